@@ -1,0 +1,105 @@
+// Starts a real Hadoop ResourceManager (the harness in java/) in a network namespace that has only loopback.
+// Needs Linux, Java 17, Maven, curl and iproute2.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const JARS = here("../../../.cache/hadoop-3.5.0");
+const SCHEDULER = "yarn.scheduler.capacity.";
+const ONE_QUEUE = { [`${SCHEDULER}root.queues`]: "default", [`${SCHEDULER}root.default.capacity`]: "100" };
+const AMPLE_NODE = { memory: 2 ** 24, vCores: 4096 };
+
+function fetchJars() {
+  if (existsSync(JARS)) return;
+  const goal = ["dependency:copy-dependencies", `-DoutputDirectory=${JARS}.part`];
+  execFileSync("mvn", ["--batch-mode", "--quiet", "--file", here("pom.xml"), ...goal], { stdio: "inherit" });
+  renameSync(`${JARS}.part`, JARS);
+}
+
+export const escapeXml = (text) => String(text).replace(/[<>&\r]/g, (character) => `&#${character.charCodeAt(0)};`);
+
+/** A map of Hadoop keys as a configuration file. Text is taken to be one already. */
+function toXml(keys = {}) {
+  if (typeof keys === "string") return keys;
+  const property = ([name, value]) =>
+    `<property><name>${escapeXml(name)}</name><value>${escapeXml(value)}</value></property>\n`;
+  return `<configuration>\n${Object.entries(keys).map(property).join("")}</configuration>\n`;
+}
+
+function queueSetup({ input, context: { cluster, partitions, settings, previous } }) {
+  return { site: toXml(settings), scheduler: toXml(previous ?? input), nodes: { "": cluster, ...partitions } };
+}
+
+/** Sends each of `settings` to the file where it belongs. */
+function requestSetup({ context: { cluster, settings = {} } }, rest = false) {
+  const keys = (scheduler) =>
+    Object.fromEntries(Object.entries(settings).filter(([key]) => key.startsWith(SCHEDULER) === scheduler));
+  const queues = `${SCHEDULER}root.queues` in settings ? {} : ONE_QUEUE;
+  const otherTypes = settings["yarn.resource-types"]?.split(",").map((type) => [type, 4096]) ?? [];
+  const node = cluster ?? { ...AMPLE_NODE, ...Object.fromEntries(otherTypes) };
+  return { site: toXml(keys(false)), scheduler: toXml({ ...queues, ...keys(true) }), nodes: { "": node }, rest };
+}
+
+export function startHadoop() {
+  fetchJars();
+  const folder = mkdtempSync(join(tmpdir(), "willitfit-hadoop-"));
+  const classPath = `${folder}:${JARS}/*`;
+  const sources = readdirSync(here("java")).map((name) => here(`java/${name}`));
+  execFileSync("javac", ["-proc:none", "-nowarn", "-cp", classPath, "-d", folder, ...sources], { stdio: "inherit" });
+
+  const java = ["java", "-Xmx2g", "--add-opens=java.base/java.lang=ALL-UNNAMED", `-Djava.io.tmpdir=${folder}`];
+  const loopbackOnly = ["--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+  const child = spawn("unshare", [...loopbackOnly, ...java, "-cp", classPath, "Harness", folder], {
+    cwd: folder,
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  const closed = once(child, "close");
+  const replies = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+
+  async function ask(request) {
+    child.stdin.write(`${JSON.stringify(request)}\n`);
+    const { value, done } = await replies.next();
+    if (done) throw new Error("The Hadoop harness ended early.");
+    const { result, failure } = JSON.parse(value);
+    if (failure) throw new Error(`The Hadoop harness failed: ${failure}`);
+    return result;
+  }
+
+  return {
+    /**
+     * What Hadoop does with a case, as its `expect`, plus a `reason` if it says no.
+     * Reservations and sizings in a row that have the same context share a ResourceManager, which is much quicker.
+     */
+    expect(testCase) {
+      const { kind: task, input, context } = testCase;
+      if (task !== "capacity-scheduler") {
+        return ask({ task, setup: requestSetup(testCase), input, existing: context.existing ?? [] });
+      }
+      return ask({ task, setup: queueSetup(testCase), refresh: context.previous && toXml(input) });
+    },
+
+    /** The warm median, in milliseconds, of refreshing a scheduler file or of planning a reservation. */
+    time(testCase) {
+      return testCase.kind === "reservation"
+        ? ask({ task: "time-planner", setup: requestSetup(testCase), input: testCase.input })
+        : ask({ task: "time-refresh", setup: queueSetup(testCase) });
+    },
+
+    /** Runs `text`, a "java" or "shell" export of the case's input, and tells what reached the ResourceManager. */
+    runExport(testCase, language, text) {
+      const setup = requestSetup(testCase, testCase.kind === "reservation");
+      return ask({ task: "export", setup, queue: testCase.input.queue, language, text });
+    },
+
+    async stop() {
+      child.stdin.end();
+      await closed;
+      rmSync(folder, { recursive: true });
+    },
+  };
+}
