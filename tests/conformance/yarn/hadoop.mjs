@@ -52,7 +52,8 @@ export function startHadoop() {
   const sources = readdirSync(here("java")).map((name) => here(`java/${name}`));
   execFileSync("javac", ["-proc:none", "-nowarn", "-cp", classPath, "-d", folder, ...sources], { stdio: "inherit" });
 
-  const java = ["java", "-Xmx2g", "--add-opens=java.base/java.lang=ALL-UNNAMED", `-Djava.io.tmpdir=${folder}`];
+  const java = ["java", "-Xmx2g", "-XX:+ExitOnOutOfMemoryError", "--add-opens=java.base/java.lang=ALL-UNNAMED"];
+  java.push(`-Djava.io.tmpdir=${folder}`);
   const loopbackOnly = ["--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
   const child = spawn("unshare", [...loopbackOnly, ...java, "-cp", classPath, "Harness", folder], {
     cwd: folder,

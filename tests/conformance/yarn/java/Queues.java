@@ -5,6 +5,7 @@ import java.util.TreeMap;
 import org.apache.hadoop.yarn.api.records.QueueConfigurations;
 import org.apache.hadoop.yarn.server.api.protocolrecords.RefreshQueuesRequest;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.ReservationQueue;
 
 /** Loads a scheduler file, at start-up or as a refresh, and reads back each queue's record. */
 final class Queues {
@@ -45,6 +46,8 @@ final class Queues {
   }
 
   private static void collect(CSQueue queue, Map<String, Object> queues) {
+    // A plan makes these for itself; no file declares them.
+    if (queue instanceof ReservationQueue) return;
     var labels = new TreeMap<String, Object>();
     queue.getQueueInfo(false, false).getQueueConfigurations()
         .forEach((label, record) -> labels.put(label, fields(record)));
