@@ -1,0 +1,30 @@
+//! What every kind is checked with: the collector of problems, the readers of fields, and the order of records.
+
+mod change;
+mod checker;
+mod fields;
+mod kind;
+mod order;
+mod record;
+mod scalars;
+mod units;
+
+pub use change::Change;
+pub use checker::{Checker, ContextText, Mode, Opened};
+pub use fields::{Fields, Shape, present};
+pub use kind::{Kind, Located, Part, print};
+pub(crate) use order::order_by_fields;
+pub use order::{Ordered, sort, stable_hash};
+pub use record::{Checked, Format, NoContext, Record, TextOr};
+pub use units::Unit;
+
+use crate::report::Rule;
+
+pub const RULES: &[Rule] = &[
+    scalars::TYPE,
+    scalars::CHOICE,
+    scalars::RUN_TIME_VALUE,
+    fields::MISSING,
+    fields::UNKNOWN_KEY,
+    checker::UNKNOWN_CONTEXT,
+];

@@ -1,0 +1,37 @@
+//! Checks Ray and YARN resource requests before they are submitted: the cluster's own verdict, every problem at once,
+//! a fix for each, and the order in which the requests sort.
+//!
+//! ```
+//! use willitfit::yarn::{ReservationRequest, Resource};
+//!
+//! let stage = ReservationRequest::new(Resource::new(1024, 1), 10).with_concurrency(3);
+//! let report = willitfit::check::<ReservationRequest>(&stage, &Default::default());
+//! assert_eq!(report.verdict.problems[0].message, "10 containers do not divide into gangs of 3.");
+//! ```
+#![allow(dead_code, unused_imports)]
+
+mod api;
+mod call;
+mod check;
+#[cfg(feature = "schema")]
+mod describe;
+mod editing;
+mod kinds;
+pub mod ray;
+mod report;
+mod support;
+mod syntax;
+#[cfg(target_arch = "wasm32")]
+pub mod wasm;
+pub mod yarn;
+
+pub use api::{check, check_list, suggest};
+pub use check::{Format, Kind, NoContext, Record, TextOr, print};
+#[cfg(feature = "schema")]
+pub use describe::describe;
+pub use editing::{EditError, edit};
+pub use kinds::{find, kind, kinds, rules};
+pub use report::{
+    Action, Edit, Effect, Example, Fix, Found, ListReport, Problem, Range, Report, Rule, Segment, Severity, Sorted,
+    Value, Verdict, Within,
+};

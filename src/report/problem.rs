@@ -1,0 +1,80 @@
+use super::{Fix, Segment, Words};
+use serde::Serialize;
+
+/// One thing that is wrong with an input, or worth a second look.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Problem {
+    /// The id of the rule that found it.
+    pub rule: &'static str,
+    pub severity: Severity,
+    pub effect: Effect,
+    /// `"input"`, or the context key that `path` and `range` refer to.
+    pub source: Words,
+    pub path: Vec<Segment>,
+    /// Where it is, when the source is text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<Range>,
+    pub message: Words,
+    /// The way out.
+    pub help: Words,
+    pub fixes: Vec<Fix>,
+}
+
+impl Problem {
+    /// Offers a fix. `None`, for an edit that the text cannot take, offers nothing.
+    pub(crate) fn fix(mut self, fix: Option<Fix>) -> Self {
+        self.fixes.extend(fix);
+        self
+    }
+
+    pub(crate) fn with_effect(self, effect: Effect) -> Self {
+        Self { effect, severity: effect.severity(), ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// What the real system would do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Effect {
+    /// Refuses it, or it cannot be read as this kind at all.
+    Rejects,
+    /// Takes it, then a process dies or throws something unchecked.
+    Crashes,
+    /// Takes it, and it never runs.
+    Hangs,
+    /// Takes it, but rounds, cuts or ignores part of it.
+    Changes,
+    /// Runs it; it is probably a mistake.
+    None,
+    /// We cannot tell.
+    Unknown,
+}
+
+impl Effect {
+    pub fn severity(self) -> Severity {
+        match self {
+            Self::Rejects | Self::Crashes | Self::Hangs => Severity::Error,
+            Self::Changes | Self::None | Self::Unknown => Severity::Warning,
+        }
+    }
+}
+
+/// A stretch of text in UTF-16 offsets, with the line and column of its start, both counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Range {
+    pub start: u32,
+    pub end: u32,
+    pub line: u32,
+    pub column: u32,
+}

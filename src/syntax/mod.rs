@@ -1,0 +1,32 @@
+//! The tape, which every value and text is read onto, and the syntaxes that are read, spliced and quoted.
+
+mod builder;
+pub mod json;
+pub mod limits;
+mod node;
+mod paste;
+pub mod properties;
+pub mod python;
+pub mod reading;
+mod repeated_keys;
+pub mod separated;
+mod serializer;
+mod site;
+pub mod splice;
+pub mod tape;
+mod text;
+pub mod xml;
+pub mod yaml;
+
+pub use builder::Builder;
+pub use node::{Children, Node};
+pub use reading::{ReadText, Reading};
+pub use serializer::Emit;
+pub use site::{Site, Span};
+pub use splice::{Dialect, Splice, Step};
+pub use tape::{Tag, Tape};
+pub use text::Text;
+
+use crate::report::Rule;
+
+pub const RULES: &[Rule] = &[reading::SYNTAX, limits::LIMIT, repeated_keys::REPEATED_KEY];

@@ -1,0 +1,232 @@
+use super::limits::Limit;
+use super::tape::{Cell, NO_PARENT, TAG_BITS};
+use super::{Dialect, Site, Tag, Tape, Text};
+use crate::report::{Segment, Value};
+
+/// A place on a tape.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    pub(super) tape: &'a Tape,
+    pub(super) index: u32,
+}
+
+impl<'a> Node<'a> {
+    #[inline(always)]
+    pub(super) fn cell(self) -> Cell {
+        self.tape.cell(self.index)
+    }
+
+    pub fn tag(self) -> Tag {
+        self.cell().tag()
+    }
+
+    #[inline(always)]
+    pub fn is(self, tag: Tag) -> bool {
+        self.cell().is(tag)
+    }
+
+    #[inline(always)]
+    pub fn as_number(self) -> Option<f64> {
+        let cell = self.cell();
+        if cell.is(Tag::Number) { Some(f64::from_bits(cell.payload)) } else { None }
+    }
+
+    pub fn as_bool(self) -> Option<bool> {
+        self.is(Tag::Bool).then(|| self.cell().payload as u32 != 0)
+    }
+
+    pub fn as_str(self) -> Option<&'a str> {
+        self.is(Tag::String).then(|| self.string())
+    }
+
+    /// What stands for an unknown or foreign value.
+    pub fn description(self) -> Option<&'a str> {
+        (self.is(Tag::Unknown) || self.is(Tag::Foreign)).then(|| self.string())
+    }
+
+    pub fn past_limit(self) -> Option<Limit> {
+        Limit::ALL.get(self.cell().payload as u32 as usize).copied().filter(|_| self.is(Tag::PastLimit))
+    }
+
+    pub(super) fn string(self) -> &'a str {
+        self.tape.strings.resolve(self.cell().payload as u32 as usize)
+    }
+
+    /// The items of a list or the entries of a map. Anything else has none.
+    #[inline(always)]
+    pub fn children(self) -> Children<'a> {
+        let cell = self.cell();
+        let left = if cell.is_container() { (cell.payload >> 32) as u32 } else { 0 };
+        Children { tape: self.tape, next: self.index + 1, left }
+    }
+
+    pub fn len(self) -> usize {
+        self.children().len()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    /// The entry of a map under `key`, found by a linear search.
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.children().find(|child| child.key() == key).filter(|_| self.is(Tag::Map))
+    }
+
+    /// The node under a chain of keys.
+    pub fn dig(self, keys: &[&str]) -> Option<Self> {
+        keys.iter().try_fold(self, |node, key| node.get(key))
+    }
+
+    /// The child at a key or index, found by a linear search.
+    pub fn child(self, segment: &Segment) -> Option<Self> {
+        match segment {
+            Segment::Key(key) => self.get(key),
+            Segment::Index(index) => self.children().nth(*index as usize).filter(|_| self.is(Tag::List)),
+        }
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        let parent = self.cell().link >> TAG_BITS;
+        (parent != NO_PARENT).then(|| self.tape.node(parent))
+    }
+
+    /// Its key, or `""` if it is not in a map.
+    pub fn key(self) -> &'a str {
+        let in_map = self.parent().is_some_and(|parent| parent.is(Tag::Map));
+        if in_map { self.tape.strings.resolve(self.cell().key as usize) } else { "" }
+    }
+
+    /// Its index, if it is in a list.
+    pub fn position(self) -> Option<usize> {
+        self.parent().filter(|parent| parent.is(Tag::List)).map(|_| self.cell().key as usize)
+    }
+
+    /// The place of a map entry's key among `names`. The answer is remembered, so a long list compares each key once.
+    #[inline(always)]
+    pub fn key_among(self, names: &'static [&'static str]) -> Option<usize> {
+        let remembered = self.tape.slots.get(self.cell().key as usize)?;
+        let (list, mut slot) = remembered.get();
+        if list != identity(names) {
+            slot = self.look_up(names);
+            remembered.set((identity(names), slot));
+        }
+        if slot < names.len() { Some(slot) } else { None }
+    }
+
+    #[inline(never)]
+    fn look_up(self, names: &[&str]) -> usize {
+        let key = self.key();
+        names.iter().position(|&name| name == key).unwrap_or(usize::MAX)
+    }
+
+    /// The keys and indexes that lead to it from the record, or from the context map.
+    pub fn path(self) -> Vec<Segment> {
+        let mut path = Vec::with_capacity(4);
+        let mut node = self;
+        while let Some(parent) = node.parent() {
+            path.push(if parent.is(Tag::List) { Segment::Index(node.cell().key) } else { node.key().into() });
+            node = parent;
+        }
+        path.reverse();
+        path
+    }
+
+    /// True when it is, or is inside, the context map.
+    pub fn is_context(self) -> bool {
+        self.index >= self.tape.cell(0).end(0)
+    }
+
+    /// The context that its text implies.
+    pub fn implied(self) -> Option<Self> {
+        self.text().and(self.tape.context())
+    }
+
+    pub fn site(self) -> Site {
+        self.tape.sites.get(self.index as usize).copied().unwrap_or_default()
+    }
+
+    /// True when it, or something that holds it, stands for several cells.
+    pub fn is_shared(self) -> bool {
+        !self.tape.sites.is_empty()
+            && std::iter::successors(Some(self), |node| node.parent()).any(|node| node.site().shared)
+    }
+
+    /// The text that it was read from. There is none for a value, or until its reader has returned.
+    pub fn text(self) -> Option<&'a Text> {
+        self.tape.text.as_deref()
+    }
+
+    /// The text that its spans refer to.
+    pub fn body(self) -> &'a str {
+        self.text().map(Text::body).unwrap_or_default()
+    }
+
+    pub fn dialect(self) -> Option<&'a dyn Dialect> {
+        self.tape.dialect.as_deref()
+    }
+
+    /// A copy as a plain value, or `None` if any part of it is unknown or foreign.
+    pub fn to_value(self) -> Option<Value> {
+        Some(match self.tag() {
+            Tag::Null => Value::Null,
+            Tag::Bool => Value::Bool(self.as_bool()?),
+            Tag::Number => Value::Number(self.as_number()?),
+            Tag::String => self.string().into(),
+            Tag::List => {
+                let mut items = Vec::with_capacity(self.len());
+                for child in self.children() {
+                    items.push(child.to_value()?);
+                }
+                Value::List(items)
+            }
+            Tag::Map => {
+                let mut entries = Vec::with_capacity(self.len());
+                for child in self.children() {
+                    entries.push((child.key().to_owned(), child.to_value()?));
+                }
+                Value::Map(entries)
+            }
+            Tag::Unknown | Tag::Foreign | Tag::PastLimit => return None,
+        })
+    }
+}
+
+/// Constants may share an address when one begins the other, so the length counts too. It fits in the unused high bits.
+#[inline(always)]
+fn identity(names: &'static [&'static str]) -> usize {
+    names.as_ptr() as usize ^ names.len().rotate_right(8)
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.tape, other.tape) && self.index == other.index
+    }
+}
+
+#[derive(Clone)]
+pub struct Children<'a> {
+    tape: &'a Tape,
+    next: u32,
+    left: u32,
+}
+
+impl<'a> Iterator for Children<'a> {
+    type Item = Node<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Node<'a>> {
+        if self.left == 0 {
+            return None;
+        }
+        let node = self.tape.node(self.next);
+        (self.next, self.left) = (node.cell().end(self.next), self.left - 1);
+        Some(node)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left as usize, Some(self.left as usize))
+    }
+}
+
+impl ExactSizeIterator for Children<'_> {}

@@ -1,0 +1,56 @@
+//! What surrounds a pasted file: a byte-order mark, Markdown fences, and the shell prompts before and after it.
+
+use super::Span;
+
+/// The part of `text` that a reader should see.
+pub fn body(text: &str) -> Span {
+    let mut body = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let mut start = text.len() - body.len();
+    let mut continued = false;
+    while let Some((line, rest)) = body.trim_start().split_once('\n') {
+        if !(continued || is_fence(line) || is_prompt(line)) {
+            break;
+        }
+        continued = line.trim_end().ends_with('\\');
+        (start, body) = (text.len() - rest.len(), rest);
+    }
+    while let Some((rest, line)) = body.trim_end().rsplit_once('\n') {
+        if !(is_fence(line) || is_prompt(line)) {
+            break;
+        }
+        body = body.get(..=rest.len()).unwrap_or(rest);
+    }
+    Span::new(start, start + body.len())
+}
+
+fn is_fence(line: &str) -> bool {
+    let line = line.trim();
+    (line.starts_with("```") || line.starts_with("~~~")) && line.len() < 24
+}
+
+/// `$ command`, or `user@host:~$ command` with or without an `(environment)` before it.
+fn is_prompt(line: &str) -> bool {
+    let line = line.trim();
+    let line = line.strip_prefix('(').and_then(|rest| rest.split_once(") ")).map_or(line, |(_, rest)| rest);
+    let mut words = line.split(' ');
+    let first = words.next().unwrap_or_default();
+    // Red Hat's prompt has a space in it: `[user@host ~]$`.
+    let bracketed =
+        first.starts_with('[') && words.next().is_some_and(|word| word.ends_with("]$") || word.ends_with("]#"));
+    let names_host = first.len() < 200 && first.contains('@') && !first.contains(['=', '"', '\'', '<', '{']);
+    matches!(first, "$" | "%" | "❯") || (names_host && (bracketed || first.ends_with(['$', '#', '%'])))
+}
+
+#[test]
+fn takes_off_what_surrounds_a_paste() {
+    for text in [
+        "\u{feff}{}\n",
+        "```json\n{}\n```\n",
+        "```\n$ cat a.json\n{}\n$\n```",
+        "(base) ray@head:~$ curl \\\n  url\n{}\n(base) ray@head:~$ ",
+        "[yarn@rm conf]$ cat a.json\n{}\n",
+    ] {
+        assert_eq!(body(text).of(text), "{}\n", "{text}");
+    }
+    assert_eq!(body("@ray.remote\nx\n").of("@ray.remote\nx\n"), "@ray.remote\nx\n");
+}

@@ -1,0 +1,1 @@
+//! Python literals and the calls round them.

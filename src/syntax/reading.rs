@@ -1,0 +1,75 @@
+use super::limits::{Limit, MAX_TEXT_BYTES};
+use super::{Span, Splice, Tape, Text};
+use crate::report::{Action, Edit, Effect, Example, Fix, Problem, Rule, Segment, Words};
+
+pub const SYNTAX: Rule = Rule {
+    id: "input/syntax",
+    summary: "The text cannot be read.",
+    explanation: "It is not well-formed in the syntax that it appears to be in, or it holds no request of this kind.",
+    upstream: "",
+    bad: Example::of("resource", r#"{"memory": 1024 "vCores": 1}"#),
+    good: Example::of("resource", r#"{"memory": 1024, "vCores": 1}"#),
+};
+
+/// Reads a text onto a tape in the shape of a record. It gives `None` only after reporting why.
+pub type ReadText = fn(&mut Reading) -> Option<Tape>;
+
+/// A text being read, and the problems that only its reader can see.
+pub struct Reading<'a> {
+    text: &'a Text,
+    /// Which of the text's requests of this kind is wanted, from 0.
+    pub nth: usize,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Reading<'a> {
+    /// Runs a reader, and ties its tape to the text.
+    pub fn run(text: Text, nth: usize, read: ReadText) -> (Option<Tape>, Vec<Problem>) {
+        let mut reading = Reading { text: &text, nth, problems: Vec::new() };
+        let too_long = text.whole().len() > MAX_TEXT_BYTES;
+        let mut tape = if too_long { reading.past_limit(Span::default(), Limit::Text) } else { read(&mut reading) };
+        if let Some(limit) = tape.as_ref().and_then(|tape| tape.root().past_limit()) {
+            tape = reading.past_limit(Span::default(), limit);
+        }
+        let problems = reading.problems;
+        (tape.map(|tape| Tape { text: Some(Box::new(text)), ..tape }), problems)
+    }
+
+    /// A reading whose problems nobody will see, for `find`.
+    pub fn quiet(text: &'a Text) -> Self {
+        Self { text, nth: 0, problems: Vec::new() }
+    }
+
+    pub fn text(&self) -> &'a str {
+        self.text.body()
+    }
+
+    /// True for `checkList`, which wants a list of records at the root.
+    pub fn wants_list(&self) -> bool {
+        self.text.within.list
+    }
+
+    /// Reports a problem at a span, with the path in the record that it concerns.
+    pub fn report(&mut self, span: Span, path: Vec<Segment>, problem: Problem) {
+        let range = Some(self.text.range(span));
+        self.problems.push(Problem { source: self.text.source.clone(), path, range, ..problem });
+    }
+
+    /// Reports that the text cannot be read.
+    pub fn unreadable<T>(&mut self, span: Span, message: impl Into<Words>, help: impl Into<Words>) -> Option<T> {
+        self.report(span, Vec::new(), SYNTAX.problem(Effect::Rejects, message, help));
+        None
+    }
+
+    pub fn past_limit<T>(&mut self, span: Span, limit: Limit) -> Option<T> {
+        self.report(span, Vec::new(), limit.problem());
+        None
+    }
+
+    /// A fix for text that has no path in the record.
+    pub fn fix(&self, title: impl Into<Words>, safe: bool, splice: Splice) -> Option<Fix> {
+        let (start, was) = (self.text.range(splice.span).start, splice.span.of(self.text()).to_owned());
+        let edit = Edit::new([], Action::Splice { start, was, text: splice.text });
+        Some(Fix { title: title.into(), safe, source: self.text.source.clone(), edits: vec![edit] })
+    }
+}

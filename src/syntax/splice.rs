@@ -1,0 +1,161 @@
+//! Turns an edit of a path into splices of the text, so that all else stays as it was written.
+
+use super::{Node, Span, Tag, Tape};
+use crate::report::{Action, Edit, Segment, Value};
+
+/// Puts `text` in the place of `span`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Splice {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Splice {
+    pub fn new(span: Span, text: impl Into<String>) -> Self {
+        Self { span, text: text.into() }
+    }
+}
+
+/// An edit whose path has been followed to a node.
+#[derive(Clone, Copy)]
+pub enum Step<'a> {
+    Set(Node<'a>, &'a Value),
+    /// Adds a key that the map does not have.
+    Add(Node<'a>, &'a str, &'a Value),
+    /// Adds an item to a list, at an index from 0 to its length.
+    Insert(Node<'a>, usize, &'a Value),
+    Remove(Node<'a>),
+    Rename(Node<'a>, &'a str),
+    Move(Node<'a>, usize),
+}
+
+impl<'a> Step<'a> {
+    /// The node that it changes, or the container that it adds to.
+    pub fn node(self) -> Node<'a> {
+        match self {
+            Self::Set(node, _) | Self::Add(node, ..) | Self::Insert(node, ..) => node,
+            Self::Remove(node) | Self::Rename(node, _) | Self::Move(node, _) => node,
+        }
+    }
+
+    pub fn splices(self) -> Option<Vec<Splice>> {
+        self.node().dialect()?.splices(self)
+    }
+}
+
+/// How one syntax or format writes a change.
+pub trait Dialect {
+    /// Splices that do not overlap, or `None` if the text cannot take the step where it stands. `edit` then sets the
+    /// nearest container that can take its whole new value.
+    fn splices(&self, step: Step) -> Option<Vec<Splice>>;
+}
+
+/// The splices for an edit, or `None` if the text cannot take it.
+pub fn for_edit(tape: &Tape, edit: &Edit) -> Option<Vec<Splice>> {
+    let implied = tape.context().filter(|context| {
+        edit.path.first().is_some_and(|first| tape.root().child(first).is_none() && context.child(first).is_some())
+    });
+    let root = tape.root();
+    let everywhere = edit.within.as_ref().is_some_and(|within| within.shared);
+    let in_record = || from_root(root, edit, everywhere);
+    match implied {
+        Some(context) => from_root(context, edit, everywhere).or_else(in_record),
+        None => in_record(),
+    }
+}
+
+fn from_root(root: Node, edit: &Edit, everywhere: bool) -> Option<Vec<Splice>> {
+    let inserts = matches!(edit.action, Action::Insert { .. });
+    let (mut node, mut depth) = (root, 0);
+    while let Some(child) = edit.path.get(depth).and_then(|segment| node.child(segment)) {
+        if inserts && depth + 1 == edit.path.len() {
+            break;
+        }
+        (node, depth) = (child, depth + 1);
+    }
+    let rest = edit.path.get(depth..)?;
+    // The first edit of a repeated item has already changed every copy.
+    if !rest.is_empty()
+        && (edit.action == Action::Remove || (everywhere && matches!(edit.action, Action::Rename { .. })))
+    {
+        return Some(Vec::new());
+    }
+    if (everywhere || !node.is_shared())
+        && let Some(splices) = in_place(node, rest, &edit.action)
+    {
+        return Some(splices);
+    }
+    loop {
+        let mut value = node.to_value()?;
+        if !node.is_shared()
+            && value.apply(edit.path.get(depth..)?, &edit.action).is_some()
+            && let Some(splices) = Step::Set(node, &value).splices()
+        {
+            return Some(splices);
+        }
+        (node, depth) = (node.parent()?, depth.checked_sub(1)?);
+    }
+}
+
+fn in_place(node: Node, rest: &[Segment], action: &Action) -> Option<Vec<Splice>> {
+    match (action, rest) {
+        (Action::Set { value }, []) => Step::Set(node, value).splices(),
+        (Action::Remove, []) => Step::Remove(node).splices(),
+        (Action::Rename { to }, []) if node.position().is_none() && node.parent()?.get(to).is_none() => {
+            Step::Rename(node, to).splices()
+        }
+        (&Action::Move { to }, []) if node.position().is_some() && (to as usize) < node.parent()?.len() => {
+            Step::Move(node, to as usize).splices()
+        }
+        (Action::Set { value } | Action::Insert { value }, &[Segment::Index(index)])
+            if node.is(Tag::List) && index as usize <= node.len() =>
+        {
+            Step::Insert(node, index as usize, value).splices()
+        }
+        (Action::Set { .. }, [Segment::Key(key), deeper @ ..]) if node.is(Tag::Map) => {
+            let mut value = Value::Null;
+            value.apply(deeper, action)?;
+            Step::Add(node, key, &value).splices()
+        }
+        _ => None,
+    }
+}
+
+/// Moves an item by passing the entries' texts along, which leaves what is between them alone.
+pub fn rotate(item: Node, to: usize) -> Option<Vec<Splice>> {
+    let from = item.position()?;
+    let moved: Vec<Node> = item.parent()?.children().take(from.max(to) + 1).skip(from.min(to)).collect();
+    let shift = if from < to { 1 } else { moved.len() - 1 };
+    let mut splices = Vec::new();
+    for (place, arrival) in moved.iter().zip(moved.iter().cycle().skip(shift)) {
+        if place.site().entry.is_empty() || place.is_shared() {
+            return None;
+        }
+        splices.push(Splice::new(place.site().entry, arrival.site().entry.of(item.body())));
+    }
+    Some(splices)
+}
+
+/// The blanks before `offset`, if nothing else precedes it on its line.
+pub fn indentation(text: &str, offset: usize) -> Option<&str> {
+    let before = text.get(..offset)?;
+    let line = before.trim_end_matches([' ', '\t']);
+    before.get(line.len()..).filter(|_| line.is_empty() || line.ends_with(['\n', '\r']))
+}
+
+/// The line end that the text uses.
+pub fn line_end(text: &str) -> &'static str {
+    match text.split_once('\n') {
+        Some((first, _)) if first.ends_with('\r') => "\r\n",
+        _ => "\n",
+    }
+}
+
+/// Widens a span to its whole lines, line end included, if it has them to itself.
+pub fn whole_lines(text: &str, span: Span) -> Option<Span> {
+    let range = span.range();
+    let start = range.start - indentation(text, range.start)?.len();
+    let after = text.get(range.end..)?.trim_start_matches([' ', '\t', '\r']);
+    let rest = if after.is_empty() { after } else { after.strip_prefix('\n')? };
+    Some(Span::new(start, text.len() - rest.len()))
+}

@@ -1,0 +1,125 @@
+//! The one loose tree: flat cells in document order, each container followed by all that it holds.
+//!
+//! JavaScript writes and reads the same cells (`src/js/tape`), so a value crosses the boundary once.
+
+use super::{Dialect, Node, Site, Text};
+use crate::support::Interner;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tag {
+    Null,
+    Bool,
+    Number,
+    String,
+    List,
+    Map,
+    /// A value that is only known at run time. Its string names it.
+    Unknown,
+    /// Something that no record holds, such as a function. Its string describes it.
+    Foreign,
+    /// Stands for a value that is past a limit.
+    PastLimit,
+}
+
+impl Tag {
+    /// In the order of their codes.
+    pub const ALL: [Self; 9] = [
+        Self::Null,
+        Self::Bool,
+        Self::Number,
+        Self::String,
+        Self::List,
+        Self::Map,
+        Self::Unknown,
+        Self::Foreign,
+        Self::PastLimit,
+    ];
+}
+
+pub const TAG_BITS: u32 = 4;
+pub const NO_PARENT: u32 = u32::MAX >> TAG_BITS;
+
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Cell {
+    /// The bits of a number; a string's id; a bool; or a container's end (low half) and length (high half).
+    pub(super) payload: u64,
+    /// The id of its key in a map, or its index in a list.
+    pub(super) key: u32,
+    /// The parent's index above the tag.
+    pub(super) link: u32,
+}
+
+impl Cell {
+    #[inline(always)]
+    pub(super) fn is(self, tag: Tag) -> bool {
+        self.link & ((1 << TAG_BITS) - 1) == tag as u32
+    }
+
+    pub(super) fn tag(self) -> Tag {
+        Tag::ALL.get((self.link & ((1 << TAG_BITS) - 1)) as usize).copied().unwrap_or(Tag::Null)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_container(self) -> bool {
+        self.is(Tag::List) || self.is(Tag::Map)
+    }
+
+    /// The index that follows this cell and all that it holds, given its own.
+    #[inline(always)]
+    pub(super) fn end(self, index: u32) -> u32 {
+        if self.is_container() { self.payload as u32 } else { index + 1 }
+    }
+}
+
+/// A record, and after it, optionally, a map of context: the caller's, or what a text implies.
+#[derive(Default)]
+pub struct Tape {
+    pub(super) cells: Vec<Cell>,
+    pub(super) strings: Interner,
+    /// One for each cell of a text; none for a value.
+    pub(super) sites: Vec<Site>,
+    /// For each key, the last list of names that it was looked up in and its place there.
+    pub(super) slots: Vec<std::cell::Cell<(usize, usize)>>,
+    pub(super) text: Option<Box<Text>>,
+    pub(super) dialect: Option<Box<dyn Dialect>>,
+}
+
+impl Tape {
+    pub fn from_parts(cells: Vec<Cell>, strings: Interner) -> Self {
+        Self { cells, slots: vec![Default::default(); strings.len()], strings, ..Self::default() }
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    pub fn into_parts(self) -> (Vec<Cell>, Interner) {
+        (self.cells, self.strings)
+    }
+
+    /// Says how edits become splices of the text. Without a dialect, no fix is offered.
+    pub fn with_dialect(self, dialect: impl Dialect + 'static) -> Self {
+        Self { dialect: Some(Box::new(dialect)), ..self }
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        self.node(0)
+    }
+
+    /// The map that follows the record, if there is one.
+    pub fn context(&self) -> Option<Node<'_>> {
+        let index = self.cells.first()?.end(0);
+        self.cells.get(index as usize).map(|_| self.node(index))
+    }
+
+    #[inline(always)]
+    pub(super) fn node(&self, index: u32) -> Node<'_> {
+        Node { tape: self, index }
+    }
+
+    #[inline(always)]
+    pub(super) fn cell(&self, index: u32) -> Cell {
+        match self.cells.get(index as usize) {
+            Some(&cell) => cell,
+            None => Cell { payload: 0, key: 0, link: NO_PARENT << TAG_BITS },
+        }
+    }
+}

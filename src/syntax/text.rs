@@ -1,0 +1,98 @@
+use super::{Span, paste};
+use crate::report::{Range, Within, Words};
+use std::cell::Cell;
+use std::cell::OnceCell;
+
+/// How far apart the remembered positions are.
+const STRIDE: usize = 256;
+
+/// A text that was given to be read, and where it came from.
+pub struct Text {
+    whole: String,
+    body: Span,
+    /// `"input"` or a context key.
+    pub source: Words,
+    pub within: Within,
+    /// The position at every `STRIDE` bytes, so that finding a range costs the same anywhere.
+    marks: OnceCell<Vec<Position>>,
+    /// Ranges mostly come in order, so the last one is often nearer than any mark.
+    last: Cell<(usize, Position)>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Position {
+    offset: u32,
+    line: u32,
+    line_start: u32,
+}
+
+impl Position {
+    fn after(mut self, text: &[u8], range: std::ops::Range<usize>) -> Self {
+        let start = range.start;
+        for (index, &byte) in text.get(range).unwrap_or_default().iter().enumerate() {
+            // Each character has one byte that is no continuation; the four-byte ones take two UTF-16 units.
+            self.offset += u32::from(byte & 0xc0 != 0x80) + u32::from(byte >= 0xf0);
+            if byte == b'\n' || (byte == b'\r' && text.get(start + index + 1) != Some(&b'\n')) {
+                (self.line, self.line_start) = (self.line + 1, self.offset);
+            }
+        }
+        self
+    }
+}
+
+impl Text {
+    pub fn new(whole: &str, source: Words, within: Within) -> Self {
+        let (marks, last) = Default::default();
+        Self { whole: whole.to_owned(), body: paste::body(whole), source, within, marks, last }
+    }
+
+    pub fn whole(&self) -> &str {
+        &self.whole
+    }
+
+    /// The text without what surrounds a paste. Spans refer to this.
+    pub fn body(&self) -> &str {
+        self.body.of(&self.whole)
+    }
+
+    /// A span of the body as a span of the whole.
+    pub fn in_whole(&self, span: Span) -> Span {
+        let shift = |offset: u32| offset.saturating_add(self.body.start).min(self.body.end);
+        Span { start: shift(span.start), end: shift(span.end.max(span.start)) }
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        let span = self.in_whole(span).range();
+        let (start, end) = (self.position(span.start), self.position(span.end));
+        Range {
+            start: start.offset,
+            end: end.offset,
+            line: start.line + 1,
+            column: start.offset - start.line_start + 1,
+        }
+    }
+
+    fn position(&self, byte: usize) -> Position {
+        let bytes = self.whole.as_bytes();
+        let (mut from, mut position) = self.last.get();
+        if byte < from {
+            let marks = self.marks.get_or_init(|| {
+                let mut marks = vec![Position::default()];
+                let mut position = Position::default();
+                for block in 0..bytes.len() / STRIDE {
+                    position = position.after(bytes, block * STRIDE..(block + 1) * STRIDE);
+                    marks.push(position);
+                }
+                marks
+            });
+            (from, position) = (byte - byte % STRIDE, marks.get(byte / STRIDE).copied().unwrap_or_default());
+        } else if let Some(&mark) =
+            self.marks.get().and_then(|marks| marks.get(byte / STRIDE)).filter(|_| byte - from > STRIDE)
+        {
+            (from, position) = (byte - byte % STRIDE, mark);
+        }
+        position = position.after(bytes, from..byte);
+        self.last.set((byte, position));
+        position
+    }
+}

@@ -1,0 +1,34 @@
+//! Hadoop YARN 3.5: resources, reservations, sizings and queue layouts.
+
+mod formats;
+mod queues;
+mod reservation;
+mod reservation_request;
+mod resource;
+mod settings;
+mod sizing;
+
+pub use queues::*;
+pub use reservation::*;
+pub use reservation_request::ReservationRequest;
+pub use resource::Resource;
+pub use settings::*;
+pub use sizing::*;
+
+use crate::check::{Kind, Part};
+use crate::report::Rule;
+
+const RECORDS: Part =
+    Part { kinds: &[Kind::ordered::<ReservationRequest>(), Kind::ordered::<Resource>()], ..Part::EMPTY };
+
+pub(crate) const PARTS: &[Part] =
+    &[reservation::PART, sizing::PART, formats::PART, queues::PART, settings::PART, RECORDS];
+
+pub(crate) const RULES: &[&[Rule]] = &[
+    &[resource::NEGATIVE, reservation_request::COUNT, reservation_request::GANGS, reservation_request::NO_DURATION],
+    reservation::RULES,
+    sizing::RULES,
+    formats::RULES,
+    settings::RULES,
+    queues::RULES,
+];

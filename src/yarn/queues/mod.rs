@@ -1,0 +1,8 @@
+//! Queue layouts.
+
+use crate::check::Part;
+use crate::report::Rule;
+
+pub(super) const PART: Part = Part::EMPTY;
+
+pub(super) const RULES: &[Rule] = &[];

@@ -1,0 +1,174 @@
+use super::Resource;
+use crate::check::{Checked, Checker, NoContext, Ordered, Record, Shape, Unit, order_by_fields, present};
+use crate::report::{Effect, Example, Problem, Rule};
+use crate::syntax::Node;
+use serde::{Deserialize, Serialize};
+use std::cmp::Ordering;
+
+static SHAPE: Shape<4> =
+    Shape { noun: "a reservation request", names: ["capability", "numContainers", "concurrency", "duration"] };
+
+macro_rules! example {
+    ($fields:literal) => {
+        Example::of("reservation-request", concat!(r#"{"capability": {"memory": 1024, "vCores": 1}, "#, $fields, "}"))
+    };
+}
+
+pub(super) const COUNT: Rule = Rule {
+    id: "yarn/stage-count",
+    summary: "A stage has no containers, or gangs of none.",
+    explanation: "The planner refuses a stage whose container count or concurrency is below 1.",
+    upstream: "Hadoop 3.5 IterativePlanner",
+    bad: example!(r#""numContainers": 0, "duration": 60000"#),
+    good: example!(r#""numContainers": 1, "duration": 60000"#),
+};
+
+pub(super) const GANGS: Rule = Rule {
+    id: "yarn/stage-gangs",
+    summary: "A stage's containers do not divide into whole gangs.",
+    explanation: "Concurrency is the number of containers that must start together, so the planner needs the count to \
+        be a multiple of it.",
+    upstream: "Hadoop 3.5 IterativePlanner",
+    bad: example!(r#""numContainers": 10, "concurrency": 3, "duration": 60000"#),
+    good: example!(r#""numContainers": 12, "concurrency": 3, "duration": 60000"#),
+};
+
+pub(super) const NO_DURATION: Rule = Rule {
+    id: "yarn/stage-without-time",
+    summary: "A stage is given a duration of 0 or less.",
+    explanation: "It reserves nothing, or crashes the planner; which of the two depends on the reservation that holds \
+        it. The default of -1 stands for no duration yet, and is judged in that reservation.",
+    upstream: "Hadoop 3.5 ReservationRequest",
+    bad: example!(r#""numContainers": 1, "duration": 0"#),
+    good: example!(r#""numContainers": 1, "duration": 60000"#),
+};
+
+/// One stage of a reservation: so many containers of one size, in gangs, for a time.
+///
+/// As in Java, order, equality and hash go by count, concurrency and capability. Duration takes no part.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ReservationRequest {
+    /// The size of each container.
+    pub capability: Resource,
+    pub num_containers: i32,
+    /// How many containers must start together.
+    #[serde(default = "default_concurrency")]
+    pub concurrency: i32,
+    /// How long each container is held, in milliseconds.
+    #[serde(default = "default_duration")]
+    pub duration: i64,
+}
+
+fn default_concurrency() -> i32 {
+    1
+}
+
+fn default_duration() -> i64 {
+    -1
+}
+
+impl ReservationRequest {
+    pub fn new(capability: Resource, num_containers: i32) -> Self {
+        Self { capability, num_containers, concurrency: default_concurrency(), duration: default_duration() }
+    }
+
+    pub fn with_concurrency(self, concurrency: i32) -> Self {
+        Self { concurrency, ..self }
+    }
+
+    pub fn with_duration(self, duration: i64) -> Self {
+        Self { duration, ..self }
+    }
+
+    /// Reads a stage. Each fault in its counts goes to `fault` with the field's name, even if another field is unreadable.
+    pub(crate) fn from_node(
+        node: Node,
+        cx: &mut Checker,
+        fault: &mut dyn FnMut(&mut Checker, &'static str, Problem),
+    ) -> Option<Self> {
+        let [capability, count, concurrency, duration] = cx.fields(node, &SHAPE)?;
+        let capability = cx
+            .required(node, capability, "capability")
+            .and_then(|field| Resource::from_node(field, cx).inspect(|resource| resource.warn_if_negative(field, cx)));
+        let count = cx.required(node, count, "numContainers").and_then(|field| cx.int(field));
+        let concurrency = present(concurrency).map_or(Some(default_concurrency()), |field| cx.int(field));
+        let duration = present(duration).map_or(Some(default_duration()), |field| cx.long(field, Unit::Milliseconds));
+        check_counts(node, count, concurrency, &mut |field, problem| fault(cx, field, problem));
+        Some(Self { capability: capability?, num_containers: count?, concurrency: concurrency?, duration: duration? })
+    }
+}
+
+#[inline(always)]
+fn check_counts(
+    node: Node,
+    count: Option<i32>,
+    concurrency: Option<i32>,
+    fault: &mut dyn FnMut(&'static str, Problem),
+) {
+    if let Some(count @ ..=0) = count {
+        let message = format!("This stage asks for {count} containers, and the planner needs at least 1.");
+        fault("numContainers", COUNT.problem(Effect::Rejects, message, "Raise numContainers, or remove the stage."));
+    }
+    match (count, concurrency) {
+        (_, Some(gang @ ..=0)) => {
+            let message =
+                format!("A concurrency of {gang} makes gangs with no container; the planner needs at least 1.");
+            let problem = COUNT.problem(Effect::Rejects, message, "Use 1 if the containers need not start together.");
+            fault("concurrency", problem.fix(node.put("concurrency", 1).offered("Set concurrency to 1")));
+        }
+        (Some(count @ 1..), Some(gang)) if count % gang != 0 => fault("concurrency", uneven_gangs(node, count, gang)),
+        _ => {}
+    }
+}
+
+#[cold]
+fn uneven_gangs(node: Node, count: i32, gang: i32) -> Problem {
+    let message = format!("{count} containers do not divide into gangs of {gang}.");
+    let fix = match (count / gang + 1).checked_mul(gang).filter(|_| gang < count) {
+        Some(multiple) => node.put("numContainers", multiple).offered(format!("Ask for {multiple} containers")),
+        None => node.put("concurrency", count).offered(format!("Make one gang of {count}")),
+    };
+    GANGS.problem(Effect::Rejects, message, "Make numContainers a multiple of concurrency.").fix(fix)
+}
+
+impl Record for ReservationRequest {
+    const KIND: &'static str = "reservation-request";
+    const TELLTALE_KEYS: &'static [&'static str] = &["capability", "numContainers"];
+    type Context = NoContext;
+    type Outcome = ();
+
+    fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
+        let request = Self::from_node(node, cx, &mut |cx, field, problem| cx.report_field(node, field, problem));
+        if let Some(Self { duration: duration @ (..=-2 | 0), .. }) = request {
+            let message = format!("A duration of {duration} ms holds the containers for no time.");
+            cx.report_field(node, "duration", NO_DURATION.problem(Effect::None, message, "Give a duration above 0."));
+        }
+        request.into()
+    }
+}
+
+impl Ordered for ReservationRequest {
+    const KEY_FIELDS: [&'static str; 4] = ["numContainers", "concurrency", "capability", "capability"];
+
+    fn sort_key(&self) -> [i64; 4] {
+        let [memory, v_cores, ..] = self.capability.sort_key();
+        [self.num_containers.into(), self.concurrency.into(), memory, v_cores]
+    }
+
+    fn has_tie_break(&self) -> bool {
+        self.capability.has_tie_break()
+    }
+
+    fn tie_break<'a>(&'a self, other: &'a Self) -> Option<(&'a str, Ordering)> {
+        self.capability.tie_break(&other.capability).map(|(_, ordering)| ("capability", ordering))
+    }
+
+    fn hash_code(&self) -> i32 {
+        let parts = [self.capability.hash_code(), self.num_containers, self.concurrency];
+        parts.into_iter().fold(2459, |hash: i32, part| hash.wrapping_mul(2153).wrapping_add(part))
+    }
+}
+
+order_by_fields!(ReservationRequest);

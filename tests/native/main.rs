@@ -1,0 +1,10 @@
+//! The native tests, as one binary so that they link once.
+#![cfg(not(target_arch = "wasm32"))]
+#![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::string_slice, clippy::unwrap_used)]
+
+mod ray_formats;
+mod ray_verdicts;
+mod rules;
+mod support;
+mod yarn_queues;
+mod yarn_reservations;

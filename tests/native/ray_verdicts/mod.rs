@@ -1,0 +1,1 @@
+//! Ray's rules and placement.

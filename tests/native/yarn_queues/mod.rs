@@ -1,0 +1,1 @@
+//! Hadoop keys and queue layouts.
