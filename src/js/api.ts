@@ -1,0 +1,6 @@
+export { check, checkForm, checkList, compare, equals, hashCode, sort, suggest, suggestForm } from "./checks.js";
+export { fieldName, schema, validateForm } from "./forms.js";
+export { ready } from "./instance.js";
+export { rules } from "./rules.js";
+export { edit, find, formats, print, read } from "./texts.js";
+export type * from "./types.js";

@@ -1,0 +1,6 @@
+import { defineElement } from "../element/index.js";
+
+export * from "../element/index.js";
+export * from "./slim.js";
+
+defineElement();

@@ -1,0 +1,37 @@
+import { call, factsOf } from "./call.js";
+import { editValue } from "./edit-value.js";
+import { wasm } from "./instance.js";
+import { Reply } from "./tape/read.js";
+import type { Edit, Format, Found, Input, Kind, Reading } from "./types.js";
+
+/** The changed value, or the changed text with all else untouched. The input itself is never changed. */
+export function edit<T>(input: T, edits: readonly Edit[]): T extends string ? string : T;
+export function edit(input: unknown, edits: readonly Edit[]): unknown {
+  if (typeof input === "string") return call(input, edits, () => new Reply(wasm.edit_text()).value());
+  return edits.reduce((value, next) => editValue(value, next), input);
+}
+
+/** Each request in a text. Pass its place in this list to `check` as `context.index`. */
+export function find(text: string): (Found & { kind: Kind })[] {
+  return call(text, null, wasm.find, () => []);
+}
+
+/** What a text says, as plain values and without judging it. */
+export function read(kind: Kind, text: string, context?: { index?: number }): Reading {
+  const { index } = factsOf(kind);
+  const run = () => new Reply(wasm.read(index)).value<Partial<Reading>>();
+  return { computed: false, implied: {}, ...call(text, context, run, () => ({})) };
+}
+
+/** The formats that `print` has for a kind. */
+export function formats(kind: Kind): Format[] {
+  return [...factsOf(kind).formats];
+}
+
+/** A record as source code, a command or a file. */
+export function print<K extends Kind>(kind: K, value: Input<K> | string, format: Format): string {
+  const known = formats(kind);
+  if (!known.includes(format))
+    throw new TypeError(`A ${kind} prints as ${known.join(", ")}, not as ${String(format)}.`);
+  return call(value, null, () => new Reply(wasm.print(factsOf(kind).index, format)).value());
+}

@@ -1,0 +1,127 @@
+//! Checks a plain HTML form whose fields are named by path, and sets their native validity messages.
+
+use super::boundary::{Reply, with_arguments};
+use super::{Answer, FORM, kind_at, report};
+use crate::call::Call;
+use crate::report::{Action, Problem, Segment, Severity, Value};
+use crate::support::sort_by;
+use crate::syntax::Builder;
+use crate::syntax::limits::MAX_DEPTH;
+use std::cmp::Ordering;
+use wasm_bindgen::prelude::*;
+use web_sys::{HtmlFormElement, HtmlInputElement};
+
+thread_local! {
+    /// The controls that carry a message of ours. Messages that the page set itself are left alone.
+    static MARKED: js_sys::WeakSet = js_sys::WeakSet::new();
+}
+
+struct Field {
+    /// A select or textarea has the same members as an input, as far as they are used here.
+    control: HtmlInputElement,
+    path: Vec<Segment>,
+}
+
+#[wasm_bindgen]
+pub fn validate_form(form: &HtmlFormElement, kind: usize) -> Answer<usize> {
+    let (kind, fields) = (kind_at(kind)?, fields_of(form));
+    let mut values = Value::Map(Vec::new());
+    // A row must exist even if nothing in it is chosen, or the rows after it would be lost.
+    fields.iter().for_each(|field| _ = values.apply(&field.path, &Action::Set { value: "".into() }));
+    for Field { control, path } in &fields {
+        let is_choice = matches!(control.type_().as_str(), "radio" | "checkbox");
+        if !is_choice || control.checked() {
+            values.apply(path, &Action::Set { value: control.value().into() });
+        }
+    }
+    let mut input = Builder::for_value();
+    input.value(&values);
+    let input = input.finish();
+    let (verdict, out) =
+        with_arguments(|tape| report(Call { kind, input: input.root(), context: tape.context(), mode: FORM }));
+    for problem in verdict.problems.iter().rev().filter(|problem| problem.severity == Severity::Error) {
+        if let Some(Field { control, .. }) = nearest(&fields, problem) {
+            control.set_custom_validity(&format!("{} {}", problem.message, problem.help));
+            MARKED.with(|marked| marked.add(control.as_ref()));
+        }
+    }
+    Ok(Reply::of(out).send())
+}
+
+/// The named, enabled controls in the order of their paths, with our earlier messages taken off.
+fn fields_of(form: &HtmlFormElement) -> Vec<Field> {
+    let (elements, mut fields) = (form.elements(), Vec::new());
+    for element in (0..elements.length()).filter_map(|index| elements.item(index)) {
+        let is_field = element.matches(":is(input, select, textarea)[name]:enabled").unwrap_or(false);
+        let control: HtmlInputElement = element.unchecked_into();
+        if MARKED.with(|marked| marked.delete(control.as_ref())) {
+            control.set_custom_validity("");
+        }
+        if is_field && let Some(path) = path_of(&control.name()) {
+            fields.push(Field { control, path });
+        }
+    }
+    sort_by(&mut fields, |a, b| compare(&a.path, &b.path));
+    close_gaps(&mut fields);
+    fields
+}
+
+/// `bundles.0.CPU`, `bundles[0].CPU` or `bundles.0["node:10.0.0.1"]`.
+fn path_of(mut name: &str) -> Option<Vec<Segment>> {
+    let mut path = Vec::new();
+    while !name.is_empty() && path.len() < MAX_DEPTH {
+        let rest;
+        if let Some(quoted) = name.strip_prefix("[\"") {
+            let key;
+            (key, rest) = quoted.split_once("\"]")?;
+            path.push(Segment::Key(key.replace("\\\"", "\"").replace("\\\\", "\\")));
+        } else {
+            let word;
+            (word, rest) = match name.strip_prefix('[') {
+                Some(bracketed) => bracketed.split_once(']')?,
+                None => name.split_at_checked(name.find(['.', '[']).unwrap_or(name.len()))?,
+            };
+            path.push(word.parse().map_or_else(|_| word.into(), Segment::Index));
+        }
+        name = rest.strip_prefix('.').unwrap_or(rest);
+    }
+    (name.is_empty() && !path.is_empty()).then_some(path)
+}
+
+fn compare(a: &[Segment], b: &[Segment]) -> Ordering {
+    match a.iter().zip(b).find(|(a, b)| a != b) {
+        Some((Segment::Index(a), Segment::Index(b))) => a.cmp(b),
+        Some((Segment::Key(a), Segment::Key(b))) => a.cmp(b),
+        Some((Segment::Index(_), _)) => Ordering::Less,
+        Some(_) => Ordering::Greater,
+        None => a.len().cmp(&b.len()),
+    }
+}
+
+/// Numbers rows from 0 without gaps, since a form that removes a row seldom renames the rest.
+fn close_gaps(fields: &mut [Field]) {
+    let (mut written, mut closed): (Vec<Segment>, Vec<Segment>) = Default::default();
+    for Field { path, .. } in fields {
+        let shared = path.iter().zip(&written).take_while(|(a, b)| a == b).count();
+        written.clone_from(path);
+        for (depth, segment) in path.iter_mut().enumerate() {
+            if let Segment::Index(index) = segment {
+                *index = match closed.get(depth) {
+                    Some(&Segment::Index(previous)) if depth <= shared => previous + u32::from(depth == shared),
+                    _ => 0,
+                };
+            }
+        }
+        closed.clone_from(path);
+    }
+}
+
+/// The first field that can show a message and shares the most of the problem's path.
+fn nearest<'a>(fields: &'a [Field], problem: &Problem) -> Option<&'a Field> {
+    let path = if problem.source == "input" { problem.path.as_slice() } else { &[] };
+    (0..=path.len()).rev().filter_map(|len| path.get(..len)).find_map(|prefix| {
+        let first = fields.partition_point(|field| compare(&field.path, prefix).is_lt());
+        let under = fields.iter().skip(first).take_while(|field| field.path.starts_with(prefix));
+        under.into_iter().find(|field| field.control.will_validate())
+    })
+}

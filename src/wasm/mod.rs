@@ -1,0 +1,142 @@
+//! The only Rust that knows JavaScript exists.
+//!
+//! A call's arguments are written to the tape in `boundary` first, and its result is read from there afterwards. A kind
+//! is its index among `kinds()`. An `Err` is a caller's mistake, which JavaScript throws as a `TypeError`.
+
+mod boundary;
+mod edits;
+mod form;
+
+use crate::call::Call;
+use crate::check::{Kind, Mode};
+use crate::report::Verdict;
+use crate::syntax::{Builder, Emit, Tag, Tape};
+use boundary::{Reply, with_arguments};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+pub use form::validate_form;
+
+const FORM: Mode = Mode::Form(js_sys::Date::parse);
+
+type Answer<T> = Result<T, String>;
+
+fn with_call<T>(kind: usize, form: bool, answer: impl FnOnce(Call) -> Answer<T>) -> Answer<T> {
+    let kind = kind_at(kind)?;
+    with_arguments(|tape| answer(Call::new(kind, tape, if form { FORM } else { Mode::Strict })))
+}
+
+fn kind_at(index: usize) -> Answer<&'static Kind> {
+    crate::kinds().nth(index).ok_or_else(|| "There is no such kind.".into())
+}
+
+/// Why a record that the caller vouched for could not be read.
+fn unreadable(kind: &Kind, verdict: &Verdict) -> String {
+    let reason =
+        verdict.problems.iter().find(|problem| problem.rule.starts_with("input/")).or(verdict.problems.first());
+    format!("This is not a {}. {}", kind.name, reason.map_or("", |problem| &problem.message))
+}
+
+fn begin_report(verdict: &Verdict) -> Builder {
+    let mut out = Builder::for_output();
+    out.begin_map();
+    out.name("ok").bool(verdict.ok);
+    verdict.problems.emit(out.name("problems"));
+    verdict.skipped.emit(out.name("skipped"));
+    out
+}
+
+fn report(call: Call) -> (Verdict, Builder) {
+    let (verdict, checked) = call.run(call.kind.check);
+    let (value, outcome) = checked.unwrap_or_default();
+    let mut out = begin_report(&verdict);
+    for (name, part) in [("value", value), ("outcome", outcome)] {
+        part.into_iter().for_each(|part| part.emit(out.name(name)));
+    }
+    (verdict, out)
+}
+
+#[wasm_bindgen]
+pub fn check(kind: usize, form: bool) -> Answer<usize> {
+    with_call(kind, form, |call| Ok(Reply::of(report(call).1).send()))
+}
+
+#[wasm_bindgen]
+pub fn check_list(kind: usize) -> Answer<usize> {
+    with_call(kind, false, |call| {
+        let crate::ListReport { verdict, sorted } = call.check_list();
+        let mut out = begin_report(&verdict);
+        sorted.fields.emit(out.name("decidedBy"));
+        Ok(Reply::of(out).with_lists([sorted.order, sorted.deciders]).send())
+    })
+}
+
+#[wasm_bindgen]
+pub fn suggest(kind: usize, form: bool) -> Answer<usize> {
+    with_call(kind, form, |call| Ok(Reply::value(&call.run(call.kind.suggest).1.unwrap_or_default()).send()))
+}
+
+/// A text's record and implied context as plain values, however invalid.
+#[wasm_bindgen]
+pub fn read(kind: usize) -> Answer<usize> {
+    with_call(kind, false, |call| {
+        let (_, out) = call.run(|record, _| {
+            let mut out = Builder::for_output();
+            out.begin_map();
+            out.name("value").copy(record);
+            out.name("computed").bool(record.to_value().is_none());
+            record.implied().into_iter().for_each(|implied| out.name("implied").copy(implied));
+            out
+        });
+        Ok(Reply::of(out.unwrap_or_else(Builder::for_output)).send())
+    })
+}
+
+/// Compares the two items of the input.
+#[wasm_bindgen]
+pub fn compare(kind: usize) -> Answer<i32> {
+    with_call(kind, false, |call| {
+        let (verdict, ordering) = call.run(|pair, cx| {
+            let mut items = pair.children();
+            (call.kind.comparison?.compare)(items.next()?, items.next()?, cx)
+        });
+        ordering.flatten().map(|ordering| ordering as i32).ok_or_else(|| unreadable(call.kind, &verdict))
+    })
+}
+
+#[wasm_bindgen]
+pub fn hash_code(kind: usize) -> Answer<i32> {
+    with_call(kind, false, |call| {
+        let (verdict, hash) = call.run(|record, cx| (call.kind.comparison?.hash_code)(record, cx));
+        hash.flatten().ok_or_else(|| unreadable(call.kind, &verdict))
+    })
+}
+
+#[wasm_bindgen]
+pub fn print(kind: usize, format: &str) -> Answer<usize> {
+    with_call(kind, false, |call| {
+        let (verdict, text) = call.run(|record, cx| (call.kind.print)(record, cx, format.parse().ok()?));
+        Ok(Reply::value(&text.flatten().ok_or_else(|| unreadable(call.kind, &verdict))?).send())
+    })
+}
+
+/// The input is the text, and the edits stand in the place of the context.
+#[wasm_bindgen]
+pub fn edit_text() -> Answer<usize> {
+    with_arguments(|tape| {
+        let list = tape.context().filter(|list| list.is(Tag::List));
+        let edits: Option<Vec<_>> = list.and_then(|list| list.children().map(edits::read).collect());
+        let edits = edits.ok_or("The edits must be a list of objects with an op and a path.")?;
+        Ok(Reply::value(&crate::edit(input_text(tape)?, &edits).map_err(|error| error.to_string())?).send())
+    })
+}
+
+#[wasm_bindgen]
+pub fn find() -> JsValue {
+    let found = with_arguments(|tape| input_text(tape).map(crate::find).unwrap_or_default());
+    found.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
+}
+
+fn input_text(tape: &Tape) -> Answer<&str> {
+    tape.root().as_str().ok_or_else(|| crate::syntax::limits::Limit::Text.problem().message.into())
+}

@@ -1,0 +1,44 @@
+// Compares our answer with a verdict recorded from the real system.
+import { check, compare, equals, hashCode } from "willitfit";
+
+const CALLS = { compare, equals, hashCode };
+
+/** JSON has no NaN or Infinity, so Ray's cases spell them as strings. */
+export function parseCase(line) {
+  const isRay = line.includes('"api"');
+  return JSON.parse(line, (_, value) =>
+    isRay && /^(NaN|-?Infinity)$/.test(value) && typeof value === "string" ? Number(value) : value,
+  );
+}
+
+/** How we differ from the case, or undefined if we agree. */
+export function disagreement({ call, args, kind, input, context, expect }) {
+  if (call) return mismatches(expect.result, CALLS[call](kind, ...args), "result").next().value;
+  const { ok, problems, outcome } = check(kind, input, context);
+  const said = (test) => problems.find(test)?.message;
+  const [refusal, hang] = ["rejects", "hangs"].map((effect) => said((problem) => problem.effect === effect));
+  const error = said((problem) => problem.severity === "error");
+  const faults = [
+    [ok === Boolean(error), "ok disagrees with the problems"],
+    [expect.submit === "rejected" && !refusal, "it is refused, and we do not say so"],
+    [expect.submit === "accepted" && refusal, `it is accepted, but we say: ${refusal}`],
+    [expect.submit === "crashed" && ok, "it crashes, and we find no error"],
+    [expect.then === "hangs" && ok, "it never runs, and we find no error"],
+    [expect.then === "runs" && hang, `it runs, but we say: ${hang}`],
+    [expect.ok && error, `it works, but we say: ${error}`],
+  ];
+  const fault = faults.find(([applies]) => applies)?.[1];
+  return fault ?? (expect.outcome ? mismatches(expect.outcome, outcome, "outcome").next().value : undefined);
+}
+
+/** Our objects may hold more than the recorded ones. Fractions match to one part in a million. */
+function* mismatches(real, ours, path) {
+  if (real instanceof Object && ours instanceof Object && (!Array.isArray(real) || real.length === ours.length)) {
+    for (const [key, part] of Object.entries(real)) yield* mismatches(part, ours[key], `${path}.${key}`);
+    return;
+  }
+  const tolerance = typeof real === "number" && !Number.isInteger(real) ? Math.abs(real) * 1e-6 : -1;
+  if (real !== ours && !(Math.abs(real - ours) <= tolerance)) {
+    yield `${path} is really ${JSON.stringify(real)}, but we say ${JSON.stringify(ours)}`;
+  }
+}
