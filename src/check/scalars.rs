@@ -3,7 +3,7 @@
 use super::{Checker, Mode, Unit};
 use crate::report::wording::{listing, named, numeral, quoted};
 use crate::report::{Effect, Example, Problem, Rule};
-use crate::support::closest;
+use crate::support::{closest, parse_decimal};
 use crate::syntax::{Children, Node, Tag};
 
 const LONG_RANGE: (f64, f64) = (i64::MIN as f64, i64::MAX as f64);
@@ -117,7 +117,7 @@ impl Checker<'_> {
             },
             _ => match unit.parse(text, |_| f64::NAN) {
                 Some(number) => {
-                    let (written, plain) = (numeral(number), text.trim().parse() == Ok(number));
+                    let (written, plain) = (numeral(number), parse_decimal(text.trim()).is_some());
                     let fix = node.set(number).titled(format!("Change to {written}").into(), plain);
                     Problem { help: format!("Write {written}, without quotes.").into(), ..mismatch(node, "a number") }
                         .fix(fix)

@@ -1,5 +1,7 @@
 //! The units that a form may write a number in.
 
+use crate::support::parse_decimal;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
     Count,
@@ -24,7 +26,7 @@ const DURATIONS: [(&[&str], f64); 6] = [
 impl Unit {
     pub(super) fn parse(self, text: &str, parse_date: fn(&str) -> f64) -> Option<f64> {
         let text = text.trim();
-        let number = text.parse().ok().or_else(|| match self {
+        let number = parse_decimal(text).or_else(|| match self {
             Self::Count => None,
             Self::Instant => is_iso_time(text).then(|| parse_date(text)),
             _ => self.sum_of_terms(&text.to_ascii_lowercase()),
@@ -57,7 +59,7 @@ impl Unit {
         loop {
             let (amount, after) = split_while(rest, |byte| byte.is_ascii_digit() || byte == b'.');
             let (suffix, after) = split_while(after.trim_start(), |byte| byte.is_ascii_alphabetic());
-            sum += amount.parse::<f64>().ok()? * self.factor(suffix)?;
+            sum += parse_decimal(amount)? * self.factor(suffix)?;
             rest = after.trim_start();
             if rest.is_empty() {
                 // 1.1h is a hair over 3,960,000 in floating point, and 0.1 GiB is no whole number of megabytes.

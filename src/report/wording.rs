@@ -1,28 +1,9 @@
 //! How numbers, names and lists are written in messages.
 
+pub use crate::support::print_decimal as numeral;
+
 const LONGEST_QUOTE: usize = 80;
 const LONGEST_LISTING: usize = 12;
-
-/// A number as JavaScript and Python both read it back: `4`, `0.57`, `1e300`; or `NaN`, `Infinity`.
-pub fn numeral(number: f64) -> String {
-    let size = number.abs();
-    if size < 1e15 && number as i64 as f64 == number {
-        return (number as i64).to_string();
-    }
-    let sign = if number < 0.0 { "-" } else { "" };
-    if number.is_infinite() {
-        return format!("{sign}Infinity");
-    }
-    if number.is_nan() || (1e-9..1e21).contains(&size) {
-        return number.to_string();
-    }
-    // `{:e}` would bring a second float formatter into the wasm.
-    let plain = size.to_string();
-    let significant = plain.trim_start_matches(['0', '.']);
-    let exponent = if size < 1.0 { significant.len() as i32 + 1 - plain.len() as i32 } else { plain.len() as i32 - 1 };
-    let (first, rest) = significant.trim_end_matches('0').split_at_checked(1).unwrap_or_default();
-    format!("{sign}{first}{}{rest}e{exponent}", if rest.is_empty() { "" } else { "." })
-}
 
 /// A number to at most `decimals` places.
 pub fn rounded(number: f64, decimals: u32) -> String {
@@ -100,16 +81,6 @@ pub fn listing(items: &[impl AsRef<str>], last: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn numerals_read_back() {
-        for (number, text) in
-            [(4.0, "4"), (-0.57, "-0.57"), (1e300, "1e300"), (-1.25e-12, "-1.25e-12"), (1e-5, "0.00001")]
-        {
-            assert_eq!(numeral(number), text);
-            assert_eq!(text.parse(), Ok(number));
-        }
-    }
 
     #[test]
     fn an_f32_is_written_as_it_was_typed() {

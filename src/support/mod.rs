@@ -1,9 +1,11 @@
 //! General tools, each compiled once so that the wasm stays small.
 
+mod decimal;
 mod interner;
 mod sorting;
 mod spelling;
 
+pub use decimal::{parse_decimal, print_decimal};
 pub use interner::Interner;
 pub use sorting::{sort_by, sorted_indexes};
 pub use spelling::closest;

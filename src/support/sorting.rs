@@ -1,11 +1,39 @@
+//! One merge sort for every type. The standard library's is compiled anew for each, at 3 kB of wasm a time.
+
 use std::cmp::Ordering;
 
-/// The indexes `0..len` in stable order. `compare` must be a total order: use `total_cmp` on floats.
+/// The indexes `0..len` in stable order.
 #[inline(never)]
 pub fn sorted_indexes(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut indexes: Vec<usize> = (0..len).collect();
-    indexes.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
+    merge_sort(&mut indexes, &mut Vec::new(), compare);
     indexes
+}
+
+fn merge_sort(indexes: &mut [usize], spare: &mut Vec<usize>, compare: &dyn Fn(usize, usize) -> Ordering) {
+    let (left, right) = indexes.split_at_mut(indexes.len() / 2);
+    if left.is_empty() {
+        return;
+    }
+    merge_sort(left, spare, compare);
+    merge_sort(right, spare, compare);
+    if left.last().zip(right.first()).is_some_and(|(&last, &first)| compare(last, first).is_le()) {
+        return;
+    }
+    spare.clear();
+    let (mut left, mut right) = (&*left, &*right);
+    while let ([a, after_a @ ..], [b, after_b @ ..]) = (left, right) {
+        if compare(*a, *b).is_le() {
+            spare.push(*a);
+            left = after_a;
+        } else {
+            spare.push(*b);
+            right = after_b;
+        }
+    }
+    // What remains on the right is already in its place.
+    spare.extend_from_slice(left);
+    indexes.iter_mut().zip(spare).for_each(|(slot, index)| *slot = *index);
 }
 
 /// A stable sort that shares its code among all item types.

@@ -6,6 +6,7 @@
 mod boundary;
 mod edits;
 mod form;
+pub(crate) mod host;
 
 use crate::call::Call;
 use crate::check::{Kind, Mode};

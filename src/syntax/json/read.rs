@@ -3,6 +3,7 @@
 use super::Json;
 use crate::report::wording::quoted;
 use crate::report::{Effect, Words};
+use crate::support::parse_decimal;
 use crate::syntax::reading::SYNTAX;
 use crate::syntax::{Builder, Reading, Site, Span, Splice, Tape};
 use std::borrow::Cow;
@@ -235,8 +236,8 @@ impl<'a> Parser<'a> {
             well_formed &= self.digits().0 > 0;
         }
         let span = Span::new(start, self.at);
-        match span.of(self.text).parse() {
-            Ok(number) if well_formed => Ok(number),
+        match parse_decimal(span.of(self.text)) {
+            Some(number) if well_formed => Ok(number),
             _ => fault(
                 span,
                 format!("{} is not a JSON number.", quoted(span.of(self.text))),
@@ -263,7 +264,8 @@ impl<'a> Parser<'a> {
         match word {
             "null" => out.null(),
             "true" | "false" => out.bool(word == "true"),
-            _ => out.number(word.parse().unwrap_or(f64::NAN)),
+            "NaN" => out.number(f64::NAN),
+            _ => out.number(if word == "Infinity" { f64::INFINITY } else { f64::NEG_INFINITY }),
         }
         Ok(())
     }
