@@ -1,1 +1,136 @@
-//! Lines of key=value.
+//! `key=value` lines, with the comments, escapes and continued lines of a Java properties file.
+
+use super::splice::{line_end, whole_lines};
+use super::{Builder, Dialect, Reading, Site, Span, Splice, Step, Tape, json};
+use crate::report::Value;
+use crate::report::wording::quoted;
+
+const BLANKS: [char; 2] = [' ', '\t'];
+
+/// Reads a map of strings, which may repeat a key. Blanks around a value are dropped, unless they are all of it.
+pub fn read(reading: &mut Reading) -> Option<Tape> {
+    let text = reading.text();
+    let span = |part: &str| {
+        let start = part.as_ptr() as usize - text.as_ptr() as usize;
+        Span::new(start, start + part.len())
+    };
+    let mut out = Builder::for_text();
+    out.site(Site::item(span(text))).begin_map();
+    let mut rest = text.trim_start();
+    while !rest.is_empty() {
+        let is_comment = rest.starts_with(['#', '!']);
+        let (line, after) = split_at_unescaped(rest, b"\r\n", !is_comment);
+        rest = after.trim_start();
+        if is_comment {
+            continue;
+        }
+        let (key, separated) = split_at_unescaped(line, b"=:", true);
+        let Some(written) = separated.get(1..) else {
+            let message = format!("The line {} is not key=value.", quoted(line));
+            return reading.unreadable(span(line), message, "Give one key=value on each line, or XML, or JSON.");
+        };
+        let (key, value) = (without_last_blanks(key), without_last_blanks(written.trim_start_matches(BLANKS)));
+        let value = if value.is_empty() { written } else { value };
+        out.key(&unescape(key)).site(Site::keyed(span(key), span(value))).string(&unescape(value));
+    }
+    Some(out.finish().with_dialect(Properties))
+}
+
+fn split_at_unescaped<'a>(text: &'a str, stops: &[u8], escapes: bool) -> (&'a str, &'a str) {
+    let bytes = text.as_bytes();
+    let mut at = 0;
+    while let Some(&byte) = bytes.get(at).filter(|byte| !stops.contains(byte)) {
+        let escaped = if bytes.get(at + 1..at + 3) == Some(b"\r\n") { 2 } else { 1 };
+        at += 1 + if escapes && byte == b'\\' { escaped } else { 0 };
+    }
+    text.split_at_checked(at.min(text.len())).unwrap_or((text, ""))
+}
+
+fn without_last_blanks(text: &str) -> &str {
+    let trimmed = text.trim_end_matches(BLANKS);
+    let is_escaped = (trimmed.len() - trimmed.trim_end_matches('\\').len()) % 2 == 1;
+    text.get(..trimmed.len() + usize::from(is_escaped)).unwrap_or(text)
+}
+
+fn unescape(mut text: &str) -> String {
+    let mut out = String::new();
+    while let Some((plain, escaped)) = text.split_once('\\') {
+        out.push_str(plain);
+        let mut letters = escaped.chars();
+        let letter = letters.next();
+        text = letters.as_str();
+        let code = text.get(..4).and_then(|digits| i64::from_str_radix(digits, 16).ok());
+        match (letter, code) {
+            (Some('\r' | '\n'), _) => text = text.trim_start(),
+            (Some('u'), Some(code)) => {
+                out.push(char::from_u32(code as u32).unwrap_or('\u{fffd}'));
+                text = text.get(4..).unwrap_or_default();
+            }
+            (Some('n'), _) => out.push('\n'),
+            (Some('r'), _) => out.push('\r'),
+            (Some('t'), _) => out.push('\t'),
+            _ => out.extend(letter),
+        }
+    }
+    out + text
+}
+
+fn escape(text: &str, is_key: bool) -> String {
+    let mut out = String::new();
+    for (at, letter) in text.char_indices() {
+        match letter {
+            '\n' => out.push_str("\\n"),
+            '\r' => out.push_str("\\r"),
+            '\t' => out.push_str("\\t"),
+            '\\' => out.push_str("\\\\"),
+            ' ' if at == 0 || at + 1 == text.len() => out.push_str("\\ "),
+            '=' | ':' | '#' | '!' if is_key => out.extend(['\\', letter]),
+            _ => out.push(letter),
+        }
+    }
+    out
+}
+
+/// One `key=value`, without its line end.
+pub fn line(key: &str, value: &str) -> String {
+    [&escape(key, true), "=", &escape(value, false)].concat()
+}
+
+/// A string, number or boolean as the text of a setting.
+pub fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(json::inline(value)),
+        _ => None,
+    }
+}
+
+pub struct Properties;
+
+impl Dialect for Properties {
+    fn splices(&self, step: Step) -> Option<Vec<Splice>> {
+        let (text, site) = (step.node().body(), step.node().site());
+        let splice = match step {
+            Step::Add(map, key, value) => {
+                let line = line(key, &scalar(value)?);
+                match nearest_key(map, key) {
+                    Some(near) => {
+                        Splice::new(Span::at(near.site().entry.end as usize), [line_end(text), &line].concat())
+                    }
+                    None => Splice::new(Span::at(0), line + line_end(text)),
+                }
+            }
+            _ if site.key.is_empty() => return None,
+            Step::Set(_, value) => Splice::new(site.value, escape(&scalar(value)?, false)),
+            Step::Remove(_) => Splice::new(whole_lines(text, site.entry).unwrap_or(site.entry), ""),
+            Step::Rename(_, key) => Splice::new(site.key, escape(key, true)),
+            Step::Insert(..) | Step::Move(..) => return None,
+        };
+        Some(vec![splice])
+    }
+}
+
+/// The last entry among those that share the most dotted parts with `key`: a new key reads best after it.
+pub fn nearest_key<'a>(map: super::Node<'a>, key: &str) -> Option<super::Node<'a>> {
+    map.children().max_by_key(|entry| entry.key().split('.').zip(key.split('.')).take_while(|(a, b)| a == b).count())
+}
