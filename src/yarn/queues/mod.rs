@@ -1,8 +1,68 @@
-//! Queue layouts.
+//! The Capacity Scheduler's queues: whether a layout loads, and what each queue gets.
 
-use crate::check::Part;
+mod advice;
+mod arithmetic;
+mod auto_creation;
+mod configurations;
+mod index;
+mod inheritance;
+mod judge;
+mod keys;
+mod lookup;
+mod mappings;
+mod model;
+mod outcome;
+mod policies;
+mod refresh;
+mod scheduler;
+mod shares;
+mod siblings;
+mod tree;
+mod unused;
+mod values;
+mod vector;
+mod written;
+
+pub use configurations::QueueConfigurations;
+pub(crate) use lookup::{Lookup, QueueFacts, resolve};
+pub use outcome::{CapacityMode, ChangeKind, QueueChange, QueueLayout, QueueNode, WrittenShare};
+pub use scheduler::{CapacityScheduler, SchedulerContext};
+
+use super::settings::formats;
+use crate::check::{Kind, Part, Record};
 use crate::report::Rule;
 
-pub(super) const PART: Part = Part::EMPTY;
+pub(super) const PART: Part = Part {
+    kinds: &[Kind::of::<CapacityScheduler>(), Kind::ordered::<QueueConfigurations>()],
+    context_texts: &[scheduler::PREVIOUS],
+    find: |text| formats::find(text).into_iter().map(|span| (CapacityScheduler::KIND, span)).collect(),
+};
 
-pub(super) const RULES: &[Rule] = &[];
+pub(super) const RULES: &[Rule] = &[
+    configurations::FRACTION,
+    configurations::CONTRADICTION,
+    tree::QUEUE_LIST,
+    written::CAPACITY_VALUE,
+    written::CAPACITY_MISREAD,
+    shares::CAPACITY_MODES,
+    shares::ABSOLUTE_LIMITS,
+    siblings::CAPACITY_SUM,
+    siblings::UNSHARED_LABEL,
+    inheritance::LABEL_ACCESS,
+    inheritance::QUEUE_STATE,
+    inheritance::QUEUE_ALLOCATION,
+    inheritance::QUEUE_LIFETIME,
+    policies::PRIORITY_ACL,
+    policies::USER_WEIGHT,
+    auto_creation::AUTO_CREATION,
+    mappings::QUEUE_MAPPING,
+    refresh::REFRESH,
+    unused::LABEL_KEY,
+    unused::UNUSED_KEY,
+    unused::ORPHANED_KEY,
+    advice::GUARANTEE,
+    advice::NO_APPLICATIONS,
+    advice::MASTER_LIMIT,
+    advice::USER_LIMIT,
+    advice::OLDER_HADOOP,
+];

@@ -1,8 +1,249 @@
-//! Hadoop keys.
+//! Hadoop's keys, as a ResourceManager reads them from yarn-site.xml and capacity-scheduler.xml.
 
-use crate::check::Part;
-use crate::report::Rule;
+mod amounts;
+mod calculator;
+mod class;
+pub(crate) mod cluster;
+mod entry;
+mod findings;
+pub(crate) mod formats;
+mod hadoop_keys;
+pub(crate) mod java;
+mod limits;
+pub(crate) mod rules;
+pub(crate) mod units;
+mod variables;
 
-pub(super) const PART: Part = Part::EMPTY;
+pub(crate) use amounts::Amounts;
+pub use calculator::Calculator;
+pub(crate) use class::Classes;
+pub(crate) use entry::Entry;
+pub use hadoop_keys::{Entries, HadoopKeys};
+pub(crate) use limits::Limits;
+pub(super) use rules::RULES;
 
-pub(super) const RULES: &[Rule] = &[];
+use crate::check::{Checker, ContextText, Opened, Part};
+use crate::report::Effect;
+use crate::report::wording::{named, quoted};
+use crate::support::Interner;
+use crate::syntax::limits::{Limit, MAX_TEXT_BYTES};
+use crate::syntax::{Node, Tag, properties};
+use entry::Expanded;
+use findings::{Finding, Place};
+use rules::{SETTING_VALUE, UNKNOWABLE_SETTING};
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+use variables::Failure;
+
+const SETTINGS: ContextText = ContextText { key: "settings", read: formats::read_settings };
+
+pub(super) const PART: Part = Part { context_texts: &[SETTINGS, cluster::CLUSTER], ..Part::EMPTY };
+
+/// The value of a key as text, if it is a string, a number or a boolean.
+fn written<'a>(node: Node<'a>) -> Option<Cow<'a, str>> {
+    match node.tag() {
+        Tag::String => node.as_str().map(Cow::Borrowed),
+        Tag::Number | Tag::Bool => properties::scalar(&node.to_value()?).map(Cow::Owned),
+        _ => None,
+    }
+}
+
+/// Keys and their values. With none, Hadoop's defaults apply.
+#[derive(Default)]
+pub(crate) struct Settings<'a> {
+    /// The map that a missing key would be added to.
+    top: Option<Node<'a>>,
+    keys: Interner,
+    entries: Vec<Entry<'a>>,
+    has_include: bool,
+    /// What findings point at. They hold places in it, which keeps `'a` out of the cell and so lets it shorten.
+    nodes: Vec<Node<'a>>,
+    findings: RefCell<Vec<Finding<usize>>>,
+    has_error: Cell<bool>,
+    searched: Cell<usize>,
+}
+
+impl<'a> Settings<'a> {
+    /// The `settings` of the context. `None` if it is absent, or after reporting that it is unreadable.
+    pub fn open<'c>(cx: &mut Checker<'c>) -> Option<Opened<'c>> {
+        cx.open(&SETTINGS).filter(|opened| cx.map(opened.root()).is_some())
+    }
+
+    /// Reads what `open` gave, and reports what is wrong with the keys as such.
+    pub fn of(opened: &'a Opened, cx: &mut Checker) -> Self {
+        let settings = Self::layered(None, Some(opened.root()));
+        settings.flush(cx);
+        settings
+    }
+
+    /// Reads one map of keys laid over another.
+    pub fn layered(base: Option<Node<'a>>, top: Option<Node<'a>>) -> Self {
+        let mut settings = Self { top, nodes: top.into_iter().collect(), ..Self::default() };
+        for layer in [base, top].into_iter().flatten() {
+            layer.children().for_each(|node| settings.add(node));
+        }
+        settings.expand_variables();
+        settings
+    }
+
+    fn add(&mut self, node: Node<'a>) {
+        let key = java::trim(node.key());
+        let place = self.nodes.len();
+        self.nodes.push(node);
+        let (written, value) = match written(node) {
+            Some(text) if text.is_empty() => return,
+            Some(text) => (text, Expanded::AsWritten),
+            None if node.is(Tag::Null) => return,
+            None if node.is(Tag::Unknown) => return self.add_include(node, place),
+            None => (Cow::Borrowed(""), Expanded::Unknowable),
+        };
+        let entry = Entry { key, node, place, written, value, is_overridable: false, marks: Default::default() };
+        if entry.text().is_none() {
+            let message = format!("The value of {} must be text, a number, true or false.", named(key));
+            self.report(&entry, SETTING_VALUE.problem(Effect::Rejects, message, "Write a list as a,b,c."));
+        }
+        match self.entries.get_mut(self.keys.intern(key)) {
+            None => self.entries.push(entry),
+            Some(earlier) if earlier.node.site().style & formats::FINAL == 0 => *earlier = entry,
+            Some(_) => {
+                let message = format!("{} is final in the settings, so this value is ignored.", named(key));
+                self.report(&entry, rules::REPEATED_SETTING.problem(Effect::Changes, message, "Change it there."));
+            }
+        }
+    }
+
+    fn add_include(&mut self, node: Node, place: usize) {
+        // Entries before an earlier include are marked already.
+        for entry in self.entries.iter_mut().rev().take_while(|entry| !entry.is_overridable) {
+            entry.is_overridable = true;
+        }
+        self.has_include = true;
+        let message = format!(
+            "The included file {} cannot be read here, so its keys are missing from this check.",
+            quoted(node.description().unwrap_or_default())
+        );
+        self.note(
+            place,
+            Place::Value,
+            UNKNOWABLE_SETTING.problem(Effect::Unknown, message, "Paste its properties in place of the include."),
+        );
+    }
+
+    fn expand_variables(&mut self) {
+        let mut budget = 4 * MAX_TEXT_BYTES;
+        for id in 0..self.entries.len() {
+            let Some(entry) = self.entries.get(id).filter(|entry| entry.written.as_bytes().contains(&b'$')) else {
+                continue;
+            };
+            let expanded = variables::expand(
+                &entry.written,
+                &|name| self.entry(name).inspect(|used| used.marks.is_variable.set(true)).map(Entry::written),
+                &mut budget,
+            );
+            let key = named(entry.key);
+            let problem = match &expanded {
+                Ok(_) => None,
+                Err(Failure::Environment(variable)) => Some(UNKNOWABLE_SETTING.problem(
+                    Effect::Unknown,
+                    format!("{key} reads {} from the ResourceManager's environment, so nothing that rests on it was checked.", quoted(variable)),
+                    "Put in the value that it has there.",
+                )),
+                Err(Failure::Endless) => Some(SETTING_VALUE.problem(
+                    Effect::Rejects,
+                    format!("{key} needs 20 substitutions or more, and Hadoop gives up there."),
+                    "Look for variables that refer to one another.",
+                )),
+                Err(Failure::OverBudget) => Some(Limit::Text.problem()),
+            };
+            problem.filter(|_| entry.matters()).into_iter().for_each(|problem| self.report(entry, problem));
+            if let Some(entry) = self.entries.get_mut(id) {
+                entry.value = expanded.map_or(Expanded::Unknowable, Expanded::To);
+            }
+        }
+    }
+
+    pub fn entries(&self) -> &[Entry<'a>] {
+        &self.entries
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&Entry<'a>> {
+        self.entries.get(self.keys.get(key)?)
+    }
+
+    pub fn has_include(&self) -> bool {
+        self.has_include
+    }
+
+    /// Whether an include or the environment hides something. That is reported, and no verdict may rest on it.
+    pub fn is_partial(&self) -> bool {
+        self.has_include || self.entries.iter().any(|entry| entry.text().is_none() && entry.matters())
+    }
+
+    /// The value with its variables expanded. It is not trimmed.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.entry(key)?.text()
+    }
+
+    pub fn boolean(&self, key: &str, default: bool) -> bool {
+        self.text(key).and_then(java::parse_boolean).unwrap_or(default)
+    }
+
+    pub fn int(&self, cx: &mut Checker, key: &str, default: i32) -> i32 {
+        let value = self.entry(key).and_then(|entry| self.whole(entry, i32::MAX.into()));
+        self.flush(cx);
+        value.map_or(default, |value| value as i32)
+    }
+
+    pub fn long(&self, cx: &mut Checker, key: &str, default: i64) -> i64 {
+        let value = self.entry(key).and_then(|entry| self.whole(entry, i64::MAX));
+        self.flush(cx);
+        value.unwrap_or(default)
+    }
+
+    pub fn float(&self, cx: &mut Checker, key: &str, default: f32) -> f32 {
+        let value = self.entry(key).and_then(|entry| self.fractional(entry));
+        self.flush(cx);
+        value.unwrap_or(default)
+    }
+
+    /// A whole number from `-most - 1` to `most`. Anything else is reported.
+    pub fn whole(&self, entry: &Entry, most: i64) -> Option<i64> {
+        let value = java::parse_setting(entry.text()?).filter(|value| (-most - 1..=most).contains(value));
+        let needed = if most == i64::MAX { "a whole number" } else { "a whole number up to 2147483647" };
+        value.or_else(|| self.unparsable(entry, needed, &|text| java::parse_int(text).is_some()))
+    }
+
+    /// A float. Anything else is reported.
+    pub fn fractional(&self, entry: &Entry) -> Option<f32> {
+        let value = java::parse_float(entry.text()?);
+        if value.is_none() {
+            // 10% could be meant as 10 or as 0.1.
+            self.unparsable(entry, "a number", &|text| {
+                java::parse_float(text).is_some() && !entry.written.contains('%')
+            });
+        }
+        value
+    }
+
+    /// Reports a value that is not what is `needed`, with a fix if `reads` takes it once it is tidied.
+    pub fn unparsable(&self, entry: &Entry, needed: &str, reads: &dyn Fn(&str) -> bool) -> Option<i64> {
+        let text = entry.text().filter(|_| !entry.is_reported())?;
+        let help = match variables::first_variable(text) {
+            Some((_, name, _)) => {
+                format!("No key or variable called {} is set here. Set it, or write the value itself.", quoted(name))
+            }
+            None if !text.is_ascii() => {
+                "It holds a character outside ASCII, perhaps an invisible one. Type it again.".into()
+            }
+            None if java::trim(text) != text && reads(java::trim(text)) => {
+                "Hadoop does not trim this value. Remove the blanks around it.".into()
+            }
+            None => "Write it without a unit, a percent sign, quotes or a thousands separator.".into(),
+        };
+        let tidied = text.trim_matches(|letter: char| letter.is_whitespace() || "\"'%\u{200b}".contains(letter));
+        let fix = Some(tidied).filter(|tidied| reads(tidied)).and_then(|tidied| self.set(entry, true, tidied));
+        let message = format!("{} is {}, and Hadoop needs {needed}.", named(entry.key), quoted(text));
+        self.report(entry, SETTING_VALUE.problem(Effect::Rejects, message, help).fix(fix));
+        None
+    }
+}

@@ -1,0 +1,222 @@
+//! The settings that pass from a parent to its children: labels, state, container size and lifetime.
+
+use super::judge::Judge;
+use super::keys::Key;
+use super::model::{Inherited, Queue};
+use crate::report::wording::{listing, named, quoted};
+use crate::report::{Effect, Rule};
+use crate::support::sort_by;
+use crate::yarn::settings::rules::two_queues;
+use crate::yarn::settings::{Amounts, Entry, Limits, java, units};
+use std::rc::Rc;
+
+pub(super) const LABEL_ACCESS: Rule = Rule {
+    id: "yarn/label-access",
+    summary: "A queue uses a label that it has no access to.",
+    explanation: "A queue's accessible-node-labels must be among its parent's, and must cover its default label. A share \
+        of a label that it cannot access, or that its parent has none of, loads but is never used.",
+    upstream: "Hadoop 3.5 QueueNodeLabelsSettings, AbstractLeafQueue",
+    bad: two_queues!("root.a.accessible-node-labels=ssd", "root.a.default-node-label-expression=gpu"),
+    good: two_queues!("root.a.accessible-node-labels=ssd", "root.a.default-node-label-expression=ssd"),
+};
+
+pub(super) const QUEUE_STATE: Rule = Rule {
+    id: "yarn/queue-state",
+    summary: "A state is not RUNNING or STOPPED, or a queue runs under a stopped parent.",
+    explanation: "Case does not matter, but blanks do. A queue with no state takes its parent's.",
+    upstream: "Hadoop 3.5 QueueStateHelper",
+    bad: two_queues!("root.a.state=PAUSED"),
+    good: two_queues!("root.a.state=STOPPED"),
+};
+
+pub(super) const QUEUE_ALLOCATION: Rule = Rule {
+    id: "yarn/queue-allocation",
+    summary: "A queue's largest container is above the cluster's, or is not what was meant.",
+    explanation: "It may exceed its parent's but not the cluster's. In maximum-allocation, memory without a unit counts \
+        bytes, and a resource that is left out becomes 0, so that the queue grants nothing.",
+    upstream: "Hadoop 3.5 QueueAllocationSettings, ResourceUtils",
+    bad: two_queues!("root.a.maximum-allocation-mb=16384").given(r#"{"settings": {}}"#),
+    good: two_queues!("root.a.maximum-allocation-mb=4096").given(r#"{"settings": {}}"#),
+};
+
+pub(super) const QUEUE_LIFETIME: Rule = Rule {
+    id: "yarn/queue-lifetime",
+    summary: "The default lifetime of applications is above the maximum.",
+    explanation: "The maximum may be inherited from a parent. A maximum of 0 or less is no limit.",
+    upstream: "Hadoop 3.5 QueueAppLifetimeAndLimitSettings",
+    bad: two_queues!("root.a.maximum-application-lifetime=100", "root.a.default-application-lifetime=200"),
+    good: two_queues!("root.a.maximum-application-lifetime=200", "root.a.default-application-lifetime=100"),
+};
+
+pub(super) fn read<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: Option<&Queue<'a>>) -> Inherited<'a> {
+    let above = parent.map(|parent| &parent.inherited);
+    let access = parent.and_then(|parent| access(judge, queue, parent));
+    let default_label =
+        queue.get(Key::DefaultLabel).or_else(|| above.filter(|above| above.access == access)?.default_label);
+    let maximum_allocation =
+        allocation(judge, queue, above.map_or(&judge.limits.maximum, |above| &above.maximum_allocation));
+    let own_lifetime = queue.scope.whole(Key::MaximumLifetime).filter(|&seconds| seconds >= 0);
+    let maximum_lifetime = own_lifetime.or(above.map(|above| above.maximum_lifetime)).unwrap_or(-1);
+    if let Some(usual) = queue
+        .scope
+        .whole(Key::DefaultLifetime)
+        .filter(|&usual| parent.is_some() && maximum_lifetime > 0 && usual > maximum_lifetime)
+    {
+        let message = format!(
+            "Applications in {} live {usual} seconds by default, and its maximum is {maximum_lifetime}.",
+            named(&queue.path)
+        );
+        judge.report(
+            queue.get(Key::DefaultLifetime),
+            QUEUE_LIFETIME.problem(Effect::Rejects, message, "Lower the first, or raise the second."),
+        );
+    }
+    let is_stopped = is_stopped(judge, queue, above.is_some_and(|above| above.is_stopped));
+    Inherited { access, default_label, is_stopped, maximum_allocation, maximum_lifetime }
+}
+
+fn access<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: &Queue) -> Option<Rc<[usize]>> {
+    let Some(text) = queue.scope.text(Key::Access) else { return parent.inherited.access.clone() };
+    let mut names = java::items(text, ',');
+    let mut labels: Vec<usize> = names.iter().filter_map(|name| judge.index.labels.get(name)).collect();
+    sort_by(&mut labels, usize::cmp);
+    labels.dedup();
+    let is_any = names.contains(&"*");
+    names.retain(|name| !judge.index.labels.get(name).is_some_and(|label| parent.may_use(label)));
+    if !names.is_empty() {
+        let names: Vec<String> = names.into_iter().map(quoted).collect();
+        let message = format!(
+            "{} asks for access to {}, which its parent does not have.",
+            named(&queue.path),
+            listing(&names, "and")
+        );
+        let problem = LABEL_ACCESS.problem(
+            Effect::Rejects,
+            message,
+            "Add it to the parent's accessible-node-labels, or remove it here.",
+        );
+        judge.report(queue.get(Key::Access), problem);
+    }
+    (!is_any).then(|| labels.into())
+}
+
+/// `Some(true)` for STOPPED and `Some(false)` for RUNNING.
+pub(super) fn stops(state: &str) -> Option<bool> {
+    [true, false].into_iter().find(|&stops| state.eq_ignore_ascii_case(if stops { "STOPPED" } else { "RUNNING" }))
+}
+
+fn is_stopped<'a>(judge: &Judge<'a>, queue: &Queue<'a>, under_stopped: bool) -> bool {
+    let Some((entry, text)) = queue.get(Key::State).zip(queue.scope.text(Key::State)) else { return under_stopped };
+    match stops(text) {
+        None => {
+            let fix = stops(text.trim()).and_then(|_| judge.settings.set(entry, true, text.trim()));
+            let message =
+                format!("The state of {} is {}, and it must be RUNNING or STOPPED.", named(&queue.path), quoted(text));
+            judge.settings.report(
+                entry,
+                QUEUE_STATE
+                    .problem(Effect::Rejects, message, "Write one of the two, with no blanks around it.")
+                    .fix(fix),
+            );
+        }
+        Some(false) if under_stopped => report_running(judge, queue),
+        Some(stops) => return stops,
+    }
+    false
+}
+
+pub(super) fn report_running<'a>(judge: &Judge<'a>, queue: &Queue<'a>) {
+    let entry = queue.get(Key::State);
+    let message = format!("{} is set to RUNNING, but its parent is stopped.", named(&queue.path));
+    let fix = entry.and_then(|entry| judge.settings.set(entry, false, "STOPPED"));
+    judge.report_once(
+        entry,
+        QUEUE_STATE.problem(Effect::Rejects, message, "Stop it too, or set its parent's state to RUNNING.").fix(fix),
+    );
+}
+
+fn allocation<'a>(judge: &Judge<'a>, queue: &Queue<'a>, inherited: &Amounts) -> Amounts {
+    let mut maximum = inherited.clone();
+    let mut set = |entry: &Entry<'a>, slot: usize, amount: i64| {
+        let describe = |amounts: &Amounts| judge.limits.describe(slot, amounts.get(slot));
+        maximum.set(slot, amount);
+        let allows = format!("{} allows containers of {}", named(&queue.path), describe(&maximum));
+        if amount > judge.limits.maximum.get(slot) {
+            let message = format!("{allows}, and the cluster's maximum is {}.", describe(&judge.limits.maximum));
+            let help = "Lower it, or raise yarn.scheduler.maximum-allocation-mb or -vcores.";
+            judge.report_by_default(Some(entry), QUEUE_ALLOCATION.problem(Effect::Rejects, message, help));
+        } else if amount <= 0 && slot < 2 {
+            let help =
+                "In maximum-allocation, give both memory and vcores, and memory with a unit: memory=8G,vcores=4.";
+            judge.report_once(
+                Some(entry),
+                QUEUE_ALLOCATION.problem(Effect::None, allows + ", so it refuses every request.", help),
+            );
+        }
+    };
+    let Some((entry, text)) = queue.get(Key::Allocation).zip(queue.scope.text(Key::Allocation)) else {
+        for (slot, key) in [Key::AllocationMb, Key::AllocationVcores].into_iter().enumerate() {
+            let Some(entry) = queue.get(key) else { continue };
+            judge
+                .settings
+                .whole(entry, i32::MAX.into())
+                .filter(|&amount| amount != -1)
+                .into_iter()
+                .for_each(|amount| set(entry, slot, amount));
+        }
+        return maximum;
+    };
+    match combined(text, judge.limits) {
+        Ok(amounts) => (0..judge.limits.types.len()).for_each(|slot| set(entry, slot, amounts.get(slot))),
+        Err(Some(name)) => {
+            let message = format!(
+                "The maximum-allocation of {} names {}, which is no declared resource type.",
+                named(&queue.path),
+                quoted(name)
+            );
+            judge.report_by_default(
+                Some(entry),
+                QUEUE_ALLOCATION.problem(
+                    Effect::Rejects,
+                    message,
+                    "Use memory, vcores or a type from yarn.resource-types.",
+                ),
+            );
+        }
+        Err(None) => {
+            let message =
+                format!("Hadoop cannot read the maximum-allocation of {}, {}.", named(&queue.path), quoted(text));
+            judge.settings.report(
+                entry,
+                QUEUE_ALLOCATION.problem(
+                    Effect::Rejects,
+                    message,
+                    "Write it like memory=8G,vcores=4: no brackets, and M or G as the unit.",
+                ),
+            );
+        }
+    }
+    maximum
+}
+
+/// Reads `memory=8G,vcores=4`. The error holds the name, if a name is what is wrong.
+fn combined<'t>(text: &'t str, limits: &Limits) -> Result<Amounts, Option<&'t str>> {
+    let mut amounts = Amounts::default();
+    for pair in java::split(java::trim(text), ',') {
+        let (name, written) = java::trim(pair).split_once('=').ok_or(None)?;
+        let (digits, unit) =
+            written.split_at_checked(written.bytes().take_while(u8::is_ascii_digit).count()).ok_or(None)?;
+        let unit = match unit.strip_prefix(' ').unwrap_or(unit) {
+            "M" | "m" => "Mi",
+            "G" | "g" => "Gi",
+            "" if name == "memory" => "",
+            "" => "Mi",
+            _ => return Err(None),
+        };
+        let amount = java::parse_long(digits).ok_or(None)?;
+        let is_alias = matches!(name, "gpu" | "fpga");
+        let slot = limits.slot(&[if is_alias { "yarn.io/" } else { "" }, name].concat()).ok_or(Some(name))?;
+        amounts.set(slot, if slot == 0 { units::convert(amount, unit, "Mi").ok_or(None)? } else { amount });
+    }
+    Ok(amounts)
+}

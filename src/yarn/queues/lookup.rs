@@ -1,0 +1,73 @@
+//! Finds the queue that a request names.
+
+use super::index::Index;
+use super::judge::Judge;
+use super::keys::Key;
+use super::model::{NO_LABEL, Role};
+use super::scheduler::{share_out, start};
+use super::tree::Named;
+use crate::check::Checker;
+use crate::report::Effect;
+use crate::yarn::settings::cluster::Cluster;
+use crate::yarn::settings::{Amounts, Limits, Settings};
+
+pub(crate) enum Lookup {
+    Found(QueueFacts),
+    /// The settings declare no queue at all.
+    NoQueues,
+    Missing {
+        nearest: Option<String>,
+    },
+    /// The paths of the queues that share this short name.
+    Ambiguous(Vec<String>),
+    /// The ResourceManager would not start, which is reported on the settings.
+    Broken,
+}
+
+pub(crate) struct QueueFacts {
+    pub path: String,
+    pub is_leaf: bool,
+    pub is_reservable: bool,
+    pub is_stopped: bool,
+    pub absolute_capacity: f32,
+    pub maximum_allocation: Amounts,
+}
+
+/// Looks a queue up by its full path or its short name.
+pub(crate) fn resolve(
+    cx: &mut Checker,
+    settings: &Settings,
+    limits: &Limits,
+    cluster: Option<&Cluster>,
+    name: &str,
+) -> Lookup {
+    let index = Index::new(settings);
+    if index.scope("root").get(Key::Queues).is_none() {
+        return Lookup::NoQueues;
+    }
+    let judge = Judge::new(settings, &index, limits, cluster);
+    let mut tree = start(&judge);
+    // Advice on the layout belongs to a check of the layout.
+    for finding in settings.take_findings().into_iter().filter(|finding| finding.problem.effect == Effect::Rejects) {
+        finding.report(cx);
+    }
+    if settings.has_error() {
+        return Lookup::Broken;
+    }
+    share_out(&judge, &mut tree, judge.is_legacy);
+    let found = tree.finder()(name);
+    match found {
+        Named::One(queue) => Lookup::Found(QueueFacts {
+            path: queue.path.clone(),
+            is_leaf: queue.is_leaf(),
+            is_reservable: queue.role == Role::Plan,
+            is_stopped: queue.inherited.is_stopped,
+            absolute_capacity: queue.figures(NO_LABEL).absolute,
+            maximum_allocation: queue.inherited.maximum_allocation.clone(),
+        }),
+        Named::Several => Lookup::Ambiguous(
+            tree.queues.iter().filter(|queue| queue.name() == name).map(|queue| queue.path.clone()).collect(),
+        ),
+        Named::None => Lookup::Missing { nearest: tree.nearest(name).map(String::from) },
+    }
+}

@@ -1,0 +1,203 @@
+//! The rules that place an application in a queue.
+
+use super::judge::Judge;
+use super::keys::Key;
+use super::model::{Queue, Role};
+use super::tree::{Named, Tree};
+use crate::report::wording::{named, quoted};
+use crate::report::{Effect, Rule, Within};
+use crate::support::Interner;
+use crate::syntax::{Node, Reading, Tag, Text, json};
+use crate::yarn::settings::rules::two_queues;
+use crate::yarn::settings::{Classes, Entry, java};
+
+pub(super) const QUEUE_MAPPING: Rule = Rule {
+    id: "yarn/queue-mapping",
+    summary: "A placement rule is malformed, or leads to no usable queue.",
+    explanation: "A target must be one leaf, by full path or by a short name that no other queue has, or else a queue \
+        that its parent can create.",
+    upstream: "Hadoop 3.5 CSMappingPlacementRule, MappingRuleValidationContextImpl, MappingRuleCreator",
+    bad: two_queues!("queue-mappings=u:ann:c"),
+    good: two_queues!("queue-mappings=u:ann:a"),
+};
+
+const PLACEMENT: &str = "yarn.scheduler.queue-placement-rules";
+const PLACEMENT_RULES: Classes = Classes { words: &["user-group", "app-name"], package: "", names: &[] };
+const VARIABLES: [&str; 6] = ["%user", "%primary_group", "%secondary_group", "%application", "%specified", "%default"];
+/// Policies whose target is the rule's parent queue and then a variable.
+const UNDER_PARENT: [&str; 6] =
+    ["user", "primaryGroup", "secondaryGroup", "primaryGroupUser", "secondaryGroupUser", "applicationName"];
+const MOST_SUGGESTIONS: usize = 20;
+
+struct Mappings<'m, 't, 'a> {
+    judge: &'m Judge<'a>,
+    tree: &'m Tree<'a>,
+    find: &'m dyn Fn(&str) -> Named<'t>,
+}
+
+pub(super) fn check<'a>(judge: &Judge<'a>, tree: &Tree<'a>) {
+    let refuse = |entry, message: String, help: &'static str| {
+        judge.settings.report(entry, QUEUE_MAPPING.problem(Effect::Rejects, message, help))
+    };
+    for (entry, item, parts) in items(judge.global.get(Key::Workflows)) {
+        if !matches!(*parts, [_, _, priority] if java::parse_int(priority).is_some()) {
+            refuse(
+                entry,
+                format!("The workflow mapping {} is malformed.", quoted(item)),
+                "Write workflow:queue:priority, with a whole number last.",
+            );
+        }
+    }
+    let (mut rules, mut uses_mappings) = (Interner::default(), false);
+    if let Some(entry) = judge.settings.entry(PLACEMENT) {
+        for rule in entry.text().unwrap_or_default().split(',').filter(|rule| !rule.is_empty()) {
+            if rules.len() != rules.intern(rule) {
+                refuse(entry, format!("The placement rule {} is listed twice.", quoted(rule)), "Keep one.");
+            }
+            uses_mappings |= PLACEMENT_RULES.find(judge.settings, entry, rule).is_some();
+        }
+    }
+    let by_name = judge.settings.entry(&[PLACEMENT, ".app-name"].concat());
+    let format = judge.global.get(Key::MappingFormat);
+    if !(uses_mappings || rules.is_empty()) || format.or(by_name).or(judge.global.get(Key::Mappings)).is_none() {
+        return;
+    }
+    let find = tree.finder();
+    let mappings = Mappings { judge, tree, find: &find };
+    match format.and_then(|entry| Some((entry, entry.text()?))) {
+        None | Some((_, "legacy")) => {
+            for (entry, item, parts) in items(judge.global.get(Key::Mappings)) {
+                match *parts {
+                    ["u" | "g", _, target] => mappings.check_target(entry, target),
+                    _ => refuse(
+                        entry,
+                        format!("The mapping {} is malformed.", quoted(item)),
+                        "Write u:user:queue or g:group:queue.",
+                    ),
+                }
+            }
+            for (entry, item, parts) in items(by_name) {
+                match *parts {
+                    [_, target] => mappings.check_target(entry, target),
+                    _ => {
+                        refuse(entry, format!("The mapping {} is malformed.", quoted(item)), "Write application:queue.")
+                    }
+                }
+            }
+        }
+        Some((_, "json")) => mappings.check_json(),
+        Some((entry, other)) => refuse(
+            entry,
+            format!("{} is {}, which is no format.", named(entry.key), quoted(other)),
+            "Write legacy or json, in lower case.",
+        ),
+    }
+}
+
+/// Each item of a list, whole and split at its colons.
+fn items<'a>(entry: Option<&'a Entry<'a>>) -> Vec<(&'a Entry<'a>, &'a str, Vec<&'a str>)> {
+    let Some(entry) = entry else { return Vec::new() };
+    let mut items = Vec::new();
+    for line in java::items(entry.text().unwrap_or_default(), '\n') {
+        items.extend(java::items(line, ',').into_iter().map(|item| (entry, item, java::items(item, ':'))));
+    }
+    items
+}
+
+impl<'a> Mappings<'_, '_, 'a> {
+    fn check_json(&self) {
+        let (judge, global) = (self.judge, self.judge.global);
+        let Some((entry, text)) = global.get(Key::MappingJson).zip(global.text(Key::MappingJson)) else {
+            if let Some(file) = global.get(Key::MappingFile).filter(|_| global.get(Key::MappingJson).is_none()) {
+                let problem = QUEUE_MAPPING.problem(
+                    Effect::Unknown,
+                    "The file of placement rules cannot be read here.",
+                    "Put its content in mapping-rule-json to have it checked.",
+                );
+                judge.settings.report(file, problem);
+            }
+            return;
+        };
+        let (tape, problems) = Reading::run(Text::new(text, "input".into(), Within::default()), 0, json::read);
+        let refuse = |message: String| {
+            let help = r#"Write {"rules": [{"type": "user", "matches": "*", "policy": "user"}]}."#;
+            judge.settings.report(entry, QUEUE_MAPPING.problem(Effect::Rejects, message, help));
+        };
+        let rules =
+            tape.as_ref().map(|tape| tape.root()).filter(|root| root.is(Tag::Map)).map(|root| root.get("rules"));
+        match rules {
+            Some(None) => {}
+            Some(Some(rules)) if rules.is(Tag::List) => {
+                for (place, rule) in rules.children().enumerate() {
+                    match json_target(rule) {
+                        Ok(target) => target.into_iter().for_each(|target| self.check_target(entry, &target)),
+                        Err(field) => refuse(format!("Placement rule {} has no valid {field}.", place + 1)),
+                    }
+                }
+            }
+            _ => refuse(format!(
+                "mapping-rule-json is not a JSON object with a list of rules. {}",
+                problems.first().map_or("", |problem| &problem.message)
+            )),
+        }
+    }
+
+    fn check_target(&self, entry: &Entry<'a>, target: &str) {
+        let Some((fault, mut help)) = self.fault(target).map(|(fault, help)| (fault, help.to_owned())) else { return };
+        if matches!((self.find)(target), Named::None) && self.judge.settings.finding_count() < MOST_SUGGESTIONS {
+            help = self.tree.nearest(target).map_or(help, |name| format!("Did you mean {}?", named(name)));
+        }
+        let message = format!("A mapping leads to {}, which {fault}.", quoted(target));
+        self.judge.report(Some(entry), QUEUE_MAPPING.problem(Effect::Rejects, message, help));
+    }
+
+    fn fault(&self, target: &str) -> Option<(&'static str, &'static str)> {
+        let missing = Some((
+            "is not a queue, and cannot be created",
+            "List it in its parent's queues, or let that parent create queues.",
+        ));
+        let parts = java::split(target, '.');
+        let fixed = parts.iter().take_while(|part| !VARIABLES.contains(part)).count();
+        let (first, rest) = parts.get(..fixed)?.split_first()?;
+        let top = match (self.find)(first) {
+            Named::One(top) if !rest.contains(&"") => top,
+            Named::Several => {
+                return Some(("starts with a name that several queues have", "Give the full path, from root."));
+            }
+            _ => return missing,
+        };
+        // The queue that is `up` levels above the end of the part without variables.
+        let at = |up: usize| -> Option<&Queue> {
+            self.tree.at(&rest
+                .get(..rest.len().checked_sub(up)?)?
+                .iter()
+                .fold(top.path.clone(), |path, part| path + "." + part))
+        };
+        let is_complete = fixed == parts.len();
+        match (at(0), at(1)) {
+            (Some(queue), _) if is_complete == (queue.role == Role::Leaf) => None,
+            (Some(_), _) if is_complete => Some(("is a parent or reservable", "Name a leaf.")),
+            (Some(_), _) => Some(("lies under a leaf", "Name a parent, or let that leaf create queues.")),
+            (None, Some(parent)) if parent.role == Role::Managed || parent.is_flexible => None,
+            (None, None) if is_complete && at(2).is_some_and(|above| above.is_flexible) => None,
+            _ => missing,
+        }
+    }
+}
+
+/// The target that a JSON rule must be able to reach, or the field that is wrong.
+fn json_target(rule: Node) -> Result<Option<String>, &'static str> {
+    let text = |field: &str| rule.get(field).and_then(Node::as_str);
+    let kind = text("type").filter(|kind| matches!(*kind, "user" | "group" | "application")).ok_or("type")?;
+    text("matches").filter(|matches| !matches.is_empty() && (kind, *matches) != ("group", "*")).ok_or("matches")?;
+    if text("fallbackResult").is_some_and(|fallback| !matches!(fallback, "skip" | "reject" | "placeDefault")) {
+        return Err("fallbackResult");
+    }
+    match text("policy").ok_or("policy")? {
+        "custom" => Ok(Some(text("customPlacement").ok_or("customPlacement")?.into())),
+        "setDefaultQueue" => text("value").map(|_| None).ok_or("value"),
+        "defaultQueue" | "reject" | "specified" => Ok(None),
+        policy if UNDER_PARENT.contains(&policy) => Ok(text("parentQueue").map(|parent| [parent, ".%user"].concat())),
+        _ => Err("policy"),
+    }
+}

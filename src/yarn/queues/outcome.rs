@@ -1,0 +1,192 @@
+//! What a scheduler configuration comes to.
+
+use super::QueueConfigurations;
+use super::judge::Judge;
+use super::keys::Key;
+use super::model::{Figures, NO_LABEL, Queue, Share};
+use super::tree::Tree;
+use super::vector::Measure;
+use crate::support::Interner;
+use crate::yarn::settings::{Calculator, Entries, Entry, Limits};
+use serde::Serialize;
+
+/// The queues that a configuration makes. A refused one gets a best effort, so that it can still be drawn.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct QueueLayout {
+    /// By path, and then by label. The default label is `""`.
+    pub queues: Entries<Entries<QueueConfigurations>>,
+    /// Depth first, in the order listed.
+    pub tree: Vec<QueueNode>,
+    /// Every label that a key is for, after `""`.
+    pub labels: Vec<String>,
+    pub legacy_mode: bool,
+    pub calculator: Calculator,
+    /// False when the figures rest on an include, the environment or a calculator that is not Hadoop's.
+    pub certain: bool,
+    /// For a refresh, each queue whose guarantee or maximum moves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<QueueChange>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct QueueNode {
+    pub path: String,
+    pub name: String,
+    /// The parent's path.
+    pub parent: Option<String>,
+    pub leaf: bool,
+    pub stopped: bool,
+    /// By label.
+    pub shares: Entries<WrittenShare>,
+}
+
+/// A queue's `capacity` and `maximum-capacity` as they are written.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct WrittenShare {
+    pub mode: CapacityMode,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub capacity: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub maximum: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum CapacityMode {
+    Percentage,
+    Weight,
+    Absolute,
+    /// Resources are measured in different ways.
+    Mixed,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct QueueChange {
+    pub path: String,
+    pub label: String,
+    pub change: ChangeKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<QueueConfigurations>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<QueueConfigurations>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeKind {
+    Added,
+    Removed,
+    Changed,
+}
+
+pub(super) fn layout(judge: &Judge, tree: &Tree) -> QueueLayout {
+    let labels = &judge.index.labels;
+    let (mut queues, mut nodes) = (Vec::with_capacity(tree.queues.len()), Vec::with_capacity(tree.queues.len()));
+    let mut certain = !judge.index.is_uncertain && !judge.limits.is_calculator_foreign;
+    for queue in &tree.queues {
+        let (mut records, mut shares) = (Vec::with_capacity(1), Vec::with_capacity(1));
+        for label in reported_labels(queue) {
+            records.push((labels.resolve(label).into(), record(queue.figures(label), judge.limits)));
+        }
+        for share in &queue.shares {
+            let (capacity, maximum) = (share.scope.get(Key::Capacity), share.scope.get(Key::Maximum));
+            certain &= [capacity, maximum].iter().flatten().all(|entry| entry.text().is_some());
+            let written = |entry: Option<&Entry>| entry.map(|entry| entry.written().into());
+            shares.push((
+                labels.resolve(share.label).into(),
+                WrittenShare { mode: mode(share), capacity: written(capacity), maximum: written(maximum) },
+            ));
+        }
+        queues.push((queue.path.clone(), Entries(records)));
+        nodes.push(QueueNode {
+            path: queue.path.clone(),
+            name: queue.name().into(),
+            parent: queue.parent.map(|parent| tree.paths.resolve(parent).into()),
+            leaf: queue.is_leaf(),
+            stopped: queue.inherited.is_stopped,
+            shares: Entries(shares),
+        });
+    }
+    QueueLayout {
+        queues: Entries(queues),
+        tree: nodes,
+        labels: labels.iter().take(judge.index.declared.len() + 1).map(String::from).collect(),
+        legacy_mode: judge.is_legacy,
+        calculator: judge.limits.calculator,
+        certain,
+        changes: None,
+    }
+}
+
+/// The labels that a queue lists or, if it may use any, those that it has keys for.
+fn reported_labels(queue: &Queue) -> Vec<usize> {
+    match &queue.inherited.access {
+        Some(listed) => [&[NO_LABEL], &**listed].concat(),
+        None => queue.shares.iter().map(|share| share.label).collect(),
+    }
+}
+
+fn mode(share: &Share) -> CapacityMode {
+    match &share.vectors[0] {
+        vector if vector.is_all(Measure::Weight) => CapacityMode::Weight,
+        vector if vector.is_all(Measure::Absolute) => CapacityMode::Absolute,
+        vector if vector.has(Measure::Weight) || vector.has(Measure::Absolute) => CapacityMode::Mixed,
+        _ => CapacityMode::Percentage,
+    }
+}
+
+fn record(figures: &Figures, limits: &Limits) -> QueueConfigurations {
+    QueueConfigurations {
+        capacity: figures.capacity,
+        absolute_capacity: figures.absolute,
+        max_capacity: figures.maximum,
+        absolute_max_capacity: figures.absolute_maximum,
+        max_am_percentage: figures.masters,
+        effective_min_capacity: limits.resource(&figures.effective_min),
+        effective_max_capacity: limits.resource(&figures.effective_max),
+        configured_min_capacity: limits.resource(&figures.configured_min),
+        configured_max_capacity: limits.resource(&figures.configured_max),
+    }
+}
+
+/// Who gains and who loses: first the queues of the new layout, in its order, and then those that are gone.
+pub(super) fn changes(before: &QueueLayout, after: &QueueLayout) -> Vec<QueueChange> {
+    let (mut names, mut changes) = (Interner::default(), Vec::<QueueChange>::new());
+    for (layout, is_after) in [(after, true), (before, false)] {
+        for (path, records) in layout.queues.iter() {
+            for (label, record) in records.iter() {
+                let place = names.intern(&[path, ",", label].concat());
+                if place == changes.len() {
+                    let change = if is_after { ChangeKind::Added } else { ChangeKind::Removed };
+                    changes.push(QueueChange {
+                        path: path.into(),
+                        label: label.into(),
+                        change,
+                        before: None,
+                        after: None,
+                    });
+                }
+                let Some(change) = changes.get_mut(place) else { continue };
+                *(if is_after { &mut change.after } else { &mut change.before }) = Some(record.clone());
+            }
+        }
+    }
+    changes.retain_mut(|change| {
+        let Some((before, after)) = change.before.as_ref().zip(change.after.as_ref()) else { return true };
+        let moves = |before: f32, after: f32| (before - after).abs() > 1e-6 * before;
+        change.change = ChangeKind::Changed;
+        moves(before.absolute_capacity, after.absolute_capacity)
+            || moves(before.absolute_max_capacity, after.absolute_max_capacity)
+            || before.effective_min_capacity != after.effective_min_capacity
+            || before.effective_max_capacity != after.effective_max_capacity
+            || before.configured_min_capacity != after.configured_min_capacity
+    });
+    changes
+}

@@ -1,0 +1,167 @@
+//! Builds the queues depth first, as the ResourceManager does, and checks each on the way.
+
+use super::judge::Judge;
+use super::keys::Key;
+use super::model::{Inherited, Queue, Role};
+use super::{auto_creation, inheritance, policies, shares, siblings, values};
+use crate::report::wording::{named, quoted};
+use crate::report::{Effect, Rule};
+use crate::support::{Interner, closest};
+use crate::syntax::limits::{Limit, MAX_DEPTH};
+use crate::yarn::settings::java;
+use crate::yarn::settings::rules::{scheduler, two_queues};
+
+pub(super) const QUEUE_LIST: Rule = Rule {
+    id: "yarn/queue-list",
+    summary: "A list of queues is missing, or holds a name that will not work.",
+    explanation: "Root needs children. A name that is listed twice is counted twice, and a blank or dotted name makes a \
+        queue that nobody meant. Only a queue without children can be reservable.",
+    upstream: "Hadoop 3.5 CapacitySchedulerQueueManager",
+    bad: scheduler!("root.a.capacity=100"),
+    good: two_queues!(),
+};
+
+/// Longer paths would make the work grow with the square of the input.
+const STEP_BYTES: usize = 32;
+
+#[derive(Default)]
+pub(super) struct Tree<'a> {
+    /// Depth first, so root is first and a parent comes before its children.
+    pub queues: Vec<Queue<'a>>,
+    /// The id of a path is the place of its queue.
+    pub paths: Interner,
+}
+
+pub(super) enum Named<'t> {
+    One(&'t Queue<'t>),
+    Several,
+    None,
+}
+
+impl<'a> Tree<'a> {
+    pub fn build(judge: &Judge<'a>) -> Self {
+        let mut tree = Self::default();
+        tree.add(judge, "root".into(), None, 0);
+        tree
+    }
+
+    pub fn at(&self, path: &str) -> Option<&Queue<'a>> {
+        self.queues.get(self.paths.get(path)?)
+    }
+
+    /// Finds queues by full path or by short name.
+    pub fn finder<'t>(&'t self) -> impl Fn(&str) -> Named<'t> {
+        let (mut names, mut places) = (Interner::default(), Vec::new());
+        for (place, queue) in self.queues.iter().enumerate() {
+            match places.get_mut(names.intern(queue.name())) {
+                Some(shared) => *shared = None,
+                None => places.push(Some(place)),
+            }
+        }
+        move |name| match self.paths.get(name).map(Some).or_else(|| places.get(names.get(name)?).copied()) {
+            Some(Some(place)) => self.queues.get(place).map_or(Named::None, Named::One),
+            Some(None) => Named::Several,
+            None => Named::None,
+        }
+    }
+
+    /// The path or short name that `name` is most likely a slip for.
+    pub fn nearest(&self, name: &str) -> Option<&str> {
+        let names: Vec<&str> =
+            self.queues.iter().map(|queue| if name.contains('.') { &queue.path } else { queue.name() }).collect();
+        names.get(closest(name, &names)?).copied()
+    }
+
+    fn add(&mut self, judge: &Judge<'a>, path: String, parent: Option<usize>, depth: usize) -> Option<usize> {
+        let steps = judge.index.labels.len() * judge.limits.types.len() + path.len() / STEP_BYTES;
+        if !judge.spend(steps) {
+            return None;
+        }
+        let id = self.paths.intern(&path);
+        if id < self.queues.len() {
+            return Some(id);
+        }
+        let scope = judge.index.scope(&path);
+        let names: Vec<&str> =
+            scope.text(Key::Queues).unwrap_or_default().split(',').filter(|name| !name.is_empty()).collect();
+        let is_flexible = scope.flag(Key::Flexible) == Some(true);
+        let is_reservable = scope.flag(Key::Reservable) == Some(true);
+        let role = match scope.flag(Key::Managed) {
+            Some(true) => Role::Managed,
+            _ if is_flexible || !names.is_empty() || parent.is_none() => Role::Parent,
+            _ if is_reservable => Role::Plan,
+            _ => Role::Leaf,
+        };
+        let mut queue = Queue {
+            path,
+            parent,
+            children: Vec::new(),
+            scope,
+            role,
+            is_flexible,
+            shares: Vec::new(),
+            inherited: Inherited::default(),
+        };
+        if parent.is_none() && names.is_empty() && role == Role::Parent && !is_flexible && !judge.index.is_uncertain {
+            let message = "yarn.scheduler.capacity.root.queues is not set, so there is no queue to run anything in.";
+            judge.report(
+                None,
+                QUEUE_LIST.problem(
+                    Effect::Rejects,
+                    message,
+                    "List the top queues in that key. If this is yarn-site.xml, give it as the settings.",
+                ),
+            );
+        } else if is_reservable && role != Role::Plan {
+            let (entry, message) = (
+                scope.get(Key::Reservable),
+                format!("{} is a parent, and only a leaf can be reservable.", named(&queue.path)),
+            );
+            let fix = entry.and_then(|entry| judge.settings.remove(&[entry]));
+            judge.report(
+                entry,
+                QUEUE_LIST.problem(Effect::Rejects, message, "Move this key to one of its leaves.").fix(fix),
+            );
+        }
+        let above = parent.and_then(|parent| self.queues.get(parent));
+        values::check_queue(judge, &queue);
+        queue.inherited = inheritance::read(judge, &queue, above);
+        queue.shares = shares::read_all(judge, &queue, above);
+        policies::check(judge, &queue, &self.queues);
+        auto_creation::check_template(judge, &queue);
+        let prefix = [&queue.path, "."].concat();
+        self.queues.push(queue);
+
+        let mut children = Vec::with_capacity(names.len());
+        for name in names.into_iter().map(java::trim) {
+            if depth == MAX_DEPTH {
+                judge.settings.report_on(scope.get(Key::Queues), Limit::Depth.problem());
+                return Some(id);
+            }
+            let known = self.queues.len();
+            let child = self.add(judge, [&prefix, name].concat(), Some(id), depth + 1)?;
+            warn_of_name(judge, self.queues.get(id)?, name, child < known);
+            children.push(child);
+        }
+        if !children.is_empty() {
+            siblings::check(judge, &self.queues, self.queues.get(id)?, &children);
+        }
+        self.queues.get_mut(id)?.children = children;
+        Some(id)
+    }
+}
+
+fn warn_of_name<'a>(judge: &Judge<'a>, parent: &Queue<'a>, name: &str, is_repeat: bool) {
+    let (fault, help) = match name {
+        _ if is_repeat => ("twice, and Hadoop counts its capacity twice", "Keep one."),
+        "" => ("after a stray comma, which makes a queue with no name", "Remove that comma."),
+        _ if name.contains('.') => (
+            "with a dot, which hides it from mappings and short names",
+            "Give each level of the path a queues key of its own.",
+        ),
+        _ if name.contains([' ', '\n', ';', '"']) => ("as one queue", "Separate names with commas, and use no quotes."),
+        _ => return,
+    };
+    let message = format!("{} lists {} {fault}.", named(&parent.path), quoted(name));
+    judge.report_once(parent.get(Key::Queues), QUEUE_LIST.problem(Effect::None, message, help));
+}

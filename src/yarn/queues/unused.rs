@@ -1,0 +1,188 @@
+//! Keys that Hadoop never reads: misspelt, left over, or in a place where they do nothing.
+
+use super::auto_creation::TEMPLATE;
+use super::index::Scope;
+use super::judge::Judge;
+use super::keys::{self, GLOBAL, Key, LABEL, LABELS, NAMES, PREFIX, QUEUE};
+use super::tree::Tree;
+use super::values::places;
+use crate::report::wording::{counted, named};
+use crate::report::{Effect, Rule};
+use crate::support::closest;
+use crate::yarn::settings::Entry;
+use crate::yarn::settings::rules::two_queues;
+
+pub(super) const UNUSED_KEY: Rule = Rule {
+    id: "yarn/unused-key",
+    summary: "Hadoop does not read this key.",
+    explanation: "It ignores without a word a key that is misspelt, and one in the wrong place, such as a leaf's key on a \
+        parent, whose children do not inherit it.",
+    upstream: "Hadoop 3.5 CapacitySchedulerConfiguration",
+    bad: two_queues!("root.a.maximum-capcity=50"),
+    good: two_queues!("root.a.maximum-capacity=50"),
+};
+
+pub(super) const ORPHANED_KEY: Rule = Rule {
+    id: "yarn/orphaned-key",
+    summary: "A key is for a queue that no parent lists.",
+    explanation: "Only the queues key of its parent makes a queue exist. Names are case-sensitive.",
+    upstream: "Hadoop 3.5 CapacitySchedulerQueueManager",
+    bad: two_queues!("root.c.capacity=10"),
+    good: two_queues!(),
+};
+
+pub(super) const LABEL_KEY: Rule = Rule {
+    id: "yarn/label-key",
+    summary: "A key stops after the name of a label.",
+    explanation: "Hadoop looks for a dot after the label in every such key, and fails when there is none.",
+    upstream: "Hadoop 3.5 CapacitySchedulerConfiguration",
+    bad: two_queues!("root.a.accessible-node-labels.gpu=100"),
+    good: two_queues!("root.a.accessible-node-labels.gpu.capacity=100"),
+};
+
+/// A guess is a search among all names or queues, so only the first problems get one.
+const MOST_GUESSES: usize = 100;
+/// Names from old guides and old versions, and the key that does the job.
+const FORMER_NAMES: [(&str, Key); 3] =
+    [("acl_submit_jobs", Key::SubmitAcl), ("acl_administer_jobs", Key::AdministerAcl), ("max-capacity", Key::Maximum)];
+
+pub(super) fn check_label_keys(judge: &Judge) {
+    for &entry in &judge.index.broken {
+        let message = format!("{} needs a queue before its label and a setting after it.", named(entry.key));
+        let fix = judge
+            .settings
+            .rename(&[entry], entry.key, &[entry.key, ".capacity"].concat())
+            .filter(|_| entry.key.contains("root."));
+        judge.settings.report(
+            entry,
+            LABEL_KEY.problem(Effect::Rejects, message, "End it with .capacity or .maximum-capacity.").fix(fix),
+        );
+    }
+}
+
+/// `was_queue` tells the paths that a refresh removes, whose state key is still read.
+pub(super) fn check<'a>(judge: &Judge<'a>, tree: &Tree<'a>, was_queue: &dyn Fn(&str) -> bool) {
+    for entry in judge.settings.entries().iter().filter(|entry| !entry.key.starts_with(PREFIX)) {
+        // Other keys are variables or belong to yarn-site.xml.
+        let from_root =
+            entry.key.find("root.").and_then(|at| entry.key.get(at..)).filter(|rest| keys::split(rest).is_some());
+        if let Some(rest) = from_root.filter(|_| !entry.is_variable()) {
+            report(judge, entry, "lacks the scheduler's prefix", Some([PREFIX, rest].concat()));
+        }
+    }
+    for scope in &judge.index.scopes {
+        let (owner, label) = scope
+            .name
+            .split_once(LABELS)
+            .map_or((scope.name, None), |(owner, label)| (owner.trim_end_matches('.'), Some(label)));
+        let allowed = match tree.at(owner) {
+            _ if scope.name.is_empty() => GLOBAL,
+            _ if owner.ends_with(TEMPLATE) || owner.contains("auto-queue-creation-v2.") => u8::MAX,
+            Some(_) if label.is_some() => LABEL,
+            Some(queue) => places(queue),
+            None => 0,
+        };
+        for &entry in &scope.strangers {
+            check_stranger(judge, tree, entry);
+        }
+        if allowed == 0 {
+            check_orphans(judge, tree, scope, owner, was_queue(owner));
+            continue;
+        }
+        for &(key, entry) in scope.keys.iter().filter(|(key, _)| !key.is(allowed)) {
+            let fault = match allowed {
+                GLOBAL => "works only on a queue",
+                LABEL => "cannot be set for a label",
+                _ if !key.is(QUEUE) => "works only for the scheduler as a whole",
+                keys::LEAF => "works only on a parent",
+                // Ambari writes every leaf's defaults on parents too, which hides no intention.
+                _ if matches!(
+                    (key, scope.float(key)),
+                    (Key::UserLimitFactor, Some(1.0)) | (Key::UserLimit, Some(100.0))
+                ) =>
+                {
+                    continue;
+                }
+                _ => "works only on a leaf, and is not inherited",
+            };
+            report(judge, entry, fault, None);
+        }
+    }
+}
+
+fn check_stranger<'a>(judge: &Judge<'a>, tree: &Tree, entry: &Entry<'a>) {
+    let key = entry.key.get(PREFIX.len()..).unwrap_or_default();
+    if keys::is_open_ended(key) || entry.is_variable() {
+        return;
+    }
+    // The name is what follows the longest part that is a queue, a label or a template.
+    let is_scope = |scope: &str| {
+        tree.at(scope).is_some() || scope.ends_with("template") || scope.rsplit('.').nth(1) == LABELS.strip_suffix('.')
+    };
+    let start = key
+        .rmatch_indices('.')
+        .take(8)
+        .find(|&(at, _)| key.get(..at).is_some_and(is_scope))
+        .map_or(0, |(at, _)| at + 1);
+    let (scope, name) = key.split_at_checked(start).unwrap_or_default();
+    if name.starts_with("ordering-policy.") {
+        return;
+    }
+    let former = FORMER_NAMES.iter().find(|former| former.0 == name).map(|former| former.1);
+    let guess = || closest(name, NAMES).and_then(Key::at);
+    let meant = former.or_else(|| (judge.settings.finding_count() < MOST_GUESSES).then(guess)?);
+    report(judge, entry, "is not a key of the scheduler", meant.map(|meant| [PREFIX, scope, meant.name()].concat()));
+}
+
+fn report<'a>(judge: &Judge<'a>, entry: &Entry<'a>, fault: &str, meant: Option<String>) {
+    if entry.is_reported() || !judge.settings.is_on_top(entry) {
+        return;
+    }
+    let (help, fix) = match meant.filter(|meant| judge.settings.entry(meant).is_none()) {
+        Some(meant) => (format!("Did you mean {}?", named(&meant)), judge.settings.rename(&[entry], entry.key, &meant)),
+        None => ("Move or remove it.".into(), judge.settings.remove(&[entry])),
+    };
+    let message = format!("{} {fault}, so Hadoop ignores it.", named(entry.key));
+    judge.settings.report_key(entry, UNUSED_KEY.problem(Effect::Changes, message, help).fix(fix));
+}
+
+fn check_orphans<'a>(judge: &Judge<'a>, tree: &Tree, scope: &Scope<'a>, path: &str, was_queue: bool) {
+    let mut entries = scope.entries();
+    entries.retain(|entry| {
+        let key = entry.key.get(PREFIX.len()..).unwrap_or_default();
+        !(entry.is_reported()
+            || keys::is_open_ended(key)
+            || entry.is_variable()
+            || (was_queue && key.ends_with(".state")))
+    });
+    let (parent, name) = path.rsplit_once('.').unwrap_or(("", path));
+    let is_created = tree.at(parent).is_some_and(|parent| parent.is_flexible);
+    let has_tree = tree.queues.len() > 1 || !judge.settings.has_error();
+    let Some(&first) = entries.first().filter(|_| !is_created && has_tree && !judge.index.is_uncertain) else { return };
+    let mut meant = None;
+    if judge.settings.finding_count() < MOST_GUESSES {
+        let paths: Vec<&str> = tree.paths.iter().collect();
+        let is_namesake = |known: &&str| known.rsplit('.').next().is_some_and(|known| known.eq_ignore_ascii_case(name));
+        let siblings: Vec<&str> = paths
+            .iter()
+            .map(|known| known.rsplit_once('.').filter(|(above, _)| *above == parent).unwrap_or_default().1)
+            .collect();
+        meant = closest(name, &siblings)
+            .or_else(|| paths.iter().position(is_namesake))
+            .and_then(|place| paths.get(place).copied());
+    }
+    let help = match meant {
+        Some(meant) => format!("Did you mean {}?", named(meant)),
+        None if path.starts_with("root.") => {
+            format!("Add {} to {}, or remove its keys.", named(name), named(&Key::Queues.in_scope(parent)))
+        }
+        None => "The path of a queue starts with root.".into(),
+    };
+    let renamed =
+        meant.and_then(|meant| judge.settings.rename(&entries, &[PREFIX, path].concat(), &[PREFIX, meant].concat()));
+    let message =
+        format!("No parent lists a queue {}, so Hadoop ignores {} for it.", named(path), counted(entries.len(), "key"));
+    let problem =
+        ORPHANED_KEY.problem(Effect::Changes, message, help).fix(renamed).fix(judge.settings.remove(&entries));
+    judge.settings.report_key(first, problem);
+}

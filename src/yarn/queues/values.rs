@@ -1,0 +1,55 @@
+//! The numbers and switches that Hadoop parses, wherever it reads them.
+
+use super::index::Scope;
+use super::judge::Judge;
+use super::keys::{AT_START, GLOBAL, Holds, Key, LEAF, PARENT, QUEUE};
+use super::model::{Queue, Role};
+use crate::report::Effect;
+use crate::report::wording::{named, quoted};
+use crate::yarn::settings::java;
+use crate::yarn::settings::rules::SETTING_VALUE;
+
+/// The places whose keys Hadoop reads on a queue.
+pub(super) fn places(queue: &Queue) -> u8 {
+    match queue.role {
+        Role::Leaf => LEAF,
+        Role::Plan => QUEUE,
+        Role::Parent | Role::Managed => PARENT,
+    }
+}
+
+pub(super) fn check_global(judge: &Judge) {
+    check(judge, judge.global, GLOBAL);
+    if let Some(entry) = judge.settings.entry("yarn.cluster.max-application-priority") {
+        judge.settings.whole(entry, i32::MAX.into());
+    }
+}
+
+pub(super) fn check_queue<'a>(judge: &Judge<'a>, queue: &Queue<'a>) {
+    check(judge, queue.scope, places(queue));
+    for (_, entry) in &queue.scope.user_weights {
+        judge.settings.fractional(entry);
+    }
+}
+
+pub(super) fn check<'a>(judge: &Judge<'a>, scope: &Scope<'a>, places: u8) {
+    let is_threaded = judge.global.flag(Key::Asynchronous) != Some(false);
+    for &(key, entry) in &scope.keys {
+        let is_read = key.is(places) && (!key.is(AT_START) || (is_threaded && !judge.is_refresh));
+        let Some(text) = entry.text().filter(|_| is_read) else { continue };
+        let is_bare_int = |text: &str| java::parse_int(text).is_some();
+        match key.holds() {
+            Holds::BareInt if places != GLOBAL && !is_bare_int(text) => {
+                _ = judge.settings.unparsable(entry, "a whole number", &is_bare_int)
+            }
+            Holds::Int | Holds::BareInt => _ = judge.settings.whole(entry, i32::MAX.into()),
+            Holds::Long => _ = judge.settings.whole(entry, i64::MAX),
+            Holds::Float => _ = judge.settings.fractional(entry),
+            Holds::Flag if java::parse_boolean(text).is_none() => {
+                let message = format!("{} is {}, so Hadoop keeps its default.", named(entry.key), quoted(text));
+                judge.settings.report(entry, SETTING_VALUE.problem(Effect::Changes, message, "Write true or false."));
+            }
+            Holds::Flag | Holds::Text => {}
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! A resource laid out in slots, for arithmetic.
+
+use std::ops::Deref;
+
+/// Amounts by slot: memory, vcores, then the custom types. Slots past the end hold 0.
+#[derive(Clone, Default)]
+pub(crate) struct Amounts(pub Vec<i64>);
+
+pub(super) fn slot_of(amounts: &[i64], slot: usize) -> i64 {
+    amounts.get(slot).copied().unwrap_or(0)
+}
+
+impl Amounts {
+    pub fn from_fn(slots: usize, amount: &dyn Fn(usize) -> i64) -> Self {
+        Self((0..slots).map(amount).collect())
+    }
+
+    pub fn get(&self, slot: usize) -> i64 {
+        slot_of(self, slot)
+    }
+
+    pub fn set(&mut self, slot: usize, amount: i64) {
+        self.0.resize(self.len().max(slot + 1), 0);
+        if let Some(held) = self.0.get_mut(slot) {
+            *held = amount;
+        }
+    }
+
+    pub fn memory(&self) -> i64 {
+        self.get(0)
+    }
+
+    pub fn v_cores(&self) -> i64 {
+        self.get(1)
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.iter().all(|&amount| amount == 0)
+    }
+
+    /// Multiplies and truncates, as Hadoop does.
+    pub fn scaled(&self, factor: f64) -> Self {
+        Self::from_fn(self.len(), &|slot| (self.get(slot) as f64 * factor) as i64)
+    }
+
+    pub fn plus(&self, other: &Self) -> Self {
+        Self::from_fn(self.len().max(other.len()), &|slot| self.get(slot).wrapping_add(other.get(slot)))
+    }
+
+    /// The smaller amount in each slot.
+    pub fn least(&self, other: &Self) -> Self {
+        Self::from_fn(self.len().max(other.len()), &|slot| self.get(slot).min(other.get(slot)))
+    }
+
+    /// The first slot in which this is more than `limit`.
+    pub fn first_above(&self, limit: &Self) -> Option<usize> {
+        (0..self.len().max(limit.len())).find(|&slot| self.get(slot) > limit.get(slot))
+    }
+
+    pub fn fits_in(&self, limit: &Self) -> bool {
+        self.first_above(limit).is_none()
+    }
+}
+
+impl PartialEq for Amounts {
+    fn eq(&self, other: &Self) -> bool {
+        self.fits_in(other) && other.fits_in(self)
+    }
+}
+
+impl Deref for Amounts {
+    type Target = [i64];
+
+    fn deref(&self) -> &[i64] {
+        &self.0
+    }
+}
