@@ -1,0 +1,230 @@
+use super::bundle_check::Reader;
+use super::context::ApiContext;
+use super::quantity::{Amount, amount, worded};
+use crate::check::{Checked, Checker, Ordered, Record, order_by_fields, stable_hash};
+use crate::report::Value;
+use crate::report::wording::listing;
+use crate::support::sort_by;
+use crate::syntax::Node;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::SerializeStruct};
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+/// The resources that every Ray knows. All others, TPU included, are custom.
+pub(super) const BUILT_IN: &[&str] = &["CPU", "GPU", "memory", "object_store_memory"];
+
+/// Quantities by resource name. Memory is in bytes.
+///
+/// Bundles order as Ray schedules them, largest first: by GPU, then custom resources by name, then
+/// `object_store_memory`, `memory` and CPU. Quantities are compared as Ray holds them, cut to four decimals, and a
+/// resource that is not named counts as 0.
+///
+/// ```
+/// use willitfit::ray::Bundle;
+///
+/// assert!(Bundle::new().with("GPU", 1.0) < Bundle::new().with("CPU", 64.0));
+/// assert_eq!(Bundle::from_iter([("CPU", 1.0), ("GPU", 0.0)]), Bundle::new().with("CPU", 1.0));
+/// ```
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "BTreeMap<String, f64>"))]
+pub struct Bundle {
+    built_in: [f64; 4],
+    /// A bit for each built-in resource that is named, even as 0.
+    named: u8,
+    /// Sorted by name.
+    custom: Vec<(String, f64)>,
+}
+
+impl Bundle {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn with(mut self, name: &str, quantity: f64) -> Self {
+        self.set(name, quantity);
+        self
+    }
+
+    /// Sets a quantity, replacing any that the resource had.
+    pub fn set(&mut self, name: &str, quantity: f64) {
+        if let Some(slot) = slot(name) {
+            return self.set_built_in(slot, quantity);
+        }
+        let at = self.position(name);
+        match self.custom.get_mut(at) {
+            Some((other, held)) if other == name => *held = quantity,
+            _ => self.custom.insert(at, (name.to_owned(), quantity)),
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<f64> {
+        match slot(name) {
+            Some(slot) => self.built_in.get(slot).copied().filter(|_| self.named >> slot & 1 == 1),
+            None => self.custom.get(self.position(name)).filter(|entry| entry.0 == name).map(|entry| entry.1),
+        }
+    }
+
+    /// The built-in resources, then the custom ones by name.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, f64)> + Clone {
+        Entries { bundle: self, next: 0 }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.named == 0 && self.custom.is_empty()
+    }
+
+    #[inline(always)]
+    pub(super) fn set_built_in(&mut self, slot: usize, quantity: f64) {
+        if let Some(held) = self.built_in.get_mut(slot) {
+            (*held, self.named) = (quantity, self.named | 1 << slot);
+        }
+    }
+
+    /// What Ray holds for a resource.
+    pub(super) fn amount(&self, name: &str) -> Amount {
+        self.get(name).map_or(0, amount)
+    }
+
+    pub(super) fn worded(&self) -> String {
+        listing(&self.iter().map(|(name, quantity)| worded(name, quantity)).collect::<Vec<_>>(), "and")
+    }
+
+    pub(super) fn as_value(&self) -> Value {
+        Value::Map(self.iter().map(|(name, quantity)| (name.to_owned(), quantity.into())).collect())
+    }
+
+    fn position(&self, name: &str) -> usize {
+        self.custom.partition_point(|(other, _)| other.as_str() < name)
+    }
+
+    fn asked_custom(&self) -> impl Iterator<Item = (&str, Amount)> {
+        self.custom.iter().map(|(name, quantity)| (name.as_str(), amount(*quantity))).filter(|entry| entry.1 != 0)
+    }
+
+    fn extend_from(&mut self, entries: &mut dyn Iterator<Item = (&str, f64)>) {
+        for (name, quantity) in entries {
+            match slot(name) {
+                Some(slot) => self.set_built_in(slot, quantity),
+                None => self.custom.push((name.to_owned(), quantity)),
+            }
+        }
+        sort_by(&mut self.custom, |a, b| a.0.cmp(&b.0));
+        self.custom.dedup_by(|later, kept| {
+            kept.1 = if later.0 == kept.0 { later.1 } else { kept.1 };
+            later.0 == kept.0
+        });
+    }
+}
+
+fn slot(name: &str) -> Option<usize> {
+    BUILT_IN.iter().position(|&built_in| built_in == name)
+}
+
+#[derive(Clone)]
+struct Entries<'a> {
+    bundle: &'a Bundle,
+    next: usize,
+}
+
+impl<'a> Iterator for Entries<'a> {
+    type Item = (&'a str, f64);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let Bundle { built_in, named, custom } = self.bundle;
+        while self.next < BUILT_IN.len() && named >> self.next & 1 == 0 {
+            self.next += 1;
+        }
+        let at = self.next;
+        self.next += 1;
+        match at.checked_sub(BUILT_IN.len()) {
+            Some(at) => custom.get(at).map(|(name, quantity)| (name.as_str(), *quantity)),
+            None => BUILT_IN.get(at).copied().zip(built_in.get(at).copied()),
+        }
+    }
+}
+
+/// A later quantity for a name replaces an earlier one.
+impl<'a> Extend<(&'a str, f64)> for Bundle {
+    fn extend<I: IntoIterator<Item = (&'a str, f64)>>(&mut self, entries: I) {
+        self.extend_from(&mut entries.into_iter());
+    }
+}
+
+impl<'a> FromIterator<(&'a str, f64)> for Bundle {
+    fn from_iter<I: IntoIterator<Item = (&'a str, f64)>>(entries: I) -> Self {
+        let mut bundle = Self::new();
+        bundle.extend(entries);
+        bundle
+    }
+}
+
+impl Ordered for Bundle {
+    const KEY_FIELDS: [&'static str; 4] = ["GPU", "object_store_memory", "memory", "CPU"];
+
+    /// Custom resources rank between the first two fields, so a bundle that has any leaves the rest to `tie_break`.
+    #[inline(always)]
+    fn sort_key(&self) -> [i64; 4] {
+        let [cpu, gpu, memory, store] = self.built_in;
+        match if self.custom.is_empty() { None } else { self.asked_custom().next() } {
+            Some((_, first)) => [!amount(gpu), if first > 0 { i64::MIN } else { i64::MAX }, 0, 0],
+            None => [!amount(gpu), !amount(store).clamp(i64::MIN + 1, i64::MAX - 1), !amount(memory), !amount(cpu)],
+        }
+    }
+
+    fn has_tie_break(&self) -> bool {
+        !self.custom.is_empty()
+    }
+
+    fn tie_break<'a>(&'a self, other: &'a Self) -> Option<(&'a str, Ordering)> {
+        let unlike = |one: &'a Self, two: &Self| one.asked_custom().find(|&(name, asked)| asked != two.amount(name));
+        let custom = unlike(self, other).into_iter().chain(unlike(other, self)).min().map(|entry| entry.0);
+        let mut rest = ["object_store_memory", "memory", "CPU"].into_iter();
+        let name = custom.or_else(|| rest.find(|name| self.amount(name) != other.amount(name)))?;
+        Some((name, other.amount(name).cmp(&self.amount(name))))
+    }
+
+    fn hash_code(&self) -> i32 {
+        self.asked_custom().fold(stable_hash(self.built_in.map(amount)), |hash, entry| stable_hash((hash, entry)))
+    }
+}
+
+order_by_fields!(Bundle);
+
+impl Record for Bundle {
+    const KIND: &'static str = "bundle";
+    const CONTEXT_KEYS: &'static [&'static str] = &["api"];
+    const TELLTALE_KEYS: &'static [&'static str] = &["CPU", "GPU"];
+    type Context = ApiContext;
+    type Outcome = ();
+
+    fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
+        Reader::new(cx).bundle(node, cx).into()
+    }
+
+    fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {
+        Reader::new(cx).bundles(list, cx)
+    }
+}
+
+impl Serialize for Bundle {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if !self.custom.is_empty() {
+            return serializer.collect_map(self.iter());
+        }
+        // As a struct, the names cross into JavaScript once and not for every bundle.
+        let mut fields = serializer.serialize_struct("Bundle", self.named.count_ones() as usize)?;
+        for (slot, (name, quantity)) in BUILT_IN.iter().zip(&self.built_in).enumerate() {
+            if self.named >> slot & 1 == 1 {
+                fields.serialize_field(name, quantity)?;
+            }
+        }
+        fields.end()
+    }
+}
+
+impl<'de> Deserialize<'de> for Bundle {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let entries = BTreeMap::<String, f64>::deserialize(deserializer)?;
+        Ok(entries.iter().map(|(name, quantity)| (name.as_str(), *quantity)).collect())
+    }
+}

@@ -1,0 +1,244 @@
+//! The rules for one bundle, and those for a quantity that calls share with it.
+
+use super::bundle::{BUILT_IN, Bundle};
+use super::context::Api;
+use super::entries::Entry;
+use super::group::is_positive;
+use super::names::check_asked;
+use super::nodes::NodeGroup;
+use super::quantity::{MOST_ON_A_NODE, amount, is_device, quantity, worded};
+use crate::check::Checker;
+use crate::report::wording::{named, numeral};
+use crate::report::{Effect, Example, Problem, Rule};
+use crate::syntax::{Node, Tag};
+
+/// Less memory than this was surely meant in another unit.
+const LEAST_LIKELY_BYTES: f64 = 1024.0;
+const ONE_CPU: Example = Example::of("bundle", r#"{"CPU": 1}"#);
+
+pub(super) const BUNDLE_QUANTITY: Rule = Rule {
+    id: "ray/bundle-quantity",
+    summary: "A bundle asks for 0, or for a negative quantity.",
+    explanation: "Java refuses a quantity that is not above 0. Python drops a 0 and takes a negative one, which \
+        corrupts the node's accounts and can crash it.",
+    upstream: "Ray 2.61, PlacementGroupCreationOptions.java and util/placement_group.py",
+    bad: Example::of("bundle", r#"{"CPU": 1, "GPU": 0}"#),
+    good: ONE_CPU,
+};
+
+pub(super) const BEYOND_ANY_NODE: Rule = Rule {
+    id: "ray/beyond-any-node",
+    summary: "A quantity is NaN, infinite, or more than a node may declare.",
+    explanation: "A node has at most 1e14 of anything. Ray accepts a request for more and leaves it pending.",
+    upstream: "Ray 2.61, resource_and_label_spec.py",
+    bad: Example::of("bundle", r#"{"CPU": 1e15}"#),
+    good: ONE_CPU,
+};
+
+pub(super) const EMPTY_BUNDLE: Rule = Rule {
+    id: "ray/empty-bundle",
+    summary: "A bundle asks for nothing.",
+    explanation: "Python refuses a bundle that is empty or all 0. Java places an empty one, which reserves nothing.",
+    upstream: "Ray 2.61, PlacementGroupCreationOptions.java and util/placement_group.py",
+    bad: Example::of("bundle", "{}"),
+    good: ONE_CPU,
+};
+
+pub(super) const DEVICE_FRACTION: Rule = Rule {
+    id: "ray/device-fraction",
+    summary: "A quantity of devices is above 1 and not whole.",
+    explanation: "A request takes whole GPUs, or a part of one GPU, never both. The same goes for TPU, NPU, HPU, MLU, \
+        RBLN, FURIOSA, TTNPU, MBLT and neuron_cores.",
+    upstream: "Ray 2.61, ray_config_def.h",
+    bad: Example::of("bundle", r#"{"GPU": 1.5}"#),
+    good: Example::of("bundle", r#"{"GPU": 0.5}"#),
+};
+
+pub(super) const RESERVED_NAME: Rule = Rule {
+    id: "ray/reserved-name",
+    summary: "A resource is named `bundle`, or has no name.",
+    explanation: "Ray keeps `bundle` for its own accounts. An empty name aborts the process that submits it.",
+    upstream: "Ray 2.61, core_worker.cc",
+    bad: Example::of("bundle", r#"{"bundle": 1}"#),
+    good: ONE_CPU,
+};
+
+pub(super) const PRECISION: Rule = Rule {
+    id: "ray/precision",
+    summary: "Ray cuts a quantity short.",
+    explanation: "It multiplies by 10,000 in floating point and drops the fraction. So 0.00009 becomes nothing, and \
+        even 0.57 becomes 0.5699.",
+    upstream: "Ray 2.61, fixed_point.h",
+    bad: Example::of("bundle", r#"{"CPU": 0.57}"#),
+    good: Example::of("bundle", r#"{"CPU": 0.5}"#),
+};
+
+pub(super) const MEMORY: Rule = Rule {
+    id: "ray/memory",
+    summary: "Memory is a few bytes, or is object store memory.",
+    explanation: "Ray counts memory in bytes. Asking for `object_store_memory` sets none aside, and Python deprecates it.",
+    upstream: "Ray 2.61, util/placement_group.py",
+    bad: Example::of("bundle", r#"{"memory": 8}"#),
+    good: Example::of("bundle", r#"{"memory": 8e9}"#),
+};
+
+/// Reads requests under one API, and keeps track of what its problems leave to be judged.
+pub(super) struct Reader<'a> {
+    pub api: Api,
+    pub nodes: Option<&'a [NodeGroup]>,
+    /// Whether Ray would never get as far as placing the request.
+    pub refused: bool,
+    /// The bundles, by index, that are already said to wait for ever.
+    pub hung: Vec<usize>,
+}
+
+/// Whether a built-in resource's quantity breaks no rule under either API.
+#[inline(always)]
+fn is_plain(slot: usize, asked: f64, api: Api) -> bool {
+    let whole = asked as i64 as f64 == asked;
+    asked > 0.0
+        && asked <= MOST_ON_A_NODE
+        && match slot {
+            0 => whole || quantity(amount(asked)) == asked,
+            1 => whole || asked < 1.0 && quantity(amount(asked)) == asked,
+            _ => whole && asked >= LEAST_LIKELY_BYTES && (slot == 2 || api == Api::Java),
+        }
+}
+
+impl Reader<'_> {
+    pub fn new(cx: &mut Checker) -> Self {
+        Self { api: Api::of(cx), nodes: None, refused: false, hung: vec![] }
+    }
+
+    pub fn report(&mut self, node: Node, problem: Problem, cx: &mut Checker) {
+        self.refused |= matches!(problem.effect, Effect::Rejects | Effect::Crashes);
+        cx.report(node, problem);
+    }
+
+    pub fn bundles(&mut self, list: Node, cx: &mut Checker) -> Vec<Option<Bundle>> {
+        let mut bundles = Vec::with_capacity(list.len());
+        for node in list.children() {
+            bundles.push(self.bundle(node, cx));
+        }
+        bundles
+    }
+
+    #[inline(always)]
+    pub fn bundle(&mut self, node: Node, cx: &mut Checker) -> Option<Bundle> {
+        if !node.is(Tag::Map) || node.is_empty() {
+            return self.unusual_bundle(node, cx);
+        }
+        let mut bundle = Bundle::new();
+        for child in node.children() {
+            match (child.key_among(BUILT_IN), child.as_number()) {
+                (Some(slot), Some(asked)) if is_plain(slot, asked, self.api) => bundle.set_built_in(slot, asked),
+                _ => return self.unusual_bundle(node, cx),
+            }
+        }
+        Some(bundle)
+    }
+
+    /// Python takes `True` and `False` for numbers.
+    pub fn number(&self, entry: &Entry, cx: &mut Checker) -> Option<f64> {
+        entry.quantity.as_bool().filter(|_| self.api == Api::Python).map(f64::from).or_else(|| entry.number(cx))
+    }
+
+    #[inline(never)]
+    fn unusual_bundle(&mut self, node: Node, cx: &mut Checker) -> Option<Bundle> {
+        let entries = Entry::all(node, cx)?;
+        let index = node.position();
+        let subject = || index.map_or_else(|| "This bundle".to_owned(), |index| format!("Bundle {index}"));
+        let mut read = Vec::with_capacity(entries.len());
+        for entry in &entries {
+            let Some(asked) = self.number(entry, cx) else { continue };
+            read.push((entry.name, asked));
+            let wrong = |effect, reason| {
+                let message = format!("{} asks for {}, {reason}.", subject(), worded(entry.name, asked));
+                let (name, alone) = (named(entry.name), entries.len() == 1);
+                let fix = entry.remove().titled(format!("Remove {name}").into(), asked == 0.0).filter(|_| !alone);
+                let help =
+                    if alone { "Ask for more than 0.".to_owned() } else { format!("Remove {name} from this bundle.") };
+                BUNDLE_QUANTITY.problem(effect, message, help).fix(fix)
+            };
+            if self.api == Api::Java && !is_positive(asked) {
+                self.report(entry.quantity, wrong(Effect::Rejects, "and Ray's Java API needs more than 0"), cx);
+            } else if asked < 0.0 && asked.is_finite() {
+                self.report(
+                    entry.quantity,
+                    wrong(Effect::Crashes, "which corrupts a node's accounts and can crash it"),
+                    cx,
+                );
+            } else if entry.name == "bundle" || entry.name.is_empty() {
+                self.reserved(entry, cx);
+            } else if self.check_entry(entry, asked, cx) {
+                self.hung.extend(index);
+            }
+        }
+        if read.len() < entries.len() {
+            return None;
+        }
+        if read.iter().all(|entry| entry.1 == 0.0) && (self.api == Api::Python || read.is_empty()) {
+            let (effect, reason) = match self.api {
+                Api::Python => (Effect::Rejects, "which Ray's Python API refuses"),
+                Api::Java => (Effect::None, "so Ray places it and reserves nothing"),
+            };
+            let spare = node.parent().is_some_and(|list| list.len() > 1 && list.key() == "bundles");
+            let fix = spare.then(|| node.remove().offered("Remove this bundle")).flatten();
+            let message = format!("{} asks for nothing, {reason}.", subject());
+            self.report(node, EMPTY_BUNDLE.problem(effect, message, "Give it a resource, or remove it.").fix(fix), cx);
+        }
+        Some(read.into_iter().collect())
+    }
+
+    pub fn reserved(&mut self, entry: &Entry, cx: &mut Checker) {
+        let (effect, message) = match entry.name {
+            "" => (Effect::Crashes, "A resource with no name aborts the process that submits it."),
+            _ => (Effect::Rejects, "Ray keeps the resource name bundle for itself."),
+        };
+        self.refused = true;
+        let problem = RESERVED_NAME.problem(effect, message, "Give the resource another name.");
+        entry.report_name(problem.fix(entry.remove().offered("Remove it")), cx);
+    }
+
+    /// The rules for any quantity that the API has let through. Tells whether it reported that the request waits.
+    pub fn check_entry(&mut self, entry: &Entry, asked: f64, cx: &mut Checker) -> bool {
+        let (name, node) = (entry.name, entry.quantity);
+        let change = |to: f64| node.set(to).offered(format!("Change to {}", worded(name, to)));
+        let (held, written) = (quantity(amount(asked)), || worded(name, asked));
+        if !(0.0..=MOST_ON_A_NODE).contains(&asked) {
+            let message = format!("No node can have {}, so Ray waits for ever.", written());
+            cx.report(node, BEYOND_ANY_NODE.problem(Effect::Hangs, message, "Ask for a number from 0.0001 to 1e14."));
+            return true;
+        }
+        let problem = if is_device(name) && asked > 1.0 && asked.fract() != 0.0 {
+            let message = format!("Ray gives whole devices or a part of one, so it refuses {}.", written());
+            let (down, up) = (asked.floor(), asked.ceil());
+            let help = format!("Ask for {} or {}.", numeral(down), numeral(up));
+            Some(DEVICE_FRACTION.problem(Effect::Rejects, message, help).fix(change(up)).fix(change(down)))
+        } else if name == "memory" && asked > 0.0 && asked < LEAST_LIKELY_BYTES {
+            let meant = (asked * f64::from(1 << 30)).ceil();
+            let message = format!("Ray counts memory in bytes, so this is {}.", written());
+            Some(
+                MEMORY
+                    .problem(Effect::None, message, format!("Did you mean {}?", worded(name, meant)))
+                    .fix(change(meant)),
+            )
+        } else if name == "object_store_memory" && self.api == Api::Python {
+            let message = "Asking for object_store_memory sets none aside, and Ray deprecates it.";
+            let fix = entry.remove().offered("Remove object_store_memory");
+            Some(MEMORY.problem(Effect::Changes, message, "Remove it; Ray spills objects to disk.").fix(fix))
+        } else if asked.fract() != 0.0 && held != asked && asked < 1e9 {
+            let message =
+                format!("Ray keeps four decimals and cuts the rest, so {} becomes {}.", written(), numeral(held));
+            let exact = held > 0.0 && quantity(amount(held)) == held;
+            let help = "Use a quantity that survives the cut, such as 0.25, 0.5 or 0.001.";
+            Some(PRECISION.problem(Effect::Changes, message, help).fix(change(held).filter(|_| exact)))
+        } else {
+            None
+        };
+        if let Some(problem) = problem {
+            self.report(node, problem, cx);
+        }
+        amount(asked) > 0 && check_asked(entry, self.nodes, cx)
+    }
+}

@@ -1,0 +1,142 @@
+//! The rules for what a call asks for.
+
+use super::Bundle;
+use super::bundle::BUILT_IN;
+use super::bundle_check::Reader;
+use super::call::java_refuses;
+use super::context::{Api, Target, not_an_option};
+use super::entries::{Entry, repeated};
+use super::quantity::{amount, worded};
+use crate::check::Checker;
+use crate::report::{Effect, Example, Problem, Rule};
+use crate::syntax::{Node, Tag};
+
+/// Devices of which Python gives a call no fraction.
+const INDIVISIBLE: [&str; 6] = ["HPU", "neuron_cores", "RBLN", "FURIOSA", "TTNPU", "MBLT"];
+/// The share of the marker resource that `accelerator_type` asks for.
+const ACCELERATOR_SHARE: f64 = 0.001;
+
+pub(super) const CALL_QUANTITY: Rule = Rule {
+    id: "ray/call-quantity",
+    summary: "A call asks for a quantity that its API refuses.",
+    explanation: "Neither API takes a negative or infinite one. Java takes no fraction above 1, of any resource. Python \
+        takes nothing between 0 and 0.0001, only 1, 2, 4 or 8 TPUs, and no fraction of some other devices.",
+    upstream: "Ray 2.61, BaseTaskOptions.java and ray_option_utils.py",
+    bad: Example::of("call-options", r#"{"resources": {"CPU": 1.5}}"#),
+    good: Example::of("call-options", r#"{"resources": {"CPU": 2}}"#),
+};
+
+pub(super) const BUILT_IN_AS_CUSTOM: Rule = Rule {
+    id: "ray/built-in-as-custom",
+    summary: "Python's `resources=` names a built-in resource.",
+    explanation: "CPU, GPU, memory and object store memory each have a keyword of their own, and Python refuses them here.",
+    upstream: "Ray 2.61, ray_option_utils.py",
+    bad: super::context::python("call-options", r#"{"customResources": {"CPU": 1}}"#),
+    good: super::context::python("call-options", r#"{"resources": {"CPU": 1}}"#),
+};
+
+/// Where a call's quantities are written.
+#[derive(Clone, Copy)]
+pub(super) struct Sources<'n> {
+    pub resources: Option<Node<'n>>,
+    /// Python's `resources=`, as against its keywords.
+    pub custom: Option<Node<'n>>,
+    pub accelerator: Option<Node<'n>>,
+}
+
+impl Reader<'_> {
+    /// What the call asks for, and whether it is already said to wait for ever.
+    pub(super) fn call_resources(
+        &mut self,
+        sources: Sources,
+        target: Target,
+        cx: &mut Checker,
+    ) -> Option<(Bundle, bool)> {
+        let (mut read, mut readable, mut hung) = (vec![], true, false);
+        for (node, custom) in [(sources.resources, false), (sources.custom, true)] {
+            let entries = node.map_or(Some(vec![]), |node| Entry::all(node, cx));
+            readable &= entries.is_some();
+            for entry in entries.unwrap_or_default() {
+                let keyword = self.api == Api::Python && BUILT_IN.contains(&entry.name);
+                if keyword && custom {
+                    self.built_in_as_custom(&entry, sources.resources, cx);
+                } else if keyword && entry.quantity.is(Tag::Null) {
+                    // None overrides a task's default of one CPU, and otherwise asks for nothing.
+                    read.extend((entry.name == "CPU" && target == Target::Task).then_some(("CPU", 0.0)));
+                    continue;
+                }
+                let Some(asked) = self.number(&entry, cx) else {
+                    readable = false;
+                    continue;
+                };
+                if let Some(problem) = self.refusal(&entry, asked, target) {
+                    self.report(entry.quantity, problem, cx);
+                } else if entry.name.is_empty() || entry.name == "bundle" && self.api == Api::Python {
+                    self.reserved(&entry, cx);
+                } else {
+                    hung |= self.check_entry(&entry, asked, cx);
+                }
+                read.push((entry.name, if keyword && entry.name == "memory" { asked.trunc() } else { asked }));
+            }
+        }
+        let mut resources: Bundle = read.into_iter().collect();
+        if let Some(node) = sources.accelerator {
+            let name = format!("accelerator_type:{}", cx.string(node)?);
+            if resources.get(&name).is_some() {
+                cx.report(node, repeated(&name));
+            }
+            resources.set(&name, ACCELERATOR_SHARE);
+        }
+        readable.then_some((resources, hung))
+    }
+
+    fn refusal(&self, entry: &Entry, asked: f64, target: Target) -> Option<Problem> {
+        let name = entry.name;
+        let (reason, nearest) = match self.api {
+            _ if asked < 0.0 => ("a quantity cannot be negative", None),
+            _ if asked.is_infinite() => ("a quantity must be finite", None),
+            Api::Java if java_refuses(asked) => ("Java takes only whole numbers above 1", Some(asked.ceil())),
+            Api::Java => return None,
+            Api::Python if name == "object_store_memory" && target == Target::Task => {
+                return Some(not_an_option(entry.quantity, "a Python task", "Remove it; Ray spills objects to disk."));
+            }
+            Api::Python if asked.is_nan() => ("a quantity must be a number", None),
+            Api::Python if asked > 0.0 && amount(asked) == 0 => {
+                ("Python takes nothing between 0 and 0.0001", Some(0.0001))
+            }
+            Api::Python if name == "TPU" && ![1.0, 2.0, 4.0, 8.0].contains(&asked) => (
+                "Python takes 1, 2, 4 or 8",
+                [1.0, 2.0, 4.0, 8.0].into_iter().find(|&chips| asked > 0.0 && chips > asked),
+            ),
+            Api::Python if asked.fract() != 0.0 && (INDIVISIBLE.contains(&name) || name == "object_store_memory") => {
+                ("Python takes no fraction of it", Some(asked.ceil()))
+            }
+            Api::Python => return None,
+        };
+        let message = format!("The {} asks for {}, but {reason}.", target.noun(), worded(name, asked));
+        let (help, fix) = match nearest.map(|to| (to, worded(name, to))) {
+            Some((to, words)) => {
+                (format!("Ask for {words}."), entry.quantity.set(to).offered(format!("Change to {words}")))
+            }
+            None => ("Correct it, or remove it.".to_owned(), entry.remove().offered("Remove it")),
+        };
+        Some(CALL_QUANTITY.problem(Effect::Rejects, message, help).fix(fix))
+    }
+
+    fn built_in_as_custom(&mut self, entry: &Entry, keywords: Option<Node>, cx: &mut Checker) {
+        self.refused = true;
+        let keyword = match entry.name {
+            "CPU" => "num_cpus",
+            "GPU" => "num_gpus",
+            name => name,
+        };
+        let free = keywords.filter(|keywords| keywords.get(entry.name).is_none());
+        let moved = free.zip(entry.quantity.as_number()).map(|(keywords, asked)| keywords.put(entry.name, asked));
+        let fix = moved.and_then(|moved| moved.and(entry.remove()).safe(format!("Use {keyword}")));
+        let message = format!("Python refuses {} inside resources.", entry.name);
+        entry.report_name(
+            BUILT_IN_AS_CUSTOM.problem(Effect::Rejects, message, format!("Use {keyword}= instead.")).fix(fix),
+            cx,
+        );
+    }
+}

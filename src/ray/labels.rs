@@ -1,0 +1,180 @@
+//! Node labels, and the selectors that match them.
+
+use super::bundle_check::Reader;
+use super::context::python;
+use crate::check::Checker;
+use crate::report::wording::quoted;
+use crate::report::{Effect, Rule, Value};
+use crate::support::sort_by;
+use crate::syntax::Node;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::collections::BTreeMap;
+
+const WORD: &str = "A word is 1 to 63 letters, digits, '_', '.' or '-', with a letter or digit at each end.";
+
+pub(super) const LABEL_SYNTAX: Rule = Rule {
+    id: "ray/label-syntax",
+    summary: "A label selector is not well-formed, or cannot match what it seems to.",
+    explanation: "A key is a word, with an optional prefix and `/`. A value is `word`, `!word`, `in(a,b)` or \
+        `!in(a,b)`. Ray lets `(a,b)` and a space after a comma through, but then matches them letter for letter.",
+    upstream: "Ray 2.61, label_utils.py and label_selector.cc",
+    bad: python("call-options", r#"{"labelSelector": {"zone": "in(a, b)"}}"#),
+    good: python("call-options", r#"{"labelSelector": {"zone": "in(a,b)"}}"#),
+};
+
+/// Strings by key: a node's labels, a selector, or a topology.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "BTreeMap<String, String>"))]
+pub struct Labels {
+    /// Sorted by key.
+    entries: Vec<(String, String)>,
+}
+
+impl Labels {
+    pub const fn new() -> Self {
+        Self { entries: Vec::new() }
+    }
+
+    /// Sets a key, replacing any value that it had.
+    pub fn with(mut self, key: &str, value: &str) -> Self {
+        self.entries.retain(|entry| entry.0 != key);
+        self.entries.insert(self.position(key), (key.to_owned(), value.to_owned()));
+        self
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.entries.get(self.position(key)).filter(|entry| entry.0 == key).map(|entry| entry.1.as_str())
+    }
+
+    /// By key.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.entries.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    pub(super) fn without(mut self, key: &str) -> Self {
+        self.entries.retain(|entry| entry.0 != key);
+        self
+    }
+
+    pub(super) fn as_value(&self) -> Value {
+        Value::Map(self.iter().map(|(key, value)| (key.to_owned(), value.into())).collect())
+    }
+
+    pub(super) fn read(node: Node, cx: &mut Checker) -> Option<Self> {
+        let (mut entries, mut readable) = (vec![], true);
+        for entry in cx.map(node)? {
+            if !cx.is_blank(entry) {
+                let value = cx.string(entry);
+                readable &= value.is_some();
+                entries.extend(value.map(|value| (entry.key().to_owned(), value.to_owned())));
+            }
+        }
+        sort_by(&mut entries, |a, b| a.0.cmp(&b.0));
+        readable.then_some(Self { entries })
+    }
+
+    fn position(&self, key: &str) -> usize {
+        self.entries.partition_point(|entry| entry.0.as_str() < key)
+    }
+}
+
+impl Serialize for Labels {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Labels {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self { entries: BTreeMap::<String, String>::deserialize(deserializer)?.into_iter().collect() })
+    }
+}
+
+fn between<'a>(text: &'a str, opening: &str) -> Option<&'a str> {
+    text.strip_prefix(opening)?.strip_suffix(')')
+}
+
+/// Whether a node's value for a label, if it has one, meets a selector's. A negation also matches no value.
+pub(super) fn selects(wanted: &str, value: Option<&str>) -> bool {
+    let plain = wanted.strip_prefix('!').unwrap_or(wanted);
+    let listed = |value| between(plain, "in(").map_or(plain == value, |list| list.split(',').any(|item| item == value));
+    value.is_some_and(listed) != wanted.starts_with('!')
+}
+
+fn is_word(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    bytes.len() <= 63
+        && [bytes.first(), bytes.last()].iter().all(|end| end.is_some_and(u8::is_ascii_alphanumeric))
+        && bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte))
+}
+
+/// Words joined by dots, any of which may be empty. A word may hold dots itself, so `a-.b` is one.
+fn is_prefix(text: &str) -> bool {
+    let mut word_start = 0;
+    let mut end = 0;
+    let ends_word = |part: &str| part.bytes().last().is_none_or(|last| last.is_ascii_alphanumeric());
+    let mut parts = text.split('.').peekable();
+    while let Some(part) = parts.next() {
+        end += part.len();
+        let word = text.get(word_start..end).unwrap_or_default();
+        let next_starts_word = parts.peek().is_none_or(|next| !next.starts_with(['_', '-']));
+        end += 1;
+        if word.is_empty() || is_word(word) && ends_word(part) && next_starts_word {
+            word_start = end;
+        }
+    }
+    text.len() <= 253 && word_start == end
+}
+
+fn is_key(key: &str) -> bool {
+    key.rsplit_once('/').map_or_else(|| is_word(key), |(prefix, name)| is_word(name) && is_prefix(prefix))
+}
+
+fn is_value(value: &str) -> bool {
+    let plain = value.strip_prefix('!').unwrap_or(value);
+    match between(plain, "in(").or(between(plain, "(")) {
+        Some(list) => {
+            !list.starts_with(' ') && list.split(',').all(|item| is_word(item.strip_prefix(' ').unwrap_or(item)))
+        }
+        None => value.is_empty() || is_word(plain),
+    }
+}
+
+/// A list as it has to be written: `IN (a, b)` and `(a,b)` become `in(a,b)`.
+fn tidied(value: &str) -> Option<String> {
+    let (operator, list) = value.split_once('(')?;
+    let (not, operator) = operator.trim().strip_prefix('!').map_or(("", operator.trim()), |rest| ("!", rest));
+    let tidy = format!("{not}in({}", list.split(' ').collect::<String>());
+    ((operator.is_empty() || operator.eq_ignore_ascii_case("in")) && tidy != value && is_value(&tidy)).then_some(tidy)
+}
+
+impl Reader<'_> {
+    pub(super) fn selector(&mut self, node: Node, cx: &mut Checker) -> Option<Labels> {
+        for entry in node.children().filter(|_| node.is(crate::syntax::Tag::Map)) {
+            let Some(value) = entry.as_str().filter(|_| !cx.is_blank(entry)) else { continue };
+            if !is_key(entry.key()) {
+                self.refused = true;
+                let message = format!("{} is not a label key, which is a word or prefix/word.", quoted(entry.key()));
+                cx.report_key(entry, LABEL_SYNTAX.problem(Effect::Rejects, message, WORD));
+            }
+            let tidy = tidied(value);
+            let (effect, fault) = match &tidy {
+                _ if !is_value(value) => (Effect::Rejects, "is not word, !word, in(a,b) or !in(a,b)"),
+                Some(_) if value.contains("in(") => {
+                    (Effect::Changes, "keeps its spaces, so a value after one never matches")
+                }
+                Some(_) => (Effect::Changes, "is one value to Ray and not a list, so it matches none of those"),
+                None => continue,
+            };
+            let help = tidy.as_ref().map_or(WORD.to_owned(), |tidy| format!("Write {tidy}."));
+            let fix = tidy.and_then(|tidy| entry.set(tidy.as_str()).safe(format!("Change to {tidy}")));
+            let message = format!("The selector {} {fault}.", quoted(value));
+            self.report(entry, LABEL_SYNTAX.problem(effect, message, help).fix(fix), cx);
+        }
+        Labels::read(node, cx)
+    }
+}

@@ -1,0 +1,84 @@
+//! Resource names that Ray takes, although they can hardly be what was meant.
+
+use super::entries::Entry;
+use super::nodes::NodeGroup;
+use crate::check::Checker;
+use crate::report::wording::{listing, named};
+use crate::report::{Effect, Example, Rule};
+use crate::support::closest;
+
+pub(super) const HEAD: &str = "node:__internal_head__";
+
+pub(super) const MISSPELT_RESOURCE: Rule = Rule {
+    id: "ray/misspelt-resource",
+    summary: "A resource name looks like a slip for a built-in one.",
+    explanation: "Names are case-sensitive and otherwise free, so Ray takes `gpu` or `num_cpus` for a custom resource \
+        and waits for a node that declares it.",
+    upstream: "Ray 2.61, scheduling_ids.cc",
+    bad: Example::of("bundle", r#"{"CPU": 4, "gpu": 1}"#),
+    good: Example::of("bundle", r#"{"CPU": 4, "GPU": 1}"#),
+};
+
+pub(super) const NODE_ADDRESS: Rule = Rule {
+    id: "ray/node-address",
+    summary: "A `node:` resource names a host, and not an IP address.",
+    explanation: "Each node has the resource `node:` followed by the address that it joined the cluster with.",
+    upstream: "Ray 2.61, resource_and_label_spec.py",
+    bad: Example::of("bundle", r#"{"node:worker-3": 0.01}"#),
+    good: Example::of("bundle", r#"{"node:10.0.0.3": 0.01}"#),
+};
+
+const SPELLINGS: [(&str, &[&str]); 5] = [
+    ("CPU", &["cpu", "cpus", "num_cpus", "num_cpu", "num-cpus", "vcores"]),
+    ("GPU", &["gpu", "gpus", "num_gpus", "num_gpu", "num-gpus", "nvidia.com/gpu"]),
+    ("TPU", &["tpu", "tpus", "num_tpus", "google.com/tpu"]),
+    ("memory", &["mem", "ram"]),
+    ("object_store_memory", &[]),
+];
+
+/// The name that this one is probably a slip for.
+pub(super) fn meant(name: &str) -> Option<&'static str> {
+    let slip = |&(proper, others): &(&str, &[&str])| {
+        let near = proper.len() > 3 && name.len().abs_diff(proper.len()) < 3 && name.len() > 4;
+        others.iter().any(|other| other.eq_ignore_ascii_case(name.trim())) || near && closest(name, &[proper]).is_some()
+    };
+    SPELLINGS.into_iter().find(slip).map(|spelling| spelling.0).filter(|&proper| proper != name)
+}
+
+pub(super) fn is_address(text: &str) -> bool {
+    let numeric = text.split('.').count() == 4 && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    numeric || text.contains(':')
+}
+
+/// Whether this is a `node:` resource that no node would give itself.
+pub(super) fn names_a_host(name: &str) -> bool {
+    name != HEAD && name.strip_prefix("node:").is_some_and(|host| !is_address(host))
+}
+
+/// Reports a name that no node is likely to have, unless one does. Tells whether it reported.
+pub(super) fn check_asked(entry: &Entry, nodes: Option<&[NodeGroup]>, cx: &mut Checker) -> bool {
+    let (name, proper) = (entry.name, meant(entry.name));
+    let (given, nodes) = (nodes.is_some(), nodes.unwrap_or_default());
+    if proper.is_none() && !names_a_host(name) || nodes.iter().any(|node| node.total(name) != Some(0)) {
+        return false;
+    }
+    let effect = if given { Effect::Hangs } else { Effect::Unknown };
+    let problem = if let Some(proper) = proper {
+        let who = if given { "which no node has" } else { "and waits for a node that declares it" };
+        let message = format!("Ray takes {} for a custom resource, {who}.", named(name));
+        let fix = entry.rename(proper).titled(format!("Rename to {proper}").into(), given);
+        MISSPELT_RESOURCE.problem(effect, message, format!("Did you mean {proper}?")).fix(fix)
+    } else {
+        let addresses: Vec<_> = nodes.iter().filter_map(NodeGroup::address).take(1000).collect();
+        let help = match addresses.is_empty() {
+            true => "Use the node's address, as in node:10.0.0.3. `ray.nodes()` lists them.".to_owned(),
+            false => format!("Use one of {}.", listing(&addresses, "or")),
+        };
+        let host = nodes.iter().find(|node| node.name.as_deref() == name.strip_prefix("node:"));
+        let fix = host.and_then(NodeGroup::address).and_then(|to| entry.rename(&to).safe(format!("Rename to {to}")));
+        let message = format!("{} names a host, but Ray's nodes go by IP address.", named(name));
+        NODE_ADDRESS.problem(effect, message, help).fix(fix)
+    };
+    entry.report_name(problem, cx);
+    true
+}

@@ -1,0 +1,111 @@
+//! Groups and nodes reduced to the numbers that placement works on.
+
+use crate::ray::Strategy;
+pub use crate::ray::quantity::{Amount, WHOLE};
+use crate::support::Interner;
+
+/// What a bundle asks of a node. Equal bundles share one shape.
+pub struct Shape {
+    /// Columns and their amounts, all above 0, in the order in which Ray compares them.
+    pub asks: Vec<(usize, Amount)>,
+    /// An index into [`NodeType::matches`]. Selector 0 matches every node.
+    pub selector: usize,
+    /// True for a whole group added up, whose fractions need not share a device.
+    pub is_sum: bool,
+}
+
+impl Shape {
+    pub fn fits(&self, free: &[Amount]) -> bool {
+        self.asks.iter().all(|&(column, ask)| ask <= free[column])
+    }
+
+    pub fn ask(&self, column: usize) -> Amount {
+        self.asks.iter().find(|ask| ask.0 == column).map_or(0, |ask| ask.1)
+    }
+
+    /// Whether this takes at least one of the places that `other` could have.
+    pub fn covers(&self, other: &Shape) -> bool {
+        let mut asks = self.asks.iter();
+        (other.selector == 0 || other.selector == self.selector)
+            && (other.is_sum || !self.is_sum)
+            && other.asks.iter().all(|least| asks.any(|ask| ask.0 == least.0 && ask.1 >= least.1))
+    }
+}
+
+/// One placement group.
+pub struct Job {
+    pub strategy: Strategy,
+    /// An index into [`NodeType::domains`].
+    pub topology: Option<usize>,
+    /// The shape of each bundle, as written.
+    pub bundles: Vec<usize>,
+    /// The bundles in the order in which Ray places them.
+    pub order: Vec<usize>,
+    /// The shape of all bundles together.
+    pub sum: usize,
+    /// For each bundle with a fraction of a device, its turn at the devices. Like neighbours share a turn.
+    pub turns: Vec<Option<usize>>,
+    /// Whether there is more than one turn.
+    pub order_matters: bool,
+}
+
+impl Job {
+    /// The bundles in Ray's order, cut wherever the shape changes.
+    pub fn runs(&self) -> impl Iterator<Item = &[usize]> {
+        self.order.chunk_by(|&a, &b| self.bundles[a] == self.bundles[b])
+    }
+}
+
+/// So many copies of a job.
+#[derive(Clone, Copy)]
+pub struct Order {
+    pub job: usize,
+    pub copies: usize,
+}
+
+pub struct NodeType {
+    pub total: Vec<Amount>,
+    pub free: Vec<Amount>,
+    /// Whether its labels match each selector.
+    pub matches: Vec<bool>,
+    /// Its value for each topology label, as a number.
+    pub domains: Vec<Option<usize>>,
+}
+
+impl NodeType {
+    /// Without a topology label, all nodes are one domain.
+    pub fn domain(&self, topology: Option<usize>) -> Option<usize> {
+        topology.map_or(Some(0), |topology| self.domains[topology])
+    }
+
+    /// Equal for types whose labels come to the same thing.
+    pub fn signature(&self) -> u64 {
+        let matches = self.matches.iter().fold(0, |sum, &matches| mix(sum ^ u64::from(matches)));
+        self.domains.iter().fold(matches, |sum, domain| mix(sum ^ domain.map_or(0, |domain| domain as u64 + 1)))
+    }
+}
+
+#[derive(Default)]
+pub struct Model {
+    /// The name of each column. Only resources that some bundle asks for have one.
+    pub columns: Interner,
+    /// Whether each column counts devices, which a fraction cannot straddle.
+    pub devices: Vec<bool>,
+    pub shapes: Vec<Shape>,
+    pub jobs: Vec<Job>,
+    pub types: Vec<NodeType>,
+}
+
+impl Model {
+    pub fn is_fraction(&self, (column, ask): (usize, Amount)) -> bool {
+        self.devices[column] && ask < WHOLE
+    }
+}
+
+/// Scatters the bits of a number, so that sums of results stand for multisets.
+pub fn mix(number: u64) -> u64 {
+    let mut bits = number.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
+}

@@ -1,0 +1,215 @@
+//! Turns groups and nodes into a [`Model`].
+
+use super::model::{Amount, Job, Model, NodeType, Shape};
+use crate::ray::labels::selects;
+use crate::ray::nodes::NodeGroup;
+use crate::ray::quantity::{amount, is_device};
+use crate::ray::{Bundle, Labels, PlacementGroupCreationOptions, Strategy};
+use crate::support::{Interner, sort_by, sorted_indexes};
+use std::cmp::{Ordering, Reverse};
+use std::fmt::Write;
+
+/// Stands for a quantity that is not known, when assuming the best. It is the most that a node may declare.
+pub const PLENTY: Amount = 1_000_000_000_000_000_000;
+/// Ray's sort keeps equal bundles in their written order up to this many.
+const STABLE_UP_TO: usize = 16;
+
+/// Something that the groups depend on and that a node group does not tell.
+#[derive(Clone)]
+pub struct Gap {
+    pub entry: usize,
+    pub name: String,
+    pub is_label: bool,
+}
+
+#[derive(Default)]
+pub struct Modeller<'a> {
+    pub model: Model,
+    /// Where each column comes when Ray compares two bundles.
+    priorities: Vec<(u8, i64)>,
+    shape_keys: Interner,
+    selector_keys: Interner,
+    /// Each selector, as the label requirements that must all hold.
+    pub selectors: Vec<Vec<(&'a str, &'a str)>>,
+    topologies: Interner,
+    key: String,
+}
+
+/// The id that Ray's Linux builds give a custom resource: MurmurHash64A of its name, with libstdc++'s seed.
+fn custom_id(name: &str) -> i64 {
+    const FACTOR: u64 = 0xc6a4_a793_5bd1_e995;
+    let fold = |bits: u64| bits ^ bits >> 47;
+    let mut hash = 0xc70f_6907 ^ (name.len() as u64).wrapping_mul(FACTOR);
+    for chunk in name.as_bytes().chunks(8) {
+        let word = chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        let word = if chunk.len() == 8 { fold(word.wrapping_mul(FACTOR)).wrapping_mul(FACTOR) } else { word };
+        hash = (hash ^ word).wrapping_mul(FACTOR);
+    }
+    fold(fold(hash).wrapping_mul(FACTOR)) as i64
+}
+
+fn priority(name: &str) -> (u8, i64) {
+    match name {
+        "GPU" => (0, 0),
+        "object_store_memory" => (2, 0),
+        "memory" => (3, 0),
+        "CPU" => (4, 0),
+        _ => (1, custom_id(name)),
+    }
+}
+
+impl<'a> Modeller<'a> {
+    pub fn new() -> Self {
+        let mut modeller = Self::default();
+        modeller.selector(vec![]);
+        modeller
+    }
+
+    pub fn add_group(&mut self, group: &'a PlacementGroupCreationOptions) {
+        let mut bundles = Vec::with_capacity(group.bundles().len());
+        let mut previous: Option<(&Bundle, Option<&Labels>, usize)> = None;
+        for (index, bundle) in group.bundles().iter().enumerate() {
+            let labels = group.bundle_label_selector().get(index);
+            let shape = match previous {
+                Some((same, same_labels, shape)) if same == bundle && same_labels == labels => shape,
+                _ => self.bundle_shape(bundle, labels),
+            };
+            previous = Some((bundle, labels, shape));
+            bundles.push(shape);
+        }
+        // Past that size equal bundles come in no set order, so like ones may as well be kept together.
+        let by_shape = bundles.len() > STABLE_UP_TO;
+        let order = sorted_indexes(bundles.len(), &|a, b| match (bundles[a], bundles[b]) {
+            (a, b) if a == b => Ordering::Equal,
+            (a, b) => self.compare(a, b).then(if by_shape { a.cmp(&b) } else { Ordering::Equal }),
+        });
+        let (turns, order_matters) = self.turns(&bundles);
+        let topology = group.topology_label().map(|label| self.topologies.intern(label));
+        let mut job = Job { strategy: group.strategy(), topology, bundles, order, sum: 0, turns, order_matters };
+        job.sum = self.sum(&job);
+        self.model.jobs.push(job);
+    }
+
+    /// The cells that each node group adds to the model.
+    pub fn width(&self) -> usize {
+        self.model.devices.len() + self.selectors.iter().map(Vec::len).sum::<usize>() + self.topologies.len() + 1
+    }
+
+    /// Sets the node types, assuming the best or the worst of what they do not tell. Returns the first such gap.
+    pub fn set_nodes(&mut self, nodes: &[NodeGroup], hopeful: bool) -> Option<Gap> {
+        let mut first_gap = None;
+        let mut values = Interner::default();
+        self.model.types.clear();
+        for (entry, node) in nodes.iter().enumerate() {
+            let mut gap = |name: &str, is_label| {
+                if node.count > 0 {
+                    first_gap.get_or_insert_with(|| Gap { entry, name: name.to_owned(), is_label });
+                }
+                hopeful
+            };
+            let mut node_type = NodeType { total: vec![], free: vec![], matches: vec![], domains: vec![] };
+            for name in self.model.columns.iter() {
+                let total = node.total(name).unwrap_or_else(|| if gap(name, false) { PLENTY } else { 0 });
+                node_type.total.push(total);
+                node_type.free.push((total - node.used.get(name).map_or(0, amount)).max(0));
+            }
+            for selector in &self.selectors {
+                node_type.matches.push(selector.iter().all(|&(key, wanted)| match node.label(key) {
+                    Some(value) => selects(wanted, value),
+                    None => gap(key, true),
+                }));
+            }
+            for key in self.topologies.iter() {
+                let value = node.label(key).unwrap_or_else(|| gap(key, true).then_some("?"));
+                node_type.domains.push(value.filter(|value| !value.is_empty()).map(|value| values.intern(value)));
+            }
+            self.model.types.push(node_type);
+        }
+        // A node whose domain is not known could join any other, so the best case is one domain for all.
+        if values.get("?").is_some() {
+            let domains = self.model.types.iter_mut().flat_map(|node_type| &mut node_type.domains);
+            domains.flatten().for_each(|domain| *domain = 0);
+        }
+        first_gap
+    }
+
+    fn bundle_shape(&mut self, bundle: &Bundle, labels: Option<&'a Labels>) -> usize {
+        let mut asks = vec![];
+        for (name, quantity) in bundle.iter().filter(|entry| amount(entry.1) > 0) {
+            let column = self.model.columns.intern(name);
+            if column == self.priorities.len() {
+                self.priorities.push(priority(name));
+                self.model.devices.push(is_device(name));
+            }
+            asks.push((column, amount(quantity)));
+        }
+        let selector = labels.map_or(0, |labels| self.selector(labels.iter().collect()));
+        self.shape(Shape { asks, selector, is_sum: false })
+    }
+
+    fn sum(&mut self, job: &Job) -> usize {
+        let mut parts = vec![];
+        let mut requirements = vec![];
+        for run in job.runs() {
+            let shape = &self.model.shapes[job.bundles[run[0]]];
+            parts.extend(shape.asks.iter().map(|&(column, ask)| (column, ask.saturating_mul(run.len() as Amount))));
+            if job.strategy == Strategy::StrictPack {
+                requirements.extend(&self.selectors[shape.selector]);
+            }
+        }
+        self.sort(&mut parts);
+        parts.dedup_by(|next, kept| {
+            kept.1 = kept.1.saturating_add(if next.0 == kept.0 { next.1 } else { 0 });
+            next.0 == kept.0
+        });
+        let selector = if requirements.is_empty() { 0 } else { self.selector(requirements) };
+        self.shape(Shape { asks: parts, selector, is_sum: true })
+    }
+
+    fn turns(&self, bundles: &[usize]) -> (Vec<Option<usize>>, bool) {
+        let fractions = |shape: usize| self.model.shapes[shape].asks.iter().filter(|&&ask| self.model.is_fraction(ask));
+        let (mut turn, mut last) = (0, None);
+        let turns = bundles.iter().map(|&shape| {
+            fractions(shape).next()?;
+            turn += usize::from(last.replace(shape).is_some_and(|last| !fractions(last).eq(fractions(shape))));
+            Some(turn)
+        });
+        (turns.collect(), turn > 0)
+    }
+
+    fn sort(&self, asks: &mut [(usize, Amount)]) {
+        sort_by(asks, |a, b| self.priorities[a.0].cmp(&self.priorities[b.0]));
+    }
+
+    fn shape(&mut self, mut shape: Shape) -> usize {
+        self.sort(&mut shape.asks);
+        self.key.clear();
+        let ends = (shape.selector, Amount::from(shape.is_sum));
+        for (column, ask) in shape.asks.iter().chain([&ends]) {
+            let _ = write!(self.key, "{column} {ask} ");
+        }
+        let index = self.shape_keys.intern(&self.key);
+        if index == self.model.shapes.len() {
+            self.model.shapes.push(shape);
+        }
+        index
+    }
+
+    fn selector(&mut self, requirements: Vec<(&'a str, &'a str)>) -> usize {
+        self.key.clear();
+        self.key.extend(requirements.iter().flat_map(|&(key, value)| [key, "=", value, ";"]));
+        let index = self.selector_keys.intern(&self.key);
+        if index == self.selectors.len() {
+            self.selectors.push(requirements);
+        }
+        index
+    }
+
+    /// Larger shapes come first.
+    fn compare(&self, a: usize, b: usize) -> Ordering {
+        let asks = |shape: usize| {
+            self.model.shapes[shape].asks.iter().map(|&(column, ask)| (Reverse(self.priorities[column]), ask))
+        };
+        asks(b).cmp(asks(a))
+    }
+}

@@ -1,0 +1,212 @@
+"""Runs cases on a real Ray and writes down what it did with each.
+
+Usage: driver.py PLAN.json ANSWERS.json, inside a network namespace that has only loopback.
+"""
+
+import json
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import ray
+from ray._private.state import available_resources_per_node, total_resources_per_node
+from ray.cluster_utils import Cluster
+from ray.util import placement_group, placement_group_table, remove_placement_group
+from ray.util.scheduling_strategies import PlacementGroupSchedulingStrategy
+
+# A group is pending once Ray has failed this often. Retries are sped up, which changes no decision.
+ATTEMPTS = 200
+FAST_RETRIES = {
+    "gcs_create_placement_group_retry_min_interval_ms": 0,
+    "gcs_create_placement_group_retry_max_interval_ms": 0,
+}
+KEYWORDS = {"CPU": "num_cpus", "GPU": "num_gpus", "memory": "memory"}
+REFUSALS = (ValueError, TypeError, OverflowError, ray.exceptions.RaySystemError)
+
+
+def until(answer, steady=0.0):
+    """Polls until `answer` has stayed truthy for `steady` seconds. No verdict rests on the deadline."""
+    deadline = time.monotonic() + 180
+    since = None
+    while time.monotonic() < deadline:
+        found = answer()
+        since = (since or time.monotonic()) if found else None
+        if found and time.monotonic() - since >= steady:
+            return found
+        time.sleep(0.02)
+    raise TimeoutError("Ray reached no verdict")
+
+
+def split(resources):
+    """Separates the resources that have a keyword of their own from the rest."""
+    keywords = {KEYWORDS[name]: quantity for name, quantity in resources.items() if name in KEYWORDS}
+    custom = {name: quantity for name, quantity in resources.items() if name not in KEYWORDS}
+    return {**keywords, "resources": custom}
+
+
+def create(group):
+    return placement_group(
+        group["bundles"],
+        strategy=group.get("strategy"),
+        name=group.get("name", ""),
+        lifetime=group.get("lifetime"),
+        bundle_label_selector=group.get("bundleLabelSelector"),
+        topology_strategy=group.get("topologyStrategy"),
+    )
+
+
+def settled(group):
+    row = placement_group_table(group)
+    stats = row["stats"]
+    stuck = stats["scheduling_state"] == "INFEASIBLE" or stats["scheduling_attempt"] >= ATTEMPTS
+    return row if row["state"] == "CREATED" or stuck else None
+
+
+def queued_demands():
+    reply = ray._private.worker.global_worker.gcs_client.get_all_resource_usage()
+    return reply.resource_usage_data.resource_load_by_shape.resource_demands
+
+
+def infeasible():
+    return any(demand.num_infeasible_requests_queued for demand in queued_demands())
+
+
+def idle():
+    free = available_resources_per_node()
+    reserved = any("_group_" in name for node in free.values() for name in node)
+    return not reserved and free == total_resources_per_node() and not infeasible()
+
+
+@ray.remote
+def task():
+    return True
+
+
+@ray.remote
+class Actor:
+    def ready(self):
+        return True
+
+
+class Session:
+    """One live cluster, which is left idle again after each case."""
+
+    def __init__(self, nodes):
+        self.cluster = Cluster(enable_token_auth=False)
+        self.groups = []
+        self.ids = []
+        head = {"include_dashboard": False, "_system_config": FAST_RETRIES}
+        for node in nodes:
+            started = self.cluster.add_node(
+                node_ip_address="127.0.0.1",
+                object_store_memory=80 * 2**20,
+                labels=node.get("labels"),
+                **split(node["resources"]),
+                **({} if self.ids else head),
+            )
+            self.ids.append(started.node_id)
+        ray.init(address=self.cluster.address, _node_ip_address="127.0.0.1", log_to_driver=False)
+
+    def close(self):
+        ray.shutdown()
+        self.cluster.shutdown()
+
+    def clear(self):
+        if self.groups:
+            while self.groups:
+                remove_placement_group(self.groups.pop())
+            time.sleep(0.1)
+        until(idle, steady=0.25)
+
+    def watch(self, group):
+        self.groups.append(group)
+        row = until(lambda: settled(group))
+        if row["state"] != "CREATED":
+            return {"submit": "accepted", "then": "hangs"}
+        homes = row["bundles_to_node_id"]
+        return {
+            "submit": "accepted",
+            "then": "runs",
+            "assignment": [self.ids.index(homes[bundle]) for bundle in range(len(homes))],
+            "name": row["name"],
+            "strategy": row["strategy"],
+            "bundles": [row["bundles"][bundle] for bundle in range(len(homes))],
+        }
+
+    def occupy(self, nodes):
+        for node, node_id in zip(nodes, self.ids):
+            if node.get("used"):
+                self.watch(create({"bundles": [node["used"]], "bundleLabelSelector": [{"ray.io/node-id": node_id}]}))
+                time.sleep(0.3)
+
+    def place(self, group, context):
+        self.occupy(context["nodes"])
+        first = answer = self.watch(create(group))
+        for _ in range(1, context.get("copies", 1)):
+            if answer["then"] == "runs":
+                # Lets the nodes report the last copy, so that the next is scored on fresh numbers.
+                time.sleep(0.3)
+                answer = self.watch(create(group))
+        return first if answer["then"] == "runs" else answer
+
+    def call(self, call, context):
+        options = {**split(call["resources"]), "label_selector": call.get("labelSelector")}
+        if "group" in call:
+            group = create(call["group"])
+            self.watch(group)
+            options["scheduling_strategy"] = PlacementGroupSchedulingStrategy(group, call.get("bundleIndex", -1))
+        actor = Actor.options(**options).remote() if context["target"] == "actor" else None
+        result = actor.ready.remote() if actor else task.options(**options).remote()
+
+        def done():
+            return bool(ray.wait([result], timeout=0)[0])
+
+        pending_group = "group" in call and placement_group_table(group)["state"] != "CREATED"
+        until(lambda: done() or pending_group or infeasible(), steady=0.1)
+        # A call looks infeasible for a moment while the nodes hear of a new group.
+        if not done():
+            until(lambda: done() or pending_group or infeasible(), steady=3)
+        ran = done() and ray.get(result)
+        ray.kill(actor) if actor else ray.cancel(result, force=True)
+        return {"submit": "accepted", "then": "runs" if ran else "hangs"}
+
+    def answer(self, case):
+        run = self.place if case["kind"] == "placement-group" else self.call
+        try:
+            return run(case["input"], case["context"])
+        except REFUSALS:
+            return {"submit": "rejected"}
+        finally:
+            self.clear()
+
+    def time(self, group):
+        """The median milliseconds from asking for a group to hearing that it is placed."""
+        samples = []
+        for _ in range(15):
+            start = time.perf_counter()
+            self.groups.append(create(group))
+            assert self.groups[-1].wait(60)
+            samples.append((time.perf_counter() - start) * 1000)
+            self.clear()
+        return statistics.median(samples)
+
+
+def main():
+    answers = []
+    for plan in json.loads(Path(sys.argv[1]).read_text()):
+        session = Session(plan["nodes"])
+        try:
+            answers.append(
+                {
+                    "cases": [session.answer(case) for case in plan["cases"]],
+                    "milliseconds": "timed" in plan and session.time(plan["timed"]),
+                }
+            )
+        finally:
+            session.close()
+        Path(sys.argv[2]).write_text(json.dumps(answers))
+
+
+main()
