@@ -15,6 +15,7 @@ mod site;
 pub mod splice;
 pub mod tape;
 mod text;
+pub mod tree;
 pub mod xml;
 pub mod yaml;
 

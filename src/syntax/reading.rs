@@ -44,6 +44,11 @@ impl<'a> Reading<'a> {
         self.text.body()
     }
 
+    /// The kind, or the context key, that the text is read as.
+    pub fn kind(&self) -> &'a str {
+        &self.text.within.kind
+    }
+
     /// True for `checkList`, which wants a list of records at the root.
     pub fn wants_list(&self) -> bool {
         self.text.within.list

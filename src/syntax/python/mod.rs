@@ -1,1 +1,22 @@
-//! Python literals and the calls round them.
+//! Python, read without running it: what follows from the text is worked out, and all else is named as unknown.
+
+mod collections;
+mod evaluate;
+mod lexer;
+mod literals;
+mod names;
+mod operators;
+mod statements;
+mod tokens;
+mod write;
+
+pub use evaluate::Evaluator;
+pub use literals::number;
+pub use names::{Meaning, Script};
+pub use tokens::{Fault, Kind, Stretch, Tokens, is_among};
+pub use write::{Python, append, arguments, literal, rewrite_arguments, spread};
+
+/// The `style` of a list or dict that has each of its entries written between its own brackets.
+pub const DISPLAY: u8 = 1;
+/// The `style` of a call whose keywords are the keys of a map.
+pub const KEYWORDS: u8 = 2;

@@ -1,0 +1,74 @@
+use super::is_among;
+use crate::syntax::tree::{Data, Item, Shape, overriding};
+
+pub const COMPARISON: u8 = 3;
+/// From the loosest to the tightest. The gap is the place of the signs that come before a number.
+const LEVELS: [&str; 9] = ["or", "and", "== != < > <= >=", "|", "<< >>", "+ -", "* / // %", "-", "**"];
+
+const NOT_A_COUNT: (&str, &str) =
+    ("Python repeats a list only by an int, and this count is a float.", "Divide with // instead of /, or use int().");
+const DICT_TIMES: (&str, &str) = ("Python cannot multiply a dict.", "Put it in a list first: [{...}] * n.");
+const LIST_PLUS: (&str, &str) = ("Python adds only a list to a list.", "Put the other side in square brackets.");
+
+/// How tightly a binary operator binds, from 1.
+pub fn power(sign: &str) -> Option<u8> {
+    LEVELS.iter().position(|level| is_among(sign, level)).map(|level| level as u8 + 1)
+}
+
+/// The result, or `None` if it is not worked out here, or the words for what Python would refuse.
+pub fn apply(left: &Item, sign: &str, right: &Item) -> Result<Option<Data>, &'static (&'static str, &'static str)> {
+    if let Some(truth) = left.truth().filter(|_| is_among(sign, "and or")) {
+        return Ok(Some(if truth == (sign == "or") { left } else { right }.data().clone()));
+    }
+    if let Some(unknown) = [left, right].into_iter().find(|side| side.is_unknown()) {
+        return Ok(Some(unknown.data().clone()));
+    }
+    let joined = || [left.children(), right.children()].concat();
+    let (list, other) = if left.is_list() { (left, right) } else { (right, left) };
+    Ok(match (sign, other.data()) {
+        ("*", Data::Float(_)) if list.is_list() => return Err(&NOT_A_COUNT),
+        ("*", _) if list.is_list() => other.as_number().map(|times| Data::repeated(list.children(), times)),
+        ("*", _) if left.is_map() || right.is_map() => return Err(&DICT_TIMES),
+        ("+", _) if other.is_list() => Some(Data::container(Shape::List, joined())),
+        ("+", _) if list.is_list() && other.is_map() => return Err(&LIST_PLUS),
+        ("|", _) if left.is_map() && right.is_map() => Some(Data::container(Shape::Map, overriding(&joined()))),
+        ("+", Data::String(first)) => {
+            right.as_str().map(|second| Data::String([first, second].concat().as_str().into()))
+        }
+        ("==" | "!=", Data::String(first)) => {
+            right.as_str().map(|second| Data::Bool((**first == *second) == (sign == "==")))
+        }
+        _ => arithmetic(left, sign, right),
+    })
+}
+
+fn arithmetic(left: &Item, sign: &str, right: &Item) -> Option<Data> {
+    let (a, b) = (left.as_number()?, right.as_number()?);
+    let is_float = |side: &Item| matches!(side.data(), Data::Float(_));
+    let mut float = is_float(left) || is_float(right);
+    // Past 2^53, or with a fraction, a quotient that is rounded down may differ from Python's.
+    let is_whole = |number: f64| number.trunc() == number && number.abs() < 9e15;
+    let divides = is_whole(a) && is_whole(b) && b != 0.0;
+    let number = match sign.as_bytes() {
+        b"+" => a + b,
+        b"-" => a - b,
+        b"*" => a * b,
+        b"/" if b != 0.0 => return Some(Data::Float(a / b)),
+        b"//" if divides => (a / b).floor(),
+        b"%" if divides => a - (a / b).floor() * b,
+        b"**" if is_whole(b) => {
+            float |= b < 0.0;
+            a.powi(b as i32)
+        }
+        b"<<" if !float && b >= 0.0 => a * 2f64.powi(b as i32),
+        b">>" if !float && b >= 0.0 => (a / 2f64.powi(b as i32)).floor(),
+        b"==" => return Some(Data::Bool(a == b)),
+        b"!=" => return Some(Data::Bool(a != b)),
+        b"<" => return Some(Data::Bool(a < b)),
+        b">" => return Some(Data::Bool(a > b)),
+        b"<=" => return Some(Data::Bool(a <= b)),
+        b">=" => return Some(Data::Bool(a >= b)),
+        _ => return None,
+    };
+    Some(if float { Data::Float(number) } else { Data::Integer(number) })
+}

@@ -1,0 +1,160 @@
+use crate::syntax::limits::Limit;
+use crate::syntax::{Reading, Span};
+
+/// A run of tokens, by their indexes.
+pub type Stretch = std::ops::Range<usize>;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Kind {
+    Name,
+    Number,
+    String,
+    Open,
+    Close,
+    #[default]
+    Operator,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Token {
+    pub kind: Kind,
+    pub span: Span,
+    /// The matching bracket. Any other token is its own partner.
+    pub partner: u32,
+}
+
+/// Why a text cannot be read.
+#[derive(Clone, Copy)]
+pub enum Fault {
+    /// A message and its help.
+    Syntax(Span, &'static (&'static str, &'static str)),
+    Past(Span, Limit),
+}
+
+impl Fault {
+    pub fn report<T>(self, reading: &mut Reading) -> Option<T> {
+        match self {
+            Self::Syntax(span, &(message, help)) => reading.unreadable(span, message, help),
+            Self::Past(span, limit) => reading.past_limit(span, limit),
+        }
+    }
+}
+
+/// The tokens of a text, with their brackets paired.
+#[derive(Default)]
+pub struct Tokens<'a> {
+    pub text: &'a str,
+    pub(super) list: Vec<Token>,
+    /// The first token and the indentation of each logical line.
+    pub(super) lines: Vec<(usize, usize)>,
+    /// The first thing that Python could not read. The tokens end there.
+    pub fault: Option<Fault>,
+}
+
+/// True when `word` is one of `words`, which are separated by spaces.
+#[inline(never)]
+pub fn is_among(word: &str, words: &str) -> bool {
+    words.as_bytes().split(|&byte| byte == b' ').any(|other| other == word.as_bytes())
+}
+
+impl<'a> Tokens<'a> {
+    pub fn all(&self) -> Stretch {
+        0..self.list.len()
+    }
+
+    #[inline(never)]
+    pub fn kind(&self, at: usize) -> Kind {
+        self.list.get(at).map_or(Kind::Operator, |token| token.kind)
+    }
+
+    /// The text of a token, or `""` where there is none.
+    #[inline(never)]
+    pub fn word(&self, at: usize) -> &'a str {
+        self.list.get(at).map_or("", |token| token.span.of(self.text))
+    }
+
+    /// True when the token is one of `words`.
+    #[inline(never)]
+    pub fn is(&self, at: usize, words: &str) -> bool {
+        is_among(self.word(at), words)
+    }
+
+    /// True when the token before this one is one of `words`.
+    #[inline(never)]
+    pub fn follows(&self, at: usize, words: &str) -> bool {
+        self.is(at.wrapping_sub(1), words)
+    }
+
+    /// True for a name that is not an attribute of something else.
+    pub fn is_variable(&self, at: usize) -> bool {
+        self.kind(at) == Kind::Name && !self.follows(at, ".")
+    }
+
+    #[inline(never)]
+    pub fn partner(&self, at: usize) -> usize {
+        self.list.get(at).map_or(at, |token| token.partner as usize)
+    }
+
+    /// The token after this one or, if it opens a bracket, after that closes.
+    #[inline(never)]
+    pub fn after(&self, at: usize) -> usize {
+        self.partner(at).max(at) + 1
+    }
+
+    /// What is between a bracket and its partner.
+    pub fn inside(&self, open: usize) -> Stretch {
+        open + 1..self.partner(open)
+    }
+
+    /// The text that a run covers. An empty run stands for the token that comes in its place.
+    #[inline(never)]
+    pub fn span(&self, stretch: Stretch) -> Span {
+        let span = |at: usize| self.list.get(at).or(self.list.last()).map_or(Span::default(), |token| token.span);
+        span(stretch.start).to(span(stretch.end.saturating_sub(1).max(stretch.start)))
+    }
+
+    /// The first of `words` that is outside all brackets.
+    #[inline(never)]
+    pub fn find(&self, stretch: Stretch, words: &str) -> Option<usize> {
+        let mut at = stretch.start;
+        while at < stretch.end {
+            if self.is(at, words) {
+                return Some(at);
+            }
+            at = self.after(at);
+        }
+        None
+    }
+
+    /// The parts between the commas that are outside all brackets.
+    pub fn parts(&self, stretch: Stretch) -> Vec<Stretch> {
+        let (mut parts, mut start, end) = (Vec::new(), stretch.start, stretch.end);
+        while start < end {
+            let mut comma = self.find(start..end, ", lambda");
+            if let Some(lambda) = comma.filter(|&at| self.is(at, "lambda")) {
+                comma = self.find(self.find(lambda..end, ":").unwrap_or(end)..end, ",");
+            }
+            parts.push(start..comma.unwrap_or(end));
+            start = comma.unwrap_or(end) + 1;
+        }
+        parts
+    }
+
+    /// The keyword of the argument that starts at `at`, or `""`.
+    pub fn keyword(&self, at: usize) -> &'a str {
+        if self.kind(at) == Kind::Name && self.is(at + 1, "=") { self.word(at) } else { "" }
+    }
+
+    /// The call of the dotted name that ends at `at`, or that name alone if it is not called.
+    pub fn call(&self, at: usize) -> Stretch {
+        self.dotted_start(at)..if self.is(at + 1, "(") { self.after(at + 1) } else { at + 1 }
+    }
+
+    /// The start of the dotted name that ends at `at`.
+    pub fn dotted_start(&self, mut at: usize) -> usize {
+        while self.follows(at, ".") && self.kind(at.wrapping_sub(2)) == Kind::Name {
+            at -= 2;
+        }
+        at
+    }
+}

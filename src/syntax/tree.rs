@@ -1,0 +1,336 @@
+//! Values that share their parts, for the syntaxes that repeat and alias them: Python and YAML.
+//!
+//! A format picks from such a tree and builds its record in another, which is then written onto the tape once.
+
+use super::limits::{Limit, MAX_DEPTH, MAX_ITEMS, MAX_VALUES};
+use super::{Builder, Site, Span};
+use crate::support::{Interner, parse_decimal};
+use std::cell::Cell;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    List,
+    Tuple,
+    Map,
+    /// The arguments of a call to the function of this name. Positional ones have no key.
+    Call(&'static str),
+}
+
+#[derive(Clone)]
+pub enum Data {
+    Null,
+    Bool(bool),
+    Integer(f64),
+    Float(f64),
+    String(Rc<str>),
+    Container(Shape, Rc<Contents>),
+    /// Only known at run time, and named as it is written.
+    Unknown(Rc<str>),
+    /// Something that no record holds, such as `a set`.
+    Foreign(&'static str),
+    Past(Limit),
+}
+
+pub struct Contents {
+    children: Vec<Item>,
+    size: Size,
+    visits: Cell<u8>,
+}
+
+/// What a value comes to once it is written out in full.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    depth: usize,
+    items: usize,
+    values: usize,
+}
+
+/// A value with its key and its site. A copy costs nothing.
+#[derive(Clone)]
+pub struct Item(Rc<Parts>);
+
+struct Parts {
+    key: Option<Rc<str>>,
+    data: Data,
+    site: Site,
+    visits: Cell<u8>,
+}
+
+impl Data {
+    /// A container, or the limit that it would pass.
+    pub fn container(shape: Shape, children: Vec<Item>) -> Self {
+        let mut size = Size::default();
+        for child in &children {
+            let inner = match child.data() {
+                Self::Past(limit) => return Self::Past(*limit),
+                Self::Container(_, contents) => contents.size,
+                _ => Size::default(),
+            };
+            size.depth = size.depth.max(inner.depth + 1);
+            size.items += inner.items + usize::from(shape == Shape::List);
+            size.values += inner.values + 1;
+            match size {
+                Size { depth: MAX_DEPTH.., .. } => return Self::Past(Limit::Depth),
+                Size { items, .. } if items > MAX_ITEMS => return Self::Past(Limit::Items),
+                Size { values, .. } if values > MAX_VALUES => return Self::Past(Limit::Values),
+                _ => {}
+            }
+        }
+        Self::Container(shape, Rc::new(Contents { children, size, visits: Cell::new(0) }))
+    }
+
+    /// A list of `items`, so many times over.
+    pub fn repeated(items: &[Item], times: f64) -> Self {
+        let total = items.len() as f64 * times;
+        if total > MAX_ITEMS as f64 {
+            return Self::Past(Limit::Items);
+        }
+        let mut all = Vec::new();
+        while all.len() < total as usize {
+            all.extend_from_slice(items);
+        }
+        Self::container(Shape::List, all)
+    }
+
+    #[inline(never)]
+    pub fn at(self, site: Site) -> Item {
+        Item(Rc::new(Parts { key: None, data: self, site, visits: Cell::new(0) }))
+    }
+}
+
+impl Item {
+    /// A number that follows from what is written at `span`.
+    pub fn derived(number: f64, span: Span) -> Self {
+        Data::Float(number).at(Site::derived(span))
+    }
+
+    /// A string that is written nowhere.
+    pub fn word(text: &str) -> Self {
+        Data::String(text.into()).at(Site::default())
+    }
+
+    /// A list that follows from what is written at `span`.
+    pub fn list(items: Vec<Self>, span: Span) -> Self {
+        Data::container(Shape::List, items).at(Site::derived(span))
+    }
+
+    /// A map that follows from what is written at `span`.
+    pub fn map(entries: Vec<Self>, span: Span) -> Self {
+        Data::container(Shape::Map, entries).at(Site::derived(span))
+    }
+
+    pub fn data(&self) -> &Data {
+        &self.0.data
+    }
+
+    pub fn site(&self) -> Site {
+        self.0.site
+    }
+
+    pub fn span(&self) -> Span {
+        self.0.site.value
+    }
+
+    #[inline(never)]
+    pub fn key(&self) -> &str {
+        self.0.key.as_deref().unwrap_or_default()
+    }
+
+    /// The same value and key at another site.
+    #[inline(never)]
+    pub fn at(&self, site: Site) -> Self {
+        self.with(self.0.key.clone(), site)
+    }
+
+    /// The same value and site under another key.
+    #[inline(never)]
+    pub fn named(&self, key: &str) -> Self {
+        self.with(Some(key.into()), self.site())
+    }
+
+    /// The same value, as the entry of a container that is written at `entry`. What cannot be edited stays so.
+    pub fn entered(&self, key: Span, entry: Span) -> Self {
+        let is_fixed = self.site().computed && self.site().entry.is_empty();
+        self.at(Site { key, entry: if is_fixed { Span::default() } else { entry }, ..self.site() })
+    }
+
+    fn with(&self, key: Option<Rc<str>>, site: Site) -> Self {
+        Self(Rc::new(Parts { key, data: self.data().clone(), site, visits: Cell::new(0) }))
+    }
+
+    pub fn shape(&self) -> Option<Shape> {
+        if let Data::Container(shape, _) = self.data() { Some(*shape) } else { None }
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.data(), Data::Container(Shape::List, _))
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self.data(), Data::Container(Shape::Map, _))
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.data(), Data::Null)
+    }
+
+    /// True when nothing can be said of it, not even its type.
+    pub fn is_unknown(&self) -> bool {
+        matches!(self.data(), Data::Unknown(_) | Data::Past(_))
+    }
+
+    #[inline(never)]
+    pub fn as_number(&self) -> Option<f64> {
+        match *self.data() {
+            Data::Integer(number) | Data::Float(number) => Some(number),
+            Data::Bool(value) => Some(value.into()),
+            _ => None,
+        }
+    }
+
+    /// A number, even if it is written in quotes.
+    #[inline(never)]
+    pub fn as_decimal(&self) -> Option<f64> {
+        self.as_number().or_else(|| parse_decimal(self.as_str()?))
+    }
+
+    #[inline(never)]
+    pub fn as_str(&self) -> Option<&str> {
+        if let Data::String(text) = self.data() { Some(text) } else { None }
+    }
+
+    /// Whether Python takes it for true.
+    pub fn truth(&self) -> Option<bool> {
+        match self.data() {
+            Data::Null => Some(false),
+            Data::String(text) => Some(!text.is_empty()),
+            Data::Container(..) => Some(!self.children().is_empty()),
+            _ => self.as_number().map(|number| number != 0.0),
+        }
+    }
+
+    #[inline(never)]
+    pub fn children(&self) -> &[Self] {
+        if let Data::Container(_, contents) = self.data() { &contents.children } else { &[] }
+    }
+
+    /// The last entry under `key`, even if it is null.
+    #[inline(never)]
+    pub fn entry(&self, key: &str) -> Option<&Self> {
+        self.children().iter().rfind(|child| child.0.key.as_deref() == Some(key))
+    }
+
+    /// What is under `key`, unless that is null. An unknown value stands for each of its parts.
+    #[inline(never)]
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        if self.is_unknown() { Some(self) } else { self.entry(key).filter(|entry| !entry.is_null()) }
+    }
+
+    /// What is under a chain of keys, written with spaces between them.
+    #[inline(never)]
+    pub fn dig(&self, keys: &str) -> Option<&Self> {
+        keys.split(' ').try_fold(self, Self::get)
+    }
+
+    /// The children of what is under a chain of keys.
+    #[inline(never)]
+    pub fn under(&self, keys: &str) -> &[Self] {
+        self.dig(keys).map_or(&[], Self::children)
+    }
+
+    /// Writes it onto a tape. What is written more than once is marked as shared.
+    pub fn write(&self, out: &mut Builder) {
+        self.count_visits();
+        self.write_counted(out);
+    }
+
+    fn count_visits(&self) {
+        let is_first = |visits: &Cell<u8>| visits.replace(visits.get().saturating_add(1)) == 0;
+        match self.data() {
+            Data::Container(_, contents) if is_first(&contents.visits) => {
+                contents.children.iter().for_each(Self::count_visits);
+            }
+            _ => _ = is_first(&self.0.visits),
+        }
+    }
+
+    fn write_counted(&self, out: &mut Builder) {
+        let visits = if let Data::Container(_, contents) = self.data() { &contents.visits } else { &self.0.visits };
+        out.key(self.key()).site(Site { shared: self.site().shared || visits.get() > 1, ..self.site() });
+        match self.data() {
+            Data::Null => out.null(),
+            Data::Bool(value) => out.bool(*value),
+            Data::Integer(number) | Data::Float(number) => out.number(*number),
+            Data::String(text) => out.string(text),
+            Data::Unknown(name) => out.unknown(name),
+            Data::Foreign(description) => out.foreign(description),
+            Data::Past(limit) => out.refuse(*limit),
+            Data::Container(Shape::Tuple, _) => out.foreign("a tuple"),
+            Data::Container(Shape::Call(name), _) => out.unknown(name),
+            Data::Container(shape, contents) => {
+                if *shape == Shape::List {
+                    out.begin_list()
+                } else {
+                    out.begin_map()
+                }
+                for child in &contents.children {
+                    if !out.is_full() {
+                        child.write_counted(out);
+                    }
+                }
+                out.end();
+            }
+        }
+    }
+}
+
+/// One entry for each key: the last one given, in the place of the first.
+pub fn overriding(entries: &[Item]) -> Vec<Item> {
+    let (mut keys, mut kept) = (Interner::default(), Vec::new());
+    for entry in entries {
+        match kept.get_mut(keys.intern(entry.key())) {
+            Some(earlier) => *earlier = entry.clone(),
+            None => kept.push(entry.clone()),
+        }
+    }
+    kept
+}
+
+/// The entries of a map that is being put together.
+#[derive(Default)]
+pub struct Entries(pub Vec<Item>);
+
+impl Entries {
+    #[inline(never)]
+    pub fn put(&mut self, key: &str, value: &Item) {
+        self.0.push(value.named(key));
+    }
+
+    #[inline(never)]
+    pub fn put_some(&mut self, key: &str, value: Option<&Item>) {
+        if let Some(value) = value {
+            self.put(key, value);
+        }
+    }
+
+    #[inline(never)]
+    pub fn put_number(&mut self, key: &str, number: f64, span: Span) {
+        self.put(key, &Item::derived(number, span));
+    }
+
+    #[inline(never)]
+    pub fn put_word(&mut self, key: &str, word: &str) {
+        self.put(key, &Item::word(word));
+    }
+
+    #[inline(never)]
+    pub fn get(&self, key: &str) -> Option<&Item> {
+        self.0.iter().rfind(|entry| entry.key() == key)
+    }
+
+    #[inline(never)]
+    pub fn at(self, site: Site) -> Item {
+        Data::container(Shape::Map, self.0).at(site)
+    }
+}
