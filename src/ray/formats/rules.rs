@@ -1,0 +1,120 @@
+//! The rules that only a text can break, since the records have no place for the mistake.
+
+use crate::report::wording::named;
+use crate::report::{Effect, Example, Problem, Rule};
+use crate::support::closest;
+use crate::syntax::tree::Item;
+use crate::syntax::{Reading, Splice};
+
+pub const KEYWORD: Rule = Rule {
+    id: "ray/keyword",
+    summary: "A Python call has an argument that it does not take.",
+    explanation: "Ray refuses a keyword that it does not know, one that is only for tasks on an actor or the reverse, and \
+        one that only the decorator takes in .options(). Serve's config files drop an unknown actor option instead.",
+    upstream: "Ray 2.61, _common/ray_option_utils.py and util/placement_group.py",
+    bad: Example::of("call-options", "train.options(num_gpu=1)"),
+    good: Example::of("call-options", "train.options(num_gpus=1)"),
+};
+
+pub const TWO_STRATEGIES: Rule = Rule {
+    id: "ray/group-given-twice",
+    summary: "A call has both placement_group and scheduling_strategy.",
+    explanation: "placement_group is the older way to say what scheduling_strategy says, and Ray takes only one of them.",
+    upstream: "Ray 2.61, _common/ray_option_utils.py",
+    bad: Example::of("call-options", r#"train.options(placement_group=pg, scheduling_strategy="SPREAD")"#),
+    good: Example::of("call-options", r#"train.options(scheduling_strategy="SPREAD")"#),
+};
+
+pub const COUNT: Rule = Rule {
+    id: "ray/config-count",
+    summary: "A number of workers, replicas or devices is not a whole number in range.",
+    explanation: "Train, Serve and the cluster's operators refuse the config before they ask Ray for anything.",
+    upstream: "Ray 2.61, train/v2/api/config.py and serve/schema.py",
+    bad: Example::of("placement-group", "ScalingConfig(num_workers=2.5)"),
+    good: Example::of("placement-group", "ScalingConfig(num_workers=2)"),
+};
+
+pub const TRAIN: Rule = Rule {
+    id: "ray/scaling-config",
+    summary: "The settings of a ScalingConfig contradict each other.",
+    explanation: "use_gpu and use_tpu must agree with resources_per_worker, and today's Train takes no trainer_resources.",
+    upstream: "Ray 2.61, train/v2/api/config.py and air/config.py",
+    bad: Example::of("placement-group", r#"ScalingConfig(num_workers=2, resources_per_worker={"GPU": 1})"#),
+    good: Example::of(
+        "placement-group",
+        r#"ScalingConfig(num_workers=2, use_gpu=True, resources_per_worker={"GPU": 1})"#,
+    ),
+};
+
+pub const SERVE: Rule = Rule {
+    id: "ray/serve-options",
+    summary: "The options of a Serve deployment cannot go together.",
+    explanation: "Some options need placement_group_bundles and some exclude it, a fixed number of replicas excludes \
+        autoscaling, and replicas come in whole gangs. Serve refuses the deployment.",
+    upstream: "Ray 2.61, serve/schema.py and serve/_private/config.py",
+    bad: Example::of("placement-group", "{ray_actor_options: {num_cpus: 1}, placement_group_strategy: SPREAD}"),
+    good: Example::of("placement-group", "{placement_group_bundles: [{CPU: 1}], placement_group_strategy: SPREAD}"),
+};
+
+pub const NOT_MODELLED: Rule = Rule {
+    id: "ray/setting-not-modelled",
+    summary: "A setting that bears on placement is left out of the verdict.",
+    explanation: "Fallback strategies, node affinity, TPU slices, a cap on replicas for each node and a launcher's cap on \
+        all its workers can each change where a request goes, or whether it does.",
+    upstream: "",
+    bad: Example::of("call-options", r#"train.options(fallback_strategy=[{"label_selector": {}}])"#),
+    good: Example::of("call-options", "train.options(num_cpus=1)"),
+};
+
+pub const NO_REQUEST: Rule = Rule {
+    id: "ray/no-request",
+    summary: "A manifest or a status holds no request.",
+    explanation: "It describes nodes, or an application whose resources are set in its code, so there is nothing to judge.",
+    upstream: "",
+    bad: Example::of("placement-group", "applications:\n- import_path: app:main"),
+    good: Example::of("placement-group", "applications:\n- deployments:\n  - ray_actor_options: {num_gpus: 1}"),
+};
+
+pub const RULES: &[Rule] = &[KEYWORD, TWO_STRATEGIES, COUNT, TRAIN, SERVE, NOT_MODELLED, NO_REQUEST];
+
+/// Reports a problem at the key of an entry, or at its value if it has none.
+#[inline(never)]
+pub fn report(entry: &Item, problem: Problem, reading: &mut Reading) {
+    let key = entry.site().key;
+    reading.report(if key.is_empty() { entry.span() } else { key }, Vec::new(), problem);
+}
+
+/// Warns that a setting, if it is given, takes no part in the verdict.
+pub fn not_modelled(setting: Option<&Item>, reading: &mut Reading) {
+    if let Some(setting) = setting {
+        let message = ["The verdict leaves ", setting.key(), " out of account."].concat();
+        report(
+            setting,
+            NOT_MODELLED.problem(Effect::Unknown, message, "Check by hand that it allows the placement."),
+            reading,
+        );
+    }
+}
+
+/// Reports a keyword of `call` that is not among `known`, and gives the one that was most likely meant.
+pub fn unknown_keyword(
+    entry: &Item,
+    call: &Item,
+    owner: &str,
+    known: &'static str,
+    effect: Effect,
+    reading: &mut Reading,
+) -> Option<&'static str> {
+    let (names, key) = (known.split(' ').collect::<Vec<_>>(), entry.site().key);
+    let meant = closest(entry.key(), &names).and_then(|index| names.get(index).copied());
+    let meant = meant.filter(|meant| call.children().len() < 100 && call.entry(meant).is_none());
+    let written = if entry.key().is_empty() { "further argument".into() } else { named(entry.key()) };
+    let message = [owner, if effect == Effect::Rejects { " takes no " } else { " ignores " }, &written, "."].concat();
+    let help = meant.map_or("Remove it.".into(), |meant| ["Did you mean ", meant, "?"].concat());
+    let fix = meant.filter(|_| !key.is_empty()).and_then(|meant| {
+        let renamed = key.of(reading.text()).replacen(entry.key(), meant, 1);
+        reading.fix(["Rename to ", meant].concat(), effect == Effect::Rejects, Splice::new(key, renamed))
+    });
+    report(entry, KEYWORD.problem(effect, message, help).fix(fix), reading);
+    meant
+}
