@@ -35,7 +35,12 @@ function lists(work, goal, kind, count, { wrongEvery, asText } = {}) {
       return [validate(parsed), parsed.toSorted(KINDS[kind].compare)];
     },
   ]);
-  return race(work, goal, { willitfit: () => checkList(kind, input), ...Object.fromEntries(tasks) }, count > 1000 ? 1 : 50);
+  return race(
+    work,
+    goal,
+    { willitfit: () => checkList(kind, input), ...Object.fromEntries(tasks) },
+    count > 1000 ? 1 : 50,
+  );
 }
 
 function single(work, wrongEvery) {
@@ -47,7 +52,15 @@ function single(work, wrongEvery) {
 function sorting(work, goal) {
   const list = rows(REQUEST, 100_000);
   const tasks = { willitfit: () => sort(REQUEST, list), toSorted: () => list.toSorted(KINDS[REQUEST].compare) };
-  if (tasks.willitfit().some(((expected) => (row, index) => row !== expected[index])(tasks.toSorted()))) throw new Error("the orders differ");
+  if (
+    tasks.willitfit().some(
+      (
+        (expected) => (row, index) =>
+          row !== expected[index]
+      )(tasks.toSorted()),
+    )
+  )
+    throw new Error("the orders differ");
   return race(work, goal, tasks, 1);
 }
 

@@ -6,7 +6,13 @@ const ROUNDS = 3;
 export function medians(tasks) {
   const samples = Object.fromEntries(Object.keys(tasks).map((name) => [name, []]));
   for (let round = 0; round < ROUNDS; round++) {
-    const bench = new Bench({ time: 150, iterations: 3, warmupTime: 50, warmupIterations: round === 0 ? 2 : 0, throws: true });
+    const bench = new Bench({
+      time: 150,
+      iterations: 3,
+      warmupTime: 50,
+      warmupIterations: round === 0 ? 2 : 0,
+      throws: true,
+    });
     for (const [name, task] of Object.entries(tasks)) bench.add(name, task, { async: false });
     for (const { name, result } of bench.runSync()) samples[name].push(result.latency.p50);
   }

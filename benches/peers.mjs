@@ -16,11 +16,19 @@ const ACROSS_FIELDS = {
 
 function ajv(kind) {
   const whole = (minimum, maximum) => ({ type: "integer", minimum, maximum });
-  const object = (properties, required, additionalProperties = false) => ({ type: "object", properties, required, additionalProperties });
+  const object = (properties, required, additionalProperties = false) => ({
+    type: "object",
+    properties,
+    required,
+    additionalProperties,
+  });
   const resource = object({ memory: whole(0), vCores: whole(0, INT_MAX) }, ["memory", "vCores"], whole(0));
   const count = whole(1, INT_MAX);
   const items = {
-    "reservation-request": object({ capability: resource, numContainers: count, concurrency: count, duration: whole() }, ["capability", "numContainers"]),
+    "reservation-request": object(
+      { capability: resource, numContainers: count, concurrency: count, duration: whole() },
+      ["capability", "numContainers"],
+    ),
     "resource-sizing": object({ numAllocations: count, resources: resource }, ["resources"]),
     bundle: object({}, [], { type: "number", exclusiveMinimum: 0 }),
   }[kind];
@@ -33,7 +41,12 @@ function zod(kind) {
   const resource = z.object({ memory: amount, vCores: z.int32().min(0) }).catchall(amount);
   const count = z.int32().min(1);
   const item = {
-    "reservation-request": z.strictObject({ capability: resource, numContainers: count, concurrency: count.optional(), duration: z.int().optional() }),
+    "reservation-request": z.strictObject({
+      capability: resource,
+      numContainers: count,
+      concurrency: count.optional(),
+      duration: z.int().optional(),
+    }),
     "resource-sizing": z.strictObject({ numAllocations: count.optional(), resources: resource }),
     bundle: z.record(z.string(), z.number().positive()),
   }[kind];
@@ -47,7 +60,12 @@ function valibot(kind) {
   const resource = v.objectWithRest({ memory: amount, vCores: whole(v.minValue(0), v.maxValue(INT_MAX)) }, amount);
   const count = whole(v.minValue(1), v.maxValue(INT_MAX));
   const item = {
-    "reservation-request": v.strictObject({ capability: resource, numContainers: count, concurrency: v.optional(count), duration: v.optional(whole()) }),
+    "reservation-request": v.strictObject({
+      capability: resource,
+      numContainers: count,
+      concurrency: v.optional(count),
+      duration: v.optional(whole()),
+    }),
     "resource-sizing": v.strictObject({ numAllocations: v.optional(count), resources: resource }),
     bundle: v.record(v.string(), v.pipe(v.number(), v.gtValue(0))),
   }[kind];
@@ -60,7 +78,13 @@ function arktype(kind) {
   const resource = { memory: amount, vCores: `0 <= number.integer <= ${INT_MAX}`, "[string]": amount };
   const count = `1 <= number.integer <= ${INT_MAX}`;
   const item = {
-    "reservation-request": { "+": "reject", capability: resource, numContainers: count, "concurrency?": count, "duration?": "number.integer" },
+    "reservation-request": {
+      "+": "reject",
+      capability: resource,
+      numContainers: count,
+      "concurrency?": count,
+      "duration?": "number.integer",
+    },
     "resource-sizing": { "+": "reject", "numAllocations?": count, resources: resource },
     bundle: { "[string]": "number > 0" },
   }[kind];

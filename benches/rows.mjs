@@ -18,10 +18,14 @@ export const KINDS = {
       ({ duration, ...row }) => ({ ...row, durration: duration }),
       (row) => ({ ...row, duration: String(row.duration) }),
     ],
-    compare: (a, b) => a.numContainers - b.numContainers || a.concurrency - b.concurrency || byResource(a.capability, b.capability),
+    compare: (a, b) =>
+      a.numContainers - b.numContainers || a.concurrency - b.concurrency || byResource(a.capability, b.capability),
   },
   "resource-sizing": {
-    row: (random) => ({ numAllocations: random.int(1, 500), resources: { memory: 1024 * random.int(1, 8), vCores: 1 } }),
+    row: (random) => ({
+      numAllocations: random.int(1, 500),
+      resources: { memory: 1024 * random.int(1, 8), vCores: 1 },
+    }),
     faults: [
       (row) => ({ ...row, numAllocations: 1.5 }),
       ({ numAllocations, resources }) => ({ numAllocation: numAllocations, resources }),
@@ -36,7 +40,11 @@ export const KINDS = {
       if (chance(0.1)) bundle[pick(CUSTOM)] = int(1, 4);
       return bundle;
     },
-    faults: [(row) => ({ ...row, CPU: 0 }), (row) => ({ ...row, GPU: 1.5 }), (row) => ({ ...row, CPU: String(row.CPU) })],
+    faults: [
+      (row) => ({ ...row, CPU: 0 }),
+      (row) => ({ ...row, GPU: 1.5 }),
+      (row) => ({ ...row, CPU: String(row.CPU) }),
+    ],
     compare: (a, b) =>
       (b.GPU ?? 0) - (a.GPU ?? 0) ||
       (b.disk ?? 0) - (a.disk ?? 0) ||

@@ -58,12 +58,14 @@ pub struct Checker<'a> {
     skipped: Vec<&'static str>,
     /// The rule and place of each problem at a shared site.
     folded: Interner,
+    /// The last unknown key, the fields that it was not among, and the one that was meant.
+    pub(super) last_slip: (String, &'static [&'static str], Option<usize>),
 }
 
 impl<'a> Checker<'a> {
     pub fn new(mode: Mode, given: Option<Node<'a>>, implied: Option<Node<'a>>) -> Self {
-        let (problems, skipped, folded) = Default::default();
-        Self { mode, given, implied, problems, errors: 0, unlisted: 0, skipped, folded }
+        let (problems, skipped, folded, last_slip) = Default::default();
+        Self { mode, given, implied, problems, errors: 0, unlisted: 0, skipped, folded, last_slip }
     }
 
     /// A checker with the same context, for work whose problems are not reported as they are.

@@ -55,6 +55,7 @@ impl Checker<'_> {
     }
 
     /// Puts each entry of a map in the slot of its name, and tells whether any has none.
+    #[inline(always)]
     pub fn gather<'n>(
         &mut self,
         node: Node<'n>,
@@ -110,6 +111,14 @@ impl Checker<'_> {
         );
     }
 
+    /// A long list tends to repeat one slip, so the last answer is kept.
+    fn closest_field(&mut self, key: &str, names: &'static [&'static str]) -> Option<usize> {
+        if self.last_slip.0 != key || !std::ptr::eq(self.last_slip.1, names) {
+            self.last_slip = (key.to_owned(), names, closest(key, names));
+        }
+        self.last_slip.2
+    }
+
     #[cold]
     fn missing(&mut self, map: Node, name: &str) {
         let help = if self.is_form(map) { "Fill it in." } else { "Add it; it has no default." };
@@ -131,7 +140,8 @@ impl Checker<'_> {
             if entry.key_among(names).is_some() || self.is_blank(entry) {
                 continue;
             }
-            let meant = closest(entry.key(), names).and_then(|slot| names.get(slot).zip(slots.get_mut(slot)));
+            let meant =
+                self.closest_field(entry.key(), names).and_then(|slot| names.get(slot).zip(slots.get_mut(slot)));
             if let Some((name, slot @ None)) = meant {
                 *slot = Some(entry);
                 self.misspelt(entry, noun, name);

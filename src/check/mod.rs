@@ -7,6 +7,7 @@ mod kind;
 mod order;
 mod record;
 mod scalars;
+mod sort;
 mod units;
 
 pub use change::Change;
@@ -14,8 +15,9 @@ pub use checker::{Checker, ContextText, Mode, Opened};
 pub use fields::{Fields, Shape, present};
 pub use kind::{Kind, Located, Part, print};
 pub(crate) use order::order_by_fields;
-pub use order::{Ordered, sort, stable_hash};
+pub use order::{Ordered, stable_hash};
 pub use record::{Checked, Format, NoContext, Record, TextOr};
+pub use sort::sort;
 pub use units::Unit;
 
 use crate::report::Rule;

@@ -10,7 +10,7 @@ function checkIn<K extends Kind>(form: boolean, kind: K, input: unknown, context
   return call<Report<K>>(
     input,
     withClock(facts, context),
-    () => new Reply(wasm.check(facts.index, form)).value(),
+    () => new Reply(wasm.check(facts.index, form)).report(),
     failed,
   );
 }
@@ -40,7 +40,7 @@ export function checkList<K extends Kind>(
   const facts = factsOf(kind);
   const run = () => {
     const reply = new Reply(wasm.check_list(facts.index));
-    const report = reply.value<ListReport>();
+    const report = reply.report<ListReport>();
     report.order = reply.order();
     report.decidedBy = reply.decidedBy(report.decidedBy);
     return report;
@@ -60,11 +60,14 @@ export function suggestForm(kind: Kind, values: unknown, context?: object): Fix[
 
 /** A new array of the same items in stable order, with unreadable ones last. */
 export function sort<K extends OrderedKind, T extends Input<K>>(kind: K, items: readonly T[]): T[] {
-  orderedFactsOf(kind);
+  const { index } = orderedFactsOf(kind);
   if (!Array.isArray(items)) throw new TypeError("sort takes an array.");
-  const { order, problems } = checkList(kind, items);
-  if (order.length !== items.length) throw new TypeError(problems[0]?.message);
-  return order.map((index) => items[index]);
+  const reply = call(items, null, () => new Reply(wasm.check_list(index)));
+  const order = reply.order();
+  if (order.length !== items.length) throw new TypeError(reply.report().problems[0]?.message);
+  const sorted = new Array<T>(order.length);
+  for (let at = 0; at < order.length; at++) sorted[at] = items[order[at] as number];
+  return sorted;
 }
 
 export function compare<K extends OrderedKind>(kind: K, a: Input<K>, b: Input<K>): -1 | 0 | 1 {

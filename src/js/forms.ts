@@ -42,7 +42,7 @@ export function validateForm<K extends Kind>(form: HTMLFormElement, kind: K, con
   const facts = factsOf(kind);
   if (Object.prototype.toString.call(form) !== "[object HTMLFormElement]")
     throw new TypeError("validateForm takes a <form>.");
-  return call(null, withClock(facts, context), () => new Reply(wasm.validate_form(form, facts.index)).value());
+  return call(null, withClock(facts, context), () => new Reply(wasm.validate_form(form, facts.index)).report());
 }
 
 /** The name of a form's field for a path: `bundles.0.CPU`, or `bundles.0["node:10.0.0.1"]`. */

@@ -63,9 +63,21 @@ impl Builder {
     /// The key of the next value. It is ignored in a list.
     pub fn key(&mut self, key: &str) -> &mut Self {
         if self.past.is_none() {
-            self.next_key = self.strings.intern(key) as u32;
+            self.next_key = self.interned(key);
         }
         self
+    }
+
+    /// As `key`, for one that has been interned.
+    #[inline(always)]
+    pub fn key_by_id(&mut self, id: u32) {
+        self.next_key = id;
+    }
+
+    /// Makes room for about this many cells at once.
+    pub fn reserve(&mut self, cells: usize) {
+        self.cells.reserve(cells);
+        self.sites.reserve(if self.keeps_sites { cells } else { 0 });
     }
 
     /// As `key`, and quicker for a constant.
@@ -75,7 +87,7 @@ impl Builder {
     }
 
     /// Where the next value is written.
-    #[inline]
+    #[inline(always)]
     pub fn site(&mut self, site: Site) -> &mut Self {
         self.next_site = site;
         self
@@ -191,7 +203,13 @@ impl Builder {
         Tape { sites: self.sites, ..Tape::from_parts(self.cells, self.strings) }
     }
 
-    fn constant(&mut self, text: &'static str) -> u32 {
+    /// The id of a string, which is added to the tape's strings if it is new.
+    pub fn interned(&mut self, text: &str) -> u32 {
+        self.strings.intern(text) as u32
+    }
+
+    /// As `interned`, and quicker for a constant.
+    pub fn constant(&mut self, text: &'static str) -> u32 {
         let (address, len) = (text.as_ptr() as usize, text.len());
         let Some(entry) = self.names.get_mut((address ^ address >> 6) % REMEMBERED_NAMES) else { return 0 };
         if (entry.0, entry.1) != (address, len) {

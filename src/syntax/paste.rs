@@ -2,25 +2,38 @@
 
 use super::Span;
 
+const LONGEST_LINE: usize = 2000;
+
 /// The part of `text` that a reader should see.
 pub fn body(text: &str) -> Span {
     let mut body = text.strip_prefix('\u{feff}').unwrap_or(text);
     let mut start = text.len() - body.len();
     let mut continued = false;
-    while let Some((line, rest)) = body.trim_start().split_once('\n') {
+    while let Some((line, rest)) = first_line(body.trim_start()) {
         if !(continued || is_fence(line) || is_prompt(line)) {
             break;
         }
         continued = line.trim_end().ends_with('\\');
         (start, body) = (text.len() - rest.len(), rest);
     }
-    while let Some((rest, line)) = body.trim_end().rsplit_once('\n') {
+    while let Some((rest, line)) = last_line(body.trim_end()) {
         if !(is_fence(line) || is_prompt(line)) {
             break;
         }
         body = body.get(..=rest.len()).unwrap_or(rest);
     }
     Span::new(start, start + body.len())
+}
+
+/// The first line and the rest, unless the line is too long to be a fence or a prompt.
+fn first_line(text: &str) -> Option<(&str, &str)> {
+    let end = text.bytes().take(LONGEST_LINE).position(|byte| byte == b'\n')?;
+    text.get(..end).zip(text.get(end + 1..))
+}
+
+fn last_line(text: &str) -> Option<(&str, &str)> {
+    let start = text.len() - text.bytes().rev().take(LONGEST_LINE).position(|byte| byte == b'\n')?;
+    text.get(..start - 1).zip(text.get(start..))
 }
 
 fn is_fence(line: &str) -> bool {

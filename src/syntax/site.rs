@@ -6,7 +6,7 @@ pub struct Span {
 }
 
 impl Span {
-    #[inline]
+    #[inline(always)]
     pub fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
     }
@@ -25,6 +25,7 @@ impl Span {
     }
 
     /// From the start of this span to the end of `last`.
+    #[inline(always)]
     pub fn to(self, last: Self) -> Self {
         Self { start: self.start, end: last.end }
     }
@@ -60,12 +61,12 @@ pub struct Site {
 
 impl Site {
     /// A value that stands alone, or as an item of a list.
-    #[inline]
+    #[inline(always)]
     pub fn item(value: Span) -> Self {
         Self { value, entry: value, ..Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn keyed(key: Span, value: Span) -> Self {
         Self { value, key, entry: key.to(value), ..Self::default() }
     }

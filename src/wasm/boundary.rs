@@ -18,7 +18,7 @@ struct Arguments {
 
 thread_local! {
     static ARGUMENTS: RefCell<Arguments> = RefCell::default();
-    static REPLY: RefCell<(Reply, [usize; 10])> = RefCell::default();
+    static REPLY: RefCell<(Reply, [usize; 12])> = RefCell::default();
 }
 
 #[wasm_bindgen]
@@ -85,8 +85,8 @@ pub struct Reply {
     text: String,
     /// Where each string ends, in UTF-16 units.
     ends: Vec<u32>,
-    /// Long lists of indexes, which are quicker to copy than to read cell by cell.
-    lists: [Vec<u32>; 2],
+    /// The problems, the order and its deciders, which are quicker to read as plain numbers than as cells.
+    lists: [Vec<u32>; 3],
 }
 
 impl Reply {
@@ -108,17 +108,17 @@ impl Reply {
         Self::of(out)
     }
 
-    pub fn with_lists(self, lists: [Vec<u32>; 2]) -> Self {
+    pub fn with_lists(self, lists: [Vec<u32>; 3]) -> Self {
         Self { lists, ..self }
     }
 
-    /// The address of five pairs of address and length: the cells, the text, the ends, and the two lists.
+    /// The address of six pairs of address and length: the cells, the text, the ends, and the three lists.
     pub fn send(self) -> usize {
         fn place<T>(items: &[T]) -> [usize; 2] {
             [items.as_ptr() as usize, items.len()]
         }
-        let [first, second] = &self.lists;
-        let places = [place(&self.cells), place(self.text.as_bytes()), place(&self.ends), place(first), place(second)];
+        let [problems, order, deciders] = self.lists.each_ref().map(|list| place(list));
+        let places = [place(&self.cells), place(self.text.as_bytes()), place(&self.ends), problems, order, deciders];
         REPLY.with_borrow_mut(|(reply, header)| {
             header.copy_from_slice(places.as_flattened());
             *reply = self;

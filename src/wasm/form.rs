@@ -1,6 +1,6 @@
 //! Checks a plain HTML form whose fields are named by path, and sets their native validity messages.
 
-use super::boundary::{Reply, with_arguments};
+use super::boundary::with_arguments;
 use super::{Answer, FORM, kind_at, report};
 use crate::call::Call;
 use crate::report::{Action, Problem, Segment, Severity, Value};
@@ -37,7 +37,7 @@ pub fn validate_form(form: &HtmlFormElement, kind: usize) -> Answer<usize> {
     let mut input = Builder::for_value();
     input.value(&values);
     let input = input.finish();
-    let (verdict, out) =
+    let (verdict, reply) =
         with_arguments(|tape| report(Call { kind, input: input.root(), context: tape.context(), mode: FORM }));
     for problem in verdict.problems.iter().rev().filter(|problem| problem.severity == Severity::Error) {
         if let Some(Field { control, .. }) = nearest(&fields, problem) {
@@ -45,7 +45,7 @@ pub fn validate_form(form: &HtmlFormElement, kind: usize) -> Answer<usize> {
             MARKED.with(|marked| marked.add(control.as_ref()));
         }
     }
-    Ok(Reply::of(out).send())
+    Ok(reply)
 }
 
 /// The named, enabled controls in the order of their paths, with our earlier messages taken off.

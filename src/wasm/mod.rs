@@ -7,6 +7,7 @@ mod boundary;
 mod edits;
 mod form;
 pub(crate) mod host;
+mod problems;
 
 use crate::call::Call;
 use crate::check::{Kind, Mode};
@@ -17,6 +18,10 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 pub use form::validate_form;
+
+/// Smaller and quicker than the default allocator.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 const FORM: Mode = Mode::Form(js_sys::Date::parse);
 
@@ -38,37 +43,36 @@ fn unreadable(kind: &Kind, verdict: &Verdict) -> String {
     format!("This is not a {}. {}", kind.name, reason.map_or("", |problem| &problem.message))
 }
 
-fn begin_report(verdict: &Verdict) -> Builder {
+/// A verdict, with more fields of the report and any sorted order.
+fn reply(verdict: &Verdict, fields: &[(&'static str, Option<&dyn Emit>)], [order, deciders]: [Vec<u32>; 2]) -> usize {
     let mut out = Builder::for_output();
     out.begin_map();
     out.name("ok").bool(verdict.ok);
-    verdict.problems.emit(out.name("problems"));
+    let problems = problems::encode(&verdict.problems, out.name("problems"));
     verdict.skipped.emit(out.name("skipped"));
-    out
+    for (name, field) in fields {
+        field.iter().for_each(|field| field.emit(out.name(name)));
+    }
+    Reply::of(out).with_lists([problems, order, deciders]).send()
 }
 
-fn report(call: Call) -> (Verdict, Builder) {
+fn report(call: Call) -> (Verdict, usize) {
     let (verdict, checked) = call.run(call.kind.check);
     let (value, outcome) = checked.unwrap_or_default();
-    let mut out = begin_report(&verdict);
-    for (name, part) in [("value", value), ("outcome", outcome)] {
-        part.into_iter().for_each(|part| part.emit(out.name(name)));
-    }
-    (verdict, out)
+    let reply = reply(&verdict, &[("value", value.as_deref()), ("outcome", outcome.as_deref())], Default::default());
+    (verdict, reply)
 }
 
 #[wasm_bindgen]
 pub fn check(kind: usize, form: bool) -> Answer<usize> {
-    with_call(kind, form, |call| Ok(Reply::of(report(call).1).send()))
+    with_call(kind, form, |call| Ok(report(call).1))
 }
 
 #[wasm_bindgen]
 pub fn check_list(kind: usize) -> Answer<usize> {
     with_call(kind, false, |call| {
         let crate::ListReport { verdict, sorted } = call.check_list();
-        let mut out = begin_report(&verdict);
-        sorted.fields.emit(out.name("decidedBy"));
-        Ok(Reply::of(out).with_lists([sorted.order, sorted.deciders]).send())
+        Ok(reply(&verdict, &[("decidedBy", Some(&sorted.fields))], [sorted.order, sorted.deciders]))
     })
 }
 

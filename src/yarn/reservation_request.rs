@@ -152,6 +152,7 @@ impl Record for ReservationRequest {
 impl Ordered for ReservationRequest {
     const KEY_FIELDS: [&'static str; 4] = ["numContainers", "concurrency", "capability", "capability"];
 
+    #[inline(always)]
     fn sort_key(&self) -> [i64; 4] {
         let [memory, v_cores, ..] = self.capability.sort_key();
         [self.num_containers.into(), self.concurrency.into(), memory, v_cores]

@@ -63,6 +63,7 @@ impl Resource {
     }
 
     /// Reads a resource, and leaves the judging of its amounts to the record that holds it.
+    #[inline(always)]
     pub(crate) fn from_node(node: Node, cx: &mut Checker) -> Option<Self> {
         let mut fields = [None; 2];
         let others =
@@ -74,10 +75,14 @@ impl Resource {
     }
 
     /// Warns of each amount below 0.
+    #[inline(always)]
     pub(crate) fn warn_if_negative(&self, node: Node, cx: &mut Checker) {
-        if self.memory >= 0 && self.v_cores >= 0 && self.others.is_empty() {
-            return;
+        if self.memory < 0 || self.v_cores < 0 || !self.others.is_empty() {
+            self.warn_of_each_negative(node, cx);
         }
+    }
+
+    fn warn_of_each_negative(&self, node: Node, cx: &mut Checker) {
         for entry in node.children() {
             let amount = match entry.key() {
                 "memory" => self.memory,
@@ -132,6 +137,7 @@ impl Record for Resource {
 impl Ordered for Resource {
     const KEY_FIELDS: [&'static str; 4] = ["memory", "vCores", "", ""];
 
+    #[inline(always)]
     fn sort_key(&self) -> [i64; 4] {
         [self.memory, self.v_cores.into(), 0, 0]
     }

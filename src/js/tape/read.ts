@@ -1,6 +1,8 @@
 // Reads a result from the wasm's memory. wasm/boundary.rs lays it out.
 import { TAG_BITS, Tag } from "../generated/tape.js";
+import type { Problem } from "../types.js";
 import { views } from "./memory.js";
+import { ProblemReader } from "./problems.js";
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -8,6 +10,7 @@ enum Part {
   Cells,
   Text,
   Ends,
+  Problems,
   Order,
   Deciders,
 }
@@ -35,6 +38,14 @@ export class Reply {
 
   value<T>(): T {
     return (this.size(Part.Cells) === 0 ? undefined : this.next()) as T;
+  }
+
+  report<T extends { problems: Problem[] }>(): T {
+    const report = this.value<T>();
+    const start = this.address(Part.Problems) >>> 2;
+    const reader = new ProblemReader(this.words, start, this.strings, report.problems);
+    report.problems = reader.until(start + this.size(Part.Problems));
+    return report;
   }
 
   order(): number[] {

@@ -8,9 +8,21 @@ use crate::syntax::reading::SYNTAX;
 use crate::syntax::{Builder, Reading, Site, Span, Splice, Tape};
 use std::borrow::Cow;
 
+const REMEMBERED_KEYS: usize = 64;
+const USUAL_BYTES_PER_VALUE: usize = 12;
+
 /// Reads the whole text as one JSON value.
 pub fn read(reading: &mut Reading) -> Option<Tape> {
-    let mut parser = Parser { text: reading.text(), at: 0, out: Builder::for_text() };
+    let mut parser = Parser {
+        text: reading.text(),
+        at: 0,
+        out: Builder::for_text(),
+        successors: [(&[], 0); REMEMBERED_KEYS],
+        previous: 0,
+    };
+    if parser.skip_blanks().is_some_and(|first| first == b'[' || first == b'{') {
+        parser.out.reserve(parser.text.len() / USUAL_BYTES_PER_VALUE);
+    }
     match parser.document() {
         Err(fault) if !parser.out.is_full() => {
             let fix = fault.repair.and_then(|(title, text)| reading.fix(title, true, Splice::new(fault.span, text)));
@@ -40,6 +52,10 @@ struct Parser<'a> {
     text: &'a str,
     at: usize,
     out: Builder,
+    /// For each key's id, the key that last came after it, as written and by id. Rows repeat, so this guess saves most
+    /// of the work of reading a key.
+    successors: [(&'a [u8], u32); REMEMBERED_KEYS],
+    previous: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -70,6 +86,7 @@ impl<'a> Parser<'a> {
         self.out.site(if key.end == 0 { Site::item(value) } else { Site::keyed(key, value) })
     }
 
+    #[inline(always)]
     fn value(&mut self, key: Span) -> Parsed {
         let first = self.skip_blanks();
         let start = self.at;
@@ -124,18 +141,37 @@ impl<'a> Parser<'a> {
 
     #[inline(always)]
     fn key(&mut self) -> Parsed<Span> {
-        if self.peek() != Some(b'"') {
-            return self.unexpected("a key in double quotes");
-        }
         let start = self.at;
-        let name = self.string()?;
-        self.out.key(&name);
+        let rest = self.text.as_bytes().get(start..).unwrap_or_default();
+        let id = match self.successors.get(self.previous) {
+            Some(&(guess @ [_, ..], id)) if starts_with(rest, guess) => {
+                self.at += guess.len();
+                id
+            }
+            _ => self.new_key()?,
+        };
+        self.out.key_by_id(id);
+        self.previous = id as usize % REMEMBERED_KEYS;
         let key = Span::new(start, self.at);
         if self.skip_blanks() != Some(b':') {
             return self.unexpected("a colon");
         }
         self.at += 1;
         Ok(key)
+    }
+
+    #[inline(never)]
+    fn new_key(&mut self) -> Parsed<u32> {
+        if self.peek() != Some(b'"') {
+            return self.unexpected("a key in double quotes");
+        }
+        let start = self.at;
+        let name = self.string()?;
+        let id = self.out.interned(&name);
+        if let Some(successor) = self.successors.get_mut(self.previous) {
+            *successor = (Span::new(start, self.at).of(self.text).as_bytes(), id);
+        }
+        Ok(id)
     }
 
     #[inline(always)]
@@ -219,13 +255,18 @@ impl<'a> Parser<'a> {
     }
 
     /// A number without its sign.
+    #[inline(always)]
     fn number(&mut self) -> Parsed<f64> {
         let (start, leading_zero) = (self.at, self.peek() == Some(b'0'));
         let (count, whole) = self.digits();
-        let mut well_formed = count == 1 || !leading_zero;
+        let well_formed = count == 1 || !leading_zero;
         if well_formed && count < 16 && !matches!(self.peek(), Some(b'.' | b'e' | b'E')) {
             return Ok(whole as i64 as f64);
         }
+        self.rest_of_number(start, well_formed)
+    }
+
+    fn rest_of_number(&mut self, start: usize, mut well_formed: bool) -> Parsed<f64> {
         if self.peek() == Some(b'.') {
             self.at += 1;
             well_formed &= self.digits().0 > 0;
@@ -291,4 +332,19 @@ impl<'a> Parser<'a> {
         };
         fault(span, format!("JSON needs {wanted} here, not {}.", quoted(span.of(self.text))), help)
     }
+}
+
+/// Compares eight bytes at a time, which wasm's `memcmp` does not.
+#[inline(always)]
+fn starts_with(mut text: &[u8], mut prefix: &[u8]) -> bool {
+    let word = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes);
+    let last = prefix.last_chunk().zip(text.get(..prefix.len()).and_then(<[u8]>::last_chunk));
+    let Some((last, same_place)) = last else { return text.starts_with(prefix) };
+    while let (Some((a, text_rest)), Some((b, prefix_rest))) = (text.split_first_chunk(), prefix.split_first_chunk()) {
+        if word(a) != word(b) {
+            return false;
+        }
+        (text, prefix) = (text_rest, prefix_rest);
+    }
+    word(last) == word(same_place)
 }

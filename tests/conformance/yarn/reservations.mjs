@@ -22,7 +22,16 @@ function plainSettings(share = 50) {
 }
 
 function randomContext({ pick, chance }) {
-  const cluster = { ...pick([[102_400, 100], [262_144, 96], [65_536, 128], [1_048_576, 512]].map(toResource)) };
+  const cluster = {
+    ...pick(
+      [
+        [102_400, 100],
+        [262_144, 96],
+        [65_536, 128],
+        [1_048_576, 512],
+      ].map(toResource),
+    ),
+  };
   const settings = plainSettings(pick([30, 50, 70, 33.5]));
   const sometimes = (odds, key, values) => chance(odds) && Object.assign(settings, { [key]: `${pick(values)}` });
   if (chance(0.4)) {
@@ -94,7 +103,8 @@ export function reservationCases(random, count) {
     }
     const existing = Array.from({ length: random.pick([0, 0, 1, 2, 4]) }, () => randomReservation(random, shared, 2));
     // One that reserves nothing, beside recurring and one-off ones, can run the ResourceManager out of memory.
-    const context = existing.length > 0 && input.requests.every(({ duration }) => duration > 0) ? { ...shared, existing } : shared;
+    const context =
+      existing.length > 0 && input.requests.every(({ duration }) => duration > 0) ? { ...shared, existing } : shared;
     return { id: `reservation-${index}`, kind: "reservation", input, context };
   });
 }

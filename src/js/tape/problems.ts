@@ -1,0 +1,80 @@
+// Builds problems from the numbers that wasm/problems.rs writes. Object literals are many times quicker than keyed stores.
+import type { Edit, Effect, Fix, Problem, Segment, Severity } from "../types.js";
+
+export class ProblemReader {
+  private nextPart = 0;
+
+  /** `parts` are the values that have no fixed shape, in the order in which they are needed. */
+  constructor(
+    private readonly words: Int32Array,
+    private at: number,
+    private readonly strings: string[],
+    private readonly parts: unknown[],
+  ) {}
+
+  until(end: number): Problem[] {
+    const problems: Problem[] = [];
+    while (this.at < end) problems.push(this.problem());
+    return problems;
+  }
+
+  private number(): number {
+    return this.words[this.at++] as number;
+  }
+
+  private string(): string {
+    return this.strings[this.number()] as string;
+  }
+
+  private problem(): Problem {
+    const problem: Problem = {
+      rule: this.string(),
+      severity: this.string() as Severity,
+      effect: this.string() as Effect,
+      source: this.string(),
+      message: this.string(),
+      help: this.string(),
+      path: this.path(),
+      fixes: this.fixes(),
+    };
+    const line = this.number();
+    if (line > 0) problem.range = { line, column: this.number(), start: this.number(), end: this.number() };
+    return problem;
+  }
+
+  private path(): Segment[] {
+    const path = new Array<Segment>(this.number());
+    for (let index = 0; index < path.length; index++) {
+      const segment = this.number();
+      path[index] = segment < 0 ? (this.strings[~segment] as string) : segment;
+    }
+    return path;
+  }
+
+  private fixes(): Fix[] {
+    const fixes = new Array<Fix>(this.number());
+    for (let index = 0; index < fixes.length; index++) {
+      fixes[index] = { title: this.string(), safe: this.number() === 1, source: this.string(), edits: this.edits() };
+    }
+    return fixes;
+  }
+
+  private edits(): Edit[] {
+    const edits = new Array<Edit>(this.number());
+    for (let index = 0; index < edits.length; index++) edits[index] = this.edit();
+    return edits;
+  }
+
+  private edit(): Edit {
+    switch (this.number()) {
+      case 0:
+        return { op: "remove", path: this.path() };
+      case 1:
+        return { op: "set", value: this.parts[this.nextPart++], path: this.path() };
+      case 2:
+        return { op: "rename", to: this.string(), path: this.path() };
+      default:
+        return this.parts[this.nextPart++] as Edit;
+    }
+  }
+}

@@ -1,0 +1,83 @@
+// The strings of one call. Keys are interned, and all cross as one text.
+import { Limit, MAX_TEXT_BYTES } from "../generated/tape.js";
+import { wasm } from "../instance.js";
+import { views } from "./memory.js";
+
+/** A string this long is encoded where it is, rather than copied to join the others. */
+const LONG = 4096;
+const encoder = new TextEncoder();
+
+export class PastLimit {
+  constructor(readonly limit: Limit) {}
+}
+
+export class Strings {
+  /** String 0 is a key, since it is the first guess at one. */
+  private readonly all = [""];
+  private length = 1;
+  private readonly ids = new Map<string, number>();
+  /** For each key, the key that last came after it. Rows repeat, so this guess saves most look-ups. */
+  private readonly successors = [0];
+  private previous = 0;
+
+  add(text: string): number {
+    this.length += text.length + 1;
+    // The input and each part of the context may be a text at the limit.
+    if (text.length > MAX_TEXT_BYTES || this.length > 4 * MAX_TEXT_BYTES) throw new PastLimit(Limit.Text);
+    this.successors.push(0);
+    return this.all.push(text) - 1;
+  }
+
+  key(name: string): number {
+    const guess = this.successors[this.previous] as number;
+    this.previous = this.all[guess] === name ? guess : this.lookUp(name);
+    return this.previous;
+  }
+
+  private lookUp(name: string): number {
+    let id = this.ids.get(name);
+    if (id === undefined) {
+      id = this.add(name);
+      this.ids.set(name, id);
+    }
+    this.successors[this.previous] = id;
+    return id;
+  }
+
+  /** A separator follows each string, so that no two halves of a surrogate pair meet. */
+  send(): void {
+    let at = wasm.reserve_ends(this.all.length) >>> 2;
+    const { words } = views();
+    const pieces: string[] = [];
+    let [short, end] = ["", -1];
+    for (const string of this.all) {
+      end += string.length + 1;
+      words[at++] = end;
+      if (string.length < LONG) short += `${string} `;
+      else {
+        pieces.push(short, string);
+        short = " ";
+      }
+    }
+    pieces.push(short);
+    encode(pieces, this.length);
+  }
+}
+
+/** Makes room for ASCII at first, and for the worst case only once there is something else. */
+function encode(pieces: string[], length: number): void {
+  let [room, used, left] = [length, 0, length];
+  let address = wasm.reserve_text(room);
+  for (let piece of pieces) {
+    for (;;) {
+      const { read, written } = encoder.encodeInto(piece, views().bytes.subarray(address + used, address + room));
+      used += written;
+      left -= read;
+      if (read === piece.length) break;
+      piece = piece.slice(read);
+      room = used + 3 * left;
+      address = wasm.reserve_text(room);
+    }
+  }
+  if (used !== room) wasm.reserve_text(used);
+}
