@@ -28,7 +28,6 @@ pub(crate) struct QueueFacts {
     pub path: String,
     pub is_leaf: bool,
     pub is_reservable: bool,
-    pub is_stopped: bool,
     pub absolute_capacity: f32,
     pub maximum_allocation: Amounts,
 }
@@ -61,7 +60,6 @@ pub(crate) fn resolve(
             path: queue.path.clone(),
             is_leaf: queue.is_leaf(),
             is_reservable: queue.role == Role::Plan,
-            is_stopped: queue.inherited.is_stopped,
             absolute_capacity: queue.figures(NO_LABEL).absolute,
             maximum_allocation: queue.inherited.maximum_allocation.clone(),
         }),

@@ -47,11 +47,6 @@ impl Amounts {
         Self::from_fn(self.len().max(other.len()), &|slot| self.get(slot).wrapping_add(other.get(slot)))
     }
 
-    /// The smaller amount in each slot.
-    pub fn least(&self, other: &Self) -> Self {
-        Self::from_fn(self.len().max(other.len()), &|slot| self.get(slot).min(other.get(slot)))
-    }
-
     /// The first slot in which this is more than `limit`.
     pub fn first_above(&self, limit: &Self) -> Option<usize> {
         (0..self.len().max(limit.len())).find(|&slot| self.get(slot) > limit.get(slot))

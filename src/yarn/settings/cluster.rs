@@ -15,8 +15,6 @@ const MOST_TYPES: usize = 66;
 pub(crate) struct Cluster {
     /// Of the nodes that have no label.
     pub total: Resource,
-    /// The most of each resource that any one node has, where the nodes are known.
-    pub largest_node: Option<Resource>,
     pub partitions: Vec<(String, Resource)>,
 }
 
@@ -60,7 +58,6 @@ fn read_nodes(nodes: Node, cx: &mut Checker) -> Option<Cluster> {
             continue;
         }
         let size = read_resource(cx.required(node, node.get("totalResource"), "totalResource")?, cx)?;
-        cluster.largest_node = Some(combine(&cluster.largest_node.unwrap_or_default(), &size, i64::max));
         let sum = match one_or_many(node.get("nodeLabels")).first().and_then(|label| label.as_str()) {
             None | Some("") => &mut cluster.total,
             Some(label) => {

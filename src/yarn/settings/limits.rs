@@ -145,11 +145,16 @@ impl Limits {
 
     /// A resource by slot. Types that are not declared are dropped, as Hadoop drops them.
     pub fn amounts(&self, resource: &Resource) -> Amounts {
-        Amounts::from_fn(self.types.len(), &|slot| match slot {
+        Amounts::from_fn(self.types.len(), &|slot| self.amount(resource, slot))
+    }
+
+    #[inline]
+    pub fn amount(&self, resource: &Resource, slot: usize) -> i64 {
+        match slot {
             0 => resource.memory,
             1 => resource.v_cores.into(),
             _ => self.types.get(slot).map_or(0, |custom| resource.other(&custom.name)),
-        })
+        }
     }
 
     pub fn resource(&self, amounts: &Amounts) -> Resource {
@@ -161,15 +166,15 @@ impl Limits {
     }
 
     /// What a request is granted: raised to the minimum, rounded up to a multiple of it, and only then cut to `maximum`.
-    pub fn normalize(&self, asked: &Amounts, maximum: &Amounts) -> Amounts {
-        Amounts::from_fn(self.types.len(), &|slot| {
-            if self.calculator == Calculator::Default && slot > 0 {
-                return i64::from(slot == 1);
-            }
-            let (step, raised) = (self.minimum.get(slot), asked.get(slot).max(self.minimum.get(slot)));
-            let steps = raised.wrapping_add(step).wrapping_sub(1).checked_div(step);
-            steps.map_or(raised, |steps| steps.wrapping_mul(step)).min(maximum.get(slot))
-        })
+    #[inline]
+    pub fn normalized(&self, slot: usize, asked: i64, maximum: i64) -> i64 {
+        if self.calculator == Calculator::Default && slot > 0 {
+            return i64::from(slot == 1);
+        }
+        let step = self.minimum.get(slot);
+        let raised = asked.max(step);
+        let steps = raised.wrapping_add(step).wrapping_sub(1).checked_div(step);
+        steps.map_or(raised, |steps| steps.wrapping_mul(step)).min(maximum)
     }
 }
 
