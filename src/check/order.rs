@@ -9,15 +9,18 @@ pub trait Ordered: Eq {
     /// The names of the first fields of the order. Leave `""` where there are fewer than four.
     const KEY_FIELDS: [&'static str; 4];
 
-    /// Those fields as numbers that sort as they do.
+    /// How many of those fields rank before the ones that `tie_break` compares.
+    const TIE_BREAK_AT: usize = 4;
+
+    /// The key fields as numbers that sort as they do.
     fn sort_key(&self) -> SortKey;
 
-    /// False if nothing beyond its sort key can set this record apart, which saves comparing it.
+    /// False if the fields outside its sort key are all absent, which saves comparing it.
     fn has_tie_break(&self) -> bool {
         false
     }
 
-    /// For two records with the same sort key: the first later field that differs, and how.
+    /// The first field outside the sort key that differs, and how.
     fn tie_break<'a>(&'a self, _other: &'a Self) -> Option<(&'a str, Ordering)> {
         None
     }
@@ -27,7 +30,11 @@ pub trait Ordered: Eq {
 
     fn order(&self, other: &Self) -> Ordering {
         let tie_break = || self.tie_break(other).map_or(Ordering::Equal, |(_, ordering)| ordering);
-        self.sort_key().cmp(&other.sort_key()).then_with(tie_break)
+        let (own, others) = (self.sort_key(), other.sort_key());
+        own.get(..Self::TIE_BREAK_AT)
+            .cmp(&others.get(..Self::TIE_BREAK_AT))
+            .then_with(tie_break)
+            .then_with(|| own.cmp(&others))
     }
 }
 

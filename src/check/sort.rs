@@ -1,95 +1,167 @@
 //! Sorts many records at once: their keys are packed into as few bits as they need, and sorted by counting.
 
 use super::Ordered;
-use super::order::SortKey;
 use crate::report::Sorted;
 use crate::support::{Interner, sort_by};
 use std::cmp::Ordering;
 
+/// A sort key, followed by the record's rank by `tie_break`.
+type Key = [i64; 5];
+const RANK: usize = 4;
+
 type TieBreak<'a> = &'a dyn Fn(u32, u32) -> Option<(&'a str, Ordering)>;
+
+#[derive(Default)]
+struct List {
+    /// One for each record. An unreadable one has the key of the last before it, so as not to widen the packing.
+    keys: Vec<Key>,
+    unreadable: Vec<u32>,
+    with_tie_break: Vec<u32>,
+    /// Any one record that has no tie-break. It ranks for all of them.
+    plain: Option<u32>,
+}
 
 /// Sorts records, with the unreadable ones last.
 pub fn sort<T: Ordered>(records: &[Option<T>]) -> Sorted {
-    let (mut keys, mut unreadable, mut tie_breaks) = (vec![(SortKey::default(), 0); records.len()], Vec::new(), false);
-    let mut slots = keys.iter_mut();
-    for (index, record) in (0..).zip(records) {
-        match record.as_ref().and_then(|record| Some((record, slots.next()?))) {
-            Some((record, slot)) => {
-                (*slot, tie_breaks) = ((record.sort_key(), index), tie_breaks | record.has_tie_break())
+    let mut list = List { keys: vec![Key::default(); records.len()], ..List::default() };
+    let mut key = records.iter().flatten().next().map(T::sort_key).unwrap_or_default();
+    for ((index, record), slot) in (0..).zip(records).zip(&mut list.keys) {
+        match record {
+            None => list.unreadable.push(index),
+            Some(record) if record.has_tie_break() => {
+                key = record.sort_key();
+                list.with_tie_break.push(index);
             }
-            None => unreadable.push(index),
+            Some(record) => (key, list.plain) = (record.sort_key(), Some(index)),
         }
+        let [a, b, c, d] = key;
+        *slot = [a, b, c, d, 0];
     }
-    keys.truncate(records.len() - unreadable.len());
     let record = |index: u32| records.get(index as usize).and_then(Option::as_ref);
-    let tie_break = |a, b| record(a)?.tie_break(record(b)?);
-    sort_keys(keys, unreadable, T::KEY_FIELDS, tie_breaks.then_some(&tie_break))
+    list.sorted(T::KEY_FIELDS, T::TIE_BREAK_AT, &|a, b| record(a)?.tie_break(record(b)?))
 }
 
-fn sort_keys(
-    keys: Vec<(SortKey, u32)>,
-    mut unreadable: Vec<u32>,
-    names: [&str; 4],
-    tie_break: Option<TieBreak>,
-) -> Sorted {
-    let (mut order, mut deciders) = by_packing(&keys).unwrap_or_else(|| by_comparing(keys));
-    let mut fields = Interner::default();
-    names.iter().for_each(|name| _ = fields.push(name));
-    if let Some(tie_break) = tie_break {
-        break_ties(&mut order, &mut deciders, &mut fields, tie_break);
-    }
-    order.append(&mut unreadable);
-    deciders.resize(order.len().saturating_sub(1), Sorted::TIE);
-    Sorted { order, deciders, fields: fields.iter().map(str::to_owned).collect() }
-}
-
-/// How one column is packed: its least value is taken off, and then the low bits in which all values agree.
-#[derive(Clone, Copy, Default)]
-struct Packing {
-    least: i64,
-    agreeing: u32,
-    /// The bits of the packed word that are below it.
-    below: u32,
-}
-
-impl Packing {
-    #[inline(always)]
-    fn pack(self, value: i64) -> u64 {
-        (value.wrapping_sub(self.least) as u64).wrapping_shr(self.agreeing).wrapping_shl(self.below)
-    }
-}
-
-/// The order and its deciding columns, unless the keys and an index need more than 64 bits.
-fn by_packing(keys: &[(SortKey, u32)]) -> Option<(Vec<u32>, Vec<u32>)> {
-    let (first, last) = (keys.first()?, keys.last()?);
-    let index_bits = u32::BITS - last.1.leading_zeros();
-    let (mut packings, mut bits) = ([Packing::default(); 4], index_bits);
-    // For each count of leading zeros, the column that the first set bit belongs to.
-    let mut column_at = [Sorted::TIE; 65];
-    for (column, (packing, &first)) in packings.iter_mut().zip(&first.0).enumerate().rev() {
-        let (mut least, mut most, mut varying) = (first, first, 0);
-        for (key, _) in keys {
-            let value = *key.get(column)?;
-            (least, most, varying) = (least.min(value), most.max(value), varying | value ^ first);
+impl List {
+    fn sorted(mut self, names: [&str; 4], tie_break_at: usize, tie_break: TieBreak) -> Sorted {
+        let mut columns = vec![0, 1, 2, 3];
+        if !self.with_tie_break.is_empty() {
+            self.rank(tie_break);
+            columns.insert(tie_break_at.min(RANK), RANK);
         }
-        *packing = Packing { least, agreeing: varying.trailing_zeros(), below: bits };
-        bits += u64::BITS - most.abs_diff(least).wrapping_shr(packing.agreeing).leading_zeros();
-        column_at.get_mut(64usize.checked_sub(bits as usize)?..64 - packing.below as usize)?.fill(column as u32);
+        let mut order = self.readable_indexes();
+        let mut deciders = sort_keys(&self.keys, &columns, &mut order);
+        let mut fields = Interner::default();
+        names.iter().for_each(|name| _ = fields.push(name));
+        if !self.with_tie_break.is_empty() {
+            for ((decider, &a), &b) in deciders.iter_mut().zip(&order).zip(order.iter().skip(1)) {
+                if *decider == RANK as u32 {
+                    *decider = tie_break(a, b).map_or(Sorted::TIE, |(field, _)| fields.intern(field) as u32);
+                }
+            }
+        }
+        order.append(&mut self.unreadable);
+        deciders.resize(order.len().saturating_sub(1), Sorted::TIE);
+        Sorted { order, deciders, fields: fields.iter().map(str::to_owned).collect() }
     }
-    let mut packed = vec![0; keys.len()];
-    let [w, x, y, z] = packings;
-    for (word, &([a, b, c, d], index)) in packed.iter_mut().zip(keys) {
-        *word = w.pack(a) | x.pack(b) | y.pack(c) | z.pack(d) | u64::from(index);
+
+    fn readable_indexes(&self) -> Vec<u32> {
+        let mut indexes: Vec<u32> = (0..self.keys.len() as u32).collect();
+        if !self.unreadable.is_empty() {
+            let mut unreadable = self.unreadable.iter().peekable();
+            indexes.retain(|index| unreadable.next_if_eq(&index).is_none());
+        }
+        indexes
     }
-    radix_sort(&mut packed, index_bits, bits);
-    let (mut order, mut deciders) = (vec![0; keys.len()], vec![Sorted::TIE; keys.len()]);
-    let mut next = *packed.last()?;
-    for ((index, decider), &word) in order.iter_mut().zip(&mut deciders).zip(&packed).rev() {
-        *index = (word & ((1 << index_bits) - 1)) as u32;
-        *decider = *column_at.get((word ^ next).leading_zeros() as usize)?;
-        next = word;
+
+    /// Numbers the records by `tie_break`, so that the plain ones keep rank 0.
+    fn rank(&mut self, tie_break: TieBreak) {
+        let mut ranked = self.with_tie_break.clone();
+        ranked.extend(self.plain);
+        sort_by(&mut ranked, |&a, &b| tie_break(a, b).map_or(Ordering::Equal, |(_, ordering)| ordering));
+        let (mut rank, mut previous, mut ranks) = (0, None, Vec::new());
+        for &index in &ranked {
+            rank += i64::from(previous.replace(index).is_some_and(|previous| tie_break(previous, index).is_some()));
+            ranks.push(rank);
+        }
+        let plain =
+            ranked.iter().zip(&ranks).find(|&(&index, _)| Some(index) == self.plain).map_or(0, |(_, &rank)| rank);
+        for (&index, rank) in ranked.iter().zip(ranks) {
+            if let Some([.., slot]) = self.keys.get_mut(index as usize) {
+                *slot = rank - plain;
+            }
+        }
     }
-    Some((order, deciders))
+}
+
+/// Some bits of one column, counted after its least value is taken off.
+#[derive(Clone, Copy)]
+struct Piece {
+    column: usize,
+    least: i64,
+    shift: u32,
+    width: u32,
+}
+
+/// The bits in which the keys differ, least significant first, in pieces that each fit in a word beside an index.
+fn pieces(keys: &[Key], columns: &[usize]) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    for &column in columns.iter().rev() {
+        let value = |key: &Key| key.get(column).copied().unwrap_or(0);
+        let first = keys.first().map_or(0, value);
+        let (mut least, mut most, mut varying) = (first, first, 0);
+        for key in keys {
+            let value = value(key);
+            least = if value < least { value } else { least };
+            most = if value > most { value } else { most };
+            varying |= value ^ first;
+        }
+        let (mut shift, top) = (varying.trailing_zeros(), u64::BITS - most.abs_diff(least).leading_zeros());
+        while shift < top {
+            pieces.push(Piece { column, least, shift, width: (top - shift).min(32) });
+            shift += 32;
+        }
+    }
+    pieces
+}
+
+/// Sorts `order` by the columns, and gives the column that separates each index in it from the next.
+fn sort_keys(keys: &[Key], columns: &[usize], order: &mut [u32]) -> Vec<u32> {
+    let index_bits = usize::BITS - keys.len().leading_zeros();
+    let key = |index: u32| keys.get(index as usize).unwrap_or(&[0; 5]);
+    let (pieces, mut rounds) = (pieces(keys, columns), 0);
+    let mut pieces = pieces.iter().peekable();
+    let mut words = vec![0; order.len()];
+    // For each count of leading zeros, the column that the first set bit of a word belongs to.
+    let mut column_at = [Sorted::TIE; 65];
+    while pieces.peek().is_some() {
+        words.iter_mut().zip(&*order).for_each(|(word, &index)| *word = u64::from(index));
+        let mut bits = index_bits;
+        while let Some(&Piece { column, least, shift, width }) = pieces.next_if(|piece| bits + piece.width <= u64::BITS)
+        {
+            for (word, &index) in words.iter_mut().zip(&*order) {
+                let value = key(index).get(column).unwrap_or(&0).wrapping_sub(least) as u64;
+                *word |= (value >> shift & ((1 << width) - 1)) << bits;
+            }
+            column_at.iter_mut().rev().skip(bits as usize + 1).for_each(|slot| *slot = column as u32);
+            bits += width;
+        }
+        radix_sort(&mut words, index_bits, bits);
+        order.iter_mut().zip(&words).for_each(|(index, word)| *index = (word & ((1 << index_bits) - 1)) as u32);
+        rounds += 1;
+    }
+    let mut deciders = vec![Sorted::TIE; order.len()];
+    for ((decider, word), next) in deciders.iter_mut().zip(&words).zip(words.get(1..).unwrap_or_default()) {
+        *decider = column_at.get((word ^ next).leading_zeros() as usize).copied().unwrap_or(Sorted::TIE);
+        // The words hold only the last round's columns.
+        if *decider == Sorted::TIE && rounds > 1 {
+            let [a, b] = [word, next].map(|word| key((word & ((1 << index_bits) - 1)) as u32));
+            *decider = columns
+                .iter()
+                .find(|&&column| a.get(column) != b.get(column))
+                .map_or(Sorted::TIE, |&column| column as u32);
+        }
+    }
+    deciders
 }
 
 /// A stable sort by the bits from `low` up to `high`, in passes of equal width.
@@ -117,27 +189,5 @@ fn radix_sort(words: &mut Vec<u64>, low: u32, high: u32) {
             }
         }
         std::mem::swap(words, &mut spare);
-    }
-}
-
-fn by_comparing(mut keys: Vec<(SortKey, u32)>) -> (Vec<u32>, Vec<u32>) {
-    sort_by(&mut keys, |a, b| a.0.cmp(&b.0));
-    let (mut order, mut deciders) = (Vec::new(), Vec::new());
-    for (at, (key, index)) in keys.iter().enumerate() {
-        let column = keys.get(at + 1).and_then(|(next, _)| key.iter().zip(next).position(|(a, b)| a != b));
-        order.push(*index);
-        deciders.push(column.map_or(Sorted::TIE, |column| column as u32));
-    }
-    (order, deciders)
-}
-
-/// Sorts each run of equal keys by the later fields.
-fn break_ties(mut order: &mut [u32], deciders: &mut [u32], fields: &mut Interner, tie_break: TieBreak) {
-    for deciders in deciders.split_inclusive_mut(|&decider| decider != Sorted::TIE) {
-        let Some(run) = order.split_off_mut(..deciders.len()) else { return };
-        sort_by(run, |&a, &b| tie_break(a, b).map_or(Ordering::Equal, |(_, ordering)| ordering));
-        for (decider, (&a, &b)) in deciders.iter_mut().zip(run.iter().zip(run.iter().skip(1))) {
-            *decider = tie_break(a, b).map_or(Sorted::TIE, |(field, _)| fields.intern(field) as u32);
-        }
     }
 }
