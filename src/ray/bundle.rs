@@ -1,11 +1,12 @@
 use super::bundle_check::Reader;
 use super::context::ApiContext;
+use super::formats;
 use super::quantity::{Amount, amount, worded};
-use crate::check::{Checked, Checker, Ordered, Record, order_by_fields, stable_hash};
+use crate::check::{Checked, Checker, Format, Ordered, Record, order_by_fields, stable_hash};
 use crate::report::Value;
 use crate::report::wording::listing;
 use crate::support::sort_by;
-use crate::syntax::Node;
+use crate::syntax::{Emit, Node, ReadText};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::SerializeStruct};
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -194,6 +195,8 @@ impl Record for Bundle {
     const KIND: &'static str = "bundle";
     const CONTEXT_KEYS: &'static [&'static str] = &["api"];
     const TELLTALE_KEYS: &'static [&'static str] = &["CPU", "GPU"];
+    const READ_TEXT: ReadText = formats::read_bundle;
+    const FORMATS: &'static [Format] = formats::print::FORMATS;
     type Context = ApiContext;
     type Outcome = ();
 
@@ -203,6 +206,10 @@ impl Record for Bundle {
 
     fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {
         Reader::new(cx).bundles(list, cx)
+    }
+
+    fn print(&self, format: Format) -> Option<String> {
+        formats::print::bundle(&self.to_value(), format)
     }
 }
 

@@ -5,10 +5,11 @@ use super::call::CallOutcome;
 use super::call_fit::Call;
 use super::call_quantities::Sources;
 use super::context::{Api, CallContext, Target, not_an_option, python};
+use super::formats;
 use super::{CallOptions, Labels, NodeGroup};
-use crate::check::{Checked, Checker, Record, Shape, present};
+use crate::check::{Checked, Checker, Format, Record, Shape, present};
 use crate::report::{Effect, Example, Fix, Rule};
-use crate::syntax::{Node, Tag};
+use crate::syntax::{Emit, Node, ReadText, Tag};
 
 const CALL: Shape<18> = Shape {
     noun: "a call",
@@ -164,6 +165,8 @@ impl Record for CallOptions {
     const CONTEXT_KEYS: &'static [&'static str] = &["api", "target", "nodes"];
     const TELLTALE_KEYS: &'static [&'static str] =
         &["bundleIndex", "concurrencyGroupName", "group", "labelSelector", "resources"];
+    const READ_TEXT: ReadText = formats::read_call;
+    const FORMATS: &'static [Format] = formats::print::FORMATS;
     type Context = CallContext;
     type Outcome = CallOutcome;
 
@@ -183,5 +186,9 @@ impl Record for CallOptions {
     /// The fixes for the call's group.
     fn suggest(node: Node, cx: &mut Checker) -> Vec<Fix> {
         node.get("group").map(|group| super::PlacementGroupCreationOptions::suggest(group, cx)).unwrap_or_default()
+    }
+
+    fn print(&self, format: Format) -> Option<String> {
+        formats::print::call(&self.to_value(), format)
     }
 }

@@ -4,17 +4,18 @@ use super::bundle_check::Reader;
 use super::call_fit::{CALL_EXCEEDS_BUNDLE, excess};
 use super::context::{Api, GroupContext};
 use super::entries::Entry;
+use super::formats;
 use super::group_check::{GROUP, Read};
 use super::nodes::read_count;
 use super::placement::GroupOutcome;
 use super::placing::{Member, place, suggest};
 use super::quantity::worded;
 use super::{NodeGroup, PlacementGroupCreationOptions as Group};
-use crate::check::{Checked, Checker, Record, sort};
+use crate::check::{Checked, Checker, Format, Record, sort};
 use crate::report::wording::quoted;
 use crate::report::{Effect, Example, Fix, Rule};
 use crate::support::Interner;
-use crate::syntax::Node;
+use crate::syntax::{Emit, Node, ReadText};
 
 pub(super) const NAME_IN_USE: Rule = Rule {
     id: "ray/name-in-use",
@@ -111,6 +112,8 @@ impl Record for Group {
     const KIND: &'static str = "placement-group";
     const CONTEXT_KEYS: &'static [&'static str] = &["api", "nodes", "copies", "alongside", "actor"];
     const TELLTALE_KEYS: &'static [&'static str] = &["bundles"];
+    const READ_TEXT: ReadText = formats::read_group;
+    const FORMATS: &'static [Format] = formats::print::FORMATS;
     type Context = GroupContext;
     type Outcome = GroupOutcome;
 
@@ -144,5 +147,9 @@ impl Record for Group {
         let mut setting = Setting::of(cx);
         let own = [setting.read(node, cx)];
         setting.members(&own).map(|(members, nodes)| suggest(&members, nodes, node, cx)).unwrap_or_default()
+    }
+
+    fn print(&self, format: Format) -> Option<String> {
+        formats::print::group(&self.to_value(), format)
     }
 }

@@ -32,7 +32,7 @@ pub use strategy::Strategy;
 use crate::check::{ContextText, Kind, Part};
 use crate::report::Rule;
 
-const NODES: ContextText = ContextText { key: "nodes", read: crate::syntax::json::read };
+const NODES: ContextText = ContextText { key: "nodes", read: formats::read_nodes };
 
 const RECORDS: Part = Part {
     kinds: &[Kind::of::<PlacementGroupCreationOptions>(), Kind::of::<CallOptions>(), Kind::ordered::<Bundle>()],

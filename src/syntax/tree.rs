@@ -155,6 +155,11 @@ impl Item {
         self.at(Site { key, entry: if is_fixed { Span::default() } else { entry }, ..self.site() })
     }
 
+    /// The same entry, where its text also stands for others.
+    pub fn shared(&self) -> Self {
+        self.at(Site { shared: true, ..self.site() })
+    }
+
     fn with(&self, key: Option<Rc<str>>, site: Site) -> Self {
         Self(Rc::new(Parts { key, data: self.data().clone(), site, visits: Cell::new(0) }))
     }
@@ -290,11 +295,17 @@ pub fn overriding(entries: &[Item]) -> Vec<Item> {
     let (mut keys, mut kept) = (Interner::default(), Vec::new());
     for entry in entries {
         match kept.get_mut(keys.intern(entry.key())) {
-            Some(earlier) => *earlier = entry.clone(),
+            // Renaming or removing it would uncover the earlier one.
+            Some(earlier) => *earlier = entry.at(Site { key: Span::default(), ..entry.site() }),
             None => kept.push(entry.clone()),
         }
     }
     kept
+}
+
+/// The entries of `base` as another map inherits them.
+pub fn inherit(base: &Item, entries: &mut Vec<Item>) {
+    entries.extend(base.children().iter().map(Item::shared));
 }
 
 /// The entries of a map that is being put together.

@@ -20,7 +20,7 @@ use editing::{Editing, Form};
 use paste::{Opened, Paste};
 use request::{BUNDLE, CALL, GROUP, Made, Making, Request};
 
-pub(super) const RULES: &[crate::report::Rule] = &[];
+pub(super) use rules::RULES;
 
 pub(super) const PART: Part = Part { find, ..Part::EMPTY };
 

@@ -103,11 +103,13 @@ fn from_json(node: Node) -> Item {
 /// True if the first line that says anything starts as YAML does, or with a bracket and an unquoted key.
 fn looks_like_yaml(text: &str) -> bool {
     let line = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
-    let opened = if line.starts_with(['[', '{']) { text.trim_start() } else { line };
+    let is_bracketed = line.starts_with(['[', '{']);
+    let opened = if is_bracketed { text.trim_start() } else { line };
     let opened = opened.trim_start_matches(|letter: char| matches!(letter, '[' | '{') || letter.is_ascii_whitespace());
     let rest = opened.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || "_-./".contains(letter));
     let key = opened.get(..opened.len() - rest.len()).unwrap_or_default();
-    let is_python = is_among(key, " try else finally except") || logs::after(line, " = ").is_some();
+    let is_python = is_among(key, " try else finally except")
+        || logs::after(line, if is_bracketed { " for " } else { " = " }).is_some();
     match rest.as_bytes() {
         [] | [b' ', ..] => is_among(key, "- ---"),
         [b':'] | [b':', b' ' | b'\t' | b'\r' | b'\n', ..] => !is_python,

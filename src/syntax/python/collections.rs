@@ -2,7 +2,7 @@
 
 use super::{DISPLAY, Evaluator, KEYWORDS, Stretch, is_among, literals};
 use crate::syntax::limits::{Limit, MAX_ITEMS};
-use crate::syntax::tree::{Data, Item, Shape, overriding};
+use crate::syntax::tree::{Data, Item, Shape, inherit, overriding};
 use crate::syntax::{Site, Span};
 
 /// Evaluating an element again costs far more than copying one.
@@ -81,7 +81,11 @@ impl Evaluator<'_> {
             self.spend(source.children().len(), part);
             (gathered.spread, gathered.computed) = (true, true);
             for child in source.children() {
-                gathered.entries.push(if source.is_map() { child.clone() } else { child.named("") });
+                gathered.entries.push(match shape {
+                    Shape::Map => child.shared(),
+                    _ if source.is_map() => child.clone(),
+                    _ => child.named(""),
+                });
             }
         } else if shape == Shape::Map {
             let colon = tokens.find(part.clone(), ":").unwrap_or_else(|| {
@@ -125,7 +129,7 @@ impl Evaluator<'_> {
             let first = gathered.entries.len();
             self.gather(shape, element, gathered)?;
             for made in gathered.entries.iter_mut().skip(first) {
-                *made = made.at(Site { shared: true, ..made.site() });
+                *made = made.shared();
             }
             return Ok(());
         }
@@ -217,9 +221,13 @@ impl Evaluator<'_> {
         let data = match (name, arguments) {
             ("dict", _) => {
                 let (bases, keywords) = arguments.split_at_checked(positional.count())?;
-                let base = if let [base] = bases { base.is_map().then_some(base.children())? } else { bases };
-                self.spend(base.len(), stretch);
-                Data::container(Shape::Map, overriding(&[base, keywords].concat()))
+                let mut entries = Vec::new();
+                for base in bases {
+                    inherit(Some(base).filter(|base| base.is_map())?, &mut entries);
+                }
+                entries.extend_from_slice(keywords);
+                self.spend(entries.len(), stretch);
+                Data::container(Shape::Map, overriding(&entries))
             }
             ("range", _) => return self.range(arguments, stretch),
             ("list", [only]) if only.shape().is_some() && !only.is_map() => {

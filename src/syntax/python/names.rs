@@ -77,6 +77,8 @@ pub struct Script<'a> {
     pub(super) variables: Vec<Variable>,
     /// The names that a statement's lambdas and comprehensions bind, by its first token.
     pub(super) shadows: Interner,
+    /// The last `import *`, which may replace any name that is bound before it.
+    pub(super) star_import: usize,
 }
 
 pub(super) fn key(owner: usize, name: &str) -> String {
@@ -128,6 +130,10 @@ impl<'a> Script<'a> {
 
     /// The one binding that must be in force for the name at `token`.
     pub fn binding(&self, token: usize) -> Option<&Binding> {
+        self.last_binding(token).filter(|binding| binding.name >= self.star_import || token < self.star_import)
+    }
+
+    fn last_binding(&self, token: usize) -> Option<&Binding> {
         let statement = self.statement_at(token);
         let variable = self.variables.get(self.variable(token)?)?;
         if variable.volatile || self.shadows.get(&key(statement.start, self.tokens.word(token))).is_some() {

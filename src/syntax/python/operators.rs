@@ -1,5 +1,5 @@
 use super::is_among;
-use crate::syntax::tree::{Data, Item, Shape, overriding};
+use crate::syntax::tree::{Data, Item, Shape, inherit, overriding};
 
 pub const COMPARISON: u8 = 3;
 /// From the loosest to the tightest. The gap is the place of the signs that come before a number.
@@ -23,15 +23,19 @@ pub fn apply(left: &Item, sign: &str, right: &Item) -> Result<Option<Data>, &'st
     if let Some(unknown) = [left, right].into_iter().find(|side| side.is_unknown()) {
         return Ok(Some(unknown.data().clone()));
     }
-    let joined = || [left.children(), right.children()].concat();
     let (list, other) = if left.is_list() { (left, right) } else { (right, left) };
     Ok(match (sign, other.data()) {
         ("*", Data::Float(_)) if list.is_list() => return Err(&NOT_A_COUNT),
         ("*", _) if list.is_list() => other.as_number().map(|times| Data::repeated(list.children(), times)),
         ("*", _) if left.is_map() || right.is_map() => return Err(&DICT_TIMES),
-        ("+", _) if other.is_list() => Some(Data::container(Shape::List, joined())),
+        ("+", _) if other.is_list() => Some(Data::container(Shape::List, [left.children(), right.children()].concat())),
         ("+", _) if list.is_list() && other.is_map() => return Err(&LIST_PLUS),
-        ("|", _) if left.is_map() && right.is_map() => Some(Data::container(Shape::Map, overriding(&joined()))),
+        ("|", _) if left.is_map() && right.is_map() => {
+            let mut entries = Vec::new();
+            inherit(left, &mut entries);
+            inherit(right, &mut entries);
+            Some(Data::container(Shape::Map, overriding(&entries)))
+        }
         ("+", Data::String(first)) => {
             right.as_str().map(|second| Data::String([first, second].concat().as_str().into()))
         }

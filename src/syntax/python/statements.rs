@@ -93,6 +93,7 @@ impl<'a> Script<'a> {
             match self.tokens.word(at) {
                 "for" | "lambda" => binder = Some(at),
                 "in" | ":" => binder = None,
+                "*" if self.tokens.is(start, "from") => self.star_import = at,
                 _ if !self.tokens.is_variable(at) => {}
                 name if binder.is_some_and(|binder| binder > start || self.tokens.is(start, "lambda")) => {
                     self.shadows.intern(&key(start, name));
@@ -171,7 +172,9 @@ impl<'a> Script<'a> {
             (targets_end, source) = (keyword, keyword + 1..end);
         }
         let is_alias = source.len() == 1 && !targets.is_empty();
-        let mut target_changes = is_alias && self.variable_mut(source.start).is_some_and(|variable| variable.augmented);
+        // The first token by which a target, and so what it is made of, may have been changed.
+        let is_augmented = is_alias && self.variable_mut(source.start).is_some_and(|variable| variable.augmented);
+        let mut changed = if is_augmented { start } else { usize::MAX };
         for at in start..end {
             if !self.tokens.is_variable(at) {
                 continue;
@@ -187,10 +190,10 @@ impl<'a> Script<'a> {
             }
             let assigns_part = next > at + 1 && (at < targets_end || self.tokens.is(start, "del"));
             if assigns_part || (self.tokens.is(next, ".") && self.tokens.is(next + 1, CHANGING_METHODS)) {
-                self.note_change(at);
+                self.note_change(at, 0);
             }
             if let Some(variable) = self.variable_mut(at).filter(|_| at < targets_end) {
-                target_changes |= variable.changed < usize::MAX || (is_alias && variable.augmented);
+                changed = changed.min(if is_alias && variable.augmented { start } else { variable.changed });
             }
             if self.tokens.is(at + 1, "(") && self.binding(at).is_some_and(|found| found.meaning == Meaning::Defined) {
                 self.note_arguments(at + 1);
@@ -202,9 +205,9 @@ impl<'a> Script<'a> {
             self.note_arguments(open);
         }
         let mut at = source.start;
-        while target_changes && at < source.end {
+        while changed < usize::MAX && at < source.end {
             if !self.tokens.is(at + 2, "copy") {
-                self.note_change(at);
+                self.note_change(at, changed);
             }
             // What a call returns is taken to be new, but a loop goes through `enumerate` to the items themselves.
             at = if self.tokens.is(at, "(") && !is_loop { self.tokens.after(at) } else { at + 1 };
@@ -216,13 +219,14 @@ impl<'a> Script<'a> {
         if self.tokens.kind(callee) == Kind::Name && !super::is_among(self.original(callee), HARMLESS_CALLS) {
             for argument in self.tokens.parts(self.tokens.inside(open)) {
                 if argument.len() == if self.tokens.keyword(argument.start).is_empty() { 1 } else { 3 } {
-                    self.note_change(argument.end - 1);
+                    self.note_change(argument.end - 1, 0);
                 }
             }
         }
     }
 
-    fn note_change(&mut self, token: usize) {
+    /// The change is made at `token` or, if that is later, at `not_before`.
+    fn note_change(&mut self, token: usize, not_before: usize) {
         let (mut index, mut from) = (self.statement_at(token).block, token);
         let scope = self.block(index).scope;
         while index != scope {
@@ -230,7 +234,7 @@ impl<'a> Script<'a> {
             (index, from) = (block.parent, if block.role == Role::Loop { block.start } else { from });
         }
         if let Some(variable) = self.variable_mut(token) {
-            variable.changed = variable.changed.min(if variable.scope == scope { from } else { 0 });
+            variable.changed = variable.changed.min(if variable.scope == scope { from.max(not_before) } else { 0 });
         }
     }
 }

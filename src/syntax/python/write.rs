@@ -32,7 +32,9 @@ impl Dialect for Python {
                 None => append(text, site.value, &literal(value)),
             }),
             // Without a positional argument, the next one would take its place.
-            Step::Remove(_) if in_display || site.shared || !site.key.is_empty() => separated::remove(text, site.entry),
+            Step::Remove(_) if !site.key.is_empty() || (node.position().is_some() && (in_display || site.shared)) => {
+                separated::remove(text, site.entry)
+            }
             Step::Rename(_, key) if !site.key.is_empty() => {
                 let is_keyword = text.get(site.key.end as usize..)?.trim_start().starts_with('=');
                 let written = if is_keyword { is_identifier(key).then(|| key.to_owned())? } else { quote(key) };

@@ -12,3 +12,5 @@ const BLOCK: u8 = 11;
 const FLOW: u8 = 12;
 /// The `style` of a `|` string, whose span is its lines.
 const LITERAL: u8 = 13;
+/// The same for a `>` string.
+const FOLDED: u8 = 14;

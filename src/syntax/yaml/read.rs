@@ -1,7 +1,6 @@
-use super::{BLOCK, FLOW, LITERAL};
+use super::{BLOCK, FLOW, FOLDED, LITERAL};
 use crate::syntax::limits::{Limit, MAX_DEPTH, MAX_ITEMS};
-use crate::syntax::splice::indentation;
-use crate::syntax::tree::{Data, Item, Shape, overriding};
+use crate::syntax::tree::{Data, Item, Shape, inherit, overriding};
 use crate::syntax::{Reading, Site, Span};
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
@@ -103,14 +102,29 @@ impl<'a> Reader<'a, '_, '_> {
                 let is_block = matches!(style, ScalarStyle::Literal | ScalarStyle::Folded);
                 if is_block {
                     span.end = span.start + span.of(self.text).trim_end().len() as u32;
-                    span.start -= indentation(self.text, span.start as usize).map_or(0, str::len) as u32;
+                    // Its first line is the `|` or `>`.
+                    let written = span.of(self.text);
+                    span.start +=
+                        written.bytes().position(|byte| byte == b'\n').map_or(written.len(), |at| at + 1) as u32;
                 } else if text.is_empty() && style == ScalarStyle::Plain {
                     span = Span::at(self.last_end as usize);
                 }
                 self.last_end = span.end;
                 let is_typed = style == ScalarStyle::Plain && tag.is_none_or(|tag| tag.suffix != "str");
                 let data = is_typed.then(|| plain(&text)).flatten().unwrap_or_else(|| Data::String((*text).into()));
-                (data.at(self.site(span, if style == ScalarStyle::Literal { LITERAL } else { 0 })), anchor)
+                (
+                    data.at(self.site(
+                        span,
+                        if style == ScalarStyle::Literal {
+                            LITERAL
+                        } else if is_block {
+                            FOLDED
+                        } else {
+                            0
+                        },
+                    )),
+                    anchor,
+                )
             }
             Event::SequenceStart(anchor, _) => (self.container(Shape::List, span, depth)?, anchor),
             Event::MappingStart(anchor, _) => (self.container(Shape::Map, span, depth)?, anchor),
@@ -165,7 +179,9 @@ impl<'a> Reader<'a, '_, '_> {
                 for source in if value.is_list() { value.children() } else { std::slice::from_ref(&value) }.iter().rev()
                 {
                     self.merged += source.children().len();
-                    inherited.extend_from_slice(source.children());
+                    if self.merged <= MAX_ITEMS {
+                        inherit(source, &mut inherited);
+                    }
                 }
             } else {
                 let key = first.site().entry;

@@ -1,4 +1,4 @@
-use super::{BLOCK, FLOW};
+use super::{BLOCK, FLOW, FOLDED, LITERAL};
 use crate::report::Value;
 use crate::report::wording::numeral;
 use crate::syntax::json::quote;
@@ -24,7 +24,7 @@ impl Dialect for Yaml {
                 Some(_) => None,
                 None => Self::append(node, &["- ", &flow(value)].concat()),
             },
-            Step::Remove(_) if !site.entry.is_empty() => remove(node),
+            Step::Remove(_) if !site.key.is_empty() || node.position().is_some() => remove(node),
             Step::Rename(_, key) if !site.key.is_empty() => Some(vec![Splice::new(site.key, word(key))]),
             Step::Move(_, to) if matches!(node.parent()?.site().style, BLOCK | FLOW) => rotate(node, to),
             _ => None,
@@ -78,8 +78,7 @@ fn set(node: Node, value: &Value) -> Option<Vec<Splice>> {
         Splice::new(site.value, lines.join(&margin))
     } else if !site.key.is_empty()
         && site.key.end <= site.value.start
-        && (site.style >= BLOCK || site.value.is_empty())
-        && site.style != FLOW
+        && (matches!(site.style, BLOCK | LITERAL | FOLDED) || site.value.is_empty())
     {
         // The value moves up to the line of its key.
         let colon = text.get(site.key.end as usize..)?.find(':')?;

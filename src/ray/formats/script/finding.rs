@@ -97,7 +97,7 @@ fn options(script: &Script, name: usize) -> Option<Callsite> {
         && decorator.is_none()
         && !has_keyword(script, name, &|key| !is_among(key, METHOD_OPTIONS))
     {
-        return site(Callee::Method, None).filter(|_| has("concurrency_group"));
+        return site(Callee::Method, Some(true)).filter(|_| has("concurrency_group"));
     }
     let is_alone = script.statement(name) == tokens.all();
     let end = tokens.after(name + 1);

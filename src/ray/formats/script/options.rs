@@ -76,7 +76,9 @@ fn accepted_as<'a>(option: &'a Item, call: &Item, site: &Callsite, reading: &mut
         Callee::Options if is_among(key, "max_calls concurrency_groups") => {
             (" cannot be set in .options().", "Move it to the @ray.remote decorator.")
         }
-        _ if key == "concurrency_group" => (" is only for a call of an actor's method.", "Remove it."),
+        _ if site.is_actor == Some(true) && key == "concurrency_group" => {
+            (" is only for a call of an actor's method.", "Remove it.")
+        }
         _ if translate(key, ALL_OPTIONS, FIELDS).is_some() => return Some(key),
         _ if site.is_actor == Some(false) && is_among(key, ACTOR_ONLY) => {
             (" is only for actors, and this is a task.", "Remove it.")
@@ -87,7 +89,7 @@ fn accepted_as<'a>(option: &'a Item, call: &Item, site: &Callsite, reading: &mut
         _ => return Some(key),
     };
     rules::report(option, KEYWORD.problem(Effect::Rejects, [key, refusal].concat(), help), reading);
-    (key == "concurrency_group").then_some(key)
+    None
 }
 
 /// Fills in the group and the bundle index, from `scheduling_strategy` or from the older keywords.
