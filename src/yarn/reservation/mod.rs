@@ -1,8 +1,88 @@
 //! Reservations and their admission.
 
-use crate::check::Part;
-use crate::report::Rule;
+mod definition;
+mod desk;
+mod examples;
+mod existing;
+mod findings;
+mod outcome;
+mod planner;
+mod refusals;
+mod stages;
+mod suggest;
+mod timing;
+mod venue;
+mod wording;
 
-pub(super) const PART: Part = Part::EMPTY;
+pub use definition::{Interpreter, ReservationDefinition};
+pub use outcome::{Admission, Planner, ReservationContext, ReservationOutcome, Shortage, Span};
 
-pub(super) const RULES: &[Rule] = &[];
+use super::formats::{self, exports};
+use crate::check::{Checked, Checker, Format, Kind, Part, Record};
+use crate::report::{Fix, Rule};
+use crate::syntax::{Node, ReadText};
+use definition::Draft;
+use desk::Desk;
+use findings::Findings;
+
+pub(super) const PART: Part = Part { kinds: &[Kind::of::<ReservationDefinition>()], ..Part::EMPTY };
+
+pub(super) const RULES: &[Rule] = &[
+    timing::PAST,
+    timing::WINDOW,
+    timing::RECURRENCE,
+    stages::NO_STAGES,
+    stages::DURATION,
+    stages::CONTAINER,
+    stages::TWINS,
+    venue::DISABLED,
+    venue::QUEUE,
+    refusals::NO_ROOM,
+    refusals::GAP,
+    refusals::AVERAGE,
+    refusals::CUT,
+    refusals::UNPLANNED,
+    existing::LEFT_OUT,
+];
+
+impl Record for ReservationDefinition {
+    const KIND: &'static str = "reservation";
+    const CONTEXT_KEYS: &'static [&'static str] = &["now", "cluster", "settings", "existing", "user"];
+    const TELLTALE_KEYS: &'static [&'static str] = &["requests", "interpreter"];
+    const READ_TEXT: ReadText = formats::read_reservation;
+    const FORMATS: &'static [Format] = &[Format::Java, Format::Curl, Format::Xml];
+    type Context = ReservationContext;
+    type Outcome = ReservationOutcome;
+
+    fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
+        let mut checked = None.into();
+        Desk::open(cx, &mut |desk, cx| checked = desk.check(node, false, cx));
+        checked
+    }
+
+    fn read(node: Node, cx: &mut Checker) -> Option<Self> {
+        Draft::read(node, cx, &mut Findings::default())?.finish()
+    }
+
+    /// The reservations are submitted in turn, so each meets those before it that were admitted.
+    fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {
+        let mut values = Vec::with_capacity(list.len());
+        Desk::open(cx, &mut |desk, cx| list.children().for_each(|node| values.push(desk.check(node, true, cx).value)));
+        values
+    }
+
+    fn suggest(node: Node, cx: &mut Checker) -> Vec<Fix> {
+        let mut fixes = None;
+        Desk::open(cx, &mut |desk, cx| fixes = desk.suggest(node, cx));
+        fixes.unwrap_or_default()
+    }
+
+    fn print(&self, format: Format) -> Option<String> {
+        match format {
+            Format::Java => Some(exports::reservation_as_java(self)),
+            Format::Curl => Some(exports::reservation_as_curl(self)),
+            Format::Xml => Some(exports::reservation_as_xml(self)),
+            _ => None,
+        }
+    }
+}

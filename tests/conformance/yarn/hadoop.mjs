@@ -21,7 +21,7 @@ function fetchJars() {
   renameSync(`${JARS}.part`, JARS);
 }
 
-export const escapeXml = (text) => String(text).replace(/[<>&\r]/g, (character) => `&#${character.charCodeAt(0)};`);
+const escapeXml = (text) => String(text).replace(/[<>&\r]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** A map of Hadoop keys as a configuration file. Text is taken to be one already. */
 function toXml(keys = {}) {
@@ -45,30 +45,46 @@ function requestSetup({ context: { cluster, settings = {} } }, rest = false) {
   return { site: toXml(keys(false)), scheduler: toXml({ ...queues, ...keys(true) }), nodes: { "": node }, rest };
 }
 
-export function startHadoop() {
-  fetchJars();
-  const folder = mkdtempSync(join(tmpdir(), "willitfit-hadoop-"));
-  const classPath = `${folder}:${JARS}/*`;
-  const sources = readdirSync(here("java")).map((name) => here(`java/${name}`));
-  execFileSync("javac", ["-proc:none", "-nowarn", "-cp", classPath, "-d", folder, ...sources], { stdio: "inherit" });
-
-  const java = ["java", "-Xmx2g", "-XX:+ExitOnOutOfMemoryError", "--add-opens=java.base/java.lang=ALL-UNNAMED"];
-  java.push(`-Djava.io.tmpdir=${folder}`);
+/** One Java process, which runs one ResourceManager at a time. */
+function startHarness(classes) {
+  const folder = mkdtempSync(join(classes, "run-"));
   const loopbackOnly = ["--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
-  const child = spawn("unshare", [...loopbackOnly, ...java, "-cp", classPath, "Harness", folder], {
+  const java = ["java", "-Xmx2g", "-XX:+ExitOnOutOfMemoryError", "--add-opens=java.base/java.lang=ALL-UNNAMED"];
+  const harness = [`-Djava.io.tmpdir=${folder}`, "-cp", `${folder}:${classes}:${JARS}/*`, "Harness", folder];
+  const child = spawn("unshare", [...loopbackOnly, ...java, ...harness], {
     cwd: folder,
     stdio: ["pipe", "pipe", "inherit"],
   });
   const closed = once(child, "close");
   const replies = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  return {
+    async ask(request) {
+      child.stdin.write(`${JSON.stringify(request)}\n`);
+      const { value, done } = await replies.next();
+      if (done) throw new Error("The Hadoop harness ended early.");
+      const { result, failure } = JSON.parse(value);
+      if (failure) throw new Error(`The Hadoop harness failed: ${failure}`);
+      return result;
+    },
+    stop() {
+      child.stdin.end();
+      return closed;
+    },
+  };
+}
 
-  async function ask(request) {
-    child.stdin.write(`${JSON.stringify(request)}\n`);
-    const { value, done } = await replies.next();
-    if (done) throw new Error("The Hadoop harness ended early.");
-    const { result, failure } = JSON.parse(value);
-    if (failure) throw new Error(`The Hadoop harness failed: ${failure}`);
-    return result;
+export function startHadoop() {
+  fetchJars();
+  const classes = mkdtempSync(join(tmpdir(), "willitfit-hadoop-"));
+  const sources = readdirSync(here("java")).map((name) => here(`java/${name}`));
+  execFileSync("javac", ["-proc:none", "-nowarn", "-cp", `${JARS}/*`, "-d", classes, ...sources], { stdio: "inherit" });
+
+  // The planner's constants keep the resource types that they first saw, so each set of types has its own process.
+  const harnesses = new Map();
+  function ask({ kind, context }, request) {
+    const types = kind === "capacity-scheduler" ? kind : context.settings?.["yarn.resource-types"];
+    if (!harnesses.has(types)) harnesses.set(types, startHarness(classes));
+    return harnesses.get(types).ask(request);
   }
 
   return {
@@ -79,28 +95,27 @@ export function startHadoop() {
     expect(testCase) {
       const { kind: task, input, context } = testCase;
       if (task !== "capacity-scheduler") {
-        return ask({ task, setup: requestSetup(testCase), input, existing: context.existing ?? [] });
+        return ask(testCase, { task, setup: requestSetup(testCase), input, existing: context.existing ?? [] });
       }
-      return ask({ task, setup: queueSetup(testCase), refresh: context.previous && toXml(input) });
+      return ask(testCase, { task, setup: queueSetup(testCase), refresh: context.previous && toXml(input) });
     },
 
     /** The warm median, in milliseconds, of refreshing a scheduler file or of planning a reservation. */
     time(testCase) {
       return testCase.kind === "reservation"
-        ? ask({ task: "time-planner", setup: requestSetup(testCase), input: testCase.input })
-        : ask({ task: "time-refresh", setup: queueSetup(testCase) });
+        ? ask(testCase, { task: "time-planner", setup: requestSetup(testCase), input: testCase.input })
+        : ask(testCase, { task: "time-refresh", setup: queueSetup(testCase) });
     },
 
     /** Runs `text`, a "java" or "shell" export of the case's input, and tells what reached the ResourceManager. */
     runExport(testCase, language, text) {
       const setup = requestSetup(testCase, testCase.kind === "reservation");
-      return ask({ task: "export", setup, queue: testCase.input.queue, language, text });
+      return ask(testCase, { task: "export", setup, queue: testCase.input.queue, language, text });
     },
 
     async stop() {
-      child.stdin.end();
-      await closed;
-      rmSync(folder, { recursive: true });
+      for (const harness of harnesses.values()) await harness.stop();
+      rmSync(classes, { recursive: true });
     },
   };
 }

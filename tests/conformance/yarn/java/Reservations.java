@@ -41,18 +41,11 @@ final class Reservations {
 
   static Object judge(Setup setup, JsonObject request) throws Exception {
     Cluster cluster = withEmptyPlans(setup);
-    var refusedExisting = new ArrayList<Integer>();
-    Input[] existing = Harness.GSON.fromJson(request.get("existing"), Input[].class);
-    for (int index = 0; index < existing.length; index++) {
-      try {
-        submit(cluster, existing[index]);
-      } catch (YarnException | RuntimeException refusal) {
-        refusedExisting.add(index);
-      }
+    for (Input earlier : Harness.GSON.fromJson(request.get("existing"), Input[].class)) {
+      // One that is refused holds nothing.
+      verdict(cluster, earlier);
     }
-    var reply = new LinkedHashMap<>(verdict(cluster, Harness.GSON.fromJson(request.get("input"), Input.class)));
-    if (!refusedExisting.isEmpty()) reply.put("refusedExisting", refusedExisting);
-    return reply;
+    return verdict(cluster, Harness.GSON.fromJson(request.get("input"), Input.class));
   }
 
   /** Times the agent alone: no validator, no RPC, and the plan is emptied off the clock. */

@@ -1,0 +1,61 @@
+use super::schema::{is_xml, rest_name, rest_value, style};
+use crate::report::Value;
+use crate::syntax::{Dialect, Node, Span, Splice, Step, Tag, json, separated, xml};
+
+/// Writes an edit of the record into a REST body, in the REST API's own names and in the body's syntax.
+pub struct Rest;
+
+impl Dialect for Rest {
+    fn splices(&self, step: Step) -> Option<Vec<Splice>> {
+        let node = step.node();
+        let (text, site) = (node.body(), node.site());
+        let syntax: &dyn Dialect = if is_xml(text) { &xml::Xml } else { &json::Json };
+        let is_absent = site.style & style::ABSENT != 0;
+        match step {
+            _ if site.computed || node.parent().is_none() => None,
+            Step::Set(_, value) => {
+                let value = rest_value(node.key(), value);
+                let entry = || entry(text, rest_name(node.key()), &value);
+                if is_absent {
+                    add_after(text, site.key, &entry()?)
+                } else if site.style & style::MISSPELT != 0 {
+                    Some(vec![Splice::new(site.entry, entry()?)])
+                } else {
+                    syntax.splices(Step::Set(node, &value))
+                }
+            }
+            Step::Remove(_) if is_absent => Some(Vec::new()),
+            Step::Remove(_) | Step::Move(..) => syntax.splices(step),
+            Step::Insert(_, index, value) if is_xml(text) || is_json_list(node) => {
+                syntax.splices(Step::Insert(node, index, &rest_value("", value)))
+            }
+            Step::Insert(..) | Step::Add(..) | Step::Rename(..) => None,
+        }
+    }
+}
+
+/// A lone stage may be written with no brackets round it.
+fn is_json_list(node: Node) -> bool {
+    node.is(Tag::List) && node.site().value.of(node.body()).starts_with('[')
+}
+
+fn entry(text: &str, key: &str, value: &Value) -> Option<String> {
+    let content = match value {
+        _ if !is_xml(text) => return Some([&json::quote(key), ": ", &json::inline(value)].concat()),
+        Value::String(text) => xml::escape(text),
+        Value::Number(_) => json::inline(value),
+        _ => return None,
+    };
+    Some(["<", key, ">", &content, "</", key, ">"].concat())
+}
+
+fn add_after(text: &str, neighbour: Span, entry: &str) -> Option<Vec<Splice>> {
+    if neighbour.is_empty() {
+        return None;
+    }
+    Some(if is_xml(text) {
+        vec![xml::insert_after(text, neighbour, entry)]
+    } else {
+        separated::append(text, neighbour, Some(neighbour), entry)
+    })
+}
