@@ -1,0 +1,144 @@
+// Checks a draft, and brings its other view into step.
+
+import { type Edit, type Fix, type find, formats, type Kind, type Problem, type Report, type read } from "../../api.js";
+import { difference } from "./difference.js";
+import { contextOf, type Draft, hasForm, inputOf, withoutContext } from "./draft.js";
+import { ask, type Job } from "./jobs.js";
+import { asFields, type Fields, same } from "./paths.js";
+import { formShapes } from "./shapes.js";
+
+export interface Analysis {
+  /** The draft, with its views in step where they can be. */
+  readonly draft: Draft;
+  readonly report: Report<Kind>;
+  /** The problems that have a place in the text. */
+  readonly textProblems: readonly Problem[];
+  /** Why the view that does not lead is out of step. */
+  readonly obstacle?: "unreadable" | "computed" | "unwritable";
+  /** The requests of any kind that the text holds. */
+  readonly found: ReturnType<typeof find>;
+}
+
+const check = (kind: Kind, input: unknown, context: Fields) => ask<Report<Kind>>("checkForm", kind, input, context);
+
+const inText = (report: Report<Kind>) => report.problems.filter((problem) => problem.source === "input");
+
+/** `adopts`: someone has just edited the text, so the context that it newly implies takes over. */
+export function* analyse(kind: Kind, draft: Draft, adopts: boolean): Job<Analysis> {
+  return yield* draft.lead === "text" ? fromText(kind, draft, adopts) : fromForm(kind, draft);
+}
+
+function* fromText(kind: Kind, given: Draft, adopts: boolean): Job<Analysis> {
+  let draft = given;
+  let obstacle: Analysis["obstacle"];
+  let found: Analysis["found"] = [];
+  if (hasForm(kind)) {
+    found = yield* ask<Analysis["found"]>("find", draft.text);
+    if (found[Number(draft.context.index)]?.kind !== kind) {
+      draft = withoutContext(draft, "index");
+    }
+  }
+  if (hasForm(kind) && draft.behind) {
+    const { index } = draft.context;
+    const reading = yield* ask<ReturnType<typeof read>>("read", kind, draft.text, { index });
+    if (reading.value !== undefined) {
+      if (adopts) draft = adoptContext(draft, reading.implied);
+      // A form cannot hold a computed value, so it stays behind.
+      const behind = Boolean(reading.computed);
+      draft = { ...draft, form: formShapes[kind].toForm(reading.value), implied: reading.implied, behind };
+      if (behind) obstacle = "computed";
+    } else if (draft.text.trim() === "") {
+      draft = { ...draft, form: {}, implied: {}, behind: false };
+    } else {
+      obstacle = "unreadable";
+    }
+  }
+  const report = yield* check(kind, draft.text, contextOf(draft));
+  return { draft, report, textProblems: inText(report), obstacle, found };
+}
+
+function adoptContext(given: Draft, implied: Fields): Draft {
+  let draft = given;
+  for (const [key, value] of Object.entries(implied)) {
+    if (same(value, given.implied[key])) continue;
+    // A choice such as the API outlasts the text that made it.
+    if (typeof value === "string") draft = { ...draft, context: { ...draft.context, [key]: value } };
+    else draft = withoutContext(draft, key);
+  }
+  return draft;
+}
+
+function* fromForm(kind: Kind, draft: Draft): Job<Analysis> {
+  const context = contextOf(draft);
+  const report = yield* check(kind, inputOf(kind, draft), context);
+  const unfollowed = { draft, report, textProblems: [], found: [] };
+  if (report.value === undefined) return { ...unfollowed, obstacle: "unreadable" };
+
+  if (draft.printed || draft.text.trim() === "") {
+    const text = yield* ask<string>("print", kind, report.value, textFormat(kind, context));
+    const marked = inText(report).length > 0 && (yield* check(kind, text, context));
+    const printed = { ...draft, text, behind: false, printed: true };
+    return { ...unfollowed, draft: printed, textProblems: marked ? inText(marked) : [] };
+  }
+
+  const textContext = contextOf(draft, "text");
+  const before =
+    (yield* check(kind, draft.text, textContext)).value ??
+    (yield* ask<ReturnType<typeof read>>("read", kind, draft.text, { index: textContext.index })).value;
+  if (before === undefined) return { ...unfollowed, obstacle: "unwritable" };
+  const edits = difference(before, report.value);
+  for (const attempt of [within(kind, draft, edits), within(kind, draft, ofFirstBundle(edits), true)]) {
+    const text = yield* edited(draft.text, attempt);
+    if (text === undefined) continue;
+    // Once the text says what the form says it leads again, since it can have faults that a form cannot.
+    const analysis = yield* fromText(kind, { ...draft, text, lead: "text", behind: false }, false);
+    if (difference(analysis.report.value, report.value).length === 0) return analysis;
+  }
+  return { ...unfollowed, obstacle: "unwritable" };
+}
+
+function textFormat(kind: Kind, context: Fields): string {
+  if (!hasForm(kind)) return "xml";
+  return context.api === "python" && formats(kind).includes("python") ? "python" : "json";
+}
+
+export const within = (kind: Kind, draft: Draft, edits: Edit[], shared = false): Edit[] =>
+  edits.map((edit) => ({ ...edit, within: { kind, index: draft.context.index as number | undefined, shared } }));
+
+/** A bundle that is written once and repeated (`[x] * 8`) takes the edits of one copy. */
+function ofFirstBundle(edits: Edit[]): Edit[] {
+  const bundleOf = (edit?: Edit) => edit?.path.find((step) => typeof step === "number");
+  return edits.filter((edit) => bundleOf(edit) === bundleOf(edits[0]));
+}
+
+/** Gives `undefined` when the input cannot take the edits. */
+export function* edited<Input>(input: Input, edits: readonly Edit[]): Job<Input | undefined> {
+  try {
+    return yield* ask<Input>("edit", input, edits);
+  } catch (error) {
+    if (error instanceof TypeError) return undefined;
+    throw error;
+  }
+}
+
+export const STRATEGIES = ["PACK", "SPREAD", "STRICT_PACK", "STRICT_SPREAD"] as const;
+
+/** What takes further simulations, and so waits for a pause in typing. */
+export interface Advice {
+  readonly suggestions: readonly Fix[];
+  readonly strategies: readonly { strategy: string; report: Report<Kind> }[];
+}
+
+export function* advise(kind: Kind, { draft, report }: Analysis): Job<Advice> {
+  const strategies = [];
+  if (kind === "placement-group" && report.value && asFields(report.outcome).placement) {
+    for (const strategy of STRATEGIES) {
+      strategies.push({
+        strategy,
+        report: yield* check(kind, { ...report.value, strategy }, contextOf(draft, "form")),
+      });
+    }
+  }
+  const suggestions = report.ok ? [] : yield* ask<Fix[]>("suggestForm", kind, inputOf(kind, draft), contextOf(draft));
+  return { strategies, suggestions };
+}

@@ -1,0 +1,129 @@
+import type { Kind } from "../../api.js";
+import { type Advice, type Analysis, advise, analyse } from "./analysis.js";
+import { type Draft, inputOf } from "./draft.js";
+import { Findings } from "./findings.js";
+import { History } from "./history.js";
+import { type Offload, pause, runLater, runNow } from "./jobs.js";
+import { asFields, asList } from "./paths.js";
+
+/** Work that took longer than this last time, or is this large, leaves the keystroke's frame. */
+const QUICK_MS = 24;
+const QUICK_CHARACTERS = 600_000;
+const CHARACTERS_PER_ROW = 60;
+const TYPING_PAUSE_MS = 150;
+
+export interface SessionHost {
+  offload(): Offload | undefined;
+  /** Whether pasted text may replace the context. */
+  contextIsOpen(): boolean;
+  /** Anything that is shown has changed. */
+  changed(): void;
+  /** Someone's edit is about to be shown. */
+  edited(): void;
+  /** `input` follows each edit, and `change` once the report has caught up with it. */
+  announce(type: "input" | "change"): void;
+}
+
+/** One element's draft, its history, and what the checker makes of it. */
+export class Session {
+  readonly history = new History<Draft>();
+  draft: Draft;
+  /** Of an earlier draft while `pending`, and absent until the first is done. */
+  analysis: Analysis | undefined;
+  findings: Findings | undefined;
+  advice: (Advice & { about: Analysis }) | undefined;
+  /** Resolves once the analysis is of the current draft. */
+  caughtUp: Promise<void> = Promise.resolve();
+  readonly kind: Kind;
+  readonly #host: SessionHost;
+  #tookMs = 0;
+  #edited = false;
+
+  constructor(kind: Kind, draft: Draft, host: SessionHost) {
+    this.kind = kind;
+    this.draft = draft;
+    this.#host = host;
+  }
+
+  get pending(): boolean {
+    return this.analysis?.draft !== this.draft;
+  }
+
+  /** Shows a draft that the program gave. Its report is there on return, unless the draft is very large. */
+  load(draft: Draft): void {
+    this.#edited = false;
+    this.#tookMs = 0;
+    this.#show(draft);
+  }
+
+  /** Shows someone's edit. */
+  edit(draft: Draft, typingIn?: string): void {
+    this.history.record(this.draft, typingIn);
+    this.#showEdit(draft);
+  }
+
+  travel(way: "undo" | "redo"): void {
+    const draft = this.history[way](this.draft);
+    if (draft) this.#showEdit(draft);
+  }
+
+  #showEdit(draft: Draft): void {
+    this.#edited = true;
+    this.#host.edited();
+    this.#show(draft);
+    const isSettled = !this.pending;
+    this.#host.announce("input");
+    if (isSettled) this.#host.announce("change");
+  }
+
+  #show(draft: Draft): void {
+    this.draft = draft;
+    const job = analyse(this.kind, draft, this.#edited && this.#host.contextIsOpen());
+    if (this.#tookMs < QUICK_MS && this.#size() < QUICK_CHARACTERS) {
+      const start = performance.now();
+      this.#accept(runNow(job), start);
+      return;
+    }
+    const wanted = () => this.draft === draft;
+    const offload = this.#host.offload();
+    // One job at a time: those that are overtaken meanwhile never start.
+    const turn = offload ? this.caughtUp : pause(TYPING_PAUSE_MS);
+    this.caughtUp = turn
+      .then(async () => {
+        const start = performance.now();
+        const analysis = wanted() && (await runLater(job, wanted, offload));
+        if (!analysis) return;
+        this.#accept(analysis, start);
+        if (this.#edited) this.#host.announce("change");
+      })
+      .catch(reportError);
+    this.#host.changed();
+  }
+
+  #size(): number {
+    const { text, context, lead } = this.draft;
+    const values = lead === "form" ? asFields(inputOf(this.kind, this.draft)) : {};
+    const rows = asList(values.bundles ?? values.requests ?? asFields(values.group).bundles).length;
+    const texts = Object.values(context).filter((value) => typeof value === "string");
+    return texts.reduce((sum, { length }) => sum + length, Math.max(text.length, rows * CHARACTERS_PER_ROW));
+  }
+
+  #accept(analysis: Analysis, start: number): void {
+    // The first run also warms the checker up, so it says nothing about the next.
+    this.#tookMs = this.analysis ? performance.now() - start : 0;
+    this.analysis = analysis;
+    this.draft = analysis.draft;
+    this.findings = new Findings(this.kind, analysis);
+    this.#host.changed();
+    void this.#advise(analysis);
+  }
+
+  async #advise(analysis: Analysis): Promise<void> {
+    const wanted = () => this.draft === analysis.draft;
+    await pause(TYPING_PAUSE_MS);
+    const advice = wanted() && (await runLater(advise(this.kind, analysis), wanted, this.#host.offload()));
+    if (!advice) return;
+    this.advice = { ...advice, about: analysis };
+    this.#host.changed();
+  }
+}

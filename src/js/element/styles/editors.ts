@@ -1,0 +1,49 @@
+import { css } from "lit";
+
+export const editorStyles = css`
+  .editors { container-type: inline-size; }
+  .request { gap: 0; padding: 0; }
+  .request > .heading { padding: 10px 10px 10px 16px; border-bottom: 1px solid var(--line); }
+  .sides { display: grid; grid-template-columns: minmax(0, 1fr); }
+  .side { display: flex; flex-direction: column; gap: 10px; min-width: 0; padding: 14px 16px; }
+  .side + .side { border-top: 1px solid var(--line); }
+  .text-box { display: flex; flex: 1; flex-direction: column; gap: 8px; }
+  will-it-fit-text { height: 220px; }
+  .side:only-child will-it-fit-text { height: 340px; }
+  @container (min-width: 720px) {
+    .sides:has(.form) { grid-template-columns: minmax(0, 1.1fr) minmax(0, 1fr); }
+    .side + .side { border-top: 0; border-left: 1px solid var(--line); }
+    .side + .side will-it-fit-text { flex: 1 0 220px; max-height: 80vh; }
+  }
+  .exports { display: flex; flex-wrap: wrap; align-items: center; gap: 6px; padding: 10px 16px; border-top: 1px solid var(--line); }
+  .exports > span { display: flex; align-items: center; gap: 5px; margin-right: 4px; color: var(--muted); font-size: 13px; }
+
+  .stack, .section, .card, .pairs, .notes { display: grid; gap: 10px; grid-template-columns: minmax(0, 1fr); align-content: start; }
+  .pairs, .notes { gap: 6px; }
+  .section + .section, .stack > .subheading { padding-top: 12px; border-top: 1px solid var(--line); }
+  .section > .stack { grid-template-columns: repeat(auto-fill, minmax(min(100%, 330px), 1fr)); align-items: start; }
+  .section > .stack > :not(.card) { grid-column: 1 / -1; }
+  .section > :is(.fields, .pairs) { max-width: 420px; }
+  .copies .field { display: flex; align-items: center; gap: 12px; }
+  .copies .field > span { color: var(--text); font-size: 13px; font-weight: 600; }
+  .copies input { width: 72px; }
+  .card { gap: 8px; padding: 6px 12px 8px; border: 1px solid var(--line); border-radius: 8px; background: var(--sunken); }
+  .card-heading { gap: 2px 8px; min-height: 30px; margin-right: -6px; }
+  .repeat { display: flex; align-items: center; gap: 5px; color: var(--muted); }
+  .repeat input { width: 54px; height: calc(var(--control) - 6px); padding-inline: 7px; color: var(--text); }
+
+  .fields { display: flex; flex-wrap: wrap; align-items: end; gap: 8px; }
+  .field { display: grid; flex: 1 1 88px; gap: 3px; min-width: 0; }
+  .field:has(select) { flex-basis: 140px; }
+  .field.time { flex-basis: 200px; }
+  .field > span, .caption { color: var(--muted); font-size: 12px; font-weight: 500; }
+  .pair { display: grid; grid-template-columns: minmax(0, 1.3fr) minmax(0, 1fr) auto; align-items: center; gap: 6px; margin-right: -6px; }
+  .adders { display: flex; flex-wrap: wrap; gap: 0 4px; margin: -4px 0 -2px -7px; }
+  .add { gap: 3px; }
+  .stack > .stack > .adders .add, .section > .stack > .adders .add, .subheading .add { color: var(--accent); }
+
+  .note { position: relative; display: flex; gap: 6px; color: var(--tone); font-size: 13px; }
+  .note > .icon { margin-top: 1px; }
+  .note .fixes { margin-block: 4px; }
+  .note .fix { min-height: 24px; padding: 0 8px; font-size: 12.5px; }
+`;

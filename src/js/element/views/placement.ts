@@ -1,0 +1,166 @@
+// A placement group's results: the strategies side by side, the nodes with their bundles, and the order.
+
+import { html, nothing, type TemplateResult } from "lit";
+import type { Report } from "../../api.js";
+import { STRATEGIES } from "../model/analysis.js";
+import { asFields, same } from "../model/paths.js";
+import { bar, type Segment } from "./bar.js";
+import { type Content, paged, panel } from "./controls.js";
+import { icon } from "./icons.js";
+import { COLOURS, orderPanel, swatch } from "./order.js";
+import { PLACEMENTS } from "./verdict.js";
+import type { View } from "./view.js";
+import { bundlesText, bundleText, counted, numeral, rayAmount } from "./wording.js";
+
+type GroupReport = Report<"placement-group">;
+type Outcome = NonNullable<GroupReport["outcome"]>;
+type Node = NonNullable<Outcome["nodes"]>[number];
+
+const NODES_PER_PAGE = 8;
+const MOST_CHIPS = 8;
+const MOST_BARS = 6;
+
+/** Neighbouring equal bundles are one run, which is a row of the form and has one colour. */
+class Runs {
+  readonly bundles: NonNullable<GroupReport["value"]>["bundles"];
+  readonly #runOf: number[] = [];
+
+  constructor(report: GroupReport) {
+    this.bundles = report.value?.bundles ?? [];
+    let run = -1;
+    this.bundles.forEach((bundle, index) => {
+      if (!same(bundle, this.bundles[index - 1])) run++;
+      this.#runOf.push(run);
+    });
+  }
+
+  of(bundle: number): number {
+    return this.#runOf[bundle] ?? 0;
+  }
+
+  split<Item>(items: readonly Item[], bundleOf: (item: Item) => number): [run: number, items: Item[]][] {
+    const runs = new Map<number, Item[]>();
+    for (const item of items.toSorted((a, b) => bundleOf(a) - bundleOf(b))) {
+      const run = this.of(bundleOf(item));
+      if (!runs.get(run)?.push(item)) runs.set(run, [item]);
+    }
+    return [...runs];
+  }
+}
+
+function chips(labels: readonly (readonly [run: number, text: string])[]): TemplateResult {
+  const more = labels.length - MOST_CHIPS;
+  return html`<p class="chips">
+    ${labels.slice(0, MOST_CHIPS).map(([run, text]) => html`<span class="chip">${swatch(run)}${text}</span>`)}
+    ${more > 0 ? html`<span class="chip">and ${numeral(more)} more</span>` : nothing}
+  </p>`;
+}
+
+function nodeCard(node: Node, runs: Runs, asked: ReadonlySet<string>): TemplateResult {
+  const held = runs.split(
+    node.holds.filter(({ group }) => group === 0),
+    ({ bundle }) => bundle,
+  );
+  const meter = (name: string) => {
+    const [total = 0, used = 0, free = 0] = [node.resources[name], node.used[name], node.free[name]];
+    const own = held.map(([run, holds]): Segment => {
+      const amount = holds.reduce((sum, { bundle, count }) => sum + count * (runs.bundles[bundle]?.[name] ?? 0), 0);
+      return [amount, `colour-${run % COLOURS}`];
+    });
+    const others = total - free - own.reduce((sum, [amount]) => sum + amount, 0);
+    const amounts = `${rayAmount(name, Math.max(free, 0))} of ${rayAmount(name, total)}`;
+    return html`<div class="meter">
+      <span>${name}</span><span>${amounts.replace(/( \w+)( of .*\1)$/, "$2")} free</span>
+      ${bar(total, [...own.filter(([amount]) => amount > 0), [Math.max(others, used), "taken"]])}
+    </div>`;
+  };
+  const names = Object.keys(node.resources).filter((name) => asked.has(name) || name === "CPU" || name === "GPU");
+  const labels = held.map(([run, holds]) => {
+    const copies = holds.reduce((sum, { count }) => sum + count, 0);
+    const text = bundlesText(holds.map(({ bundle }) => bundle));
+    return [run, copies > holds.length ? `${text} (${numeral(copies)} in all)` : text] as const;
+  });
+  const isShared = node.holds.some(({ group }) => group > 0);
+  return html`<li class="node ${node.holds.length === 0 ? "idle" : ""}" part="node">
+    <p class="node-name">
+      <b>${node.name ?? `Node ${node.index}`}</b>
+      <span class="amounts">${node.count > 1 ? `× ${numeral(node.count)}` : node.name && `node ${node.index}`}</span>
+      ${node.added ? html`<span class="tag">autoscaled</span>` : nothing}
+      ${isShared ? html`<span class="tag">shared</span>` : nothing}
+    </p>
+    ${names.slice(0, MOST_BARS).map(meter)} ${labels.length > 0 ? chips(labels) : nothing}
+  </li>`;
+}
+
+function summary({ placement, copiesThatFit, moreMayFit, stranded, growth }: Outcome): string {
+  const sentences = [];
+  if (placement === "missed") sentences.push("This is the placement that Ray overlooks.");
+  if (placement === "busy") sentences.push("This is the placement once what is in use is freed.");
+  if (placement === "impossible" || placement === "unplaced") sentences.push("This is how far Ray’s attempt gets.");
+  if (copiesThatFit) {
+    const left = Object.entries(stranded ?? {}).filter(([, quantity]) => quantity);
+    const leaves = left.length > 0 ? `. Then stranded: ${bundleText(Object.fromEntries(left))}` : "";
+    sentences.push(`Room for ${moreMayFit ? "at least " : ""}${counted(copiesThatFit, "copy", "copies")}${leaves}.`);
+  }
+  for (const { entry, name, from, to } of growth ?? []) {
+    sentences.push(`${name ?? `Node type ${entry}`} has to grow from ${numeral(from)} to ${counted(to, "node")}.`);
+  }
+  return sentences.join(" ");
+}
+
+function nodesPanel(view: View, outcome: Outcome, runs: Runs): Content {
+  if (!outcome.nodes) return nothing;
+  const asked = new Set(runs.bundles.flatMap(Object.keys));
+  const { items, pager } = paged(view, ["nodes"], "nodes", outcome.nodes, NODES_PER_PAGE);
+  const homeless = runs.split(outcome.homeless ?? [], (bundle) => bundle);
+  const leftOver = html`<div class="left-over"><b>Left over</b>
+    ${chips(homeless.map(([run, indexes]) => [run, `${bundlesText(indexes)}: ${bundleText(runs.bundles[indexes[0] ?? 0] ?? {})}`]))}
+  </div>`;
+  const body = html`<p class="hint">${summary(outcome)}</p>
+    <ul class="nodes">${items.map((node) => nodeCard(node, runs, asked))}</ul>
+    ${pager} ${homeless.length > 0 ? leftOver : nothing}`;
+  return panel("placement", "On the nodes", body);
+}
+
+function strategiesPanel(view: View, report: GroupReport): Content {
+  if (!report.outcome?.placement) return nothing;
+  const choice = (strategy: string) => {
+    const isCurrent = strategy === report.value?.strategy;
+    const tried = isCurrent ? report : view.session.advice?.strategies.find((one) => one.strategy === strategy)?.report;
+    const unsure = { tone: "neutral", short: tried ? "No verdict" : "Checking…" } as const;
+    const { tone, short } = PLACEMENTS[String(asFields(tried?.outcome).placement)] ?? unsure;
+    const edits = [{ op: "set" as const, path: ["strategy"], value: strategy }];
+    return html`<button type="button" class="strategy ${tone}" aria-pressed=${isCurrent}
+      @click=${() => isCurrent || view.change(edits, { notice: `Switched to ${strategy}` })}>
+      <span>${strategy}</span> <b>${icon(tone)}${short}</b>
+    </button>`;
+  };
+  return panel("strategies", "By strategy", html`<div class="choices">${STRATEGIES.map(choice)}</div>`);
+}
+
+export function placementResults(view: View, report: GroupReport): Content {
+  const { outcome } = report;
+  if (!outcome || !report.value) return nothing;
+  const runs = new Runs(report);
+  return html`${strategiesPanel(view, report)} ${nodesPanel(view, outcome, runs)}
+  ${orderPanel(view, {
+    title: "Scheduling order",
+    hint: "Ray places the largest bundle first.",
+    order: outcome.order,
+    decidedBy: outcome.decidedBy,
+    name: bundlesText,
+    describe: (index) => bundleText(runs.bundles[index] ?? {}),
+    colour: (index) => runs.of(index),
+    folds: (a, b) => runs.of(a) === runs.of(b),
+  })}`;
+}
+
+export function callResults(_: View, { outcome }: Report<"call-options">): Content {
+  if (!outcome) return nothing;
+  const fits = outcome.fitsBundles;
+  const body = html`<dl class="facts">
+    <dt>Takes, with defaults</dt><dd>${bundleText(outcome.demand)}</dd>
+    ${fits ? html`<dt>Has room in</dt><dd>${fits.length > 0 ? bundlesText(fits) : "no bundle"}</dd>` : nothing}
+  </dl>`;
+  return panel("demand", "What it asks for", body);
+}

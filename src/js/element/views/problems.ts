@@ -1,0 +1,67 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { type Fix, fieldName, type Problem } from "../../api.js";
+import type { Finding } from "../model/findings.js";
+import type { TextElement } from "../text/text-element.js";
+import { type Content, fixButtons, paged, panel, severityIcon } from "./controls.js";
+import type { View } from "./view.js";
+
+const PROBLEMS_PER_PAGE = 10;
+
+const EFFECTS: Record<Problem["effect"], string> = {
+  rejects: "Refused",
+  crashes: "Crashes",
+  hangs: "Never runs",
+  changes: "Silently changed",
+  none: "Likely a mistake",
+  unknown: "Cannot tell",
+};
+
+async function goTo(view: View, { problem: { source, range }, slot }: Finding): Promise<void> {
+  const box = range && ((await view.show([`text`, source])) as TextElement | undefined);
+  if (range && box) await box.select(range.start, range.end);
+  else await view.focus(slot);
+}
+
+function placeOf({ source, path, range }: Problem): string {
+  if (range) return source === "input" ? `line ${range.line}` : `${source}, line ${range.line}`;
+  return fieldName(source === "input" ? path : [source, ...path]);
+}
+
+function item(view: View, finding: Finding): TemplateResult {
+  const { problem } = finding;
+  const place = placeOf(problem);
+  return html`<li class="problem ${problem.severity}" part="problem">
+    ${severityIcon(problem.severity)}
+    <div>
+      <p>${problem.message}</p>
+      ${problem.help ? html`<p class="help">${problem.help}</p>` : nothing}
+      ${fixButtons(view, finding)}
+      <p class="about">
+        <span>${EFFECTS[problem.effect]}</span>
+        ${place ? html`<button type="button" class="link" aria-label="Go to ${place}" @click=${() => goTo(view, finding)}>${place}</button>` : nothing}
+        <span>${problem.rule}</span>
+      </p>
+    </div>
+  </li>`;
+}
+
+function suggestions(view: View): Content {
+  const { advice, analysis } = view.session;
+  if (!advice?.suggestions.length || analysis?.report.ok) return nothing;
+  // Old ones stay while new ones are worked out, so that the page does not jump.
+  const isFresh = advice.about === analysis;
+  const button = (fix: Fix) => html`<li><button type="button" class="fix" part="fix" aria-disabled=${!isFresh}
+    @click=${() => isFresh && view.fix(fix)}>${fix.title}</button></li>`;
+  return html`<div class="suggestions" part="suggestions">
+    <h3>Changes that work in the simulation</h3>
+    <ul>${advice.suggestions.map(button)}</ul>
+  </div>`;
+}
+
+export function problemsPanel(view: View): Content {
+  const all = view.session.findings?.all ?? [];
+  if (all.length === 0) return nothing;
+  const { items, pager } = paged(view, ["problems"], "problems", all, PROBLEMS_PER_PAGE);
+  const list = html`<ul>${items.map((finding) => item(view, finding))}</ul>${pager}${suggestions(view)}`;
+  return panel("problems", "Problems", list);
+}

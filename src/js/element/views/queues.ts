@@ -1,0 +1,84 @@
+// A scheduler configuration's results: the tree as a picture, and what a refresh changes.
+
+import { html, nothing, svg, type TemplateResult } from "lit";
+import type { Report } from "../../api.js";
+import { share } from "./bar.js";
+import { type Content, type Options, optionList, paged, panel, typedIn } from "./controls.js";
+import { COLOURS } from "./order.js";
+import { type Layout, type Queue, queueTable } from "./queue-table.js";
+import type { View } from "./view.js";
+import { percent } from "./wording.js";
+
+const DEEPEST_INDENT = 6;
+
+function chosenQueues(view: View, layout: Layout): [label: string, queues: Queue[]] {
+  const chosen = view.setting("label", "");
+  const label = layout.labels.includes(chosen) ? chosen : "";
+  return [label, layout.tree.filter(({ path }) => layout.queues[path]?.[label])];
+}
+
+function labelChoice(view: View, layout: Layout, label: string): Content {
+  if (layout.labels.length < 2) return nothing;
+  const options: Options = layout.labels.map((name) => [name, name || "No label"]);
+  return html`<label class="inline tools">Label
+    <select @change=${(event: Event) => view.choose("label", typedIn(event))}>${optionList(options, label)}</select>
+  </label>`;
+}
+
+/** Each queue's guarantee lies under its parent's, after those of its elder siblings. */
+function treePanel(view: View, layout: Layout): TemplateResult {
+  const [label, queues] = chosenQueues(view, layout);
+  const parents = new Map<string | null, { next: number; depth: number; colour: number }>();
+  let branches = 0;
+  let widest = 1;
+  const rows = queues.map((queue) => {
+    const { absoluteCapacity = 0, absoluteMaxCapacity = 0 } = layout.queues[queue.path]?.[label] ?? {};
+    const parent = parents.get(queue.parent) ?? { next: 0, depth: -1, colour: 0 };
+    const [start, depth] = [parent.next, parent.depth + 1];
+    const colour = depth === 1 ? branches++ % COLOURS : parent.colour;
+    parent.next += absoluteCapacity || 0;
+    widest = Math.max(widest, parent.next);
+    parents.set(queue.path, { next: start, depth, colour });
+    return { queue, start, depth, colour, guarantee: absoluteCapacity, maximum: absoluteMaxCapacity };
+  });
+  const { items, pager } = paged(view, ["queue tree"], "queues in the tree", rows);
+  const line = ({ queue, start, depth, colour, guarantee, maximum }: (typeof rows)[number]) => {
+    const tint = depth === 0 ? "taken" : `colour-${colour}`;
+    const reach = Math.min(maximum, 1);
+    const excess = Math.min(guarantee, start + guarantee - 1);
+    return html`<li aria-level=${depth + 1}>
+      <span class="queue-name depth-${Math.min(depth, DEEPEST_INDENT)}" title=${queue.path}>
+        ${queue.name}${queue.stopped ? html` <span class="tag">stopped</span>` : nothing}
+      </span>
+      <svg class="bar" aria-hidden="true">
+        <rect class="reach ${tint}" x=${share(Math.min(start, 1 - reach), widest)} width=${share(reach, widest)} height="100%" />
+        <rect class=${tint} x=${share(start, widest)} width=${share(guarantee, widest)} height="100%" />
+        ${excess > 0.001 ? svg`<rect class="excess" x=${share(start + guarantee - excess, widest)} width=${share(excess, widest)} height="100%" />` : nothing}
+      </svg>
+      <span class="amounts"><b>${percent(guarantee)}</b> to ${percent(maximum)}</span>
+    </li>`;
+  };
+  const body = html`<p class="hint">Guarantee (solid) and maximum (pale), of the ${label ? "partition" : "cluster"}.</p>
+    <ul class="tree">${items.map(line)}</ul>${pager}`;
+  return panel("queue-tree", "Queue tree", body, labelChoice(view, layout, label));
+}
+
+function changesPanel(view: View, { changes }: Layout): Content {
+  if (!changes) return nothing;
+  const { items, pager } = paged(view, ["changes"], "changes", changes);
+  const range = (fields: (typeof changes)[number]["before"], missing: string) =>
+    fields ? `${percent(fields.absoluteCapacity ?? 0)} to ${percent(fields.absoluteMaxCapacity ?? 0)}` : missing;
+  const line = ({ path, label, before, after }: (typeof changes)[number]) =>
+    html`<dt>${path}${label ? ` on ${label}` : ""}</dt><dd>${range(before, "new")} → <b>${range(after, "removed")}</b></dd>`;
+  const body =
+    changes.length > 0
+      ? html`<dl class="facts">${items.map(line)}</dl>${pager}`
+      : html`<p class="hint">No guarantee or maximum moves.</p>`;
+  return panel("changes", "What the refresh changes", body);
+}
+
+export const queueResults = (view: View, { outcome }: Report<"capacity-scheduler">): Content =>
+  outcome ? html`${treePanel(view, outcome)}${changesPanel(view, outcome)}` : nothing;
+
+export const queueEditor = (view: View, { outcome }: Report<"capacity-scheduler">): Content =>
+  outcome ? queueTable(view, outcome, ...chosenQueues(view, outcome)) : nothing;
