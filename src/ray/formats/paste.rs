@@ -60,10 +60,10 @@ pub fn open<'a>(reading: &mut Reading<'a>, kind: Option<&str>) -> Option<Opened<
         paste.documents.push(from_json(root));
         paste.syntax = if is_list && kind.is_some() { Syntax::Python } else { Syntax::Json };
     } else {
-        paste.requests = logs::find(text);
-        paste.status = nodes::status::read(text);
-        if !paste.requests.is_empty() || paste.status.is_some() {
-            return Some(Opened::Paste(paste));
+        let (requests, status) = (logs::find(text), nodes::status::read(text));
+        let first = requests.first().map(|request| request.span).or(status.as_ref().map(Item::span));
+        if first.is_some_and(|first| !is_in_docstring(text, first)) {
+            return Some(Opened::Paste(Paste { requests, status, ..paste }));
         }
         if looks_like_yaml(text) {
             (paste.syntax, paste.documents) = (Syntax::Yaml, yaml::read(reading)?);
@@ -81,6 +81,12 @@ pub fn open<'a>(reading: &mut Reading<'a>, kind: Option<&str>) -> Option<Opened<
         crate::support::sort_by(&mut paste.requests, |a, b| a.span.start.cmp(&b.span.start));
     }
     Some(Opened::Paste(paste))
+}
+
+/// True if what looks like Ray's output is only quoted by a script.
+fn is_in_docstring(text: &str, span: Span) -> bool {
+    let before = python::Tokens::new(text, Span::new(0, span.start as usize));
+    matches!(before.fault, Some(python::Fault::Syntax(quote, _)) if text.get(quote.end as usize..).is_some_and(|rest| rest.starts_with("\"\"")))
 }
 
 /// True if a text that cannot be read was most likely meant for Ray.

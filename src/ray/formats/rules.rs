@@ -4,7 +4,7 @@ use crate::report::wording::named;
 use crate::report::{Effect, Example, Problem, Rule};
 use crate::support::closest;
 use crate::syntax::tree::Item;
-use crate::syntax::{Reading, Splice};
+use crate::syntax::{Reading, Span, Splice};
 
 pub const KEYWORD: Rule = Rule {
     id: "ray/keyword",
@@ -68,8 +68,9 @@ pub const NOT_MODELLED: Rule = Rule {
 
 pub const NO_REQUEST: Rule = Rule {
     id: "ray/no-request",
-    summary: "A manifest or a status holds no request.",
-    explanation: "It describes nodes, or an application whose resources are set in its code, so there is nothing to judge.",
+    summary: "The text asks Ray for nothing.",
+    explanation: "It describes only nodes, an application whose resources are set in its code, or replicas or workers \
+        that hold no resource, so there is nothing to judge.",
     upstream: "",
     bad: Example::of("placement-group", "applications:\n- import_path: app:main"),
     good: Example::of("placement-group", "applications:\n- deployments:\n  - ray_actor_options: {num_gpus: 1}"),
@@ -82,6 +83,12 @@ pub const RULES: &[Rule] = &[KEYWORD, TWO_STRATEGIES, COUNT, TRAIN, SERVE, NOT_M
 pub fn report(entry: &Item, problem: Problem, reading: &mut Reading) {
     let key = entry.site().key;
     reading.report(if key.is_empty() { entry.span() } else { key }, Vec::new(), problem);
+}
+
+pub fn asks_for_nothing<T>(span: Span, reading: &mut Reading) -> Option<T> {
+    let problem = NO_REQUEST.problem(Effect::None, "This asks Ray for no resources.", "There is nothing to place.");
+    reading.report(span, Vec::new(), problem);
+    None
 }
 
 /// Warns that a setting, if it is given, takes no part in the verdict.

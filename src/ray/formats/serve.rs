@@ -56,6 +56,9 @@ pub fn group(deployment: &Item, reading: &mut Reading) -> Making {
     let actor = actor.at(Site::derived(deployment.get("ray_actor_options").unwrap_or(deployment).span()));
     let mut fields = Entries::default();
     let Some(bundles) = bundles else {
+        if actor.truth() == Some(false) {
+            return Err(rules::asks_for_nothing(actor.span(), reading));
+        }
         fields.put("bundles", &Item::list(vec![actor.clone()], actor.span()));
         if let Some(selector) = deployment.dig("ray_actor_options label_selector") {
             fields.put("bundleLabelSelector", &Item::list(vec![selector.clone()], selector.span()));

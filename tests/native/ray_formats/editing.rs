@@ -167,7 +167,7 @@ fn assert_in_step(kind: &'static str, text: &str, changes: Vec<(String, Action)>
     for (dotted, action) in changes {
         let mut value = willitfit::kind(kind).unwrap().check(&text, &json!({})).value.unwrap();
         let (whole, before) = (path(&dotted), to_json(&value));
-        let holder = before.pointer(&format!("/{}", dotted.replace('.', "/")).rsplit_once('/').unwrap().0.to_owned());
+        let holder = before.pointer(format!("/{}", dotted.replace('.', "/")).rsplit_once('/').unwrap().0);
         if holder.is_none_or(|holder| holder.is_null()) || value.apply(&whole, &action).is_none() {
             continue;
         }

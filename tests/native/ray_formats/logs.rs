@@ -37,6 +37,12 @@ fn a_single_demand_is_a_call_or_a_bundle() {
 }
 
 #[test]
+fn a_script_may_quote_a_demand() {
+    let script = "\"\"\"Once stuck on:\n{'GPU': 9.0} * 2 (PACK): 1+ pending placement groups\n\"\"\"\nplacement_group([{'GPU': 1}])";
+    assert_eq!(bundles(script), json!([{"GPU": 1}]));
+}
+
+#[test]
 fn a_line_that_is_cut_short_says_so() {
     let line = "a placement group of specs=[{'GPU': 1.0}, ...";
     assert_complaint("placement-group", line, "This list of bundles is cut short.", "[{'GPU': 1.0}");

@@ -55,6 +55,7 @@ fn reports_what_only_python_text_can_say() {
     }
     assert!(!call("@ray.remote(max_restarts=1)\ndef f(): pass").ok);
     assert!(call("@ray.remote(max_restarts=1)\nclass A: pass").ok);
+    assert!(call("from actors import Imported\nray.remote(max_restarts=1)(Imported)").ok);
     assert!(call("@ray.remote(max_calls=1)\ndef f(): pass").ok);
 }
 

@@ -38,7 +38,8 @@ pub fn read(text: &str) -> Option<Item> {
         }
         nodes.push(node.at(Site::derived(lines)));
     }
-    Some(Item::list(nodes, Span::default()))
+    let span = nodes.first()?.span();
+    Some(Item::list(nodes, span))
 }
 
 impl Usage {

@@ -8,7 +8,7 @@ use crate::syntax::python::{Kind, Meaning, Script, is_among};
 const SERVE_PLACEMENT: &str =
     "ray_actor_options placement_group_bundles placement_group_strategy gang_scheduling_config";
 const SERVE_OTHER: &str = "num_replicas autoscaling_config user_config max_ongoing_requests max_replicas_per_node \
-    route_prefix stream method_name multiplexed_model_id";
+    route_prefix stream method_name multiplexed_model_id _init_args";
 /// What `.options` of an actor's method takes. None of it asks for a resource.
 const METHOD_OPTIONS: &str = "name num_returns max_task_retries retry_exceptions concurrency_group enable_task_events \
     tensor_transport _labels _generator_backpressure_num_objects _num_objects_per_yield";
@@ -63,7 +63,10 @@ fn callsite(script: &Script, name: usize, is_call: bool) -> Option<Callsite> {
             let after = tokens.call(name).end;
             let is_class =
                 if is_decorator { decorates_class(script, name) } else { subject(script, after + 1, 0).is_class };
-            let is_actor = is_class.filter(|_| is_decorator || tokens.is(after, "("));
+            let is_applied = tokens.is(after, "(");
+            let is_actor = is_class
+                .filter(|_| is_decorator || is_applied)
+                .or_else(|| seems_actor(script, name, if is_applied { tokens.partner(after) - 1 } else { name }));
             (is_decorator || has_options).then_some(Callsite { is_actor, ..site(Callee::Remote)? })
         }
         "options" if tokens.follows(name, ".") => options(script, name),
@@ -88,6 +91,7 @@ fn options(script: &Script, name: usize) -> Option<Callsite> {
     {
         return site(Callee::Deployment, None);
     }
+    let is_alone = script.statement(name) == tokens.all();
     let is_positional =
         tokens.keyword(name + 2).is_empty() && !tokens.is(name + 2, ") ** (") && tokens.partner(name + 1) > name + 1;
     if is_deployment || is_positional || (decorator.is_none() && has(SERVE_OTHER)) {
@@ -97,18 +101,22 @@ fn options(script: &Script, name: usize) -> Option<Callsite> {
         && decorator.is_none()
         && !has_keyword(script, name, &|key| !is_among(key, METHOD_OPTIONS))
     {
-        return site(Callee::Method, Some(true)).filter(|_| has("concurrency_group"));
+        return site(Callee::Method, Some(true)).filter(|_| is_alone && has("concurrency_group"));
     }
-    let is_alone = script.statement(name) == tokens.all();
     let end = tokens.after(name + 1);
     let is_submitted = tokens.is(end, ".") && tokens.is(end + 1, "remote");
     if !(is_alone || is_submitted || decorator.is_some() || has(ALL_OPTIONS)) {
         return None;
     }
-    // Without its definition, a class is told by its name, or in a longer script by what it is given.
-    let is_named_as_class =
-        tokens.word(receiver).trim_start_matches('_').starts_with(|first: char| first.is_ascii_uppercase());
-    site(Callee::Options, is_class.or((is_named_as_class || (!is_alone && has(ACTOR_ONLY))).then_some(true)))
+    site(Callee::Options, is_class.or_else(|| seems_actor(script, name, receiver)))
+}
+
+/// Without its definition, a class is told by its name, or in a longer script by the options that it is given.
+fn seems_actor(script: &Script, call: usize, subject: usize) -> Option<bool> {
+    let is_capitalised =
+        script.tokens.word(subject).bytes().find(|&byte| byte != b'_').is_some_and(|first| first.is_ascii_uppercase());
+    let is_in_script = script.statement(call) != script.tokens.all();
+    (is_capitalised || (is_in_script && has_keyword(script, call, &|key| is_among(key, ACTOR_ONLY)))).then_some(true)
 }
 
 /// Follows the expression that ends at `last` back to a definition.

@@ -27,10 +27,7 @@ pub fn make(call: &Item, reading: &mut Reading) -> Making {
     let fewest = given.filter(|given| given.shape() == Some(Shape::Tuple)).and_then(|range| range.children().first());
     let workers = count(fewest.map(|fewest| fewest.named("num_workers")).as_ref().or(given), 0.0, reading)?;
     if workers == 0.0 {
-        let (message, help) =
-            ("With no workers, Train runs in this process and asks Ray for nothing.", "Set num_workers to 1 or more.");
-        reading.report(call.span(), Vec::new(), rules::NO_REQUEST.problem(Effect::Unknown, message, help));
-        return Err(None);
+        return Err(rules::asks_for_nothing(call.span(), reading));
     }
     let mut fields = Entries::default();
     fields.put("bundles", &repeated(&[bundle], workers, given.unwrap_or(call).span()));
