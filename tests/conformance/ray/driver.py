@@ -5,12 +5,12 @@ Usage: driver.py PLAN.json ANSWERS.json, inside a network namespace that has onl
 
 import json
 import statistics
-import subprocess
 import sys
 import time
 from pathlib import Path
 
 import ray
+from exports import run_java, run_python
 from ray._private.state import available_resources_per_node, total_resources_per_node
 from ray.cluster_utils import Cluster
 from ray.util import placement_group, placement_group_table, remove_placement_group
@@ -126,14 +126,8 @@ class Session:
         if row["state"] != "CREATED":
             return {"submit": "accepted", "then": "hangs"}
         homes = row["bundles_to_node_id"]
-        return {
-            "submit": "accepted",
-            "then": "runs",
-            "assignment": [self.ids.index(homes[bundle]) for bundle in range(len(homes))],
-            "name": row["name"],
-            "strategy": row["strategy"],
-            "bundles": [row["bundles"][bundle] for bundle in range(len(homes))],
-        }
+        assignment = [self.ids.index(homes[bundle]) for bundle in range(len(homes))]
+        return {"submit": "accepted", "then": "runs", "assignment": assignment}
 
     def occupy(self, nodes):
         for node, node_id in zip(nodes, self.ids):
@@ -193,20 +187,26 @@ class Session:
         return statistics.median(samples)
 
 
+def carry_out(plan, session):
+    if "cases" in plan:
+        return [session.answer(case) for case in plan["cases"]]
+    return {
+        "milliseconds": session.time(plan["timed"]),
+        "python": [run_python(code) for code in plan["python"]],
+        "java": run_java(plan["java"], session.cluster.address),
+    }
+
+
 def main():
     answers = []
     for plan in json.loads(Path(sys.argv[1]).read_text()):
         session = Session(plan["nodes"])
         try:
-            answers.append(
-                {
-                    "cases": [session.answer(case) for case in plan["cases"]],
-                    "milliseconds": "timed" in plan and session.time(plan["timed"]),
-                }
-            )
+            answers.append(carry_out(plan, session))
         finally:
             session.close()
-        Path(sys.argv[2]).write_text(json.dumps(answers))
+    Path(sys.argv[2]).write_text(json.dumps(answers))
 
 
-main()
+if __name__ == "__main__":
+    main()
