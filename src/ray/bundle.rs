@@ -161,15 +161,12 @@ impl<'a> FromIterator<(&'a str, f64)> for Bundle {
 
 impl Ordered for Bundle {
     const KEY_FIELDS: [&'static str; 4] = ["GPU", "object_store_memory", "memory", "CPU"];
+    const TIE_BREAK_AT: usize = 1;
 
-    /// Custom resources rank between the first two fields, so a bundle that has any leaves the rest to `tie_break`.
     #[inline(always)]
     fn sort_key(&self) -> [i64; 4] {
         let [cpu, gpu, memory, store] = self.built_in;
-        match if self.custom.is_empty() { None } else { self.asked_custom().next() } {
-            Some((_, first)) => [!amount(gpu), if first > 0 { i64::MIN } else { i64::MAX }, 0, 0],
-            None => [!amount(gpu), !amount(store).clamp(i64::MIN + 1, i64::MAX - 1), !amount(memory), !amount(cpu)],
-        }
+        [!amount(gpu), !amount(store), !amount(memory), !amount(cpu)]
     }
 
     fn has_tie_break(&self) -> bool {
@@ -178,9 +175,7 @@ impl Ordered for Bundle {
 
     fn tie_break<'a>(&'a self, other: &'a Self) -> Option<(&'a str, Ordering)> {
         let unlike = |one: &'a Self, two: &Self| one.asked_custom().find(|&(name, asked)| asked != two.amount(name));
-        let custom = unlike(self, other).into_iter().chain(unlike(other, self)).min().map(|entry| entry.0);
-        let mut rest = ["object_store_memory", "memory", "CPU"].into_iter();
-        let name = custom.or_else(|| rest.find(|name| self.amount(name) != other.amount(name)))?;
+        let (name, _) = unlike(self, other).into_iter().chain(unlike(other, self)).min()?;
         Some((name, other.amount(name).cmp(&self.amount(name))))
     }
 

@@ -4,7 +4,7 @@ use super::bundle::{BUILT_IN, Bundle};
 use super::context::Api;
 use super::entries::Entry;
 use super::group::is_positive;
-use super::names::check_asked;
+use super::names::{Directory, check_asked};
 use super::nodes::NodeGroup;
 use super::quantity::{MOST_ON_A_NODE, amount, is_device, quantity, worded};
 use crate::check::Checker;
@@ -83,9 +83,12 @@ pub(super) const MEMORY: Rule = Rule {
 };
 
 /// Reads requests under one API, and keeps track of what its problems leave to be judged.
+#[derive(Default)]
 pub(super) struct Reader<'a> {
     pub api: Api,
     pub nodes: Option<&'a [NodeGroup]>,
+    /// Made when it is first needed.
+    pub directory: Option<Directory>,
     /// Whether Ray would never get as far as placing the request.
     pub refused: bool,
     /// The bundles, by index, that are already said to wait for ever.
@@ -107,7 +110,12 @@ fn is_plain(slot: usize, asked: f64, api: Api) -> bool {
 
 impl Reader<'_> {
     pub fn new(cx: &mut Checker) -> Self {
-        Self { api: Api::of(cx), nodes: None, refused: false, hung: vec![] }
+        Self { api: Api::of(cx), ..Self::default() }
+    }
+
+    /// For reading without judging: Python's API has every option, and lets most through.
+    pub fn lenient() -> Self {
+        Self { api: Api::Python, ..Self::default() }
     }
 
     pub fn report(&mut self, node: Node, problem: Problem, cx: &mut Checker) {
@@ -168,7 +176,7 @@ impl Reader<'_> {
                     wrong(Effect::Crashes, "which corrupts a node's accounts and can crash it"),
                     cx,
                 );
-            } else if entry.name == "bundle" || entry.name.is_empty() {
+            } else if entry.name == "bundle" || entry.name.is_empty() && asked != 0.0 {
                 self.reserved(entry, cx);
             } else if self.check_entry(entry, asked, cx) {
                 self.hung.extend(index);
@@ -239,6 +247,6 @@ impl Reader<'_> {
         if let Some(problem) = problem {
             self.report(node, problem, cx);
         }
-        amount(asked) > 0 && check_asked(entry, self.nodes, cx)
+        amount(asked) > 0 && check_asked(entry, self, cx)
     }
 }

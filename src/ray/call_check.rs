@@ -175,7 +175,7 @@ impl Record for CallOptions {
     }
 
     fn read(node: Node, cx: &mut Checker) -> Option<Self> {
-        check(node, None, cx).value
+        Reader::lenient().call(node, Target::of(cx), cx).map(|call| call.options)
     }
 
     fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {

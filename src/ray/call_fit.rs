@@ -256,6 +256,10 @@ impl Call<'_> {
         let scenario = Scenario::of(&group, nodes);
         for complaint in Case::new(&scenario).complaints(Some(self.target.noun())) {
             match complaint.about {
+                About::Resource { name, .. } if self.options.resources.get(&name).is_none() => {
+                    let help = "That CPU is Python's default. Set num_cpus=0 if the call needs none.".into();
+                    self.report_resource(&name, Problem { help, ..complaint.problem }, cx);
+                }
                 About::Resource { name, .. } => self.report_resource(&name, complaint.problem, cx),
                 About::Selector(_) => cx.report_field(self.node, "labelSelector", complaint.problem),
                 _ => cx.report_field(self.node, "resources", complaint.problem),

@@ -71,7 +71,7 @@ impl Reader<'_> {
                 };
                 if let Some(problem) = self.refusal(&entry, asked, target) {
                     self.report(entry.quantity, problem, cx);
-                } else if entry.name.is_empty() || entry.name == "bundle" && self.api == Api::Python {
+                } else if entry.name.is_empty() && asked != 0.0 || entry.name == "bundle" && self.api == Api::Python {
                     self.reserved(&entry, cx);
                 } else {
                     hung |= self.check_entry(&entry, asked, cx);

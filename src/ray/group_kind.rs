@@ -63,7 +63,7 @@ impl<'n> Setting<'n> {
     }
 
     fn read<'g>(&mut self, node: Node<'g>, cx: &mut Checker) -> Judged<'g> {
-        let mut reader = Reader { api: self.api, nodes: self.nodes.as_deref(), refused: false, hung: vec![] };
+        let mut reader = Reader { api: self.api, nodes: self.nodes.as_deref(), ..Reader::default() };
         let read = reader.group(node, cx);
         if let Some(name) = read.group.as_ref().and_then(Group::name).filter(|name| !name.is_empty()) {
             let known = self.names.len();
@@ -88,9 +88,9 @@ impl<'n> Setting<'n> {
     }
 }
 
-/// A group of `alongside`. Its problems are its own check's to report, and Python's rules let most through.
+/// A group of `alongside`. Its problems are its own check's to report.
 fn neighbour<'n>(node: Node<'n>, quiet: &mut Checker) -> Judged<'n> {
-    let mut reader = Reader { api: Api::Python, nodes: None, refused: false, hung: vec![] };
+    let mut reader = Reader::lenient();
     let read = reader.group_of(node, GROUP.names.map(|name| node.get(name)), quiet);
     let copies = node.get("copies").map_or(Some(1), |copies| read_count(copies, quiet));
     Judged { read, node, copies, refused: reader.refused, hung: reader.hung }
@@ -98,7 +98,7 @@ fn neighbour<'n>(node: Node<'n>, quiet: &mut Checker) -> Judged<'n> {
 
 /// Ray Serve puts a replica's actor in bundle 0.
 fn check_actor(judged: &Judged, cx: &mut Checker) -> Option<()> {
-    let actor = Reader::new(&mut cx.aside()).bundle(cx.context("actor")?, &mut cx.aside())?;
+    let actor = Reader::lenient().bundle(cx.context("actor")?, &mut cx.aside())?;
     let (name, asked) = excess(&actor, judged.read.bundles.first()?.as_ref()?, true)?;
     let (bundle, wanted) = (judged.node.get("bundles")?.children().next()?, worded(name, asked));
     let message = format!("The actor that goes in bundle 0 needs {wanted}, which is more than that bundle has.");
@@ -130,8 +130,7 @@ impl Record for Group {
     }
 
     fn read(node: Node, cx: &mut Checker) -> Option<Self> {
-        // Python's API has every option, so none is lost.
-        Reader { api: Api::Python, ..Reader::new(cx) }.group(node, cx).group
+        Reader::lenient().group(node, cx).group
     }
 
     fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {

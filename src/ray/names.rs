@@ -1,11 +1,12 @@
 //! Resource names that Ray takes, although they can hardly be what was meant.
 
+use super::bundle_check::Reader;
 use super::entries::Entry;
 use super::nodes::NodeGroup;
 use crate::check::Checker;
 use crate::report::wording::{listing, named};
 use crate::report::{Effect, Example, Rule};
-use crate::support::closest;
+use crate::support::{Interner, closest};
 
 pub(super) const HEAD: &str = "node:__internal_head__";
 
@@ -55,27 +56,62 @@ pub(super) fn names_a_host(name: &str) -> bool {
     name != HEAD && name.strip_prefix("node:").is_some_and(|host| !is_address(host))
 }
 
+/// What the nodes say about doubtful names, gathered once for any number of bundles.
+#[derive(Default)]
+pub(super) struct Directory {
+    /// The doubtful names that some node does have.
+    declared: Interner,
+    /// The name of each node that has an address, and that address as a resource.
+    hosts: Interner,
+    addresses: Vec<String>,
+}
+
+fn is_doubtful(name: &str) -> bool {
+    meant(name).is_some() || names_a_host(name)
+}
+
+impl Directory {
+    fn of(nodes: &[NodeGroup]) -> Self {
+        let mut directory = Self::default();
+        for node in nodes {
+            for (name, _) in node.resources.iter().filter(|entry| entry.1 > 0.0 && is_doubtful(entry.0)) {
+                directory.declared.intern(name);
+            }
+            if let Some(address) = node.address()
+                && directory.hosts.intern(node.name.as_deref().unwrap_or(&address)) == directory.addresses.len()
+            {
+                directory.addresses.push(address);
+            }
+        }
+        directory
+    }
+}
+
 /// Reports a name that no node is likely to have, unless one does. Tells whether it reported.
-pub(super) fn check_asked(entry: &Entry, nodes: Option<&[NodeGroup]>, cx: &mut Checker) -> bool {
-    let (name, proper) = (entry.name, meant(entry.name));
-    let (given, nodes) = (nodes.is_some(), nodes.unwrap_or_default());
-    if proper.is_none() && !names_a_host(name) || nodes.iter().any(|node| node.total(name) != Some(0)) {
+pub(super) fn check_asked(entry: &Entry, reader: &mut Reader, cx: &mut Checker) -> bool {
+    let (name, nodes) = (entry.name, reader.nodes);
+    if !is_doubtful(name) {
         return false;
     }
+    let Directory { declared, hosts, addresses } =
+        reader.directory.get_or_insert_with(|| Directory::of(nodes.unwrap_or_default()));
+    if declared.get(name).is_some() {
+        return false;
+    }
+    let given = nodes.is_some();
     let effect = if given { Effect::Hangs } else { Effect::Unknown };
-    let problem = if let Some(proper) = proper {
+    let problem = if let Some(proper) = meant(name) {
         let who = if given { "which no node has" } else { "and waits for a node that declares it" };
         let message = format!("Ray takes {} for a custom resource, {who}.", named(name));
         let fix = entry.rename(proper).titled(format!("Rename to {proper}").into(), given);
         MISSPELT_RESOURCE.problem(effect, message, format!("Did you mean {proper}?")).fix(fix)
     } else {
-        let addresses: Vec<_> = nodes.iter().filter_map(NodeGroup::address).take(1000).collect();
         let help = match addresses.is_empty() {
             true => "Use the node's address, as in node:10.0.0.3. `ray.nodes()` lists them.".to_owned(),
-            false => format!("Use one of {}.", listing(&addresses, "or")),
+            false => format!("Use one of {}.", listing(addresses, "or")),
         };
-        let host = nodes.iter().find(|node| node.name.as_deref() == name.strip_prefix("node:"));
-        let fix = host.and_then(NodeGroup::address).and_then(|to| entry.rename(&to).safe(format!("Rename to {to}")));
+        let address = name.strip_prefix("node:").and_then(|host| addresses.get(hosts.get(host)?));
+        let fix = address.and_then(|to| entry.rename(to).safe(format!("Rename to {to}")));
         let message = format!("{} names a host, but Ray's nodes go by IP address.", named(name));
         NODE_ADDRESS.problem(effect, message, help).fix(fix)
     };

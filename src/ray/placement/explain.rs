@@ -15,7 +15,9 @@ use crate::syntax::limits::Limit;
 
 /// How many unlike bundles that fit no node are reported one by one.
 const MOST_MISFITS: usize = 20;
-const PASTE_NODES: &str = "Give each node as it runs: paste the output of `ray status -v` or of `ray.nodes()`.";
+/// Comparisons of a bundle with a node type, in looking for them.
+const MISFIT_STEPS: usize = 2_000_000;
+const LIVE_NODES: &str = "the output of `ray status -v` or of `ray.nodes()`";
 
 pub struct Explainer<'a> {
     pub scenario: &'a Scenario<'a>,
@@ -36,8 +38,8 @@ impl Explainer<'_> {
         };
         let subject = self.call.unwrap_or("group");
         let problem = match &judgement.finding {
-            Finding::Placed => return self.stranding(judgement).into_iter().collect(),
-            Finding::Impossible(Proof::NoNode { shape }) if *shape != self.job.sum => return self.misfits(),
+            Finding::Placed => return self.no_room_to_grow(judgement).into_iter().collect(),
+            Finding::Impossible(Proof::NoNode { shape }) if *shape != self.job.sum => return self.misfits(judgement),
             Finding::Impossible(proof) => return vec![self.impossible(proof, judgement)],
             Finding::Missed | Finding::Unplaced => return vec![self.missed(judgement)],
             Finding::AfterRetries => PLACEMENT_TIES.problem(
@@ -76,13 +78,13 @@ impl Explainer<'_> {
                     "The cluster's totals are enough, but they cannot show what fits on one node. {}",
                     self.shortage()
                 ),
-                PASTE_NODES.to_owned(),
+                format!("Paste {LIVE_NODES} instead."),
             ),
             Doubt::Gap(gap) => {
                 let (node, name) = (self.scenario.nodes[gap.entry].title(gap.entry), named(&gap.name));
                 let (what, field) = if gap.is_label { ("label", "labels") } else { ("amount of", "resources") };
                 let message = format!("Whether this fits depends on the {what} {name} on {node}, which is not given.");
-                (message, format!("Add {name} to its {field}. Or: {PASTE_NODES}"))
+                (message, format!("Add {name} to its {field}. Or paste {LIVE_NODES}."))
             }
         };
         PLACEMENT_UNDECIDED.problem(Effect::Unknown, message.trim_end().to_owned(), help)
@@ -106,11 +108,13 @@ impl Explainer<'_> {
     }
 
     /// One complaint for each cause that keeps a bundle off every node.
-    fn misfits(&self) -> Vec<Complaint> {
+    fn misfits(&self, judgement: &Judgement) -> Vec<Complaint> {
         let mut complaints = vec![];
         let mut causes = vec![];
         let mut judged = vec![false; self.model.shapes.len()];
-        for (bundle, &index) in self.job.bundles.iter().enumerate() {
+        let others = 0..self.job.bundles.len().min(MISFIT_STEPS / self.model.types.len());
+        for bundle in std::iter::once(self.stuck(judgement)).chain(others) {
+            let index = self.job.bundles[bundle];
             let shape = &self.model.shapes[index];
             let mut nodes = self.model.types.iter().zip(self.scenario.nodes);
             if causes.len() == MOST_MISFITS
@@ -284,16 +288,22 @@ impl Explainer<'_> {
         let Some(census) = judgement.census.as_ref().filter(|census| census.copies > 0) else { return String::new() };
         let gpus = census.left.iter().find(|left| self.model.columns.resolve(left.0) == "GPU" && left.1 >= WHOLE);
         let (fits, strands) = if census.copies == 1 { ("copy fits", "strands") } else { ("copies fit", "strand") };
+        let count = if census.copies == 1 { "one".to_owned() } else { census.copies.to_string() };
         let stranded = gpus.filter(|_| census.complete && !self.assessment.partial).map(|&(_, left)| {
             format!(" and {strands} {} GPU{}", numeral(quantity(left)), if left == WHOLE { "" } else { "s" })
         });
-        format!(" Only {} {fits}{}.", census.copies, stranded.unwrap_or_default())
+        format!(" Only {count} {fits}{}.", stranded.unwrap_or_default())
     }
 
-    /// Speaks up when the cluster is full at the copies asked for, because GPU nodes went to bundles that need none.
-    fn stranding(&self, judgement: &Judgement) -> Option<Complaint> {
-        let column = self.model.columns.get("GPU")?;
+    /// Speaks up when the copies asked for are all that fit: none, or so few because GPU nodes went to other bundles.
+    fn no_room_to_grow(&self, judgement: &Judgement) -> Option<Complaint> {
         let census = judgement.census.as_ref().filter(|census| census.complete && !self.assessment.partial)?;
+        if census.copies == 0 {
+            let message = "No copy is asked for now, but Ray would not place even one.";
+            let problem = CLUSTER_TOO_SMALL.problem(Effect::None, message, "Check one copy to see why.");
+            return Some(About::Bundles.complaint(problem));
+        }
+        let column = self.model.columns.get("GPU")?;
         let left = census.left.iter().find(|left| left.0 == column)?.1;
         let full = census.copies == self.scenario.submissions.last()?.copies;
         if !full || left < self.model.shapes[self.job.sum].ask(column).max(WHOLE) {

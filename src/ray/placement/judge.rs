@@ -54,6 +54,11 @@ impl Judgement {
         self.placed
     }
 
+    pub fn is_placed(&self) -> bool {
+        matches!(self.finding, Finding::Placed)
+    }
+
+    /// Whether Ray places it, at once or by luck.
     pub fn runs(&self) -> bool {
         matches!(self.finding, Finding::Placed | Finding::AfterRetries)
     }

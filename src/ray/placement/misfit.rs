@@ -68,7 +68,8 @@ impl Explainer<'_> {
             Misfit::Absent(column) => {
                 let name = self.model.columns.resolve(column);
                 let mut names = Interner::default();
-                let all = self.scenario.nodes.iter().flat_map(|node| node.resources.iter());
+                let all =
+                    self.scenario.nodes.iter().filter(|node| node.count > 0).flat_map(|node| node.resources.iter());
                 all.for_each(|(name, _)| _ = names.intern(name));
                 let family = name.split_once(':').map(|parts| parts.0);
                 let kin: Vec<_> =

@@ -78,7 +78,7 @@ impl<'a> Case<'a> {
         let Ok(judgement) = &self.assessment.verdict else { return vec![] };
         let explainer = self.explainer(None);
         let copies = judgement.census.as_ref().map_or(0, |census| census.copies);
-        if judgement.runs() { vec![] } else { explainer.remedies.all(explainer.stuck(judgement), copies) }
+        if judgement.is_placed() { vec![] } else { explainer.remedies.all(explainer.stuck(judgement), copies) }
     }
 
     fn explainer(&self, call: Option<&'static str>) -> Explainer<'_> {

@@ -84,7 +84,7 @@ impl<'a> Remedies<'a> {
         }
         let changed = Group { strategy, ..self.group.clone() };
         let judgement =
-            self.scenario.replacing(&changed).assess(Depth::Whether).verdict.ok().filter(Judgement::runs)?;
+            self.scenario.replacing(&changed).assess(Depth::Whether).verdict.ok().filter(Judgement::is_placed)?;
         let title = format!("Use {}, which {}", strategy.as_str(), strategy.meaning());
         let edit = match self.group.topology_strategy {
             Some(_) => set(&["topologyStrategy".into(), NODE_ID_LABEL.into()], strategy.as_str()),
@@ -134,7 +134,7 @@ impl<'a> Remedies<'a> {
         let by = least(steps, &|by| {
             let mut changed = self.group.clone();
             indexes.iter().for_each(|&index| changed.bundles[index].set(name, lowered(by)));
-            self.scenario.replacing(&changed).runs()
+            self.scenario.replacing(&changed).is_placed()
         })?;
         let title = format!("Lower {subject} to {}", worded(name, lowered(by)));
         let edits = indexes.iter().map(|&index| set(&["bundles".into(), index.into(), name.into()], lowered(by)));
@@ -144,7 +144,7 @@ impl<'a> Remedies<'a> {
     fn fewer_copies(&self, copies: usize) -> Option<Remedy> {
         let mut scenario = self.scenario.clone();
         let asked = std::mem::replace(&mut scenario.submissions.last_mut()?.copies, copies);
-        ((1..asked).contains(&copies) && scenario.runs()).then(|| Remedy {
+        ((1..asked).contains(&copies) && scenario.is_placed()).then(|| Remedy {
             title: format!("Lower the number of copies from {asked} to {copies}"),
             target: Target::Copies,
             edits: vec![set(&[], copies)],
@@ -162,7 +162,7 @@ impl<'a> Remedies<'a> {
                 true => nodes[entry].count += more as usize,
                 false => nodes.push(fresh.clone().times(more as usize)),
             }
-            Scenario { nodes: &nodes, ..self.scenario.clone() }.runs()
+            Scenario { nodes: &nodes, ..self.scenario.clone() }.is_placed()
         })? as usize;
         let edit = if reusable {
             set(&[entry.into(), "count".into()], node.count + more)
@@ -179,8 +179,8 @@ impl<'a> Remedies<'a> {
     fn alike(&self, index: usize) -> (String, Vec<usize>) {
         let bundles = self.group.bundles();
         let indexes: Vec<usize> = (0..bundles.len()).filter(|&other| bundles[other] == bundles[index]).collect();
-        let others = if indexes.len() > 1 { format!(" and the {} like it", indexes.len() - 1) } else { String::new() };
-        (format!("bundle {index}{others}"), indexes)
+        let many = || format!("each of the {} bundles of {}", indexes.len(), bundles[index].worded());
+        (if indexes.len() > 1 { many() } else { format!("bundle {index}") }, indexes)
     }
 
     /// Replaces the bundles. Each new one keeps the selector of the old one whose index it comes with.
@@ -195,7 +195,7 @@ impl<'a> Remedies<'a> {
             let values: Vec<_> = changed.bundle_label_selector.iter().map(|labels| labels.as_value()).collect();
             edits.push(set(&["bundleLabelSelector".into()], values));
         }
-        self.scenario.replacing(&changed).runs().then_some(Remedy { title, target: Target::Group, edits })
+        self.scenario.replacing(&changed).is_placed().then_some(Remedy { title, target: Target::Group, edits })
     }
 }
 

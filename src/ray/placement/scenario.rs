@@ -50,9 +50,9 @@ impl<'a> Scenario<'a> {
         Self { submissions: vec![Submission { group, copies: 1, id: 0 }], nodes }
     }
 
-    /// Whether Ray places every group.
-    pub fn runs(&self) -> bool {
-        self.assess(Depth::Whether).verdict.is_ok_and(|judgement| judgement.runs())
+    /// Whether Ray places every group, however ties fall.
+    pub fn is_placed(&self) -> bool {
+        self.assess(Depth::Whether).verdict.is_ok_and(|judgement| judgement.is_placed())
     }
 
     /// The same, with another group in place of the last.
@@ -133,8 +133,7 @@ impl<'a> Scenario<'a> {
             tries = tries.checked_sub(1)?;
             let smaller = judge(&modeller.model, &orders, sizes, sizes.to_vec(), Depth::Whether);
             // A size at which ties decide is no answer if a larger one is certain.
-            let will_do = matches!(smaller.finding, Finding::Placed)
-                || smaller.runs() && matches!(judgement.finding, Finding::AfterRetries);
+            let will_do = smaller.is_placed() || smaller.runs() && !judgement.is_placed();
             if will_do {
                 (judgement.counts, judgement.placed) = (smaller.counts, smaller.placed);
             }
