@@ -1,11 +1,17 @@
 //! `key=value` lines, with the comments, escapes and continued lines of a Java properties file.
 
+mod scan;
+
 use super::splice::{line_end, whole_lines};
 use super::{Builder, Dialect, Reading, Site, Span, Splice, Step, Tape, json};
 use crate::report::Value;
 use crate::report::wording::quoted;
 
-const BLANKS: [char; 2] = [' ', '\t'];
+pub use scan::Scan;
+
+fn is_blank(byte: u8) -> bool {
+    byte == b' ' || byte == b'\t'
+}
 
 /// Reads a map of strings, which may repeat a key. Blanks around a value are dropped, unless they are all of it.
 pub fn read(reading: &mut Reading) -> Option<Tape> {
@@ -29,7 +35,7 @@ pub fn read(reading: &mut Reading) -> Option<Tape> {
             let message = format!("The line {} is not key=value.", quoted(line));
             return reading.unreadable(span(line), message, "Give one key=value on each line, or XML, or JSON.");
         };
-        let (key, value) = (without_last_blanks(key), without_last_blanks(written.trim_start_matches(BLANKS)));
+        let (key, value) = (without_last_blanks(key), without_last_blanks(written.span(is_blank).1));
         let value = if value.is_empty() { written } else { value };
         out.key(&unescape(key)).site(Site::keyed(span(key), span(value))).string(&unescape(value));
     }
@@ -47,48 +53,54 @@ fn split_at_unescaped<'a>(text: &'a str, stops: &[u8], escapes: bool) -> (&'a st
 }
 
 fn without_last_blanks(text: &str) -> &str {
-    let trimmed = text.trim_end_matches(BLANKS);
-    let is_escaped = (trimmed.len() - trimmed.trim_end_matches('\\').len()) % 2 == 1;
+    let trimmed = text.span_back(is_blank).0;
+    let is_escaped = trimmed.span_back(|byte| byte == b'\\').1.len() % 2 == 1;
     text.get(..trimmed.len() + usize::from(is_escaped)).unwrap_or(text)
 }
 
 fn unescape(mut text: &str) -> String {
     let mut out = String::new();
-    while let Some((plain, escaped)) = text.split_once('\\') {
-        out.push_str(plain);
-        let mut letters = escaped.chars();
-        let letter = letters.next();
-        text = letters.as_str();
-        let code = text.get(..4).and_then(|digits| i64::from_str_radix(digits, 16).ok());
-        match (letter, code) {
-            (Some('\r' | '\n'), _) => text = text.trim_start(),
-            (Some('u'), Some(code)) => {
-                out.push(char::from_u32(code as u32).unwrap_or('\u{fffd}'));
-                text = text.get(4..).unwrap_or_default();
+    while let Some((plain, escaped)) = text.cut("\\") {
+        let (mut letter, mut rest) = escaped.split_at_checked(1).unwrap_or(("", escaped));
+        let mut buffer = [0; 4];
+        match letter {
+            "\r" | "\n" => (letter, rest) = ("", rest.trim_start()),
+            "n" => letter = "\n",
+            "r" => letter = "\r",
+            "t" => letter = "\t",
+            "u" => {
+                if let Some((code, after)) = rest
+                    .split_at_checked(4)
+                    .and_then(|(digits, after)| Some((i64::from_str_radix(digits, 16).ok()?, after)))
+                {
+                    (letter, rest) =
+                        (char::from_u32(code as u32).unwrap_or('\u{fffd}').encode_utf8(&mut buffer), after);
+                }
             }
-            (Some('n'), _) => out.push('\n'),
-            (Some('r'), _) => out.push('\r'),
-            (Some('t'), _) => out.push('\t'),
-            _ => out.extend(letter),
+            _ => {}
         }
+        out.extend([plain, letter]);
+        text = rest;
     }
     out + text
 }
 
 fn escape(text: &str, is_key: bool) -> String {
-    let mut out = String::new();
-    for (at, letter) in text.char_indices() {
-        match letter {
-            '\n' => out.push_str("\\n"),
-            '\r' => out.push_str("\\r"),
-            '\t' => out.push_str("\\t"),
-            '\\' => out.push_str("\\\\"),
-            ' ' if at == 0 || at + 1 == text.len() => out.push_str("\\ "),
-            '=' | ':' | '#' | '!' if is_key => out.extend(['\\', letter]),
-            _ => out.push(letter),
-        }
-    }
-    out
+    const ESCAPES: [(&str, &str); 8] = [
+        ("\\", r"\\"),
+        ("\n", r"\n"),
+        ("\r", r"\r"),
+        ("\t", r"\t"),
+        ("=", r"\="),
+        (":", r"\:"),
+        ("#", r"\#"),
+        ("!", r"\!"),
+    ];
+    let escaped = text.replaced(ESCAPES.get(..if is_key { 8 } else { 4 }).unwrap_or_default());
+    // A space at either end would be trimmed.
+    let (start, rest) = escaped.strip_prefix(' ').map_or(("", escaped.as_str()), |rest| (r"\ ", rest));
+    let (middle, end) = rest.strip_suffix(' ').map_or((rest, ""), |middle| (middle, r"\ "));
+    [start, middle, end].concat()
 }
 
 /// One `key=value`, without its line end.
@@ -132,5 +144,5 @@ impl Dialect for Properties {
 
 /// The last entry among those that share the most dotted parts with `key`: a new key reads best after it.
 pub fn nearest_key<'a>(map: super::Node<'a>, key: &str) -> Option<super::Node<'a>> {
-    map.children().max_by_key(|entry| entry.key().split('.').zip(key.split('.')).take_while(|(a, b)| a == b).count())
+    map.children().max_by_key(|entry| entry.key().parts(".").zip(key.parts(".")).take_while(|(a, b)| a == b).count())
 }

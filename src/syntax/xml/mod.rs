@@ -6,4 +6,4 @@ mod write;
 
 pub use parse::{parse, parse_part};
 pub use read::{ATTRIBUTE, read, site_of, text_of};
-pub use write::{Xml, escape, insert_after, insert_into};
+pub use write::{Xml, escape, in_attribute, insert_after, insert_into};

@@ -1,6 +1,7 @@
 use crate::report::wording::quoted;
 use crate::report::{Effect, Words};
 use crate::syntax::limits::{Limit, MAX_DEPTH, MAX_ITEMS, MAX_TEXT_BYTES};
+use crate::syntax::properties::Scan;
 use crate::syntax::reading::SYNTAX;
 use crate::syntax::{Reading, Span, Splice};
 use roxmltree::{Document, Error, ParsingOptions, TextPos};
@@ -38,29 +39,30 @@ pub fn parse_part<'a>(reading: &mut Reading<'a>, part: Span) -> Option<Document<
 fn most_entity_bytes(text: &str) -> usize {
     let (mut longest, mut fan_out) = (0, 1);
     let mut rest = text;
-    while let Some((_, declaration)) = rest.split_once("<!ENTITY") {
-        let mut literal = declaration.trim_start_matches(|letter| letter != '"' && letter != '\'').chars();
-        let Some((value, after)) = literal.next().and_then(|quote| literal.as_str().split_once(quote)) else {
+    while let Some((_, declaration)) = rest.cut("<!ENTITY") {
+        let literal = declaration.span(|byte| byte != b'"' && byte != b'\'').1.split_at_checked(1);
+        let Some((value, after)) = literal.and_then(|(quote, rest)| rest.cut(quote)) else {
             // A stray mention, as in a comment, could hide a real declaration after it.
-            return text.matches('&').count().saturating_mul(text.len()).saturating_mul(NESTED_REFERENCES);
+            (longest, fan_out) = (text.len(), NESTED_REFERENCES);
+            break;
         };
-        longest = longest.max(if value.contains("<!ENTITY") { text.len() } else { value.len() });
-        if value.contains('&') || longest == text.len() {
+        longest = longest.max(if value.has("<!ENTITY") { text.len() } else { value.len() });
+        if value.has("&") || longest == text.len() {
             fan_out = NESTED_REFERENCES;
         }
         rest = after;
     }
-    if longest == 0 { 0 } else { text.matches('&').count().saturating_mul(longest).saturating_mul(fan_out) }
+    if longest == 0 { 0 } else { text.parts("&").count().saturating_mul(longest).saturating_mul(fan_out) }
 }
 
 fn report(reading: &mut Reading, part: Span, error: &Error) {
     let text = part.of(reading.text());
     let ends_early = matches!(error, Error::UnclosedRootNode | Error::UnexpectedEndOfStream | Error::NoRootNode);
-    let start = if ends_early { text.trim_end().rfind('<').unwrap_or(0) } else { offset(text, error.pos()) };
+    let start =
+        if ends_early { text.cut_last("<").map_or(0, |(before, _)| before.len()) } else { offset(text, error.pos()) };
     let rest = text.get(start..).unwrap_or_default();
-    let length = rest
-        .find(['>', '\r', '\n'])
-        .map_or(rest.len(), |end| end + usize::from(rest.as_bytes().get(end) == Some(&b'>')));
+    let (inside, after) = rest.span(|byte| !b">\r\n".contains(&byte));
+    let length = inside.len() + usize::from(after.starts_with('>'));
     let at = part.start as usize + start;
     let (span, found) = (Span::new(at, at + length), quoted(rest.get(..length).unwrap_or_default()));
     let (mut effect, mut fix) = (Effect::Rejects, None);
@@ -108,7 +110,7 @@ fn report(reading: &mut Reading, part: Span, error: &Error) {
 }
 
 fn offset(text: &str, position: TextPos) -> usize {
-    let line: usize = text.split_inclusive('\n').take(position.row.saturating_sub(1) as usize).map(str::len).sum();
+    let line: usize = text.parts("\n").take(position.row.saturating_sub(1) as usize).map(|line| line.len() + 1).sum();
     let letters = text.get(line..).unwrap_or_default().chars().take(position.col.saturating_sub(1) as usize);
     line + letters.map(char::len_utf8).sum::<usize>()
 }

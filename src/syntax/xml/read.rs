@@ -1,5 +1,6 @@
 use super::{Xml, parse};
 use crate::support::{Interner, sort_by};
+use crate::syntax::properties::Scan;
 use crate::syntax::{Builder, Reading, Site, Span, Tape};
 use roxmltree::Node as Element;
 
@@ -61,15 +62,17 @@ pub fn text_of(element: Element) -> String {
 pub fn site_of(element: Element, shift: usize) -> Site {
     let std::ops::Range { start, end } = element.range();
     let written = element.document().input_text().get(start..end).unwrap_or_default();
-    let name_end =
-        written.find(|letter: char| letter.is_ascii_whitespace() || letter == '/' || letter == '>').unwrap_or(1);
+    let name_end = written.span(|byte| byte > b' ' && byte != b'/' && byte != b'>').0.len();
     // An attribute's value may hold a `>`.
     let attributes_end = element.attributes().next_back().map_or(0, |last| last.range().end.saturating_sub(start));
-    let opened = written.get(attributes_end..).and_then(|rest| rest.find('>')).map_or(0, |at| attributes_end + at + 1);
+    let opened = written
+        .get(attributes_end..)
+        .and_then(|rest| rest.cut(">"))
+        .map_or(0, |(_, after)| written.len() - after.len());
     let content = if opened == written.len() {
         opened.saturating_sub(2)..opened
     } else {
-        opened..written.rfind('<').unwrap_or(opened)
+        opened..written.cut_last("<").map_or(opened, |(before, _)| before.len())
     };
     let span = |from: usize, to: usize| Span::new(shift + start + from, shift + start + to);
     Site {

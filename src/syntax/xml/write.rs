@@ -1,5 +1,6 @@
 use super::ATTRIBUTE;
 use crate::report::Value;
+use crate::syntax::properties::Scan;
 use crate::syntax::splice::{indentation, line_end, rotate, whole_lines};
 use crate::syntax::{Dialect, Node, Site, Span, Splice, Step, Tag, json};
 
@@ -17,7 +18,7 @@ impl Dialect for Xml {
             }
             _ if site.entry.is_empty() => return None,
             Step::Set(_, value) if site.style & ATTRIBUTE != 0 => {
-                Splice::new(site.value, content(value)?.replace('"', "&quot;").replace('\'', "&apos;"))
+                Splice::new(site.value, in_attribute(&content(value)?))
             }
             Step::Set(node, list @ Value::List(_)) => Splice::new(site.entry, element(name(node)?, list)?),
             Step::Set(_, value) => fill(text, site.value, &content(value)?),
@@ -51,19 +52,19 @@ fn fill(text: &str, content: Span, markup: &str) -> Splice {
     if !is_self_closing(text, content) {
         return Splice::new(content, markup);
     }
-    let tag = text.get(..content.start as usize).and_then(|before| before.rsplit('<').next()).unwrap_or_default();
-    Splice::new(content, [">", markup, "</", tag.split_ascii_whitespace().next().unwrap_or_default(), ">"].concat())
+    let tag = text.get(..content.start as usize).unwrap_or_default().last_part("<");
+    Splice::new(content, [">", markup, "</", tag.span(|byte| byte > b' ').0, ">"].concat())
 }
 
 /// Puts markup after an element, on a line of its own if that element starts one.
 pub fn insert_after(text: &str, element: Span, markup: &str) -> Splice {
     let margin = indentation(text, element.start as usize).map(|indent| [line_end(text), indent].concat());
     // A comment at the end of the element's line stays with it.
-    let rest = text.get(element.end as usize..).unwrap_or_default().lines().next().unwrap_or_default();
+    let rest = text.get(element.end as usize..).unwrap_or_default().span(|byte| byte != b'\r' && byte != b'\n').0;
     let remark = rest
         .trim()
         .strip_prefix("<!--")
-        .and_then(|remark| remark.split_once("-->"))
+        .and_then(|remark| remark.cut("-->"))
         .is_some_and(|(_, after)| after.is_empty());
     let end = element.end as usize + if remark { rest.len() } else { 0 };
     Splice::new(Span::at(end), margin.unwrap_or_default() + markup)
@@ -105,16 +106,13 @@ fn content(value: &Value) -> Option<String> {
 
 /// Text as the content of an element. A character that XML cannot hold becomes U+FFFD.
 pub fn escape(text: &str) -> String {
-    let mut out = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '&' => out.push_str("&amp;"),
-            '<' => out.push_str("&lt;"),
-            '>' => out.push_str("&gt;"),
-            '\r' => out.push_str("&#13;"),
-            '\0'..='\u{8}' | '\u{b}'..='\u{1f}' | '\u{fffe}' | '\u{ffff}' => out.push('\u{fffd}'),
-            _ => out.push(character),
-        }
-    }
-    out
+    let is_banned =
+        |letter| matches!(letter, '\0'..='\u{8}' | '\u{b}' | '\u{c}' | '\u{e}'..='\u{1f}' | '\u{fffe}' | '\u{ffff}');
+    let legal: String = text.chars().map(|letter| if is_banned(letter) { '\u{fffd}' } else { letter }).collect();
+    legal.replaced(&[("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\r", "&#13;")])
+}
+
+/// Escaped text, made safe between either kind of quotes.
+pub fn in_attribute(escaped: &str) -> String {
+    escaped.replaced(&[("\"", "&quot;"), ("'", "&apos;")])
 }

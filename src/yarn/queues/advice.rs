@@ -2,14 +2,16 @@
 
 use super::auto_creation::warn_of_unweighted_children;
 use super::inheritance::LABEL_ACCESS;
-use super::judge::{Judge, percent};
+use super::judge::Judge;
 use super::keys::Key;
 use super::model::{NO_LABEL, Queue, Role, Share};
 use super::written::CAPACITY_MISREAD;
-use crate::report::wording::{named, numeral, quoted, shortest};
+use crate::report::wording::{numeral, shortest};
 use crate::report::{Effect, Rule};
+use crate::syntax::properties::Scan;
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::{scheduler, two_queues};
+use crate::yarn::settings::words::{float, named, percent, quoted};
 
 pub(super) const GUARANTEE: Rule = Rule {
     id: "yarn/guarantee",
@@ -176,7 +178,7 @@ fn on_guarantee<'a>(judge: &Judge<'a>, queue: &Queue, share: &Share<'a>) -> bool
     let (key, problem) = match share.cut.filter(|&(slot, _)| judge.sizes.of(share.label).get(slot) > 0) {
         Some((slot, asked)) => {
             let (asked, granted) =
-                (judge.limits.describe(slot, asked), judge.limits.describe(slot, figures.effective_min.get(slot)));
+                (judge.limits.word(slot, asked), judge.limits.word(slot, figures.effective_min.get(slot)));
             let message = format!(
                 "{} asks for {asked} and is guaranteed {granted}, as its parent or its own maximum allows no more.",
                 subject()
@@ -281,7 +283,7 @@ fn on_masters<'a>(judge: &Judge<'a>, queues: &[Queue<'a>]) {
             named(&leaf.path)
         );
         let key = own.map_or(Key::Masters.in_scope(""), |own| own.key.into());
-        let help = format!("Raise {} from {}.", named(&key), numeral(shortest(figures.masters)));
+        let help = format!("Raise {} from {}.", named(&key), float(figures.masters));
         let fix = if usable / 2 > smallest {
             judge.settings.set_all("Let masters use half of the queue", &[(key, "0.5".into())])
         } else {

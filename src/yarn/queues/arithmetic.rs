@@ -2,6 +2,7 @@
 
 use super::model::{Figures, Queue, Role, Share};
 use super::vector::{Measure, Part, Vector};
+use crate::syntax::properties::Scan;
 use crate::yarn::settings::{Amounts, Calculator, Limits, units};
 
 /// What the nodes hold.
@@ -35,6 +36,7 @@ struct Siblings<'q, 'a> {
 }
 
 impl Siblings<'_, '_> {
+    #[inline(never)]
     fn each(&mut self, visit: &mut dyn FnMut(&mut Share)) {
         for &child in self.children {
             self.queues.get_mut(child).and_then(|queue| queue.share_mut(self.label)).map(&mut *visit);
@@ -48,6 +50,14 @@ impl Sharing<'_> {
         for share in queues.first_mut().map(|root| root.shares.as_mut_slice()).unwrap_or_default() {
             share.figures.effective_min = self.sizes.of(share.label).clone();
             share.figures.effective_max = self.sizes.of(share.label).clone();
+        }
+        // Mixed mode knows a reservable queue only by its percentages.
+        for plan in queues.iter_mut().filter(|queue| queue.role == Role::Plan && !self.is_legacy) {
+            for share in &mut plan.shares {
+                let of_parent =
+                    |fraction: f32| Vector::Uniform(Part { measure: Measure::Percentage, amount: fraction * 100.0 });
+                share.vectors = [of_parent(share.figures.capacity), of_parent(share.figures.maximum)];
+            }
         }
         for id in 0..queues.len() {
             let Some(parent) = queues.get(id).filter(|queue| !queue.children.is_empty()) else { continue };

@@ -4,12 +4,12 @@ use super::judge::Judge;
 use super::keys::{Key, LABEL};
 use super::model::{NO_LABEL, Queue, Role};
 use super::values;
-use super::vector::Measure;
+use super::vector::{self, Measure};
 use super::written::{Slot, Written};
-use crate::report::wording::named;
 use crate::report::{Effect, Rule};
 use crate::yarn::settings::Classes;
 use crate::yarn::settings::rules::two_queues;
+use crate::yarn::settings::words::named;
 
 pub(super) const AUTO_CREATION: Rule = Rule {
     id: "yarn/auto-creation",
@@ -48,7 +48,9 @@ pub(super) fn check_template<'a>(judge: &Judge<'a>, queue: &Queue<'a>) {
         values::check(judge, scope, LABEL);
         let slot = |key| Slot { key, is_root: false, is_labelled: label != NO_LABEL, is_template: true };
         let least = Written::read(judge, scope, slot(Key::Capacity));
-        Written::read(judge, scope, slot(Key::Maximum));
+        if is_absolute || !scope.text(Key::Maximum).is_some_and(vector::is_absolute) {
+            Written::read(judge, scope, slot(Key::Maximum));
+        }
         let has_label =
             if queue.inherited.access.is_some() { queue.may_use(label) } else { queue.share(label).is_some() };
         let (fault, help) = match has_label {

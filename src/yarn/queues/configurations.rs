@@ -1,9 +1,9 @@
-use super::judge::percent;
 use crate::check::{Checked, Checker, NoContext, Ordered, Record, Shape, Unit, order_by_fields, present, stable_hash};
 use crate::report::wording::{numeral, shortest};
 use crate::report::{Effect, Example, Rule};
 use crate::syntax::Node;
 use crate::yarn::Resource;
+use crate::yarn::settings::words::{Word, float, percent};
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
@@ -74,7 +74,7 @@ impl QueueConfigurations {
         [self.capacity, self.absolute_capacity, self.max_capacity, self.absolute_max_capacity, self.max_am_percentage]
     }
 
-    fn resources(&self) -> [&Resource; 4] {
+    pub(super) fn resources(&self) -> [&Resource; 4] {
         [
             &self.effective_min_capacity,
             &self.effective_max_capacity,
@@ -152,7 +152,7 @@ fn check_fraction(field: Node, fraction: f32, cx: &mut Checker) -> bool {
     if (0.0..=1.0).contains(&fraction) {
         return true;
     }
-    let message = format!("{} is {}, but it is a fraction from 0 to 1.", field.key(), numeral(shortest(fraction)));
+    let message = format!("{} is {}, but it is a fraction from 0 to 1.", field.key(), float(fraction));
     let meant = shortest((shortest(fraction) / 100.0) as f32);
     let problem = match (0.0..=1.0).contains(&meant) {
         true => FRACTION
@@ -176,7 +176,7 @@ fn check_fractions(fields: &[Option<Node>], fractions: &[f32], cx: &mut Checker)
         let Some(((field, least), (other, most))) = given(low).zip(given(high)) else { continue };
         if least > most * (1.0 + 1e-6) && !(high == 0 && most == 0.0) && !(low == 0 && is_above_maximum) {
             is_above_maximum = true;
-            contradict(field, &numeral(shortest(least)), other, &numeral(shortest(most)), help, cx);
+            contradict(field, float(least), other, float(most), help, cx);
         }
     }
 }
@@ -191,16 +191,16 @@ fn check_resources((field, least): (Node, &Resource), (other, most): (Node, &Res
     if let Some((name, least, most)) = amounts.find(|(_, least, most)| least > most) {
         contradict(
             field,
-            &format!("{least} {name}"),
+            Word::Amount(least, name),
             other,
-            &format!("{most} {name}"),
+            Word::Amount(most, name),
             "Lower the first, or raise the second.",
             cx,
         );
     }
 }
 
-fn contradict(field: Node, value: &str, other: Node, limit: &str, help: &'static str, cx: &mut Checker) {
+fn contradict(field: Node, value: Word, other: Node, limit: Word, help: &'static str, cx: &mut Checker) {
     let message = format!("{} is {value}, and {} is only {limit}.", field.key(), other.key());
     cx.report(field, CONTRADICTION.problem(Effect::None, message, help));
 }

@@ -1,8 +1,9 @@
 //! The scheduler's keys, sorted once into the queues and labels that they belong to.
 
-use super::keys::{self, Key, LABELS, LOCAL, PREFIX};
+use super::keys::{self, Holds, Key, LABELS, LOCAL, PREFIX};
 use super::model::NO_LABEL;
 use crate::support::Interner;
+use crate::syntax::properties::Scan;
 use crate::yarn::settings::{Entry, Settings, java};
 
 /// The keys of one queue, of one of its labels, or of the scheduler as a whole.
@@ -18,10 +19,13 @@ pub(super) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
+    #[inline(never)]
     pub fn get(&self, key: Key) -> Option<&'a Entry<'a>> {
         self.keys.iter().find(|(held, _)| *held == key).map(|(_, entry)| *entry)
     }
 
+    #[inline(never)]
+    /// The strangers come first.
     pub fn entries(&self) -> Vec<&'a Entry<'a>> {
         let mut entries = self.strangers.clone();
         entries.extend(self.keys.iter().map(|(_, entry)| *entry));
@@ -29,18 +33,28 @@ impl<'a> Scope<'a> {
         entries
     }
 
+    /// The size of the values that are parsed anew for each queue or label under this scope.
+    pub fn reread_bytes(&self) -> usize {
+        let is_reread = |key: Key| key.holds() != Holds::Text || key == Key::NodeSorting;
+        self.keys.iter().map(|&(key, entry)| entry.text().filter(|_| is_reread(key)).map_or(0, str::len)).sum()
+    }
+
+    #[inline(never)]
     pub fn text(&self, key: Key) -> Option<&'a str> {
         self.get(key)?.text()
     }
 
+    #[inline(never)]
     pub fn float(&self, key: Key) -> Option<f32> {
         java::parse_float(self.text(key)?)
     }
 
+    #[inline(never)]
     pub fn whole(&self, key: Key) -> Option<i64> {
         java::parse_setting(self.text(key)?)
     }
 
+    #[inline(never)]
     pub fn flag(&self, key: Key) -> Option<bool> {
         java::parse_boolean(self.text(key)?)
     }
@@ -72,7 +86,7 @@ impl<'a> Index<'a> {
         }
         // Labels that only appear in a list come last, so that the declared ones are numbered from 1 without a gap.
         for scope in &index.scopes {
-            for label in java::items(scope.text(Key::Access).unwrap_or_default(), ',') {
+            for label in java::items(scope.text(Key::Access).unwrap_or_default(), ",") {
                 index.labels.intern(label);
             }
         }
@@ -83,19 +97,17 @@ impl<'a> Index<'a> {
         let known = keys::split(key);
         self.is_uncertain |= entry.text().is_none() && known.is_some_and(|(_, key)| !key.is(LOCAL));
         // Few keys are long enough to need these searches.
-        let find = |part: &str| if key.len() > part.len() + 1 { key.split_once(part) } else { None };
+        let find = |part: &str| if key.len() > part.len() + 1 { key.cut(part) } else { None };
         let (mut scope, mut name) =
-            known.map_or((key.rsplit_once('.').unwrap_or_default().0, None), |(scope, name)| (scope, Some(name)));
+            known.map_or((key.cut_last(".").unwrap_or_default().0, None), |(scope, name)| (scope, Some(name)));
         if let Some((queue, rest)) = find(LABELS) {
-            let (Some(queue), Some((label, tail))) = (queue.strip_suffix('.'), rest.split_once('.')) else {
+            let (Some(queue), Some((label, tail))) = (queue.strip_suffix('.'), rest.cut(".")) else {
                 return self.broken.push(entry);
             };
             scope = key.get(..key.len() - tail.len() - 1).unwrap_or_default();
             name = name.filter(|name| name.name() == tail);
             self.declare(queue, label, scope, entry);
-        } else if let Some((queue, user)) =
-            key.strip_suffix(".weight").and_then(|key| key.split_once(".user-settings."))
-        {
+        } else if let Some((queue, user)) = key.strip_suffix(".weight").and_then(|key| key.cut(".user-settings.")) {
             return self.scope_mut(queue).into_iter().for_each(|scope| scope.user_weights.push((user, entry)));
         }
         match (self.scope_mut(scope), name) {
@@ -118,6 +130,7 @@ impl<'a> Index<'a> {
         self.scope_mut(queue).into_iter().for_each(|queue| queue.labels.push((label, id, entry)));
     }
 
+    #[inline(never)]
     fn scope_mut(&mut self, name: &'a str) -> Option<&mut Scope<'a>> {
         let id = self.names.intern(name);
         if id == self.scopes.len() {
@@ -126,15 +139,18 @@ impl<'a> Index<'a> {
         self.scopes.get_mut(id)
     }
 
+    #[inline(never)]
     pub fn scope(&self, name: &str) -> &Scope<'a> {
         self.scope_at(self.names.get(name).unwrap_or(usize::MAX))
     }
 
+    #[inline(never)]
     pub fn scope_at(&self, id: usize) -> &Scope<'a> {
         self.scopes.get(id).unwrap_or(&self.empty)
     }
 
     /// The name of the scope in which a queue's keys for a label are, or would be, written.
+    #[inline(never)]
     pub fn scope_name(&self, path: &str, label: usize) -> String {
         if label == NO_LABEL { path.into() } else { [path, ".", LABELS, self.labels.resolve(label)].concat() }
     }

@@ -3,10 +3,12 @@
 use super::judge::Judge;
 use super::keys::Key;
 use super::model::{Inherited, Queue};
-use crate::report::wording::{listing, named, quoted};
+
 use crate::report::{Effect, Rule};
 use crate::support::sort_by;
+use crate::syntax::properties::Scan;
 use crate::yarn::settings::rules::two_queues;
+use crate::yarn::settings::words::{named, quoted};
 use crate::yarn::settings::{Amounts, Entry, Limits, java, units};
 use std::rc::Rc;
 
@@ -77,19 +79,14 @@ pub(super) fn read<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: Option<&Que
 
 fn access<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: &Queue) -> Option<Rc<[usize]>> {
     let Some(text) = queue.scope.text(Key::Access) else { return parent.inherited.access.clone() };
-    let mut names = java::items(text, ',');
+    let names = java::items(text, ",");
     let mut labels: Vec<usize> = names.iter().filter_map(|name| judge.index.labels.get(name)).collect();
     sort_by(&mut labels, usize::cmp);
     labels.dedup();
     let is_any = names.contains(&"*");
-    names.retain(|name| !judge.index.labels.get(name).is_some_and(|label| parent.may_use(label)));
-    if !names.is_empty() {
-        let names: Vec<String> = names.into_iter().map(quoted).collect();
-        let message = format!(
-            "{} asks for access to {}, which its parent does not have.",
-            named(&queue.path),
-            listing(&names, "and")
-        );
+    for name in names.iter().filter(|name| !judge.index.labels.get(name).is_some_and(|label| parent.may_use(label))) {
+        let message =
+            format!("{} asks for access to {}, which its parent does not have.", named(&queue.path), quoted(name));
         let problem = LABEL_ACCESS.problem(
             Effect::Rejects,
             message,
@@ -138,7 +135,7 @@ pub(super) fn report_running<'a>(judge: &Judge<'a>, queue: &Queue<'a>) {
 fn allocation<'a>(judge: &Judge<'a>, queue: &Queue<'a>, inherited: &Amounts) -> Amounts {
     let mut maximum = inherited.clone();
     let mut set = |entry: &Entry<'a>, slot: usize, amount: i64| {
-        let describe = |amounts: &Amounts| judge.limits.describe(slot, amounts.get(slot));
+        let describe = |amounts: &Amounts| judge.limits.word(slot, amounts.get(slot));
         maximum.set(slot, amount);
         let allows = format!("{} allows containers of {}", named(&queue.path), describe(&maximum));
         if amount > judge.limits.maximum.get(slot) {
@@ -202,10 +199,9 @@ fn allocation<'a>(judge: &Judge<'a>, queue: &Queue<'a>, inherited: &Amounts) -> 
 /// Reads `memory=8G,vcores=4`. The error holds the name, if a name is what is wrong.
 fn combined<'t>(text: &'t str, limits: &Limits) -> Result<Amounts, Option<&'t str>> {
     let mut amounts = Amounts::default();
-    for pair in java::split(java::trim(text), ',') {
-        let (name, written) = java::trim(pair).split_once('=').ok_or(None)?;
-        let (digits, unit) =
-            written.split_at_checked(written.bytes().take_while(u8::is_ascii_digit).count()).ok_or(None)?;
+    for pair in java::split(java::trim(text), ",") {
+        let (name, written) = java::trim(pair).cut("=").ok_or(None)?;
+        let (digits, unit) = written.span(|byte| byte.is_ascii_digit());
         let unit = match unit.strip_prefix(' ').unwrap_or(unit) {
             "M" | "m" => "Mi",
             "G" | "g" => "Gi",

@@ -3,12 +3,12 @@
 use super::arithmetic::Sizes;
 use super::index::{Index, Scope};
 use super::keys::Key;
-use super::model::{NO_LABEL, Queue};
-use crate::report::wording::{named, rounded};
+use super::model::Queue;
 use crate::report::{Effect, Problem};
 use crate::support::Interner;
 use crate::syntax::limits::{LIMIT, MAX_ITEMS};
 use crate::yarn::settings::cluster::Cluster;
+use crate::yarn::settings::words::{Word, named};
 use crate::yarn::settings::{Amounts, Entry, Limits, Settings};
 use std::cell::Cell;
 
@@ -83,6 +83,7 @@ impl<'a> Judge<'a> {
     }
 
     /// As `report`, unless the entry has a problem already.
+    #[inline(never)]
     pub fn report_once(&self, entry: Option<&Entry<'a>>, problem: Problem) {
         if !entry.is_some_and(Entry::is_reported) {
             self.report(entry, problem);
@@ -103,6 +104,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Counts work. False once the configuration has proved too large, which is reported.
+    #[inline(never)]
     pub fn spend(&self, steps: usize) -> bool {
         let before = self.steps.replace(self.steps.get().saturating_add(steps));
         if before <= MAX_ITEMS && self.is_spent() {
@@ -118,6 +120,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether `amounts` is more than a `limit` that is set. At start-up no node has registered yet.
+    #[inline(never)]
     pub fn exceeds(&self, cluster: &[i64], amounts: &Amounts, limit: &Amounts) -> bool {
         let cluster = if self.is_refresh { cluster } else { &[] };
         !limit.is_zero()
@@ -126,29 +129,27 @@ impl<'a> Judge<'a> {
     }
 
     /// The first resource in which `amounts` is above `limit`, in words for each of them.
-    pub fn excess(&self, amounts: &Amounts, limit: &Amounts) -> (String, String) {
+    #[inline(never)]
+    pub fn excess(&self, amounts: &Amounts, limit: &Amounts) -> (Word<'a>, Word<'a>) {
         let slot = amounts.first_above(limit).unwrap_or(0);
-        (self.limits.describe(slot, amounts.get(slot)), self.limits.describe(slot, limit.get(slot)))
+        (self.limits.word(slot, amounts.get(slot)), self.limits.word(slot, limit.get(slot)))
     }
 
     /// `root.a`, or `root.a (label gpu)`.
-    pub fn subject(&self, path: &str, label: usize) -> String {
-        if label == NO_LABEL { named(path) } else { format!("{} (label {})", named(path), self.label(label)) }
+    #[inline(never)]
+    pub fn subject<'s>(&'s self, path: &'s str, label: usize) -> Word<'s> {
+        Word::Share(path, self.index.labels.resolve(label))
     }
 
-    pub fn label(&self, label: usize) -> String {
+    pub fn label(&self, label: usize) -> Word<'a> {
         named(self.index.labels.resolve(label))
     }
 
     /// Where to point at a queue: its capacity, or else the list that names it.
+    #[inline(never)]
     pub fn anchor(&self, queues: &[Queue<'a>], queue: &Queue<'a>) -> Option<&'a Entry<'a>> {
         queue
             .get(Key::Capacity)
             .or_else(|| queue.parent.and_then(|parent| queues.get(parent)).unwrap_or(queue).get(Key::Queues))
     }
-}
-
-/// A fraction as a number of percent.
-pub(super) fn percent(fraction: f32) -> String {
-    rounded(f64::from(fraction) * 100.0, 3)
 }

@@ -4,11 +4,11 @@ use super::judge::Judge;
 use super::keys::Key;
 use super::model::{Queue, Role};
 use super::tree::{Named, Tree};
-use crate::report::wording::{named, quoted};
 use crate::report::{Effect, Rule, Within};
 use crate::support::Interner;
 use crate::syntax::{Node, Reading, Tag, Text, json};
 use crate::yarn::settings::rules::two_queues;
+use crate::yarn::settings::words::{named, quoted};
 use crate::yarn::settings::{Classes, Entry, java};
 
 pub(super) const QUEUE_MAPPING: Rule = Rule {
@@ -50,7 +50,7 @@ pub(super) fn check<'a>(judge: &Judge<'a>, tree: &Tree<'a>) {
     }
     let (mut rules, mut uses_mappings) = (Interner::default(), false);
     if let Some(entry) = judge.settings.entry(PLACEMENT) {
-        for rule in entry.text().unwrap_or_default().split(',').filter(|rule| !rule.is_empty()) {
+        for rule in java::tokens(entry.text().unwrap_or_default()) {
             if rules.len() != rules.intern(rule) {
                 refuse(entry, format!("The placement rule {} is listed twice.", quoted(rule)), "Keep one.");
             }
@@ -98,8 +98,8 @@ pub(super) fn check<'a>(judge: &Judge<'a>, tree: &Tree<'a>) {
 fn items<'a>(entry: Option<&'a Entry<'a>>) -> Vec<(&'a Entry<'a>, &'a str, Vec<&'a str>)> {
     let Some(entry) = entry else { return Vec::new() };
     let mut items = Vec::new();
-    for line in java::items(entry.text().unwrap_or_default(), '\n') {
-        items.extend(java::items(line, ',').into_iter().map(|item| (entry, item, java::items(item, ':'))));
+    for line in java::items(entry.text().unwrap_or_default(), "\n") {
+        items.extend(java::items(line, ",").into_iter().map(|item| (entry, item, java::items(item, ":"))));
     }
     items
 }
@@ -156,7 +156,7 @@ impl<'a> Mappings<'_, '_, 'a> {
             "is not a queue, and cannot be created",
             "List it in its parent's queues, or let that parent create queues.",
         ));
-        let parts = java::split(target, '.');
+        let parts = java::split(target, ".");
         let fixed = parts.iter().take_while(|part| !VARIABLES.contains(part)).count();
         let (first, rest) = parts.get(..fixed)?.split_first()?;
         let top = match (self.find)(first) {

@@ -3,6 +3,7 @@
 use super::index::Scope;
 use super::keys::Key;
 use super::vector::Vector;
+use crate::syntax::properties::Scan;
 use crate::yarn::settings::{Amounts, Entry};
 
 /// The id of the default label, `""`.
@@ -90,10 +91,12 @@ static NOTHING: Figures = Figures {
 };
 
 impl<'a> Queue<'a> {
+    #[inline(never)]
     pub fn name(&self) -> &str {
-        self.path.rsplit('.').next().unwrap_or_default()
+        self.path.last_part(".")
     }
 
+    #[inline(never)]
     pub fn get(&self, key: Key) -> Option<&'a Entry<'a>> {
         self.scope.get(key)
     }
@@ -107,24 +110,29 @@ impl<'a> Queue<'a> {
         self.shares.binary_search_by_key(&label, |share| share.label).ok()
     }
 
+    #[inline(never)]
     pub fn share(&self, label: usize) -> Option<&Share<'a>> {
         self.shares.get(self.place_of(label)?)
     }
 
+    #[inline(never)]
     pub fn share_mut(&mut self, label: usize) -> Option<&mut Share<'a>> {
         let place = self.place_of(label)?;
         self.shares.get_mut(place)
     }
 
     /// All zero for a label that it has no keys for.
+    #[inline(never)]
     pub fn figures(&self, label: usize) -> &Figures {
         self.share(label).map_or(&NOTHING, |share| &share.figures)
     }
 
+    #[inline(never)]
     pub fn is_absolute(&self) -> bool {
         self.shares.first().is_some_and(|share| share.is_bracketed)
     }
 
+    #[inline(never)]
     pub fn may_use(&self, label: usize) -> bool {
         label == NO_LABEL || self.inherited.access.as_ref().is_none_or(|labels| labels.binary_search(&label).is_ok())
     }

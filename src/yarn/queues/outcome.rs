@@ -157,36 +157,27 @@ fn record(figures: &Figures, limits: &Limits) -> QueueConfigurations {
 }
 
 /// Who gains and who loses: first the queues of the new layout, in its order, and then those that are gone.
-pub(super) fn changes(before: &QueueLayout, after: &QueueLayout) -> Vec<QueueChange> {
+pub(super) fn changes(before: QueueLayout, after: QueueLayout) -> Vec<QueueChange> {
     let (mut names, mut changes) = (Interner::default(), Vec::<QueueChange>::new());
-    for (layout, is_after) in [(after, true), (before, false)] {
-        for (path, records) in layout.queues.iter() {
-            for (label, record) in records.iter() {
-                let place = names.intern(&[path, ",", label].concat());
-                if place == changes.len() {
-                    let change = if is_after { ChangeKind::Added } else { ChangeKind::Removed };
-                    changes.push(QueueChange {
-                        path: path.into(),
-                        label: label.into(),
-                        change,
-                        before: None,
-                        after: None,
-                    });
-                }
-                let Some(change) = changes.get_mut(place) else { continue };
-                *(if is_after { &mut change.after } else { &mut change.before }) = Some(record.clone());
+    for (layout, change) in [(after, ChangeKind::Added), (before, ChangeKind::Removed)] {
+        for (path, records) in layout.queues.0 {
+            for (label, record) in records.0 {
+                let Some(kept) = changes.get_mut(names.intern(&[&path, ",", &label].concat())) else {
+                    let (before, after) =
+                        if change == ChangeKind::Added { (None, Some(record)) } else { (Some(record), None) };
+                    changes.push(QueueChange { path: path.clone(), label, change, before, after });
+                    continue;
+                };
+                (kept.change, kept.before) = (ChangeKind::Changed, Some(record));
             }
         }
     }
-    changes.retain_mut(|change| {
+    changes.retain(|change| {
         let Some((before, after)) = change.before.as_ref().zip(change.after.as_ref()) else { return true };
         let moves = |before: f32, after: f32| (before - after).abs() > 1e-6 * before;
-        change.change = ChangeKind::Changed;
         moves(before.absolute_capacity, after.absolute_capacity)
             || moves(before.absolute_max_capacity, after.absolute_max_capacity)
-            || before.effective_min_capacity != after.effective_min_capacity
-            || before.effective_max_capacity != after.effective_max_capacity
-            || before.configured_min_capacity != after.configured_min_capacity
+            || before.resources() != after.resources()
     });
     changes
 }

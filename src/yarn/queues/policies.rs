@@ -4,10 +4,11 @@ use super::inheritance::LABEL_ACCESS;
 use super::judge::Judge;
 use super::keys::{Key, PREFIX};
 use super::model::{Queue, Role};
-use crate::report::wording::{named, numeral, quoted, shortest};
 use crate::report::{Effect, Rule};
 use crate::support::Interner;
+use crate::syntax::properties::Scan;
 use crate::yarn::settings::rules::{CLASS, two_queues};
+use crate::yarn::settings::words::{float, named, quoted};
 use crate::yarn::settings::{Classes, Entry, java};
 
 pub(super) const PRIORITY_ACL: Rule = Rule {
@@ -39,6 +40,8 @@ const LEAF_POLICIES: Classes = Classes {
     ],
 };
 const PARENT_POLICIES: Classes = Classes { words: &["utilization", "priority-utilization"], package: "", names: &[] };
+const FOR_PARENTS: &str =
+    "A parent orders its children: use utilization or priority-utilization. fifo and fair go on leaves.";
 const NODE_POLICIES: Classes = Classes {
     words: &[],
     package: "org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.",
@@ -71,7 +74,7 @@ pub(super) fn check<'a>(judge: &Judge<'a>, queue: &Queue<'a>, queues: &[Queue<'a
     let is_closed =
         |name: &&str| !name.is_empty() && !queue.may_use(judge.index.labels.get(name).unwrap_or(usize::MAX));
     let entry = queue.inherited.default_label;
-    if let Some(name) = entry.and_then(Entry::text).and_then(|text| text.split("&&").map(java::trim).find(is_closed)) {
+    if let Some(name) = entry.and_then(Entry::text).and_then(|text| text.parts("&&").map(java::trim).find(is_closed)) {
         let message =
             format!("The default label of {} is {}, which it has no access to.", named(&queue.path), quoted(name));
         judge.report_once(
@@ -89,11 +92,11 @@ fn check_ordering<'a>(judge: &Judge<'a>, queue: &Queue<'a>, entry: &Entry<'a>) -
     if !other.words.contains(&word) && (is_leaf || !word.starts_with(other.package)) {
         return own.find(judge.settings, entry, if is_leaf && !own.words.contains(&word) { text } else { word });
     }
-    let (role, help) = match is_leaf {
-        true => ("a leaf", "A leaf orders applications: use fifo or fair."),
-        false => {
-            ("a parent or reservable", "Such a queue orders its children: use utilization or priority-utilization.")
-        }
+    let (role, help) = match queue.role {
+        Role::Leaf => ("a leaf", "A leaf orders applications: use fifo or fair."),
+        Role::Plan => ("reservable, which makes it a parent", FOR_PARENTS),
+        _ if queue.get(Key::Queues).is_none() => ("set to create queues, which makes it a parent", FOR_PARENTS),
+        _ => ("a parent", FOR_PARENTS),
     };
     let message = format!("{} is {role}, so it cannot have the ordering policy {}.", named(&queue.path), named(word));
     judge.report(Some(entry), CLASS.problem(Effect::Rejects, message, help).fix(judge.settings.remove(&[entry])));
@@ -103,7 +106,7 @@ fn check_ordering<'a>(judge: &Judge<'a>, queue: &Queue<'a>, entry: &Entry<'a>) -
 /// The policies for sorting nodes that the scheduler registers as it starts.
 pub(super) fn check_node_policies(judge: &Judge) {
     let Some(entry) = judge.global.get(Key::NodeSortings).filter(|_| !judge.is_refresh) else { return };
-    for name in java::items(entry.text().unwrap_or_default(), ',') {
+    for name in java::items(entry.text().unwrap_or_default(), ",") {
         check_node_policy(judge, entry, name, name == "default");
         let interval = judge.settings.entry(&node_policy_key(name, ".sorting-interval.ms"));
         if let Some(interval) =
@@ -134,8 +137,8 @@ fn check_node_policy<'a>(judge: &Judge<'a>, entry: &Entry<'a>, name: &str, has_d
 fn malformed_group(acl: &str) -> Option<&str> {
     let is_sound = |group: &str| {
         let (mut has_name, mut has_priority) = (false, false);
-        for pair in java::items(group, ' ') {
-            let [key, value, ..] = *java::split(pair, '=') else { continue };
+        for pair in java::items(group, " ") {
+            let [key, value, ..] = *java::split(pair, "=") else { continue };
             match java::trim(key).to_ascii_lowercase().as_str() {
                 "user" | "group" => has_name = true,
                 "max_priority" if java::parse_int(value).is_some() => has_priority = true,
@@ -145,7 +148,7 @@ fn malformed_group(acl: &str) -> Option<&str> {
         }
         (has_name && has_priority) || java::trim(group).is_empty()
     };
-    acl.split(']').filter_map(|piece| Some(piece.split_once('[')?.1)).find(|group| !is_sound(group))
+    acl.parts("]").filter_map(|piece| Some(piece.cut("[")?.1)).find(|group| !is_sound(group))
 }
 
 fn check_user_weights<'a>(judge: &Judge<'a>, leaf: &Queue<'a>, queues: &[Queue<'a>]) {
@@ -161,7 +164,7 @@ fn check_user_weights<'a>(judge: &Judge<'a>, leaf: &Queue<'a>, queues: &[Queue<'
             if let Some(weight) =
                 entry.text().and_then(java::parse_float).filter(|&weight| is_nearest && (weight < 0.0 || weight > most))
             {
-                let (weight, most) = (numeral(shortest(weight)), numeral(shortest(most)));
+                let (weight, most) = (float(weight), float(most));
                 let message =
                     format!("The weight of {} is {weight}, and {} allows 0 to {most}.", named(user), named(&leaf.path));
                 judge.report_once(

@@ -1,15 +1,15 @@
 //! What a running ResourceManager refuses to change, and what it carries over from the queues that it has.
 
 use super::inheritance::{report_running, stops};
-use super::judge::{Judge, percent};
+use super::judge::Judge;
 use super::keys::Key;
 use super::model::{Queue, Role};
 use super::siblings;
 use super::tree::Tree;
-use crate::report::wording::{named, quoted};
 use crate::report::{Effect, Rule};
 use crate::support::sort_by;
 use crate::yarn::settings::rules::{scheduler, two_queues};
+use crate::yarn::settings::words::{named, percent, quoted};
 use crate::yarn::settings::{Entry, java};
 
 const RUNNING_NOW: &str = r#"{"previous": {
@@ -159,7 +159,12 @@ fn carry_over<'a>(judge: &Judge<'a>, tree: &mut Tree<'a>, id: usize, running: &R
         report_running(judge, new);
     }
     let mut children = new.children.clone();
-    if old.role == Role::Parent && new.role == Role::Parent {
+    let stays_parent = old.role == Role::Parent && new.role != Role::Managed;
+    if stays_parent && new.role == Role::Plan {
+        let message = format!("{} stays an ordinary parent, and takes no reservations.", named(&new.path));
+        judge.report(new.get(Key::Reservable), REFRESH.problem(Effect::Changes, message, RESTART));
+    }
+    if stays_parent {
         let path = |child: usize| tree.paths.resolve(child);
         let added = children.iter().filter(|&&child| running.tree.at(path(child)).is_none()).count();
         let place = |child: usize| {
@@ -177,6 +182,7 @@ fn carry_over<'a>(judge: &Judge<'a>, tree: &mut Tree<'a>, id: usize, running: &R
     }
     let new = tree.queues.get_mut(id)?;
     new.children = children;
+    new.role = if stays_parent { Role::Parent } else { new.role };
     new.inherited.is_stopped |= stated.unwrap_or(old.inherited.is_stopped);
     for share in &mut new.shares {
         let Some(label) = running.judge.index.labels.get(judge.index.labels.resolve(share.label)) else { continue };

@@ -76,9 +76,7 @@ fn check(input: Node, cx: &mut Checker) -> Option<QueueLayout> {
                 || judge.index.is_uncertain && finding.problem.effect == Effect::Unknown
         });
         let Some(mut fault) = fault else {
-            let mut layout = file.check(Some(&Running { judge, tree }), cx)?;
-            layout.changes = Some(outcome::changes(&outcome::layout(judge, tree), &layout));
-            return Some(layout);
+            return file.check(Some(&Running { judge, tree }), cx);
         };
         let message = [
             "The previous configuration cannot be taken as running, so the input is judged as a restart. ",
@@ -148,7 +146,11 @@ impl File<'_> {
                 unused::check(judge, tree, &|path| running.is_some_and(|running| running.tree.at(path).is_some()));
                 advice::on_values(judge, &tree.queues);
             }
-            let layout = (!judge.is_spent()).then(|| outcome::layout(judge, tree));
+            let mut layout = (!judge.is_spent()).then(|| outcome::layout(judge, tree));
+            if let Some((layout, running)) = layout.as_mut().zip(running) {
+                layout.changes =
+                    Some(outcome::changes(outcome::layout(running.judge, running.tree), outcome::layout(judge, tree)));
+            }
             if !judge.settings.has_error() && layout.as_ref().is_some_and(|layout| layout.certain) {
                 refresh::warn_of_stale_weights(judge, &tree.queues);
                 advice::on_figures(judge, &tree.queues);

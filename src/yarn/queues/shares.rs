@@ -1,16 +1,16 @@
 //! Reads a queue's capacity and maximum for each label.
 
 use super::index::Scope;
-use super::judge::{Judge, percent};
+use super::judge::Judge;
 use super::keys::{Key, LABEL};
 use super::model::{Figures, NO_LABEL, Queue, Role, Share};
 use super::values;
-use super::vector::{Measure, Part, Vector};
+use super::vector::Measure;
 use super::written::{Slot, Written};
-use crate::report::wording::{named, quoted};
 use crate::report::{Effect, Rule};
 use crate::support::sort_by;
 use crate::yarn::settings::rules::scheduler;
+use crate::yarn::settings::words::{named, percent, quoted};
 
 pub(super) const ABSOLUTE_LIMITS: Rule = Rule {
     id: "yarn/absolute-limits",
@@ -108,12 +108,7 @@ fn read<'a>(
             CAPACITY_MODES.problem(Effect::Rejects, message, "Use memory, vcores or a type from yarn.resource-types."),
         );
     }
-    let of_parent = |fraction: f32| Vector::Uniform(Part { measure: Measure::Percentage, amount: fraction * 100.0 });
-    let vectors = if queue.role == Role::Plan {
-        [of_parent(figures.capacity), of_parent(figures.maximum)]
-    } else {
-        [least.vector, most.vector]
-    };
+    let vectors = [least.vector, most.vector];
     // Hadoop takes a vector of equal weights for a plain weight.
     let weight = match vectors[0].parts() {
         [first, rest @ ..] if first.measure == Measure::Weight && rest.iter().all(|part| part == first) => first.amount,
@@ -182,7 +177,10 @@ fn check_modes<'a>(
     let subject = || judge.subject(&queue.path, share.label);
     let parent_has_label = parent.share(share.label).is_some();
     let (key, message, help) = if !judge.is_legacy {
-        if !(share.vectors[1].has(Measure::Weight) && parent_has_label) || share.vectors[0].parts().is_empty() {
+        if !(share.vectors[1].has(Measure::Weight) && parent_has_label)
+            || share.vectors[0].parts().is_empty()
+            || queue.role == Role::Plan
+        {
             return;
         }
         (

@@ -1,13 +1,14 @@
 //! Legacy mode's checks across the children of one parent.
 
-use super::judge::{Judge, percent};
+use super::judge::Judge;
 use super::keys::Key;
 use super::model::{NO_LABEL, Queue, Share};
 use super::shares::{ABSOLUTE_LIMITS, CAPACITY_MODES, ONE_MODE};
 use super::vector::Measure;
-use crate::report::wording::{listing, named, rounded};
+use crate::report::wording::{listing, rounded};
 use crate::report::{Effect, Fix, Rule};
 use crate::yarn::settings::rules::{scheduler, two_queues};
+use crate::yarn::settings::words::{named, percent};
 use crate::yarn::settings::{Amounts, Entry};
 
 pub(super) const CAPACITY_SUM: Rule = Rule {
@@ -78,7 +79,7 @@ impl<'q, 'a> Measures<'q, 'a> {
         let (mut uses, mut entry) = (Vec::new(), None);
         for (used, word) in self.by_measure.iter().zip([" is absolute", " is a percentage", " is a weight"]) {
             if let Some((queue, share)) = used.filter(|_| self.by_measure.iter().flatten().count() > 1) {
-                uses.push(judge.subject(&queue.path, share.label) + word);
+                uses.push(format!("{}{word}", judge.subject(&queue.path, share.label)));
                 entry = share.scope.get(Key::Capacity);
             }
         }
@@ -197,11 +198,14 @@ fn check_sum<'a>(
     for child in children {
         match written(child) {
             Some(_) => terms.push(format!("{} {}", named(child.name()), percent(child.figures(label).capacity))),
-            None if child.may_use(label) => missing.push(*child),
+            None if child.may_use(label) => {
+                terms.push(format!("{} not set", named(child.name())));
+                missing.push(*child);
+            }
             None => {}
         }
     }
-    terms.extend(missing.iter().map(|child| named(child.name()) + " not set"));
+
     let message = format!(
         "The children of {} add up to {}, and they must add up to 100: {}.",
         subject(),
@@ -222,7 +226,7 @@ fn check_sum<'a>(
         problem = problem.fix(
             judge
                 .settings
-                .set_all(title, &[(Key::Capacity.in_scope(&judge.index.scope_name(&only.path, label)), rest)]),
+                .set_all(title, &[(Key::Capacity.in_scope(&judge.index.scope_name(&only.path, label)), rest.text())]),
         );
     }
     let scaling = if is_zero { None } else { scale(judge, children, label, sum) };

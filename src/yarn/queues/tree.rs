@@ -4,12 +4,13 @@ use super::judge::Judge;
 use super::keys::Key;
 use super::model::{Inherited, Queue, Role};
 use super::{auto_creation, inheritance, policies, shares, siblings, values};
-use crate::report::wording::{named, quoted};
 use crate::report::{Effect, Rule};
 use crate::support::{Interner, closest};
 use crate::syntax::limits::{Limit, MAX_DEPTH};
+use crate::syntax::properties::Scan;
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::{scheduler, two_queues};
+use crate::yarn::settings::words::{named, quoted};
 
 pub(super) const QUEUE_LIST: Rule = Rule {
     id: "yarn/queue-list",
@@ -21,8 +22,8 @@ pub(super) const QUEUE_LIST: Rule = Rule {
     good: two_queues!(),
 };
 
-/// Longer paths would make the work grow with the square of the input.
-const STEP_BYTES: usize = 32;
+/// Paths and inherited values are read again for each queue, so their length counts as work.
+const STEP_BYTES: usize = 128;
 
 #[derive(Default)]
 pub(super) struct Tree<'a> {
@@ -45,6 +46,7 @@ impl<'a> Tree<'a> {
         tree
     }
 
+    #[inline(never)]
     pub fn at(&self, path: &str) -> Option<&Queue<'a>> {
         self.queues.get(self.paths.get(path)?)
     }
@@ -68,22 +70,24 @@ impl<'a> Tree<'a> {
     /// The path or short name that `name` is most likely a slip for.
     pub fn nearest(&self, name: &str) -> Option<&str> {
         let names: Vec<&str> =
-            self.queues.iter().map(|queue| if name.contains('.') { &queue.path } else { queue.name() }).collect();
+            self.queues.iter().map(|queue| if name.has(".") { &queue.path } else { queue.name() }).collect();
         names.get(closest(name, &names)?).copied()
     }
 
     fn add(&mut self, judge: &Judge<'a>, path: String, parent: Option<usize>, depth: usize) -> Option<usize> {
-        let steps = judge.index.labels.len() * judge.limits.types.len() + path.len() / STEP_BYTES;
-        if !judge.spend(steps) {
+        let scope = judge.index.scope(&path);
+        let default_label = parent.and_then(|parent| self.queues.get(parent)?.inherited.default_label?.text());
+        let reread = (scope.reread_bytes() + judge.global.reread_bytes()) / STEP_BYTES;
+        let own = (path.len() + default_label.map_or(0, str::len)) / STEP_BYTES;
+        if !judge.spend(judge.index.labels.len().saturating_mul(judge.limits.types.len() + reread).saturating_add(own))
+        {
             return None;
         }
         let id = self.paths.intern(&path);
         if id < self.queues.len() {
             return Some(id);
         }
-        let scope = judge.index.scope(&path);
-        let names: Vec<&str> =
-            scope.text(Key::Queues).unwrap_or_default().split(',').filter(|name| !name.is_empty()).collect();
+        let names = java::tokens(scope.text(Key::Queues).unwrap_or_default());
         let is_flexible = scope.flag(Key::Flexible) == Some(true);
         let is_reservable = scope.flag(Key::Reservable) == Some(true);
         let role = match scope.flag(Key::Managed) {
@@ -155,11 +159,13 @@ fn warn_of_name<'a>(judge: &Judge<'a>, parent: &Queue<'a>, name: &str, is_repeat
     let (fault, help) = match name {
         _ if is_repeat => ("twice, and Hadoop counts its capacity twice", "Keep one."),
         "" => ("after a stray comma, which makes a queue with no name", "Remove that comma."),
-        _ if name.contains('.') => (
+        _ if name.has(".") => (
             "with a dot, which hides it from mappings and short names",
             "Give each level of the path a queues key of its own.",
         ),
-        _ if name.contains([' ', '\n', ';', '"']) => ("as one queue", "Separate names with commas, and use no quotes."),
+        _ if !name.is_all(|byte| !b" \n;\"".contains(&byte)) => {
+            ("as one queue", "Separate names with commas, and use no quotes.")
+        }
         _ => return,
     };
     let message = format!("{} lists {} {fault}.", named(&parent.path), quoted(name));

@@ -6,11 +6,13 @@ use super::judge::Judge;
 use super::keys::{self, GLOBAL, Key, LABEL, LABELS, NAMES, PREFIX, QUEUE};
 use super::tree::Tree;
 use super::values::places;
-use crate::report::wording::{counted, named};
+use crate::report::wording::counted;
 use crate::report::{Effect, Rule};
 use crate::support::closest;
+use crate::syntax::properties::Scan;
 use crate::yarn::settings::Entry;
 use crate::yarn::settings::rules::two_queues;
+use crate::yarn::settings::words::named;
 
 pub(super) const UNUSED_KEY: Rule = Rule {
     id: "yarn/unused-key",
@@ -52,7 +54,7 @@ pub(super) fn check_label_keys(judge: &Judge) {
         let fix = judge
             .settings
             .rename(&[entry], entry.key, &[entry.key, ".capacity"].concat())
-            .filter(|_| entry.key.contains("root."));
+            .filter(|_| entry.key.has("root."));
         judge.settings.report(
             entry,
             LABEL_KEY.problem(Effect::Rejects, message, "End it with .capacity or .maximum-capacity.").fix(fix),
@@ -64,8 +66,11 @@ pub(super) fn check_label_keys(judge: &Judge) {
 pub(super) fn check<'a>(judge: &Judge<'a>, tree: &Tree<'a>, was_queue: &dyn Fn(&str) -> bool) {
     for entry in judge.settings.entries().iter().filter(|entry| !entry.key.starts_with(PREFIX)) {
         // Other keys are variables or belong to yarn-site.xml.
-        let from_root =
-            entry.key.find("root.").and_then(|at| entry.key.get(at..)).filter(|rest| keys::split(rest).is_some());
+        let from_root = entry
+            .key
+            .cut("root.")
+            .and_then(|(before, _)| entry.key.get(before.len()..))
+            .filter(|rest| keys::split(rest).is_some());
         if let Some(rest) = from_root.filter(|_| !entry.is_variable()) {
             report(judge, entry, "lacks the scheduler's prefix", Some([PREFIX, rest].concat()));
         }
@@ -73,11 +78,11 @@ pub(super) fn check<'a>(judge: &Judge<'a>, tree: &Tree<'a>, was_queue: &dyn Fn(&
     for scope in &judge.index.scopes {
         let (owner, label) = scope
             .name
-            .split_once(LABELS)
-            .map_or((scope.name, None), |(owner, label)| (owner.trim_end_matches('.'), Some(label)));
+            .cut(LABELS)
+            .map_or((scope.name, None), |(owner, label)| (owner.strip_suffix('.').unwrap_or(owner), Some(label)));
         let allowed = match tree.at(owner) {
             _ if scope.name.is_empty() => GLOBAL,
-            _ if owner.ends_with(TEMPLATE) || owner.contains("auto-queue-creation-v2.") => u8::MAX,
+            _ if owner.ends_with(TEMPLATE) || owner.has("auto-queue-creation-v2.") => u8::MAX,
             Some(_) if label.is_some() => LABEL,
             Some(queue) => places(queue),
             None => 0,
@@ -117,13 +122,15 @@ fn check_stranger<'a>(judge: &Judge<'a>, tree: &Tree, entry: &Entry<'a>) {
     }
     // The name is what follows the longest part that is a queue, a label or a template.
     let is_scope = |scope: &str| {
-        tree.at(scope).is_some() || scope.ends_with("template") || scope.rsplit('.').nth(1) == LABELS.strip_suffix('.')
+        tree.at(scope).is_some()
+            || scope.ends_with("template")
+            || scope.cut(LABELS).is_some_and(|(_, label)| !label.has("."))
     };
-    let start = key
-        .rmatch_indices('.')
+    let start = std::iter::successors(Some(key), |scope| Some(scope.cut_last(".")?.0))
+        .skip(1)
         .take(8)
-        .find(|&(at, _)| key.get(..at).is_some_and(is_scope))
-        .map_or(0, |(at, _)| at + 1);
+        .find(|scope| is_scope(scope))
+        .map_or(0, |scope| scope.len() + 1);
     let (scope, name) = key.split_at_checked(start).unwrap_or_default();
     if name.starts_with("ordering-policy.") {
         return;
@@ -147,7 +154,7 @@ fn report<'a>(judge: &Judge<'a>, entry: &Entry<'a>, fault: &str, meant: Option<S
 }
 
 fn check_orphans<'a>(judge: &Judge<'a>, tree: &Tree, scope: &Scope<'a>, path: &str, was_queue: bool) {
-    let mut entries = scope.entries();
+    let mut entries = scope.entries().split_off(scope.strangers.len());
     entries.retain(|entry| {
         let key = entry.key.get(PREFIX.len()..).unwrap_or_default();
         !(entry.is_reported()
@@ -155,17 +162,17 @@ fn check_orphans<'a>(judge: &Judge<'a>, tree: &Tree, scope: &Scope<'a>, path: &s
             || entry.is_variable()
             || (was_queue && key.ends_with(".state")))
     });
-    let (parent, name) = path.rsplit_once('.').unwrap_or(("", path));
+    let (parent, name) = path.cut_last(".").unwrap_or(("", path));
     let is_created = tree.at(parent).is_some_and(|parent| parent.is_flexible);
     let has_tree = tree.queues.len() > 1 || !judge.settings.has_error();
     let Some(&first) = entries.first().filter(|_| !is_created && has_tree && !judge.index.is_uncertain) else { return };
     let mut meant = None;
     if judge.settings.finding_count() < MOST_GUESSES {
         let paths: Vec<&str> = tree.paths.iter().collect();
-        let is_namesake = |known: &&str| known.rsplit('.').next().is_some_and(|known| known.eq_ignore_ascii_case(name));
+        let is_namesake = |known: &&str| known.last_part(".").eq_ignore_ascii_case(name);
         let siblings: Vec<&str> = paths
             .iter()
-            .map(|known| known.rsplit_once('.').filter(|(above, _)| *above == parent).unwrap_or_default().1)
+            .map(|known| known.cut_last(".").filter(|(above, _)| *above == parent).unwrap_or_default().1)
             .collect();
         meant = closest(name, &siblings)
             .or_else(|| paths.iter().position(is_namesake))

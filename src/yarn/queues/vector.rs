@@ -1,5 +1,6 @@
 //! The two readers that Hadoop runs over every capacity: one for absolute resources, one for mixed mode.
 
+use crate::syntax::properties::Scan;
 use crate::yarn::settings::java::{self, is_decimal};
 use crate::yarn::settings::{Amounts, Limits, units};
 
@@ -28,6 +29,7 @@ pub(super) enum Vector {
 }
 
 impl Vector {
+    #[inline(never)]
     pub fn get(&self, slot: usize) -> Option<Part> {
         match self {
             Self::Unset => None,
@@ -36,6 +38,7 @@ impl Vector {
         }
     }
 
+    #[inline(never)]
     pub fn parts(&self) -> &[Part] {
         match self {
             Self::Unset => &[],
@@ -44,10 +47,12 @@ impl Vector {
         }
     }
 
+    #[inline(never)]
     pub fn has(&self, measure: Measure) -> bool {
         self.parts().iter().any(|part| part.measure == measure)
     }
 
+    #[inline(never)]
     pub fn is_all(&self, measure: Measure) -> bool {
         self.has(measure) && self.parts().iter().all(|part| part.measure == measure)
     }
@@ -78,12 +83,12 @@ pub(super) fn is_absolute(text: &str) -> bool {
 }
 
 pub(super) fn is_vector(text: &str) -> bool {
-    text.contains('[') && vector_inside(&text.replace(' ', "")).is_some()
+    text.has("[") && vector_inside(&text.replaced(&[(" ", "")])).is_some()
 }
 
 fn vector_inside(squeezed: &str) -> Option<&str> {
     let inside = inside(squeezed, b'%')?;
-    let pieces: Vec<&str> = inside.split('=').collect();
+    let pieces = java::pieces(inside, "=");
     let [first, middle @ .., last] = pieces.as_slice() else { return None };
     (!first.is_empty() && !last.is_empty() && middle.iter().all(|piece| piece.len() > 1)).then_some(inside)
 }
@@ -91,8 +96,8 @@ fn vector_inside(squeezed: &str) -> Option<&str> {
 /// Each `name=amount`, whole and in its two halves.
 fn pairs(inside: &str) -> Vec<(&str, &str, &str)> {
     let mut pairs = Vec::new();
-    for pair in java::trim(inside).split(',') {
-        if let [name, amount, ..] = *java::split(pair, '=') {
+    for pair in java::trim(inside).parts(",") {
+        if let [name, amount, ..] = *java::split(pair, "=") {
             pairs.push((pair, java::trim(name), amount));
         }
     }
@@ -103,8 +108,7 @@ fn pairs(inside: &str) -> Vec<(&str, &str, &str)> {
 pub(super) fn absolute(text: &str, limits: &Limits) -> Result<Amounts, String> {
     let mut amounts = Amounts::default();
     for (pair, name, amount) in inside(text, b'=').map(pairs).unwrap_or_default() {
-        let digits = amount.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
-        let unit = amount.get(digits.len()..).unwrap_or_default();
+        let (digits, unit) = amount.span_back(|byte| byte.is_ascii_alphabetic());
         if let Some(slot) = limits.slot(name).filter(|_| units::is_known(unit)) {
             let amount = java::parse_long(digits).and_then(|amount| in_mebibytes(amount, unit)).ok_or(pair)?;
             amounts.set(slot, if slot == 1 { (amount as i32).into() } else { amount });
@@ -120,12 +124,12 @@ fn in_mebibytes(amount: i64, unit: &str) -> Option<i64> {
 
 /// Reads `50`, `2w` or `[memory=50%,vcores=2w]`; any other text is unset. The error is the pair that Hadoop fails on.
 pub(super) fn vector(text: &str, limits: &Limits) -> Result<Read, String> {
-    let squeezed = text.replace(' ', "");
+    let squeezed = text.replaced(&[(" ", "")]);
     let Some(inside) = vector_inside(&squeezed) else {
-        let line = squeezed.split(['\n', '\r']).next().unwrap_or_default();
+        let line = squeezed.span(|byte| byte != b'\n' && byte != b'\r').0;
         let (number, measure) =
             line.strip_suffix('w').map_or((line, Measure::Percentage), |number| (number, Measure::Weight));
-        if number.is_empty() || !number.chars().all(is_decimal) {
+        if number.is_empty() || !number.is_all(is_decimal) {
             return Ok(Read::of(Vector::Unset));
         }
         return Ok(Read::of(Vector::Uniform(Part { measure, amount: java::parse_float(number).ok_or(line)? })));
@@ -133,12 +137,12 @@ pub(super) fn vector(text: &str, limits: &Limits) -> Result<Read, String> {
     let mut parts = vec![Part::default(); limits.types.len()];
     let mut read = Read::of(Vector::Unset);
     for (pair, name, written) in pairs(inside) {
-        let suffix = written.trim_start_matches(is_decimal);
-        if suffix.contains(is_decimal) {
+        let (number, suffix) = written.span(is_decimal);
+        if !suffix.is_all(|byte| !is_decimal(byte)) {
             read.unknown_unit.get_or_insert_with(|| pair.into());
             continue;
         }
-        let amount = written.strip_suffix(suffix).and_then(java::parse_float).ok_or(pair)?;
+        let amount = java::parse_float(number).ok_or(pair)?;
         let (measure, amount) = match suffix {
             "" => (Measure::Absolute, amount),
             "%" => (Measure::Percentage, amount),

@@ -4,9 +4,10 @@ use super::index::Scope;
 use super::judge::Judge;
 use super::keys::Key;
 use super::vector::{self, Vector};
-use crate::report::wording::{named, quoted};
 use crate::report::{Effect, Rule};
+use crate::syntax::properties::Scan;
 use crate::yarn::settings::rules::{scheduler, two_queues};
+use crate::yarn::settings::words::{named, quoted};
 use crate::yarn::settings::{Amounts, Entry, Limits, java};
 
 pub(super) const CAPACITY_VALUE: Rule = Rule {
@@ -86,7 +87,7 @@ impl Written {
         };
         let is_no_limit = slot.key == Key::Maximum && java::parse_float(text) == Some(-1.0);
         let fix = if is_no_limit { judge.settings.set(entry, true, "100") } else { None };
-        let help = if slot.key == Key::Capacity && !text.contains('[') {
+        let help = if slot.key == Key::Capacity && !text.has("[") {
             "A capacity is a queue's share of its parent."
         } else {
             help
@@ -110,7 +111,7 @@ impl Written {
         let is_lax = slot.key == Key::Maximum && !slot.is_labelled;
         if text.ends_with('w') && !is_lax {
             if slot.key == Key::Capacity {
-                written.weight = text.split('w').next().and_then(java::parse_float).ok_or(Fault::NoNumber)?;
+                written.weight = java::parse_float(text.span(|byte| byte != b'w').0).ok_or(Fault::NoNumber)?;
             }
             if (written.weight < -1e-6 && (written.weight + 1.0).abs() > 1e-6) || written.weight > 10000.0 {
                 return Err(Fault::Range("10000w"));

@@ -11,6 +11,7 @@ pub(super) fn slot_of(amounts: &[i64], slot: usize) -> i64 {
 }
 
 impl Amounts {
+    #[inline(never)]
     pub fn from_fn(slots: usize, amount: &dyn Fn(usize) -> i64) -> Self {
         Self((0..slots).map(amount).collect())
     }
@@ -19,6 +20,7 @@ impl Amounts {
         slot_of(self, slot)
     }
 
+    #[inline(never)]
     pub fn set(&mut self, slot: usize, amount: i64) {
         self.0.resize(self.len().max(slot + 1), 0);
         if let Some(held) = self.0.get_mut(slot) {
@@ -34,20 +36,24 @@ impl Amounts {
         self.get(1)
     }
 
+    #[inline(never)]
     pub fn is_zero(&self) -> bool {
         self.iter().all(|&amount| amount == 0)
     }
 
     /// Multiplies and truncates, as Hadoop does.
+    #[inline(never)]
     pub fn scaled(&self, factor: f64) -> Self {
         Self::from_fn(self.len(), &|slot| (self.get(slot) as f64 * factor) as i64)
     }
 
+    #[inline(never)]
     pub fn plus(&self, other: &Self) -> Self {
         Self::from_fn(self.len().max(other.len()), &|slot| self.get(slot).wrapping_add(other.get(slot)))
     }
 
     /// The first slot in which this is more than `limit`.
+    #[inline(never)]
     pub fn first_above(&self, limit: &Self) -> Option<usize> {
         (0..self.len().max(limit.len())).find(|&slot| self.get(slot) > limit.get(slot))
     }

@@ -1,10 +1,12 @@
 //! Settings that name a Java class.
 
 use super::rules::CLASS;
-use super::{Entry, Settings};
+use super::{Entry, Settings, java};
 use crate::report::Effect;
-use crate::report::wording::{listing, named, quoted};
+use crate::report::wording::listing;
 use crate::support::closest;
+use crate::syntax::properties::Scan;
+use crate::yarn::settings::words::{named, quoted};
 
 /// What Hadoop itself offers for a setting.
 pub(crate) struct Classes {
@@ -24,7 +26,7 @@ impl Classes {
         if let Some(place) = known.iter().position(|known| known == text) {
             return Some(place);
         }
-        let simple = text.rsplit('.').next().unwrap_or_default().trim();
+        let simple = java::trim(text.last_part("."));
         let begins = |name: &&str| {
             simple.len() > 5 && name.get(..simple.len()).is_some_and(|start| start.eq_ignore_ascii_case(simple))
         };
@@ -33,15 +35,14 @@ impl Classes {
             .or(class.map(|class| self.words.len() + class))
             .and_then(|place| known.get(place));
         let setting = format!("{} names {}", named(entry.key), named(text));
-        let problem = if !text.contains('.') || (meant.is_some() && text.trim().starts_with("org.apache.hadoop.")) {
+        let problem = if !text.has(".") || (meant.is_some() && java::trim(text).starts_with("org.apache.hadoop.")) {
             let choices = if self.words.is_empty() { known.as_slice() } else { known.get(..self.words.len())? };
             let help = match meant {
                 Some(meant) => format!("Did you mean {meant}?"),
                 None => format!("Use {}, or the full name of a class of your own.", listing(choices, "or")),
             };
-            let fix = meant.filter(|_| entry.text().is_some_and(|whole| whole.trim() == text.trim()));
-            let is_safe = meant
-                .is_some_and(|meant| meant.rsplit('.').next().is_some_and(|name| name.eq_ignore_ascii_case(simple)));
+            let fix = meant.filter(|_| entry.text().is_some_and(|whole| java::trim(whole) == java::trim(text)));
+            let is_safe = meant.is_some_and(|meant| meant.last_part(".").eq_ignore_ascii_case(simple));
             CLASS
                 .problem(Effect::Rejects, setting + ", which Hadoop cannot load.", help)
                 .fix(fix.and_then(|meant| settings.set(entry, is_safe, meant)))

@@ -72,6 +72,7 @@ impl Entry<'_> {
     }
 
     /// Whether it belongs to the scheduler or to the limits and switches around it.
+    #[inline(never)]
     pub fn matters(&self) -> bool {
         FAMILIES.iter().any(|family| self.key.starts_with(family))
     }

@@ -2,10 +2,10 @@
 
 use super::{Entry, Expanded, Settings};
 use crate::check::{Change, Checker};
-use crate::report::wording::{named, quoted};
 use crate::report::{Effect, Fix, Problem, Severity, Words};
 use crate::support::sort_by;
 use crate::syntax::Node;
+use crate::yarn::settings::words::{named, quoted};
 
 /// Adding or renaming a key takes a pass over all keys. Past this many keys passed, problems come without such fixes.
 const MOST_SEARCHED: usize = 500_000;
@@ -23,6 +23,7 @@ pub(super) enum Place {
 }
 
 impl Finding<Node<'_>> {
+    #[inline(never)]
     pub fn report(self, cx: &mut Checker) {
         match self.place {
             Place::Key => cx.report_key(self.node, self.problem),
@@ -43,15 +44,18 @@ impl<'a> Settings<'a> {
         self.note(entry.place, place, if entry.is_overridable { Self::unconfirmed(problem) } else { problem });
     }
 
+    #[inline(never)]
     pub fn report(&self, entry: &Entry, problem: Problem) {
         self.note_entry(entry, Place::Value, problem);
     }
 
+    #[inline(never)]
     pub fn report_key(&self, entry: &Entry, problem: Problem) {
         self.note_entry(entry, Place::Key, problem);
     }
 
     /// Reports on an entry or, with none, on the configuration as a whole.
+    #[inline(never)]
     pub fn report_on(&self, entry: Option<&Entry>, problem: Problem) {
         match entry {
             Some(entry) => self.report(entry, problem),
@@ -113,6 +117,7 @@ impl<'a> Settings<'a> {
     }
 
     /// A fix that gives an entry another value, unless it takes its value from a variable.
+    #[inline(never)]
     pub fn set(&self, entry: &Entry, safe: bool, value: &str) -> Option<Fix> {
         overwrite(entry, value)?.titled(format!("Change it to {}", quoted(value)).into(), safe)
     }

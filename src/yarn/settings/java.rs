@@ -1,23 +1,29 @@
 //! Text read the way Java and Hadoop read it. `None` stands for a NumberFormatException.
 
 use crate::support::parse_decimal;
+use crate::syntax::properties::Scan;
 
 /// Java's `trim`, which strips control characters and spaces but no Unicode blank.
+#[inline(never)]
 pub(crate) fn trim(text: &str) -> &str {
-    text.trim_matches(|letter| letter <= ' ')
+    let is_blank = |byte| byte <= b' ';
+    text.span(is_blank).1.span_back(is_blank).0
 }
 
 /// `Long.parseLong`: a sign and digits, with nothing around them.
+#[inline(never)]
 pub(crate) fn parse_long(text: &str) -> Option<i64> {
     text.parse().ok()
 }
 
 /// `Integer.parseInt`.
+#[inline(never)]
 pub(crate) fn parse_int(text: &str) -> Option<i32> {
     parse_long(text)?.try_into().ok()
 }
 
 /// A whole number in a Hadoop setting, which is trimmed and may be hexadecimal.
+#[inline(never)]
 pub(crate) fn parse_setting(text: &str) -> Option<i64> {
     let text = trim(text);
     let (sign, unsigned) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
@@ -39,24 +45,40 @@ pub(crate) fn parse_float(text: &str) -> Option<f32> {
         ("NaN", _) => f64::NAN,
         ("Infinity", _) => f64::INFINITY,
         (_, Some(digits)) => hexadecimal_float(digits)?,
-        _ if bare.starts_with(is_decimal) => parse_decimal(bare)?,
+        _ if bare.bytes().next().is_some_and(is_decimal) => parse_decimal(bare)?,
         _ => return None,
     };
     Some((sign * size) as f32)
 }
 
 /// `true` or `false`, in any case.
+#[inline(never)]
 pub(crate) fn parse_boolean(text: &str) -> Option<bool> {
     [true, false].into_iter().find(|&flag| trim(text).eq_ignore_ascii_case(if flag { "true" } else { "false" }))
 }
 
-pub(crate) fn is_decimal(letter: char) -> bool {
-    letter.is_ascii_digit() || letter == '.'
+pub(crate) fn is_decimal(byte: u8) -> bool {
+    byte.is_ascii_digit() || byte == b'.'
+}
+
+/// Every piece, the empty ones too.
+#[inline(never)]
+pub(crate) fn pieces<'a>(text: &'a str, separator: &'static str) -> Vec<&'a str> {
+    text.parts(separator).collect()
+}
+
+/// What a StringTokenizer finds between commas: it skips empty pieces, and trims none.
+#[inline(never)]
+pub(crate) fn tokens(text: &str) -> Vec<&str> {
+    let mut tokens = pieces(text, ",");
+    tokens.retain(|token| !token.is_empty());
+    tokens
 }
 
 /// Java's `split`, which drops the empty pieces at the end.
-pub(crate) fn split(text: &str, separator: char) -> Vec<&str> {
-    let mut pieces: Vec<&str> = text.split(separator).collect();
+#[inline(never)]
+pub(crate) fn split<'a>(text: &'a str, separator: &'static str) -> Vec<&'a str> {
+    let mut pieces = pieces(text, separator);
     while !text.is_empty() && pieces.last() == Some(&"") {
         pieces.pop();
     }
@@ -64,7 +86,8 @@ pub(crate) fn split(text: &str, separator: char) -> Vec<&str> {
 }
 
 /// The trimmed pieces that are not blank.
-pub(crate) fn items(text: &str, separator: char) -> Vec<&str> {
+#[inline(never)]
+pub(crate) fn items<'a>(text: &'a str, separator: &'static str) -> Vec<&'a str> {
     let mut pieces = split(text, separator);
     pieces.retain_mut(|piece| {
         *piece = trim(piece);
@@ -85,11 +108,11 @@ fn hexadecimal_digits(text: &str) -> Option<&str> {
 }
 
 fn hexadecimal_float(text: &str) -> Option<f64> {
-    let (digits, exponent) = text.split_once(['p', 'P'])?;
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let (digits, exponent) = text.cut("p").or(text.cut("P"))?;
+    let (whole, fraction) = digits.cut(".").unwrap_or((digits, ""));
     let mut value = None;
-    for digit in whole.chars().chain(fraction.chars()) {
-        value = Some(value.unwrap_or(0.0) * 16.0 + f64::from(digit.to_digit(16)?));
+    for digit in whole.bytes().chain(fraction.bytes()) {
+        value = Some(value.unwrap_or(0.0) * 16.0 + f64::from(char::from(digit).to_digit(16)?));
     }
     Some(value? * 2f64.powi(parse_int(exponent)?.saturating_sub(4 * fraction.len() as i32)))
 }

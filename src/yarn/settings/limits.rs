@@ -4,9 +4,10 @@ use super::rules::{ALLOCATION_LIMITS, RESOURCE_TYPE};
 use super::{Amounts, Calculator, Classes, Entry, Settings, java};
 use crate::check::Checker;
 use crate::report::Effect;
-use crate::report::wording::{named, quoted};
 use crate::support::sort_by;
+use crate::syntax::properties::Scan;
 use crate::yarn::Resource;
+use crate::yarn::settings::words::{Word, named, quoted};
 
 const TYPES: &str = "yarn.resource-types";
 const CALCULATOR: &str = "yarn.scheduler.capacity.resource-calculator";
@@ -50,7 +51,7 @@ impl Limits {
         let Some((entry, listed)) = settings.entry(TYPES).and_then(|entry| Some((entry, entry.text()?))) else {
             return limits;
         };
-        let mut names = java::items(listed, ',');
+        let mut names = java::items(listed, ",");
         if names.len() > MOST_TYPES {
             let message = format!("{TYPES} lists {} types, which is past this checker's limit of 64.", names.len());
             settings.report(
@@ -134,13 +135,19 @@ impl Limits {
     }
 
     /// The slot of a type, where `memory` also names the first.
+    #[inline(never)]
     pub fn slot(&self, name: &str) -> Option<usize> {
         if name == "memory" { Some(0) } else { self.types.iter().position(|known| known.name == name) }
     }
 
     /// An amount in words: `2048 MB`, `4 vcores`, `1 yarn.io/gpu`.
     pub fn describe(&self, slot: usize, amount: i64) -> String {
-        format!("{amount} {}", self.types.get(slot).filter(|_| slot > 0).map_or("MB", |known| &known.name))
+        self.word(slot, amount).text()
+    }
+
+    #[inline(never)]
+    pub fn word(&self, slot: usize, amount: i64) -> Word<'_> {
+        Word::Amount(amount, self.types.get(slot).filter(|_| slot > 0).map_or("MB", |known| &known.name))
     }
 
     /// A resource by slot. Types that are not declared are dropped, as Hadoop drops them.
@@ -201,11 +208,12 @@ fn standard_range(settings: &Settings, resource: &str, defaults: [i64; 2]) -> [i
 
 /// `name` or `some.domain/name`.
 fn is_type_name(text: &str) -> bool {
-    let (domain, name) = text.split_once('/').unwrap_or(("a", text));
+    let (domain, name) = text.cut("/").unwrap_or(("a", text));
     let holds_only =
         |text: &str, signs: &[u8]| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || signs.contains(&byte));
-    let is_label = |label: &str| !label.is_empty() && label.trim_matches('-') == label && holds_only(label, b"-");
-    domain.split('.').all(is_label)
+    let is_label =
+        |label: &str| !label.is_empty() && !label.starts_with('-') && !label.ends_with('-') && holds_only(label, b"-");
+    domain.parts(".").all(is_label)
         && name.starts_with(|first: char| first.is_ascii_alphabetic())
         && holds_only(name, b"_.-")
 }

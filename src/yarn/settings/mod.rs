@@ -13,6 +13,7 @@ mod limits;
 pub(crate) mod rules;
 pub(crate) mod units;
 mod variables;
+pub(crate) mod words;
 
 pub(crate) use amounts::Amounts;
 pub use calculator::Calculator;
@@ -24,10 +25,11 @@ pub(super) use rules::RULES;
 
 use crate::check::{Checker, ContextText, Opened, Part};
 use crate::report::Effect;
-use crate::report::wording::{named, quoted};
 use crate::support::Interner;
 use crate::syntax::limits::{Limit, MAX_TEXT_BYTES};
+use crate::syntax::properties::Scan;
 use crate::syntax::{Node, Tag, properties};
+use crate::yarn::settings::words::{named, quoted};
 use entry::Expanded;
 use findings::{Finding, Place};
 use rules::{SETTING_VALUE, UNKNOWABLE_SETTING};
@@ -166,6 +168,7 @@ impl<'a> Settings<'a> {
         &self.entries
     }
 
+    #[inline(never)]
     pub fn entry(&self, key: &str) -> Option<&Entry<'a>> {
         self.entries.get(self.keys.get(key)?)
     }
@@ -180,6 +183,7 @@ impl<'a> Settings<'a> {
     }
 
     /// The value with its variables expanded. It is not trimmed.
+    #[inline(never)]
     pub fn text(&self, key: &str) -> Option<&str> {
         self.entry(key)?.text()
     }
@@ -218,9 +222,7 @@ impl<'a> Settings<'a> {
         let value = java::parse_float(entry.text()?);
         if value.is_none() {
             // 10% could be meant as 10 or as 0.1.
-            self.unparsable(entry, "a number", &|text| {
-                java::parse_float(text).is_some() && !entry.written.contains('%')
-            });
+            self.unparsable(entry, "a number", &|text| java::parse_float(text).is_some() && !entry.written.has("%"));
         }
         value
     }
@@ -240,8 +242,11 @@ impl<'a> Settings<'a> {
             }
             None => "Write it without a unit, a percent sign, quotes or a thousands separator.".into(),
         };
-        let tidied = text.trim_matches(|letter: char| letter.is_whitespace() || "\"'%\u{200b}".contains(letter));
-        let fix = Some(tidied).filter(|tidied| reads(tidied)).and_then(|tidied| self.set(entry, true, tidied));
+        let is_stray = |byte: u8| !byte.is_ascii_graphic() || b"\"'%".contains(&byte);
+        let tidied = text.span(is_stray).1.span_back(is_stray).0;
+        // Of what lies outside ASCII, only a blank is sure to mean nothing.
+        let is_safe = text.trim().is_ascii();
+        let fix = Some(tidied).filter(|tidied| reads(tidied)).and_then(|tidied| self.set(entry, is_safe, tidied));
         let message = format!("{} is {}, and Hadoop needs {needed}.", named(entry.key), quoted(text));
         self.report(entry, SETTING_VALUE.problem(Effect::Rejects, message, help).fix(fix));
         None

@@ -1,5 +1,7 @@
 //! `${name}` in a value, expanded as Hadoop expands it.
 
+use crate::syntax::properties::Scan;
+
 /// Hadoop gives up at this many substitutions.
 const MOST_SUBSTITUTIONS: usize = 20;
 
@@ -36,8 +38,8 @@ pub(super) fn expand<'a>(
 pub(super) fn first_variable(text: &str) -> Option<(&str, &str, &str)> {
     let mut rest = text;
     loop {
-        rest = rest.split_once("${")?.1;
-        let (name, after) = rest.split_at_checked(rest.find(['}', ' ', '$'])?)?;
+        rest = rest.cut("${")?.1;
+        let (name, after) = rest.span(|byte| !b"} $".contains(&byte));
         if let Some(after) = after.strip_prefix('}').filter(|_| !name.is_empty()) {
             return Some((text.get(..text.len() - rest.len() - 2)?, name, after));
         }

@@ -2,9 +2,10 @@
 
 use crate::report::Value;
 use crate::syntax::json::{self, Json};
+
 use crate::syntax::properties::{Properties, nearest_key, scalar};
 use crate::syntax::splice::{indentation, line_end};
-use crate::syntax::xml::{Xml, escape, insert_after, insert_into};
+use crate::syntax::xml::{Xml, escape, in_attribute, insert_after, insert_into};
 use crate::syntax::{Dialect, Node, Splice, Step, separated};
 
 #[derive(Clone, Copy)]
@@ -31,7 +32,7 @@ impl Dialect for Keys {
             }
             _ if step.node().parent().is_none() => None,
             (Self::Xml, Step::Rename(node, key)) => {
-                Some(vec![Splice::new(node.site().key, escape(key).replace('"', "&quot;"))])
+                Some(vec![Splice::new(node.site().key, in_attribute(&escape(key)))])
             }
             (Self::Xml, Step::Set(_, value)) => scalar(value).and_then(|_| Xml.splices(step)),
             (Self::Xml, _) => Xml.splices(step),

@@ -6,10 +6,11 @@ mod xml;
 
 use super::rules::REPEATED_SETTING;
 use crate::report::Effect;
-use crate::report::wording::named;
 use crate::support::Interner;
+use crate::syntax::properties::Scan;
 use crate::syntax::splice::whole_lines;
 use crate::syntax::{Builder, Node, Reading, Span, Splice, Tag, Tape, properties};
+use crate::yarn::settings::words::named;
 use dialect::Keys;
 pub(crate) use dialect::property;
 
@@ -31,10 +32,10 @@ pub(crate) fn read_settings(reading: &mut Reading) -> Option<Tape> {
 pub(crate) fn find(body: &str) -> Vec<Span> {
     let start = body.trim_start();
     let is_line = |line: &str| line.trim_start().starts_with(SCHEDULER);
-    if !body.contains(SCHEDULER) {
+    if !body.has(SCHEDULER) {
         return Vec::new();
     }
-    if !start.starts_with(['<', '{', '[']) && !body.lines().any(is_line) {
+    if !start.starts_with(['<', '{', '[']) && !body.parts("\n").any(is_line) {
         return Vec::new();
     }
     let maps = if start.starts_with(['{', '[']) { json::find(body) } else { Vec::new() };

@@ -2,11 +2,12 @@
 
 use super::FINAL;
 use crate::report::Effect;
-use crate::report::wording::{named, quoted};
+use crate::syntax::properties::Scan;
 use crate::syntax::xml::{ATTRIBUTE, parse_part, site_of, text_of};
 use crate::syntax::{Builder, Reading, Site, Span, Tape};
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::INCOMPLETE_PROPERTY;
+use crate::yarn::settings::words::{named, quoted};
 use roxmltree::Node as Element;
 
 const END: &str = "</configuration>";
@@ -29,8 +30,8 @@ pub(super) fn read(reading: &mut Reading, several_files: bool) -> Option<Tape> {
 }
 
 fn next_file(text: &str) -> Option<usize> {
-    let after = text.split_once(END)?.1.trim_start();
-    after.contains(END).then(|| text.len() - after.len())
+    let after = text.cut(END)?.1.trim_start();
+    after.has(END).then(|| text.len() - after.len())
 }
 
 fn visit(element: Element, shift: usize, reading: &mut Reading, out: &mut Builder) {
