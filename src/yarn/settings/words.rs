@@ -22,7 +22,8 @@ impl Display for Word<'_> {
             Self::Float(number) => wording::numeral(wording::shortest(number)),
             Self::Percent(fraction) => wording::rounded(f64::from(fraction) * 100.0, 3),
             Self::Share(path, label) => return write!(out, "{} (label {})", named(path), named(label)),
-            Self::Amount(amount, unit) => return write!(out, "{amount} {unit}"),
+            Self::Amount(1, "vcores") => return out.write_str("1 vcore"),
+Self::Amount(amount, unit) => return write!(out, "{amount} {unit}"),
         })
     }
 }
