@@ -104,7 +104,7 @@ impl Reader<'_> {
         }
     }
 
-    fn concurrency_group(&mut self, node: Node, cx: &mut Checker) -> Option<String> {
+    fn concurrency_group(&self, node: Node, target: Target, cx: &mut Checker) -> Option<String> {
         if node.is(Tag::Null) {
             if self.api == Api::Java {
                 let problem =
@@ -114,17 +114,27 @@ impl Reader<'_> {
             return Some(String::new());
         }
         let name = cx.string(node)?;
-        if !name.is_empty() {
-            let message = "Ray ignores a concurrency group, except on a method of an actor.";
-            let help = "On a method, make sure that the actor declares this group: an undeclared one kills the actor.";
-            cx.report(node, CALL_OPTION.problem(Effect::Changes, message, help));
-        }
+        let (effect, message) = match (self.api, target) {
+            _ if name.is_empty() => return Some(String::new()),
+            (Api::Python, Target::Task) => {
+                (Effect::Rejects, "Python takes a concurrency group only on an actor's method.")
+            }
+            (Api::Java, Target::Task) => {
+                (Effect::Changes, "Ray ignores a concurrency group, except on an actor's method.")
+            }
+            (_, Target::Actor) => {
+                (Effect::Unknown, "If the actor does not declare this concurrency group, the call kills it.")
+            }
+        };
+        let problem =
+            CALL_OPTION.problem(effect, message, "Name only a group that the actor declares, on a call of its method.");
+        cx.report(node, problem.fix(node.remove().offered("Remove it")));
         Some(name.to_owned())
     }
 
     fn call<'n>(&mut self, node: Node<'n>, target: Target, cx: &mut Checker) -> Option<Call<'n>> {
         let fields = cx.fields(node, &CALL)?;
-        let concurrency_group = fields[4].map_or(Some(String::new()), |node| self.concurrency_group(node, cx));
+        let concurrency_group = fields[4].map_or(Some(String::new()), |node| self.concurrency_group(node, target, cx));
         let fields = fields.map(|field| present(field).filter(|&field| self.allows(field, target, cx)));
         let [name, resources, group_node, index_node, _, selector, custom, accelerator, others @ ..] = fields;
         others.into_iter().flatten().for_each(|option| self.other_option(option, name.is_some(), cx));

@@ -5,7 +5,7 @@ use super::call::CallOutcome;
 use super::call_quantities::Sources;
 use super::context::{Api, Target, python};
 use super::entries::Entry;
-use super::labels::selects;
+
 use super::placement::{About, Case, Scenario};
 use super::placing::{Member, place};
 use super::quantity::{amount, worded};
@@ -235,7 +235,7 @@ impl Call<'_> {
                 .fix(other.and_then(|&other| {
                     self.node.put("bundleIndex", other as usize).offered(format!("Use bundle {other}"))
                 }))
-                .fix(enlarge.and_then(|change| change.offered(format!("Give bundle {index} {wanted}"))))
+                .fix(enlarge.and_then(|change| change.offered(format!("Raise bundle {index} to {wanted}"))))
                 .fix(lower.offered(format!("Ask for {}", worded(name, has.unwrap_or(0.0)))).filter(|_| name == "CPU"));
         self.report_resource(name, problem, cx);
     }
@@ -271,7 +271,7 @@ impl Call<'_> {
     fn check_selector(&self, group: &Group, fitting: &[u32], nodes: &[NodeGroup], cx: &mut Checker) {
         let selector = self.options.label_selector();
         let meets = |node: &NodeGroup, selector: &super::Labels| {
-            selector.iter().try_fold(true, |all, (key, wanted)| Some(all & selects(wanted, node.label(key)?)))
+            selector.iter().try_fold(true, |all, (key, wanted)| Some(all & node.meets(key, wanted)?))
         };
         let (mut may_run, mut may_wait) = (false, false);
         let named = |index: &usize| self.index().is_none_or(|named| named == *index) && !selector.is_empty();

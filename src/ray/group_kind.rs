@@ -8,6 +8,7 @@ use super::formats;
 use super::group_check::{GROUP, Read};
 use super::nodes::read_count;
 use super::placement::GroupOutcome;
+use super::placement::rules::PLACEMENT_UNDECIDED;
 use super::placing::{Member, place, suggest};
 use super::quantity::worded;
 use super::{NodeGroup, PlacementGroupCreationOptions as Group};
@@ -58,7 +59,7 @@ impl<'n> Setting<'n> {
         let (api, nodes) = (Api::of(cx), NodeGroup::given(cx));
         let copies = cx.context("copies").map_or(Some(1), |copies| read_count(copies, cx));
         let list = cx.context("alongside").and_then(|list| cx.list(list));
-        let alongside = list.into_iter().flatten().map(|node| neighbour(node, &mut cx.aside())).collect();
+        let alongside = list.into_iter().flatten().map(|node| neighbour(node, cx)).collect();
         Self { api, nodes, copies, alongside, names: Interner::default() }
     }
 
@@ -89,10 +90,14 @@ impl<'n> Setting<'n> {
 }
 
 /// A group of `alongside`. Its problems are its own check's to report.
-fn neighbour<'n>(node: Node<'n>, quiet: &mut Checker) -> Judged<'n> {
-    let mut reader = Reader::lenient();
+fn neighbour<'n>(node: Node<'n>, cx: &mut Checker) -> Judged<'n> {
+    let (mut reader, quiet) = (Reader::lenient(), &mut cx.aside());
     let read = reader.group_of(node, GROUP.names.map(|name| node.get(name)), quiet);
     let copies = node.get("copies").map_or(Some(1), |copies| read_count(copies, quiet));
+    if read.group.is_none() || copies.is_none() {
+        let message = "A group that runs alongside cannot be read, so what it takes is not counted.";
+        cx.report(node, PLACEMENT_UNDECIDED.problem(Effect::Unknown, message, "Check that group by itself."));
+    }
     Judged { read, node, copies, refused: reader.refused, hung: reader.hung }
 }
 
@@ -103,8 +108,8 @@ fn check_actor(judged: &Judged, cx: &mut Checker) -> Option<()> {
     let (bundle, wanted) = (judged.node.get("bundles")?.children().next()?, worded(name, asked));
     let message = format!("The actor that goes in bundle 0 needs {wanted}, which is more than that bundle has.");
     let problem =
-        CALL_EXCEEDS_BUNDLE.problem(Effect::Rejects, message, format!("Give bundle 0 {wanted}, or ask for less."));
-    cx.report(bundle, problem.fix(Entry::put(bundle, name, asked, cx).offered(format!("Give bundle 0 {wanted}"))));
+        CALL_EXCEEDS_BUNDLE.problem(Effect::Rejects, message, format!("Raise bundle 0 to {wanted}, or ask for less."));
+    cx.report(bundle, problem.fix(Entry::put(bundle, name, asked, cx).offered(format!("Raise bundle 0 to {wanted}"))));
     Some(())
 }
 

@@ -2,6 +2,7 @@
 
 use super::entries::Entry;
 use super::group::NODE_ID_LABEL;
+use super::labels::selects;
 use super::names::{HEAD, MISSPELT_RESOURCE, is_address, meant, names_a_host};
 use super::quantity::{Amount, MOST_ON_A_NODE, WHOLE, amount, is_bytes, is_device, worded};
 use super::{Bundle, Labels};
@@ -108,6 +109,13 @@ impl NodeGroup {
         let value = self.labels.get(key);
         let detected = self.known == Known::Totals || self.known != Known::All && key.starts_with("ray.io/");
         (value.is_some() || !detected).then_some(value)
+    }
+
+    /// Whether the nodes meet one requirement of a selector, or `None` if that is not known.
+    pub(super) fn meets(&self, key: &str, wanted: &str) -> Option<bool> {
+        // A node has these only if its environment sets them, so keeping away from one value is taken to work.
+        let unset = wanted.starts_with('!') && matches!(key, "ray.io/region" | "ray.io/zone" | "ray.io/market-type");
+        self.label(key).map(|value| selects(wanted, value)).or(unset.then_some(true))
     }
 
     /// Whether an empty node may be large enough for a bundle.

@@ -113,7 +113,7 @@ impl Explainer<'_> {
         let mut causes = vec![];
         let mut judged = vec![false; self.model.shapes.len()];
         let others = 0..self.job.bundles.len().min(MISFIT_STEPS / self.model.types.len());
-        for bundle in std::iter::once(self.stuck(judgement)).chain(others) {
+        for bundle in others.chain([self.stuck(judgement)]) {
             let index = self.job.bundles[bundle];
             let shape = &self.model.shapes[index];
             let mut nodes = self.model.types.iter().zip(self.scenario.nodes);

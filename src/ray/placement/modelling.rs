@@ -1,7 +1,8 @@
 //! Turns groups and nodes into a [`Model`].
 
 use super::model::{Amount, Job, Model, NodeType, Shape};
-use crate::ray::labels::selects;
+
+use super::proof::places;
 use crate::ray::nodes::NodeGroup;
 use crate::ray::quantity::{amount, is_device};
 use crate::ray::{Bundle, Labels, PlacementGroupCreationOptions, Strategy};
@@ -13,6 +14,7 @@ use std::fmt::Write;
 pub const PLENTY: Amount = 1_000_000_000_000_000_000;
 /// Ray's sort keeps equal bundles in their written order up to this many.
 const STABLE_UP_TO: usize = 16;
+const SHAPES_TRIED: usize = 32;
 
 /// Something that the groups depend on and that a node group does not tell.
 #[derive(Clone)]
@@ -101,10 +103,9 @@ impl<'a> Modeller<'a> {
         let mut values = Interner::default();
         self.model.types.clear();
         for (entry, node) in nodes.iter().enumerate() {
+            let mut own_gap = None;
             let mut gap = |name: &str, is_label| {
-                if node.count > 0 {
-                    first_gap.get_or_insert_with(|| Gap { entry, name: name.to_owned(), is_label });
-                }
+                own_gap.get_or_insert_with(|| Gap { entry, name: name.to_owned(), is_label });
                 hopeful
             };
             let mut node_type = NodeType { total: vec![], free: vec![], matches: vec![], domains: vec![] };
@@ -114,14 +115,18 @@ impl<'a> Modeller<'a> {
                 node_type.free.push((total - node.used.get(name).map_or(0, amount)).max(0));
             }
             for selector in &self.selectors {
-                node_type.matches.push(selector.iter().all(|&(key, wanted)| match node.label(key) {
-                    Some(value) => selects(wanted, value),
-                    None => gap(key, true),
-                }));
+                let meets = |&(key, wanted): &(&str, &str)| node.meets(key, wanted).unwrap_or_else(|| gap(key, true));
+                node_type.matches.push(selector.iter().all(meets));
             }
             for key in self.topologies.iter() {
                 let value = node.label(key).unwrap_or_else(|| gap(key, true).then_some("?"));
                 node_type.domains.push(value.filter(|value| !value.is_empty()).map(|value| values.intern(value)));
+            }
+            // At its best, a node that still holds no bundle decides nothing.
+            let mut shapes = self.model.shapes.iter().take(SHAPES_TRIED);
+            if first_gap.is_none() && node.count > 0 {
+                first_gap =
+                    own_gap.filter(|_| !hopeful || shapes.any(|shape| places(&self.model, &node_type, shape) > 0));
             }
             self.model.types.push(node_type);
         }

@@ -100,7 +100,7 @@ impl<'a> Scenario<'a> {
         assessment.verdict = match gap {
             // The worst case failed, so only a refusal of the best case is a verdict.
             Some(gap) if !judgement.runs() => {
-                modeller.set_nodes(self.nodes, true);
+                let gap = modeller.set_nodes(self.nodes, true).unwrap_or(gap);
                 let hopeful = judge(&modeller.model, &orders, &counts, judgement.counts, depth);
                 let impossible = matches!(hopeful.finding, Finding::Impossible(_));
                 if impossible { Ok(Judgement { census: None, ..hopeful }) } else { Err(Doubt::Gap(gap)) }
