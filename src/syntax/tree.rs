@@ -3,10 +3,14 @@
 //! A format picks from such a tree and builds its record in another, which is then written onto the tape once.
 
 use super::limits::{Limit, MAX_DEPTH, MAX_ITEMS, MAX_VALUES};
+use super::python::is_among;
 use super::{Builder, Site, Span};
 use crate::support::{Interner, parse_decimal};
 use std::cell::Cell;
 use std::rc::Rc;
+
+/// A long string counts as several values, since each copy of it may have to be read.
+const BYTES_IN_A_VALUE: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
@@ -69,7 +73,8 @@ impl Data {
             };
             size.depth = size.depth.max(inner.depth + 1);
             size.items += inner.items + usize::from(shape == Shape::List);
-            size.values += inner.values + 1;
+            size.values +=
+                inner.values + 1 + (child.key().len() + child.as_str().map_or(0, str::len)) / BYTES_IN_A_VALUE;
             match size {
                 Size { depth: MAX_DEPTH.., .. } => return Self::Past(Limit::Depth),
                 Size { items, .. } if items > MAX_ITEMS => return Self::Past(Limit::Items),
@@ -232,6 +237,16 @@ impl Item {
         if self.is_unknown() { Some(self) } else { self.entry(key).filter(|entry| !entry.is_null()) }
     }
 
+    /// The first entry that is under one of `keys`, which are separated by spaces, and is not null.
+    #[inline(never)]
+    pub fn first_of(&self, keys: &str) -> Option<&Self> {
+        self.children().iter().find(|entry| is_among(entry.key(), keys) && !entry.is_null())
+    }
+
+    pub fn has(&self, keys: &str) -> bool {
+        self.first_of(keys).is_some()
+    }
+
     /// What is under a chain of keys, written with spaces between them.
     #[inline(never)]
     pub fn dig(&self, keys: &str) -> Option<&Self> {
@@ -292,11 +307,16 @@ impl Item {
 
 /// One entry for each key: the last one given, in the place of the first.
 pub fn overriding(entries: &[Item]) -> Vec<Item> {
+    // Renaming or removing the later one would uncover the earlier.
+    merged(entries, |_, later| later.at(Site { key: Span::default(), ..later.site() }))
+}
+
+/// One entry for each key, made of all that are given for it.
+pub fn merged(entries: &[Item], combine: fn(&Item, &Item) -> Item) -> Vec<Item> {
     let (mut keys, mut kept) = (Interner::default(), Vec::new());
     for entry in entries {
         match kept.get_mut(keys.intern(entry.key())) {
-            // Renaming or removing it would uncover the earlier one.
-            Some(earlier) => *earlier = entry.at(Site { key: Span::default(), ..entry.site() }),
+            Some(earlier) => *earlier = combine(earlier, entry),
             None => kept.push(entry.clone()),
         }
     }

@@ -7,8 +7,8 @@ use super::print::python::{
 use super::script::group::{self, translate};
 use super::script::options::{ALL_OPTIONS, BUILT_IN, BUILT_IN_KEYWORDS};
 use super::{logs, serve};
-use crate::report::Value;
 use crate::report::wording::numeral;
+use crate::report::{Action, Value};
 use crate::support::parse_decimal;
 use crate::syntax::python::{self, Python, is_among, literal, rewrite_arguments};
 use crate::syntax::yaml::Yaml;
@@ -25,8 +25,6 @@ pub enum Form {
     Train,
     Options,
     Serve,
-    Llm,
-    Log,
     Nodes,
 }
 
@@ -51,7 +49,12 @@ impl Dialect for Editing {
             }
             (Form::Options, _, Step::Rename(..) | Step::Remove(_)) if is_resource => of_resource(step, parent),
             (Form::Options | Form::Group | Form::Train | Form::Serve, _, Step::Rename(..)) if in_record => None,
-            (Form::Train, "bundles", Step::Set(_, Value::List(bundles))) if in_record => workers(parent, bundles),
+            (Form::Train, "bundles", Step::Set(_, Value::List(bundles))) if in_record => workers(
+                parent,
+                bundles.first().filter(|first| bundles.iter().all(|other| other == *first))?,
+                bundles.len(),
+            ),
+            (Form::Train, ..) if !in_record => self.in_syntax(step).or_else(|| each_worker(step)),
             (Form::Nodes, "count", Step::Set(_, Value::Number(count))) => {
                 // The key of a count stands for the cap that has to rise with it.
                 let (cap, mut splices) = (node.site().key, self.in_syntax(step)?);
@@ -241,13 +244,22 @@ fn of_resource(step: Step, resources: Node) -> Splices {
     rewrite(resources, RESOURCE_KEYWORDS, &resource_arguments(&written))
 }
 
-/// Rewrites a `ScalingConfig` to give these bundles, which it can if they are all alike.
-fn workers(config: Node, bundles: &[Value]) -> Splices {
-    let bundle @ Value::Map(entries) = bundles.first().filter(|first| bundles.iter().all(|other| other == *first))?
-    else {
-        return None;
+/// Sets a resource of every worker, where the config only implies it.
+fn each_worker(step: Step) -> Splices {
+    let (bundle, name, value) = match step {
+        Step::Set(node, value) => (node.parent()?, node.key(), value),
+        Step::Add(node, name, value) => (node, name, value),
+        _ => return None,
     };
-    let count = keyword("num_workers", &bundles.len().into());
+    let (bundles, mut changed) = (bundle.parent().filter(|list| list.key() == "bundles")?, bundle.to_value()?);
+    changed.apply(&[name.into()], &Action::Set { value: value.clone() })?;
+    workers(bundles.parent()?, &changed, bundles.len())
+}
+
+/// Rewrites a `ScalingConfig` to give so many of this bundle.
+fn workers(config: Node, bundle: &Value, count: usize) -> Splices {
+    let Value::Map(entries) = bundle else { return None };
+    let count = keyword("num_workers", &count.into());
     if config.get("bundles")?.children().next()?.to_value().as_ref() == Some(bundle) {
         return rewrite(config, "num_workers", &[count]);
     }

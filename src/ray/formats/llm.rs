@@ -5,7 +5,7 @@ use super::request::{Making, Stop, ask_for_accelerator, count, known, repeated, 
 use super::rules::{self, SERVE};
 use super::serve;
 use crate::report::Effect;
-use crate::syntax::tree::{Entries, Item, overriding};
+use crate::syntax::tree::{Entries, Item, merged};
 use crate::syntax::{Reading, Site};
 
 pub fn group(config: &Item, reading: &mut Reading) -> Making {
@@ -19,20 +19,21 @@ pub fn group(config: &Item, reading: &mut Reading) -> Making {
     let engine = engine_bundles(config, reading)?;
     let mut bundles = known(Some(&engine))?.map_or(&[][..], Item::children).to_vec();
     if let Some(first) = bundles.first_mut() {
-        let mut sum = Entries(first.children().to_vec());
-        for extra in &serve::actor(deployment, reading)?.0 {
-            let own = first.get(extra.key()).and_then(Item::as_number);
-            match own.zip(extra.as_number()) {
-                Some((own, more)) => sum.put_number(extra.key(), own + more, first.span()),
-                None => sum.0.push(extra.clone()),
-            }
-        }
-        *first = Item::map(overriding(&sum.0), first.span());
+        let both = [first.children(), &serve::actor(deployment, reading)?.0].concat();
+        *first = Item::map(merged(&both, sum), first.span());
     }
     let mut fields = Entries::default();
     fields.put("bundles", &Item::list(bundles, engine.span()));
     fields.put_some("strategy", config.dig("placement_group_config strategy"));
-    serve::replicas(fields, deployment, config, Form::Llm, reading)
+    serve::replicas(fields, deployment, config, Form::Plain, reading)
+}
+
+fn sum(one: &Item, other: &Item) -> Item {
+    match (one.as_number(), other.as_number()) {
+        (Some(first), Some(second)) => Item::derived(first + second, one.span()).named(one.key()),
+        (Some(_), None) => other.clone(),
+        (None, _) => one.clone(),
+    }
 }
 
 fn engine_bundles(config: &Item, reading: &mut Reading) -> Result<Item, Stop> {

@@ -114,5 +114,5 @@ pub fn make(span: Span, strategy: Option<&Item>, kind: &str, reading: &mut Readi
         None => fields.put("bundles", &bundles),
     }
     fields.put_some("strategy", strategy);
-    Ok(Made::of(fields, &bundles, Form::Log))
+    Ok(Made::of(fields, &bundles, Form::Plain))
 }

@@ -80,7 +80,7 @@ fn read(reading: &mut Reading, kind: &'static str) -> Option<Tape> {
         }),
     };
     let Made { mut record, mut context, mut form } = made.or_else(|unknown| unknown.map(Made::plain).ok_or(())).ok()?;
-    if let Some(bundles) = record.get("bundles").filter(|_| kind == BUNDLE && form != Form::Plain) {
+    if let Some(bundles) = record.get("bundles").filter(|bundles| kind == BUNDLE && bundles.is_list()) {
         let first = bundles.children().first().filter(|_| !reading.wants_list());
         (record, form) = (first.unwrap_or(bundles).clone(), Form::Plain);
     }

@@ -2,6 +2,7 @@
 
 use super::request::{BUNDLE, CALL, GROUP, Origin, Request, Stop};
 use super::{logs, nodes, script, serve};
+use crate::syntax::limits::{Limit, MAX_ITEMS};
 use crate::syntax::python::{self, Evaluator, Script, is_among};
 use crate::syntax::tree::{Data, Item, Shape};
 use crate::syntax::{Node, Reading, Site, Span, Tag, Tape, json, yaml};
@@ -11,6 +12,8 @@ const FOREIGN_KEYS: &str = "apiVersion spec items headGroupSpec applications dep
     Resources resources_total placement_group_bundles ray_actor_options engine_kwargs CPU GPU TPU";
 /// How many statements from the end of a script a bare list or dict is looked for.
 const LAST_STATEMENTS: usize = 8;
+/// Each Serve config in a string has the limit on aliases to itself.
+const MOST_CONFIGS: usize = 256;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Syntax {
@@ -31,6 +34,7 @@ pub struct Paste<'a> {
     pub status: Option<Item>,
     /// In the order in which they are written.
     pub requests: Vec<Request>,
+    configs: usize,
 }
 
 pub enum Opened<'a> {
@@ -66,16 +70,22 @@ pub fn open<'a>(reading: &mut Reading<'a>, kind: Option<&str>) -> Option<Opened<
             return Some(Opened::Paste(Paste { requests, status, ..paste }));
         }
         if looks_like_yaml(text) {
-            (paste.syntax, paste.documents) = (Syntax::Yaml, yaml::read(reading)?);
+            (paste.syntax, paste.documents) = (Syntax::Yaml, yaml::read(reading)?.children().to_vec());
         } else if is_bracketed && is_meant_as_json(text) {
             return json::read(reading).map(Opened::Record);
         } else {
             paste.add_script(text, Span::new(0, text.len()));
         }
     }
+    // `kubectl get` wraps several objects in a List.
+    for document in std::mem::take(&mut paste.documents) {
+        paste
+            .documents
+            .extend_from_slice(document.get("items").map_or(std::slice::from_ref(&document), Item::children));
+    }
     if kind.is_some() {
         for document in paste.documents.clone() {
-            paste.add_manifest(&document, &document, reading)?;
+            paste.add_manifest(&document, reading)?;
         }
         paste.add_bare_value(reading);
         crate::support::sort_by(&mut paste.requests, |a, b| a.span.start.cmp(&b.span.start));
@@ -138,18 +148,14 @@ impl<'a> Paste<'a> {
         self.scripts.push(script);
     }
 
-    fn add_manifest(&mut self, manifest: &Item, document: &Item, reading: &mut Reading<'a>) -> Option<()> {
+    fn add_manifest(&mut self, manifest: &Item, reading: &mut Reading<'a>) -> Option<()> {
         for file in manifest.under("data") {
-            // An alias points back at a script that has been read.
-            if file.key().ends_with(".py") && yaml::is_literal_block(file) && file.span().start >= self.read_up_to() {
+            if file.key().ends_with(".py") && yaml::is_literal_block(file) {
                 self.add_script(reading.text(), file.span());
             }
         }
         let spec = manifest.get("spec").unwrap_or(manifest);
-        let entrypoint = spec
-            .children()
-            .iter()
-            .find(|entry| is_among(entry.key(), "entrypointNumCpus entrypointNumGpus entrypointResources"));
+        let entrypoint = spec.first_of("entrypointNumCpus entrypointNumGpus entrypointResources");
         if let Some(entry) = entrypoint {
             self.requests.push(Request {
                 kind: CALL,
@@ -157,22 +163,16 @@ impl<'a> Paste<'a> {
                 origin: Origin::Entrypoint(spec.clone()),
             });
         }
-        match spec.get("serveConfigV2") {
-            Some(config) => {
-                yaml::embedded(config, reading)?.iter().for_each(|config| serve::find(config, &mut self.requests))
-            }
-            None => serve::find(manifest, &mut self.requests),
+        let Some(config) = spec.get("serveConfigV2") else {
+            serve::find(manifest, &mut self.requests);
+            return Some(());
+        };
+        self.configs += 1;
+        if self.configs > MOST_CONFIGS || self.requests.len() > MAX_ITEMS {
+            return reading.past_limit(config.span(), Limit::Items);
         }
-        if std::ptr::eq(manifest, document) {
-            for item in manifest.under("items") {
-                self.add_manifest(item, document, reading)?;
-            }
-        }
+        yaml::embedded(config, reading)?.children().iter().for_each(|config| serve::find(config, &mut self.requests));
         Some(())
-    }
-
-    fn read_up_to(&self) -> u32 {
-        self.scripts.last().map_or(0, |script| script.tokens.span(script.tokens.all()).end)
     }
 
     fn add_bare_value(&mut self, reading: &Reading) {
@@ -180,7 +180,7 @@ impl<'a> Paste<'a> {
         let value = self.requests.is_empty().then(|| self.value(&mut Reading::quiet(&quietly)));
         let Some(Ok(Some(value))) = value.filter(|_| !reading.wants_list()) else { return };
         let first = value.children().first().filter(|_| value.is_list()).unwrap_or(&value);
-        let has = |keys| first.children().iter().any(|entry| is_among(entry.key(), keys));
+        let has = |keys| first.has(keys);
         let kind = match has("CPU GPU TPU") {
             true if value.is_map() => BUNDLE,
             true => GROUP,
@@ -194,7 +194,7 @@ impl<'a> Paste<'a> {
     /// True for a Kubernetes object, a Serve config or a launcher's file.
     pub fn is_manifest(&self) -> bool {
         let keys = "apiVersion spec applications deployments headGroupSpec available_node_types";
-        self.documents.iter().any(|document| document.children().iter().any(|entry| is_among(entry.key(), keys)))
+        self.documents.iter().any(|document| document.has(keys))
     }
 
     /// The list or dict that the text comes to, if it is no manifest.

@@ -6,6 +6,7 @@ use super::script::{self, Callsite};
 use super::{llm, logs, nodes, rules, serve};
 use crate::report::Effect;
 use crate::report::wording::numeral;
+use crate::syntax::limits::{Limit, MAX_ITEMS};
 use crate::syntax::python::Evaluator;
 use crate::syntax::tree::{Data, Entries, Item};
 use crate::syntax::{Reading, Site, Span, Text};
@@ -78,23 +79,30 @@ pub struct Maker<'a> {
     paste: &'a Paste<'a>,
     kind: &'static str,
     evaluators: Vec<Evaluator<'a>>,
+    /// How many it has made in all.
+    bundles: usize,
 }
 
 impl<'a> Maker<'a> {
     pub fn new(paste: &'a Paste<'a>, kind: &'static str) -> Self {
         let evaluators = paste.scripts.iter().map(|script| Evaluator::new(script, script::KEPT_CALLS)).collect();
-        Self { paste, kind, evaluators }
+        Self { paste, kind, evaluators, bundles: 0 }
     }
 
     pub fn make(&mut self, request: &Request, reading: &mut Reading) -> Making {
-        match &request.origin {
+        if self.bundles > MAX_ITEMS {
+            return Ok(Made::plain(Data::Past(Limit::Items).at(Site::default())));
+        }
+        let made = match &request.origin {
             Origin::Script(index, call) => script::make(call, self.evaluators.get_mut(*index).ok_or(None)?, reading),
             Origin::Deployment(deployment) => serve::group(deployment, reading),
             Origin::Llm(config) => llm::group(config, reading),
             Origin::Entrypoint(spec) => nodes::kuberay::entrypoint(spec, reading),
             Origin::Demand(strategy) => logs::make(request.span, strategy.as_ref(), self.kind, reading),
             Origin::Bare(value) => Ok(bare(value, self.kind, reading)),
-        }
+        }?;
+        self.bundles += made.record.under("bundles").len() + made.record.under("group bundles").len();
+        Ok(made)
     }
 
     /// The other deployments of a Serve config, which run at the same time.
@@ -111,7 +119,7 @@ impl<'a> Maker<'a> {
                 let mut fields = Entries(made.record.children().to_vec());
                 fields.put_some("name", made.context.get("deployment"));
                 fields.put_some("copies", made.context.get("copies"));
-                others.push(fields.at(made.record.site()));
+                others.push(if made.record.is_map() { fields.at(made.record.site()) } else { made.record });
             }
         }
         (!others.is_empty()).then(|| Item::list(others, Span::default()))

@@ -25,12 +25,11 @@ const EXCLUSIVE: [(&str, &str); 3] = [
 
 /// Finds the deployments in a config, or in any part of one that was pasted alone.
 pub fn find(config: &Item, requests: &mut Vec<Request>) {
-    let has = |keys| config.children().iter().any(|entry| is_among(entry.key(), keys));
     let span = config.site().entry;
     let span = if span.is_empty() { config.span() } else { span };
-    if has("model_loading_config engine_kwargs") {
+    if config.has("model_loading_config engine_kwargs") {
         requests.push(Request { kind: GROUP, span, origin: Origin::Llm(config.clone()) });
-    } else if has(OPTIONS) || config.get("ray_actor_options").is_some_and(asks_for_something) {
+    } else if config.has(OPTIONS) || config.get("ray_actor_options").is_some_and(asks_for_something) {
         requests.push(Request { kind: GROUP, span, origin: Origin::Deployment(config.clone()) });
     } else {
         let holders = "applications deployments args llm_configs llm_config prefill_config decode_config";

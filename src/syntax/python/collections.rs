@@ -5,9 +5,6 @@ use crate::syntax::limits::{Limit, MAX_ITEMS};
 use crate::syntax::tree::{Data, Item, Shape, inherit, overriding};
 use crate::syntax::{Site, Span};
 
-/// Evaluating an element again costs far more than copying one.
-const STEPS_FOR_EACH_TOKEN: usize = 3;
-
 const NO_COLON: (&str, &str) = ("Python expects a key, a colon and a value here.", "Write it as \"CPU\": 1.");
 const FLOAT_RANGE: (&str, &str) = ("range() takes only ints.", "Divide with // instead of /, or use int().");
 
@@ -48,6 +45,7 @@ impl Evaluator<'_> {
 
     fn container(&mut self, shape: Shape, whole: Stretch, open: usize) -> Item {
         let (inside, mut gathered) = (self.tokens.inside(open), Gathered::default());
+        self.spend(inside.len() / 8, whole.clone());
         let result = match self.tokens.find(inside.clone(), "for") {
             Some(clause) => self.comprehension(shape, inside.start..clause, clause..inside.end, &mut gathered),
             None => self.tokens.parts(inside).into_iter().try_for_each(|part| self.gather(shape, part, &mut gathered)),
@@ -166,8 +164,9 @@ impl Evaluator<'_> {
         let varies = whole.clone().any(|at| at != target && self.tokens.word(at) == name);
         let first = gathered.entries.len();
         gathered.computed |= varies;
-        for item in source.children().iter().take(if varies { usize::MAX } else { 1 }) {
-            self.spend(STEPS_FOR_EACH_TOKEN * whole.len(), whole.clone());
+        let rounds = if varies { source.children().len() } else { 1 };
+        self.spend(rounds.saturating_mul(whole.len()), whole.clone());
+        for item in source.children().iter().take(rounds) {
             self.locals.push(item.named(name));
             let result = self.comprehension(shape, element.clone(), rest.clone(), gathered);
             self.locals.pop();

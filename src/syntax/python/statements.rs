@@ -5,7 +5,7 @@ use super::{Kind, Meaning, Script, Stretch, Tokens};
 use crate::syntax::Span;
 use crate::syntax::limits::MAX_DEPTH;
 
-const AUGMENTED: &str = "+= -= *= /= //= %= **= |= &= ^= <<= >>= @=";
+const ASSIGNING: &str = "= += -= *= /= //= %= **= |= &= ^= <<= >>= @=";
 const CHANGING_METHODS: &str = "append extend insert pop popitem remove clear update setdefault sort reverse";
 /// Called for their effect, which is not on their arguments.
 const HARMLESS_CALLS: &str = "print pprint debug info warning error log get remote options placement_group";
@@ -112,7 +112,7 @@ impl<'a> Script<'a> {
     fn sides(&self, statement: Stretch) -> (Vec<Stretch>, Stretch) {
         let (mut targets, mut start) = (Vec::new(), statement.start);
         let end = self.tokens.find(statement.clone(), "lambda").unwrap_or(statement.end);
-        while let Some(sign) = self.tokens.find(start..end, "=").or_else(|| self.tokens.find(start..end, AUGMENTED)) {
+        while let Some(sign) = self.tokens.find(start..end, ASSIGNING) {
             targets.push(start..self.tokens.find(start..sign, ":").unwrap_or(sign));
             start = sign + 1;
         }
@@ -153,7 +153,7 @@ impl<'a> Script<'a> {
             self.variables.push(Variable { scope, bindings, changed: usize::MAX, volatile: false, augmented: false });
         }
         if let Some(variable) = self.variables.get_mut(index) {
-            variable.augmented |= self.tokens.is(name + 1, AUGMENTED);
+            variable.augmented |= self.tokens.is(name + 1, ASSIGNING) && !self.tokens.is(name + 1, "=");
             variable.bindings.push(Binding { name, meaning, from, block });
         }
     }

@@ -1,6 +1,8 @@
 use crate::syntax::limits::Limit;
 use crate::syntax::{Reading, Span};
 
+const MOST_DOTS: usize = 16;
+
 /// A run of tokens, by their indexes.
 pub type Stretch = std::ops::Range<usize>;
 
@@ -152,7 +154,8 @@ impl<'a> Tokens<'a> {
 
     /// The start of the dotted name that ends at `at`.
     pub fn dotted_start(&self, mut at: usize) -> usize {
-        while self.follows(at, ".") && self.kind(at.wrapping_sub(2)) == Kind::Name {
+        let furthest = at.saturating_sub(2 * MOST_DOTS);
+        while at > furthest && self.follows(at, ".") && self.kind(at.wrapping_sub(2)) == Kind::Name {
             at -= 2;
         }
         at

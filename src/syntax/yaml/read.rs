@@ -4,8 +4,8 @@ use crate::syntax::tree::{Data, Item, Shape, inherit, overriding};
 use crate::syntax::{Reading, Site, Span};
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
-/// Reads the whole text, and gives its documents.
-pub fn read(reading: &mut Reading) -> Option<Vec<Item>> {
+/// Reads the whole text, and gives its documents as a tuple.
+pub fn read(reading: &mut Reading) -> Option<Item> {
     let text = reading.text();
     documents(text, Span::new(0, text.len()), None, reading)
 }
@@ -16,7 +16,7 @@ pub fn is_literal_block(string: &Item) -> bool {
 }
 
 /// Reads the YAML that a string holds. Its sites are in the outer text.
-pub fn embedded(string: &Item, reading: &mut Reading) -> Option<Vec<Item>> {
+pub fn embedded(string: &Item, reading: &mut Reading) -> Option<Item> {
     if is_literal_block(string) {
         return documents(reading.text(), string.span(), None, reading);
     }
@@ -24,23 +24,21 @@ pub fn embedded(string: &Item, reading: &mut Reading) -> Option<Vec<Item>> {
     documents(text, Span::new(0, text.len()), Some(string.span()), reading)
 }
 
-fn documents(text: &str, span: Span, pinned: Option<Span>, reading: &mut Reading) -> Option<Vec<Item>> {
+fn documents(text: &str, span: Span, pinned: Option<Span>, reading: &mut Reading) -> Option<Item> {
     let parser = Parser::new_from_str(span.of(text));
     let place = (0, span.start as usize);
     let mut reader = Reader { text, parser, pinned, place, anchors: Vec::new(), merged: 0, last_end: 0, reading };
     let mut documents = Vec::new();
     loop {
         match reader.next()? {
-            (Event::StreamEnd, _) => return Some(documents),
+            (Event::StreamEnd, _) => break,
             (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
-            (event, span) => {
-                let document = reader.value(event, span, 0)?;
-                if let Data::Past(limit) = *document.data() {
-                    return reader.reading.past_limit(Span::at(document.span().start as usize), limit);
-                }
-                documents.push(document);
-            }
+            (event, span) => documents.push(reader.value(event, span, 0)?),
         }
+    }
+    match Data::container(Shape::Tuple, documents) {
+        Data::Past(limit) => reading.past_limit(Span::default(), limit),
+        all => Some(all.at(Site::default())),
     }
 }
 

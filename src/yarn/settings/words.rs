@@ -23,7 +23,7 @@ impl Display for Word<'_> {
             Self::Percent(fraction) => wording::rounded(f64::from(fraction) * 100.0, 3),
             Self::Share(path, label) => return write!(out, "{} (label {})", named(path), named(label)),
             Self::Amount(1, "vcores") => return out.write_str("1 vcore"),
-Self::Amount(amount, unit) => return write!(out, "{amount} {unit}"),
+            Self::Amount(amount, unit) => return write!(out, "{amount} {unit}"),
         })
     }
 }

@@ -81,6 +81,14 @@ fn writes_runs_of_equal_bundles() {
 }
 
 #[test]
+fn a_worker_of_train_is_edited_through_its_config() {
+    let within = Some(Within { kind: "placement-group".into(), shared: true, ..Within::default() });
+    let edit = Edit { action: set(4), path: path("bundles.0.CPU"), within };
+    let after = r#"ScalingConfig(num_workers=2, resources_per_worker={"GPU": 1, "CPU": 4}, use_gpu=True)"#;
+    assert_eq!(willitfit::edit("ScalingConfig(num_workers=2, use_gpu=True)", &[edit]).unwrap(), after);
+}
+
+#[test]
 fn resources_move_between_keywords_and_the_dict() {
     let text = "f.options(num_gpus=1, resources={'disk': 2 * 3}, runtime_env=env).remote()";
     let group = Value::map([("bundles", vec![bundle("CPU", 1)].into())]);

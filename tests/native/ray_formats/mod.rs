@@ -1,3 +1,4 @@
+mod damage;
 mod editing;
 mod logs;
 mod names;

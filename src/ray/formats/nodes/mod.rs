@@ -28,10 +28,10 @@ pub fn read(paste: &Paste, reading: &mut Reading) -> Option<Item> {
         return reading.unreadable(Span::new(0, text.len()), "This text describes no nodes.", help);
     };
     let nodes = if value.is_map() { std::slice::from_ref(&value) } else { value.children() };
-    if nodes.iter().any(|node| node.entry("Resources").or(node.entry("resources_total")).is_some()) {
+    if nodes.iter().any(|node| node.has("Resources resources_total")) {
         return Some(Item::list(nodes.iter().filter_map(live_node).collect(), value.span()));
     }
-    if value.entry("CPU").or(value.entry("GPU")).is_some() {
+    if value.has("CPU GPU") {
         // This is what `ray.cluster_resources()` gives.
         return Some(Item::list(vec![node(reported(&value), "totals").at(Site::derived(value.span()))], value.span()));
     }
@@ -56,23 +56,22 @@ pub fn described(paste: &Paste, reading: &mut Reading) -> Option<Item> {
 
 /// The part of a document that lists the groups of nodes.
 fn cluster(document: &Item) -> Option<&Item> {
-    if ["headGroupSpec", "workerGroupSpecs", "available_node_types"].iter().any(|key| document.entry(key).is_some()) {
+    if document.has("headGroupSpec workerGroupSpecs available_node_types") {
         return Some(document);
     }
-    let inner = ["spec", "rayClusterSpec", "rayClusterConfig"].into_iter().filter_map(|key| document.entry(key));
-    inner.chain(document.under("items")).find_map(cluster)
+    cluster(document.first_of("spec rayClusterSpec rayClusterConfig")?)
 }
 
 /// An entry of `ray.nodes()` or `ray list nodes`, unless it is dead.
 fn live_node(entry: &Item) -> Option<Item> {
-    let either = |one, other| entry.get(one).or(entry.get(other));
-    if either("Alive", "state").is_some_and(|state| state.truth() == Some(false) || state.as_str() == Some("DEAD")) {
+    if entry.first_of("Alive state").is_some_and(|state| state.truth() == Some(false) || state.as_str() == Some("DEAD"))
+    {
         return None;
     }
-    let resources = either("Resources", "resources_total").map(reported);
+    let resources = entry.first_of("Resources resources_total").map(reported);
     let mut node = node(resources.unwrap_or_else(|| Item::map(Vec::new(), entry.span())), "all");
-    node.put_some("name", either("NodeManagerAddress", "node_ip").or(either("NodeID", "node_id")));
-    node.put_some("labels", either("Labels", "labels").map(labels).as_ref());
+    node.put_some("name", entry.first_of("NodeManagerAddress node_ip").or(entry.first_of("NodeID node_id")));
+    node.put_some("labels", entry.first_of("Labels labels").map(labels).as_ref());
     Some(node.at(Site::derived(entry.span())))
 }
 

@@ -14,6 +14,8 @@ const METHOD_OPTIONS: &str = "name num_returns max_task_retries retry_exceptions
     tensor_transport _labels _generator_backpressure_num_objects _num_objects_per_yield";
 const MOST_ALIASES: usize = 8;
 const MOST_DECORATORS: usize = 8;
+/// How far a call is looked through, not counting what is in inner brackets.
+const MOST_TOKENS: usize = 256;
 
 /// What the script says of the thing that `.options` is called on.
 #[derive(Default)]
@@ -76,8 +78,14 @@ fn callsite(script: &Script, name: usize, is_call: bool) -> Option<Callsite> {
 
 fn has_keyword(script: &Script, name: usize, wanted: &dyn Fn(&str) -> bool) -> bool {
     let tokens = &script.tokens;
-    let arguments = tokens.parts(tokens.inside(name + 1));
-    arguments.iter().map(|argument| tokens.keyword(argument.start)).any(|key| !key.is_empty() && wanted(key))
+    let (mut at, end) = (name + 2, tokens.partner(name + 1));
+    for _ in 0..MOST_TOKENS {
+        if at >= end || (tokens.is(at + 1, "=") && wanted(tokens.word(at))) {
+            return at < end;
+        }
+        at = tokens.after(at);
+    }
+    false
 }
 
 /// Many libraries have a method of this name, so it takes some sign of Ray.
@@ -146,7 +154,10 @@ fn subject(script: &Script, last: usize, aliases: usize) -> Subject {
                 if !tokens.is(statement.start, "@") || statement.is_empty() {
                     break;
                 }
-                let name = tokens.find(statement.clone(), "(").unwrap_or(statement.end) - 1;
+                let name = tokens
+                    .find(statement.start..statement.end.min(statement.start + MOST_TOKENS), "(")
+                    .unwrap_or(statement.end)
+                    - 1;
                 decorator = decorator.or(is_among(script.original(name), "remote deployment").then_some(name));
             }
             Subject { decorator, is_class: Some(tokens.follows(binding.name, "class")) }
