@@ -124,21 +124,22 @@ pub(crate) fn read_existing(reading: &mut Reading) -> Option<Tape> {
 pub(crate) struct Listed<'a> {
     pub definition: Node<'a>,
     pub user: Option<&'a str>,
-    /// The start, end, memory and vcores of each span.
-    pub allocation: Vec<[i64; 4]>,
+    spans: Option<Node<'a>>,
 }
 
 impl<'a> Listed<'a> {
     pub fn of(item: Node<'a>) -> Self {
         let field = |key| item.get(key).filter(|_| item.site().style & style::REST != 0);
-        let span = |span: Node| {
-            std::array::from_fn(|at| span.children().nth(at).and_then(Node::as_number).unwrap_or(0.0) as i64)
-        };
-        Self {
-            definition: field("definition").unwrap_or(item),
-            user: field("user").and_then(Node::as_str),
-            allocation: field("allocation").into_iter().flat_map(Node::children).map(span).collect(),
-        }
+        let definition = field("definition").unwrap_or(item);
+        Self { definition, user: field("user").and_then(Node::as_str), spans: field("allocation") }
+    }
+
+    /// The start, end, memory and vcores of each span.
+    pub fn allocation(&self) -> impl Iterator<Item = [i64; 4]> {
+        items(self.spans).map(|span| {
+            let mut numbers = span.children();
+            [(); 4].map(|()| numbers.next().and_then(Node::as_number).unwrap_or(0.0) as i64)
+        })
     }
 }
 

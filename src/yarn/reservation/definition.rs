@@ -1,4 +1,6 @@
 use super::findings::Findings;
+use super::planner::{Job, Stage};
+use super::venue::Venue;
 use crate::check::{Checker, Shape, Unit, present};
 use crate::syntax::Node;
 use crate::yarn::{ReservationRequest, formats};
@@ -148,6 +150,18 @@ impl<'n> Draft<'n> {
     pub fn readable(&self) -> impl Iterator<Item = (Node<'n>, &ReservationRequest)> {
         let requests = self.requests.as_deref().unwrap_or_default();
         self.stages.iter().zip(requests).filter_map(|(&node, request)| Some((node, request.as_ref()?)))
+    }
+
+    /// `None` if a part that the planner needs is unreadable.
+    pub fn job(&self, period: i64, venue: &Venue) -> Option<Job> {
+        let mut stages = Vec::with_capacity(self.stages.len());
+        for request in self.requests.as_ref()? {
+            let &ReservationRequest { ref capability, num_containers, concurrency, duration } = request.as_ref()?;
+            let is_whole = num_containers > 0 && concurrency > 0 && num_containers % concurrency == 0;
+            let gangs = is_whole.then(|| num_containers / concurrency);
+            stages.push(Stage { capability: venue.amount(capability), concurrency, gangs, duration });
+        }
+        Some(Job { arrival: self.arrival?, deadline: self.deadline?, interpreter: self.interpreter?, period, stages })
     }
 
     pub fn finish(self) -> Option<ReservationDefinition> {

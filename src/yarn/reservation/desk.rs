@@ -3,9 +3,9 @@
 use super::definition::Draft;
 use super::existing::{self, Existing, same_queue};
 use super::findings::Findings;
-use super::planner::{self, Attempt, Budget, Job, LONGEST_TIME, Plan, Refusal, Stage};
+use super::planner::{Budget, Plan};
 use super::venue::{NoPlan, QUEUE, Venue};
-use super::{Admission, Interpreter, Planner, ReservationDefinition, ReservationOutcome, Shortage, Span};
+use super::{Interpreter, ReservationDefinition, ReservationOutcome};
 use super::{refusals, stages, suggest, timing};
 use crate::check::{Checked, Checker, sort};
 use crate::report::{Effect, Fix};
@@ -62,45 +62,41 @@ impl Desk<'_> {
             .map_or_else(|| self.venue.open_terms(), |(_, plan)| plan.terms);
         stages::check(node, &draft, &self.venue, &terms, &mut findings);
 
-        let (interpreter, stages) = (draft.interpreter, draft.stages.clone());
-        let value = draft.finish();
-        let mut attempt = None;
-        if let Some(((definition, period), index)) =
-            value.as_ref().zip(period).zip(index).filter(|_| self.can_plan() && !findings.stop_planning())
-        {
-            let job = job_of(definition, period, &self.venue).filter(|job| terms.takes_period(job.period));
-            match job {
-                Some(job) => {
-                    attempt = self
-                        .admit(&job, index, keep, &mut outcome)
-                        .inspect(|attempt| self.tell(attempt, &job, index, node, &stages, &mut findings))
+        let job = period.and_then(|period| draft.job(period, &self.venue));
+        let plan =
+            index.filter(|_| self.can_plan() && !findings.stop_planning()).and_then(|index| self.plans.get_mut(index));
+        let (mut is_admitted, mut stopped_at) = (false, None);
+        match (plan, job) {
+            (Some((_, plan)), Some(job)) if plan.terms.can_plan(&job) => {
+                let attempt = outcome.plan(&job, plan, &self.venue, &self.budget);
+                refusals::report(&attempt, &job, &terms, &self.venue, (node, &draft.stages), &mut findings);
+                (is_admitted, stopped_at) = (attempt.refusal.is_none(), attempt.faulty_stage());
+                if keep && is_admitted {
+                    // If this runs out of steps, so does whatever is planned next.
+                    _ = plan.hold(&job.as_recorded(&attempt.allocation), job.period, true, &self.budget);
                 }
-                None => findings.add(node, "", refusals::unplanned("its times are beyond what is planned here")),
             }
+            (Some(_), Some(_)) => {
+                findings.add(node, "", refusals::unplanned("its times are beyond what is planned here"))
+            }
+            _ => {}
         }
-        let first = if terms.forwards { 0 } else { stages.len().saturating_sub(1) };
-        findings.report(cx, &|stage| match attempt.as_ref().map(|attempt| (attempt.refusal, attempt.stage)) {
-            Some((None, _)) => false,
-            Some((Some(Refusal::Malformed | Refusal::TooLarge | Refusal::ZeroDuration), Some(reached)))
-                if reached == stage =>
-            {
-                true
-            }
-            // Under R_ANY a later stage is only reached if none before it fits.
-            _ => interpreter != Some(Interpreter::Any) || stage == first,
-        });
-        Checked { value, outcome: Some(outcome) }
+        // Under R_ANY a later stage is only reached if none before it fits.
+        let first = if terms.forwards { 0 } else { draft.stages.len().saturating_sub(1) };
+        let is_reached =
+            |stage| draft.interpreter != Some(Interpreter::Any) || stage == first || Some(stage) == stopped_at;
+        findings.report(cx, &|stage| !is_admitted && is_reached(stage));
+        Checked { value: draft.finish(), outcome: Some(outcome) }
     }
 
     pub fn suggest(&mut self, node: Node, cx: &mut Checker) -> Option<Vec<Fix>> {
         let draft = Draft::read(node, cx, &mut Findings::default())?;
         let period = timing::check_recurrence(node, &draft, &self.venue, &mut Findings::default())?;
         let index = self.plan_of(draft.queue?, period, node, cx)?;
-        let (stages, (_, plan)) = (draft.stages.clone(), self.plans.get(index)?);
-        let job = job_of(&draft.finish()?, period, &self.venue)
-            .filter(|job| self.can_plan() && plan.terms.takes_period(job.period))?;
+        let (job, (_, plan)) = (draft.job(period, &self.venue)?, self.plans.get(index)?);
         let is_late = self.venue.now.is_some_and(|now| job.deadline <= now);
-        (!is_late).then(|| suggest::fixes(node, &stages, &job, plan))
+        (self.can_plan() && plan.terms.can_plan(&job) && !is_late)
+            .then(|| suggest::fixes(node, &draft.stages, &job, plan))
     }
 
     fn can_plan(&self) -> bool {
@@ -155,87 +151,4 @@ impl Desk<'_> {
         }
         Some(index)
     }
-
-    fn admit(&mut self, job: &Job, index: usize, keep: bool, outcome: &mut ReservationOutcome) -> Option<Attempt> {
-        let (venue, budget, (_, plan)) = (&self.venue, &self.budget, self.plans.get_mut(index)?);
-        let spans = |spans: &[planner::Span]| -> Vec<Span> {
-            spans
-                .iter()
-                .map(|span| Span { start: span.start, end: span.end, resource: venue.resource(span.amount) })
-                .collect()
-        };
-        outcome.capacity = Some(venue.resource(plan.terms.scale.capacity));
-        outcome.user_limit = plan.terms.user_limit().map(|limit| venue.resource(limit));
-        outcome.existing =
-            plan.load(job.arrival, job.deadline, budget).ok().map(|load| spans(&load.held(job.arrival, job.deadline)));
-        let attempt = plan.attempt(job, budget);
-        outcome.admission = Some(match attempt.refusal {
-            None => Admission::Admitted,
-            Some(Refusal::OutOfSteps) => Admission::Unknown,
-            Some(_) => Admission::Refused,
-        });
-        if outcome.admission != Some(Admission::Unknown) && !attempt.stages.is_empty() {
-            outcome.planner = Some(if attempt.greedy { Planner::Greedy } else { Planner::Aligned });
-            outcome.stages = Some(attempt.stages.iter().map(|own| spans(own)).collect());
-        }
-        outcome.allocation = attempt.refusal.is_none().then(|| spans(&attempt.allocation));
-        outcome.shortage =
-            attempt.refusal.and_then(Refusal::shortage).map(|planner::Shortage { time, slot, needed, free }| {
-                Shortage {
-                    stage: attempt.stage,
-                    time,
-                    resource: crate::yarn::sizing::field_name(&venue.limits, slot).into(),
-                    needed,
-                    free,
-                }
-            });
-        if keep && attempt.refusal.is_none() {
-            _ = plan.hold(&job.as_recorded(&attempt.allocation), job.period, true, budget);
-        }
-        Some(attempt)
-    }
-
-    fn tell<'n>(
-        &self,
-        attempt: &Attempt,
-        job: &Job,
-        index: usize,
-        node: Node<'n>,
-        stages: &[Node<'n>],
-        findings: &mut Findings<'n>,
-    ) {
-        match (attempt.refusal, attempt.dropped, self.plans.get(index)) {
-            (Some(refusal), _, Some((_, plan))) => {
-                let stage = attempt
-                    .stage
-                    .and_then(|stage| stages.get(stage))
-                    .filter(|_| !matches!(refusal, Refusal::OutOfSteps));
-                let (map, field) = stage.map_or((node, "deadline"), |&stage| (stage, ""));
-                refusals::explain(refusal, attempt, job, &plan.terms, &self.venue)
-                    .into_iter()
-                    .for_each(|problem| findings.add(map, field, problem));
-            }
-            (None, Some((start, end)), _) => findings.add(node, "recurrence", refusals::cut(start, end)),
-            _ => {}
-        }
-    }
-}
-
-/// `None` if a time is too far from zero to plan with.
-pub(super) fn job_of(definition: &ReservationDefinition, period: i64, venue: &Venue) -> Option<Job> {
-    let plannable = |time: i64| (-LONGEST_TIME..=LONGEST_TIME).contains(&time).then_some(time);
-    let mut stages = Vec::with_capacity(definition.requests.len());
-    for request in &definition.requests {
-        let (containers, concurrency) = (request.num_containers, request.concurrency);
-        let gangs =
-            (containers > 0 && concurrency > 0 && containers % concurrency == 0).then(|| containers / concurrency);
-        stages.push(Stage {
-            capability: venue.amount(&request.capability),
-            concurrency,
-            gangs,
-            duration: plannable(request.duration)?,
-        });
-    }
-    let (arrival, deadline) = (plannable(definition.arrival)?, plannable(definition.deadline)?);
-    Some(Job { arrival, deadline, interpreter: definition.interpreter, period, stages })
 }

@@ -1,7 +1,7 @@
 //! The reservations that a plan already holds.
 
 use super::definition::Draft;
-use super::desk::job_of;
+
 use super::examples::SOUND;
 use super::findings::Findings;
 use super::planner::{Amount, Budget, Job, LONGEST_TIME, Plan, Planned, Refusal, Span};
@@ -38,26 +38,20 @@ pub(super) struct Existing<'a> {
 /// `None` if any of them cannot be read.
 pub(super) fn read<'a>(list: Node<'a>, venue: &Venue, cx: &mut Checker) -> Option<Vec<Existing<'a>>> {
     let user = cx.context("user").and_then(|user| cx.string(user));
-    let (mut all, mut readable) = (Vec::new(), true);
+    let (mut all, errors) = (Vec::new(), cx.errors());
     for node in cx.list(list)? {
         let listed = formats::Listed::of(node);
-        let draft = Draft::read(listed.definition, cx, &mut Findings::default());
-        let queue = draft.as_ref().and_then(|draft| draft.queue).unwrap_or_default();
-        let Some(definition) = draft.and_then(Draft::finish) else {
-            readable = false;
-            continue;
-        };
-        let job = parse_long(&definition.recurrence).and_then(|period| job_of(&definition, period, venue));
-        let time = |time: i64| time.clamp(0, LONGEST_TIME);
-        let span = |[start, end, memory, v_cores]: [i64; 4]| Span {
-            start: time(start),
-            end: time(end.max(start)),
-            amount: Amount::of(&[memory, v_cores]),
-        };
+        let Some(draft) = Draft::read(listed.definition, cx, &mut Findings::default()) else { continue };
+        let job = draft.recurrence.as_deref().and_then(parse_long).and_then(|period| draft.job(period, venue));
+        let mut allocation = Vec::new();
+        for [start, end, memory, v_cores] in listed.allocation() {
+            let (start, end) = (start.clamp(0, LONGEST_TIME), end.clamp(0, LONGEST_TIME));
+            allocation.push(Span { start, end: end.max(start), amount: Amount::of(&[memory, v_cores]) });
+        }
         let is_own = listed.user.zip(user).is_none_or(|(owner, user)| owner == user);
-        all.push(Existing { node, queue, job, allocation: listed.allocation.into_iter().map(span).collect(), is_own });
+        all.push(Existing { node, queue: draft.queue.unwrap_or_default(), job, allocation, is_own });
     }
-    readable.then_some(all)
+    (cx.errors() == errors).then_some(all)
 }
 
 /// True if two names may be those of one queue. A list's reservations have none, and belong to any.
@@ -76,7 +70,7 @@ pub(super) fn replay(
 ) -> Planned<()> {
     budget.spend(existing.len())?;
     for earlier in existing.iter().filter(|earlier| same_queue(path, earlier.queue)) {
-        if let Some(job) = earlier.job.as_ref().filter(|job| plan.terms.takes_period(job.period)) {
+        if let Some(job) = earlier.job.as_ref().filter(|job| plan.terms.can_plan(job)) {
             let fits_period = earlier.allocation.iter().all(|span| job.period == 0 || span.end <= job.period);
             if !earlier.allocation.is_empty() && fits_period {
                 plan.hold(&earlier.allocation, job.period, earlier.is_own, budget)?;

@@ -1,5 +1,6 @@
+use super::wording::say;
 use crate::check::Checker;
-use crate::report::{Effect, Problem};
+use crate::report::{Effect, Fix, Problem};
 use crate::syntax::Node;
 use crate::yarn::formats;
 
@@ -45,4 +46,10 @@ impl<'n> Findings<'n> {
             }
         }
     }
+}
+
+/// A fix that sets a field to a number, with a title for `say`.
+#[inline(never)]
+pub(super) fn offer(map: Node, field: &str, value: i64, title: &str, numbers: &[i64]) -> Option<Fix> {
+    map.put(field, value).offered(say(title, numbers))
 }

@@ -55,8 +55,14 @@ impl Record for ReservationDefinition {
     type Outcome = ReservationOutcome;
 
     fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
-        let mut checked = None.into();
+        let mut checked: Checked<Self> = None.into();
         Desk::open(cx, &mut |desk, cx| checked = desk.check(node, false, cx));
+        // The planner may admit what an error elsewhere keeps from ever reaching it.
+        if let Some(outcome) =
+            checked.outcome.as_mut().filter(|outcome| outcome.allocation.is_some() && cx.errors() > 0)
+        {
+            (outcome.admission, outcome.allocation) = (None, None);
+        }
         checked
     }
 

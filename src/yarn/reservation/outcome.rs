@@ -1,5 +1,8 @@
 use super::ReservationDefinition;
+use super::planner::{self, Attempt, Budget, Job, Plan, Refusal};
+use super::venue::Venue;
 use crate::check::TextOr;
+use crate::yarn::sizing::field_name;
 use crate::yarn::{HadoopKeys, Resource};
 use serde::Serialize;
 
@@ -28,7 +31,7 @@ pub struct ReservationOutcome {
     pub order: Vec<u32>,
     /// The field that separates each pair of neighbours in `order`, or null for a tie.
     pub decided_by: Vec<Option<String>>,
-    /// Absent when nothing was planned.
+    /// Absent when nothing was planned, or when an error keeps it from the planner.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub admission: Option<Admission>,
     /// The plan's capacity.
@@ -52,6 +55,37 @@ pub struct ReservationOutcome {
     /// What ran short, if that is why it is refused.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shortage: Option<Shortage>,
+}
+
+impl ReservationOutcome {
+    /// Plans a job, and records how it went.
+    pub(super) fn plan(&mut self, job: &Job, plan: &Plan, venue: &Venue, budget: &Budget) -> Attempt {
+        self.capacity = Some(venue.resource(plan.terms.scale.capacity));
+        self.user_limit = plan.terms.user_limit().map(|limit| venue.resource(limit));
+        if let Ok(load) = plan.load(job.arrival, job.deadline, budget) {
+            self.existing = Some(published(&load.held(job.arrival, job.deadline), venue));
+        }
+        let attempt = plan.attempt(job, budget);
+        self.admission = Some(match attempt.refusal {
+            None => Admission::Admitted,
+            Some(Refusal::OutOfSteps) => Admission::Unknown,
+            Some(_) => Admission::Refused,
+        });
+        if self.admission != Some(Admission::Unknown) && !attempt.stages.is_empty() {
+            self.planner = Some(if attempt.greedy { Planner::Greedy } else { Planner::Aligned });
+            self.stages = Some(attempt.stages.iter().map(|spans| published(spans, venue)).collect());
+        }
+        self.allocation = attempt.refusal.is_none().then(|| published(&attempt.allocation, venue));
+        if let Some(planner::Shortage { time, slot, needed, free }) = attempt.refusal.and_then(Refusal::shortage) {
+            let resource = field_name(&venue.limits, slot).into();
+            self.shortage = Some(Shortage { stage: attempt.stage, time, resource, needed, free });
+        }
+        attempt
+    }
+}
+
+fn published(spans: &[planner::Span], venue: &Venue) -> Vec<Span> {
+    spans.iter().map(|span| Span { start: span.start, end: span.end, resource: venue.resource(span.amount) }).collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

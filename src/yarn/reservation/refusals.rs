@@ -2,13 +2,14 @@
 
 use super::Interpreter;
 use super::examples::{SOUND, cluster, reservation};
+use super::findings::Findings;
 use super::planner::{Attempt, Job, Refusal, Shortage, Terms};
 use super::stages::NO_STAGES;
 use super::timing::WINDOW;
 use super::venue::Venue;
-use super::wording::{duration, instant};
-use crate::report::wording::counted;
+use super::wording::{say, say_of};
 use crate::report::{Effect, Problem, Rule};
+use crate::syntax::Node;
 
 pub const NO_ROOM: Rule = Rule {
     id: "yarn/reservation-no-room",
@@ -44,7 +45,8 @@ pub const AVERAGE: Rule = Rule {
     id: "yarn/reservation-average",
     summary: "A reservation takes its user past the queue's limit on average use.",
     explanation: "Over any reservation-window, a user may hold average-capacity percent of the plan on average. It is a \
-        percentage, so 1 means 1%, whatever the scheduler's guide says.",
+        percentage, so 1 means 1%, whatever the scheduler's guide says. Hadoop samples its sum coarsely, so a load \
+        that stays level for longer than that window can count up to double, and be refused even at the default of 100.",
     upstream: "Hadoop 3.5 CapacityOverTimePolicy",
     bad: SOUND.given(cluster!(r#""yarn.scheduler.capacity.root.etl.average-capacity": "0.1""#)),
     good: SOUND.given(cluster!(r#""yarn.scheduler.capacity.root.etl.average-capacity": "50""#)),
@@ -86,118 +88,125 @@ pub(super) fn unplanned(reason: &str) -> Problem {
     )
 }
 
-pub(super) fn cut(start: i64, end: i64) -> Problem {
-    let message = format!(
-        "Its period ends at {}, and Hadoop drops the {} that it planned after that.",
-        instant(start),
-        duration(end - start)
-    );
-    CUT.problem(Effect::Changes, message, "Keep the window on one side of that time, or book each side by itself.")
+/// Puts a refusal on its stage, or else on the deadline.
+pub(super) fn report<'n>(
+    attempt: &Attempt,
+    job: &Job,
+    terms: &Terms,
+    venue: &Venue,
+    (record, stages): (Node<'n>, &[Node<'n>]),
+    findings: &mut Findings<'n>,
+) {
+    if let Some(problem) = attempt.refusal.and_then(|refusal| explain(refusal, attempt, job, terms, venue)) {
+        match attempt.stage.and_then(|stage| stages.get(stage)) {
+            Some(&stage) => findings.add(stage, "", problem),
+            None => findings.add(record, "deadline", problem),
+        }
+    } else if let Some((start, end)) = attempt.dropped {
+        findings.add(record, "recurrence", cut(start, end));
+    }
+}
+
+fn cut(start: i64, end: i64) -> Problem {
+    let message = "Its period ends at {time}, and Hadoop drops the {duration} that it planned after that.";
+    let help = "Keep the window on one side of that time, or book each side by itself.";
+    CUT.problem(Effect::Changes, say(message, &[start, end - start]), help)
 }
 
 /// `None` for a stage's own fault, which its rule has already found.
-pub(super) fn explain(refusal: Refusal, attempt: &Attempt, job: &Job, terms: &Terms, venue: &Venue) -> Option<Problem> {
-    let index = attempt.stage.unwrap_or(0);
-    let stage = job.stages.get(index)?;
-    let words = |shortage: Shortage| {
-        let amount = |amount| venue.limits.describe(shortage.slot, amount);
-        (instant(shortage.time), amount(shortage.needed), amount(shortage.free))
-    };
-    let none_fits = if job.interpreter == Interpreter::Any && job.stages.len() > 1 { "No stage fits. " } else { "" };
-    let limited = terms.user_limit().is_some();
-    let to_whom = if limited { " to this user, within instantaneous-max-capacity" } else { "" };
+fn explain(refusal: Refusal, attempt: &Attempt, job: &Job, terms: &Terms, venue: &Venue) -> Option<Problem> {
+    let stage = job.stages.get(attempt.stage.unwrap_or(0))?;
+    let index = attempt.stage.unwrap_or(0) as i64;
+    let Shortage { time, slot, needed, free } = refusal.shortage().unwrap_or_default();
+    let average_window = terms.quota.map_or(0, |quota| quota.window);
     let more_room = "Allow more time, ask for less at once, or give the queue more capacity.";
     let no_gaps = "Use R_ORDER if the stages may pause, or choose a quieter time.";
-    Some(match refusal {
+    let (rule, template, numbers, help): (_, _, &[i64], _) = match refusal {
         Refusal::Malformed | Refusal::TooLarge | Refusal::ZeroDuration => return None,
-        Refusal::OutOfSteps => unplanned(TOO_MANY_STEPS),
-        Refusal::GangTooLarge(shortage) => {
-            let (_, needed, capacity) = words(shortage);
-            let message =
-                format!("A gang of stage {index} needs {needed} at once, and the plan has {capacity} in all.");
-            NO_ROOM.problem(
-                Effect::Rejects,
-                message,
-                "Lower concurrency, or give the queue more capacity; maximum-capacity does not count.",
-            )
+        Refusal::OutOfSteps => return Some(unplanned(TOO_MANY_STEPS)),
+        Refusal::GangTooLarge(_) => (
+            NO_ROOM.id,
+            "A gang of stage {number} needs {amount} at once, and the plan has {amount} in all.",
+            &[index, needed, free],
+            "Lower concurrency, or give the queue more capacity; maximum-capacity does not count.",
+        ),
+        Refusal::NoTime { window, duration } => (
+            WINDOW.id,
+            "Stage {number} takes {duration}, and only {duration} is left for it from {time}.",
+            &[index, duration, window.length().max(0), window.start],
+            more_room,
+        ),
+        Refusal::NoRoom { window, placed, room, .. } => (
+            NO_ROOM.id,
+            "Stage {number} can place {number} of its {number} gangs by {time}. Each needs {amount} for {duration}, and \
+             there is room for {number} at {time}, with {amount} free.",
+            &[
+                index,
+                placed.into(),
+                stage.gangs.unwrap_or(0).into(),
+                window.end,
+                stage.amount_of(1).get(slot),
+                stage.duration,
+                room.into(),
+                time,
+                free,
+            ],
+            more_room,
+        ),
+        Refusal::Overcommit(_) => (
+            NO_ROOM.id,
+            "With stage {number} as the planner places it, the reservation needs {amount} at {time}, with {amount} free.",
+            &[index, needed, time, free],
+            more_room,
+        ),
+        Refusal::Overbooked(_) => (
+            NO_ROOM.id,
+            "At {time} the existing reservations already hold {amount}, and the plan has {amount} in all.",
+            &[time, needed, free],
+            "Choose a window that leaves out that time.",
+        ),
+        Refusal::Gap { start, end } => {
+            (GAP.id, "Stage {number} leaves a gap of {duration} from {time}.", &[index, end - start, start], no_gaps)
         }
-        Refusal::NoTime { window, duration: needed } => {
-            let (left, needed) = (duration(window.length().max(0)), duration(needed));
-            let message = format!(
-                "{none_fits}Stage {index} takes {needed}, and only {left} is left for it from {}.",
-                instant(window.start)
-            );
-            WINDOW.problem(Effect::Rejects, message, more_room)
-        }
-        Refusal::NoRoom { window, placed, room, shortage } => {
-            let ((time, _, free), gangs) = (words(shortage), counted(stage.gangs.unwrap_or(0) as usize, "gang"));
-            let each = venue.limits.describe(shortage.slot, stage.amount_of(1).get(shortage.slot));
-            let message = format!(
-                "{none_fits}Stage {index} has {gangs} of {each} for {}, and {placed} can be placed by {}. At {time} the plan has {free} free{to_whom}: room for {room}.",
-                duration(stage.duration),
-                instant(window.end),
-            );
-            NO_ROOM.problem(Effect::Rejects, message, more_room)
-        }
-        Refusal::Overcommit(shortage) => {
-            let (time, needed, free) = words(shortage);
-            let message = format!(
-                "With stage {index} as the planner places it, the reservation holds {needed} at {time}, when the plan has {free} free{to_whom}."
-            );
-            NO_ROOM.problem(Effect::Rejects, message, more_room)
-        }
-        Refusal::Overbooked(shortage) => {
-            let (time, held, capacity) = words(shortage);
-            let message =
-                format!("At {time} the existing reservations already hold {held}, and the plan has {capacity} in all.");
-            NO_ROOM.problem(Effect::Rejects, message, "Choose a window that leaves out that time.")
-        }
-        Refusal::Gap { start, end } => GAP.problem(
-            Effect::Rejects,
-            format!("Stage {index} leaves a gap of {} from {}.", duration(end - start), instant(start)),
+        Refusal::Broken { time } => (
+            GAP.id,
+            "The gangs of stage {number} do not run as one block; it breaks at {time}.",
+            &[index, time],
             no_gaps,
         ),
-        Refusal::Broken { time } => GAP.problem(
-            Effect::Rejects,
-            format!("The gangs of stage {index} do not run as one block; it breaks at {}.", instant(time)),
-            no_gaps,
-        ),
-        Refusal::Nothing => NO_STAGES.problem(
-            Effect::Rejects,
+        Refusal::Nothing => (
+            NO_STAGES.id,
             "The planner finds nothing to reserve.",
+            &[],
             "Give each stage memory, vcores and a duration.",
         ),
-        Refusal::Average(shortage) => {
-            let ((time, used, limit), window) =
-                (words(shortage), duration(terms.quota.map_or(0, |quota| quota.window)));
-            let message = format!(
-                "Over the {window} before {time}, this user would hold {used} on average, and the limit is {limit}."
-            );
-            AVERAGE.problem(
-                Effect::Rejects,
-                message,
-                "Reserve less, or raise the queue's average-capacity, which is a percentage: 1 means 1%.",
-            )
-        }
-        Refusal::AverageOverflow => {
-            let time = instant(job.deadline + terms.quota.map_or(0, |quota| quota.window));
-            let message = format!(
-                "This user holds resources at {time}, one reservation-window after the deadline, which overflows Hadoop's sum of average use."
-            );
-            AVERAGE.problem(
-                Effect::Rejects,
-                message,
-                "This is a fault in Hadoop. Move the deadline so that nothing is held at that time.",
-            )
-        }
-        Refusal::ReversedWindow => {
-            let message =
-                format!("The planner works out a window for stage {index} that ends before it starts, and throws.");
-            WINDOW.problem(
-                Effect::Crashes,
-                message,
-                "Give each stage some memory, and a duration that fits the window.",
-            )
-        }
-    })
+        Refusal::Average(_) => (
+            AVERAGE.id,
+            "Hadoop reckons this user's average over the {duration} before {time} at {amount}, and the limit is {amount}.",
+            &[average_window, time, needed, free],
+            "Reserve less, or raise the queue's average-capacity, which is a percentage: 1 means 1%.",
+        ),
+        Refusal::AverageOverflow => (
+            AVERAGE.id,
+            "This user holds resources at {time}, one reservation-window after the deadline, which overflows Hadoop's \
+             sum of average use.",
+            &[job.deadline + average_window],
+            "This is a fault in Hadoop. Move the deadline so that nothing is held at that time.",
+        ),
+        Refusal::ReversedWindow => (
+            WINDOW.id,
+            "The planner works out a window for stage {number} that ends before it starts, and throws.",
+            &[index],
+            "Give each stage some memory, and a duration that fits the window.",
+        ),
+    };
+    let mut message = say_of(template, numbers, &|amount| venue.limits.describe(slot, amount));
+    if terms.user_limit().is_some() && matches!(refusal, Refusal::NoRoom { .. } | Refusal::Overcommit(_)) {
+        message += " That is within the queue's instantaneous-max-capacity for one user.";
+    }
+    if refusal.is_a_miss() && job.interpreter == Interpreter::Any && job.stages.len() > 1 {
+        message += " No other stage fits either.";
+    }
+    let effect = if matches!(refusal, Refusal::ReversedWindow) { Effect::Crashes } else { Effect::Rejects };
+    Some(Problem { rule, ..NO_ROOM.problem(effect, message, help) })
 }

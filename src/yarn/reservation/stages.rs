@@ -5,7 +5,7 @@ use super::examples::{SOUND, cluster, reservation};
 use super::findings::Findings;
 use super::planner::{Amount, Terms, greedy_duration, round_up};
 use super::venue::Venue;
-use super::wording::duration;
+use super::wording::{say, say_of};
 use crate::report::{Effect, Rule, Sorted};
 use crate::syntax::Node;
 use crate::yarn::{ReservationRequest, formats, sizing};
@@ -93,15 +93,17 @@ fn check_duration<'n>(stage: Node<'n>, asked: i64, terms: &Terms, findings: &mut
     }
     let help = "Give the time for which each container is held, in milliseconds.";
     let cause =
-        if asked == -1 { "The duration is -1, its default".into() } else { format!("The duration is {asked} ms") };
+        say(if asked == -1 { "The duration is -1, its default" } else { "The duration is {number} ms" }, &[asked]);
     if terms.smoothness.is_some() && round_up(asked, terms.step) == 0 {
-        let message = format!("{cause}, which makes the planner divide by zero.");
+        let message = cause + ", which makes the planner divide by zero.";
         return findings.add_if_reached(stage, "duration", DURATION.problem(Effect::Crashes, message, help));
     }
     let held = greedy_duration(asked, terms.step);
-    let message =
-        format!("{cause}, so this stage reserves {}.", if held > 0 { duration(held) } else { "nothing".into() });
-    findings.add(stage, "duration", DURATION.problem(Effect::Changes, message, help));
+    let result = say(
+        if held > 0 { ", so this stage reserves {duration}." } else { ", so this stage reserves nothing." },
+        &[held],
+    );
+    findings.add(stage, "duration", DURATION.problem(Effect::Changes, cause + &result, help));
 }
 
 fn warn_of_zeros<'n>(capability: Node<'n>, request: &ReservationRequest, findings: &mut Findings<'n>) {
@@ -120,13 +122,9 @@ fn warn_of_zeros<'n>(capability: Node<'n>, request: &ReservationRequest, finding
 fn check_size<'n>(stage: Node<'n>, asked: Amount, venue: &Venue, terms: &Terms, findings: &mut Findings<'n>) {
     let most = Amount::of(&venue.limits.maximum);
     let Some(slot) = asked.excess_over(most) else { return };
-    let words = |amount: Amount| venue.limits.describe(slot, amount.get(slot));
-    let message = format!(
-        "Each container has {}, and the maximum allocation is {}{}.",
-        words(asked),
-        words(most),
-        venue.by_default()
-    );
+    let message = "Each container has {amount}, and the maximum allocation is {amount}";
+    let words = |amount| venue.limits.describe(slot, amount);
+    let message = say_of(message, &[asked.get(slot), most.get(slot)], &words) + venue.after_a_limit();
     let help = format!("Use smaller containers, or raise {}.", sizing::maximum_key(&venue.limits, slot));
     if venue.binds() && terms.scale.exceeds(asked, most) {
         findings.add_if_reached(stage, "capability", CONTAINER.problem(Effect::Rejects, message, help));
@@ -147,8 +145,11 @@ pub(super) fn warn_of_twins<'n>(draft: &Draft<'n>, sorted: &Sorted, findings: &m
         else {
             continue;
         };
-        let likeness = if a.duration == b.duration { "are the same" } else { "differ only in duration" };
-        let message = format!("Stages {first} and {second} {likeness}, so a Java set would take them for one.");
+        let template = match a.duration == b.duration {
+            true => "Stages {number} and {number} are the same, so a Java set would take them for one.",
+            false => "Stages {number} and {number} differ only in duration, so a Java set would take them for one.",
+        };
+        let message = say(template, &[first.into(), second.into()]);
         findings.add(
             stage,
             "",

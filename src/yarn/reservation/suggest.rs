@@ -1,13 +1,15 @@
 //! Changes to a refused reservation that the planner has admitted.
 
 use super::Interpreter;
+use super::findings::offer;
 use super::planner::{Budget, Job, LONGEST_TIME, Plan, Refusal, Stage, round_up};
-use super::wording::{DAY, duration, instant};
+use super::timing::move_deadline;
+use super::wording::DAY;
 use crate::report::Fix;
 use crate::syntax::Node;
 
-/// For each kind of change, so that a hopeless one does not starve the others.
-const STEPS: usize = 20_000_000;
+/// For each search, so that a hopeless one does not starve the others.
+const STEPS: usize = 8_000_000;
 const LONGEST_WINDOW: i64 = 366 * DAY;
 
 struct Trial<'a> {
@@ -32,8 +34,12 @@ impl<'a> Trial<'a> {
         attempt.refusal.is_none() && attempt.dropped.is_none()
     }
 
-    fn admits_stage(&self, index: usize, stage: Stage) -> bool {
-        self.admits(&|job| job.stages.get_mut(index).into_iter().for_each(|old| *old = stage))
+    fn admits_stage(&self, index: usize, gangs: i64, concurrency: i64) -> bool {
+        self.admits(&|job| {
+            if let Some(stage) = job.stages.get_mut(index) {
+                (stage.gangs, stage.concurrency) = (Some(gangs as i32), concurrency as i32);
+            }
+        })
     }
 }
 
@@ -43,57 +49,63 @@ pub(super) fn fixes(node: Node, stages: &[Node], job: &Job, plan: &Plan) -> Vec<
     if attempt.refusal.is_none_or(|refusal| matches!(refusal, Refusal::OutOfSteps)) {
         return fixes;
     }
-    if let Some(deadline) = earliest_deadline(&Trial::new(plan, job)) {
-        let title = format!("Move the deadline {} later, to {}", duration(deadline - job.deadline), instant(deadline));
-        fixes.extend(node.put("deadline", deadline).offered(title));
+    let mut add = |fix: Option<Fix>| fixes.extend(fix);
+    if let Some(deadline) = earliest_deadline(plan, job) {
+        add(move_deadline(node, deadline));
     }
-    let trial = Trial::new(plan, job);
-    if job.interpreter == Interpreter::OrderNoGap && trial.admits(&|job| job.interpreter = Interpreter::Order) {
-        fixes.extend(node.put("interpreter", Interpreter::Order.name()).offered("Allow gaps, with R_ORDER"));
+    if job.interpreter == Interpreter::OrderNoGap
+        && Trial::new(plan, job).admits(&|job| job.interpreter = Interpreter::Order)
+    {
+        add(node.put("interpreter", Interpreter::Order.name()).offered("Allow gaps, with R_ORDER"));
     }
     let index = attempt.stage.unwrap_or_else(|| heaviest(job));
-    let (Some(node), Some(&stage @ Stage { gangs: Some(gangs), concurrency, .. })) =
-        (stages.get(index), job.stages.get(index))
-    else {
-        return fixes;
-    };
-    let containers = gangs * concurrency;
-    let regrouped = |size: i32| Stage { concurrency: size, gangs: Some(containers / size), ..stage };
-    if let Some(size) =
-        divisors(containers).into_iter().find(|&size| size < concurrency && trial.admits_stage(index, regrouped(size)))
-    {
-        fixes.extend(
-            node.put("concurrency", size).offered(format!("Run stage {index} in gangs of {size}, not {concurrency}")),
-        );
-    }
-    let trial = Trial::new(plan, job);
-    let admits_gangs = |gangs: i64| trial.admits_stage(index, Stage { gangs: Some(gangs as i32), ..stage });
-    if admits_gangs(1) {
-        let fewer = boundary(1, gangs.into(), &admits_gangs) * i64::from(concurrency);
-        fixes.extend(
-            node.put("numContainers", fewer)
-                .offered(format!("Cut stage {index} from {containers} containers to {fewer}")),
-        );
+    if let (Some(&node), Some(stage @ &Stage { gangs: Some(gangs), .. })) = (stages.get(index), job.stages.get(index)) {
+        let (concurrency, containers) = (i64::from(stage.concurrency), i64::from(gangs * stage.concurrency));
+        if let Some(size) = smaller_gang(&Trial::new(plan, job), index, containers, concurrency) {
+            let title = "Run stage {number} in gangs of {number}, not {number}";
+            add(offer(node, "concurrency", size, title, &[index as i64, size, concurrency]));
+        }
+        let trial = Trial::new(plan, job);
+        let admits = |gangs| trial.admits_stage(index, gangs, concurrency);
+        if admits(1) {
+            let fewer = boundary(1, gangs.into(), &admits) * concurrency;
+            let title = "Cut stage {number} from {number} containers to {number}";
+            add(offer(node, "numContainers", fewer, title, &[index as i64, containers, fewer]));
+        }
     }
     fixes
 }
 
-/// Widens the window by ever more steps until the job is admitted, and then narrows it again.
-fn earliest_deadline(trial: &Trial) -> Option<i64> {
-    let (job, step) = (trial.job, trial.plan.terms.step);
+/// Widens the window ever faster until the job is admitted, and narrows it again. More time can also get a job
+/// refused, so the deadlines before that one are then tried one by one, as far as the steps reach.
+fn earliest_deadline(plan: &Plan, job: &Job) -> Option<i64> {
+    let step = plan.terms.step;
     let latest = (job.arrival + if job.period > 0 { job.period } else { LONGEST_WINDOW }).min(LONGEST_TIME);
     // Durations are whole steps, so the deadlines worth trying are whole steps from the arrival.
     let first = job.arrival + round_up((job.deadline - job.arrival).max(0) + 1, step);
     let most = Some((latest - first).div_euclid(step)).filter(|&most| most >= 0)?;
-    let admits = |steps: i64| trial.admits(&|job| job.deadline = first + steps * step);
-    let (mut refused, mut steps) = (-1, 0);
-    while !admits(steps) {
-        if steps == most {
-            return None;
+    let admits = |trial: &Trial, steps: i64| trial.admits(&|job| job.deadline = first + steps * step);
+    let (search, scan) = (Trial::new(plan, job), Trial::new(plan, job));
+    let (mut refused, mut found) = (-1, None);
+    while found.is_none() && refused < most {
+        let steps = (refused + refused / 2 + 1).min(most);
+        if admits(&search, steps) {
+            found = Some(boundary(steps, refused, &|steps| admits(&search, steps)));
         }
-        (refused, steps) = (steps, (steps + steps / 2 + 1).min(most));
+        refused = steps;
     }
-    Some(first + boundary(steps, refused, &admits) * step)
+    let earlier =
+        (0..found.unwrap_or(most)).take_while(|_| !scan.budget.is_spent()).find(|&steps| admits(&scan, steps));
+    earlier.or(found).map(|steps| first + steps * step)
+}
+
+/// The largest that divides the containers and is admitted.
+fn smaller_gang(trial: &Trial, index: usize, containers: i64, concurrency: i64) -> Option<i64> {
+    // Divisors come in pairs, of which one is at most the square root.
+    let root = (containers as f64).sqrt() as i64;
+    (1..=2 * root).map(|turn| if turn <= root { containers / turn } else { 2 * root + 1 - turn }).find(|&size| {
+        size < concurrency && containers % size == 0 && trial.admits_stage(index, containers / size, size)
+    })
 }
 
 /// A number that is admitted, next to one on the side of `refused` that is not.
@@ -108,10 +120,4 @@ fn boundary(mut admitted: i64, mut refused: i64, admits: &dyn Fn(i64) -> bool) -
 fn heaviest(job: &Job) -> usize {
     let weight = |index: usize| job.stages.get(index).map_or(0.0, Stage::weight);
     (0..job.stages.len()).fold(0, |heaviest, index| if weight(index) > weight(heaviest) { index } else { heaviest })
-}
-
-/// The largest first.
-fn divisors(number: i32) -> Vec<i32> {
-    let small = || (1..=number.isqrt()).filter(|divisor| number % divisor == 0);
-    small().map(|divisor| number / divisor).chain(small().rev()).collect()
 }

@@ -3,12 +3,12 @@
 use super::Interpreter;
 use super::definition::Draft;
 use super::examples::{SOUND, reservation};
-use super::findings::Findings;
+use super::findings::{Findings, offer};
 use super::planner::{LONGEST_TIME, round_up};
 use super::venue::{MAX_PERIODICITY, Venue};
-use super::wording::{duration, instant};
+use super::wording::say;
 use crate::report::wording::quoted;
-use crate::report::{Effect, Rule};
+use crate::report::{Effect, Fix, Problem, Rule};
 use crate::syntax::Node;
 use crate::yarn::ReservationRequest;
 use crate::yarn::settings::java::parse_long;
@@ -53,20 +53,7 @@ pub const RECURRENCE: Rule = Rule {
 pub(super) fn check_window<'n>(node: Node<'n>, draft: &Draft, venue: &Venue, findings: &mut Findings<'n>) {
     let Some(deadline) = draft.deadline else { return };
     if let Some(now) = venue.now.filter(|&now| deadline <= now) {
-        let message = format!("The deadline, {}, has passed; it is now {}.", instant(deadline), instant(now));
-        let in_milliseconds =
-            |time: i64| time.checked_mul(1000).filter(|_| deadline < now / 100 && deadline > now / 1000);
-        let problem = match draft.arrival.and_then(in_milliseconds).zip(in_milliseconds(deadline)) {
-            Some((arrival, deadline)) => PAST
-                .problem(Effect::Rejects, message, "These times look like seconds, and Hadoop counts in milliseconds.")
-                .fix(
-                    node.put("arrival", arrival)
-                        .and(node.put("deadline", deadline))
-                        .offered("Multiply both times by 1000"),
-                ),
-            None => PAST.problem(Effect::Rejects, message, "Give a later deadline, in epoch milliseconds."),
-        };
-        return findings.add(node, "deadline", problem);
+        return findings.add(node, "deadline", passed(node, draft.arrival.unwrap_or(0), deadline, now));
     }
     let Some(arrival) = draft.arrival else { return };
     let window = deadline.saturating_sub(arrival);
@@ -74,48 +61,52 @@ pub(super) fn check_window<'n>(node: Node<'n>, draft: &Draft, venue: &Venue, fin
     // A stage that holds nothing takes no time from the planner, and only the validator's sum then counts.
     let takes_time = |request: &ReservationRequest| request.duration > 0 && request.capability.memory > 0;
     let certain = draft.readable().all(|(_, request)| takes_time(request));
-    let needed = if certain { rounded } else { as_written };
+    let needed = if certain && window >= as_written { rounded } else { as_written };
     if window < needed || (window < 0 && draft.interpreter == Some(Interpreter::Any)) {
-        let stages = match draft.interpreter {
-            _ if draft.stages.len() == 1 => "the stage takes",
-            Some(Interpreter::Any) => "the shortest stage takes",
-            Some(Interpreter::All) => "the longest stage takes",
-            _ => "the stages, one after another, take",
+        let template = match draft.interpreter {
+            _ if draft.stages.len() == 1 => "The window is {duration}, and the stage takes {duration}.",
+            Some(Interpreter::Any) => "The window is {duration}, and the shortest stage takes {duration}.",
+            Some(Interpreter::All) => "The window is {duration}, and the longest stage takes {duration}.",
+            _ => "The window is {duration}, and the stages, one after another, take {duration}.",
         };
-        let rounding = if window < as_written {
-            String::new()
-        } else {
-            format!(" once rounded up to the plan's step of {}", duration(venue.step))
-        };
-        let message = match window {
-            ..0 => format!("The deadline, {}, is before the arrival, {}.", instant(deadline), instant(arrival)),
-            _ => format!("The window is {}, and {stages} {}{rounding}.", duration(window), duration(needed)),
+        let (template, numbers) = match () {
+            _ if window < 0 => ("The deadline, {time}, is before the arrival, {time}.", [deadline, arrival, 0]),
+            _ if window < as_written => (template, [window, needed, 0]),
+            _ => (
+                "The window is {duration}, and {duration} is needed once durations are rounded up to the step of {duration}.",
+                [window, needed, venue.step],
+            ),
         };
         let end = arrival.saturating_add(rounded.max(as_written));
-        let fix = node
-            .put("deadline", end)
-            .offered(format!("Move the deadline to {}", instant(end)))
-            .filter(|_| needed > 0 && end < LONGEST_TIME);
-        findings.add(
-            node,
-            "deadline",
-            WINDOW.problem(Effect::Rejects, message, "Widen the window, or shorten a stage.").fix(fix),
-        );
+        let fix = (needed > 0 && end < LONGEST_TIME).then(|| move_deadline(node, end)).flatten();
+        let problem = WINDOW.problem(Effect::Rejects, say(template, &numbers), "Widen the window, or shorten a stage.");
+        findings.add(node, "deadline", problem.fix(fix));
     } else if let Some(now) = venue.now.filter(|&now| venue.forwards && arrival < now.saturating_sub(60_000)) {
-        let message = format!(
-            "The arrival was {} ago, and the planner books from then on, not from now.",
-            duration(now.saturating_sub(arrival) / 1000 * 1000)
-        );
-        let fix = node
-            .put("arrival", now)
-            .offered("Move the arrival to now")
-            .filter(|_| deadline.saturating_sub(now) >= needed);
+        let message =
+            say("The arrival, {time}, has passed, and the planner books from then on, not from now.", &[arrival]);
+        let fits = deadline.saturating_sub(now) >= rounded;
+        let fix = fits.then(|| offer(node, "arrival", now, "Move the arrival to now", &[])).flatten();
         findings.add(
             node,
             "arrival",
             PAST.problem(Effect::None, message, "Give an arrival that is still to come.").fix(fix),
         );
     }
+}
+
+fn passed(node: Node, arrival: i64, deadline: i64, now: i64) -> Problem {
+    let (mut help, mut fix) = ("Give a later deadline, in epoch milliseconds.", None);
+    if now / 1000 < deadline && deadline < now / 100 {
+        let [arrival, deadline] = [arrival, deadline].map(|seconds| seconds.saturating_mul(1000));
+        help = "These times look like seconds, and Hadoop counts in milliseconds.";
+        fix = node.put("arrival", arrival).and(node.put("deadline", deadline)).offered("Multiply both times by 1000");
+    }
+    PAST.problem(Effect::Rejects, say("The deadline, {time}, has passed; it is now {time}.", &[deadline, now]), help)
+        .fix(fix)
+}
+
+pub(super) fn move_deadline(node: Node, deadline: i64) -> Option<Fix> {
+    offer(node, "deadline", deadline, "Move the deadline to {time}", &[deadline])
 }
 
 /// The shortest window in which the readable stages could run, with each duration rounded up to `step`.
@@ -153,17 +144,14 @@ pub(super) fn check_recurrence<'n>(
             RECURRENCE.problem(Effect::Rejects, message, r#"Write "86400000" for every day, or "0" for once."#).fix(fix)
         }
         Some(period @ 1..) if period < window => {
-            let message = format!("It repeats every {}, but its window is {}.", duration(period), duration(window));
+            let message = say("It repeats every {duration}, but its window is {duration}.", &[period, window]);
             RECURRENCE.problem(Effect::Rejects, message, "Make the window no longer than the period.")
         }
         Some(period @ 1..) if venue.longest_period % period != 0 => {
-            let (every, longest) = (duration(period), duration(venue.longest_period));
-            let message = format!(
-                "It repeats every {every}, which does not divide the plan's longest period, {longest}{}.",
-                venue.by_default()
-            );
+            let message = "It repeats every {duration}, which does not divide the plan's longest period of {duration}";
+            let message = say(message, &[period, venue.longest_period]) + venue.after_a_limit();
             let help = format!("Choose a period that divides it, or set {MAX_PERIODICITY} to a multiple of {period}.");
-            RECURRENCE.problem(venue.effect_of_a_limit(), message, help)
+            RECURRENCE.problem(if venue.binds() { Effect::Rejects } else { Effect::None }, message, help)
         }
         _ => return period,
     };

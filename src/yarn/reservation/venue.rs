@@ -78,8 +78,10 @@ impl<'a> Venue<'a> {
         let (errors, defaults) = (cx.errors(), Settings::default());
         let keys = settings.unwrap_or(&defaults);
         let now = cx.context("now").and_then(|now| cx.long(now, Unit::Instant));
-        if cx.context("now").is_none() {
-            cx.skip("now");
+        for key in ["now", "settings"] {
+            if cx.context(key).is_none() {
+                cx.skip(key);
+            }
         }
         let (cluster, limits) = (cluster::from_context(cx), Limits::read(cx, keys));
         let longest_period = Some(keys.long(cx, MAX_PERIODICITY, DAY)).filter(|&period| period > 0).unwrap_or(DAY);
@@ -106,13 +108,9 @@ impl<'a> Venue<'a> {
         self.settings.is_some()
     }
 
-    pub fn effect_of_a_limit(&self) -> Effect {
-        if self.binds() { Effect::Rejects } else { Effect::None }
-    }
-
-    /// Follows the value of a limit in a message.
-    pub fn by_default(&self) -> &'static str {
-        if self.binds() { "" } else { " by default" }
+    /// Ends a sentence that ends in the value of a limit.
+    pub fn after_a_limit(&self) -> &'static str {
+        if self.binds() { "." } else { ", by default." }
     }
 
     pub fn amount(&self, resource: &Resource) -> Amount {

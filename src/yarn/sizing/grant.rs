@@ -44,6 +44,9 @@ impl Allocator {
     /// `None` if the settings cannot be read in full, or would stop the ResourceManager.
     pub fn from_context(cx: &mut Checker) -> Option<Self> {
         let errors = cx.errors();
+        if cx.context("settings").is_none() {
+            cx.skip("settings");
+        }
         let opened = Settings::open(cx);
         let settings = opened.as_ref().map(|opened| Settings::of(opened, cx));
         let (binds, settings) = (settings.is_some(), settings.unwrap_or_default());

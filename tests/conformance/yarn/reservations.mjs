@@ -58,13 +58,13 @@ function randomStage({ int, pick, chance }, { cluster }, window) {
   if (cluster["yarn.io/gpu"] && chance(0.4)) capability["yarn.io/gpu"] = 1;
   const concurrency = pick([1, 1, 2, 3, 5, 8, 12]) * (cluster.vCores > 500 ? 4 : 1);
   const duration = pick([45_500, 5 * MINUTE, 10 * MINUTE, 25 * MINUTE, int(1000, window / 2), window / 4]);
-  const gangs = pick([1, 1, 2, 3, 6, int(1, 20), int(1, Math.ceil((4 * window) / duration))]);
+  const gangs = pick([1, 1, 2, 3, 6, int(1, 20), int(1, Math.min(2000, Math.ceil((4 * window) / duration)))]);
   return { capability, numContainers: gangs * concurrency, concurrency, duration };
 }
 
 function randomReservation(random, context, mostStages) {
   const { int, pick, chance } = random;
-  const window = pick([HOUR, HOUR, 2 * HOUR, 4 * HOUR, 8 * HOUR]);
+  const window = pick([HOUR, HOUR, 2 * HOUR, 4 * HOUR, 8 * HOUR, chance(0.3) ? 4 * DAY : HOUR]);
   const arrival = MIDNIGHT + pick([0, 0, 20, 30, 67, -30, -90]) * MINUTE + (chance(0.25) ? int(1, 59_999) : 0);
   const reservation = {
     queue: pick(["r", "r", "root.r"]),
@@ -82,7 +82,8 @@ const SLIPS = [
   ({ pick }, _, stage) => Object.assign(stage, { duration: pick([-1, 0, -1998, -1999, -5000, 1]) }),
   ({ pick }, _, stage) => Object.assign(stage, { concurrency: pick([0, -1, 7, 1000]) }),
   ({ pick }, _, stage) => Object.assign(stage, { numContainers: pick([0, -4, 7, 100_000]) }),
-  ({ pick }, _, stage) => Object.assign(stage.capability, pick([{ memory: 8193 }, { vCores: 5 }, { vCores: 0 }])),
+  ({ pick }, _, stage) =>
+    Object.assign(stage.capability, pick([{ memory: 8193 }, { vCores: 5 }, { vCores: 0 }, { vCores: -1 }])),
   (_, { arrival, deadline }, stage) => Object.assign(stage, { duration: deadline - arrival + 1 }),
   ({ pick }, input) => Object.assign(input, { recurrence: pick(["-1", "+0", " 0", "1d", "7000000", `${7 * DAY}`]) }),
   ({ pick }, input) => Object.assign(input, { queue: pick(["batch", "root", "", "missing"]) }),
@@ -90,7 +91,9 @@ const SLIPS = [
   (_, input) => Object.assign(input, { requests: [] }),
 ];
 // Walking backwards, Hadoop would cut all the time since 1970 into slots for such a stage.
-const FORWARD_SLIPS = [({ pick }, _, stage) => Object.assign(stage.capability, { memory: 0, vCores: pick([0, 1]) })];
+const FORWARD_SLIPS = [
+  ({ pick }, _, stage) => Object.assign(stage.capability, { memory: pick([0, 0, -1024]), vCores: pick([0, 1]) }),
+];
 
 export function reservationCases(random, count) {
   let shared;
@@ -120,7 +123,7 @@ export function inFirstOccurrence({ arrival, recurrence }, spans) {
 /** A reservation of so many unlike stages, each of 50 gangs, on an empty plan. */
 export function pipeline(stages, interpreter = "R_ALL") {
   const requests = Array.from({ length: stages }, (_, index) => ({
-    capability: { memory: 1024 * (1 + (index % 4)), vCores: 1 + (index % 2) },
+    capability: { memory: 1024 + 128 * index, vCores: 1 + (index % 2) },
     numContainers: 100,
     concurrency: 2,
     duration: (10 + (index % 7)) * MINUTE,

@@ -82,6 +82,14 @@ pub struct Attempt {
     pub dropped: Option<(i64, i64)>,
 }
 
+impl Attempt {
+    /// The stage at whose own fault the planner stopped.
+    pub fn faulty_stage(&self) -> Option<usize> {
+        self.stage
+            .filter(|_| matches!(self.refusal, Some(Refusal::Malformed | Refusal::TooLarge | Refusal::ZeroDuration)))
+    }
+}
+
 pub type Planned<T> = Result<T, Refusal>;
 
 /// Why a job was not admitted.
@@ -133,7 +141,7 @@ impl Refusal {
     }
 
     /// True when a stage merely does not fit, so that R_ANY goes on to the next.
-    fn is_a_miss(self) -> bool {
+    pub fn is_a_miss(self) -> bool {
         matches!(self, Self::NoTime { .. } | Self::NoRoom { .. })
     }
 
@@ -150,7 +158,7 @@ impl Refusal {
 }
 
 /// A time at which there is too little of a resource.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Shortage {
     pub time: i64,
     pub slot: usize,

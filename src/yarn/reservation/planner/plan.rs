@@ -16,8 +16,12 @@ pub struct Terms {
 }
 
 impl Terms {
-    pub fn takes_period(&self, period: i64) -> bool {
-        period == 0 || (period > 0 && self.longest_period % period == 0)
+    /// False if the job's period does not suit the plan, or a time is too far from zero to plan with.
+    pub fn can_plan(&self, job: &Job) -> bool {
+        let is_near = |time: i64| time.unsigned_abs() <= super::LONGEST_TIME as u64;
+        let times_are_near =
+            is_near(job.arrival) && is_near(job.deadline) && job.stages.iter().all(|stage| is_near(stage.duration));
+        times_are_near && (job.period == 0 || (job.period > 0 && self.longest_period % job.period == 0))
     }
 
     /// Lengthens the longest period to its least multiple that `period` divides, if there is one within reach.

@@ -80,6 +80,8 @@ final class Cluster extends ResourceManager {
     conf.setBoolean("yarn.minicluster.fixed.ports", true);
     // Until this wait is over the configured maximum allocation holds, whatever size the nodes are.
     conf.setLong("yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms", 86_400_000);
+    // By default all ResourceManagers on a machine share this store, and two that start together collide.
+    conf.set("yarn.node-attribute.fs-store.root-dir", folder.resolve("attributes").toUri().toString());
     if (setup.nodes().size() > 1) {
       conf.setBoolean("yarn.node-labels.enabled", true);
       conf.set("yarn.node-labels.fs-store.root-dir", Files.createTempDirectory(folder, "labels").toUri().toString());

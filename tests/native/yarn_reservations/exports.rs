@@ -1,0 +1,46 @@
+use super::*;
+use std::process::Command;
+use willitfit::yarn::{ReservationDefinition, Resource, ResourceSizing};
+use willitfit::{Format, print};
+
+const NAME: &str = "it's \"a\" <b> & $(echo c) `d` \\u0022\r\né🙂";
+
+fn printed(format: Format) -> (Json, String) {
+    let input = with(reservation("R_ORDER", &[stage(4, 2, MINUTE), stage(1, 1, 5000)]), "name", NAME);
+    let input = with(input, "recurrence", "86400000");
+    let definition: ReservationDefinition = serde_json::from_value(input.clone()).unwrap();
+    (input, print(&definition, format).unwrap())
+}
+
+#[test]
+fn xml_and_json_read_back() {
+    for format in [Format::Xml, Format::Json] {
+        let (input, text) = printed(format);
+        let report = check(text, cluster());
+        assert_eq!((report.problems, report.value), (vec![], input));
+    }
+}
+
+#[test]
+fn a_shell_hands_curl_the_body_unchanged() {
+    let (input, script) = printed(Format::Curl);
+    // A stand-in for curl, which gives an id and shows the last of its arguments.
+    let curl = r#"curl() { for last; do :; done; case "$last" in '<'*) printf %s "$last" >&2;; *) echo reservation_1_2;; esac; }"#;
+    let output = Command::new("sh").args(["-c", &format!("{curl}\n{script}")]).output().unwrap();
+    assert_eq!(output.stdout, b"reservation_1_2\n");
+    let report = check(String::from_utf8(output.stderr).unwrap(), cluster());
+    assert_eq!((report.problems, report.value), (vec![], input));
+}
+
+#[test]
+fn java_strings_hold_only_ascii_and_no_live_escape() {
+    let (_, java) = printed(Format::Java);
+    assert!(java.contains(r#""it's \"a\" <b> & $(echo c) `d` \\u0022\015\n\351\ud83d\ude42", "86400000""#), "{java}");
+}
+
+#[test]
+fn a_sizing_keeps_its_other_types_in_java() {
+    let sizing = ResourceSizing::new(Resource::new(2048, 2).with("yarn.io/gpu", 1)).with_num_allocations(3);
+    let call = r#"ResourceSizing.newInstance(3, Resource.newInstance(2048L, 2, Map.ofEntries(Map.entry("yarn.io/gpu", 1L))));"#;
+    assert!(print(&sizing, Format::Java).unwrap().contains(call));
+}

@@ -1,0 +1,104 @@
+//! What is judged with no cluster.
+
+use super::*;
+use crate::support::{fixed, underlined};
+use willitfit::Effect;
+
+#[test]
+fn every_problem_comes_at_once_even_beside_an_unreadable_field() {
+    let stages = [stage(10, 3, MINUTE), stage(4, 1, 2 * HOUR), with(stage(2, 1, 0), "duration", Json::Null)];
+    let input = with(with(reservation("R_ALL", &stages), "recurrence", "daily"), "name", 7);
+    let mut rules = check(input, json!({})).rules();
+    rules.sort_unstable();
+    let expected = [
+        "input/type",
+        "yarn/reservation-duration",
+        "yarn/reservation-recurrence",
+        "yarn/reservation-window",
+        "yarn/stage-gangs",
+    ];
+    assert_eq!(rules, expected);
+}
+
+#[test]
+fn the_default_duration_crashes_the_default_planner_only() {
+    let input = reservation("R_ALL", &[stage(2, 1, -1)]);
+    let report = check(&input, json!({}));
+    assert_eq!(report.only().message, "The duration is -1, its default, which makes the planner divide by zero.");
+    assert_eq!(report.only().effect, Effect::Crashes);
+
+    let greedy = "org.apache.hadoop.yarn.server.resourcemanager.reservation.planning.GreedyReservationAgent";
+    let report = check(&input, with(cluster(), "settings/yarn.scheduler.capacity.root.etl.reservation-agent", greedy));
+    assert_eq!(report.only().message, "The duration is -1, its default, so this stage reserves 1 s.");
+}
+
+#[test]
+fn a_window_must_hold_the_rounded_durations() {
+    let text = with(reservation("R_ALL", &[stage(2, 1, 60_500)]), "deadline", START + 60_500).to_string();
+    let report = check(&text, json!({}));
+    assert_eq!(
+        report.only().message,
+        "The window is 1 min 500 ms, and 1 min 1 s is needed once durations are rounded up to the step of 1 s."
+    );
+    assert_eq!(underlined(&text, report.only()), (START + 60_500).to_string());
+    assert!(check(fixed(&text, &report.only().fixes[0]), json!({})).problems.is_empty());
+}
+
+#[test]
+fn times_in_seconds_are_recognised() {
+    let input = with(reservation("R_ALL", &[stage(2, 1, MINUTE)]), "arrival", START / 1000);
+    let text = with(input, "deadline", (START + HOUR) / 1000).to_string();
+    let report = check(&text, cluster());
+    assert_eq!(report.only().help, "These times look like seconds, and Hadoop counts in milliseconds.");
+    assert_eq!(check(fixed(&text, &report.only().fixes[0]), cluster()).outcome["admission"], "admitted");
+}
+
+#[test]
+fn a_default_limit_warns_and_a_set_one_binds() {
+    let weekly = with(reservation("R_ALL", &[stage(2, 1, MINUTE)]), "recurrence", (7 * DAY).to_string());
+    let unbound = check(&weekly, with(cluster(), "settings", Json::Null));
+    let message = "It repeats every 7 d, which does not divide the plan's longest period of 1 d";
+    assert_eq!((unbound.ok, &*unbound.only().message), (true, &*format!("{message}, by default.")));
+    assert_eq!((&unbound.outcome["admission"], unbound.skipped), (&json!("admitted"), vec!["settings"]));
+    let bound = check(&weekly, cluster());
+    assert_eq!((bound.ok, &*bound.only().message), (false, &*format!("{message}.")));
+}
+
+#[test]
+fn under_any_a_later_fault_counts_only_if_it_is_reached() {
+    let unreached = check(reservation("R_ANY", &[stage(2, 1, MINUTE), stage(10, 3, MINUTE)]), cluster());
+    assert_eq!((unreached.ok, unreached.only().rule), (true, "yarn/stage-gangs"));
+    let reached = check(reservation("R_ANY", &[stage(60, 60, MINUTE), stage(10, 3, MINUTE)]), cluster());
+    assert_eq!((reached.ok, reached.only().rule), (false, "yarn/stage-gangs"));
+}
+
+#[test]
+fn stages_that_java_finds_equal_are_pointed_out() {
+    let report =
+        check(reservation("R_ORDER", &[stage(4, 2, MINUTE), stage(2, 2, MINUTE), stage(4, 2, 2 * MINUTE)]), json!({}));
+    assert_eq!(report.only().message, "Stages 0 and 2 differ only in duration, so a Java set would take them for one.");
+    assert_eq!(report.outcome, json!({"order": [1, 0, 2], "decidedBy": ["numContainers", null]}));
+    assert_eq!(report.skipped, ["now", "settings", "cluster"]);
+}
+
+#[test]
+fn the_queue_must_be_reservable_and_the_system_on() {
+    let input = reservation("R_ALL", &[stage(2, 1, MINUTE)]);
+    let message = |queue: &str| check(with(input.clone(), "queue", queue), cluster()).only().message.clone();
+    assert_eq!(message("adhoc"), r#"The queue "adhoc" is not reservable."#);
+    assert_eq!(message("root.elt"), r#"There is no queue "root.elt"."#);
+    assert_eq!(message(""), "The queue has no name.");
+
+    let off = check(&input, with(cluster(), "settings/yarn.resourcemanager.reservation-system.enable", "false"));
+    assert_eq!((off.only().rule, &*off.only().source), ("yarn/reservations-disabled", "settings"));
+    assert_eq!(off.outcome.get("admission"), None);
+}
+
+#[test]
+fn nothing_is_planned_on_settings_that_are_not_all_known() {
+    let input = reservation("R_ALL", &[stage(60, 60, MINUTE)]);
+    for (key, value) in [("reservation-agent", "com.example.Planner"), ("capacity", "${env.SHARE}")] {
+        let report = check(&input, with(cluster(), &format!("settings/yarn.scheduler.capacity.root.etl.{key}"), value));
+        assert_eq!((report.only().effect, report.outcome.get("admission")), (Effect::Unknown, None));
+    }
+}
