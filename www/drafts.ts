@@ -1,4 +1,4 @@
-// Each kind's draft has a key of its own, so that tabs on different kinds do not overwrite each other.
+// A draft is saved for this tab's reloads and for the next visit, so two tabs never replace each other's work.
 
 import type { Draft } from "willitfit/element/slim";
 
@@ -7,14 +7,16 @@ const FORMAT = 1;
 const keyOf = (kind: string): string => `willitfit:draft:${kind}`;
 
 /** Throws when the browser's storage is off or full. */
-export const saveDraft = (kind: string, draft: Draft): void =>
-  localStorage.setItem(keyOf(kind), JSON.stringify({ format: FORMAT, draft }));
+export function saveDraft(kind: string, draft: Draft): void {
+  const saved = JSON.stringify({ format: FORMAT, draft });
+  for (const storage of [sessionStorage, localStorage]) storage.setItem(keyOf(kind), saved);
+}
 
 /** Gives the saved draft to `use`. One that cannot be used is copied aside, out of the next save's way. */
 export function restoreDraft(kind: string, use: (draft: Draft) => void): "restored" | "none" | "unreadable" {
   let saved: string | null = null;
   try {
-    saved = localStorage.getItem(keyOf(kind));
+    saved = sessionStorage.getItem(keyOf(kind)) ?? localStorage.getItem(keyOf(kind));
     if (saved === null) return "none";
     const { format, draft } = JSON.parse(saved);
     if (format !== FORMAT) throw new RangeError(`Unknown draft format ${format}`);
@@ -22,7 +24,7 @@ export function restoreDraft(kind: string, use: (draft: Draft) => void): "restor
     return "restored";
   } catch {
     if (saved === null) return "none";
-    localStorage.removeItem(keyOf(kind));
+    for (const storage of [sessionStorage, localStorage]) storage.removeItem(keyOf(kind));
     localStorage.setItem(`${keyOf(kind)}:unreadable`, saved);
     return "unreadable";
   }

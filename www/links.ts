@@ -47,7 +47,8 @@ export async function fromFragment(fragment: string): Promise<Shared> {
     const reader = inflated.pipeThrough(sizeLimit()).getReader();
     const chunks: BlobPart[] = [];
     for (let next = await reader.read(); !next.done; next = await reader.read()) chunks.push(next.value as BlobPart);
-    return JSON.parse(await new Blob(chunks).text());
+    // Cloning refuses nesting too deep to pass to the worker.
+    return structuredClone(JSON.parse(await new Blob(chunks).text()));
   } catch (error) {
     throw error instanceof LinkError ? error : new LinkError(DAMAGED);
   }

@@ -66,7 +66,7 @@ function keepAsDraft({ kind, draft }: Editor): void {
 async function keepInAddress(editor: Editor): Promise<void> {
   try {
     const fragment = await toFragment({ kind: editor.kind, draft: editor.draft });
-    if (editor === shown) history.replaceState(null, "", fragment);
+    if (editor === sharedEditor) history.replaceState(null, "", fragment);
   } catch (error) {
     showBanner("saving", `${(error as Error).message} Your latest edits would not survive a reload.`);
   }
@@ -134,13 +134,17 @@ async function offerOtherKind(editor: Editor): Promise<void> {
 }
 
 async function copyLink(): Promise<void> {
+  const link = toFragment({ kind: shown.kind, draft: shown.draft }).then(
+    (fragment) => new URL(fragment, location.href).href,
+  );
   try {
-    const link = new URL(await toFragment({ kind: shown.kind, draft: shown.draft }), location.href).href;
-    await navigator.clipboard.writeText(link);
+    // Safari takes a write only during the click, so it is given the link to wait for.
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": link })]);
     shareButton.textContent = "Copied";
     setTimeout(() => Object.assign(shareButton, { textContent: "Copy link" }), COPIED_MS);
-  } catch (error) {
-    showBanner("share", `The link was not copied. ${(error as Error).message}`);
+  } catch {
+    const byHand = (address: string) => `The browser would not copy the link, so here it is: ${address}`;
+    showBanner("share", await link.then(byHand, (error: Error) => error.message));
   }
 }
 

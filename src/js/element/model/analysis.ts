@@ -1,10 +1,10 @@
 // Checks a draft, and brings its other view into step.
 
 import { type Edit, type Fix, type find, formats, type Kind, type Problem, type Report, type read } from "../../api.js";
-import { difference } from "./difference.js";
+import { difference, replacements } from "./difference.js";
 import { contextOf, type Draft, hasForm, inputOf, withoutContext } from "./draft.js";
 import { ask, type Job } from "./jobs.js";
-import { asFields, type Fields, same } from "./paths.js";
+import { asFields, asList, type Fields, same } from "./paths.js";
 import { formShapes } from "./shapes.js";
 
 export interface Analysis {
@@ -14,10 +14,13 @@ export interface Analysis {
   /** The problems that have a place in the text. */
   readonly textProblems: readonly Problem[];
   /** Why the view that does not lead is out of step. */
-  readonly obstacle?: "unreadable" | "computed" | "unwritable";
+  readonly obstacle?: "unreadable" | "cluster" | "computed" | "unwritable";
   /** The requests of any kind that the text holds. */
   readonly found: ReturnType<typeof find>;
 }
+
+/** Each edit reads the text again, so past this many a list is written afresh. */
+const MOST_EDITS = 40;
 
 const check = (kind: Kind, input: unknown, context: Fields) => ask<Report<Kind>>("checkForm", kind, input, context);
 
@@ -42,28 +45,35 @@ function* fromText(kind: Kind, given: Draft, adopts: boolean): Job<Analysis> {
     const { index } = draft.context;
     const reading = yield* ask<ReturnType<typeof read>>("read", kind, draft.text, { index });
     if (reading.value !== undefined) {
-      if (adopts) draft = adoptContext(draft, reading.implied);
+      // A deployment's name labels the request, and is not context.
+      const { deployment: _, ...implied } = reading.implied;
+      if (adopts) draft = adoptContext(draft, implied);
       // A form cannot hold a computed value, so it stays behind.
       const behind = Boolean(reading.computed);
-      draft = { ...draft, form: formShapes[kind].toForm(reading.value), implied: reading.implied, behind };
+      draft = { ...draft, form: formShapes[kind].toForm(reading.value), implied, behind };
       if (behind) obstacle = "computed";
     } else if (draft.text.trim() === "") {
       draft = { ...draft, form: {}, implied: {}, behind: false };
     } else {
-      obstacle = "unreadable";
+      obstacle = (yield* describesNodes(kind, draft.text)) ? "cluster" : "unreadable";
     }
   }
   const report = yield* check(kind, draft.text, contextOf(draft));
   return { draft, report, textProblems: inText(report), obstacle, found };
 }
 
+function* describesNodes(kind: Kind, nodes: string): Job<boolean> {
+  if (kind !== "placement-group" && kind !== "call-options") return false;
+  const probe = yield* check("placement-group", { strategy: "PACK", bundles: [{ CPU: 1 }] }, { nodes });
+  return asList(asFields(probe.outcome).nodes).length > 0;
+}
+
 function adoptContext(given: Draft, implied: Fields): Draft {
   let draft = given;
   for (const [key, value] of Object.entries(implied)) {
-    if (same(value, given.implied[key])) continue;
-    // A choice such as the API outlasts the text that made it.
-    if (typeof value === "string") draft = { ...draft, context: { ...draft.context, [key]: value } };
-    else draft = withoutContext(draft, key);
+    // These choices outlast the text that made them.
+    if (key === "api" || key === "target") draft = { ...draft, context: { ...draft.context, [key]: value } };
+    else if (!same(value, given.implied[key])) draft = withoutContext(draft, key);
   }
   return draft;
 }
@@ -81,14 +91,18 @@ function* fromForm(kind: Kind, draft: Draft): Job<Analysis> {
     return { ...unfollowed, draft: printed, textProblems: marked ? inText(marked) : [] };
   }
 
+  const written = draft.before?.text ?? draft.text;
   const textContext = contextOf(draft, "text");
   const before =
-    (yield* check(kind, draft.text, textContext)).value ??
-    (yield* ask<ReturnType<typeof read>>("read", kind, draft.text, { index: textContext.index })).value;
+    (yield* check(kind, written, textContext)).value ??
+    (yield* ask<ReturnType<typeof read>>("read", kind, written, { index: textContext.index })).value;
   if (before === undefined) return { ...unfollowed, obstacle: "unwritable" };
   const edits = difference(before, report.value);
-  for (const attempt of [within(kind, draft, edits), within(kind, draft, ofFirstBundle(edits), true)]) {
-    const text = yield* edited(draft.text, attempt);
+  const ofOne = ofFirstBundle(edits);
+  const attempts = [within(kind, draft, edits.length > MOST_EDITS ? replacements(edits, report.value) : edits)];
+  if (ofOne.length < edits.length) attempts.unshift(within(kind, draft, ofOne, true));
+  for (const attempt of attempts) {
+    const text = yield* edited(written, attempt);
     if (text === undefined) continue;
     // Once the text says what the form says it leads again, since it can have faults that a form cannot.
     const analysis = yield* fromText(kind, { ...draft, text, lead: "text", behind: false }, false);

@@ -1,5 +1,5 @@
 import type { Edit } from "../../api.js";
-import { type Fields, isFields, type Path, same } from "./paths.js";
+import { asFields, type Fields, isFields, type Path, same } from "./paths.js";
 
 /** Few edits that turn one value into another, so that a text keeps the rest of its layout. */
 export function difference(before: unknown, after: unknown, path: Path = []): Edit[] {
@@ -10,6 +10,15 @@ export function difference(before: unknown, after: unknown, path: Path = []): Ed
     return before === undefined || before === null ? [] : [{ op: "remove", path: [...path] }];
   }
   return [{ op: "set", path: [...path], value: after }];
+}
+
+/** In place of `edits`, one for each top-level field that they touch. */
+export function replacements(edits: readonly Edit[], after: unknown): Edit[] {
+  const keys = new Set(edits.map(({ path }) => String(path[0])));
+  return [...keys].map((key) => {
+    const value = asFields(after)[key];
+    return value === undefined ? { op: "remove", path: [key] } : { op: "set", path: [key], value };
+  });
 }
 
 function fieldDifference(before: Fields, after: Fields, path: Path): Edit[] {

@@ -17,6 +17,8 @@ export interface Draft {
   readonly implied: Fields;
   /** Context that is switched off, kept for when it is switched on again. */
   readonly spare: Fields;
+  /** The text before the typing in one field began. Each keystroke edits this, so half-typed states leave no trace. */
+  readonly before?: { readonly typingIn: string; readonly text: string };
 }
 
 export const hasForm = (kind: Kind): boolean => kind !== "capacity-scheduler";
@@ -39,8 +41,9 @@ export function newDraft(kind: Kind, value: unknown, context: Fields): Draft {
 
 export function isDraft(value: unknown): value is Draft {
   if (!isFields(value)) return false;
-  const { text, lead, context, implied, spare } = value;
-  return typeof text === "string" && (lead === "form" || lead === "text") && [context, implied, spare].every(isFields);
+  const { text, lead, context, implied, spare, before = { text } } = value;
+  const hasTexts = typeof text === "string" && typeof asFields(before).text === "string";
+  return hasTexts && (lead === "form" || lead === "text") && [context, implied, spare].every(isFields);
 }
 
 export const withText = (draft: Draft, text: string): Draft => ({
@@ -49,9 +52,14 @@ export const withText = (draft: Draft, text: string): Draft => ({
   lead: "text",
   behind: true,
   printed: false,
+  before: undefined,
 });
 
-export const withForm = (draft: Draft, form: unknown): Draft => ({ ...draft, form, lead: "form", behind: true });
+export function withForm(draft: Draft, form: unknown, typingIn?: string): Draft {
+  const text = draft.before && draft.before.typingIn === typingIn ? draft.before.text : draft.text;
+  const before = typingIn === undefined || draft.printed ? undefined : { typingIn, text };
+  return { ...draft, form, lead: "form", behind: true, before };
+}
 
 /** Gives up the text as it was written, but not the cluster that it described. */
 export function withPrintedText(draft: Draft): Draft {

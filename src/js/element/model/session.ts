@@ -6,7 +6,7 @@ import { History } from "./history.js";
 import { type Offload, pause, runLater, runNow } from "./jobs.js";
 import { asFields, asList } from "./paths.js";
 
-/** Work that took longer than this last time, or is this large, leaves the keystroke's frame. */
+/** Work that has lately taken longer than this, or is this large, leaves the keystroke's frame. */
 const QUICK_MS = 24;
 const QUICK_CHARACTERS = 600_000;
 const CHARACTERS_PER_ROW = 60;
@@ -110,7 +110,7 @@ export class Session {
 
   #accept(analysis: Analysis, start: number): void {
     // The first run also warms the checker up, so it says nothing about the next.
-    this.#tookMs = this.analysis ? performance.now() - start : 0;
+    if (this.analysis) this.#tookMs += (performance.now() - start - this.#tookMs) / 3;
     this.analysis = analysis;
     this.draft = analysis.draft;
     this.findings = new Findings(this.kind, analysis);

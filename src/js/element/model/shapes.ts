@@ -152,6 +152,13 @@ const group: Shape = {
   },
 };
 
+/** As a number, it is shown in hours or minutes like other durations. */
+const recurrence: Shape = {
+  ...plain,
+  toForm: (value) => (/^[1-9]\d{0,14}$/.test(asText(value)) ? Number(value) : value),
+  toValues: (form) => (typeof form === "number" ? String(form) : form),
+};
+
 const reservationRequest = record({ capability: resource });
 
 export const formShapes: Record<Kind, Shape> = {
@@ -160,7 +167,7 @@ export const formShapes: Record<Kind, Shape> = {
   "call-options": record({ resources: quantities, labelSelector: pairs, group }),
   resource,
   "reservation-request": reservationRequest,
-  reservation: record({ requests: list(reservationRequest) }),
+  reservation: record({ recurrence, requests: list(reservationRequest) }),
   "resource-sizing": record({ resources: resource }),
   "queue-configurations": record({
     effectiveMinCapacity: resource,

@@ -103,6 +103,8 @@ export const baseStyles = css`
     text-decoration: underline color-mix(in srgb, currentColor 40%, transparent); text-underline-offset: 3px;
   }
 
+  label.link { white-space: nowrap; }
+
   .segmented { display: inline-flex; padding: 2px; border-radius: 7px; background: var(--track); font-size: 13px; }
   .segmented label {
     position: relative; display: grid; place-items: center; height: calc(var(--control) - 8px); padding: 0 10px;

@@ -9,8 +9,9 @@ export const editorStyles = css`
   .side + .side { border-top: 1px solid var(--line); }
   .text-box { display: flex; flex: 1; flex-direction: column; gap: 8px; }
   will-it-fit-text { height: 220px; }
+  .section will-it-fit-text { height: 160px; }
   .side:only-child will-it-fit-text { height: 340px; }
-  @container (min-width: 720px) {
+  @container (min-width: 680px) {
     .sides:has(.form) { grid-template-columns: minmax(0, 1.1fr) minmax(0, 1fr); }
     .side + .side { border-top: 0; border-left: 1px solid var(--line); }
     .side + .side will-it-fit-text { flex: 1 0 220px; max-height: 80vh; }

@@ -49,7 +49,7 @@ export const resultStyles = css`
   .strategy b { display: flex; align-items: center; gap: 4px; color: var(--tone); font-size: 12.5px; }
   .strategy[aria-pressed="true"] { border-color: var(--accent); box-shadow: 0 0 0 1px var(--accent); }
 
-  .nodes { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 170px), 1fr)); gap: 8px; }
+  .nodes { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 190px), 1fr)); gap: 8px; }
   .node, .left-over { display: grid; gap: 7px; align-content: start; padding: 9px 10px 10px; border: 1px solid var(--line); border-radius: 8px; font-size: 13px; }
   .node:not(.idle) { background: var(--sunken); }
   .node-name { display: flex; flex-wrap: wrap; align-items: baseline; gap: 2px 6px; }

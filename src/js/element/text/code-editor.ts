@@ -7,7 +7,7 @@ import { xmlLanguage } from "@codemirror/lang-xml";
 import { yaml } from "@codemirror/lang-yaml";
 import { syntaxHighlighting } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
-import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
+import { Annotation, Compartment, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import type { Fix } from "../../api.js";
@@ -65,8 +65,6 @@ export class CodeEditor {
       parent,
       doc: setup.text,
       extensions: [
-        // A carriage return stays in its line, so offsets are the checker's and a CRLF file stays one.
-        EditorState.lineSeparator.of("\n"),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": setup.label, tabindex: "0" }),
         EditorView.updateListener.of((update) => this.#updated(update)),

@@ -6,12 +6,25 @@ export interface Mark {
   readonly problem: Problem;
 }
 
-/** The problems of one text, in the order of their places. They may be a keystroke older than the text. */
-export const marksOf = (problems: readonly Problem[], source: string, length: number): Mark[] =>
-  problems
-    .flatMap((problem) =>
-      problem.source === source && problem.range && problem.range.end <= length
-        ? [{ from: problem.range.start, to: problem.range.end, problem }]
-        : [],
-    )
-    .sort((a, b) => a.from - b.from);
+/** Text as an editor holds it, with one character for each line break. */
+export const asShown = (text: string): string => text.replace(/\r\n?/g, "\n");
+
+/**
+ * Where the problems of one text lie once it is shown, in order. Each is cut to its first line, since an underlined
+ * block is hard to read. They may be a keystroke older than the text.
+ */
+export function marksOf(problems: readonly Problem[], source: string, text: string): Mark[] {
+  const placed = problems.flatMap((problem) =>
+    problem.source === source && problem.range && problem.range.end <= text.length
+      ? [{ problem, ...problem.range }]
+      : [],
+  );
+  let [passed, from] = [0, 0];
+  return placed
+    .sort((a, b) => a.start - b.start)
+    .map(({ problem, start, end }) => {
+      from += asShown(text.slice(passed, start)).length;
+      passed = start;
+      return { problem, from, to: from + text.slice(start, end).search(/[\r\n]|$/) };
+    });
+}

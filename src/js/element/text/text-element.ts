@@ -3,7 +3,7 @@ import { live } from "lit/directives/live.js";
 import type { Fix, Problem } from "../../api.js";
 import { textStyles } from "../styles/text.js";
 import type { CodeEditor } from "./code-editor.js";
-import { marksOf } from "./marks.js";
+import { asShown, marksOf } from "./marks.js";
 
 export interface TextEdit {
   readonly text: string;
@@ -26,14 +26,16 @@ export class TextElement extends LitElement {
   declare fix: (fix: Fix) => void;
   readonly #editorBox = Object.assign(document.createElement("div"), { className: "editor" });
   #editor: CodeEditor | undefined;
+  #shown = "";
   #loading: Promise<void> | undefined;
   /** Settles when no drag or composition is under way in the text area. */
   #undisturbed: Promise<unknown> | undefined;
 
-  /** Selects a range and brings it into view. */
-  async select(from: number, to: number): Promise<void> {
+  /** Selects a problem's text and brings it into view. */
+  async select(problem: Problem): Promise<void> {
     await this.#upgrade();
-    this.#editor?.select(from, to);
+    const [mark] = marksOf([problem], this.source, this.text);
+    if (mark) this.#editor?.select(mark.from, mark.to);
   }
 
   #upgrade = (): Promise<void> => {
@@ -43,7 +45,7 @@ export class TextElement extends LitElement {
       const hadFocus = area?.matches(":focus");
       const scrolled = this.renderRoot.querySelector(".plain")?.scrollTop ?? 0;
       this.#editor = new CodeEditor(this.#editorBox, {
-        text: this.text,
+        text: this.#shown,
         label: this.label,
         scrolled,
         edited: this.#edited,
@@ -56,7 +58,8 @@ export class TextElement extends LitElement {
     return this.#loading;
   };
 
-  #edited = (detail: TextEdit): void => {
+  #edited = ({ text, typing }: TextEdit): void => {
+    const detail = { text: this.text.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text, typing };
     this.dispatchEvent(new CustomEvent("text-edit", { detail }));
   };
 
@@ -67,31 +70,34 @@ export class TextElement extends LitElement {
   }
 
   #mark(): void {
-    this.#editor?.mark(marksOf(this.problems ?? [], this.source, this.text.length));
+    this.#editor?.mark(marksOf(this.problems ?? [], this.source, this.text));
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    if (changed.has("text")) this.#shown = asShown(this.text);
   }
 
   protected override updated(changed: PropertyValues<this>): void {
-    // A text area also turns CRLF into LF, which would change the file.
-    if (this.text.length > MOST_PLAIN_CHARACTERS || this.text.includes("\r")) void this.#upgrade();
-    if (changed.has("text")) this.#editor?.show(this.text);
+    if (this.text.length > MOST_PLAIN_CHARACTERS) void this.#upgrade();
+    if (changed.has("text")) this.#editor?.show(this.#shown);
     if (changed.has("problems")) this.#mark();
   }
 
   #underlinedLines(): TemplateResult[] {
-    const marks = marksOf(this.problems ?? [], this.source, this.text.length);
+    const marks = marksOf(this.problems ?? [], this.source, this.text);
     let next = 0;
-    return this.text.split("\n").map((line) => {
+    return this.#shown.split("\n").map((line) => {
       let at = next;
       const end = at + line.length;
       next = end + 1;
       const pieces = marks.flatMap(({ from, to, problem }) => {
         const [start, stop] = [Math.max(from, at), Math.min(to, end)];
         if (start >= stop) return [];
-        const before = this.text.slice(at, start);
+        const before = this.#shown.slice(at, start);
         at = stop;
-        return [before, html`<span class=${problem.severity}>${this.text.slice(start, stop)}</span>`];
+        return [before, html`<span class=${problem.severity}>${this.#shown.slice(start, stop)}</span>`];
       });
-      return html`<div>${pieces}${this.text.slice(at, end)}</div>`;
+      return html`<div>${pieces}${this.#shown.slice(at, end)}</div>`;
     });
   }
 
@@ -104,7 +110,7 @@ export class TextElement extends LitElement {
       this.#edited({ text: (target as HTMLTextAreaElement).value, typing: !inputType?.startsWith("insertFrom") });
     return html`<div class="plain"><div class="sheet">
       <div class="lines" aria-hidden="true">${this.#underlinedLines()}</div>
-      <textarea aria-label=${this.label} spellcheck="false" autocapitalize="off" .value=${live(this.text)}
+      <textarea aria-label=${this.label} spellcheck="false" autocapitalize="off" .value=${live(this.#shown)}
         @input=${typed} @focus=${this.#upgrade} @pointermove=${this.#upgrade}
         @pointerdown=${() => this.#holdUntil(window, "pointerup", "pointercancel")}
         @compositionstart=${() => this.#holdUntil(this, "compositionend")}></textarea>

@@ -13,7 +13,7 @@ export interface Field {
   readonly label: string;
   readonly placeholder?: string;
   readonly unit?: Unit;
-  /** Makes it a choice. The first option is what an absent value means. */
+  /** Makes it a choice. The first option is what an absent value means, unless that is an error. */
   readonly options?: Options;
   readonly isTime?: boolean;
   /** The id of a list of completions. */
@@ -35,11 +35,11 @@ export function input(view: View, base: Path, field: Field, notesSlot: Path): Te
   const { severity, invalid, describedBy } = marks(view, slot, notesSlot);
   const value = view.get(slot);
   if (field.options) {
-    const chosen = asText(value) || (field.options[0]?.[0] ?? "");
+    const chosen = asText(value) || (invalid ? "" : (field.options[0]?.[0] ?? ""));
     const isKnown = field.options.some(([option]) => option === chosen);
     return html`<select id=${slotName(slot)} class=${severity} part="input" aria-label=${field.label}
       aria-invalid=${invalid} aria-describedby=${describedBy} @change=${(event: Event) => view.set(slot, typedIn(event))}>
-      ${optionList(isKnown ? field.options : [...field.options, [chosen, chosen]], chosen)}
+      ${optionList(isKnown ? field.options : [...field.options, [chosen, chosen || "Choose…"]], chosen)}
     </select>`;
   }
   if (field.isTime) {

@@ -16,9 +16,9 @@ const EFFECTS: Record<Problem["effect"], string> = {
   unknown: "Cannot tell",
 };
 
-async function goTo(view: View, { problem: { source, range }, slot }: Finding): Promise<void> {
-  const box = range && ((await view.show([`text`, source])) as TextElement | undefined);
-  if (range && box) await box.select(range.start, range.end);
+async function goTo(view: View, { problem, slot }: Finding): Promise<void> {
+  const box = problem.range && ((await view.show(["text", problem.source])) as TextElement | undefined);
+  if (box) await box.select(problem);
   else await view.focus(slot);
 }
 

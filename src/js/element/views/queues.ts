@@ -4,6 +4,7 @@ import { html, nothing, svg, type TemplateResult } from "lit";
 import type { Report } from "../../api.js";
 import { share } from "./bar.js";
 import { type Content, type Options, optionList, paged, panel, typedIn } from "./controls.js";
+import { icon } from "./icons.js";
 import { COLOURS } from "./order.js";
 import { type Layout, type Queue, queueTable } from "./queue-table.js";
 import type { View } from "./view.js";
@@ -59,6 +60,7 @@ function treePanel(view: View, layout: Layout): TemplateResult {
     </li>`;
   };
   const body = html`<p class="hint">Guarantee (solid) and maximum (pale), of the ${label ? "partition" : "cluster"}.</p>
+    ${layout.certain ? nothing : html`<div class="note warning">${icon("warning")}<p>These figures rest on something that cannot be read here, so they may be wrong.</p></div>`}
     <ul class="tree">${items.map(line)}</ul>${pager}`;
   return panel("queue-tree", "Queue tree", body, labelChoice(view, layout, label));
 }

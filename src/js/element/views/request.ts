@@ -2,7 +2,7 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { formats, type Kind, print } from "../../api.js";
-import { withPrintedText, withText } from "../model/draft.js";
+import { withoutContext, withPrintedText, withText } from "../model/draft.js";
 import { asText, type Path } from "../model/paths.js";
 import { type Content, iconButton, type Options, optionList, panel, segmented, typedIn } from "./controls.js";
 import { ownNotes } from "./fields.js";
@@ -73,7 +73,9 @@ function exportButtons(view: View): TemplateResult {
       await navigator.clipboard.writeText(print(view.kind, value, format));
       view.say(`Copied as ${name}`);
     } catch (error) {
-      view.say(`Could not copy: ${(error as Error).message}`);
+      view.say(
+        isSecureContext ? `Could not copy. ${(error as Error).message}` : "Copying needs a page served over HTTPS.",
+      );
     }
   };
   return html`<div class="exports" part="exports" role="group" aria-label="Copy as">
@@ -91,7 +93,12 @@ function requestChoice(view: View): Content {
   );
   if (options.length < 2) return nothing;
   const choose = (event: Event) =>
-    view.edit({ ...view.draft, behind: true, context: { ...view.draft.context, index: Number(typedIn(event)) } });
+    view.edit({
+      ...view.draft,
+      behind: true,
+      before: undefined,
+      context: { ...view.draft.context, index: Number(typedIn(event)) },
+    });
   return html`<label class="inline">The text has ${options.length}. Check
     <select @change=${choose}>${optionList(options, asText(view.draft.context.index ?? options[0]?.[0]))}</select>
   </label>`;
@@ -102,7 +109,16 @@ function outOfStep(view: View, side: "form" | "text"): Content {
   const analysis = view.session.analysis;
   if (!analysis?.obstacle || analysis.draft.lead === side) return nothing;
   const rewrite = () => view.edit(withPrintedText(view.draft), { notice: "Rewrote the text from the form" });
+  const useAsNodes = () => {
+    const draft = withoutContext(withPrintedText(view.draft), "nodes");
+    view.edit(
+      { ...draft, context: { ...draft.context, nodes: view.draft.text } },
+      { notice: "Moved the text to Nodes" },
+    );
+  };
   const reason = {
+    cluster: html`The text describes a cluster, and has no request of this kind.
+      <button type="button" class="fix" @click=${useAsNodes}>Use it as the nodes</button>`,
     unreadable: `This follows the ${analysis.draft.lead} again once that can be read.`,
     computed: "Part of this request is only known when the program runs, so edit it in the text.",
     unwritable: html`The text cannot take this change as it is written, so it is left alone and the form is checked.

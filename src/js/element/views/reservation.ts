@@ -50,7 +50,7 @@ function timelinePanel(
   };
   const short = (found: NonNullable<typeof shortage>) =>
     `${timeText(found.time)}: needs ${yarnAmount(found.resource, found.needed)}, with ${numeral(found.free)} free`;
-  const body = html`<p class="hint">From ${clock(zone, true)(arrival)}, ${zone} time.</p>
+  const body = html`<p class="hint">From ${clock(zone, true)(arrival)} (${zone}).</p>
     ${timeline({
       from: arrival,
       to: deadline,

@@ -30,6 +30,7 @@ function verdictOf(kind: Kind, { ok, problems, value, outcome }: Report<Kind>): 
   if (!ok && placed?.tone === "error") return ["error", placed.long];
   if (has("hangs")) return ["error", `${system} would take this, and never run it`];
   if (!ok) return ["error", "The cluster’s details have an error"];
+  if (value === undefined) return ["warning", "Too little is known to check this"];
   if (problems.some(({ effect }) => effect === "unknown")) return ["warning", "No error found, but part is unknown"];
   if (placed) return [placed.tone, placed.long];
   const tone = problems.length > 0 ? "warning" : "good";
@@ -42,7 +43,11 @@ function verdictOf(kind: Kind, { ok, problems, value, outcome }: Report<Kind>): 
 const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 function summary({ kind, session: { analysis, findings } }: View) {
-  const [tone, headline] = analysis ? verdictOf(kind, analysis.report) : (["neutral", "Checking…"] as const);
+  if (!analysis) return { tone: "neutral", headline: "Checking…", counts: "" } as const;
+  if (analysis.draft.lead === "text" && analysis.draft.text.trim() === "") {
+    return { tone: "neutral", headline: "Nothing to check yet", counts: "" } as const;
+  }
+  const [tone, headline] = verdictOf(kind, analysis.report);
   const errors = findings?.all.filter(({ problem }) => problem.severity === "error").length ?? 0;
   const warnings = (findings?.all.length ?? 0) - errors;
   const counts = [errors && counted(errors, "error"), warnings && counted(warnings, "warning")].filter(Boolean);

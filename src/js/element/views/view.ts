@@ -51,7 +51,7 @@ export class View {
   set(slot: Path, value: unknown, how: { typing?: boolean; notice?: string } = {}): void {
     const draft = withValue(this.draft, slot, value) as Draft;
     const typingIn = how.typing ? slotName(slot) : undefined;
-    this.edit(slot[0] === "form" ? withForm(draft, draft.form) : draft, { typingIn, notice: how.notice });
+    this.edit(slot[0] === "form" ? withForm(draft, draft.form, typingIn) : draft, { typingIn, notice: how.notice });
   }
 
   edit(draft: Draft, { typingIn, notice }: How = {}): void {
