@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import axe from "axe-core";
+import { enterText, open, pageTest, part, property } from "./support.mjs";
+
+const KINDS = [
+  "placement-group",
+  "call-options",
+  "capacity-scheduler",
+  "reservation",
+  "resource-sizing",
+  "queue-configurations",
+];
+
+async function violations(page) {
+  await property(page, "tagName");
+  const { violations } = await page.evaluate(() => axe.run({ resultTypes: ["violations"] }));
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+  );
+}
+
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 360],
+]) {
+  const run = async (page) => {
+    for (const kind of KINDS) {
+      await open(page, `#${kind}`);
+      await page.evaluate(axe.source);
+      assert.deepEqual(await violations(page), [], kind);
+      await part(page, "results").locator("[part=fix]").first().click();
+      await enterText(page);
+      assert.deepEqual(await violations(page), [], `${kind}, after a fix`);
+      const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+      assert.ok(overflow <= 0, `${kind} is ${overflow}px too wide`);
+    }
+  };
+  pageTest(`no axe violation when ${colorScheme} and ${width}px wide`, "", run, {
+    colorScheme,
+    viewport: { width, height: 900 },
+  });
+}
+
+pageTest("the Tab key leaves the text", "", async (page) => {
+  await enterText(page);
+  await page.keyboard.press("Tab");
+  assert.equal(await part(page, "request").locator("input[type=file]:focus").count(), 1);
+});
