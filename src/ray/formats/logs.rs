@@ -26,6 +26,11 @@ pub fn after<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
     Some(text.split_once(marker)?.1)
 }
 
+/// The lines that are neither blank nor comments, trimmed.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
 /// Where `part`, which is a slice of `text`, is in it.
 pub fn span_of(part: &str, text: &str) -> Span {
     let start = part.as_ptr().addr() - text.as_ptr().addr();
@@ -35,7 +40,7 @@ pub fn span_of(part: &str, text: &str) -> Span {
 /// A log repeats itself, so each demand is listed where it first appears.
 pub fn find(text: &str) -> Vec<Request> {
     let (mut requests, mut seen, mut read_up_to) = (Vec::new(), Interner::default(), 0);
-    for line in text.lines().filter(|line| line.contains('{') && !line.trim_start().starts_with('#')) {
+    for line in lines(text).filter(|line| line.contains('{')) {
         let Some(&(_, lead, is_group)) = LINES.iter().find(|(marker, ..)| after(line, marker).is_some()) else {
             continue;
         };

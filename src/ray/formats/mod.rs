@@ -75,8 +75,8 @@ fn read(reading: &mut Reading, kind: &'static str) -> Option<Tape> {
         Some(request) if !as_list || request.is_bare() => maker.make(request, reading),
         Some(_) => together(&mut maker, &requests, reading),
         None => paste.value(reading).and_then(|value| match value {
-            Some(value) => Ok(request::bare(&value, kind, reading)),
-            None => Err(nothing_of_kind(&paste, kind, reading)),
+            Some(value) if !nodes::is_listing(&value) => Ok(request::bare(&value, kind, reading)),
+            listing => Err(nothing_of_kind(&paste, kind, listing.is_some(), reading)),
         }),
     };
     let Made { mut record, mut context, mut form } = made.or_else(|unknown| unknown.map(Made::plain).ok_or(())).ok()?;
@@ -110,8 +110,8 @@ fn together(maker: &mut request::Maker, requests: &[&Request], reading: &mut Rea
     Ok(Made::plain(Item::list(records, Span::default())))
 }
 
-fn nothing_of_kind(paste: &Paste, kind: &str, reading: &mut Reading) -> Option<Item> {
-    let span = Span::new(0, reading.text().lines().next().unwrap_or_default().len());
+fn nothing_of_kind(paste: &Paste, kind: &str, lists_nodes: bool, reading: &mut Reading) -> Option<Item> {
+    let span = logs::lines(reading.text()).next().map_or(Span::default(), |line| logs::span_of(line, reading.text()));
     let message = ["This text holds no ", kind, " to check."].concat();
     if let Some(other) = paste.requests.first() {
         reading.unreadable(
@@ -119,7 +119,7 @@ fn nothing_of_kind(paste: &Paste, kind: &str, reading: &mut Reading) -> Option<I
             message,
             ["What it holds is a ", other.kind, ", so check it as that kind."].concat(),
         )
-    } else if paste.is_manifest() || paste.status.is_some() {
+    } else if lists_nodes || paste.is_manifest() || paste.status.is_some() {
         let help = "It describes a cluster or an application, but not what is asked of Ray. Give it as nodes, and paste the request.";
         reading.report(span, Vec::new(), rules::NO_REQUEST.problem(Effect::Unknown, message, help));
         None

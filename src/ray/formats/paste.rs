@@ -118,7 +118,7 @@ fn from_json(node: Node) -> Item {
 
 /// True if the first line that says anything starts as YAML does, or with a bracket and an unquoted key.
 fn looks_like_yaml(text: &str) -> bool {
-    let line = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
+    let line = logs::lines(text).next().unwrap_or_default();
     let is_bracketed = line.starts_with(['[', '{']);
     let opened = if is_bracketed { text.trim_start() } else { line };
     let opened = opened.trim_start_matches(|letter: char| matches!(letter, '[' | '{') || letter.is_ascii_whitespace());
@@ -128,7 +128,7 @@ fn looks_like_yaml(text: &str) -> bool {
         || logs::after(line, if is_bracketed { " for " } else { " = " }).is_some();
     match rest.as_bytes() {
         [] | [b' ', ..] => is_among(key, "- ---"),
-        [b':'] | [b':', b' ' | b'\t' | b'\r' | b'\n', ..] => !is_python,
+        [b':'] | [b':', b' ' | b'\t' | b'\r' | b'\n' | 0xc2, ..] => !is_python,
         _ => line.starts_with("%YAML"),
     }
 }

@@ -7,6 +7,7 @@ const STRAY_BRACKET: (&str, &str) =
     ("This bracket does not match the one that is open.", "Remove it, or add the bracket that is missing before it.");
 const UNCLOSED_STRING: (&str, &str) = ("This string is never closed.", "End it with the quote that it starts with.");
 const CURLY_QUOTE: (&str, &str) = ("Python does not take a curly quote.", "Type a straight quote in its place.");
+const COLOUR_CODE: (&str, &str) = ("This is a terminal's colour code.", "Copy the text without its colours.");
 const ODD_SPACE: (&str, &str) = ("Python does not take a no-break space.", "Type an ordinary space in its place.");
 
 impl<'a> Tokens<'a> {
@@ -43,6 +44,7 @@ impl<'a> Tokens<'a> {
                     continue;
                 }
                 [0xe2, 0x80, 0x98 | 0x99 | 0x9c | 0x9d, ..] => return Err(fault(3, &CURLY_QUOTE)),
+                [0x1b, ..] => return Err(fault(1, &COLOUR_CODE)),
                 [0xc2, 0xa0, ..] => return Err(fault(2, &ODD_SPACE)),
                 [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
                     at = skip(bytes, at, &is_numeral);

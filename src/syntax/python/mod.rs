@@ -1,5 +1,6 @@
 //! Python, read without running it: what follows from the text is worked out, and all else is named as unknown.
 
+mod changes;
 mod collections;
 mod evaluate;
 mod lexer;

@@ -62,8 +62,8 @@ pub(super) struct Variable {
     pub changed: usize,
     /// A function assigns to it through `global` or `nonlocal`.
     pub volatile: bool,
-    /// It is the target of `+=` or the like.
-    pub augmented: bool,
+    /// The last token at which it is the target of `+=` or the like, which changes a list or dict in place.
+    pub augmented: usize,
 }
 
 /// A script's tokens, with its blocks and variables.
@@ -159,7 +159,8 @@ impl<'a> Script<'a> {
     /// True when the list or dict named at `token` may be changed in place before the call at `request` is made.
     pub(super) fn may_change(&self, token: usize, request: usize) -> bool {
         self.variable(token).and_then(|index| self.variables.get(index)).is_some_and(|variable| {
-            variable.changed < if variable.scope == self.scope_at(request) { request } else { usize::MAX }
+            (token < variable.augmented && !self.tokens.is_augmented(token))
+                || variable.changed < if variable.scope == self.scope_at(request) { request } else { usize::MAX }
         })
     }
 

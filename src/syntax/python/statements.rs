@@ -1,14 +1,10 @@
-//! Walks a script's statements to learn where each name is bound, and what may be changed in place.
+//! Walks a script's statements to learn where each name is bound.
 
 use super::names::{Binding, Block, Role, Statement, Variable, key};
-use super::{Kind, Meaning, Script, Stretch, Tokens};
+use super::tokens::ASSIGNING;
+use super::{Meaning, Script, Stretch, Tokens};
 use crate::syntax::Span;
 use crate::syntax::limits::MAX_DEPTH;
-
-const ASSIGNING: &str = "= += -= *= /= //= %= **= |= &= ^= <<= >>= @=";
-const CHANGING_METHODS: &str = "append extend insert pop popitem remove clear update setdefault sort reverse";
-/// Called for their effect, which is not on their arguments.
-const HARMLESS_CALLS: &str = "print pprint debug info warning error log get remote options placement_group";
 
 impl<'a> Script<'a> {
     /// Reads the part of `text` at `span`.
@@ -16,11 +12,7 @@ impl<'a> Script<'a> {
         let mut script = Self { tokens: Tokens::new(text, span), ..Self::default() };
         script.blocks.push(script.block(0));
         script.read_lines();
-        // Backwards, so that a change made through an alias reaches what was aliased earlier.
-        for index in (0..script.statements.len()).rev() {
-            let statement = script.statements.get(index).copied().unwrap_or_default();
-            script.note_changes(statement.start..statement.end);
-        }
+        script.note_changes();
         script
     }
 
@@ -109,7 +101,7 @@ impl<'a> Script<'a> {
     }
 
     /// The targets of a statement's assignments, and the expression that it ends with.
-    fn sides(&self, statement: Stretch) -> (Vec<Stretch>, Stretch) {
+    pub(super) fn sides(&self, statement: Stretch) -> (Vec<Stretch>, Stretch) {
         let (mut targets, mut start) = (Vec::new(), statement.start);
         let end = self.tokens.find(statement.clone(), "lambda").unwrap_or(statement.end);
         while let Some(sign) = self.tokens.find(start..end, ASSIGNING) {
@@ -150,91 +142,13 @@ impl<'a> Script<'a> {
         let index = self.keys.intern(&key(scope, self.tokens.word(name)));
         if index == self.variables.len() {
             let bindings = Vec::new();
-            self.variables.push(Variable { scope, bindings, changed: usize::MAX, volatile: false, augmented: false });
+            self.variables.push(Variable { scope, bindings, changed: usize::MAX, volatile: false, augmented: 0 });
         }
         if let Some(variable) = self.variables.get_mut(index) {
-            variable.augmented |= self.tokens.is(name + 1, ASSIGNING) && !self.tokens.is(name + 1, "=");
+            if self.tokens.is_augmented(name) {
+                variable.augmented = name;
+            }
             variable.bindings.push(Binding { name, meaning, from, block });
-        }
-    }
-
-    fn variable_mut(&mut self, token: usize) -> Option<&mut Variable> {
-        let index = self.variable(token).filter(|_| self.tokens.is_variable(token))?;
-        self.variables.get_mut(index)
-    }
-
-    fn note_changes(&mut self, statement: Stretch) {
-        let Stretch { start, end } = statement;
-        let (targets, mut source) = self.sides(statement);
-        let mut targets_end = targets.last().map_or(start, |last| last.end);
-        let is_loop = self.tokens.is(start, "for");
-        if let Some(keyword) = self.tokens.find(start..end, "in").filter(|_| is_loop) {
-            (targets_end, source) = (keyword, keyword + 1..end);
-        }
-        let is_alias = source.len() == 1 && !targets.is_empty();
-        // The first token by which a target, and so what it is made of, may have been changed.
-        let is_augmented = is_alias && self.variable_mut(source.start).is_some_and(|variable| variable.augmented);
-        let mut changed = if is_augmented { start } else { usize::MAX };
-        for at in start..end {
-            if !self.tokens.is_variable(at) {
-                continue;
-            }
-            if self.tokens.is(start, "global nonlocal") {
-                let outer = self.block(self.block(self.scope_at(at)).parent).scope;
-                let variable = self.variable_in(outer, self.tokens.word(at)).and_then(|at| self.variables.get_mut(at));
-                variable.into_iter().for_each(|variable| variable.volatile = true);
-            }
-            let mut next = at + 1;
-            while next < end && self.tokens.is(next, "[") {
-                next = self.tokens.after(next);
-            }
-            let assigns_part = next > at + 1 && (at < targets_end || self.tokens.is(start, "del"));
-            if assigns_part || (self.tokens.is(next, ".") && self.tokens.is(next + 1, CHANGING_METHODS)) {
-                self.note_change(at, 0);
-            }
-            if let Some(variable) = self.variable_mut(at).filter(|_| at < targets_end) {
-                changed = changed.min(if is_alias && variable.augmented { start } else { variable.changed });
-            }
-            if self.tokens.is(at + 1, "(") && self.binding(at).is_some_and(|found| found.meaning == Meaning::Defined) {
-                self.note_arguments(at + 1);
-            }
-        }
-        // A call whose result is dropped is there for its effect.
-        let open = self.tokens.partner(end.saturating_sub(1));
-        if open > start && self.tokens.dotted_start(open - 1) == start && self.tokens.is(open, "(") {
-            self.note_arguments(open);
-        }
-        let mut at = source.start;
-        while changed < usize::MAX && at < source.end {
-            if !self.tokens.is(at + 2, "copy") {
-                self.note_change(at, changed);
-            }
-            // What a call returns is taken to be new, but a loop goes through `enumerate` to the items themselves.
-            at = if self.tokens.is(at, "(") && !is_loop { self.tokens.after(at) } else { at + 1 };
-        }
-    }
-
-    fn note_arguments(&mut self, open: usize) {
-        let callee = open.saturating_sub(1);
-        if self.tokens.kind(callee) == Kind::Name && !super::is_among(self.original(callee), HARMLESS_CALLS) {
-            for argument in self.tokens.parts(self.tokens.inside(open)) {
-                if argument.len() == if self.tokens.keyword(argument.start).is_empty() { 1 } else { 3 } {
-                    self.note_change(argument.end - 1, 0);
-                }
-            }
-        }
-    }
-
-    /// The change is made at `token` or, if that is later, at `not_before`.
-    fn note_change(&mut self, token: usize, not_before: usize) {
-        let (mut index, mut from) = (self.statement_at(token).block, token);
-        let scope = self.block(index).scope;
-        while index != scope {
-            let block = self.block(index);
-            (index, from) = (block.parent, if block.role == Role::Loop { block.start } else { from });
-        }
-        if let Some(variable) = self.variable_mut(token) {
-            variable.changed = variable.changed.min(if variable.scope == scope { from.max(not_before) } else { 0 });
         }
     }
 }

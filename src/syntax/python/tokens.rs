@@ -1,6 +1,7 @@
 use crate::syntax::limits::Limit;
 use crate::syntax::{Reading, Span};
 
+pub(super) const ASSIGNING: &str = "= += -= *= /= //= %= **= |= &= ^= <<= >>= @=";
 const MOST_DOTS: usize = 16;
 
 /// A run of tokens, by their indexes.
@@ -85,6 +86,11 @@ impl<'a> Tokens<'a> {
     #[inline(never)]
     pub fn follows(&self, at: usize, words: &str) -> bool {
         self.is(at.wrapping_sub(1), words)
+    }
+
+    /// True for the target of `+=` or the like.
+    pub fn is_augmented(&self, at: usize) -> bool {
+        self.is(at + 1, ASSIGNING) && !self.is(at + 1, "=")
     }
 
     /// True for a name that is not an attribute of something else.

@@ -7,6 +7,15 @@ use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 /// Reads the whole text, and gives its documents as a tuple.
 pub fn read(reading: &mut Reading) -> Option<Item> {
     let text = reading.text();
+    // A web page leaves these in a copy, and the parser would take them for part of a key.
+    let mut triples = text.as_bytes().windows(3);
+    if let Some(at) = triples.position(|bytes| matches!(bytes, [b'\n' | b':' | b'-', 0xc2, 0xa0])) {
+        return reading.unreadable(
+            Span::new(at + 1, at + 3),
+            "YAML does not take a no-break space.",
+            "Type an ordinary space in its place.",
+        );
+    }
     documents(text, Span::new(0, text.len()), None, reading)
 }
 

@@ -23,7 +23,7 @@ fn follows_a_name_that_is_settled() {
         format!("n = 2\nsquares = [n for n in x]\nd[n] = self.n = 4\n{COUNT}"),
         format!("b = [{{'CPU': 2}}]\nprint(b)\n{LIST}\nb.append(1)"),
         format!("b = []\nb += [{{'CPU': 2}}]\n{LIST}"),
-        format!("b = [{{'CPU': 2}}]\nc = b.copy()\nc.append(1)\n{LIST}"),
+        format!("d = {{'CPU': 2}}\nb = [d]\nb += []\nb += []\n{LIST}"),
     ] {
         assert_eq!(bundles(&text), json!([{"CPU": 2}]), "{text}");
     }
@@ -58,6 +58,8 @@ fn names_what_is_not() {
         (format!("{list}\nadd_gpus(b)\n{LIST}"), "b"),
         (format!("{list}\nfor i in x:\n    {LIST}\n    b.pop()"), "b"),
         (format!("d = {{'CPU': 2}}\nb = [d]\nd['GPU'] = 1\n{LIST}"), "d"),
+        (format!("d = {{'CPU': 2}}\nb = [d]\nd |= {{'GPU': 1}}\n{LIST}"), "d"),
+        (format!("{list}\nc = list(b)\nc[0]['GPU'] = 1\n{LIST}"), "b"),
         ("placement_group([{'CPU': 1}] * args.n)".into(), "args.n"),
         ("placement_group([{'CPU': 1} for _ in range(world_size)])".into(), "world_size"),
         ("placement_group([{f'node:{ip}': 1}])".into(), "f'node:{ip}'"),

@@ -32,6 +32,7 @@ fn reads_live_nodes_and_skips_dead_ones() {
 fn a_status_gives_both_the_request_and_the_nodes() {
     assert_eq!(group(STATUS).outcome["placement"], "busy", "a reserved GPU is not free");
     assert_largest(STATUS, "CPU", 8.0, 1);
+    assert_largest(&STATUS.replace('\n', "\r"), "CPU", 8.0, 1);
 }
 
 #[test]
@@ -95,6 +96,7 @@ fn says_what_to_paste_instead() {
         let report = check("placement-group", "[{'CPU': 1}]", json!({"nodes": nodes}));
         assert_eq!((&*report.only().message, &*report.only().source), (message, "nodes"));
     }
+    assert_eq!(group("[{'NodeID': 'a', 'Resources': {'CPU': 1.0}}]").rules(), ["ray/no-request"]);
     let broken = SERVICE.replace("replicas: 2\n      max", "replicas: two\n      max");
     assert_eq!(underlined(&broken, check("placement-group", "[{'CPU': 1}]", json!({"nodes": broken})).only()), "two");
 }

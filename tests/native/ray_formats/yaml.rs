@@ -31,6 +31,16 @@ fn says_where_it_cannot_be_read() {
 }
 
 #[test]
+fn names_a_no_break_space() {
+    for text in ["name:\u{a0}a\nbundles: []", "bundles:\n\u{a0}\u{a0}- CPU: 1"] {
+        assert_eq!(
+            complaint("placement-group", text),
+            ("YAML does not take a no-break space.".into(), "\u{a0}".into())
+        );
+    }
+}
+
+#[test]
 fn refuses_aliases_that_explode_or_loop() {
     let levels: String = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
     for text in [

@@ -27,8 +27,8 @@ pub fn read(paste: &Paste, reading: &mut Reading) -> Option<Item> {
         let help = "Paste the output of ray.nodes(), ray list nodes --format yaml or ray status -v, or a KubeRay or launcher file.";
         return reading.unreadable(Span::new(0, text.len()), "This text describes no nodes.", help);
     };
-    let nodes = if value.is_map() { std::slice::from_ref(&value) } else { value.children() };
-    if nodes.iter().any(|node| node.has("Resources resources_total")) {
+    if is_listing(&value) {
+        let nodes = if value.is_map() { std::slice::from_ref(&value) } else { value.children() };
         return Some(Item::list(nodes.iter().filter_map(live_node).collect(), value.span()));
     }
     if value.has("CPU GPU") {
@@ -36,6 +36,16 @@ pub fn read(paste: &Paste, reading: &mut Reading) -> Option<Item> {
         return Some(Item::list(vec![node(reported(&value), "totals").at(Site::derived(value.span()))], value.span()));
     }
     Some(value)
+}
+
+/// True for what `ray.nodes()` or `ray list nodes` gives, or one entry of that.
+pub fn is_listing(value: &Item) -> bool {
+    value
+        .children()
+        .first()
+        .filter(|_| value.is_list())
+        .unwrap_or(value)
+        .has("Resources resources_total NodeID node_id")
 }
 
 fn is_described(paste: &Paste) -> bool {
@@ -64,7 +74,9 @@ fn cluster(document: &Item) -> Option<&Item> {
 
 /// An entry of `ray.nodes()` or `ray list nodes`, unless it is dead.
 fn live_node(entry: &Item) -> Option<Item> {
-    if entry.first_of("Alive state").is_some_and(|state| state.truth() == Some(false) || state.as_str() == Some("DEAD"))
+    if entry
+        .first_of("Alive state")
+        .is_some_and(|state| state.as_number() == Some(0.0) || state.as_str() == Some("DEAD"))
     {
         return None;
     }

@@ -1,9 +1,11 @@
 //! The usage that `ray status` prints: the cluster's totals, and with `-v` each node's.
 
 use super::{node, size};
-use crate::ray::formats::logs::{after, span_of};
+use crate::ray::formats::logs::{after, lines, span_of};
 use crate::syntax::tree::{Entries, Item};
 use crate::syntax::{Site, Span};
+
+const NODE_ID_LENGTH: usize = 56;
 
 #[derive(Default)]
 struct Usage {
@@ -16,7 +18,7 @@ struct Usage {
 
 pub fn read(text: &str) -> Option<Item> {
     let (mut blocks, mut in_usage) = (vec![Usage::default()], true);
-    for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+    for line in lines(text) {
         if let Some(name) = line.strip_prefix("Node: ") {
             blocks.push(Usage { name: span_of(name, text), ..Usage::default() });
         } else if line == "Total Usage:" || (line == "Usage:" && !blocks.last()?.resources.0.is_empty()) {
@@ -34,7 +36,9 @@ pub fn read(text: &str) -> Option<Item> {
         let mut node = node(resources.at(Site::derived(lines)), if has_nodes { "declared" } else { "totals" });
         node.put("used", &used.at(Site::derived(lines)));
         if has_nodes {
-            node.put_word("name", name.of(text));
+            // The start of a long id tells nodes apart.
+            let name = name.of(text);
+            node.put_word("name", name.get(..8).filter(|_| name.len() >= NODE_ID_LENGTH).unwrap_or(name));
         }
         nodes.push(node.at(Site::derived(lines)));
     }
@@ -45,7 +49,7 @@ pub fn read(text: &str) -> Option<Item> {
 impl Usage {
     /// Reads `1.0/8.0 GPU (1.0 used of 4.0 reserved in placement groups)`, or `0.00/17.3 GiB memory` of older versions.
     fn add(&mut self, line: &str, text: &str) -> Option<()> {
-        let mut words = line.split(' ');
+        let mut words = line.split([' ', '\u{a0}']);
         let (used, total) = words.next()?.split_once('/')?;
         let mut name = words.next()?;
         let mut scale = 1.0;
