@@ -2,10 +2,11 @@
 
 mod scan;
 
+use super::reading::SYNTAX;
 use super::splice::{line_end, whole_lines};
 use super::{Builder, Dialect, Reading, Site, Span, Splice, Step, Tape, json};
-use crate::report::Value;
 use crate::report::wording::quoted;
+use crate::report::{Effect, Value};
 
 pub use scan::Scan;
 
@@ -22,7 +23,7 @@ pub fn read(reading: &mut Reading) -> Option<Tape> {
     };
     let mut out = Builder::for_text();
     out.site(Site::item(span(text))).begin_map();
-    let mut rest = text.trim_start();
+    let (mut rest, mut has_quotes) = (text.trim_start(), false);
     while !rest.is_empty() {
         let is_comment = rest.starts_with(['#', '!']);
         let (line, after) = split_at_unescaped(rest, b"\r\n", !is_comment);
@@ -37,7 +38,13 @@ pub fn read(reading: &mut Reading) -> Option<Tape> {
         };
         let (key, value) = (without_last_blanks(key), without_last_blanks(written.span(is_blank).1));
         let value = if value.is_empty() { written } else { value };
-        out.key(&unescape(key)).site(Site::keyed(span(key), span(value))).string(&unescape(value));
+        let bare = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        if bare.is_some() && !std::mem::replace(&mut has_quotes, true) {
+            let message =
+                "Quotes would be part of a value in key=value lines. Each quoted value was checked without them.";
+            reading.report(span(value), Vec::new(), SYNTAX.problem(Effect::Unknown, message, "Remove the quotes."));
+        }
+        out.key(&unescape(key)).site(Site::keyed(span(key), span(value))).string(&unescape(bare.unwrap_or(value)));
     }
     Some(out.finish().with_dialect(Properties))
 }
@@ -97,8 +104,11 @@ fn escape(text: &str, is_key: bool) -> String {
         ("!", r"\!"),
     ];
     let escaped = text.replaced(ESCAPES.get(..if is_key { 8 } else { 4 }).unwrap_or_default());
-    // A space at either end would be trimmed.
-    let (start, rest) = escaped.strip_prefix(' ').map_or(("", escaped.as_str()), |rest| (r"\ ", rest));
+    // A space at either end would be trimmed, and so would quotes.
+    let (start, rest) = match escaped.strip_prefix(' ') {
+        Some(rest) => (r"\ ", rest),
+        None => (if escaped.starts_with('"') { "\\" } else { "" }, escaped.as_str()),
+    };
     let (middle, end) = rest.strip_suffix(' ').map_or((rest, ""), |middle| (middle, r"\ "));
     [start, middle, end].concat()
 }

@@ -45,7 +45,7 @@ pub(crate) fn find(body: &str) -> Vec<Span> {
 fn read(reading: &mut Reading, everything: bool) -> Option<Tape> {
     let (tape, dialect) = match reading.text().trim_start().as_bytes().first() {
         Some(b'<') => (xml::read(reading, everything)?, Keys::Xml),
-        Some(b'{' | b'[') => json::read(reading, everything)?,
+        Some(b'{' | b'[' | b'/') => json::read(reading, everything)?,
         _ => (properties::read(reading)?, Keys::Lines),
     };
     Some(without_overridden(tape, dialect, reading).with_dialect(dialect))

@@ -1,8 +1,11 @@
 // Seeded `capacity-scheduler` cases, without their verdicts.
+
+import { handWritten } from "./files.mjs";
 import { layout, MODES, shareOut, timingInput, withPrefix } from "./layouts.mjs";
 import { slip } from "./slips.mjs";
 
 const KIND = "capacity-scheduler";
+const FAMILIES = ["layout", "slip", "slip", "refresh", "slip", "slip", "refresh", "slip", "file"];
 
 const stopOrNot = (random, previous, keys, { path }) => {
   const file = random.pick([previous, previous, keys, {}]);
@@ -58,15 +61,16 @@ function refresh(random, made) {
   made.context.previous = withPrefix(previous);
 }
 
-/** `count` cases: layouts as drawn, layouts with slips, and refreshes. */
+/** `count` cases: layouts as drawn, layouts with slips, refreshes, and files with the quirks of XML. */
 export function queueCases(random, count) {
   return Array.from({ length: count }, (_, at) => {
     const made = layout(random, random.pick(MODES));
-    const family = ["layout", "slip", "slip", "slip", "refresh"][at % 5];
+    const family = FAMILIES[at % FAMILIES.length];
     if (family === "refresh") refresh(random, made);
     if (family === "slip") for (let left = random.pick([1, 1, 2]); left > 0; left--) slip(random, made);
     const id = `queues-${family}-${made.mode}-${at}`;
-    return { id, kind: KIND, input: withPrefix(made.keys), context: made.context };
+    const keys = withPrefix(made.keys);
+    return { id, kind: KIND, input: family === "file" ? handWritten(random, keys) : keys, context: made.context };
   });
 }
 
