@@ -193,6 +193,9 @@ fn json_target(rule: Node) -> Result<Option<String>, &'static str> {
     if text("fallbackResult").is_some_and(|fallback| !matches!(fallback, "skip" | "reject" | "placeDefault")) {
         return Err("fallbackResult");
     }
+    if text("create").is_some_and(|flag| !flag.is_empty() && java::parse_boolean(flag).is_none()) {
+        return Err("create");
+    }
     match text("policy").ok_or("policy")? {
         "custom" => Ok(Some(text("customPlacement").ok_or("customPlacement")?.into())),
         "setDefaultQueue" => text("value").map(|_| None).ok_or("value"),

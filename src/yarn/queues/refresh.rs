@@ -6,6 +6,7 @@ use super::keys::Key;
 use super::model::{Queue, Role};
 use super::siblings;
 use super::tree::Tree;
+use super::values::STORE;
 use crate::report::{Effect, Rule};
 use crate::support::sort_by;
 use crate::yarn::settings::rules::{scheduler, two_queues};
@@ -37,11 +38,11 @@ pub(super) struct Running<'r, 'a> {
 }
 
 pub(super) fn check<'a>(judge: &Judge<'a>, tree: &mut Tree<'a>, running: &Running) {
-    if let Some(entry) = judge.settings.entry("yarn.scheduler.configuration.store.class")
+    if let Some(entry) = judge.settings.entry(STORE)
         && let Some(store) = entry.text().filter(|&store| store != "file")
     {
         let message = format!("The queues are kept in the {} store, so refreshQueues is refused.", quoted(store));
-        judge.report(
+        judge.report_once(
             Some(entry),
             REFRESH.problem(Effect::Rejects, message, "Send the change to /ws/v1/cluster/scheduler-conf instead."),
         );

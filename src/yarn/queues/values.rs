@@ -9,6 +9,8 @@ use crate::yarn::settings::java;
 use crate::yarn::settings::rules::SETTING_VALUE;
 use crate::yarn::settings::words::{named, quoted};
 
+pub(super) const STORE: &str = "yarn.scheduler.configuration.store.class";
+
 /// The places whose keys Hadoop reads on a queue.
 pub(super) fn places(queue: &Queue) -> u8 {
     match queue.role {
@@ -20,6 +22,10 @@ pub(super) fn places(queue: &Queue) -> u8 {
 
 pub(super) fn check_global(judge: &Judge) {
     check(judge, judge.global, GLOBAL);
+    let is_store = |text: &str| matches!(text, "file" | "memory" | "leveldb" | "zk" | "fs");
+    if let Some(entry) = judge.settings.entry(STORE).filter(|entry| !entry.text().is_some_and(is_store)) {
+        judge.settings.unparsable(entry, "file, memory, leveldb, zk or fs", &is_store);
+    }
     if let Some(entry) = judge.settings.entry("yarn.cluster.max-application-priority") {
         judge.settings.whole(entry, i32::MAX.into());
     }
@@ -35,7 +41,10 @@ pub(super) fn check_queue<'a>(judge: &Judge<'a>, queue: &Queue<'a>) {
 pub(super) fn check<'a>(judge: &Judge<'a>, scope: &Scope<'a>, places: u8) {
     let is_threaded = judge.global.flag(Key::Asynchronous) != Some(false);
     for &(key, entry) in &scope.keys {
-        let is_read = key.is(places) && (!key.is(AT_START) || (is_threaded && !judge.is_refresh));
+        // A reservable queue reads the limits of a leaf, but has no applications of its own to give a priority.
+        let is_read = key.is(places)
+            && (key, places) != (Key::DefaultPriority, QUEUE)
+            && (!key.is(AT_START) || (is_threaded && !judge.is_refresh));
         let Some(text) = entry.text().filter(|_| is_read) else { continue };
         let is_bare_int = |text: &str| java::parse_int(text).is_some();
         match key.holds() {

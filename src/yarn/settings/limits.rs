@@ -1,7 +1,7 @@
 //! The resource types, the sizes that a container may have, and the calculator.
 
 use super::rules::{ALLOCATION_LIMITS, RESOURCE_TYPE};
-use super::{Amounts, Calculator, Classes, Entry, Settings, java};
+use super::{Amounts, Calculator, Classes, Entry, Settings, java, units};
 use crate::check::Checker;
 use crate::report::Effect;
 use crate::support::sort_by;
@@ -51,7 +51,9 @@ impl Limits {
         let Some((entry, listed)) = settings.entry(TYPES).and_then(|entry| Some((entry, entry.text()?))) else {
             return limits;
         };
-        let mut names = java::items(listed, ",");
+        let mut names = java::split(java::trim(listed), ",");
+        names.iter_mut().for_each(|name| *name = java::trim(name));
+        names.retain(|_| !java::trim(listed).is_empty());
         if names.len() > MOST_TYPES {
             let message = format!("{TYPES} lists {} types, which is past this checker's limit of 64.", names.len());
             settings.report(
@@ -78,6 +80,9 @@ impl Limits {
                 ),
                 None if kind.is_some_and(|kind| kind != "COUNTABLE") => {
                     ("has a .type other than COUNTABLE", "Remove its .type key.")
+                }
+                None if !units::is_known(unit) => {
+                    ("has a unit that Hadoop does not know", "Use one such as k, M, G, Ki, Mi or Gi.")
                 }
                 None if matches!(name, "yarn.io/gpu" | "yarn.io/fpga") && !unit.is_empty() => {
                     ("can have no unit", "Remove its .units key.")
@@ -165,7 +170,7 @@ impl Limits {
     }
 
     pub fn resource(&self, amounts: &Amounts) -> Resource {
-        let mut resource = Resource::new(amounts.memory(), amounts.v_cores() as i32);
+        let mut resource = Resource::new(amounts.memory(), amounts.v_cores().min(i32::MAX.into()) as i32);
         for (slot, custom) in self.types.iter().enumerate().skip(2) {
             resource = resource.with(&custom.name, amounts.get(slot));
         }

@@ -240,7 +240,7 @@ impl<'a> Settings<'a> {
             None if java::trim(text) != text && reads(java::trim(text)) => {
                 "Hadoop does not trim this value. Remove the blanks around it.".into()
             }
-            None => "Write it without a unit, a percent sign, quotes or a thousands separator.".into(),
+            None => "Write just that, with no unit, percent sign, quotes or thousands separator.".into(),
         };
         let is_stray = |byte: u8| !byte.is_ascii_graphic() || b"\"'%".contains(&byte);
         let tidied = text.span(is_stray).1.span_back(is_stray).0;
