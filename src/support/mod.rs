@@ -2,10 +2,12 @@
 
 mod decimal;
 mod interner;
+mod scan;
 mod sorting;
 mod spelling;
 
 pub use decimal::{parse_decimal, print_decimal};
 pub use interner::Interner;
+pub use scan::Scan;
 pub use sorting::{sort_by, sorted_indexes};
 pub use spelling::closest;

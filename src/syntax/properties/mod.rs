@@ -1,14 +1,12 @@
 //! `key=value` lines, with the comments, escapes and continued lines of a Java properties file.
 
-mod scan;
-
 use super::reading::SYNTAX;
 use super::splice::{line_end, whole_lines};
 use super::{Builder, Dialect, Reading, Site, Span, Splice, Step, Tape, json};
 use crate::report::wording::quoted;
 use crate::report::{Effect, Value};
 
-pub use scan::Scan;
+use crate::support::Scan;
 
 fn is_blank(byte: u8) -> bool {
     byte == b' ' || byte == b'\t'

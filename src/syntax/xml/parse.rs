@@ -1,7 +1,7 @@
 use crate::report::wording::quoted;
 use crate::report::{Effect, Words};
+use crate::support::Scan;
 use crate::syntax::limits::{Limit, MAX_DEPTH, MAX_ITEMS, MAX_TEXT_BYTES};
-use crate::syntax::properties::Scan;
 use crate::syntax::reading::SYNTAX;
 use crate::syntax::{Reading, Span, Splice};
 use roxmltree::{Document, Error, ParsingOptions, TextPos};

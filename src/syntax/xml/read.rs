@@ -1,6 +1,6 @@
 use super::{Xml, parse};
+use crate::support::Scan;
 use crate::support::{Interner, sort_by};
-use crate::syntax::properties::Scan;
 use crate::syntax::{Builder, Reading, Site, Span, Tape};
 use roxmltree::Node as Element;
 

@@ -1,6 +1,6 @@
 use super::ATTRIBUTE;
 use crate::report::Value;
-use crate::syntax::properties::Scan;
+use crate::support::Scan;
 use crate::syntax::splice::{indentation, line_end, rotate, whole_lines};
 use crate::syntax::{Dialect, Node, Site, Span, Splice, Step, Tag, json};
 

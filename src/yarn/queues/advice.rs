@@ -7,11 +7,11 @@ use super::keys::Key;
 use super::model::{NO_LABEL, Queue, Role, Share};
 use super::written::CAPACITY_MISREAD;
 use crate::report::wording::{numeral, shortest};
+use crate::report::words::{float, named, percent, quoted};
 use crate::report::{Effect, Rule};
-use crate::syntax::properties::Scan;
+use crate::support::Scan;
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::{scheduler, two_queues};
-use crate::yarn::settings::words::{float, named, percent, quoted};
 
 pub(super) const GUARANTEE: Rule = Rule {
     id: "yarn/guarantee",

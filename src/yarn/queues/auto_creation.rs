@@ -6,10 +6,10 @@ use super::model::{NO_LABEL, Queue, Role};
 use super::values;
 use super::vector::{self, Measure};
 use super::written::{Slot, Written};
+use crate::report::words::named;
 use crate::report::{Effect, Rule};
 use crate::yarn::settings::Classes;
 use crate::yarn::settings::rules::two_queues;
-use crate::yarn::settings::words::named;
 
 pub(super) const AUTO_CREATION: Rule = Rule {
     id: "yarn/auto-creation",

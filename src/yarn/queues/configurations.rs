@@ -1,9 +1,9 @@
 use crate::check::{Checked, Checker, NoContext, Ordered, Record, Shape, Unit, order_by_fields, present, stable_hash};
 use crate::report::wording::{numeral, shortest};
+use crate::report::words::{Word, float, percent};
 use crate::report::{Effect, Example, Rule};
 use crate::syntax::Node;
 use crate::yarn::Resource;
-use crate::yarn::settings::words::{Word, float, percent};
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 

@@ -3,7 +3,7 @@
 use super::keys::{self, Holds, Key, LABELS, LOCAL, PREFIX};
 use super::model::NO_LABEL;
 use crate::support::Interner;
-use crate::syntax::properties::Scan;
+use crate::support::Scan;
 use crate::yarn::settings::{Entry, Settings, java};
 
 /// The keys of one queue, of one of its labels, or of the scheduler as a whole.

@@ -4,11 +4,11 @@ use super::judge::Judge;
 use super::keys::Key;
 use super::model::{Inherited, Queue};
 
+use crate::report::words::{named, quoted};
 use crate::report::{Effect, Rule};
+use crate::support::Scan;
 use crate::support::sort_by;
-use crate::syntax::properties::Scan;
 use crate::yarn::settings::rules::two_queues;
-use crate::yarn::settings::words::{named, quoted};
 use crate::yarn::settings::{Amounts, Entry, Limits, java, units};
 use std::rc::Rc;
 

@@ -4,11 +4,11 @@ use super::arithmetic::Sizes;
 use super::index::{Index, Scope};
 use super::keys::Key;
 use super::model::Queue;
+use crate::report::words::{Word, named};
 use crate::report::{Effect, Problem};
 use crate::support::Interner;
 use crate::syntax::limits::{LIMIT, MAX_ITEMS};
 use crate::yarn::settings::cluster::Cluster;
-use crate::yarn::settings::words::{Word, named};
 use crate::yarn::settings::{Amounts, Entry, Limits, Settings};
 use std::cell::Cell;
 

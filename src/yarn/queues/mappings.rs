@@ -4,11 +4,11 @@ use super::judge::Judge;
 use super::keys::Key;
 use super::model::{Queue, Role};
 use super::tree::{Named, Tree};
+use crate::report::words::{named, quoted};
 use crate::report::{Effect, Rule, Within};
 use crate::support::Interner;
 use crate::syntax::{Node, Reading, Tag, Text, json};
 use crate::yarn::settings::rules::two_queues;
-use crate::yarn::settings::words::{named, quoted};
 use crate::yarn::settings::{Classes, Entry, java};
 
 pub(super) const QUEUE_MAPPING: Rule = Rule {

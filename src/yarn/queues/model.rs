@@ -3,7 +3,7 @@
 use super::index::Scope;
 use super::keys::Key;
 use super::vector::Vector;
-use crate::syntax::properties::Scan;
+use crate::support::Scan;
 use crate::yarn::settings::{Amounts, Entry};
 
 /// The id of the default label, `""`.

@@ -4,11 +4,11 @@ use super::inheritance::LABEL_ACCESS;
 use super::judge::Judge;
 use super::keys::{Key, PREFIX};
 use super::model::{Queue, Role};
+use crate::report::words::{float, named, quoted};
 use crate::report::{Effect, Rule};
 use crate::support::Interner;
-use crate::syntax::properties::Scan;
+use crate::support::Scan;
 use crate::yarn::settings::rules::{CLASS, two_queues};
-use crate::yarn::settings::words::{float, named, quoted};
 use crate::yarn::settings::{Classes, Entry, java};
 
 pub(super) const PRIORITY_ACL: Rule = Rule {

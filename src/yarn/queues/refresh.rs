@@ -7,10 +7,10 @@ use super::model::{Queue, Role};
 use super::siblings;
 use super::tree::Tree;
 use super::values::STORE;
+use crate::report::words::{named, percent, quoted};
 use crate::report::{Effect, Rule};
 use crate::support::sort_by;
 use crate::yarn::settings::rules::{scheduler, two_queues};
-use crate::yarn::settings::words::{named, percent, quoted};
 use crate::yarn::settings::{Entry, java};
 
 const RUNNING_NOW: &str = r#"{"previous": {

@@ -7,10 +7,10 @@ use super::model::{Figures, NO_LABEL, Queue, Role, Share};
 use super::values;
 use super::vector::Measure;
 use super::written::{Slot, Written};
+use crate::report::words::{named, percent, quoted};
 use crate::report::{Effect, Rule};
 use crate::support::sort_by;
 use crate::yarn::settings::rules::scheduler;
-use crate::yarn::settings::words::{named, percent, quoted};
 
 pub(super) const ABSOLUTE_LIMITS: Rule = Rule {
     id: "yarn/absolute-limits",

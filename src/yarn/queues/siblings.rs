@@ -6,9 +6,9 @@ use super::model::{NO_LABEL, Queue, Share};
 use super::shares::{ABSOLUTE_LIMITS, CAPACITY_MODES, ONE_MODE};
 use super::vector::Measure;
 use crate::report::wording::{listing, rounded};
+use crate::report::words::{named, percent};
 use crate::report::{Effect, Fix, Rule};
 use crate::yarn::settings::rules::{scheduler, two_queues};
-use crate::yarn::settings::words::{named, percent};
 use crate::yarn::settings::{Amounts, Entry};
 
 pub(super) const CAPACITY_SUM: Rule = Rule {

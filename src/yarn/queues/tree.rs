@@ -4,13 +4,13 @@ use super::judge::Judge;
 use super::keys::Key;
 use super::model::{Inherited, Queue, Role};
 use super::{auto_creation, inheritance, policies, shares, siblings, values};
+use crate::report::words::{named, quoted};
 use crate::report::{Effect, Rule};
+use crate::support::Scan;
 use crate::support::{Interner, closest};
 use crate::syntax::limits::{Limit, MAX_DEPTH};
-use crate::syntax::properties::Scan;
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::{scheduler, two_queues};
-use crate::yarn::settings::words::{named, quoted};
 
 pub(super) const QUEUE_LIST: Rule = Rule {
     id: "yarn/queue-list",

@@ -7,12 +7,12 @@ use super::keys::{self, GLOBAL, Key, LABEL, LABELS, NAMES, PREFIX, QUEUE};
 use super::tree::Tree;
 use super::values::places;
 use crate::report::wording::counted;
+use crate::report::words::named;
 use crate::report::{Effect, Rule};
+use crate::support::Scan;
 use crate::support::closest;
-use crate::syntax::properties::Scan;
 use crate::yarn::settings::Entry;
 use crate::yarn::settings::rules::two_queues;
-use crate::yarn::settings::words::named;
 
 pub(super) const UNUSED_KEY: Rule = Rule {
     id: "yarn/unused-key",

@@ -5,9 +5,9 @@ use super::judge::Judge;
 use super::keys::{AT_START, GLOBAL, Holds, Key, LEAF, PARENT, QUEUE};
 use super::model::{Queue, Role};
 use crate::report::Effect;
+use crate::report::words::{named, quoted};
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::SETTING_VALUE;
-use crate::yarn::settings::words::{named, quoted};
 
 pub(super) const STORE: &str = "yarn.scheduler.configuration.store.class";
 

@@ -1,6 +1,6 @@
 //! The two readers that Hadoop runs over every capacity: one for absolute resources, one for mixed mode.
 
-use crate::syntax::properties::Scan;
+use crate::support::Scan;
 use crate::yarn::settings::java::{self, is_decimal};
 use crate::yarn::settings::{Amounts, Limits, units};
 

@@ -4,10 +4,10 @@ use super::index::Scope;
 use super::judge::Judge;
 use super::keys::Key;
 use super::vector::{self, Vector};
+use crate::report::words::{named, quoted};
 use crate::report::{Effect, Rule};
-use crate::syntax::properties::Scan;
+use crate::support::Scan;
 use crate::yarn::settings::rules::{scheduler, two_queues};
-use crate::yarn::settings::words::{named, quoted};
 use crate::yarn::settings::{Amounts, Entry, Limits, java};
 
 pub(super) const CAPACITY_VALUE: Rule = Rule {

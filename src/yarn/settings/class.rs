@@ -4,9 +4,9 @@ use super::rules::CLASS;
 use super::{Entry, Settings, java};
 use crate::report::Effect;
 use crate::report::wording::listing;
+use crate::report::words::{named, quoted};
+use crate::support::Scan;
 use crate::support::closest;
-use crate::syntax::properties::Scan;
-use crate::yarn::settings::words::{named, quoted};
 
 /// What Hadoop itself offers for a setting.
 pub(crate) struct Classes {

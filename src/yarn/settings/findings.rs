@@ -2,10 +2,10 @@
 
 use super::{Entry, Expanded, Settings};
 use crate::check::{Change, Checker};
+use crate::report::words::{named, quoted};
 use crate::report::{Effect, Fix, Problem, Severity, Words};
 use crate::support::sort_by;
 use crate::syntax::Node;
-use crate::yarn::settings::words::{named, quoted};
 
 /// Adding or renaming a key takes a pass over all keys. Past this many keys passed, problems come without such fixes.
 const MOST_SEARCHED: usize = 500_000;

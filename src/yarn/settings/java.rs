@@ -1,7 +1,7 @@
 //! Text read the way Java and Hadoop read it. `None` stands for a NumberFormatException.
 
+use crate::support::Scan;
 use crate::support::parse_decimal;
-use crate::syntax::properties::Scan;
 
 /// Java's `trim`, which strips control characters and spaces but no Unicode blank.
 #[inline(never)]

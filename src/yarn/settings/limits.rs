@@ -4,10 +4,10 @@ use super::rules::{ALLOCATION_LIMITS, RESOURCE_TYPE};
 use super::{Amounts, Calculator, Classes, Entry, Settings, java, units};
 use crate::check::Checker;
 use crate::report::Effect;
+use crate::report::words::{Word, named, quoted};
+use crate::support::Scan;
 use crate::support::sort_by;
-use crate::syntax::properties::Scan;
 use crate::yarn::Resource;
-use crate::yarn::settings::words::{Word, named, quoted};
 
 const TYPES: &str = "yarn.resource-types";
 const CALCULATOR: &str = "yarn.scheduler.capacity.resource-calculator";

@@ -13,7 +13,6 @@ mod limits;
 pub(crate) mod rules;
 pub(crate) mod units;
 mod variables;
-pub(crate) mod words;
 
 pub(crate) use amounts::Amounts;
 pub use calculator::Calculator;
@@ -25,11 +24,11 @@ pub(super) use rules::RULES;
 
 use crate::check::{Checker, ContextText, Opened, Part};
 use crate::report::Effect;
+use crate::report::words::{named, quoted};
 use crate::support::Interner;
+use crate::support::Scan;
 use crate::syntax::limits::{Limit, MAX_TEXT_BYTES};
-use crate::syntax::properties::Scan;
 use crate::syntax::{Node, Tag, properties};
-use crate::yarn::settings::words::{named, quoted};
 use entry::Expanded;
 use findings::{Finding, Place};
 use rules::{SETTING_VALUE, UNKNOWABLE_SETTING};

@@ -1,6 +1,6 @@
 //! `${name}` in a value, expanded as Hadoop expands it.
 
-use crate::syntax::properties::Scan;
+use crate::support::Scan;
 
 /// Hadoop gives up at this many substitutions.
 const MOST_SUBSTITUTIONS: usize = 20;

@@ -6,11 +6,11 @@ mod xml;
 
 use super::rules::REPEATED_SETTING;
 use crate::report::Effect;
+use crate::report::words::named;
 use crate::support::Interner;
-use crate::syntax::properties::Scan;
+use crate::support::Scan;
 use crate::syntax::splice::whole_lines;
 use crate::syntax::{Builder, Node, Reading, Span, Splice, Tag, Tape, properties};
-use crate::yarn::settings::words::named;
 use dialect::Keys;
 pub(crate) use dialect::property;
 

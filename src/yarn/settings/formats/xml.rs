@@ -2,12 +2,12 @@
 
 use super::FINAL;
 use crate::report::Effect;
-use crate::syntax::properties::Scan;
+use crate::report::words::{named, quoted};
+use crate::support::Scan;
 use crate::syntax::xml::{ATTRIBUTE, parse_part, site_of, text_of};
 use crate::syntax::{Builder, Reading, Site, Span, Tape};
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::INCOMPLETE_PROPERTY;
-use crate::yarn::settings::words::{named, quoted};
 use roxmltree::Node as Element;
 
 const END: &str = "</configuration>";

@@ -4,7 +4,7 @@ use crate::report::wording;
 use std::fmt::{self, Display, Formatter};
 
 #[derive(Clone, Copy)]
-pub(crate) enum Word<'a> {
+pub enum Word<'a> {
     Named(&'a str),
     Quoted(&'a str),
     Float(f32),
@@ -28,21 +28,21 @@ impl Display for Word<'_> {
     }
 }
 
-pub(crate) fn named(name: &str) -> Word<'_> {
+pub fn named(name: &str) -> Word<'_> {
     Word::Named(name)
 }
 
-pub(crate) fn quoted(text: &str) -> Word<'_> {
+pub fn quoted(text: &str) -> Word<'_> {
     Word::Quoted(text)
 }
 
 /// A float as it was typed.
-pub(crate) fn float(number: f32) -> Word<'static> {
+pub fn float(number: f32) -> Word<'static> {
     Word::Float(number)
 }
 
 /// A fraction as a number of percent.
-pub(crate) fn percent(fraction: f32) -> Word<'static> {
+pub fn percent(fraction: f32) -> Word<'static> {
     Word::Percent(fraction)
 }
 
