@@ -31,6 +31,8 @@ export function runNow<Result>(job: Job<Result>): Result {
   return step.value;
 }
 
+export const TYPING_PAUSE_MS = 150;
+
 export const pause = (milliseconds: number): Promise<void> => new Promise((resume) => setTimeout(resume, milliseconds));
 
 /** With no worker, input is at least handled between one call and the next. */

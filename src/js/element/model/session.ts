@@ -3,14 +3,13 @@ import { type Advice, type Analysis, advise, analyse } from "./analysis.js";
 import { type Draft, inputOf } from "./draft.js";
 import { Findings } from "./findings.js";
 import { History } from "./history.js";
-import { type Offload, pause, runLater, runNow } from "./jobs.js";
+import { type Offload, pause, runLater, runNow, TYPING_PAUSE_MS } from "./jobs.js";
 import { asFields, asList } from "./paths.js";
 
 /** Work that has lately taken longer than this, or is this large, leaves the keystroke's frame. */
-const QUICK_MS = 24;
+const QUICK_MS = { withWorker: 12, without: 30 };
 const QUICK_CHARACTERS = 600_000;
 const CHARACTERS_PER_ROW = 60;
-const TYPING_PAUSE_MS = 150;
 
 export interface SessionHost {
   offload(): Offload | undefined;
@@ -79,13 +78,13 @@ export class Session {
   #show(draft: Draft): void {
     this.draft = draft;
     const job = analyse(this.kind, draft, this.#edited && this.#host.contextIsOpen());
-    if (this.#tookMs < QUICK_MS && this.#size() < QUICK_CHARACTERS) {
+    const offload = this.#host.offload();
+    if (this.#tookMs < (offload ? QUICK_MS.withWorker : QUICK_MS.without) && this.#size() < QUICK_CHARACTERS) {
       const start = performance.now();
       this.#accept(runNow(job), start);
       return;
     }
     const wanted = () => this.draft === draft;
-    const offload = this.#host.offload();
     // One job at a time: those that are overtaken meanwhile never start.
     const turn = offload ? this.caughtUp : pause(TYPING_PAUSE_MS);
     this.caughtUp = turn

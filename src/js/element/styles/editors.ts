@@ -29,6 +29,7 @@ export const editorStyles = css`
   .copies .field > span { color: var(--text); font-size: 13px; font-weight: 600; }
   .copies input { width: 72px; }
   .card { gap: 8px; padding: 6px 12px 8px; border: 1px solid var(--line); border-radius: 8px; background: var(--sunken); }
+  .card:nth-child(n + 6) { content-visibility: auto; contain-intrinsic-size: auto 160px; }
   .card-heading { gap: 2px 8px; min-height: 30px; margin-right: -6px; }
   .repeat { display: flex; align-items: center; gap: 5px; color: var(--muted); }
   .repeat input { width: 54px; height: calc(var(--control) - 6px); padding-inline: 7px; color: var(--text); }

@@ -87,14 +87,14 @@ export class CodeEditor {
     this.#setup.edited({ text: this.#text, typing: !isPaste });
   }
 
-  /** Replaces only what differs, so that the caret and the scroll position stay. */
-  show(text: string): void {
+  /** Replaces only what differs, so that the caret and the scroll position stay. Says whether anything did. */
+  show(text: string): boolean {
     const language = languageOf(text);
     if (language !== this.#language.get(this.#view.state)) {
       this.#view.dispatch({ effects: this.#language.reconfigure(language) });
     }
     const old = this.#text;
-    if (text === old) return;
+    if (text === old) return false;
     const shorter = Math.min(old.length, text.length);
     let from = 0;
     while (from < shorter && old.charCodeAt(from) === text.charCodeAt(from)) from++;
@@ -105,6 +105,7 @@ export class CodeEditor {
     this.#text = text;
     const changes = { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
     this.#view.dispatch({ changes, annotations: fromElement.of(true) });
+    return true;
   }
 
   mark(marks: readonly Mark[]): void {

@@ -1,6 +1,7 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Fix, Problem } from "../../api.js";
+import { TYPING_PAUSE_MS } from "../model/jobs.js";
 import { textStyles } from "../styles/text.js";
 import type { CodeEditor } from "./code-editor.js";
 import { asShown, marksOf } from "./marks.js";
@@ -31,9 +32,18 @@ export class TextElement extends LitElement {
   /** Settles when no drag or composition is under way in the text area. */
   #undisturbed: Promise<unknown> | undefined;
 
+  #marked: readonly Problem[] | undefined;
+  #catchUpTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor() {
+    super();
+    for (const type of ["focusin", "pointerenter", "dragenter"]) this.addEventListener(type, () => this.#catchUp());
+  }
+
   /** Selects a problem's text and brings it into view. */
   async select(problem: Problem): Promise<void> {
     await this.#upgrade();
+    this.#catchUp();
     const [mark] = marksOf([problem], this.source, this.text);
     if (mark) this.#editor?.select(mark.from, mark.to);
   }
@@ -51,7 +61,7 @@ export class TextElement extends LitElement {
         edited: this.#edited,
         fix: (fix) => this.fix(fix),
       });
-      this.#mark();
+      this.#catchUp();
       if (area && hadFocus) this.#editor.select(area.selectionStart, area.selectionEnd, false);
       this.requestUpdate();
     });
@@ -69,18 +79,26 @@ export class TextElement extends LitElement {
     });
   }
 
-  #mark(): void {
-    this.#editor?.mark(marksOf(this.problems ?? [], this.source, this.text));
-  }
+  #catchUp = (): void => {
+    clearTimeout(this.#catchUpTimer);
+    if (!this.#editor) return;
+    const replaced = this.#editor.show(this.#shown);
+    if (!replaced && this.#marked === this.problems) return;
+    this.#marked = this.problems;
+    this.#editor.mark(marksOf(this.problems ?? [], this.source, this.text));
+  };
 
   protected override willUpdate(changed: PropertyValues<this>): void {
     if (changed.has("text")) this.#shown = asShown(this.text);
   }
 
-  protected override updated(changed: PropertyValues<this>): void {
-    if (this.text.length > MOST_PLAIN_CHARACTERS) void this.#upgrade();
-    if (changed.has("text")) this.#editor?.show(this.#shown);
-    if (changed.has("problems")) this.#mark();
+  protected override updated(): void {
+    const isLong = this.text.length > MOST_PLAIN_CHARACTERS;
+    if (isLong) void this.#upgrade();
+    clearTimeout(this.#catchUpTimer);
+    // A long text that only follows typing elsewhere is redrawn when that pauses, or when someone turns to it.
+    if (isLong && !this.matches(":focus-within")) this.#catchUpTimer = setTimeout(this.#catchUp, TYPING_PAUSE_MS);
+    else this.#catchUp();
   }
 
   #underlinedLines(): TemplateResult[] {

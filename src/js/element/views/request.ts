@@ -145,21 +145,20 @@ function requestText(view: View): TemplateResult {
 
 export function requestPanel(view: View, contextIsOpen: boolean): TemplateResult {
   const { title, form } = EDITORS[view.kind];
-  const { history, analysis, pending } = view.session;
+  const { history, analysis } = view.session;
   const tools = html`${contextIsOpen ? choices(view) : nothing}
     <span class="tools">
       ${iconButton("undo", "Undo", () => view.travel("undo"), history.canUndo)}
       ${iconButton("redo", "Redo", () => view.travel("redo"), history.canRedo)}
     </span>`;
-  // An edit to a form that is about to be refilled would undo what was just typed in the text.
-  const isRefilling = pending && view.draft.lead === "text" && view.draft.behind;
+
   const body = html`
     <div class="sides">
       ${
         form
           ? html`<div class="side form" part="form">
               ${requestChoice(view)} ${outOfStep(view, "form")}
-              <fieldset id="form" class="stack" ?disabled=${analysis?.obstacle === "computed"} ?inert=${isRefilling}>
+              <fieldset id="form" class="stack" ?disabled=${analysis?.obstacle === "computed"}>
                 ${form(view, ["form"])} ${view.kind === "bundle" ? nothing : ownNotes(view, ["form"])} ${rayResourceNames}
               </fieldset>
             </div>`

@@ -49,6 +49,11 @@ export class View {
   }
 
   set(slot: Path, value: unknown, how: { typing?: boolean; notice?: string } = {}): void {
+    // An edit to a form that is about to be refilled would undo what was just put in the text.
+    if (slot[0] === "form" && this.session.pending && this.draft.lead === "text" && this.draft.behind) {
+      this.say("The form is still catching up with the text.");
+      return;
+    }
     const draft = withValue(this.draft, slot, value) as Draft;
     const typingIn = how.typing ? slotName(slot) : undefined;
     this.edit(slot[0] === "form" ? withForm(draft, draft.form, typingIn) : draft, { typingIn, notice: how.notice });

@@ -74,7 +74,7 @@ export function runsText(numbers: readonly number[]): string {
 export const bundlesText = (indexes: readonly number[]): string =>
   `${indexes.length === 1 ? "Bundle" : "Bundles"} ${runsText(indexes)}`;
 
-export const localZone = (): string => Intl.DateTimeFormat().resolvedOptions().timeZone;
+export const LOCAL_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 export const CONTEXT_NAMES: Readonly<Record<string, string>> = {
   nodes: "the cluster’s nodes",

@@ -4,7 +4,7 @@ import { type Options, optionList, typedIn } from "./controls.js";
 import { type Field, fieldRow, ownNotes } from "./fields.js";
 import { cardList, type Rows, rowLists } from "./rows.js";
 import type { View } from "./view.js";
-import { localZone } from "./wording.js";
+import { LOCAL_ZONE } from "./wording.js";
 
 const SIZE: readonly Field[] = [
   { key: "memory", label: "Memory", unit: "megabytes", placeholder: "MB, or 8 GiB" },
@@ -36,10 +36,10 @@ export const requestForm = (view: View, slot: Path): TemplateResult => html`
   ${nestedResource(view, [...slot, "capability"])}`;
 
 function zoneChoice(view: View): TemplateResult {
-  const zones: Options = [...new Set([localZone(), "UTC"])].map((zone) => [zone, zone]);
+  const zones: Options = [...new Set([LOCAL_ZONE, "UTC"])].map((zone) => [zone, zone]);
   return html`<label class="inline">Times are in
     <select @change=${(event: Event) => view.choose("zone", typedIn(event))}>
-      ${optionList(zones, view.setting("zone", localZone()))}
+      ${optionList(zones, view.setting("zone", LOCAL_ZONE))}
     </select>
   </label>`;
 }
