@@ -37,9 +37,9 @@ const layout = {
   context: { cluster: { memory: 100_000_000, vCores: 100_000 } },
 };
 
-const inField = (label) => async (page, key) => {
+const inField = (label, caretKey) => async (page) => {
   await page.getByLabel(label, { exact: true }).first().focus();
-  await page.keyboard.press(key);
+  await page.keyboard.press(caretKey);
 };
 async function inText(page) {
   await page.locator("#text-input .cm-content").focus();
@@ -47,10 +47,10 @@ async function inText(page) {
 }
 
 const JOBS = [
-  ["1,000 bundles on 200 nodes, in the form", group, (page) => inField("CPU quantity")(page, "End"), "1"],
+  ["1,000 bundles on 200 nodes, in the form", group, inField("CPU quantity", "End"), "1"],
   ["1,000 bundles on 200 nodes, in the text", group, inText, " "],
-  ["1,000 stages, in the form", reservation, (page) => inField("Containers")(page, "End"), "1"],
-  ["1,000 queues, in the table", layout, (page) => inField("capacity of root.q0")(page, "Home"), "1"],
+  ["1,000 stages, in the form", reservation, inField("Containers", "End"), "1"],
+  ["1,000 queues, in the table", layout, inField("capacity of root.q0", "Home"), "1"],
   ["1,000 queues, in the text", layout, inText, " "],
 ];
 

@@ -75,6 +75,18 @@ pageTest("a framework that hands the value back does not disturb the typing", ""
   assert.equal(await field(group, "CPU quantity").inputValue(), "0.50");
 });
 
+pageTest("it may be in the document before the wasm has loaded, and blocks its form until then", "", async (page) => {
+  const held = new Promise((resolve) => page.route("**/*.wasm", resolve));
+  await page.reload({ waitUntil: "commit" });
+  await page.waitForFunction(() => customElements.get("will-it-fit"));
+  await page.evaluate((markup) => document.body.insertAdjacentHTML("beforeend", markup), FORM);
+  const isValid = () => page.evaluate(() => document.forms[0].elements.size.checkValidity());
+  assert.equal(await isValid(), false);
+  await (await held).continue();
+  assert.equal(await field(page.locator("will-it-fit[name=size]"), "Memory").inputValue(), "1 GiB");
+  assert.equal(await isValid(), true);
+});
+
 pageTest("it is themed by properties and parts", "", async (page) => {
   const [size] = await embed(page);
   await page.evaluate(() => {

@@ -81,7 +81,7 @@ pageTest("the order names the deciding field and marks ties", "", async (page) =
 pageTest("a problem on a later page leads to its field", "", async (page) => {
   const many = Array.from({ length: 100 }, (_, index) => ({ CPU: index === 77 ? -1 : index + 1 }));
   await give(page, { value: { strategy: "PACK", bundles: many }, context: python });
-  await button(part(page, "problem"), /^Go to/).click();
+  await button(part(page, "problem"), "Go to bundles.77.CPU").click();
   assert.ok(await hasFocus(field(group(page, "Bundle 77"), "CPU quantity")));
 });
 

@@ -59,6 +59,16 @@ pageTest(
   },
 );
 
+pageTest("the first view underlines problems without fetching the code editor", "", async (page) => {
+  await part(page, "suggestions").waitFor();
+  assert.match(await editor(page).locator("#text-input .error").textContent(), /STRICT_SPREAD/);
+  const fetchedEditor = () =>
+    page.evaluate(() => performance.getEntriesByType("resource").some(({ name }) => name.includes("code-editor")));
+  assert.equal(await fetchedEditor(), false);
+  await enterText(page);
+  assert.equal(await fetchedEditor(), true);
+});
+
 pageTest("keys typed while the code editor loads all arrive", "#resource-sizing", async (page) => {
   await give(page, { value: '{"resources": {"memory": 1024, "vCores": 1}, }' });
   const area = editor(page).locator("#text-input textarea");

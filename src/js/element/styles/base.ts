@@ -126,6 +126,7 @@ export const baseStyles = css`
 
   @media (pointer: coarse) {
     .root { --control: 40px; }
+    .square { width: 30px; }
     /* Smaller text makes a phone zoom in on focus. */
     input, select { font-size: 16px; }
   }

@@ -16,6 +16,11 @@ export const editorStyles = css`
     .side + .side { border-top: 0; border-left: 1px solid var(--line); }
     .side + .side will-it-fit-text { flex: 1 0 220px; max-height: 80vh; }
   }
+  @container (max-width: 400px) {
+    .request > .heading { column-gap: 6px; padding-inline: 10px 4px; }
+    .side, .request .exports { padding-inline: 10px; }
+    .card-heading { column-gap: 4px; }
+  }
   .exports { display: flex; flex-wrap: wrap; align-items: center; gap: 6px; padding: 10px 16px; border-top: 1px solid var(--line); }
   .exports > span { display: flex; align-items: center; gap: 5px; margin-right: 4px; color: var(--muted); font-size: 13px; }
 
@@ -36,7 +41,7 @@ export const editorStyles = css`
 
   .fields { display: flex; flex-wrap: wrap; align-items: end; gap: 8px; }
   .field { display: grid; flex: 1 1 88px; gap: 3px; min-width: 0; }
-  .field:has(select) { flex-basis: 140px; }
+  .field:has(select) { flex-basis: 150px; }
   .field.time { flex-basis: 200px; }
   .field > span, .caption { color: var(--muted); font-size: 12px; font-weight: 500; }
   .pair { display: grid; grid-template-columns: minmax(0, 1.3fr) minmax(0, 1fr) auto; align-items: center; gap: 6px; margin-right: -6px; }

@@ -47,7 +47,13 @@ const theme = EditorView.theme({
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "var(--gutter)", padding: "0 12px 0 6px" },
   ".cm-lintRange": { backgroundImage: "none !important", paddingBottom: "0" },
   ".cm-tooltip, .cm-panels": { background: "var(--surface)", color: "var(--text)", font: "13px/1.45 var(--font)" },
-  ".cm-tooltip": { border: "1px solid var(--line)", borderRadius: "6px", overflow: "hidden", maxWidth: "26rem" },
+  ".cm-tooltip": {
+    border: "1px solid var(--edge)",
+    boxShadow: "0 4px 16px #0003",
+    borderRadius: "6px",
+    overflow: "hidden",
+    maxWidth: "26rem",
+  },
   ".cm-diagnostic": { padding: "8px 10px" },
   ".cm-diagnosticAction": { background: "var(--accent)", color: "var(--surface)", padding: "2px 8px" },
 });

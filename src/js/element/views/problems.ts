@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { type Fix, fieldName, type Problem } from "../../api.js";
 import type { Finding } from "../model/findings.js";
+import { asFields, asText } from "../model/paths.js";
 import type { TextElement } from "../text/text-element.js";
 import { type Content, fixButtons, paged, panel, severityIcon } from "./controls.js";
 import type { View } from "./view.js";
@@ -22,14 +23,18 @@ async function goTo(view: View, { problem, slot }: Finding): Promise<void> {
   else await view.focus(slot);
 }
 
-function placeOf({ source, path, range }: Problem): string {
+function placeOf(view: View, { problem: { source, path, range }, slot }: Finding): string {
   if (range) return source === "input" ? `line ${range.line}` : `${source}, line ${range.line}`;
-  return fieldName(source === "input" ? path : [source, ...path]);
+  // A row is known by the resource in it, not by its number.
+  const row = asFields(view.get(slot.slice(0, -1)));
+  const isRow = "quantity" in row && row.name && typeof path.at(-2) === "number" && path.at(-1) === slot.at(-1);
+  const named = isRow ? [...path.slice(0, -2), asText(row.name)] : path;
+  return fieldName(source === "input" ? named : [source, ...named]);
 }
 
 function item(view: View, finding: Finding): TemplateResult {
   const { problem } = finding;
-  const place = placeOf(problem);
+  const place = placeOf(view, finding);
   return html`<li class="problem ${problem.severity}" part="problem">
     ${severityIcon(problem.severity)}
     <div>

@@ -66,7 +66,7 @@ export function timeline(chart: Chart): TemplateResult {
   const x = share((chart.shortAt ?? 0) - chart.from, chart.to - chart.from);
   return html`<svg class="timeline" role="img" aria-label=${chart.description}>
       <svg viewBox="0 0 ${COLUMNS} ${HEIGHT}" preserveAspectRatio="none">${shapes}</svg>
-      ${limits} ${chart.shortAt === undefined ? nothing : svg`<line class="shortage" x1=${x} x2=${x} y2="100%" />`}
+      ${limits} ${chart.shortAt === undefined ? nothing : svg`<line class="shortage" x1=${x} x2=${x} y1=${share(HEADROOM - 1, HEADROOM)} y2="100%" />`}
     </svg>
     <p class="axis">
       ${[chart.from, (chart.from + chart.to) / 2, chart.to].map((time) => html`<span>${chart.timeText(time)}</span>`)}

@@ -48,7 +48,7 @@ export const reservationForm = (view: View, slot: Path): TemplateResult => html`
   ${fieldRow(view, slot, [
     { key: "queue", label: "Queue" },
     { key: "name", label: "Name", placeholder: "optional" },
-    { key: "recurrence", label: "Repeats every", unit: "duration", placeholder: "never, or 24h" },
+    { key: "recurrence", label: "Repeats every", unit: "duration", placeholder: "never" },
   ])}
   ${fieldRow(view, slot, [
     { key: "arrival", label: "Arrival", isTime: true },
