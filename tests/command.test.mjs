@@ -1,0 +1,137 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import {
+  lstatSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+
+const command = fileURLToPath(new URL("../dist/command.js", import.meta.url));
+const NODES = '[{"resources": {"CPU": 4, "GPU": 1}, "name": "worker", "count": 2}]';
+
+/** A folder with these files, and a way to run the command in it. */
+function workspace(t, files = {}) {
+  const cwd = mkdtempSync(join(tmpdir(), "willitfit-"));
+  t.after(() => rmSync(cwd, { recursive: true }));
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text, { mode: 0o640 });
+  const run = (args, { input, colour = "0" } = {}) =>
+    spawnSync(process.execPath, [command, ...args], { cwd, input, encoding: "utf8", env: { FORCE_COLOR: colour } });
+  return { run, path: (name) => join(cwd, name) };
+}
+
+test("underlines the fault, after tabs and wide characters too", (t) => {
+  const { status, stdout } = workspace(t, {
+    "a.json": '{"capability": {"memory": 1, "vCores": 1,\n\t"显卡": 1}, "numContainers": 0}',
+  }).run(["a.json"]);
+  assert.equal(status, 1);
+  assert.ok(
+    stdout.includes(`--> a.json:2:29\n 2 |     "显卡": 1}, "numContainers": 0}\n   | ${" ".repeat(33)}^\n`),
+    stdout,
+  );
+  assert.match(stdout, /a\.json \(reservation-request\): 1 error\n$/);
+});
+
+test("checks each group of a script, and shows where the bundles go or what would work", (t) => {
+  const script = "placement_group([{'GPU': 1}] * 2)\nplacement_group([{'GPU': 1}] * 2, strategy='STRICT_PACK')\n";
+  const { status, stdout } = workspace(t, { "a.py": script, "nodes.json": NODES }).run([
+    "a.py",
+    "--nodes",
+    "nodes.json",
+  ]);
+  assert.equal(status, 1);
+  assert.match(stdout, /a\.py:1 \(placement-group\): placed, no error\n +bundle +asks for +node\n +0 +GPU 1 +0 worker/);
+  assert.match(stdout, /a\.py:2 \(placement-group\): impossible, 1 error\n +would work: /);
+});
+
+test("says what was skipped, which fails only under --strict", (t) => {
+  const { run } = workspace(t);
+  const input = "placement_group([{'CPU': 1}])";
+  assert.match(run([], { input }).stdout, /no error; not fully checked without --nodes/);
+  assert.deepEqual(
+    [[], ["--strict"]].map((args) => run(args, { input }).status),
+    [0, 1],
+  );
+});
+
+test("prints a list's sorted order, and colour only when asked", (t) => {
+  const { run } = workspace(t);
+  const input = '[{"memory": 2, "vCores": 1}, {"memory": 1, "vCores": 1}]';
+  assert.match(run([], { input }).stdout, /order +item +decided by\n +1 +1\n +2 +0 +memory\n$/);
+  assert.deepEqual(
+    ["0", "1"].map((colour) => run([], { input, colour }).stdout.includes("\x1b[")),
+    [false, true],
+  );
+});
+
+test("a problem in a context file is shown in that file", (t) => {
+  const { stdout } = workspace(t, { "n.json": '[{"resources": {"CPU": "many"}}]' }).run(["--nodes", "n.json"], {
+    input: "placement_group([{'CPU': 1}])",
+  });
+  assert.match(stdout, /--> n\.json:1:24/);
+});
+
+test("writes JSON and GitHub annotations, with the user's text escaped", (t) => {
+  const { run } = workspace(t, {
+    "a,b.json": '{"numContainers": 1, "capability": {"memory": 1, "vCores": 1}, "%\\n::x\\u001b": 1}',
+  });
+  const [result] = JSON.parse(run(["a,b.json", "--format", "json"]).stdout);
+  assert.deepEqual([result.file, result.kind, result.ok], ["a,b.json", "reservation-request", false]);
+  assert.match(
+    run(["a,b.json", "--format=github"]).stdout,
+    /^::error file=a%2Cb\.json,line=1,col=64,title=input\/unknown-key::"%25[^\n]*%0A[^\n]*\n$/,
+  );
+  assert.ok(!run(["a,b.json"]).stdout.includes("\x1b"));
+});
+
+test("--fix applies only safe fixes, and keeps all other bytes, the mode and a link", (t) => {
+  const text = '\ufeff{"capability": {"memory": "1024", "vcores": 1},\r\n "numContainers": 10, "concurency": 3,}\r\n';
+  const { run, path } = workspace(t, { "real.json": text });
+  symlinkSync("real.json", path("link.json"));
+  assert.equal(run(["--fix", "link.json"]).status, 1);
+  const fixed = '\ufeff{"capability": {"memory": 1024, "vCores": 1},\r\n "numContainers": 10, "concurrency": 3}\r\n';
+  assert.equal(readFileSync(path("real.json"), "utf8"), fixed);
+  assert.deepEqual(
+    [statSync(path("real.json")).mode & 0o777, lstatSync(path("link.json")).isSymbolicLink()],
+    [0o640, true],
+  );
+  assert.deepEqual(readdirSync(path("")).sort(), ["link.json", "real.json"]);
+  assert.equal(run(["--fix"], { input: text }).stdout, fixed);
+  assert.equal(run(["--fix"], { input: "not a request" }).stdout, "not a request");
+});
+
+test("exits with 2 when it cannot run, and still checks the other files", (t) => {
+  const latin1 = Buffer.from('{"vcores": 1, "memory": 1, "é": 1}', "latin1");
+  const { run, path } = workspace(t, {
+    "latin1.json": latin1,
+    "good.json": '{"memory": 1, "vCores": 1}',
+    "notes.txt": "hello",
+  });
+  const cases = [
+    [["--fix", "latin1.json"], /not UTF-8/],
+    [["absent.json"], /absent\.json/],
+    [["notes.txt"], /name it with --kind/],
+    [["--kind", "queue"], /not a kind/],
+    [["--format", "yaml"], /--format takes/],
+    [["--explain", "nothing"], /no rule called/],
+    [["--frobnicate"], /--frobnicate/],
+  ];
+  for (const [args, words] of cases) {
+    const { status, stderr } = run([...args, "good.json"]);
+    assert.deepEqual([status, words.test(stderr)], [2, true], stderr);
+  }
+  assert.match(run(["absent.json", "good.json"]).stdout, /good\.json \(resource\): no error/);
+  assert.deepEqual(readFileSync(path("latin1.json")), latin1);
+});
+
+test("--explain describes a rule", (t) => {
+  assert.match(workspace(t).run(["--explain", "yarn/stage-gangs"]).stdout, /whole gangs[\s\S]*Fires on[\s\S]*Passes/);
+});
