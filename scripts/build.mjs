@@ -1,4 +1,6 @@
 // `npm run build`. With --dev it skips optimisation, for a quick turn-round.
+import { enforceBudget } from "./budget.mjs";
+import { writeRuleReference } from "./rule-reference.mjs";
 import { ensurePackages, ensureWasmBindgen, ensureWasmTarget } from "./tools.mjs";
 
 const dev = process.argv.includes("--dev");
@@ -8,10 +10,15 @@ ensureWasmBindgen();
 
 // These import packages, which may only just have been installed.
 const { generate } = await import("./generate.mjs");
-const { compile } = await import("./compile.mjs");
+const { compile, wasmFile } = await import("./compile.mjs");
 const { bundlePackage, bundlePage } = await import("./bundle.mjs");
 
 const description = await generate();
+if (!dev) writeRuleReference(description.rules);
 compile({ dev });
 await bundlePackage(description);
-await bundlePage();
+const firstView = await bundlePage();
+if (!dev) {
+  enforceBudget("The wasm", [wasmFile], 400);
+  enforceBudget("The page's first view", firstView, 470);
+}

@@ -1,33 +1,55 @@
 // Bundles the package into dist/ and the page into www/dist/.
-import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { build, transformSync } from "esbuild";
 import { wasmFile } from "./compile.mjs";
 import { inputSchema } from "./generate.mjs";
-import { root } from "./tools.mjs";
+import { notices } from "./notices.mjs";
+import { root, run } from "./tools.mjs";
 
-const common = { absWorkingDir: root, bundle: true, target: "es2022", logLevel: "warning", legalComments: "none" };
+const dist = join(root, "dist");
+export const site = join(root, "www", "dist");
+
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  target: "es2022",
+  logLevel: "warning",
+  legalComments: "none",
+  metafile: true,
+};
 const entry = (name) => `./src/js/entries/${name}.ts`;
-const existing = (paths) => paths.filter((path) => existsSync(join(root, path)));
+const filesIn = (folder, pattern) => readdirSync(folder, { recursive: true }).filter((name) => pattern.test(name));
 
 export async function bundlePackage(description) {
-  const dist = join(root, "dist");
   rmSync(dist, { recursive: true, force: true });
-  const names = existsSync(join(root, "src/js/element/index.ts"))
-    ? ["index", "slim", "element", "element-slim"]
-    : ["index", "slim"];
-  const entryPoints = existing([...names, "command"].map(entry));
-  await build({
+  // Lit's build for Node also runs in a browser, and is the one that a server can import.
+  const portable = {
     ...common,
-    entryPoints,
-    outdir: dist,
-    format: "esm",
-    splitting: true,
-    minifySyntax: true,
     platform: "neutral",
     mainFields: ["module", "main"],
-    external: ["lit", "node:*"],
+    conditions: ["node"],
+    minifySyntax: true,
+  };
+  const entryPoints = ["index", "slim", "element", "element-slim"].map(entry);
+  const library = await build({ ...portable, entryPoints, outdir: dist, format: "esm", splitting: true });
+  run("tsc", ["--project", "tsconfig.types.json"], { stdout: 2 });
+  addCommonJsTwins();
+  const command = await build({
+    ...common,
+    entryPoints: [entry("command")],
+    outdir: dist,
+    format: "esm",
+    platform: "node",
   });
+  await build({
+    ...common,
+    entryPoints: [entry("element")],
+    outfile: join(dist, "willitfit.global.js"),
+    globalName: "willitfit",
+    minify: true,
+  });
+
   mkdirSync(join(dist, "schemas"));
   for (const kind of Object.keys(description.kinds)) {
     writeFileSync(
@@ -36,26 +58,46 @@ export async function bundlePackage(description) {
     );
   }
   copyFileSync(wasmFile, join(dist, "willitfit.wasm"));
+  writeFileSync(join(dist, "NOTICES.txt"), notices({ ...library.metafile.inputs, ...command.metafile.inputs }));
 }
 
+/** Converts file by file, so that the entries share one instance under `require` as they do under `import`. */
+function addCommonJsTwins() {
+  for (const name of filesIn(dist, /\.(js|d\.ts)$/)) {
+    const source = readFileSync(join(dist, name), "utf8").replace(
+      /((?:from |import |import\()"\.\.?\/[^"]+)\.js"/g,
+      '$1.cjs"',
+    );
+    const options = { format: "cjs", supported: { "dynamic-import": false } };
+    const twin = name.endsWith(".js") ? transformSync(source, options).code : source;
+    writeFileSync(join(dist, name.replace(/\.([jt]s)$/, ".c$1")), twin);
+  }
+}
+
+/** Gives the files that the page loads before its first view. */
 export async function bundlePage() {
-  const [www, outdir] = [join(root, "www"), join(root, "www", "dist")];
-  const entryPoints = existing(["www/main.ts", "www/worker.ts"]);
-  if (entryPoints.length === 0) return;
-  rmSync(outdir, { recursive: true, force: true });
+  rmSync(site, { recursive: true, force: true });
   const alias = { "willitfit/slim": entry("slim"), "willitfit/element/slim": entry("element-slim") };
+  const entryPoints = ["www/main.ts", "www/worker.ts"];
   const { metafile } = await build({
     ...common,
     entryPoints,
-    outdir,
+    outdir: site,
     alias,
     format: "esm",
     splitting: true,
     minify: true,
-    metafile: true,
   });
-  for (const name of readdirSync(www).filter((name) => /\.(html|css|svg)$/.test(name)))
-    copyFileSync(join(www, name), join(outdir, name));
-  copyFileSync(wasmFile, join(outdir, "willitfit.wasm"));
-  return metafile;
+  const assets = filesIn(join(root, "www"), /^[^/\\]+\.(html|css|svg)$/);
+  for (const name of assets) copyFileSync(join(root, "www", name), join(site, name));
+  for (const name of ["willitfit.wasm", "NOTICES.txt"]) copyFileSync(join(dist, name), join(site, name));
+
+  const scripts = new Set(["www/dist/main.js"]);
+  for (const script of scripts) {
+    for (const { path, kind } of metafile.outputs[script].imports) if (kind === "import-statement") scripts.add(path);
+  }
+  return [
+    ...[...scripts].map((path) => join(root, path)),
+    ...[...assets, "willitfit.wasm"].map((name) => join(site, name)),
+  ];
 }

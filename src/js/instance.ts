@@ -1,7 +1,8 @@
 // The wasm instance: starting it, and replacing it should it ever trap.
 import * as wasm from "./generated/wasm.js";
 
-export { wasm };
+/** @internal */
+export * as wasm from "./generated/wasm.js";
 export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
 
 let memory: WebAssembly.Memory | undefined;
