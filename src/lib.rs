@@ -22,6 +22,7 @@ mod report;
 mod support;
 mod syntax;
 #[cfg(target_arch = "wasm32")]
+#[doc(hidden)]
 pub mod wasm;
 pub mod yarn;
 

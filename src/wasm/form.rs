@@ -9,11 +9,22 @@ use crate::syntax::Builder;
 use crate::syntax::limits::MAX_DEPTH;
 use std::cmp::Ordering;
 use wasm_bindgen::prelude::*;
-use web_sys::{HtmlFormElement, HtmlInputElement};
+use web_sys::{HtmlCollection, HtmlFormElement, HtmlInputElement};
 
 thread_local! {
     /// The controls that carry a message of ours. Messages that the page set itself are left alone.
     static MARKED: js_sys::WeakSet = js_sys::WeakSet::new();
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = Reflect, js_name = get)]
+    fn inherited(prototype: &js_sys::Object, name: &str, form: &HtmlFormElement) -> HtmlCollection;
+}
+
+/// A field called `elements` would hide that member of its form.
+fn elements_of(form: &HtmlFormElement) -> HtmlCollection {
+    inherited(&js_sys::Object::get_prototype_of(form), "elements", form)
 }
 
 struct Field {
@@ -50,7 +61,7 @@ pub fn validate_form(form: &HtmlFormElement, kind: usize) -> Answer<usize> {
 
 /// The named, enabled controls in the order of their paths, with our earlier messages taken off.
 fn fields_of(form: &HtmlFormElement) -> Vec<Field> {
-    let (elements, mut fields) = (form.elements(), Vec::new());
+    let (elements, mut fields) = (elements_of(form), Vec::new());
     for element in (0..elements.length()).filter_map(|index| elements.item(index)) {
         let is_field = element.matches(":is(input, select, textarea)[name]:enabled").unwrap_or(false);
         let control: HtmlInputElement = element.unchecked_into();

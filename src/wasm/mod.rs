@@ -17,6 +17,7 @@ use boundary::{Reply, with_arguments};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
+pub use boundary::{reserve_cells, reserve_ends, reserve_text};
 pub use form::validate_form;
 
 /// Smaller and quicker than the default allocator.
