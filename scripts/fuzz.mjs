@@ -1,0 +1,80 @@
+// `npm run fuzz -- READER [SECONDS]`: fuzzes one reader with cargo-fuzz, which needs nightly Rust. Build first.
+// A find is added to tests/fuzz/finds.jsonl, which `cargo test` replays.
+import { spawnSync } from "node:child_process";
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { rules } from "willitfit";
+import { root, run } from "./tools.mjs";
+
+/** Which seed texts suit each reader. */
+const SEEDS = {
+  json: /^\s*[[{]\s*["{]/,
+  python: /placement_group\(|\.options\(|ray\.remote|ScalingConfig|^\[?\{'/,
+  yaml: /^\w+:\s/m,
+  logs: /Usage:|Demands:|pending placement|resource request/,
+  xml: /^\s*</,
+  properties: /^yarn\..*=/m,
+  edit: /./,
+};
+
+const [reader, seconds = "600"] = process.argv.slice(2);
+if (!Object.hasOwn(SEEDS, reader)) throw new Error(`Name a reader: ${Object.keys(SEEDS).join(", ")}.`);
+const [corpus, finds] = ["corpus", "finds"].map((name) => join(root, ".cache", "fuzz", name, reader, "/"));
+rmSync(finds, { recursive: true, force: true });
+for (const folder of [corpus, finds]) mkdirSync(folder, { recursive: true });
+
+const read = (folder) => readdirSync(join(root, folder)).map((name) => readFileSync(join(root, folder, name), "utf8"));
+const recorded = read("tests/recorded").flatMap((file) =>
+  file.split("\n").filter(Boolean).slice(0, 60).map(JSON.parse),
+);
+const examples = rules().flatMap(({ bad, good }) =>
+  [bad, good].map(({ input, context }) => ({ input, context: JSON.parse(context) })),
+);
+const fixtures = readdirSync(join(root, "tests/native"), { recursive: true }).filter((name) =>
+  /fixtures.+\./.test(name),
+);
+const texts = [
+  ...[...recorded, ...examples].flatMap(({ input, context }) => [input, ...Object.values(context ?? {})]),
+  ...fixtures.map((name) => readFileSync(join(root, "tests/native", name), "utf8")),
+];
+texts
+  .filter((text) => typeof text === "string" && SEEDS[reader].test(text))
+  .forEach(
+    (text, index) =>
+      void writeFileSync(join(corpus, `seed-${index}`), reader === "edit" ? `${index}01\n${text}` : text),
+  );
+
+if (spawnSync("cargo", ["fuzz", "--version"]).status !== 0)
+  run("cargo", ["install", "--locked", "--root", ".cache/tools", "cargo-fuzz"]);
+const fuzzer = [
+  "+nightly",
+  "fuzz",
+  "run",
+  "--fuzz-dir",
+  "tests/fuzz",
+  "--sanitizer",
+  "none",
+  "--codegen-units",
+  "16",
+  "text",
+  corpus,
+];
+const limits = [
+  `-max_total_time=${seconds}`,
+  "-max_len=3000",
+  "-timeout=60",
+  "-rss_limit_mb=3072",
+  `-artifact_prefix=${finds}`,
+];
+const { status } = spawnSync("cargo", [...fuzzer, "--", ...limits], {
+  cwd: root,
+  stdio: "inherit",
+  env: { ...process.env, WILLITFIT_FUZZ: reader },
+});
+for (const name of readdirSync(finds).filter((name) => !name.startsWith("slow-unit"))) {
+  appendFileSync(
+    join(root, "tests/fuzz/finds.jsonl"),
+    `${JSON.stringify([reader, readFileSync(join(finds, name), "utf8")])}\n`,
+  );
+}
+process.exit(status ?? 1);
