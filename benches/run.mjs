@@ -1,0 +1,82 @@
+// `npm run bench [-- SECTION...]`: prints the tables of docs/benchmarks.md. Times are medians, in milliseconds.
+import { execFileSync, spawnSync } from "node:child_process";
+import { build } from "esbuild";
+import { check, checkList } from "willitfit";
+import { root } from "../scripts/tools.mjs";
+import { launch } from "../tests/browser.mjs";
+import { againstPeers } from "./against-peers.mjs";
+import { placements, workloads } from "./by-kind.mjs";
+import { figure, medians, table } from "./measure.mjs";
+
+function growth({ name, kind, list, sizes }) {
+  const [usual, tenfold] = sizes.map(
+    ({ input, context }) =>
+      () =>
+        (list ? checkList : check)(kind, input, context),
+  );
+  const times = medians({ usual, tenfold });
+  return {
+    work: name,
+    package: times.usual,
+    "ten times the size": times.tenfold,
+    growth: `${figure(times.tenfold / times.usual)}x`,
+  };
+}
+
+const node = (args, input) => () =>
+  spawnSync(process.execPath, args, { cwd: root, input, stdio: ["pipe", "ignore", "ignore"] });
+
+const SECTIONS = {
+  node: () => table(againstPeers()),
+
+  async chromium() {
+    const bundle = {
+      entryPoints: ["benches/against-peers.mjs"],
+      absWorkingDir: root,
+      bundle: true,
+      write: false,
+      globalName: "bench",
+    };
+    const browser = await launch();
+    const page = await browser.newPage();
+    await page.addScriptTag({ content: (await build(bundle)).outputFiles[0].text });
+    return table(await page.evaluate("bench.againstPeers()").finally(() => browser.close()));
+  },
+
+  "first-verdict"() {
+    const program = (code) => node(["--input-type=module", "--eval", code]);
+    const { empty, ...others } = medians({
+      empty: program(""),
+      willitfit: program('import { check } from "willitfit"; check("resource", { memory: 1, vCores: 1 })'),
+      Ajv: program(
+        'import Ajv from "ajv"; new Ajv().compile({ type: "object", properties: { memory: { type: "integer" } } })({ memory: 1 })',
+      ),
+      ArkType: program('import { type } from "arktype"; type({ memory: "number.integer" })({ memory: 1 })'),
+      Valibot: program(
+        'import * as v from "valibot"; v.safeParse(v.strictObject({ memory: v.number() }), { memory: 1 })',
+      ),
+      Zod: program('import * as z from "zod"; z.strictObject({ memory: z.int() }).safeParse({ memory: 1 })'),
+    });
+    return table([Object.fromEntries(Object.entries(others).map(([name, time]) => [name, time - empty]))]);
+  },
+
+  placement: () => table(placements().map(growth)),
+
+  kinds() {
+    const all = workloads();
+    const cases = all.map(({ kind, list, sizes: [{ input, context }] }) => [kind, list, input, context]);
+    const options = { cwd: root, input: JSON.stringify(cases), encoding: "utf8" };
+    const rust = execFileSync("cargo", ["bench", "--quiet", "--bench", "native"], options).split("\n");
+    const command = ([kind, , input]) =>
+      typeof input === "string" ? medians({ time: node(["dist/command.js", "--kind", kind], input) }).time : "";
+    return table(
+      all.map((work, index) => ({ ...growth(work), Rust: Number(rust[index]), command: command(cases[index]) })),
+    );
+  },
+
+  keystroke: () => execFileSync(process.execPath, ["benches/keystroke.mjs"], { cwd: root, encoding: "utf8" }),
+};
+
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)) {
+  console.log(`## ${name}\n\n${await SECTIONS[name]()}`);
+}
