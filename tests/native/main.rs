@@ -2,6 +2,9 @@
 #![cfg(not(target_arch = "wasm32"))]
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::string_slice, clippy::unwrap_used)]
 
+mod fuzz_finds;
+mod json;
+mod order;
 mod ray_formats;
 mod ray_verdicts;
 mod rules;
