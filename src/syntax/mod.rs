@@ -16,12 +16,13 @@ pub mod splice;
 pub mod tape;
 mod text;
 pub mod tree;
+pub mod words;
 pub mod xml;
 pub mod yaml;
 
 pub use builder::Builder;
 pub use node::{Children, Node};
-pub use reading::{ReadText, Reading};
+pub use reading::{ReadText, Reading, SYNTAX};
 pub use serializer::Emit;
 pub use site::{Site, Span};
 pub use splice::{Dialect, Splice, Step};

@@ -40,13 +40,16 @@ impl<'a> Reading<'a> {
         Self { text, nth: 0, problems: Vec::new() }
     }
 
-    pub fn text(&self) -> &'a str {
-        self.text.body()
+    /// Runs a reader, and takes back what it reports if it fails.
+    pub fn attempt(&mut self, read: ReadText) -> Option<Tape> {
+        let known = self.problems.len();
+        let tape = read(self);
+        self.problems.truncate(if tape.is_some() { usize::MAX } else { known });
+        tape
     }
 
-    /// The kind, or the context key, that the text is read as.
-    pub fn kind(&self) -> &'a str {
-        &self.text.within.kind
+    pub fn text(&self) -> &'a str {
+        self.text.body()
     }
 
     /// True for `checkList`, which wants a list of records at the root.

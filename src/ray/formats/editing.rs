@@ -1,18 +1,19 @@
 //! Turns an edit of the canonical record into an edit of the call or config that it was made from.
 
 use super::paste::Syntax;
-use super::print::python::{
-    GROUP_FUNCTION, STRATEGY_CLASS, field_argument, group_arguments, keyword, resource_arguments,
-};
-use super::script::group::{self, translate};
-use super::script::options::{ALL_OPTIONS, BUILT_IN, BUILT_IN_KEYWORDS};
-use super::{logs, serve};
+use super::print::python::{Arguments, STRATEGY_CLASS};
+use super::script::group;
+use super::script::options::{BUILT_IN, BUILT_IN_KEYWORDS};
+use super::serve;
+use crate::report::Value;
 use crate::report::wording::numeral;
-use crate::report::{Action, Value};
 use crate::support::parse_decimal;
-use crate::syntax::python::{self, Python, is_among, literal, rewrite_arguments};
+use crate::syntax::python::{self, Python, literal};
+use crate::syntax::words::{fill, is_among, mentions, translate};
 use crate::syntax::yaml::Yaml;
-use crate::syntax::{Dialect, Node, Span, Splice, Step, Tag, json, separated};
+use crate::syntax::{Dialect, Node, Splice, Step, Tag, json, separated};
+
+const RESOURCE_KEYWORDS: &str = "num_cpus num_gpus memory object_store_memory resources";
 
 /// What the record was made from.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,27 +40,23 @@ impl Dialect for Editing {
     fn splices(&self, step: Step) -> Splices {
         let node = step.node();
         let Some(parent) = node.parent() else { return self.of_record(step) };
-        let in_record = parent.parent().is_none() && !node.is_context();
-        let is_resource = parent.key() == "resources" && parent.parent().is_some_and(|root| root.parent().is_none());
+        let is_field = parent.parent().is_none();
         match (self.form, node.key(), step) {
-            (Form::Options, "resources", _) if in_record => of_resources(step),
-            (Form::Options, "group", _) if in_record => of_own_group(step),
-            (Form::Options, "bundleIndex", Step::Remove(_)) if in_record => {
+            (Form::Options, "resources", _) if is_field => of_resources(step),
+            (Form::Options, "group" | "bundleIndex", Step::Remove(_)) if is_field => {
                 separated::remove(node.body(), node.site().entry)
             }
-            (Form::Options, _, Step::Rename(..) | Step::Remove(_)) if is_resource => of_resource(step, parent),
-            (Form::Options | Form::Group | Form::Train | Form::Serve, _, Step::Rename(..)) if in_record => None,
-            (Form::Train, "bundles", Step::Set(_, Value::List(bundles))) if in_record => workers(
-                parent,
-                bundles.first().filter(|first| bundles.iter().all(|other| other == *first))?,
-                bundles.len(),
-            ),
-            (Form::Train, ..) if !in_record => self.in_syntax(step).or_else(|| each_worker(step)),
-            (Form::Nodes, "count", Step::Set(_, Value::Number(count))) => {
+            (Form::Options, "group", _) if is_field => of_group(step).filter(|_| node.is(Tag::Map)),
+            (Form::Options, _, Step::Rename(..) | Step::Remove(_)) if parent.key() == "resources" => {
+                of_resource(step, parent)
+            }
+            (Form::Options | Form::Group | Form::Train | Form::Serve, _, Step::Rename(..)) if is_field => None,
+            (Form::Train, "bundles", Step::Set(_, Value::List(bundles))) => workers(node, bundles),
+            (Form::Nodes, "count", Step::Set(_, &Value::Number(count))) => {
                 // The key of a count stands for the cap that has to rise with it.
                 let (cap, mut splices) = (node.site().key, self.in_syntax(step)?);
-                if parse_decimal(cap.of(node.body())).is_some_and(|cap| cap < *count) {
-                    splices.push(Splice::new(cap, numeral(*count)));
+                if parse_decimal(cap.of(node.body())).is_some_and(|cap| cap < count) {
+                    splices.push(Splice::new(cap, numeral(count)));
                 }
                 Some(splices)
             }
@@ -69,6 +66,7 @@ impl Dialect for Editing {
 }
 
 impl Editing {
+    #[inline(never)]
     fn in_syntax(&self, step: Step) -> Splices {
         match self.syntax {
             Syntax::Python => Python(literal).splices(step),
@@ -78,194 +76,127 @@ impl Editing {
     }
 
     fn of_record(&self, step: Step) -> Splices {
-        let root = step.node();
-        let (text, span) = (root.body(), root.site().value);
+        let (root, mut added) = (step.node(), Arguments::default());
+        let written = root.site().value.of(root.body());
         match (self.form, step) {
-            (Form::Group, _) => of_group(step),
-            (Form::Bundles, Step::Add(_, field, value))
-                if self.syntax != Syntax::Yaml && span.of(text).starts_with('[') =>
-            {
-                let rest = [", ", &keyword(translate(field, group::FIELDS, group::PARAMETERS)?, value), ")"].concat();
-                Some(vec![
-                    Splice::new(Span::at(span.start as usize), "placement_group("),
-                    Splice::new(Span::at(span.end as usize), rest),
-                ])
+            (Form::Bundles, Step::Add(_, field, value)) if self.syntax != Syntax::Yaml && written.starts_with('[') => {
+                added.add("$1", written, "");
+                added.field(field, value)?;
             }
-            (Form::Bundles, Step::Set(_, group)) => {
-                Some(vec![Splice::new(span, ["placement_group(", &group_arguments(group)?.join(", "), ")"].concat())])
+            (Form::Bundles, Step::Set(_, group)) => added.group(group)?,
+            (Form::Group, _) => return of_group(step),
+            (Form::Options, Step::Add(_, field, value)) => return add_option(root, field, value),
+            (Form::Train, Step::Add(_, "strategy", value)) => {
+                return self.in_syntax(Step::Add(root, "placement_strategy", value));
             }
-            (Form::Train, Step::Add(_, "strategy", value)) => add(root, &keyword("placement_strategy", value)),
             (Form::Serve, Step::Add(_, field, value)) => {
-                self.in_syntax(Step::Add(root, translate(field, serve::FIELDS, serve::OPTIONS)?, value))
+                return self.in_syntax(Step::Add(root, translate(field, serve::FIELDS, serve::OPTIONS)?, value));
             }
-            (Form::Options, _) => of_options(step),
-            (Form::Plain | Form::Nodes, _) if !root.site().entry.is_empty() => self.in_syntax(step),
-            _ => None,
+            _ => return self.in_syntax(step).filter(|_| !root.site().entry.is_empty()),
         }
+        python::replace(root.site().value, fill("placement_group($1)", &added.joined(", "), ""))
     }
 }
 
-/// Adds an argument to the call that a node was made from.
-fn add(node: Node, argument: &str) -> Splices {
-    rewrite(node, "-", &[argument.to_owned()])
+/// Puts `added` in the place of the arguments with the keywords `dropped`, in the call that a node was made from.
+#[inline(never)]
+fn rewrite(node: Node, dropped: &str, added: &Arguments) -> Splices {
+    python::rewrite_arguments(node.body(), node.site().value, dropped, &|gap| added.joined(gap))
 }
 
-fn rewrite(node: Node, dropped: &str, added: &[String]) -> Splices {
-    let (text, call) = (node.body(), node.site().value);
-    Some(match added {
-        // A decorator may have no parentheses yet.
-        _ if !call.of(text).ends_with(')') => {
-            vec![Splice::new(Span::at(call.end as usize), ["(", &added.join(", "), ")"].concat())]
-        }
-        [only] if dropped == "-" => python::append(text, call, only),
-        _ => rewrite_arguments(text, call, dropped, added),
-    })
+#[inline(never)]
+fn append(node: Node, added: &Arguments) -> Splices {
+    python::append(node.body(), node.site().value, &added.joined(", "))
 }
 
 fn of_group(step: Step) -> Splices {
+    let mut added = Arguments::default();
     match step {
-        Step::Add(call, field, value) => {
-            add(call, &keyword(translate(field, group::FIELDS, group::PARAMETERS)?, value))
-        }
+        Step::Add(call, field, value) => added.field(field, value).and(append(call, &added)),
         // Bundles with no entry of their own are not all that is written there.
-        Step::Set(call, value) if call.get("bundles").is_none_or(|bundles| !bundles.site().entry.is_empty()) => {
-            rewrite(call, &[" ", group::PARAMETERS].concat(), &group_arguments(value)?)
+        Step::Set(call, group) if call.get("bundles").is_none_or(|bundles| !bundles.site().entry.is_empty()) => {
+            added.group(group).and(rewrite(call, &fill(" $1", group::PARAMETERS, ""), &added))
         }
         _ => None,
     }
 }
 
-/// A group that a call is put in.
-fn of_own_group(step: Step) -> Splices {
-    let node = step.node();
-    match step {
-        Step::Remove(_) | Step::Set(_, Value::Null) => separated::remove(node.body(), node.site().entry),
-        _ if node.is(Tag::Map) => of_group(step),
-        _ => None,
+fn add_option(call: Node, field: &str, value: &Value) -> Splices {
+    let (text, mut added) = (call.body(), Arguments::default());
+    if field == "group" {
+        let mut inner = Arguments::default();
+        inner.group(value)?;
+        let index = call.get("bundleIndex").map_or("", |index| index.site().value.of(text));
+        let module = if mentions(text, STRATEGY_CLASS) { "" } else { "ray.util.scheduling_strategies." };
+        let group = fill("ray.util.placement_group($1)", &inner.joined(", "), "");
+        let strategy = fill(if index.is_empty() { "($1)" } else { "($1, $2)" }, &group, index);
+        added.add("scheduling_strategy=$1PlacementGroupSchedulingStrategy$2", module, &strategy);
+        return rewrite(call, "scheduling_strategy placement_group placement_group_bundle_index", &added);
+    }
+    added.field(field, value)?;
+    match call.get("group").map(|group| group.site().entry).filter(|_| field == "bundleIndex") {
+        Some(entry) if mentions(entry.of(text), STRATEGY_CLASS) => python::append(text, entry, &added.joined(", ")),
+        Some(entry) if mentions(entry.of(text), "scheduling_strategy") => None,
+        _ => append(call, &added),
     }
 }
-
-/// The argument that puts a call in a new group.
-fn new_group(text: &str, group: &Value, index: Option<&Value>) -> Option<String> {
-    let module = if logs::after(text, STRATEGY_CLASS).is_some() { "" } else { "ray.util.scheduling_strategies." };
-    let index = index.map(|index| [", ", &literal(index)].concat()).unwrap_or_default();
-    let group = group_arguments(group)?.join(", ");
-    Some(["scheduling_strategy=", module, STRATEGY_CLASS, "(", GROUP_FUNCTION, "(", &group, ")", &index, ")"].concat())
-}
-
-fn of_options(step: Step) -> Splices {
-    const SCHEDULING: &str = "scheduling_strategy placement_group placement_group_bundle_index";
-    let root = step.node();
-    let text = root.body();
-    match step {
-        Step::Add(_, "group", Value::Null) => Some(Vec::new()),
-        Step::Add(_, "group", group) => {
-            let index = root.get("bundleIndex").and_then(Node::to_value);
-            rewrite(root, SCHEDULING, &[new_group(text, group, index.as_ref())?])
-        }
-        Step::Add(_, "bundleIndex", index) => {
-            let argument = keyword("placement_group_bundle_index", index);
-            match root.get("group").map(|group| group.site().entry) {
-                Some(entry) if entry.of(text).starts_with("scheduling_strategy") => {
-                    logs::after(entry.of(text), STRATEGY_CLASS).map(|_| python::append(text, entry, &argument))
-                }
-                _ => add(root, &argument),
-            }
-        }
-        Step::Add(_, field, value) => add(root, &field_argument(field, value)?),
-        Step::Set(_, record @ Value::Map(fields)) => {
-            let mut added = super::print::python::call_arguments(record)?;
-            let field =
-                |name| fields.iter().find(|(key, value)| key == name && *value != Value::Null).map(|(_, value)| value);
-            match (field("group"), field("bundleIndex")) {
-                (Some(group), index) => added.push(new_group(text, group, index)?),
-                (None, Some(index)) if *index != Value::Number(-1.0) => {
-                    added.push(keyword("placement_group_bundle_index", index))
-                }
-                _ => {}
-            }
-            let modelled = ALL_OPTIONS.split_once(" placement_group_capture_child_tasks")?.0;
-            rewrite(root, modelled, &added)
-        }
-        _ => None,
-    }
-}
-
-const RESOURCE_KEYWORDS: &str = "num_cpus num_gpus memory object_store_memory resources";
 
 fn of_resources(step: Step) -> Splices {
-    let (resources, mut written) = (step.node(), Vec::new());
-    let custom = resources.parent()?.get("customResources");
+    let (resources, mut added) = (step.node(), Arguments::default());
     match step {
         Step::Add(_, name, value) => {
-            return match custom.filter(|_| !is_among(name, BUILT_IN)) {
-                Some(custom) => Python(literal).splices(Step::Add(custom, name, value)),
-                None => add(resources, resource_arguments(&[(name, literal(value))]).first()?),
-            };
+            if let Some(custom) = resources.parent()?.get("customResources").filter(|_| !is_among(name, BUILT_IN)) {
+                return Python(literal).splices(Step::Add(custom, name, value));
+            }
+            added.resource(name, &literal(value));
+            return append(resources, &added);
         }
-        Step::Set(_, Value::Map(entries)) => {
-            entries.iter().for_each(|(name, value)| written.push((name.as_str(), literal(value))))
-        }
+        Step::Set(_, map) => added.resources(map),
         Step::Remove(_) => {}
         _ => return None,
     }
-    rewrite(resources, RESOURCE_KEYWORDS, &resource_arguments(&written))
+    rewrite(resources, RESOURCE_KEYWORDS, &added)
 }
 
 /// Renames or removes one resource, which may take it into or out of `resources={...}`.
 fn of_resource(step: Step, resources: Node) -> Splices {
-    let (node, text) = (step.node(), resources.body());
-    let is_custom = |name: &str| !is_among(name, BUILT_IN);
+    let (node, text, custom) = (step.node(), resources.body(), resources.parent()?.get("customResources"));
     let renamed = if let Step::Rename(_, name) = step { Some(name) } else { None };
-    let custom = resources.parent()?.get("customResources");
-    let is_last_custom =
-        is_custom(node.key()) && resources.children().filter(|other| is_custom(other.key())).count() == 1;
-    let in_place = match renamed {
-        Some(name) if is_custom(name) != is_custom(node.key()) => None,
-        Some(name) => Some(Step::Rename(node, translate(name, BUILT_IN, BUILT_IN_KEYWORDS).unwrap_or(name))),
-        None => Some(step).filter(|_| !is_last_custom || custom.is_some_and(|custom| !custom.is_empty())),
-    };
-    if let Some(splices) = in_place.and_then(|step| Python(literal).splices(step)) {
-        return Some(splices);
+    let (is_custom, mut added, mut customs) = (!is_among(node.key(), BUILT_IN), Arguments::default(), 0);
+    for resource in resources.children() {
+        customs += usize::from(!is_among(resource.key(), BUILT_IN));
+        if let Some(name) = if resource == node { renamed } else { Some(resource.key()) } {
+            added.resource(name, resource.site().value.of(text));
+        }
     }
     // What the decorator or an unknown dict gives cannot be written anew here.
-    let (call, entry) = (resources.site().value, custom.filter(|_| is_custom(node.key())).unwrap_or(node).site().entry);
-    if custom.is_some_and(|custom| !custom.is(Tag::Map) || !custom.is_empty())
-        || entry.start < call.start
-        || entry.end > call.end
-    {
-        return Python(literal).splices(step).filter(|_| renamed.is_none());
-    }
-    let mut written = Vec::new();
-    for resource in resources.children() {
-        let name = if resource == node { renamed } else { Some(resource.key()) };
-        written.extend(name.map(|name| (name, resource.site().value.of(text).to_owned())));
-    }
-    rewrite(resources, RESOURCE_KEYWORDS, &resource_arguments(&written))
-}
-
-/// Sets a resource of every worker, where the config only implies it.
-fn each_worker(step: Step) -> Splices {
-    let (bundle, name, value) = match step {
-        Step::Set(node, value) => (node.parent()?, node.key(), value),
-        Step::Add(node, name, value) => (node, name, value),
-        _ => return None,
+    let (call, entry) = (resources.site().value, custom.filter(|_| is_custom).unwrap_or(node).site().entry);
+    let is_own = custom.is_none_or(|custom| custom.is(Tag::Map) && custom.is_empty())
+        && (call.start..call.end).contains(&entry.start);
+    let in_place = match renamed {
+        Some(name) if is_among(name, BUILT_IN) == is_custom => None,
+        Some(name) => Some(Step::Rename(node, translate(name, BUILT_IN, BUILT_IN_KEYWORDS).unwrap_or(name))),
+        // The dict goes with its last entry.
+        None => Some(step).filter(|_| !(is_own && is_custom && customs == 1)),
     };
-    let (bundles, mut changed) = (bundle.parent().filter(|list| list.key() == "bundles")?, bundle.to_value()?);
-    changed.apply(&[name.into()], &Action::Set { value: value.clone() })?;
-    workers(bundles.parent()?, &changed, bundles.len())
+    in_place
+        .and_then(|step| Python(literal).splices(step))
+        .or_else(|| rewrite(resources, RESOURCE_KEYWORDS, &added).filter(|_| is_own))
 }
 
-/// Rewrites a `ScalingConfig` to give so many of this bundle.
-fn workers(config: Node, bundle: &Value, count: usize) -> Splices {
-    let Value::Map(entries) = bundle else { return None };
-    let count = keyword("num_workers", &count.into());
-    if config.get("bundles")?.children().next()?.to_value().as_ref() == Some(bundle) {
-        return rewrite(config, "num_workers", &[count]);
+/// Rewrites a `ScalingConfig` to give these bundles, which it can if they are all alike.
+fn workers(old: Node, bundles: &[Value]) -> Splices {
+    let (bundle, mut added) = (bundles.first()?, Arguments::default());
+    let (Value::Map(entries), true) = (bundle, bundles.iter().all(|other| other == bundle)) else { return None };
+    added.keyword("num_workers", &bundles.len().into());
+    if old.children().next()?.to_value()? == *bundle {
+        return rewrite(old.parent()?, "num_workers", &added);
     }
-    let mut added = vec![count, keyword("resources_per_worker", bundle)];
+    added.keyword("resources_per_worker", bundle);
     for (name, _) in entries.iter().filter(|(_, quantity)| *quantity != Value::Number(0.0)) {
-        added.extend(translate(name, "GPU TPU", "use_gpu=True use_tpu=True").map(String::from));
+        if let Some(flag) = translate(name, "GPU TPU", "use_gpu use_tpu") {
+            added.add("$1=True", flag, "");
+        }
     }
-    rewrite(config, "num_workers resources_per_worker use_gpu use_tpu accelerator_type", &added)
+    rewrite(old.parent()?, "num_workers resources_per_worker use_gpu use_tpu accelerator_type", &added)
 }

@@ -1,123 +1,130 @@
 //! Demands in `ray status`, and in the logs of the autoscaler, vLLM, Train and Serve.
 
-use super::editing::Form;
-use super::request::{CALL, GROUP, Made, Making, Origin, Request, repeated};
+use super::draft::{Draft, copies};
+use super::notices;
+use super::request::{CALL, GROUP, Origin, Request};
 use crate::support::{Interner, parse_decimal};
-use crate::syntax::limits::{Limit, MAX_ITEMS};
+use crate::syntax::limits::MAX_ITEMS;
 use crate::syntax::python::Evaluator;
 use crate::syntax::tree::{Entries, Item};
-use crate::syntax::{Reading, Site, Span};
+use crate::syntax::words::{after, fill, mentions};
+use crate::syntax::{Site, Span};
 
-/// What marks a line, what its dicts come after, and whether they are a group.
-const LINES: [(&str, &str, bool); 8] = [
-    ("pending placement groups", "", true),
-    ("pending tasks/actors", "", false),
-    ("fulfill placement group requests", "): ", true),
-    ("fulfill resource requests", "requests ", false),
-    ("fulfill resource request", "request ", false),
-    ("placement group of", "specs=", true),
-    ("training worker group", "resources: ", true),
-    ("required for each replica", "each replica: ", true),
+/// What marks a line, what its dicts come after, and the kind of request that they are.
+const LINES: &[(&str, &str, &str)] = &[
+    ("pending placement groups", "", GROUP),
+    ("pending tasks/actors", "", CALL),
+    ("fulfill placement group requests", "): ", GROUP),
+    ("fulfill resource requests", "requests ", CALL),
+    ("fulfill resource request", "request ", CALL),
+    ("placement group of", "specs=", GROUP),
+    ("training worker group", "resources: ", GROUP),
+    ("required for each replica", "each replica: ", GROUP),
 ];
-
-/// What follows the first `marker` in `text`.
-#[inline(never)]
-pub fn after<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
-    Some(text.split_once(marker)?.1)
-}
 
 /// The lines that are neither blank nor comments, trimmed.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
+    text.split(['\n', '\r']).map(str::trim).filter(|line| !matches!(line.as_bytes(), [] | [b'#', ..]))
 }
 
 /// Where `part`, which is a slice of `text`, is in it.
 pub fn span_of(part: &str, text: &str) -> Span {
-    let start = part.as_ptr().addr() - text.as_ptr().addr();
-    Span::new(start, start + part.len())
+    let start = part.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
+    Span::new(start, start.wrapping_add(part.len()))
+}
+
+/// What is left after the leading bytes that are `wanted`.
+#[inline(never)]
+pub fn skip<'a>(text: &'a str, wanted: &dyn Fn(u8) -> bool) -> &'a str {
+    text.get(text.bytes().position(|byte| !wanted(byte)).unwrap_or(text.len())..).unwrap_or(text)
 }
 
 /// A log repeats itself, so each demand is listed where it first appears.
-pub fn find(text: &str) -> Vec<Request> {
-    let (mut requests, mut seen, mut read_up_to) = (Vec::new(), Interner::default(), 0);
-    for line in lines(text).filter(|line| line.contains('{')) {
-        let Some(&(_, lead, is_group)) = LINES.iter().find(|(marker, ..)| after(line, marker).is_some()) else {
+pub fn find(text: &str, requests: &mut Vec<Request>) {
+    let (mut seen, mut runs) = (Interner::default(), Runs { text, at: 0, end: 0 });
+    for line in lines(text).filter(|line| mentions(line, "{")) {
+        let Some(&(_, lead, kind)) = LINES.iter().find(|(marker, ..)| mentions(line, marker)) else { continue };
+        let (start, strategy) = (span_of(after(line, lead).unwrap_or(line), text).start, strategy(line, text));
+        if start < runs.end {
             continue;
-        };
-        let start = span_of(after(line, lead).unwrap_or(line).trim_start(), text).start;
-        let dicts = if start < read_up_to { Vec::new() } else { runs(text, Span::new(start as usize, text.len())) };
-        let Some(&(.., end)) = dicts.last() else { continue };
-        read_up_to = end;
-        let mut add = |span: Span, strategy: Option<Item>| {
-            let key = [span.of(text), strategy.as_ref().and_then(Item::as_str).unwrap_or_default()].concat();
+        }
+        runs.at = start;
+        let mut add = |span: Span| {
+            let key = fill("$1$2", span.of(text), strategy.as_ref().and_then(Item::as_str).unwrap_or_default());
             if seen.len() == seen.intern(&key) {
-                requests.push(Request {
-                    kind: if is_group { GROUP } else { CALL },
-                    span,
-                    origin: Origin::Demand(strategy),
-                });
+                Request::add(requests, kind, span, Origin::Demand, strategy.as_ref());
             }
         };
-        if is_group {
-            add(Span { start, end }, strategy(line, text));
-        } else {
-            dicts.iter().for_each(|&(dict, ..)| add(dict, None));
+        while let Some((dict, _)) = runs.next() {
+            if kind == CALL {
+                add(dict);
+            }
+        }
+        if kind == GROUP && runs.end > start {
+            add(Span { start, end: runs.end });
         }
     }
-    requests
 }
 
 /// `(PACK)` in a status, and `:PACK|` in the autoscaler's detail.
 fn strategy(line: &str, text: &str) -> Option<Item> {
-    let name = line
-        .split(['(', ')', ':', '|'])
-        .find(|word| crate::syntax::python::is_among(word, "PACK SPREAD STRICT_PACK STRICT_SPREAD"))?;
-    Some(Item::word(name).at(Site::item(span_of(name, text))))
+    ["STRICT_PACK", "STRICT_SPREAD", "PACK", "SPREAD"].iter().find_map(|name| {
+        let rest = after(line, name).filter(|rest| matches!(rest.as_bytes(), [b')' | b'|', ..]))?;
+        let end = span_of(rest, text).start as usize;
+        Some(Item::word(name).at(Site::item(Span::new(end - name.len(), end))))
+    })
 }
 
-/// The dicts at the start of `span`, as in `{...} * 2, {...}` or `[{...}] * 4`, each with its count and where that ends.
-fn runs(text: &str, span: Span) -> Vec<(Span, f64, u32)> {
-    let (mut runs, whole) = (Vec::new(), span.of(text));
-    let mut rest = whole.strip_prefix('[').unwrap_or(whole);
-    while let [b'{', b'\'' | b'"', ..] = rest.as_bytes() {
-        let length = rest.bytes().skip(1).position(|byte| byte == b'{' || byte == b'}').map_or(rest.len(), |at| at + 2);
-        let Some((dict, tail)) = rest.split_at_checked(length) else { break };
-        rest = tail.strip_prefix(']').unwrap_or(tail);
-        let mut count = 1.0;
-        if let Some(factor) = rest.trim_start_matches(' ').strip_prefix('*').map(str::trim_start) {
-            rest = factor.trim_start_matches(|digit: char| digit.is_ascii_digit());
-            count = factor.get(..factor.len() - rest.len()).and_then(parse_decimal).unwrap_or(1.0);
-        }
-        runs.push((span_of(dict, text), count, span_of(rest, text).start));
-        rest = rest.strip_prefix(',').unwrap_or_default().trim_start();
-    }
-    runs
+/// Reads dicts that follow one another, as in `{...} * 2, {...}` or `[{...}] * 4`.
+struct Runs<'a> {
+    text: &'a str,
+    at: u32,
+    /// Where the last one ended, with its count.
+    end: u32,
 }
 
-pub fn make(span: Span, strategy: Option<&Item>, kind: &str, reading: &mut Reading) -> Making {
-    let (text, mut bundles) = (reading.text(), Vec::new());
-    if span.of(text).starts_with('[') && !span.of(text).contains(']') {
-        return Err(reading.unreadable(span, "This list of bundles is cut short.", "Paste the whole line."));
+impl Runs<'_> {
+    /// The next dict and its count.
+    fn next(&mut self) -> Option<(Span, f64)> {
+        let text = self.text;
+        let offset = |rest: &str| span_of(rest, text).start;
+        let dict = skip(text.get(self.at as usize..)?, &|byte| byte == b'[' || byte.is_ascii_whitespace());
+        let [b'{', b'\'' | b'"', ..] = dict.as_bytes() else { return None };
+        let tail = skip(dict.get(1..)?, &|byte| byte != b'{' && byte != b'}').get(1..)?;
+        let factor = skip(tail, &|byte| b"] *".contains(&byte));
+        let rest = skip(factor, &|byte| byte.is_ascii_digit());
+        let count = parse_decimal(Span { start: offset(factor), end: offset(rest) }.of(text))
+            .filter(|_| mentions(Span { start: offset(tail), end: offset(factor) }.of(text), "*"));
+        self.end = offset(if count.is_some() { rest } else { skip(tail, &|byte| byte == b']') });
+        self.at = if text.as_bytes().get(self.end as usize) == Some(&b',') { self.end + 1 } else { u32::MAX };
+        Some((Span { start: offset(dict), end: offset(tail) }, count.unwrap_or(1.0)))
     }
-    for (dict, count, _) in runs(text, span) {
-        let bundle = Evaluator::standalone(text, dict).map_err(|fault| fault.report(reading))?;
-        if bundles.len() as f64 + count > MAX_ITEMS as f64 {
-            return Err(reading.past_limit(span, Limit::Items));
+}
+
+pub fn make(span: Span, strategy: Option<&Item>, kind: &str, draft: &mut Draft) -> Option<Item> {
+    let (text, mut bundles) = (draft.reading.text(), Entries::default());
+    if mentions(span.of(text), "[{") && !mentions(span.of(text), "]") {
+        draft.refuse(&notices::CUT_SHORT, span, "", "");
+    }
+    let mut runs = Runs { text: text.get(..span.end as usize)?, at: span.start, end: 0 };
+    while let Some((dict, count)) = runs.next().filter(|_| bundles.0.len() <= MAX_ITEMS) {
+        let bundle = Evaluator::standalone(text, dict).map_err(|fault| fault.report::<()>(draft.reading)).ok()?;
+        let all = copies(&bundle, count, dict);
+        draft.known(Some(&all));
+        bundles.add_all(all.children());
+    }
+    let bundles = bundles.list(span);
+    if kind == CALL {
+        // A demand already has Ray's defaults in it.
+        let (demand, mut resources) = (bundles.first_or_self(), Entries::default());
+        resources.add_all(demand.children());
+        if !demand.has("CPU") {
+            resources.put_number("CPU", 0.0, span);
         }
-        bundles.extend_from_slice(repeated(&[bundle], count, dict).children());
+        draft.fields.put("resources", &resources.at(demand.site()));
+    } else {
+        draft.fields.put("bundles", &bundles);
+        draft.fields.put_some("strategy", strategy);
     }
-    let (bundles, mut fields) = (Item::list(bundles, span), Entries::default());
-    match bundles.children().first().filter(|_| kind == CALL) {
-        Some(demand) => {
-            // A demand already has Ray's defaults in it.
-            let mut resources = Entries(demand.children().to_vec());
-            if demand.get("CPU").is_none() {
-                resources.put_number("CPU", 0.0, span);
-            }
-            fields.put("resources", &resources.at(demand.site()));
-        }
-        None => fields.put("bundles", &bundles),
-    }
-    fields.put_some("strategy", strategy);
-    Ok(Made::of(fields, &bundles, Form::Plain))
+    draft.finish(&bundles)
 }

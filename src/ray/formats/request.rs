@@ -1,190 +1,178 @@
 //! A request that was found in a text, and the record that is made of it.
 
+use super::draft::{Draft, copies};
 use super::editing::Form;
 use super::paste::{Paste, Syntax};
 use super::script::{self, Callsite};
-use super::{llm, logs, nodes, rules, serve};
-use crate::report::Effect;
-use crate::report::wording::numeral;
+use super::{llm, logs, nodes, notices, serve};
+use crate::syntax::Span;
 use crate::syntax::limits::{Limit, MAX_ITEMS};
 use crate::syntax::python::Evaluator;
 use crate::syntax::tree::{Data, Entries, Item};
-use crate::syntax::{Reading, Site, Span, Text};
 
 pub const GROUP: &str = "placement-group";
 pub const CALL: &str = "call-options";
 pub const BUNDLE: &str = "bundle";
 
-/// The share of an accelerator's marker resource that Ray asks for.
-const MARKER_SHARE: f64 = 0.001;
-
 pub struct Request {
     pub kind: &'static str,
     pub span: Span,
-    pub origin: Origin,
+    origin: Origin,
+    item: Option<Item>,
 }
 
+/// What a request was found as, which says what its item is.
+#[derive(Clone, Copy)]
 pub enum Origin {
     /// A call in one of the paste's scripts.
     Script(usize, Callsite),
-    Deployment(Item),
-    Llm(Item),
+    Deployment,
+    Llm,
     /// The spec of a RayJob.
-    Entrypoint(Item),
-    /// Dicts in a log or in `ray status`, with the strategy if they are a group.
-    Demand(Option<Item>),
-    Bare(Item),
+    Entrypoint,
+    /// Dicts in a log or in `ray status`. The item is their strategy, if they have one.
+    Demand,
+    Bare,
 }
 
 impl Request {
-    /// True if it can stand for a group or a bundle when the text has nothing closer.
-    pub fn has_bundles(&self) -> bool {
-        self.kind != CALL || matches!(self.origin, Origin::Demand(_))
+    #[inline(never)]
+    pub fn add(requests: &mut Vec<Self>, kind: &'static str, span: Span, origin: Origin, item: Option<&Item>) {
+        requests.push(Self { kind, span, origin, item: item.cloned() });
     }
 
-    pub fn is_bare(&self) -> bool {
-        matches!(self.origin, Origin::Bare(_))
-    }
-
-    pub fn syntax(&self, paste: &Paste) -> Syntax {
-        if matches!(self.origin, Origin::Script(..)) { Syntax::Python } else { paste.syntax }
+    fn is_served(&self) -> bool {
+        matches!(self.origin, Origin::Deployment | Origin::Llm)
     }
 }
 
-/// A record in its canonical shape, with the context that its text implies.
-pub struct Made {
-    pub record: Item,
-    pub context: Entries,
-    pub form: Form,
+/// The record that is wanted of a paste. Its context is left in the draft.
+pub fn read(paste: &Paste, kind: &'static str, syntax: &mut Syntax, draft: &mut Draft) -> Option<Item> {
+    let mut maker = Maker { paste, kind, any_kind: false, evaluators: Vec::new(), made: 0 };
+    for script in &paste.scripts {
+        maker.evaluators.push(Evaluator::new(script, script::KEPT_CALLS));
+    }
+    maker.any_kind = kind != CALL && maker.nth(0).is_none();
+    let (request, wants_list) = (maker.nth(draft.reading.nth), draft.reading.wants_list());
+    let mut record = match request {
+        None | Some(Request { origin: Origin::Bare, .. }) => bare(paste, kind, draft)?,
+        Some(_) if wants_list && kind != BUNDLE => maker.gather(None, draft)?,
+        Some(request) => {
+            let alongside = if request.is_served() { maker.gather(Some(request), draft) } else { None };
+            let record = maker.make(request, draft)?;
+            draft.context.put_some("alongside", alongside.as_ref());
+            if let Origin::Script(..) = request.origin {
+                *syntax = Syntax::Python;
+            }
+            record
+        }
+    };
+    if let Some(bundles) = record.entry("bundles").filter(|_| kind == BUNDLE) {
+        (record, draft.form) = (if wants_list { bundles } else { bundles.first_or_self() }.clone(), Form::Plain);
+    }
+    let nodes = nodes::described(paste, request.and_then(|request| paste.document_at(request.span)), draft);
+    draft.context.put_some("nodes", nodes.as_ref());
+    draft.context.put_word("api", "python");
+    Some(record)
 }
 
-/// Why no record is made: it hangs on this unknown value, or a problem has been reported.
-pub type Stop = Option<Item>;
-pub type Making = Result<Made, Stop>;
-
-impl Made {
-    pub fn plain(record: Item) -> Self {
-        Self { record, context: Entries::default(), form: Form::Plain }
-    }
-
-    /// A record whose fields are taken from `source`, which has another shape.
-    pub fn of(fields: Entries, source: &Item, form: Form) -> Self {
-        let site = Site { value: source.span(), style: source.site().style, ..Site::default() };
-        Self { form, ..Self::plain(fields.at(site)) }
-    }
-}
-
-/// Makes the records of a paste's requests, on one budget for each script.
-pub struct Maker<'a> {
+/// Makes the records of a paste's requests, all on one budget.
+struct Maker<'a> {
     paste: &'a Paste<'a>,
     kind: &'static str,
+    /// The text has no request of this kind, so any that has bundles stands in.
+    any_kind: bool,
     evaluators: Vec<Evaluator<'a>>,
-    /// How many it has made in all.
-    bundles: usize,
+    /// How many bundles and copies there have been.
+    made: usize,
 }
 
 impl<'a> Maker<'a> {
-    pub fn new(paste: &'a Paste<'a>, kind: &'static str) -> Self {
-        let evaluators = paste.scripts.iter().map(|script| Evaluator::new(script, script::KEPT_CALLS)).collect();
-        Self { paste, kind, evaluators, bundles: 0 }
+    fn wants(&self, request: &Request) -> bool {
+        request.kind == self.kind
+            || (self.any_kind && (request.kind != CALL || matches!(request.origin, Origin::Demand)))
     }
 
-    pub fn make(&mut self, request: &Request, reading: &mut Reading) -> Making {
-        if self.bundles > MAX_ITEMS {
-            return Ok(Made::plain(Data::Past(Limit::Items).at(Site::default())));
-        }
-        let made = match &request.origin {
-            Origin::Script(index, call) => script::make(call, self.evaluators.get_mut(*index).ok_or(None)?, reading),
-            Origin::Deployment(deployment) => serve::group(deployment, reading),
-            Origin::Llm(config) => llm::group(config, reading),
-            Origin::Entrypoint(spec) => nodes::kuberay::entrypoint(spec, reading),
-            Origin::Demand(strategy) => logs::make(request.span, strategy.as_ref(), self.kind, reading),
-            Origin::Bare(value) => Ok(bare(value, self.kind, reading)),
+    #[inline(never)]
+    fn nth(&self, index: usize) -> Option<&'a Request> {
+        self.paste.requests.iter().filter(|request| self.wants(request)).nth(index)
+    }
+
+    fn make(&mut self, request: &Request, draft: &mut Draft) -> Option<Item> {
+        (draft.context, draft.form) = (Entries::default(), Form::Plain);
+        let record = match (request.origin, &request.item) {
+            _ if self.made > MAX_ITEMS => Some(Data::Past(Limit::Items).derived(request.span)),
+            (Origin::Script(index, call), _) => script::make(&call, self.evaluators.get_mut(index)?, draft),
+            (Origin::Demand, strategy) => logs::make(request.span, strategy.as_ref(), self.kind, draft),
+            (Origin::Deployment, Some(deployment)) => serve::group(deployment, draft),
+            (Origin::Llm, Some(config)) => llm::group(config, draft),
+            (_, spec) => nodes::kuberay::entrypoint(spec.as_ref()?, draft),
         }?;
-        self.bundles += made.record.under("bundles").len() + made.record.under("group bundles").len();
-        Ok(made)
+        self.made += record.under("bundles").len() + record.under("group bundles").len();
+        Some(record)
     }
 
-    /// The other deployments of a Serve config, which run at the same time.
-    pub fn alongside(&mut self, request: &Request, reading: &Reading) -> Option<Item> {
-        let is_served = |request: &Request| matches!(request.origin, Origin::Deployment(_) | Origin::Llm(_));
-        let (paste, mut others) = (self.paste, Vec::new());
-        let document = paste.document_at(request.span).filter(|_| is_served(request))?;
-        let quietly = Text::new(reading.text(), "".into(), Default::default());
-        for other in &paste.requests {
-            if std::ptr::eq(other, request) || !is_served(other) || paste.document_at(other.span) != Some(document) {
+    /// The other deployments that run beside one, or else all requests, each as many times as it runs at once.
+    fn gather(&mut self, beside: Option<&Request>, draft: &mut Draft) -> Option<Item> {
+        let (paste, mut records) = (self.paste, Entries::default());
+        let document = |request: &Request| paste.document_at(request.span).map(Item::span);
+        draft.quiet = beside.is_some();
+        for request in &paste.requests {
+            let is_wanted = beside.map_or(self.wants(request), |own| {
+                request.is_served() && !std::ptr::eq(own, request) && document(own) == document(request)
+            });
+            if !is_wanted {
                 continue;
             }
-            if let Ok(made) = self.make(other, &mut Reading::quiet(&quietly)) {
-                let mut fields = Entries(made.record.children().to_vec());
-                fields.put_some("name", made.context.get("deployment"));
-                fields.put_some("copies", made.context.get("copies"));
-                others.push(if made.record.is_map() { fields.at(made.record.site()) } else { made.record });
+            let Some(mut record) = self.make(request, draft) else {
+                // A script's fault would be reported again for each of its requests.
+                if matches!(request.origin, Origin::Script(index, _) if self.evaluators.get(index)?.fault.is_some()) {
+                    return None;
+                }
+                continue;
+            };
+            let mut times = 1.0;
+            if beside.is_none() {
+                times = draft.context.get("copies").and_then(Item::as_number).unwrap_or(times);
+            } else if record.is_map() {
+                draft.fields.add_all(record.children());
+                draft.fields.put_some("name", draft.context.get("deployment"));
+                draft.fields.put_some("copies", draft.context.get("copies"));
+                record = draft.finish(&record)?;
             }
+            self.made = self.made.saturating_add(times as usize - usize::from(times >= 1.0));
+            let all = copies(&record, times, request.span);
+            records.add_all(if all.is_list() { all.children() } else { std::slice::from_ref(&all) });
         }
-        (!others.is_empty()).then(|| Item::list(others, Span::default()))
-    }
-}
-
-impl Paste<'_> {
-    /// The index of the document that holds a span.
-    pub fn document_at(&self, span: Span) -> Option<usize> {
-        self.documents.partition_point(|document| document.span().start <= span.start).checked_sub(1)
+        (draft.quiet, draft.context, draft.form) = (false, Entries::default(), Form::Plain);
+        Some(records.list(Span::default()))
     }
 }
 
 /// A value that stands alone. For a group, that may be just its bundles, or just one.
-pub fn bare(value: &Item, kind: &str, reading: &Reading) -> Made {
-    let is_bundle =
-        value.is_map() && value.children().iter().all(|entry| entry.as_number().is_some() || entry.is_unknown());
-    if kind != GROUP || reading.wants_list() || !(value.is_list() || is_bundle) || value.get("bundles").is_some() {
-        return Made::plain(value.clone());
+fn bare(paste: &Paste, kind: &str, draft: &mut Draft) -> Option<Item> {
+    if let Some(fault) = paste.fault {
+        return fault.report(draft.reading);
     }
-    let mut fields = Entries::default();
-    fields.put("bundles", &if is_bundle { Item::list(vec![value.clone()], value.span()) } else { value.clone() });
-    Made::of(fields, value, Form::Bundles)
-}
-
-/// Stops at a value that is only known at run time.
-pub fn known(value: Option<&Item>) -> Result<Option<&Item>, Stop> {
-    match value {
-        Some(value) if value.is_unknown() => Err(Some(value.clone())),
-        _ => Ok(value),
-    }
-}
-
-/// A whole number of at least `least`, or 1 if it is not given.
-pub fn count(value: Option<&Item>, least: f64, reading: &mut Reading) -> Result<f64, Stop> {
-    let Some(value) = known(value)? else { return Ok(1.0) };
-    let number = value.as_decimal();
-    number.filter(|&number| number >= least && number.trunc() == number).ok_or_else(|| {
-        let message = [value.key(), " must be a whole number, and at least ", &numeral(least), "."].concat();
-        reading.report(
-            value.span(),
-            Vec::new(),
-            rules::COUNT.problem(Effect::Rejects, message, "Write such a number."),
-        );
-        None
-    })
-}
-
-/// A list of `items`, so many times over, that follows from what is written at `span`.
-pub fn repeated(items: &[Item], times: f64, span: Span) -> Item {
-    Data::repeated(items, times).at(Site::derived(span))
-}
-
-/// Adds the resource by which Ray asks for a type of accelerator, unless it is there.
-pub fn ask_for_accelerator(bundle: &mut Entries, accelerator: Option<&Item>) -> Result<(), Stop> {
-    if let Some((name, written)) = known(accelerator)?.and_then(|written| Some((written.as_str()?, written))) {
-        let key = ["accelerator_type:", name].concat();
-        if !name.is_empty() && bundle.get(&key).is_none() {
-            bundle.put_number(&key, MARKER_SHARE, written.span());
+    let Some(value) = paste.value.as_ref().filter(|value| !nodes::is_listing(value)) else {
+        let text = draft.reading.text();
+        let start = logs::span_of(logs::lines(text).next().unwrap_or(text), text);
+        match paste.requests.first() {
+            Some(other) => draft.refuse(&notices::OTHER_KIND, other.span, kind, other.kind),
+            None if paste.is_manifest || paste.status.is_some() || paste.value.is_some() => {
+                draft.refuse(&notices::ONLY_NODES, start, kind, "");
+            }
+            None => draft.refuse(&notices::NOTHING, start, kind, ""),
         }
+        return None;
+    };
+    let is_quantity = |entry: &Item| entry.key() != "bundles" && (entry.as_number().is_some() || entry.is_unknown());
+    let is_bundle = value.is_map() && value.children().iter().all(is_quantity);
+    if kind != GROUP || draft.reading.wants_list() || !(value.is_list() || is_bundle) {
+        return Some(value.clone());
     }
-    Ok(())
-}
-
-/// The entries of a map, without those that are 0.
-pub fn without_zeros(map: &Item) -> Entries {
-    Entries(map.children().iter().filter(|entry| entry.as_number() != Some(0.0)).cloned().collect())
+    let single = copies(value, 1.0, value.span());
+    draft.fields.put("bundles", if is_bundle { &single } else { value });
+    draft.form = Form::Bundles;
+    draft.finish(value)
 }

@@ -1,10 +1,6 @@
 //! The rules that only a text can break, since the records have no place for the mistake.
 
-use crate::report::wording::named;
-use crate::report::{Effect, Example, Problem, Rule};
-use crate::support::closest;
-use crate::syntax::tree::Item;
-use crate::syntax::{Reading, Span, Splice};
+use crate::report::{Example, Rule};
 
 pub const KEYWORD: Rule = Rule {
     id: "ray/keyword",
@@ -77,51 +73,3 @@ pub const NO_REQUEST: Rule = Rule {
 };
 
 pub const RULES: &[Rule] = &[KEYWORD, TWO_STRATEGIES, COUNT, TRAIN, SERVE, NOT_MODELLED, NO_REQUEST];
-
-/// Reports a problem at the key of an entry, or at its value if it has none.
-#[inline(never)]
-pub fn report(entry: &Item, problem: Problem, reading: &mut Reading) {
-    let key = entry.site().key;
-    reading.report(if key.is_empty() { entry.span() } else { key }, Vec::new(), problem);
-}
-
-pub fn asks_for_nothing<T>(span: Span, reading: &mut Reading) -> Option<T> {
-    let problem = NO_REQUEST.problem(Effect::None, "This asks Ray for no resources.", "There is nothing to place.");
-    reading.report(span, Vec::new(), problem);
-    None
-}
-
-/// Warns that a setting, if it is given, takes no part in the verdict.
-pub fn not_modelled(setting: Option<&Item>, reading: &mut Reading) {
-    if let Some(setting) = setting {
-        let message = ["The verdict leaves ", setting.key(), " out of account."].concat();
-        report(
-            setting,
-            NOT_MODELLED.problem(Effect::Unknown, message, "Check by hand that it allows the placement."),
-            reading,
-        );
-    }
-}
-
-/// Reports a keyword of `call` that is not among `known`, and gives the one that was most likely meant.
-pub fn unknown_keyword(
-    entry: &Item,
-    call: &Item,
-    owner: &str,
-    known: &'static str,
-    effect: Effect,
-    reading: &mut Reading,
-) -> Option<&'static str> {
-    let (names, key) = (known.split(' ').collect::<Vec<_>>(), entry.site().key);
-    let meant = closest(entry.key(), &names).and_then(|index| names.get(index).copied());
-    let meant = meant.filter(|meant| call.children().len() < 100 && call.entry(meant).is_none());
-    let written = if entry.key().is_empty() { "further argument".into() } else { named(entry.key()) };
-    let message = [owner, if effect == Effect::Rejects { " takes no " } else { " ignores " }, &written, "."].concat();
-    let help = meant.map_or("Remove it.".into(), |meant| ["Did you mean ", meant, "?"].concat());
-    let fix = meant.filter(|_| !key.is_empty()).and_then(|meant| {
-        let renamed = key.of(reading.text()).replacen(entry.key(), meant, 1);
-        reading.fix(["Rename to ", meant].concat(), effect == Effect::Rejects, Splice::new(key, renamed))
-    });
-    report(entry, KEYWORD.problem(effect, message, help).fix(fix), reading);
-    meant
-}

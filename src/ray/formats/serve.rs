@@ -1,166 +1,134 @@
 //! Serve's deployments. Each replica is one group: its own bundles, or else one bundle for its actor.
 
+use super::draft::{Draft, copies, repeated, without_zeros};
 use super::editing::Form;
-use super::request::{
-    GROUP, Made, Making, Origin, Request, Stop, ask_for_accelerator, count, known, repeated, without_zeros,
-};
-use super::rules::{self, SERVE};
-use super::script::group::translate;
+use super::notices;
+use super::request::{GROUP, Origin, Request};
 use super::script::options::{BUILT_IN, BUILT_IN_KEYWORDS};
-use crate::report::Effect;
-use crate::syntax::python::is_among;
+use crate::syntax::Span;
 use crate::syntax::tree::{Entries, Item};
-use crate::syntax::{Reading, Site, Span};
+use crate::syntax::words::{is_among, translate};
 
 const ACTOR_OPTIONS: &str =
     "num_cpus num_gpus memory resources accelerator_type runtime_env label_selector fallback_strategy";
 /// The fields of a group, and the options of a deployment that hold them.
 pub const FIELDS: &str = "bundles strategy bundleLabelSelector";
 pub const OPTIONS: &str = "placement_group_bundles placement_group_strategy placement_group_bundle_label_selector";
-const EXCLUSIVE: [(&str, &str); 3] = [
+/// The keys under which deployments are found. The items of a list have none.
+const HOLDERS: &str = " applications deployments args llm_configs llm_config prefill_config decode_config";
+const EXCLUSIVE: &[(&str, &str)] = &[
     ("max_replicas_per_node", "placement_group_bundles"),
     ("max_replicas_per_node", "gang_scheduling_config"),
     ("placement_group_strategy", "gang_scheduling_config"),
+    ("num_replicas", "autoscaling_config"),
 ];
 
 /// Finds the deployments in a config, or in any part of one that was pasted alone.
 pub fn find(config: &Item, requests: &mut Vec<Request>) {
-    let span = config.site().entry;
-    let span = if span.is_empty() { config.span() } else { span };
     if config.has("model_loading_config engine_kwargs") {
-        requests.push(Request { kind: GROUP, span, origin: Origin::Llm(config.clone()) });
-    } else if config.has(OPTIONS) || config.get("ray_actor_options").is_some_and(asks_for_something) {
-        requests.push(Request { kind: GROUP, span, origin: Origin::Deployment(config.clone()) });
+        Request::add(requests, GROUP, config.span(), Origin::Llm, Some(config));
+    } else if config.has(OPTIONS) || config.entry("ray_actor_options").is_some_and(asks_for_something) {
+        Request::add(requests, GROUP, config.span(), Origin::Deployment, Some(config));
     } else {
-        let holders = "applications deployments args llm_configs llm_config prefill_config decode_config";
-        for child in config.children().iter().filter(|child| config.is_list() || is_among(child.key(), holders)) {
-            find(child, requests);
+        for child in config.children() {
+            if is_among(child.key(), HOLDERS) {
+                find(child, requests);
+            }
         }
     }
 }
 
 fn asks_for_something(options: &Item) -> bool {
     let asks = |option: &Item| option.key() != "runtime_env" && option.truth() != Some(false);
-    options.get("num_cpus").is_none() || options.children().iter().any(asks)
+    !options.has("num_cpus") || options.children().iter().any(asks)
 }
 
-pub fn group(deployment: &Item, reading: &mut Reading) -> Making {
-    let bundles = deployment.get("placement_group_bundles");
-    for option in OPTIONS.split(' ').filter_map(|option| deployment.get(option)).filter(|_| bundles.is_none()) {
-        let message = [option.key(), " needs placement_group_bundles."].concat();
-        rules::report(option, SERVE.problem(Effect::Rejects, message, "Add the bundles, or remove this."), reading);
-    }
-    let mut actor = actor(deployment, reading)?;
-    ask_for_accelerator(&mut actor, deployment.dig("ray_actor_options accelerator_type"))?;
-    let actor = actor.at(Site::derived(deployment.get("ray_actor_options").unwrap_or(deployment).span()));
-    let mut fields = Entries::default();
-    let Some(bundles) = bundles else {
-        if actor.truth() == Some(false) {
-            return Err(rules::asks_for_nothing(actor.span(), reading));
-        }
-        fields.put("bundles", &Item::list(vec![actor.clone()], actor.span()));
-        if let Some(selector) = deployment.dig("ray_actor_options label_selector") {
-            fields.put("bundleLabelSelector", &Item::list(vec![selector.clone()], selector.span()));
-        }
-        rules::not_modelled(deployment.dig("ray_actor_options fallback_strategy"), reading);
-        return replicas(fields, deployment, deployment, Form::Plain, reading);
-    };
-    fields.put("bundles", bundles);
-    fields.put_some("strategy", deployment.get("placement_group_strategy"));
-    if let Some(selectors) = deployment.get("placement_group_bundle_label_selector") {
+pub fn group(deployment: &Item, draft: &mut Draft) -> Option<Item> {
+    let span = deployment.get("ray_actor_options").unwrap_or(deployment).span();
+    let mut actor = actor(deployment, draft);
+    draft.ask_for_accelerator(&mut actor, deployment.dig("ray_actor_options accelerator_type"));
+    let actor = actor.map(span);
+    let mut selectors = deployment.get("placement_group_bundle_label_selector").cloned();
+    if let Some(bundles) = deployment.get("placement_group_bundles") {
+        draft.fields.put("bundles", bundles);
+        draft.fields.put_some("strategy", deployment.get("placement_group_strategy"));
         // A single selector goes for every bundle.
-        let spread = repeated(selectors.children(), bundles.children().len() as f64, selectors.span());
-        fields.put(
-            "bundleLabelSelector",
-            if selectors.children().len() == 1 && selectors.is_list() { &spread } else { selectors },
-        );
+        if let Some(list) = selectors.as_mut().filter(|list| list.is_list() && list.children().len() == 1) {
+            *list = repeated(list.children(), bundles.children().len() as f64, list.span());
+        }
+        draft.context.put("actor", &actor);
+        draft.form = Form::Serve;
+    } else {
+        draft.report(&notices::NEEDS_BUNDLES, deployment.first_of(OPTIONS), "");
+        draft.leave_out(deployment, "ray_actor_options fallback_strategy");
+        draft.leave_out(deployment, "max_replicas_per_node");
+        if actor.children().is_empty() {
+            draft.refuse(&notices::NO_RESOURCES, span, "", "");
+        }
+        draft.fields.put("bundles", &copies(&actor, 1.0, span));
+        selectors = deployment.dig("ray_actor_options label_selector").map(|selector| copies(selector, 1.0, span));
     }
-    let mut made = replicas(fields, deployment, deployment, Form::Serve, reading)?;
-    made.context.put("actor", &actor);
-    Ok(made)
+    draft.fields.put_some("bundleLabelSelector", selectors.as_ref());
+    draft.context.put_some("deployment", deployment.get("name"));
+    replicas(deployment, draft);
+    draft.finish(deployment)
 }
 
 /// What the actor of a replica holds, but for its type of accelerator.
-pub fn actor(deployment: &Item, reading: &mut Reading) -> Result<Entries, Stop> {
-    let none = Item::map(Vec::new(), deployment.span());
-    let options = known(deployment.get("ray_actor_options"))?.unwrap_or(&none);
-    let mut resources = Entries::default();
-    if options.get("num_cpus").is_none() {
+pub fn actor(deployment: &Item, draft: &mut Draft) -> Entries {
+    let (options, mut resources) =
+        (draft.get(deployment, "ray_actor_options").unwrap_or(deployment), Entries::default());
+    if !options.has("num_cpus") {
         resources.put_number("CPU", 1.0, options.span());
     }
-    for option in options.children().iter().filter(|option| !option.is_null()) {
+    for option in deployment.under("ray_actor_options") {
         if !is_among(option.key(), ACTOR_OPTIONS) {
-            let effect = if deployment.is_map() { Effect::Changes } else { Effect::Rejects };
-            rules::unknown_keyword(option, options, "Serve", ACTOR_OPTIONS, effect, reading);
-        } else if option.as_number().is_some_and(|number| number < 0.0) {
-            let message = [option.key(), " cannot be negative."].concat();
-            rules::report(option, SERVE.problem(Effect::Rejects, message, "Write 0 or more."), reading);
+            let notice = if deployment.is_map() { &notices::DROPPED_OPTION } else { &notices::UNKNOWN_KEYWORD };
+            draft.unknown_keyword(option, options, notice, ACTOR_OPTIONS);
         } else if let Some(name) = translate(option.key(), BUILT_IN_KEYWORDS, BUILT_IN) {
-            // Serve's schema reads a number in quotes.
-            let quoted = option.as_str().and(option.as_decimal()).map(|number| Item::derived(number, option.span()));
-            resources.put(name, &quoted.unwrap_or_else(|| option.entered(Span::default(), option.site().entry)));
-        }
-    }
-    for entry in known(options.get("resources"))?.map_or(&[][..], Item::children) {
-        match translate(entry.key(), BUILT_IN, BUILT_IN_KEYWORDS) {
-            Some(keyword) => {
-                let message = ["Ray does not take ", entry.key(), " among an actor's resources."].concat();
-                rules::report(
-                    entry,
-                    SERVE.problem(Effect::Rejects, message, ["Set ", keyword, " instead."].concat()),
-                    reading,
-                );
+            match option.as_decimal() {
+                Some(..0.0) => draft.report(&notices::NEGATIVE, Some(option), ""),
+                // Serve's schema reads a number in quotes.
+                Some(number) if option.as_str().is_some() => resources.put_number(name, number, option.span()),
+                _ if option.is_null() => {}
+                _ => resources.put(name, &option.entered(Span::default(), option.site().entry)),
             }
-            None => resources.0.push(entry.clone()),
         }
     }
-    Ok(without_zeros(&resources.at(Site::default())))
+    draft.get(deployment, "ray_actor_options resources");
+    for entry in deployment.under("ray_actor_options resources") {
+        match translate(entry.key(), BUILT_IN, BUILT_IN_KEYWORDS) {
+            Some(keyword) => draft.report(&notices::MISPLACED, Some(entry), keyword),
+            None => resources.add(entry),
+        }
+    }
+    without_zeros(&resources.0)
 }
 
-/// The record of one replica's group, or of one gang's, with as many copies as run at the least.
-pub fn replicas(
-    mut fields: Entries,
-    deployment: &Item,
-    source: &Item,
-    mut form: Form,
-    reading: &mut Reading,
-) -> Making {
-    let fixed = deployment.get("num_replicas").filter(|replicas| replicas.as_str() != Some("auto"));
-    let is_fixed = fixed.and_then(Item::as_number).is_some();
-    for (one, other) in EXCLUSIVE.into_iter().chain(is_fixed.then_some(("num_replicas", "autoscaling_config"))) {
-        if let Some(option) = deployment.get(one).filter(|_| deployment.get(other).is_some()) {
-            let message = ["Serve does not take ", one, " together with ", other, "."].concat();
-            rules::report(option, SERVE.problem(Effect::Rejects, message, "Remove one of the two."), reading);
+/// Implies as many copies of the group as run at the least. A gang of replicas shares one group.
+pub fn replicas(deployment: &Item, draft: &mut Draft) {
+    let is_fixed = deployment.get("num_replicas").is_some_and(|replicas| replicas.as_str() != Some("auto"));
+    for &(one, other) in EXCLUSIVE {
+        if deployment.has(other) && (is_fixed || one != "num_replicas") {
+            draft.report(&notices::EXCLUSIVE, deployment.get(one).filter(|option| !option.is_unknown()), other);
         }
     }
-    let written = fixed.or(deployment.dig("autoscaling_config min_replicas"));
-    let span = written.unwrap_or(source).span();
-    let mut copies = match count(written, if fixed.is_some() { 1.0 } else { 0.0 }, reading) {
-        Ok(copies) => Item::derived(copies, span),
-        Err(unknown) => unknown.ok_or(None)?,
-    };
-    let is_capped =
-        |cap: &&Item| fields.get("bundles").is_some() && form == Form::Plain && cap.as_number() < copies.as_number();
-    rules::not_modelled(deployment.get("max_replicas_per_node").filter(is_capped), reading);
+    let keys = if is_fixed { "num_replicas" } else { "autoscaling_config min_replicas" };
+    let written = deployment.dig(keys);
+    if let Some(unknown) = written.filter(|written| written.is_unknown()) {
+        return draft.context.put("copies", unknown);
+    }
+    let size = draft.count(deployment, "gang_scheduling_config gang_size", 1, 1.0);
+    let groups = draft.count(deployment, keys, is_fixed.into(), size) / size;
+    draft.report(&notices::BROKEN_GANG, written.filter(|_| groups.trunc() != groups), "");
+    draft.context.put_number("copies", groups.ceil(), written.unwrap_or(deployment).span());
     if let Some(gang) = deployment.get("gang_scheduling_config") {
-        let size = count(gang.get("gang_size"), 1.0, reading)?;
-        let gangs = known(Some(&copies))?.and_then(Item::as_number).unwrap_or(size) / size;
-        if gangs.trunc() != gangs && written.is_some() {
-            let (message, help) = ("The replicas do not make whole gangs.", "Use a multiple of gang_size.");
-            reading.report(span, Vec::new(), SERVE.problem(Effect::Rejects, message, help));
+        for list in &std::mem::take(&mut draft.fields).0 {
+            if draft.known(Some(list)).is_some_and(Item::is_list) {
+                draft.fields.put(list.key(), &repeated(list.children(), size, list.span()));
+            }
         }
-        let mut whole = Entries::default();
-        for list in fields.0.iter().filter(|field| field.key() != "strategy") {
-            whole.put(
-                list.key(),
-                &if list.is_list() { repeated(list.children(), size, list.span()) } else { list.clone() },
-            );
-        }
-        whole.put_some("strategy", gang.get("gang_placement_strategy"));
-        (fields, copies, form) = (whole, Item::derived(gangs.ceil(), span), Form::Plain);
+        draft.fields.put_some("strategy", gang.get("gang_placement_strategy"));
+        draft.form = Form::Plain;
     }
-    let mut made = Made::of(fields, source, form);
-    made.context.put("copies", &copies);
-    made.context.put_some("deployment", source.get("name").or(source.dig("model_loading_config model_id")));
-    Ok(made)
 }

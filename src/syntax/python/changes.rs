@@ -1,7 +1,8 @@
 //! Notes from where on each variable's list or dict may have been changed in place. In doubt, it has.
 
 use super::names::{Role, Variable};
-use super::{Kind, Meaning, Script, Stretch, is_among};
+use super::{Kind, Meaning, Script, Stretch};
+use crate::syntax::words::is_among;
 
 const CHANGING_METHODS: &str = "append extend insert pop popitem remove clear update setdefault sort reverse";
 /// These neither change their arguments nor hand them back.

@@ -1,8 +1,9 @@
 //! What is written in brackets: lists, dicts, comprehensions, subscripts and calls.
 
-use super::{DISPLAY, Evaluator, KEYWORDS, Stretch, is_among, literals};
+use super::{DISPLAY, Evaluator, KEYWORDS, Stretch, literals};
 use crate::syntax::limits::{Limit, MAX_ITEMS};
 use crate::syntax::tree::{Data, Item, Shape, inherit, overriding};
+use crate::syntax::words::is_among;
 use crate::syntax::{Site, Span};
 
 const NO_COLON: (&str, &str) = ("Python expects a key, a colon and a value here.", "Write it as \"CPU\": 1.");

@@ -228,9 +228,10 @@ impl<'a> Evaluator<'a> {
 
     fn name(&mut self, at: usize) -> Option<Item> {
         let data = match self.tokens.word(at) {
-            "None" => Data::Null,
-            "True" => Data::Bool(true),
-            "False" => Data::Bool(false),
+            // JSON is read as Python too.
+            "None" | "null" => Data::Null,
+            "True" | "true" => Data::Bool(true),
+            "False" | "false" => Data::Bool(false),
             name => {
                 let local = self.locals.iter().rfind(|local| local.key() == name).cloned();
                 return local.or_else(|| self.variable(at)).map(|value| self.used_at(&value, at..at));

@@ -1,5 +1,6 @@
 use crate::support::parse_decimal;
 use crate::syntax::tree::Data;
+use crate::syntax::words::is_among;
 
 /// The value of a number token. `None` for an imaginary or malformed one.
 pub fn number(token: &str) -> Option<Data> {
@@ -18,7 +19,7 @@ pub fn number(token: &str) -> Option<Data> {
 pub fn non_finite(text: &str) -> Option<f64> {
     let word = text.to_ascii_lowercase();
     let named = [("nan", f64::NAN), ("inf infinity", f64::INFINITY), ("-inf -infinity", f64::NEG_INFINITY)];
-    named.iter().find(|(names, _)| super::is_among(&word, names)).map(|&(_, number)| number)
+    named.iter().find(|(names, _)| is_among(&word, names)).map(|&(_, number)| number)
 }
 
 fn in_radix(digits: &str, radix: u32) -> Option<f64> {

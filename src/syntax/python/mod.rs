@@ -14,8 +14,8 @@ mod write;
 pub use evaluate::Evaluator;
 pub use literals::number;
 pub use names::{Meaning, Script};
-pub use tokens::{Fault, Kind, Stretch, Tokens, is_among};
-pub use write::{Python, append, arguments, literal, rewrite_arguments, spread};
+pub use tokens::{Fault, Kind, Stretch, Tokens};
+pub use write::{Python, append, literal, replace, rewrite_arguments};
 
 /// The `style` of a list or dict that has each of its entries written between its own brackets.
 pub const DISPLAY: u8 = 1;

@@ -1,5 +1,5 @@
-use super::is_among;
 use crate::syntax::tree::{Data, Item, Shape, inherit, overriding};
+use crate::syntax::words::is_among;
 
 pub const COMPARISON: u8 = 3;
 /// From the loosest to the tightest. The gap is the place of the signs that come before a number.

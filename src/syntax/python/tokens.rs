@@ -1,4 +1,5 @@
 use crate::syntax::limits::Limit;
+use crate::syntax::words::is_among;
 use crate::syntax::{Reading, Span};
 
 pub(super) const ASSIGNING: &str = "= += -= *= /= //= %= **= |= &= ^= <<= >>= @=";
@@ -54,12 +55,6 @@ pub struct Tokens<'a> {
     pub fault: Option<Fault>,
 }
 
-/// True when `word` is one of `words`, which are separated by spaces.
-#[inline(never)]
-pub fn is_among(word: &str, words: &str) -> bool {
-    words.as_bytes().split(|&byte| byte == b' ').any(|other| other == word.as_bytes())
-}
-
 impl<'a> Tokens<'a> {
     pub fn all(&self) -> Stretch {
         0..self.list.len()
@@ -107,6 +102,11 @@ impl<'a> Tokens<'a> {
     #[inline(never)]
     pub fn after(&self, at: usize) -> usize {
         self.partner(at).max(at) + 1
+    }
+
+    /// The bracket that the last token closes.
+    pub fn last_bracket(&self) -> Option<usize> {
+        self.list.last().filter(|last| last.kind == Kind::Close).map(|last| last.partner as usize)
     }
 
     /// What is between a bracket and its partner.

@@ -1,44 +1,48 @@
 //! Writes values as Python, and changes to them as splices.
 
-use super::{DISPLAY, KEYWORDS, Tokens, is_among};
+use super::{DISPLAY, KEYWORDS, Tokens};
 use crate::report::Value;
 use crate::report::wording::numeral;
 use crate::syntax::json::quote;
 use crate::syntax::splice::{indentation, line_end, rotate};
+use crate::syntax::words::{fill, fill_next, is_among};
 use crate::syntax::{Dialect, Span, Splice, Step, separated};
 
-const WIDEST_LINE: usize = 72;
-const RESERVED: &str = "False None True and as assert async await break class continue def del elif else except finally \
-    for from global if import in is lambda nonlocal not or pass raise return try while with yield";
+const RESERVED: &str = "False None True and as assert async await break class continue def del elif else except \
+    finally for from global if import in is lambda nonlocal not or pass raise return try while with yield";
 
 /// Python's brackets, with the function that writes a value in them. JSON has the same brackets.
 pub struct Python(pub fn(&Value) -> String);
 
 impl Dialect for Python {
     fn splices(&self, step: Step) -> Option<Vec<Splice>> {
-        let (node, literal) = (step.node(), self.0);
+        let node = step.node();
         let (text, site) = (node.body(), node.site());
         let in_display = node.parent().is_some_and(|parent| parent.site().style == DISPLAY);
+        let written = match step {
+            Step::Set(_, value) | Step::Add(_, _, value) | Step::Insert(_, _, value) => self.0(value),
+            _ => String::new(),
+        };
         match step {
-            Step::Set(_, value) if !site.entry.is_empty() => Some(vec![Splice::new(site.value, literal(value))]),
-            Step::Add(_, key, value) if site.style == DISPLAY => {
-                Some(append(text, site.value, &[&quote(key), ": ", &literal(value)].concat()))
+            Step::Set(..) if !site.entry.is_empty() => replace(site.value, written),
+            Step::Add(_, key, _) if site.style == DISPLAY || site.style == KEYWORDS => {
+                let is_keyword = site.style == KEYWORDS;
+                append(
+                    text,
+                    site.value,
+                    &fill(if is_keyword { "$1=$2" } else { "$1: $2" }, &key_as(key, is_keyword)?, &written),
+                )
             }
-            Step::Add(_, key, value) if site.style == KEYWORDS && is_identifier(key) => {
-                Some(append(text, site.value, &[key, "=", &literal(value)].concat()))
-            }
-            Step::Insert(_, index, value) if site.style == DISPLAY => Some(match node.children().nth(index) {
-                Some(next) => separated::insert_before(text, next.site().entry, &literal(value)),
-                None => append(text, site.value, &literal(value)),
-            }),
+            Step::Insert(_, index, _) if site.style == DISPLAY => match node.children().nth(index) {
+                Some(next) => Some(separated::insert_before(text, next.site().entry, &written)),
+                None => append(text, site.value, &written),
+            },
             // Without a positional argument, the next one would take its place.
             Step::Remove(_) if !site.key.is_empty() || (node.position().is_some() && (in_display || site.shared)) => {
                 separated::remove(text, site.entry)
             }
             Step::Rename(_, key) if !site.key.is_empty() => {
-                let is_keyword = text.get(site.key.end as usize..)?.trim_start().starts_with('=');
-                let written = if is_keyword { is_identifier(key).then(|| key.to_owned())? } else { quote(key) };
-                Some(vec![Splice::new(site.key, written)])
+                replace(site.key, key_as(key, text.get(site.key.end as usize..)?.trim_start().starts_with('='))?)
             }
             Step::Move(_, to) if in_display => rotate(node, to),
             _ => None,
@@ -46,94 +50,97 @@ impl Dialect for Python {
     }
 }
 
-fn is_identifier(key: &str) -> bool {
-    let is_letter = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
-    key.bytes().all(is_letter)
-        && key.bytes().next().is_some_and(|first| !first.is_ascii_digit())
-        && !is_among(key, RESERVED)
+/// A key in quotes or, if it can be one, as a keyword.
+#[inline(never)]
+fn key_as(key: &str, is_keyword: bool) -> Option<String> {
+    let is_name = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && !matches!(key.as_bytes(), [] | [b'0'..=b'9', ..])
+        && !is_among(key, RESERVED);
+    if is_keyword { is_name.then(|| key.to_owned()) } else { Some(quote(key)) }
 }
 
-/// The last pair of brackets in `span`, and the keyword and span of each entry in them.
-pub fn arguments(text: &str, span: Span) -> (Span, Vec<(&str, Span)>) {
+#[inline(never)]
+pub fn replace(span: Span, text: String) -> Option<Vec<Splice>> {
+    Some(vec![Splice { span, text }])
+}
+
+/// Adds an entry at the end of the brackets that `span` ends with. A decorator may have none yet.
+pub fn append(text: &str, span: Span, entry: &str) -> Option<Vec<Splice>> {
     let tokens = Tokens::new(text, span);
-    let end = tokens.all().end;
-    let open = tokens.partner(end.saturating_sub(1));
-    let mut entries = Vec::new();
-    for part in tokens.parts(tokens.inside(open)) {
-        entries.push((tokens.keyword(part.start), tokens.span(part)));
-    }
-    (tokens.span(open..end), entries)
+    let Some(open) = tokens.last_bracket() else {
+        return replace(Span::at(span.end as usize), fill("($1)", entry, ""));
+    };
+    Some(separated::append(text, span, tokens.parts(tokens.inside(open)).pop().map(|last| tokens.span(last)), entry))
 }
 
-/// Adds an entry at the end of the brackets that `span` ends with.
-pub fn append(text: &str, span: Span, entry: &str) -> Vec<Splice> {
-    separated::append(text, span, arguments(text, span).1.last().map(|last| last.1), entry)
-}
-
-/// Puts `added` in the place of a call's arguments that have the keywords `dropped`, where `""` is any positional one.
-pub fn rewrite_arguments(text: &str, call: Span, dropped: &str, added: &[String]) -> Vec<Splice> {
-    let (brackets, entries) = arguments(text, call);
-    let (mut kept, mut added) = (Vec::new(), Some(added));
-    for &(keyword, entry) in &entries {
-        if is_among(keyword, dropped) {
-            kept.extend_from_slice(added.take().unwrap_or_default());
+/// Puts other arguments in the place of those of a call that have the keywords `dropped`, where `""` is any positional
+/// one. `added` joins them with the gap that it is given.
+pub fn rewrite_arguments(text: &str, call: Span, dropped: &str, added: &dyn Fn(&str) -> String) -> Option<Vec<Splice>> {
+    let tokens = Tokens::new(text, call);
+    let open = tokens.last_bracket();
+    let parts = tokens.parts(open.map_or(0..0, |open| tokens.inside(open)));
+    let Some((first, last)) = parts.first().zip(parts.last()) else { return append(text, call, &added(", ")) };
+    let all = tokens.span(first.start..last.end);
+    let gap = indentation(text, all.start as usize).map_or(", ".into(), |blanks| fill(",$1$2", line_end(text), blanks));
+    let (mut kept, mut added) = (String::new(), added(&gap));
+    let mut keep = |argument: &str| {
+        if !argument.is_empty() {
+            fill_next(&mut kept, &gap, "$1", argument, "");
+        }
+    };
+    for part in &parts {
+        if is_among(tokens.keyword(part.start), dropped) {
+            keep(&added);
+            added.clear();
         } else {
-            kept.push(entry.of(text).to_owned());
+            keep(tokens.span(part.clone()).of(text));
         }
     }
-    kept.extend_from_slice(added.unwrap_or_default());
-    vec![match entries.first().zip(entries.last()).filter(|_| !kept.is_empty()) {
-        Some(((_, first), (_, last))) => {
-            let margin = indentation(text, first.start as usize);
-            let gap = margin.map_or(", ".into(), |blanks| [",", line_end(text), blanks].concat());
-            Splice::new(first.to(*last), kept.join(&gap))
-        }
-        None => Splice::new(brackets, ["(", &kept.join(", "), ")"].concat()),
-    }]
+    keep(&added);
+    // With nothing left, a trailing comma goes too.
+    replace(if kept.is_empty() { tokens.span(tokens.inside(open?)) } else { all }, kept)
 }
 
 /// A value on one line, with each run of equal items as `[x] * n`.
 pub fn literal(value: &Value) -> String {
-    match value {
-        Value::Null => "None".into(),
-        Value::Bool(value) => if *value { "True" } else { "False" }.into(),
-        Value::Number(number) if number.is_finite() => numeral(*number),
-        Value::Number(number) => ["float(\"", &numeral(*number), "\")"].concat(),
-        Value::String(text) => quote(text),
+    let mut out = String::new();
+    let template = match value {
+        Value::Null => "None",
+        Value::Bool(true) => "True",
+        Value::Bool(false) => "False",
+        Value::String(text) => return quote(text),
+        Value::Number(number) => {
+            out = numeral(*number);
+            if number.is_finite() { "$1" } else { "float(\"$1\")" }
+        }
         Value::Map(entries) => {
-            let mut written = Vec::new();
             for (key, value) in entries {
-                written.push([&quote(key), ": ", &literal(value)].concat());
+                fill_next(&mut out, ", ", "$1: $2", &quote(key), &literal(value));
             }
-            ["{", &written.join(", "), "}"].concat()
+            "{$1}"
         }
         Value::List(items) => {
-            let (mut terms, mut singles) = (Vec::new(), Vec::new());
-            let listed = |items: &[String]| ["[", &items.join(", "), "]"].concat();
+            let mut after_single = false;
             for run in items.chunk_by(|a, b| a == b) {
+                let is_single = run.len() == 1;
+                let (separator, template) = match (after_single, is_single) {
+                    (true, true) => (", ", "$1"),
+                    (true, false) => ("] + ", "[$1] * $2"),
+                    (false, true) => (" + ", "[$1"),
+                    (false, false) => (" + ", "[$1] * $2"),
+                };
                 let item = run.first().map(literal).unwrap_or_default();
-                if run.len() == 1 {
-                    singles.push(item);
-                    continue;
-                }
-                if !singles.is_empty() {
-                    terms.push(listed(&std::mem::take(&mut singles)));
-                }
-                terms.push(["[", &item, "] * ", &numeral(run.len() as f64)].concat());
+                fill_next(&mut out, separator, template, &item, &numeral(run.len() as f64));
+                after_single = is_single;
             }
-            if !singles.is_empty() || terms.is_empty() {
-                terms.push(listed(&singles));
+            if items.is_empty() {
+                "[]"
+            } else if after_single {
+                "$1]"
+            } else {
+                "$1"
             }
-            terms.join(" + ")
         }
-    }
-}
-
-/// A call, with a line for each argument if it is long.
-pub fn spread(function: &str, arguments: &[String]) -> String {
-    let inline = arguments.join(", ");
-    if function.len() + inline.len() <= WIDEST_LINE {
-        return [function, "(", &inline, ")"].concat();
-    }
-    [function, "(\n    ", &arguments.join(",\n    "), ",\n)"].concat()
+    };
+    fill(template, &out, "")
 }

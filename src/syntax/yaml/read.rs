@@ -1,6 +1,7 @@
 use super::{BLOCK, FLOW, FOLDED, LITERAL};
 use crate::syntax::limits::{Limit, MAX_DEPTH, MAX_ITEMS};
 use crate::syntax::tree::{Data, Item, Shape, inherit, overriding};
+use crate::syntax::words::is_among;
 use crate::syntax::{Reading, Site, Span};
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
@@ -214,7 +215,7 @@ impl<'a> Reader<'a, '_, '_> {
 
 /// What an unquoted scalar is, unless it is a string.
 pub(super) fn plain(text: &str) -> Option<Data> {
-    use crate::syntax::python::{is_among, number};
+    use crate::syntax::python::number;
     let magnitude = text.strip_prefix(['-', '+']).unwrap_or(text);
     let sign = if text.starts_with('-') { -1.0 } else { 1.0 };
     Some(match magnitude.as_bytes() {

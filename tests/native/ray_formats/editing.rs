@@ -75,17 +75,10 @@ fn writes_runs_of_equal_bundles() {
         "ScalingConfig(num_workers=2, use_gpu=True)",
         vec![
             ("bundles.0", Action::Remove, "=2", "=1"),
+            ("bundles", set(vec![bundle("CPU", 4); 2]), "use_gpu=True", "resources_per_worker={\"CPU\": 4}"),
             ("strategy", set("SPREAD"), "True", "True, placement_strategy=\"SPREAD\""),
         ],
     );
-}
-
-#[test]
-fn a_worker_of_train_is_edited_through_its_config() {
-    let within = Some(Within { kind: "placement-group".into(), shared: true, ..Within::default() });
-    let edit = Edit { action: set(4), path: path("bundles.0.CPU"), within };
-    let after = r#"ScalingConfig(num_workers=2, resources_per_worker={"GPU": 1, "CPU": 4}, use_gpu=True)"#;
-    assert_eq!(willitfit::edit("ScalingConfig(num_workers=2, use_gpu=True)", &[edit]).unwrap(), after);
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn a_call_is_checked_against_its_group() {
 #[test]
 fn reports_what_only_python_text_can_say() {
     for (text, message, marked) in [
-        ("f.options(num_cpu=1)", ".options() takes no num_cpu.", "num_cpu"),
+        ("f.options(num_cpu=1)", "This call takes no num_cpu.", "num_cpu"),
         ("f.options(max_calls=1)", "max_calls cannot be set in .options().", "max_calls"),
         ("@ray.remote(namespace='a')\ndef f(): pass", "namespace is only for actors, and this is a task.", "namespace"),
         (

@@ -40,6 +40,12 @@ PlacementGroup group = PlacementGroups.createPlacementGroup(new PlacementGroupCr
 }
 
 #[test]
+fn java_takes_its_strategy_from_a_topology() {
+    let group = json!("placement_group([{'CPU': 1}], topology_strategy={'ray.io/node-id': 'SPREAD'})");
+    assert!(printed::<PlacementGroupCreationOptions>(&group, Format::Java).contains("PlacementStrategy.SPREAD"));
+}
+
+#[test]
 fn a_concurrency_group_is_printed_only_where_ray_takes_it() {
     let alone = printed::<CallOptions>(&json!({"concurrencyGroupName": "io"}), Format::Python);
     assert_eq!(alone, "actor.method.options(concurrency_group=\"io\")\n");

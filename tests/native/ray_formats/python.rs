@@ -104,7 +104,7 @@ fn says_what_python_would_refuse() {
             "Python repeats a list only by an int, and this count is a float.",
             "[{'CPU': 1}] * x",
         ),
-        ("placement_group([{'CPU': 1}], stratgy='PACK')", "placement_group takes no stratgy.", "stratgy"),
+        ("placement_group([{'CPU': 1}], stratgy='PACK')", "This call takes no stratgy.", "stratgy"),
         ("placement_group([{'CPU': 1}], 'PACK', strategy='PACK')", "strategy is given twice.", "strategy"),
         ("print('hello')", "This text holds no placement-group to check.", "print('hello')"),
     ] {

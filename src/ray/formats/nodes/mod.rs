@@ -4,64 +4,69 @@ pub mod kuberay;
 mod launcher;
 pub mod status;
 
-use super::logs::after;
+use super::draft::{Draft, copies};
+use super::logs::skip;
+use super::notices;
 use super::paste::Paste;
+use crate::report::wording::numeral;
 use crate::support::parse_decimal;
-use crate::syntax::tree::{Entries, Item};
-use crate::syntax::{Reading, Site, Span};
+use crate::syntax::Span;
+use crate::syntax::tree::{Data, Entries, Item};
+use crate::syntax::words::{after, mentions};
 
 /// The length of a placement group's id, which ends the names of the resources that it reserves.
 const GROUP_ID_LENGTH: usize = 36;
 
 /// The nodes of a text that was given as nodes.
-pub fn read(paste: &Paste, reading: &mut Reading) -> Option<Item> {
-    if is_described(paste) {
-        return described(paste, reading);
+pub fn read(paste: &Paste, draft: &mut Draft) -> Option<Item> {
+    if paste.status.is_some() || first_cluster(paste).is_some() {
+        return described(paste, None, draft);
     }
-    let text = reading.text();
-    if after(text, "NODE_ID").and(after(text, "RESOURCES_TOTAL")).is_some() {
-        let help = "Paste the output of ray list nodes --format yaml instead.";
-        return reading.unreadable(Span::new(0, text.len()), "This table wraps its cells, so it cannot be read.", help);
+    let text = draft.reading.text();
+    let is_table = mentions(text, "RESOURCES_TOTAL");
+    if let Some(fault) = paste.fault.filter(|_| !is_table) {
+        return fault.report(draft.reading);
     }
-    let Some(value) = paste.value(reading).ok()?.filter(|value| value.shape().is_some() || value.is_unknown()) else {
-        let help = "Paste the output of ray.nodes(), ray list nodes --format yaml or ray status -v, or a KubeRay or launcher file.";
-        return reading.unreadable(Span::new(0, text.len()), "This text describes no nodes.", help);
+    let Some(value) = paste.value.as_ref().filter(|value| !is_table && (value.shape().is_some() || value.is_unknown()))
+    else {
+        draft.refuse(
+            if is_table { &notices::NODE_TABLE } else { &notices::NO_NODES },
+            Span::new(0, text.len()),
+            "",
+            "",
+        );
+        return None;
     };
-    if is_listing(&value) {
-        let nodes = if value.is_map() { std::slice::from_ref(&value) } else { value.children() };
-        return Some(Item::list(nodes.iter().filter_map(live_node).collect(), value.span()));
-    }
+    let (mut nodes, span) = (Entries::default(), value.span());
     if value.has("CPU GPU") {
         // This is what `ray.cluster_resources()` gives.
-        return Some(Item::list(vec![node(reported(&value), "totals").at(Site::derived(value.span()))], value.span()));
+        return Some(copies(&node(&reported(value.children(), span), "totals").map(span), 1.0, span));
     }
-    Some(value)
+    if !is_listing(value) {
+        return Some(value.clone());
+    }
+    for entry in if value.is_map() { std::slice::from_ref(value) } else { value.children() } {
+        add_if_alive(entry, &mut nodes, draft);
+    }
+    draft.settle(nodes.list(span))
 }
 
 /// True for what `ray.nodes()` or `ray list nodes` gives, or one entry of that.
 pub fn is_listing(value: &Item) -> bool {
-    value
-        .children()
-        .first()
-        .filter(|_| value.is_list())
-        .unwrap_or(value)
-        .has("Resources resources_total NodeID node_id")
+    value.first_or_self().has("Resources resources_total NodeID node_id")
 }
 
-fn is_described(paste: &Paste) -> bool {
-    paste.status.is_some() || paste.documents.iter().any(|document| cluster(document).is_some())
+/// The nodes in a status or a manifest. A request goes with the cluster of its own document, if that has one.
+pub fn described(paste: &Paste, own: Option<&Item>, draft: &mut Draft) -> Option<Item> {
+    let Some(spec) = own.and_then(cluster).or_else(|| first_cluster(paste)) else { return paste.status.clone() };
+    let mut nodes = Entries::default();
+    launcher::read(spec, &mut nodes, draft);
+    kuberay::read(spec, &mut nodes, draft);
+    draft.settle(nodes.list(spec.key_span()))
 }
 
-/// The nodes in a status or a manifest, which may hold requests as well.
-pub fn described(paste: &Paste, reading: &mut Reading) -> Option<Item> {
-    // A request goes with the cluster of its own document, if that has one.
-    let request = paste.requests.iter().filter(|request| request.kind == reading.kind()).nth(reading.nth);
-    let own = request.and_then(|request| paste.documents.get(paste.document_at(request.span)?));
-    match own.into_iter().chain(&paste.documents).find_map(cluster) {
-        Some(spec) if spec.get("available_node_types").is_some() => launcher::read(spec, reading).ok(),
-        Some(spec) => kuberay::read(spec, reading).ok(),
-        None => paste.status.clone(),
-    }
+fn first_cluster<'a>(paste: &'a Paste) -> Option<&'a Item> {
+    paste.documents.0.iter().find_map(cluster)
 }
 
 /// The part of a document that lists the groups of nodes.
@@ -72,64 +77,63 @@ fn cluster(document: &Item) -> Option<&Item> {
     cluster(document.first_of("spec rayClusterSpec rayClusterConfig")?)
 }
 
-/// An entry of `ray.nodes()` or `ray list nodes`, unless it is dead.
-fn live_node(entry: &Item) -> Option<Item> {
+fn add_if_alive(entry: &Item, nodes: &mut Entries, draft: &mut Draft) {
+    draft.known(Some(entry));
     if entry
         .first_of("Alive state")
         .is_some_and(|state| state.as_number() == Some(0.0) || state.as_str() == Some("DEAD"))
     {
-        return None;
+        return;
     }
-    let resources = entry.first_of("Resources resources_total").map(reported);
-    let mut node = node(resources.unwrap_or_else(|| Item::map(Vec::new(), entry.span())), "all");
+    let mut under = |keys| draft.known(entry.first_of(keys)).map_or(&[][..], Item::children);
+    let mut node = node(&reported(under("Resources resources_total"), entry.span()), "all");
     node.put_some("name", entry.first_of("NodeManagerAddress node_ip").or(entry.first_of("NodeID node_id")));
-    node.put_some("labels", entry.first_of("Labels labels").map(labels).as_ref());
-    Some(node.at(Site::derived(entry.span())))
+    node.put("labels", &labels(under("Labels labels"), entry.span()));
+    nodes.add(&node.map(entry.span()));
 }
 
 /// A node's resources, with sizes as numbers and without what placement groups have made of them.
-fn reported(resources: &Item) -> Item {
+fn reported(resources: &[Item], span: Span) -> Item {
     let mut kept = Entries::default();
-    for entry in resources.children() {
-        let id = after(entry.key(), "_group_").and_then(|rest| rest.rsplit('_').next());
-        if id.is_none_or(|id| id.len() != GROUP_ID_LENGTH) {
+    for entry in resources {
+        if after(entry.key(), "_group_").is_none_or(|id| id.len() < GROUP_ID_LENGTH) {
             kept.put(entry.key(), &quantity(entry));
         }
     }
-    if resources.is_map() { kept.at(Site::derived(resources.span())) } else { resources.clone() }
+    kept.map(span)
 }
 
-fn node(resources: Item, known: &str) -> Entries {
+fn node(resources: &Item, known: &str) -> Entries {
     let mut node = Entries::default();
-    node.put("resources", &resources);
+    node.put("resources", resources);
     node.put_word("known", known);
     node
 }
 
 /// Labels with each value as text, though YAML reads `8` and `true` as something else.
-fn labels(written: &Item) -> Item {
+fn labels(written: &[Item], span: Span) -> Item {
     let mut labels = Entries::default();
-    for label in written.children() {
-        let text = match label.data() {
-            crate::syntax::tree::Data::Bool(value) => Some(if *value { "true" } else { "false" }.into()),
-            _ => label.as_number().map(crate::report::wording::numeral),
-        };
-        labels.put(label.key(), &text.map_or(label.clone(), |text| Item::word(&text).at(label.site())));
+    for label in written {
+        match *label.data() {
+            Data::Bool(value) => labels.put_word(label.key(), if value { "true" } else { "false" }),
+            Data::Integer(number) | Data::Float(number) => labels.put_word(label.key(), &numeral(number)),
+            _ => labels.add(label),
+        }
     }
-    labels.at(Site::derived(written.span()))
+    labels.map(span)
 }
 
 /// A number for a quantity that is written as text, rounded up. Anything else is left for the rules to report.
 fn quantity(written: &Item) -> Item {
-    let number = written.as_str().and_then(size).or(written.as_number());
+    let number = written.as_decimal().or_else(|| size(written.as_str()?));
     number.map_or(written.clone(), |number| Item::derived(number.ceil(), written.span()))
 }
 
 /// A number with a unit of Kubernetes (`500m`, `8Gi`, `40G`) or of Ray's own output (`3.88TiB`, `1.500 GiB`).
 fn size(text: &str) -> Option<f64> {
-    let digits = text.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
-    let unit = text.get(digits.len()..)?;
-    let number = parse_decimal(digits.trim())?;
+    let unit = skip(text, &|byte| byte.is_ascii_digit() || byte == b'.');
+    let number = parse_decimal(text.get(..text.len() - unit.len())?)?;
+    let unit = unit.trim_start();
     let power =
         |prefix: &u8| Some(b"KMGTPE".iter().position(|known| *known == prefix.to_ascii_uppercase())? as i32 + 1);
     Some(match unit.strip_suffix('B').unwrap_or(unit).as_bytes() {

@@ -4,7 +4,7 @@ use super::{entries, field, is_set};
 use crate::report::Value;
 use crate::report::wording::numeral;
 use crate::syntax::json::quote;
-use crate::syntax::python::is_among;
+use crate::syntax::words::{fill, fill_into, fill_next, is_among, mentions};
 
 const GROUP_IMPORTS: &str = "import io.ray.api.PlacementGroups;
 import io.ray.api.options.PlacementGroupCreationOptions;
@@ -15,84 +15,86 @@ import java.util.*;
 const MOST_PAIRS: usize = 10;
 
 pub fn bundle(bundle: &Value) -> Option<String> {
-    Some(["import java.util.*;\n\nMap<String, Double> bundle = ", &map(bundle), ";\n"].concat())
+    Some(fill("import java.util.*;\n\nMap<String, Double> bundle = $1;\n", &literal(bundle), ""))
 }
 
 pub fn group(group: &Value) -> Option<String> {
-    Some([GROUP_IMPORTS, "\n", &group_statements(group)].concat())
-}
-
-pub fn call(call: &Value) -> Option<String> {
-    let group = field(call, "group");
-    let mut out = ["import io.ray.api.options.CallOptions;\n", group.map_or("", |_| GROUP_IMPORTS), "\n"].concat();
-    out.extend(group.map(group_statements));
-    note_python_only(call, "name resources group bundleIndex concurrencyGroupName", &mut out);
-    out += "CallOptions options = new CallOptions.Builder()\n";
-    set("Name", field(call, "name").map(literal), &mut out);
-    for (name, quantity) in field(call, "resources").map_or(&[][..], entries) {
-        set("Resource", Some([&string(name), ", ", &literal(quantity)].concat()), &mut out);
-    }
-    let index = if let Some(Value::Number(index)) = field(call, "bundleIndex") { *index } else { -1.0 };
-    set("PlacementGroup", group.map(|_| ["group, ", &numeral(index)].concat()), &mut out);
-    set("ConcurrencyGroupName", field(call, "concurrencyGroupName").map(literal), &mut out);
-    Some(out + "    .build();\n")
-}
-
-fn group_statements(group: &Value) -> String {
-    let mut out = String::from("List<Map<String, Double>> bundles = new ArrayList<>();\n");
-    if let Some(Value::List(bundles)) = field(group, "bundles") {
-        for run in bundles.chunk_by(|a, b| a == b) {
-            let bundle = run.first().map(map).unwrap_or_default();
-            out += &match run.len() {
-                1 => ["bundles.add(", &bundle, ");\n"].concat(),
-                copies => {
-                    ["bundles.addAll(Collections.nCopies(", &numeral(copies as f64), ", ", &bundle, "));\n"].concat()
-                }
-            };
-        }
+    let mut out = fill("$1\nList<Map<String, Double>> bundles = new ArrayList<>();\n", GROUP_IMPORTS, "");
+    let Value::List(bundles) = field(group, "bundles")? else { return None };
+    for run in bundles.chunk_by(|a, b| a == b) {
+        let template =
+            if run.len() == 1 { "bundles.add($1);\n" } else { "bundles.addAll(Collections.nCopies($2, $1));\n" };
+        fill_into(&mut out, template, &literal(run.first()?), &numeral(run.len() as f64));
     }
     note_python_only(group, "name bundles strategy", &mut out);
     out += "PlacementGroup group = PlacementGroups.createPlacementGroup(new PlacementGroupCreationOptions.Builder()\n";
-    set("Name", field(group, "name").map(literal), &mut out);
-    set("Bundles", Some("bundles".into()), &mut out);
-    let strategy = if let Some(Value::String(name)) = field(group, "strategy") { name } else { "PACK" };
-    set("Strategy", Some(["PlacementStrategy.", strategy].concat()), &mut out);
-    out + "    .build());\n"
+    set("Name", field(group, "name"), &mut out);
+    let on_nodes = field(group, "topologyStrategy").and_then(|topology| field(topology, "ray.io/node-id"));
+    let strategy = if let Some(Value::String(name)) = on_nodes.or(field(group, "strategy")) { name } else { "PACK" };
+    fill_into(
+        &mut out,
+        "    .setBundles(bundles)\n    .setStrategy(PlacementStrategy.$1)\n    .build());\n",
+        strategy,
+        "",
+    );
+    Some(out).filter(|_| is_among(strategy, "PACK SPREAD STRICT_PACK STRICT_SPREAD UNRECOGNIZED"))
 }
 
-fn set(property: &str, arguments: Option<String>, out: &mut String) {
-    if let Some(arguments) = arguments {
-        *out += &["    .set", property, "(", &arguments, ")\n"].concat();
+pub fn call(call: &Value) -> Option<String> {
+    let in_group = field(call, "group");
+    let statements = in_group.map_or(Some("\n".into()), group)?;
+    let mut out = fill("import io.ray.api.options.CallOptions;\n$1", &statements, "");
+    note_python_only(call, "name resources group bundleIndex concurrencyGroupName", &mut out);
+    out += "CallOptions options = new CallOptions.Builder()\n";
+    set("Name", field(call, "name"), &mut out);
+    for (name, quantity) in field(call, "resources").map_or(&[][..], entries) {
+        fill_into(&mut out, "    .setResource($1, $2)\n", &string(name), &literal(quantity));
+    }
+    if in_group.is_some() {
+        let index = if let Some(&Value::Number(index)) = field(call, "bundleIndex") { index } else { -1.0 };
+        fill_into(&mut out, "    .setPlacementGroup(group, $1)\n", &numeral(index), "");
+    }
+    set("ConcurrencyGroupName", field(call, "concurrencyGroupName"), &mut out);
+    Some(out + "    .build();\n")
+}
+
+#[inline(never)]
+fn set(property: &str, value: Option<&Value>, out: &mut String) {
+    if let Some(value) = value {
+        fill_into(out, "    .set$1($2)\n", property, &literal(value));
     }
 }
 
 fn note_python_only(record: &Value, in_java: &str, out: &mut String) {
-    for (name, _) in entries(record).iter().filter(|(name, value)| is_set(name, value) && !is_among(name, in_java)) {
-        *out += &["// Ray's Java API has no ", name, ", so that is left out.\n"].concat();
+    for (name, value) in entries(record) {
+        if is_set(name, value) && !is_among(name, in_java) {
+            fill_into(out, "// Ray's Java API has no $1, so that is left out.\n", name, "");
+        }
     }
-}
-
-fn map(bundle: &Value) -> String {
-    let is_long = entries(bundle).len() > MOST_PAIRS;
-    let (function, open, close) = if is_long { ("Map.ofEntries(", "Map.entry(", ")") } else { ("Map.of(", "", "") };
-    let mut pairs = Vec::new();
-    for (name, quantity) in entries(bundle) {
-        pairs.push([open, &string(name), ", ", &literal(quantity), close].concat());
-    }
-    [function, &pairs.join(", "), ")"].concat()
 }
 
 fn literal(value: &Value) -> String {
-    match *value {
-        Value::String(ref text) => string(text),
-        Value::Number(number) if number.is_nan() => "Double.NaN".into(),
-        Value::Number(f64::INFINITY) => "Double.POSITIVE_INFINITY".into(),
-        Value::Number(f64::NEG_INFINITY) => "Double.NEGATIVE_INFINITY".into(),
-        Value::Number(number) => {
+    match value {
+        Value::String(text) => string(text),
+        &Value::Number(number) => {
             let digits = numeral(number);
-            if digits.contains(['.', 'e']) { digits } else { digits + ".0" }
+            let template = match number {
+                f64::INFINITY => "Double.POSITIVE_INFINITY",
+                f64::NEG_INFINITY => "Double.NEGATIVE_INFINITY",
+                _ if number.is_nan() => "Double.NaN",
+                _ if mentions(&digits, ".") || mentions(&digits, "e") => "$1",
+                _ => "$1.0",
+            };
+            fill(template, &digits, "")
         }
-        _ => "null".into(),
+        _ => {
+            let (mut pairs, is_long) = (String::new(), entries(value).len() > MOST_PAIRS);
+            for (name, quantity) in entries(value) {
+                let template = if is_long { "Map.entry($1, $2)" } else { "$1, $2" };
+                fill_next(&mut pairs, ", ", template, &string(name), &literal(quantity));
+            }
+            fill(if is_long { "Map.ofEntries($1)" } else { "Map.of($1)" }, &pairs, "")
+        }
     }
 }
 

@@ -1,100 +1,148 @@
 use super::{entries, field, is_set};
-use crate::ray::formats::script::group::{self, translate};
+use crate::ray::formats::script::group;
 use crate::ray::formats::script::options::{self, ALL_OPTIONS, BUILT_IN, BUILT_IN_KEYWORDS};
 use crate::report::Value;
 use crate::syntax::json::quote;
-use crate::syntax::python::{is_among, literal, spread};
+use crate::syntax::python::literal;
+use crate::syntax::words::{fill, fill_into, fill_next, translate};
 
-pub const GROUP_FUNCTION: &str = "ray.util.placement_group";
 pub const STRATEGY_CLASS: &str = "PlacementGroupSchedulingStrategy";
+const WIDEST_LINE: usize = 72;
+/// Stand between arguments, and for the dict of resources. A literal has no control character of its own.
+const GAP: char = '\u{1}';
+const DICT: char = '\u{2}';
 
 pub fn bundle(bundle: &Value) -> Option<String> {
-    Some(["bundle = ", &literal(bundle), "\n"].concat())
+    Some(fill("bundle = $1\n", &literal(bundle), ""))
 }
 
 pub fn group(group: &Value) -> Option<String> {
-    Some(["import ray\n\n", &assignment(group)?].concat())
+    with_group("import ray\n\n", group)
 }
 
-fn assignment(group: &Value) -> Option<String> {
-    Some(spread(&["pg = ", GROUP_FUNCTION].concat(), &group_arguments(group)?) + "\n")
+fn with_group(imports: &str, group: &Value) -> Option<String> {
+    let (mut out, mut arguments) = (imports.to_owned(), Arguments::default());
+    arguments.group(group)?;
+    arguments.call("pg = ray.util.placement_group", &mut out);
+    Some(out)
 }
 
 /// `task` stands for the user's own remote function or class.
 pub fn call(call: &Value) -> Option<String> {
-    let (mut out, mut arguments) = (String::new(), call_arguments(call)?);
-    let index = field(call, "bundleIndex").map(|index| keyword("placement_group_bundle_index", index));
-    if let Some(group) = field(call, "group") {
-        out = ["import ray\nfrom ray.util.scheduling_strategies import ", STRATEGY_CLASS, "\n\n", &assignment(group)?]
-            .concat();
-        let index = index.map(|index| [", ", &index].concat()).unwrap_or_default();
-        arguments.push(["scheduling_strategy=", STRATEGY_CLASS, "(pg", &index, ")"].concat());
-    } else {
-        arguments.extend(index);
+    const IMPORTS: &str = "import ray\nfrom ray.util.scheduling_strategies import PlacementGroupSchedulingStrategy\n\n";
+    let (mut out, mut arguments, mut is_method) = (String::new(), Arguments::default(), true);
+    for (name, value) in entries(call).iter().filter(|(name, value)| is_set(name, value)) {
+        is_method &= name == "name" || name == "concurrencyGroupName";
+        match name.as_str() {
+            "resources" => arguments.resources(value),
+            "group" => {
+                out = with_group(IMPORTS, value)?;
+                let index = field(call, "bundleIndex").map(literal);
+                let strategy = if index.is_some() { "$1(pg, placement_group_bundle_index=$2)" } else { "$1(pg)" };
+                arguments.add(
+                    "scheduling_strategy=$1",
+                    &fill(strategy, STRATEGY_CLASS, &index.unwrap_or_default()),
+                    "",
+                );
+            }
+            "bundleIndex" if field(call, "group").is_some() => {}
+            "concurrencyGroupName" => {}
+            _ => arguments.field(name, value)?,
+        }
     }
     let mut receiver = "task.options";
-    if let Some(at) = arguments.iter().position(|argument| argument.starts_with("concurrency_group=")) {
-        if arguments.len() == 1 + usize::from(field(call, "name").is_some()) {
+    match field(call, "concurrencyGroupName") {
+        Some(name) if is_method => {
+            arguments.keyword("concurrency_group", name);
             receiver = "actor.method.options";
-        } else {
-            out += &["# Only a call of an actor's method takes ", &arguments.remove(at), "\n"].concat();
         }
-    }
-    Some(out + &spread(receiver, &arguments) + "\n")
-}
-
-pub fn keyword(name: &str, value: &Value) -> String {
-    [name, "=", &literal(value)].concat()
-}
-
-/// The arguments of `placement_group`. `None` if the group has a field that it does not take.
-pub fn group_arguments(group: &Value) -> Option<Vec<String>> {
-    let mut arguments = vec![field(group, "bundles").map_or("[]".into(), literal)];
-    for (name, value) in entries(group) {
-        // PACK is the default, and Ray takes no strategy beside a topology.
-        let is_implied =
-            name == "strategy" && literal(value) == "\"PACK\"" && field(group, "topologyStrategy").is_some();
-        if name != "bundles" && is_set(name, value) && !is_implied {
-            arguments.push(keyword(translate(name, group::FIELDS, group::PARAMETERS)?, value));
+        Some(name) => {
+            fill_into(&mut out, "# Only a call of an actor's method takes concurrency_group=$1\n", &literal(name), "")
         }
+        None => {}
     }
-    Some(arguments)
+    arguments.call(receiver, &mut out);
+    Some(out)
 }
 
-/// The options of a call, but for its group and index.
-pub fn call_arguments(call: &Value) -> Option<Vec<String>> {
-    let mut arguments = Vec::new();
-    for (name, value) in entries(call).iter().filter(|(name, value)| is_set(name, value)) {
-        if name == "resources" {
-            let written: Vec<_> =
-                entries(value).iter().map(|(name, quantity)| (name.as_str(), literal(quantity))).collect();
-            arguments.append(&mut resource_arguments(&written));
-        } else if !is_among(name, "group bundleIndex") {
-            arguments.push(field_argument(name, value)?);
+/// The arguments of a call that is being written.
+#[derive(Default)]
+pub struct Arguments {
+    written: String,
+    /// The resources that have no keyword.
+    custom: String,
+}
+
+impl Arguments {
+    #[inline(never)]
+    pub fn add(&mut self, template: &str, first: &str, second: &str) {
+        if !self.written.is_empty() {
+            self.written.push(GAP);
         }
+        fill_into(&mut self.written, template, first, second);
     }
-    Some(arguments)
-}
 
-pub fn field_argument(field: &str, value: &Value) -> Option<String> {
-    let other = translate(field, "schedulingStrategy customResources", "scheduling_strategy resources");
-    Some(keyword(translate(field, options::FIELDS, ALL_OPTIONS).or(other)?, value))
-}
+    #[inline(never)]
+    pub fn keyword(&mut self, name: &str, value: &Value) {
+        self.add("$1=$2", name, &literal(value));
+    }
 
-/// A keyword for each resource that has one, and a dict for the others, in the place of the first of them.
-pub fn resource_arguments(resources: &[(&str, String)]) -> Vec<String> {
-    let (mut arguments, mut custom, mut place) = (Vec::new(), Vec::new(), None);
-    for (name, quantity) in resources {
-        match translate(name, BUILT_IN, BUILT_IN_KEYWORDS) {
-            Some(keyword) => arguments.push([keyword, "=", quantity].concat()),
-            None => {
-                place.get_or_insert(arguments.len());
-                custom.push([&quote(name), ": ", quantity].concat());
+    /// Adds a field of a group or a call under its keyword, if it has one.
+    #[inline(never)]
+    pub fn field(&mut self, name: &str, value: &Value) -> Option<()> {
+        let other =
+            translate(name, "schedulingStrategy bundleIndex", "scheduling_strategy placement_group_bundle_index");
+        let of_group = translate(name, group::FIELDS, group::PARAMETERS);
+        self.keyword(translate(name, options::FIELDS, ALL_OPTIONS).or(of_group).or(other)?, value);
+        Some(())
+    }
+
+    pub fn group(&mut self, group: &Value) -> Option<()> {
+        self.add("$1", &literal(field(group, "bundles")?), "");
+        for (name, value) in entries(group) {
+            if name != "bundles" && is_set(name, value) {
+                self.field(name, value)?;
             }
         }
+        Some(())
     }
-    if let Some(place) = place {
-        arguments.insert(place, ["resources={", &custom.join(", "), "}"].concat());
+
+    pub fn resources(&mut self, resources: &Value) {
+        for (name, quantity) in entries(resources) {
+            self.resource(name, &literal(quantity));
+        }
     }
-    arguments
+
+    /// Adds a resource under its keyword or else to the dict, which takes the place of the first that is in it.
+    #[inline(never)]
+    pub fn resource(&mut self, name: &str, quantity: &str) {
+        if let Some(keyword) = translate(name, BUILT_IN, BUILT_IN_KEYWORDS) {
+            return self.add("$1=$2", keyword, quantity);
+        }
+        if self.custom.is_empty() {
+            self.add("resources=", "", "");
+            self.written.push(DICT);
+        }
+        fill_next(&mut self.custom, ", ", "$1: $2", &quote(name), quantity);
+    }
+
+    #[inline(never)]
+    pub fn joined(&self, gap: &str) -> String {
+        let mut out = String::new();
+        for letter in self.written.chars() {
+            match letter {
+                GAP => out.push_str(gap),
+                DICT => fill_into(&mut out, "{$1}", &self.custom, ""),
+                _ => out.push(letter),
+            }
+        }
+        out
+    }
+
+    /// Writes the call, with a line for each argument if it is long.
+    fn call(&self, function: &str, out: &mut String) {
+        let is_long = function.len() + self.written.len() + self.custom.len() > WIDEST_LINE;
+        let (template, gap) = if is_long { ("$1(\n    $2,\n)\n", ",\n    ") } else { ("$1($2)\n", ", ") };
+        fill_into(out, template, function, &self.joined(gap));
+    }
 }

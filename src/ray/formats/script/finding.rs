@@ -3,7 +3,8 @@
 use super::options::{ACTOR_ONLY, ALL_OPTIONS};
 use super::{Callee, Callsite};
 use crate::ray::formats::request::{CALL, GROUP, Origin, Request};
-use crate::syntax::python::{Kind, Meaning, Script, is_among};
+use crate::syntax::python::{Kind, Meaning, Script};
+use crate::syntax::words::is_among;
 
 const SERVE_PLACEMENT: &str =
     "ray_actor_options placement_group_bundles placement_group_strategy gang_scheduling_config";
@@ -27,20 +28,21 @@ struct Subject {
 
 pub fn find(script: &Script, index: usize, requests: &mut Vec<Request>) {
     let (tokens, first) = (&script.tokens, requests.len());
-    let mut bare_decorators = Vec::new();
-    for name in tokens.all().filter(|&at| tokens.kind(at) == Kind::Name) {
-        let is_call = tokens.is(name + 1, "(") && !tokens.follows(name, "def class");
-        let Some(site) = (is_call || tokens.is(name, "remote")).then(|| callsite(script, name, is_call)).flatten()
-        else {
-            continue;
-        };
-        let kind = if matches!(site.callee, Callee::Remote | Callee::Options | Callee::Method) { CALL } else { GROUP };
-        let request = Request { kind, span: tokens.span(tokens.call(name)), origin: Origin::Script(index, site) };
-        if is_call { &mut *requests } else { &mut bare_decorators }.push(request);
-    }
     // A decorator with no options says little, so it counts only where there is nothing else.
-    if requests.len() == first {
-        requests.append(&mut bare_decorators);
+    for wants_calls in [true, false] {
+        for name in tokens.all() {
+            let is_call = tokens.is(name + 1, "(") && !tokens.follows(name, "def class");
+            let is_wanted =
+                is_call == wants_calls && tokens.kind(name) == Kind::Name && (is_call || tokens.is(name, "remote"));
+            if is_wanted && let Some(site) = callsite(script, name, is_call) {
+                let kind =
+                    if matches!(site.callee, Callee::Remote | Callee::Options | Callee::Method) { CALL } else { GROUP };
+                Request::add(requests, kind, tokens.span(tokens.call(name)), Origin::Script(index, site), None);
+            }
+        }
+        if requests.len() > first {
+            return;
+        }
     }
 }
 

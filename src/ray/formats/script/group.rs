@@ -1,7 +1,7 @@
-use crate::ray::formats::editing::Form;
-use crate::ray::formats::request::{Made, without_zeros};
-use crate::syntax::tree::{Data, Entries, Item, Shape};
-use crate::syntax::{Reading, Site, Span};
+use crate::ray::formats::draft::{Draft, without_zeros};
+use crate::syntax::tree::{Data, Entries, Item};
+use crate::syntax::words::translate;
+use crate::syntax::{Site, Span};
 
 /// The parameters of `placement_group`, in order.
 pub const PARAMETERS: &str =
@@ -9,26 +9,20 @@ pub const PARAMETERS: &str =
 /// The fields of the record that they fill.
 pub const FIELDS: &str = "bundles strategy name lifetime softTargetNodeId bundleLabelSelector topologyStrategy";
 
-/// The word of `to` that is in the place of `word` in `from`.
-pub fn translate(word: &str, from: &str, to: &'static str) -> Option<&'static str> {
-    to.split(' ').nth(from.split(' ').position(|other| other == word)?)
-}
-
-pub fn make(call: &Item, is_factory: bool, reading: &mut Reading) -> Made {
-    let function = if is_factory { "PlacementGroupFactory" } else { "placement_group" };
+/// The fields of the group that a call makes.
+pub fn fields(call: &Item, is_factory: bool, draft: &mut Draft) -> Entries {
     let mut fields = Entries::default();
-    for argument in super::by_parameter(call, function, PARAMETERS, reading).children() {
+    for argument in super::by_parameter(call, PARAMETERS, draft).children() {
         let field = translate(argument.key(), PARAMETERS, FIELDS).unwrap_or_default();
         match argument.children() {
             // Tune drops an empty first bundle, which says that the trial's own actor needs nothing.
             [head, rest @ ..]
-                if is_factory && field == "bundles" && head.is_map() && without_zeros(head).0.is_empty() =>
+                if is_factory && field == "bundles" && head.is_map() && without_zeros(head.children()).0.is_empty() =>
             {
-                let site = Site { entry: Span::default(), ..argument.site() };
-                fields.put(field, &Data::container(Shape::List, rest.to_vec()).at(site));
+                fields.put(field, &Data::repeated(rest, 1.0).at(Site { entry: Span::default(), ..argument.site() }));
             }
             _ => fields.put(field, argument),
         }
     }
-    Made::of(fields, call, Form::Group)
+    fields
 }

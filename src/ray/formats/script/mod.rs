@@ -7,12 +7,12 @@ mod train;
 
 pub use finding::find;
 
-use super::request::{Making, known};
-use super::{llm, rules, serve};
-use crate::report::Effect;
-use crate::syntax::python::{Evaluator, is_among};
+use super::draft::Draft;
+use super::editing::Form;
+use super::{llm, notices, serve};
+use crate::syntax::python::Evaluator;
 use crate::syntax::tree::{Data, Entries, Item, Shape, overriding};
-use crate::syntax::{Reading, Site};
+use crate::syntax::words::{is_among, nth_word};
 
 /// The calls whose arguments are looked into.
 pub const KEPT_CALLS: &[&str] = &[
@@ -50,44 +50,44 @@ pub struct Callsite {
     pub is_actor: Option<bool>,
 }
 
-pub fn make(site: &Callsite, evaluator: &mut Evaluator, reading: &mut Reading) -> Making {
+pub fn make(site: &Callsite, evaluator: &mut Evaluator, draft: &mut Draft) -> Option<Item> {
     let call = evaluator.as_of(site.name).arguments("", site.name);
     let decorator = site.decorator.map(|name| evaluator.arguments("", name));
     if let Some(fault) = evaluator.fault {
-        return Err(fault.report(reading));
+        return fault.report(draft.reading);
     }
-    known(Some(&call))?;
-    let inherited = known(decorator.as_ref())?.map_or(&[][..], Item::children);
+    if call.is_unknown() {
+        return Some(call);
+    }
+    let mut inherited = Entries::default();
+    inherited.add_all(draft.known(decorator.as_ref()).map_or(&[], Item::children));
     match site.callee {
-        Callee::Group | Callee::Factory => Ok(group::make(&call, site.callee == Callee::Factory, reading)),
-        Callee::Train => train::make(&call, reading),
-        Callee::Llm => llm::group(&call, reading),
-        Callee::Deployment => {
-            let all = overriding(&[inherited, call.children()].concat());
-            serve::group(&Data::container(Shape::Call(""), all).at(call.site()), reading)
+        Callee::Group | Callee::Factory => {
+            (draft.fields, draft.form) = (group::fields(&call, site.callee == Callee::Factory, draft), Form::Group);
         }
-        Callee::Remote | Callee::Options | Callee::Method => Ok(options::make(site, &call, inherited, reading)),
+        Callee::Train => train::make(&call, draft),
+        Callee::Llm => return llm::group(&call, draft),
+        Callee::Deployment => {
+            inherited.add_all(call.children());
+            return serve::group(&Data::container(Shape::Call(""), overriding(&inherited.0)).at(call.site()), draft);
+        }
+        Callee::Remote | Callee::Options | Callee::Method => options::make(site, &call, inherited, draft),
     }
+    draft.finish(&call)
 }
 
 /// A call's arguments under the names of its `parameters`. Those that it does not take are reported.
-fn by_parameter(call: &Item, function: &str, parameters: &'static str, reading: &mut Reading) -> Item {
-    let (mut named, mut positions) = (Entries::default(), parameters.split(' '));
-    for argument in call.children() {
+fn by_parameter(call: &Item, parameters: &'static str, draft: &mut Draft) -> Item {
+    let mut named = Entries::default();
+    for (position, argument) in call.children().iter().enumerate() {
         let key = argument.key();
-        let name = if key.is_empty() { positions.next() } else { is_among(key, parameters).then_some(key) };
-        match name.or_else(|| rules::unknown_keyword(argument, call, function, parameters, Effect::Rejects, reading)) {
-            Some(name) if named.get(name).is_some() => {
-                let problem = rules::KEYWORD.problem(
-                    Effect::Rejects,
-                    [name, " is given twice."].concat(),
-                    "Remove one of the two.",
-                );
-                rules::report(argument, problem, reading);
-            }
+        let name =
+            if key.is_empty() { nth_word(parameters, position) } else { is_among(key, parameters).then_some(key) };
+        match name.or_else(|| draft.unknown_keyword(argument, call, &notices::UNKNOWN_KEYWORD, parameters)) {
+            Some(name) if named.get(name).is_some() => draft.report(&notices::GIVEN_TWICE, Some(argument), name),
             Some(name) => named.put(name, argument),
             None => {}
         }
     }
-    named.at(Site { computed: false, ..call.site() })
+    named.map(call.span())
 }

@@ -1,14 +1,12 @@
 //! The options of a task or actor.
 
-use super::group::{self, translate};
-use super::{Callee, Callsite, by_parameter};
+use super::{Callee, Callsite, by_parameter, group};
+use crate::ray::formats::draft::Draft;
 use crate::ray::formats::editing::Form;
-use crate::ray::formats::request::Made;
-use crate::ray::formats::rules::{self, KEYWORD, TWO_STRATEGIES};
-use crate::report::Effect;
-use crate::syntax::python::is_among;
+use crate::ray::formats::notices;
 use crate::syntax::tree::{Data, Entries, Item, Shape, overriding};
-use crate::syntax::{Reading, Site, Span};
+use crate::syntax::words::{is_among, translate};
+use crate::syntax::{Site, Span};
 
 /// The resources that have keywords of their own, and those keywords.
 pub const BUILT_IN: &str = "CPU GPU memory object_store_memory";
@@ -29,103 +27,85 @@ pub const ACTOR_ONLY: &str = "lifetime get_if_exists max_restarts max_task_retri
 const TASK_ONLY: &str = "retry_exceptions _generator_backpressure_num_objects _num_objects_per_yield";
 const IN_GROUP: &str = "placement_group placement_group_bundle_index placement_group_capture_child_tasks";
 
-pub fn make(site: &Callsite, call: &Item, inherited: &[Item], reading: &mut Reading) -> Made {
-    let mut own: Vec<Item> = inherited.iter().filter(|option| is_among(option.key(), ALL_OPTIONS)).cloned().collect();
+/// `options` starts with those of the decorator.
+pub fn make(site: &Callsite, call: &Item, mut options: Entries, draft: &mut Draft) {
     for option in call.children() {
-        own.extend(accepted_as(option, call, site, reading).map(|keyword| option.named(keyword)));
-    }
-    let options = Item::map(overriding(&own), call.span());
-    let (mut fields, mut resources) = (Entries::default(), Entries::default());
-    for option in options.children() {
-        if let Some(name) = translate(option.key(), BUILT_IN_KEYWORDS, BUILT_IN) {
-            if !option.is_null() || (name == "CPU" && site.callee == Callee::Options) {
-                resources.put(name, option);
-            }
-        } else if option.key() == "resources" && option.is_map() {
-            // Those that Ray refuses here stay apart, for the record's rules to report.
-            let mut reserved = Entries::default();
-            for entry in option.children() {
-                if is_among(entry.key(), BUILT_IN) { &mut reserved } else { &mut resources }.0.push(entry.clone());
-            }
-            fields.put("customResources", &reserved.at(option.site()));
-        } else if option.key() == "resources" && !option.is_null() {
-            fields.put("customResources", option);
-        } else if let Some(field) = translate(option.key(), ALL_OPTIONS, FIELDS).filter(|_| !option.is_null()) {
-            fields.put(field, option);
+        if let Some(keyword) = accepted_as(option, call, site, draft) {
+            options.put(keyword, option);
         }
     }
-    fields.put("resources", &resources.at(Site { value: call.span(), ..Site::default() }));
-    scheduling(&options, &mut fields, reading);
-    rules::not_modelled(options.get("fallback_strategy"), reading);
-    let mut made = Made::of(fields, call, Form::Options);
-    if let Some(is_actor) = site.is_actor {
-        made.context.put_word("target", if is_actor { "actor" } else { "task" });
+    let (options, mut resources) = (Item::map(&overriding(&options.0), call.span()), Entries::default());
+    for option in options.children() {
+        let key = option.key();
+        // `num_cpus=None` takes away the CPU that a task has by default.
+        if option.is_null() && (key != "num_cpus" || site.callee != Callee::Options) {
+            continue;
+        }
+        if let Some(name) = translate(key, BUILT_IN_KEYWORDS, BUILT_IN) {
+            resources.put(name, option);
+        } else if key == "resources" {
+            // Those that Ray refuses here stay apart, for the record's rules to report.
+            let mut reserved = Entries::default();
+            for entry in option.children().iter().filter(|_| option.is_map()) {
+                if is_among(entry.key(), BUILT_IN) { &mut reserved } else { &mut resources }.add(entry);
+            }
+            let reserved = reserved.at(option.site());
+            draft.fields.put("customResources", if option.is_map() { &reserved } else { option });
+        } else if let Some(field) = translate(key, ALL_OPTIONS, FIELDS) {
+            draft.fields.put(field, option);
+        }
     }
-    made
+    draft.fields.put("resources", &resources.at(Site { value: call.span(), ..Site::default() }));
+    scheduling(&options, draft);
+    draft.leave_out(&options, "fallback_strategy");
+    if let Some(is_actor) = site.is_actor {
+        draft.context.put_word("target", if is_actor { "actor" } else { "task" });
+    }
+    draft.form = Form::Options;
 }
 
 /// The keyword that an option counts as. Whether the record's own fields suit a task or an actor is left to its rules.
-fn accepted_as<'a>(option: &'a Item, call: &Item, site: &Callsite, reading: &mut Reading) -> Option<&'a str> {
+fn accepted_as<'a>(option: &'a Item, call: &Item, site: &Callsite, draft: &mut Draft) -> Option<&'a str> {
     let key = option.key();
-    let (refusal, help) = match site.callee {
-        Callee::Method => return Some(key),
+    let (notice, only_for) = match (site.callee, site.is_actor) {
+        (Callee::Method, _) => return Some(key),
         _ if !is_among(key, ALL_OPTIONS) => {
-            let owner = if site.callee == Callee::Remote { "ray.remote" } else { ".options()" };
-            return rules::unknown_keyword(option, call, owner, ALL_OPTIONS, Effect::Rejects, reading);
+            return draft.unknown_keyword(option, call, &notices::UNKNOWN_KEYWORD, ALL_OPTIONS);
         }
-        Callee::Options if is_among(key, "max_calls concurrency_groups") => {
-            (" cannot be set in .options().", "Move it to the @ray.remote decorator.")
-        }
-        _ if site.is_actor == Some(true) && key == "concurrency_group" => {
-            (" is only for a call of an actor's method.", "Remove it.")
-        }
+        (Callee::Options, _) if is_among(key, "max_calls concurrency_groups") => (&notices::DECORATOR_ONLY, ""),
+        (_, Some(true)) if key == "concurrency_group" => (&notices::ONLY_FOR, "a call of an actor's method"),
         _ if translate(key, ALL_OPTIONS, FIELDS).is_some() => return Some(key),
-        _ if site.is_actor == Some(false) && is_among(key, ACTOR_ONLY) => {
-            (" is only for actors, and this is a task.", "Remove it.")
-        }
-        _ if site.is_actor == Some(true) && is_among(key, TASK_ONLY) => {
-            (" is only for tasks, and this is an actor.", "Remove it.")
-        }
+        (_, Some(false)) if is_among(key, ACTOR_ONLY) => (&notices::ONLY_FOR, "actors, and this is a task"),
+        (_, Some(true)) if is_among(key, TASK_ONLY) => (&notices::ONLY_FOR, "tasks, and this is an actor"),
         _ => return Some(key),
     };
-    rules::report(option, KEYWORD.problem(Effect::Rejects, [key, refusal].concat(), help), reading);
+    draft.report(notice, Some(option), only_for);
     None
 }
 
 /// Fills in the group and the bundle index, from `scheduling_strategy` or from the older keywords.
-fn scheduling(options: &Item, fields: &mut Entries, reading: &mut Reading) {
+fn scheduling(options: &Item, draft: &mut Draft) {
     let older = options.get("placement_group").filter(|group| group.as_str() != Some("default"));
     let Some(strategy) = options.get("scheduling_strategy") else {
-        return in_group(options, older.map_or(Span::default(), |group| group.site().entry), fields, reading);
+        return in_group(options, older.map_or(Span::default(), |group| group.site().entry), draft);
     };
-    if let Some(older) = older {
-        let (message, help) =
-            ("Ray takes either placement_group or scheduling_strategy, not both.", "Remove placement_group.");
-        rules::report(older, TWO_STRATEGIES.problem(Effect::Rejects, message, help), reading);
-    }
+    draft.report(&notices::GROUP_TWICE, older, strategy.key());
     match strategy.data() {
-        Data::Container(Shape::Call(name @ "PlacementGroupSchedulingStrategy"), _) => {
-            in_group(&by_parameter(strategy, name, IN_GROUP, reading), strategy.site().entry, fields, reading);
+        Data::Container(Shape::Call("PlacementGroupSchedulingStrategy"), _) => {
+            in_group(&by_parameter(strategy, IN_GROUP, draft), strategy.site().entry, draft);
         }
-        Data::Container(Shape::Call("placement_group"), _) => {
-            let (message, help) = (
-                "scheduling_strategy does not take a group itself.",
-                "Wrap it in PlacementGroupSchedulingStrategy(...).",
-            );
-            rules::report(strategy, KEYWORD.problem(Effect::Rejects, message, help), reading);
-        }
-        Data::Container(Shape::Call(_), _) => rules::not_modelled(Some(strategy), reading),
-        Data::Unknown(_) => fields.put("group", strategy),
-        _ => fields.put("schedulingStrategy", strategy),
+        Data::Container(Shape::Call("placement_group"), _) => draft.report(&notices::BARE_GROUP, Some(strategy), ""),
+        Data::Container(Shape::Call(_), _) => draft.report(&notices::LEFT_OUT, Some(strategy), ""),
+        _ => draft.fields.put(if strategy.is_unknown() { "group" } else { "schedulingStrategy" }, strategy),
     }
 }
 
 /// `entry` is the argument that has to go if the group is removed.
-fn in_group(arguments: &Item, entry: Span, fields: &mut Entries, reading: &mut Reading) {
+fn in_group(arguments: &Item, entry: Span, draft: &mut Draft) {
     if let Some(written) = arguments.get("placement_group").filter(|_| !entry.is_empty()) {
         let is_call = written.shape() == Some(Shape::Call("placement_group"));
-        let group = if is_call { group::make(written, false, reading).record } else { written.clone() };
-        fields.put("group", &group.entered(Span::default(), entry));
+        let group = if is_call { group::fields(written, false, draft).at(written.site()) } else { written.clone() };
+        draft.fields.put("group", &group.entered(Span::default(), entry));
     }
-    fields.put_some("bundleIndex", arguments.get("placement_group_bundle_index"));
+    draft.fields.put_some("bundleIndex", arguments.get("placement_group_bundle_index"));
 }

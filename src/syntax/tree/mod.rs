@@ -3,11 +3,16 @@
 //! A format picks from such a tree and builds its record in another, which is then written onto the tape once.
 
 use super::limits::{Limit, MAX_DEPTH, MAX_ITEMS, MAX_VALUES};
-use super::python::is_among;
-use super::{Builder, Site, Span};
-use crate::support::{Interner, parse_decimal};
+use super::{Site, Span};
+use crate::support::parse_decimal;
+use crate::syntax::words::is_among;
 use std::cell::Cell;
 use std::rc::Rc;
+
+mod entries;
+mod write;
+
+pub use entries::{Entries, inherit, merged, overriding};
 
 /// A long string counts as several values, since each copy of it may have to be read.
 const BYTES_IN_A_VALUE: usize = 32;
@@ -98,6 +103,12 @@ impl Data {
         Self::container(Shape::List, all)
     }
 
+    /// As a value that follows from what is written at `span`.
+    #[inline(never)]
+    pub fn derived(self, span: Span) -> Item {
+        self.at(Site::derived(span))
+    }
+
     #[inline(never)]
     pub fn at(self, site: Site) -> Item {
         Item(Rc::new(Parts { key: None, data: self, site, visits: Cell::new(0) }))
@@ -107,7 +118,7 @@ impl Data {
 impl Item {
     /// A number that follows from what is written at `span`.
     pub fn derived(number: f64, span: Span) -> Self {
-        Data::Float(number).at(Site::derived(span))
+        Data::Float(number).derived(span)
     }
 
     /// A string that is written nowhere.
@@ -115,14 +126,10 @@ impl Item {
         Data::String(text.into()).at(Site::default())
     }
 
-    /// A list that follows from what is written at `span`.
-    pub fn list(items: Vec<Self>, span: Span) -> Self {
-        Data::container(Shape::List, items).at(Site::derived(span))
-    }
-
     /// A map that follows from what is written at `span`.
-    pub fn map(entries: Vec<Self>, span: Span) -> Self {
-        Data::container(Shape::Map, entries).at(Site::derived(span))
+    #[inline(never)]
+    pub fn map(entries: &[Self], span: Span) -> Self {
+        Data::container(Shape::Map, entries.to_vec()).derived(span)
     }
 
     pub fn data(&self) -> &Data {
@@ -140,6 +147,12 @@ impl Item {
     #[inline(never)]
     pub fn key(&self) -> &str {
         self.0.key.as_deref().unwrap_or_default()
+    }
+
+    /// Where its key is or, if it has none, its value.
+    #[inline(never)]
+    pub fn key_span(&self) -> Span {
+        if self.0.site.key.is_empty() { self.span() } else { self.0.site.key }
     }
 
     /// The same value and key at another site.
@@ -243,6 +256,17 @@ impl Item {
         self.children().iter().find(|entry| is_among(entry.key(), keys) && !entry.is_null())
     }
 
+    /// The first item of a list. Anything else stands for itself.
+    #[inline(never)]
+    pub fn first_or_self(&self) -> &Self {
+        self.children().first().filter(|_| self.is_list()).unwrap_or(self)
+    }
+
+    #[inline(never)]
+    pub fn is_true(&self, key: &str) -> bool {
+        self.get(key).and_then(Self::truth) == Some(true)
+    }
+
     pub fn has(&self, keys: &str) -> bool {
         self.first_of(keys).is_some()
     }
@@ -257,111 +281,5 @@ impl Item {
     #[inline(never)]
     pub fn under(&self, keys: &str) -> &[Self] {
         self.dig(keys).map_or(&[], Self::children)
-    }
-
-    /// Writes it onto a tape. What is written more than once is marked as shared.
-    pub fn write(&self, out: &mut Builder) {
-        self.count_visits();
-        self.write_counted(out);
-    }
-
-    fn count_visits(&self) {
-        let is_first = |visits: &Cell<u8>| visits.replace(visits.get().saturating_add(1)) == 0;
-        match self.data() {
-            Data::Container(_, contents) if is_first(&contents.visits) => {
-                contents.children.iter().for_each(Self::count_visits);
-            }
-            _ => _ = is_first(&self.0.visits),
-        }
-    }
-
-    fn write_counted(&self, out: &mut Builder) {
-        let visits = if let Data::Container(_, contents) = self.data() { &contents.visits } else { &self.0.visits };
-        out.key(self.key()).site(Site { shared: self.site().shared || visits.get() > 1, ..self.site() });
-        match self.data() {
-            Data::Null => out.null(),
-            Data::Bool(value) => out.bool(*value),
-            Data::Integer(number) | Data::Float(number) => out.number(*number),
-            Data::String(text) => out.string(text),
-            Data::Unknown(name) => out.unknown(name),
-            Data::Foreign(description) => out.foreign(description),
-            Data::Past(limit) => out.refuse(*limit),
-            Data::Container(Shape::Tuple, _) => out.foreign("a tuple"),
-            Data::Container(Shape::Call(name), _) => out.unknown(name),
-            Data::Container(shape, contents) => {
-                if *shape == Shape::List {
-                    out.begin_list()
-                } else {
-                    out.begin_map()
-                }
-                for child in &contents.children {
-                    if !out.is_full() {
-                        child.write_counted(out);
-                    }
-                }
-                out.end();
-            }
-        }
-    }
-}
-
-/// One entry for each key: the last one given, in the place of the first.
-pub fn overriding(entries: &[Item]) -> Vec<Item> {
-    // Renaming or removing the later one would uncover the earlier.
-    merged(entries, |_, later| later.at(Site { key: Span::default(), ..later.site() }))
-}
-
-/// One entry for each key, made of all that are given for it.
-pub fn merged(entries: &[Item], combine: fn(&Item, &Item) -> Item) -> Vec<Item> {
-    let (mut keys, mut kept) = (Interner::default(), Vec::new());
-    for entry in entries {
-        match kept.get_mut(keys.intern(entry.key())) {
-            Some(earlier) => *earlier = combine(earlier, entry),
-            None => kept.push(entry.clone()),
-        }
-    }
-    kept
-}
-
-/// The entries of `base` as another map inherits them.
-pub fn inherit(base: &Item, entries: &mut Vec<Item>) {
-    entries.extend(base.children().iter().map(Item::shared));
-}
-
-/// The entries of a map that is being put together.
-#[derive(Default)]
-pub struct Entries(pub Vec<Item>);
-
-impl Entries {
-    #[inline(never)]
-    pub fn put(&mut self, key: &str, value: &Item) {
-        self.0.push(value.named(key));
-    }
-
-    #[inline(never)]
-    pub fn put_some(&mut self, key: &str, value: Option<&Item>) {
-        if let Some(value) = value {
-            self.put(key, value);
-        }
-    }
-
-    #[inline(never)]
-    pub fn put_number(&mut self, key: &str, number: f64, span: Span) {
-        self.put(key, &Item::derived(number, span));
-    }
-
-    #[inline(never)]
-    pub fn put_word(&mut self, key: &str, word: &str) {
-        self.put(key, &Item::word(word));
-    }
-
-    #[inline(never)]
-    pub fn get(&self, key: &str) -> Option<&Item> {
-        self.0.iter().rfind(|entry| entry.key() == key)
-    }
-
-    #[inline(never)]
-    pub fn at(self, site: Site) -> Item {
-        Data::container(Shape::Map, self.0).at(site)
     }
 }

@@ -1,0 +1,46 @@
+//! Tells from its looks what a text is.
+
+use super::logs;
+use crate::syntax::Span;
+use crate::syntax::python::{Evaluator, Fault, Tokens};
+use crate::syntax::words::{is_among, mentions};
+
+pub fn is_bracketed(text: &str) -> bool {
+    matches!(text.trim_start().as_bytes(), [b'{' | b'[', ..])
+}
+
+/// True if the first line that says anything starts as YAML does, or with a bracket and an unquoted key.
+pub fn looks_like_yaml(text: &str) -> bool {
+    let line = logs::lines(text).next().unwrap_or_default();
+    let rest = text.get(logs::span_of(line, text).start as usize..).unwrap_or_default();
+    let opened = logs::skip(rest, &|byte| byte == b'[' || byte == b'{' || byte.is_ascii_whitespace());
+    let rest = logs::skip(opened, &|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte));
+    let key = opened.get(..opened.len() - rest.len()).unwrap_or_default();
+    match rest.as_bytes() {
+        [b':'] | [b':', b' ' | b'\t' | b'\r' | b'\n' | 0xc2, ..] => {
+            let in_python = if is_bracketed(line) { " for " } else { " = " };
+            !is_among(key, " try else finally except") && !mentions(line, in_python)
+        }
+        _ => is_among(key, "- ---") || mentions(line, "%YAML"),
+    }
+}
+
+/// For a text in brackets that is not JSON: true if it is no Python either, so that JSON's reader should say why.
+pub fn is_meant_as_json(text: &str) -> bool {
+    let all = Span::new(0, text.len());
+    let tokens = Tokens::new(text, all);
+    let has = |words| tokens.all().any(|at| tokens.is(at, words));
+    let is_plain = !has("* + ( for None True False") && !mentions(text, "'") && !mentions(text, "#");
+    has("true false null") || (is_plain && Evaluator::standalone(text, all).is_err())
+}
+
+/// True if what looks like Ray's output is only quoted by a script.
+pub fn is_in_docstring(text: &str, span: Span) -> bool {
+    let before = Tokens::new(text, Span { start: 0, end: span.start });
+    matches!(before.fault, Some(Fault::Syntax(quote, _)) if Span { start: quote.end, end: quote.end + 2 }.of(text) == "\"\"")
+}
+
+/// True if a text that cannot be read was most likely meant for Ray.
+pub fn mentions_ray(text: &str) -> bool {
+    ["ray.io/", "bundles", "ray_actor_options", "llm_configs"].iter().any(|word| mentions(text, word))
+}
