@@ -4,6 +4,6 @@ mod parse;
 mod read;
 mod write;
 
-pub use parse::{parse, parse_part};
-pub use read::{ATTRIBUTE, read, site_of, text_of};
+pub use parse::{ATTRIBUTE, Element, parse};
+pub use read::read;
 pub use write::{Xml, escape, in_attribute, insert_after, insert_into};

@@ -1,116 +1,236 @@
-use crate::report::wording::quoted;
-use crate::report::{Effect, Words};
-use crate::support::Scan;
+//! From tokens to elements, with the checks that span several tokens.
+
+use crate::report::Effect;
+use crate::report::words::quoted;
+use crate::support::{Interner, Scan};
 use crate::syntax::limits::{Limit, MAX_DEPTH, MAX_ITEMS, MAX_TEXT_BYTES};
 use crate::syntax::reading::SYNTAX;
-use crate::syntax::{Reading, Span, Splice};
-use roxmltree::{Document, Error, ParsingOptions, TextPos};
+use crate::syntax::{Reading, Site, Span, Splice};
+use xmlparser::{ElementEnd, EntityDefinition, StrSpan, Token, Tokenizer};
 
-/// How many further references roxmltree follows from one in the document.
-const NESTED_REFERENCES: usize = 256;
+/// The bit of a site's style that marks an attribute. Its value span leaves out the quotes.
+pub const ATTRIBUTE: u8 = 1;
 
-/// The document that the whole text holds. `None` only after reporting why.
-pub fn parse<'a>(reading: &mut Reading<'a>) -> Option<Document<'a>> {
-    parse_part(reading, Span::new(0, reading.text().len()))
+/// An element or an attribute. In a document each is followed by all that it holds, attributes first.
+pub struct Element<'a> {
+    /// Without its prefix.
+    pub name: &'a str,
+    /// Its own text, with CDATA and without comments.
+    pub text: String,
+    /// Its content, its name and the whole. The content of `<a/>` is its `/>`.
+    pub site: Site,
+    /// How many elements and attributes it holds, at any depth.
+    pub size: usize,
 }
 
-/// The document in a part of the text. Its ranges count from the start of that part.
-pub fn parse_part<'a>(reading: &mut Reading<'a>, part: Span) -> Option<Document<'a>> {
+/// Why a document cannot be read. The message follows the markup at fault.
+#[derive(Clone, Copy)]
+enum Fault {
+    Malformed(&'static (&'static str, &'static str)),
+    ForeignEntity,
+    Past(Limit),
+}
+
+use Fault::Malformed;
+
+const STRAY: Fault = Malformed(&(
+    "is not well-formed XML",
+    "Look for a stray character, an unquoted or repeated attribute, or text outside the root element.",
+));
+const UNCLOSED: Fault = Malformed(&("is never closed", "Add its closing tag."));
+const MISMATCHED: Fault =
+    Malformed(&("does not close the element that is open", "Close that element first, or correct this name."));
+const LATE_DECLARATION: Fault =
+    Malformed(&("must be the very first thing in the file", "Remove what comes before it, even a blank line."));
+const BAD_COMMENT: Fault =
+    Malformed(&("is a comment that holds -- or is never closed", "XML allows -- only in the closing -->."));
+const BAD_REFERENCE: Fault = Malformed(&("holds an & that starts no known entity", "Write & as &amp;."));
+const BAD_PREFIX: Fault =
+    Malformed(&("has a prefix that is not declared", "Add its xmlns attribute to the root element."));
+const BUILT_IN: [(&str, &str); 5] = [("amp", "&"), ("lt", "<"), ("gt", ">"), ("quot", "\""), ("apos", "'")];
+
+#[derive(Default)]
+struct Parser<'a> {
+    /// Where the document starts in the text that spans refer to.
+    shift: usize,
+    /// Where the token at hand starts in the document.
+    at: usize,
+    elements: Vec<Element<'a>>,
+    /// The place of each open element, and its name as written.
+    open: Vec<(usize, &'a str)>,
+    /// Attribute names, and the last element that had each.
+    attributes: Interner,
+    owners: Vec<usize>,
+    entities: Interner,
+    /// `None` for an entity that is in another file, or that holds markup or references.
+    values: Vec<Option<&'a str>>,
+    expanded: usize,
+}
+
+/// The document in a part of the text, root first. `None` only after reporting why.
+pub fn parse<'a>(reading: &mut Reading<'a>, part: Span) -> Option<Vec<Element<'a>>> {
     let text = part.of(reading.text());
-    if most_entity_bytes(text) > MAX_TEXT_BYTES {
-        return reading.past_limit(Span::default(), Limit::Text);
-    }
-    // An element mostly comes with a run of blanks, which is a node too.
-    let options = ParsingOptions { allow_dtd: true, nodes_limit: 2 * MAX_ITEMS as u32, ..ParsingOptions::default() };
-    match Document::parse_with_options(text, options) {
-        Ok(document) if document.descendants().any(|node| node.ancestors().nth(MAX_DEPTH + 1).is_some()) => {
-            reading.past_limit(Span::default(), Limit::Depth)
-        }
-        Ok(document) => Some(document),
-        Err(Error::NodesLimitReached) => reading.past_limit(Span::default(), Limit::Items),
-        Err(error) => {
-            report(reading, part, &error);
-            None
-        }
-    }
-}
-
-/// An upper bound on the text that the document's own entities expand to.
-fn most_entity_bytes(text: &str) -> usize {
-    let (mut longest, mut fan_out) = (0, 1);
-    let mut rest = text;
-    while let Some((_, declaration)) = rest.cut("<!ENTITY") {
-        let literal = declaration.span(|byte| byte != b'"' && byte != b'\'').1.split_at_checked(1);
-        let Some((value, after)) = literal.and_then(|(quote, rest)| rest.cut(quote)) else {
-            // A stray mention, as in a comment, could hide a real declaration after it.
-            (longest, fan_out) = (text.len(), NESTED_REFERENCES);
-            break;
-        };
-        longest = longest.max(if value.has("<!ENTITY") { text.len() } else { value.len() });
-        if value.has("&") || longest == text.len() {
-            fan_out = NESTED_REFERENCES;
-        }
-        rest = after;
-    }
-    if longest == 0 { 0 } else { text.parts("&").count().saturating_mul(longest).saturating_mul(fan_out) }
-}
-
-fn report(reading: &mut Reading, part: Span, error: &Error) {
-    let text = part.of(reading.text());
-    let ends_early = matches!(error, Error::UnclosedRootNode | Error::UnexpectedEndOfStream | Error::NoRootNode);
-    let start =
-        if ends_early { text.cut_last("<").map_or(0, |(before, _)| before.len()) } else { offset(text, error.pos()) };
-    let rest = text.get(start..).unwrap_or_default();
-    let (inside, after) = rest.span(|byte| !b">\r\n".contains(&byte));
-    let length = inside.len() + usize::from(after.starts_with('>'));
-    let at = part.start as usize + start;
-    let (span, found) = (Span::new(at, at + length), quoted(rest.get(..length).unwrap_or_default()));
-    let (mut effect, mut fix) = (Effect::Rejects, None);
-    let (message, help): (Words, &str) = match error {
-        _ if ends_early => {
-            ("The XML ends before its elements are closed.".into(), "Add the missing end, such as </configuration>.")
-        }
-        Error::UnexpectedCloseTag(open, ..) => (
-            format!("{found} comes while the element {} is still open.", quoted(open)).into(),
-            "Close that element first, or correct this name.",
-        ),
-        Error::UnexpectedDeclaration(_) => {
-            let before = Span::new(part.start as usize, at);
-            if before.of(reading.text()).trim().is_empty() {
-                fix = reading.fix("Remove the blanks before it", true, Splice::new(before, ""));
-            }
-            (
-                "The XML declaration must be the very first thing in the file.".into(),
-                "Remove what comes before it, even a blank line.",
-            )
-        }
-        Error::UnknownEntityReference(name, _) if text.contains(&["<!ENTITY ", name, " "].concat()) => {
-            effect = Effect::Unknown;
-            (
-                format!("The entity {} is in another file, so nothing was checked.", quoted(name)).into(),
+    let mut parser = Parser { shift: part.start as usize, ..Parser::default() };
+    BUILT_IN.iter().for_each(|&(name, value)| parser.declare(name, Some(value)));
+    let (effect, &(fault, help)) = match parser.run(text) {
+        Ok(()) => return Some(parser.elements),
+        Err(Fault::Past(limit)) => return reading.past_limit(Span::default(), limit),
+        Err(Malformed(words)) => (Effect::Rejects, words),
+        Err(Fault::ForeignEntity) => (
+            Effect::Unknown,
+            &(
+                "uses an entity that is not plain text in this file, so nothing was checked",
                 "Paste its content in its place.",
-            )
-        }
-        Error::UnknownEntityReference(..) | Error::MalformedEntityReference(_) => {
-            (format!("{found} does not begin with an entity that XML knows.").into(), "Write & as &amp;.")
-        }
-        Error::InvalidComment(_) => {
-            ("This comment holds -- or is never closed.".into(), "XML allows -- only in the closing -->.")
-        }
-        Error::UnknownNamespace(prefix, _) => (
-            format!("The prefix {} is not declared.", quoted(prefix)).into(),
-            "Add its xmlns attribute to the root element.",
-        ),
-        _ => (
-            format!("The XML is not well-formed at {found}.").into(),
-            "Look for a stray character, an unquoted attribute, or text outside the one root element.",
+            ),
         ),
     };
+    let rest = text.get(parser.at..).unwrap_or_default().span(|byte| byte <= b' ').1;
+    let (inside, after) = rest.span(|byte| byte != b'>' && byte >= b' ');
+    let start = part.end as usize - rest.len();
+    let span = Span::new(start, start + inside.len() + usize::from(after.starts_with('>')));
+    let blanks = Splice::new(Span::new(parser.shift, start), "");
+    let fix = reading
+        .fix("Remove the blanks before it", true, blanks)
+        .filter(|_| parser.at == 0 && rest.starts_with("<?xml") && start > parser.shift);
+    let message = format!("{} {fault}.", quoted(span.of(reading.text())));
     reading.report(span, Vec::new(), SYNTAX.problem(effect, message, help).fix(fix));
+    None
 }
 
-fn offset(text: &str, position: TextPos) -> usize {
-    let line: usize = text.parts("\n").take(position.row.saturating_sub(1) as usize).map(|line| line.len() + 1).sum();
-    let letters = text.get(line..).unwrap_or_default().chars().take(position.col.saturating_sub(1) as usize);
-    line + letters.map(char::len_utf8).sum::<usize>()
+impl<'a> Parser<'a> {
+    fn run(&mut self, text: &'a str) -> Result<(), Fault> {
+        for token in Tokenizer::from(text) {
+            let Ok(token) = token else {
+                let rest = text.get(self.at..).unwrap_or_default().span(|byte| byte <= b' ').1;
+                return Err(if rest.starts_with("<?xml ") && rest.len() < text.len() {
+                    LATE_DECLARATION
+                } else if rest.starts_with("<!--") {
+                    BAD_COMMENT
+                } else {
+                    STRAY
+                });
+            };
+            let span = token.span();
+            self.at = span.start();
+            self.take(token, span)?;
+            self.at = span.end();
+        }
+        match self.open.last().and_then(|&(place, _)| self.elements.get(place)) {
+            Some(unclosed) => self.at = unclosed.site.entry.start as usize - self.shift,
+            None if self.elements.is_empty() => self.at = 0,
+            None => return Ok(()),
+        }
+        Err(if self.open.is_empty() { STRAY } else { UNCLOSED })
+    }
+
+    fn take(&mut self, token: Token<'a>, written: StrSpan<'a>) -> Result<(), Fault> {
+        let shift = self.shift;
+        let span = |part: StrSpan| Span::new(shift + part.start(), shift + part.end());
+        let (whole, (current, current_name)) = (span(written), self.open.last().copied().unwrap_or_default());
+        let count = self.elements.len();
+        match token {
+            Token::ElementStart { .. } | Token::Attribute { .. } if count >= MAX_ITEMS => {
+                return Err(Fault::Past(Limit::Items));
+            }
+            Token::ElementStart { .. } if self.open.len() >= MAX_DEPTH => return Err(Fault::Past(Limit::Depth)),
+            Token::ElementStart { local, .. } => {
+                self.open.push((count, written.as_str().get(1..).unwrap_or_default()));
+                let site = Site { key: Span { start: whole.start + 1, ..whole }, entry: whole, ..Site::default() };
+                self.elements.push(Element { name: local.as_str(), text: String::new(), site, size: 0 });
+            }
+            Token::Attribute { local, value, .. } => {
+                match self
+                    .owners
+                    .get_mut(self.attributes.intern(written.as_str().span(|byte| byte > b' ' && byte != b'=').0))
+                {
+                    Some(owner) if *owner == current => return Err(STRAY),
+                    Some(owner) => *owner = current,
+                    None => self.owners.push(current),
+                }
+                let site = Site { value: span(value), style: ATTRIBUTE, ..Site::default() };
+                self.elements.push(Element { name: local.as_str(), text: String::new(), site, size: 0 });
+                self.append(count, value.as_str(), true)?;
+            }
+            Token::ElementEnd { end, .. } => {
+                let element = self.elements.get_mut(current).ok_or(STRAY)?;
+                element.site.value = match end {
+                    ElementEnd::Open => Span { start: whole.end, ..whole },
+                    ElementEnd::Empty => whole,
+                    ElementEnd::Close(..)
+                        if written.as_str().get(2..).unwrap_or_default().span(|byte| byte > b' ' && byte != b'>').0
+                            != current_name =>
+                    {
+                        return Err(MISMATCHED);
+                    }
+                    ElementEnd::Close(..) => Span { end: whole.start, ..element.site.value },
+                };
+                (element.site.entry.end, element.size) = (whole.end, count - current - 1);
+                if current_name
+                    .cut(":")
+                    .is_some_and(|(prefix, _)| self.attributes.get(&["xmlns:", prefix].concat()).is_none())
+                {
+                    self.at = element.site.entry.start as usize - shift;
+                    return Err(BAD_PREFIX);
+                }
+                if !matches!(end, ElementEnd::Open) {
+                    self.open.pop();
+                }
+            }
+            Token::Text { text } | Token::Cdata { text, .. } => {
+                self.append(current, text.as_str(), matches!(token, Token::Text { .. }))?
+            }
+            Token::EntityDeclaration { name, definition, .. } => {
+                let value =
+                    if let EntityDefinition::EntityValue(value) = definition { Some(value.as_str()) } else { None };
+                self.declare(name.as_str(), value.filter(|value| value.is_all(|byte| byte != b'<' && byte != b'&')));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The first declaration of a name counts.
+    fn declare(&mut self, name: &str, value: Option<&'a str>) {
+        if self.entities.intern(name) == self.values.len() {
+            self.values.push(value);
+        }
+    }
+
+    /// Adds to an element's text, with each line end as a line feed.
+    fn append(&mut self, place: usize, mut rest: &str, has_references: bool) -> Result<(), Fault> {
+        let out = &mut self.elements.get_mut(place).ok_or(STRAY)?.text;
+        loop {
+            let (plain, special) = rest.span(|byte| byte != b'&' && byte != b'\r');
+            out.push_str(plain);
+            let Some((mark, after)) = special.split_at_checked(1) else { return Ok(()) };
+            rest = after;
+            if mark == "\r" {
+                out.push_str(if after.starts_with('\n') { "" } else { "\n" });
+            } else if !has_references {
+                out.push_str(mark);
+            } else {
+                let name;
+                (name, rest) = after.cut(";").ok_or(BAD_REFERENCE)?;
+                if let Some(number) = name.strip_prefix('#') {
+                    let (digits, radix) = number.strip_prefix('x').map_or((number, 10), |digits| (digits, 16));
+                    let code = i64::from_str_radix(digits, radix)
+                        .ok()
+                        .filter(|code| matches!(code, 9 | 10 | 13 | 32..=0x10ffff));
+                    out.push(code.and_then(|code| char::from_u32(code as u32)).ok_or(BAD_REFERENCE)?);
+                    continue;
+                }
+                let value = self
+                    .entities
+                    .get(name)
+                    .and_then(|id| self.values.get(id))
+                    .ok_or(BAD_REFERENCE)?
+                    .ok_or(Fault::ForeignEntity)?;
+                self.expanded += value.len();
+                if self.expanded > MAX_TEXT_BYTES {
+                    return Err(Fault::Past(Limit::Text));
+                }
+                out.push_str(value);
+            }
+        }
+    }
 }

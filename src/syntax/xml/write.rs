@@ -4,7 +4,7 @@ use crate::support::Scan;
 use crate::syntax::splice::{indentation, line_end, rotate, whole_lines};
 use crate::syntax::{Dialect, Node, Site, Span, Splice, Step, Tag, json};
 
-/// Edits elements whose sites come from `site_of`. A list is a run of elements with one name.
+/// Edits elements whose sites come from `parse`. A list is a run of elements with one name.
 pub struct Xml;
 
 impl Dialect for Xml {

@@ -30,7 +30,9 @@ pub(super) struct Sharing<'s> {
 
 /// The children of one parent, for one label.
 struct Siblings<'q, 'a> {
+    /// The queues from the place `first` on.
     queues: &'q mut [Queue<'a>],
+    first: usize,
     children: &'q [usize],
     label: usize,
 }
@@ -39,7 +41,10 @@ impl Siblings<'_, '_> {
     #[inline(never)]
     fn each(&mut self, visit: &mut dyn FnMut(&mut Share)) {
         for &child in self.children {
-            self.queues.get_mut(child).and_then(|queue| queue.share_mut(self.label)).map(&mut *visit);
+            self.queues
+                .get_mut(child.wrapping_sub(self.first))
+                .and_then(|queue| queue.share_mut(self.label))
+                .map(&mut *visit);
         }
     }
 }
@@ -59,22 +64,21 @@ impl Sharing<'_> {
                 share.vectors = [of_parent(share.figures.capacity), of_parent(share.figures.maximum)];
             }
         }
-        for id in 0..queues.len() {
-            let Some(parent) = queues.get(id).filter(|queue| !queue.children.is_empty()) else { continue };
-            let (children, shares) = (parent.children.clone(), parent.shares.clone());
-            for share in &shares {
-                let mut siblings = Siblings { queues, children: &children, label: share.label };
+        let (mut rest, mut first) = (queues, 0);
+        while let Some((parent, later)) = rest.split_first_mut() {
+            first += 1;
+            for share in parent.shares.iter().filter(|_| !parent.children.is_empty()) {
+                let mut siblings = Siblings { queues: later, first, children: &parent.children, label: share.label };
                 if self.is_legacy {
-                    self.share_legacy(&mut siblings, &share.figures, id == 0);
+                    self.share_legacy(&mut siblings, &share.figures, parent.parent.is_none());
                 } else {
                     (0..self.limits.types.len()).for_each(|slot| self.share_mixed(&mut siblings, &share.figures, slot));
                 }
             }
-            for &child in children.iter().filter(|_| !self.is_legacy) {
-                if let Ok([parent, child]) = queues.get_disjoint_mut([id, child]) {
-                    self.derive_mixed(child, parent);
-                }
+            for &child in parent.children.iter().filter(|_| !self.is_legacy) {
+                later.get_mut(child.wrapping_sub(first)).into_iter().for_each(|child| self.derive_mixed(child, parent));
             }
+            rest = later;
         }
     }
 

@@ -1,6 +1,6 @@
 use crate::check::{Checked, Checker, NoContext, Ordered, Record, Shape, Unit, order_by_fields, present, stable_hash};
 use crate::report::wording::{numeral, shortest};
-use crate::report::words::{Word, float, percent};
+use crate::report::words::{Word, float};
 use crate::report::{Effect, Example, Rule};
 use crate::syntax::Node;
 use crate::yarn::Resource;
@@ -40,6 +40,8 @@ pub(super) const CONTRADICTION: Rule = Rule {
     bad: Example::of(QueueConfigurations::KIND, r#"{"absoluteCapacity": 0.7, "absoluteMaxCapacity": 0.5}"#),
     good: Example::of(QueueConfigurations::KIND, r#"{"absoluteCapacity": 0.5, "absoluteMaxCapacity": 0.7}"#),
 };
+
+const ABOVE_MAXIMUM: &str = "A queue cannot be guaranteed more than it may use.";
 
 /// What a queue has of one label. The five numbers are fractions, so 1 is 100%, and a field that is left out is 0.
 ///
@@ -106,46 +108,53 @@ impl Record for QueueConfigurations {
 }
 
 fn read(node: Node, cx: &mut Checker) -> Option<QueueConfigurations> {
-    let fields = cx.fields(node, &SHAPE)?.map(present);
-    let (mut fractions, mut resources) = ([0.0f32; 5], <[Resource; 4]>::default());
-    // Fields that are given and have no problem of their own; only those are compared.
-    let mut sound = [None; 9];
-    let mut is_readable = true;
-    for ((place, field), sound) in fields.into_iter().enumerate().zip(&mut sound) {
-        let Some(field) = field else { continue };
-        let is_sound = match (fractions.get_mut(place), resources.get_mut(place.wrapping_sub(5))) {
-            (Some(fraction), _) => cx.number(field, Unit::Count).map(|number| {
-                *fraction = number as f32;
-                check_fraction(field, *fraction, cx)
-            }),
-            (_, resource) => Resource::from_node(field, cx).zip(resource).map(|(read, resource)| {
-                read.warn_if_negative(field, cx);
-                *resource = read;
-                true
-            }),
-        };
-        is_readable &= is_sound.is_some();
-        *sound = Some(field).filter(|_| is_sound == Some(true));
+    let fields = cx.fields(node, &SHAPE)?;
+    let (mut record, mut is_readable) = (QueueConfigurations::default(), true);
+    let QueueConfigurations {
+        capacity, absolute_capacity, max_capacity, absolute_max_capacity, max_am_percentage, ..
+    } = &mut record;
+    // Only fields that are given, and have no problem of their own, are compared.
+    let mut sound = [None; 5];
+    for (place, fraction) in
+        [capacity, absolute_capacity, max_capacity, absolute_max_capacity, max_am_percentage].iter_mut().enumerate()
+    {
+        let (Some(field), Some(sound)) = (present(*fields.get(place)?), sound.get_mut(place)) else { continue };
+        let number = cx.number(field, Unit::Count);
+        (**fraction, is_readable) = (number.unwrap_or(0.0) as f32, is_readable && number.is_some());
+        *sound = (number.is_some() && check_fraction(field, **fraction, cx)).then_some((field, **fraction));
     }
-    check_fractions(&sound, &fractions, cx);
-    for (pair, fields) in resources.chunks(2).zip(sound.get(5..)?.chunks(2)) {
-        if let ([least, most], &[Some(least_field), Some(most_field)]) = (pair, fields) {
-            check_resources((least_field, least), (most_field, most), cx);
-        }
+    check_fractions(&sound, cx);
+    let [.., effective_min, effective_max, configured_min, configured_max] = fields;
+    let effective = [&mut record.effective_min_capacity, &mut record.effective_max_capacity];
+    is_readable &= read_range([effective_min, effective_max], effective, cx);
+    let configured = [&mut record.configured_min_capacity, &mut record.configured_max_capacity];
+    is_readable &= read_range([configured_min, configured_max], configured, cx);
+    is_readable.then_some(record)
+}
+
+/// Reads a minimum and its maximum, and says whether both could be read.
+#[inline(never)]
+fn read_range(fields: [Option<Node>; 2], [least, most]: [&mut Resource; 2], cx: &mut Checker) -> bool {
+    let mut read = |field: Option<Node>, resource: &mut Resource| {
+        let Some(field) = present(field) else { return true };
+        Resource::from_node(field, cx)
+            .inspect(|read| read.warn_if_negative(field, cx))
+            .map(|read| *resource = read)
+            .is_some()
+    };
+    let is_readable = read(fields[0], least) & read(fields[1], most);
+    // A maximum of nothing is one that is not set.
+    let [Some(field), Some(other)] = fields else { return is_readable };
+    let is_set = most.memory != 0 || most.v_cores != 0;
+    let excess = match least.others().find(|&(name, amount)| amount > most.other(name)) {
+        _ if least.memory > most.memory => Some(("MB", least.memory, most.memory)),
+        _ if least.v_cores > most.v_cores => Some(("vCores", least.v_cores.into(), most.v_cores.into())),
+        custom => custom.map(|(name, amount)| (name, amount, most.other(name))),
+    };
+    if let Some((name, least, most)) = excess.filter(|_| is_set) {
+        contradict(field, Word::Amount(least, name), other, Word::Amount(most, name), ABOVE_MAXIMUM, cx);
     }
-    let [capacity, absolute_capacity, max_capacity, absolute_max_capacity, max_am_percentage] = fractions;
-    let [effective_min_capacity, effective_max_capacity, configured_min_capacity, configured_max_capacity] = resources;
-    is_readable.then_some(QueueConfigurations {
-        capacity,
-        absolute_capacity,
-        max_capacity,
-        absolute_max_capacity,
-        max_am_percentage,
-        effective_min_capacity,
-        effective_max_capacity,
-        configured_min_capacity,
-        configured_max_capacity,
-    })
+    is_readable
 }
 
 fn check_fraction(field: Node, fraction: f32, cx: &mut Checker) -> bool {
@@ -153,22 +162,19 @@ fn check_fraction(field: Node, fraction: f32, cx: &mut Checker) -> bool {
         return true;
     }
     let message = format!("{} is {}, but it is a fraction from 0 to 1.", field.key(), float(fraction));
-    let meant = shortest((shortest(fraction) / 100.0) as f32);
-    let problem = match (0.0..=1.0).contains(&meant) {
-        true => FRACTION
-            .problem(Effect::None, message, format!("Write {} for {}%.", numeral(meant), percent(meant as f32)))
-            .fix(field.set(meant).offered(format!("Change it to {}", numeral(meant)))),
-        false => FRACTION.problem(Effect::None, message, "Write 0.7 for 70%."),
-    };
-    cx.report(field, problem);
+    let meant = (shortest(fraction) / 100.0) as f32;
+    let fix = field
+        .set(shortest(meant))
+        .offered(format!("Change it to {}", float(meant)))
+        .filter(|_| (0.0..=1.0).contains(&meant));
+    cx.report(field, FRACTION.problem(Effect::None, message, "Write 0.7 for 70%.").fix(fix));
     false
 }
 
-fn check_fractions(fields: &[Option<Node>], fractions: &[f32], cx: &mut Checker) {
-    const ABOVE_MAXIMUM: &str = "A queue cannot be guaranteed more than it may use.";
+fn check_fractions(sound: &[Option<(Node, f32)>], cx: &mut Checker) {
     const ABOVE_SHARE: &str =
         "A queue's part of the cluster is its part of the parent times the parent's, so it cannot be larger.";
-    let given = |place: usize| Some((fields.get(place).copied()??, *fractions.get(place)?));
+    let given = |place: usize| *sound.get(place)?;
     // A capacity of 0 is what Hadoop reports for a weight, and it bounds nothing.
     let pairs = [(1, 3, ABOVE_MAXIMUM), (0, 2, ABOVE_MAXIMUM), (1, 0, ABOVE_SHARE), (3, 2, ABOVE_SHARE)];
     let mut is_above_maximum = false;
@@ -178,25 +184,6 @@ fn check_fractions(fields: &[Option<Node>], fractions: &[f32], cx: &mut Checker)
             is_above_maximum = true;
             contradict(field, float(least), other, float(most), help, cx);
         }
-    }
-}
-
-fn check_resources((field, least): (Node, &Resource), (other, most): (Node, &Resource), cx: &mut Checker) {
-    // A maximum of nothing is one that is not set.
-    if *most == Resource::default() {
-        return;
-    }
-    let standard = [("MB", least.memory, most.memory), ("vCores", least.v_cores.into(), most.v_cores.into())];
-    let mut amounts = standard.into_iter().chain(least.others().map(|(name, amount)| (name, amount, most.other(name))));
-    if let Some((name, least, most)) = amounts.find(|(_, least, most)| least > most) {
-        contradict(
-            field,
-            Word::Amount(least, name),
-            other,
-            Word::Amount(most, name),
-            "Lower the first, or raise the second.",
-            cx,
-        );
     }
 }
 
@@ -217,15 +204,12 @@ impl Ordered for QueueConfigurations {
     }
 
     fn tie_break<'a>(&'a self, other: &'a Self) -> Option<(&'a str, Ordering)> {
-        let masters = rank(self.max_am_percentage).cmp(&rank(other.max_am_percentage));
-        let resources = self.resources().into_iter().zip(other.resources()).map(|(own, other)| own.cmp(other));
-        SHAPE
-            .names
-            .iter()
-            .copied()
-            .skip(4)
-            .zip([masters].into_iter().chain(resources))
-            .find(|(_, ordering)| ordering.is_ne())
+        let (mut place, mut ordering) = (4, rank(self.max_am_percentage).cmp(&rank(other.max_am_percentage)));
+        while ordering.is_eq() {
+            ordering = self.resources().get(place - 4)?.cmp(other.resources().get(place - 4)?);
+            place += 1;
+        }
+        Some((SHAPE.names.get(place)?, ordering))
     }
 
     fn hash_code(&self) -> i32 {

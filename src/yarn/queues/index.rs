@@ -2,8 +2,8 @@
 
 use super::keys::{self, Holds, Key, LABELS, LOCAL, PREFIX};
 use super::model::NO_LABEL;
-use crate::support::Interner;
 use crate::support::Scan;
+use crate::support::{Interner, sort_by};
 use crate::yarn::settings::{Entry, Settings, java};
 
 /// The keys of one queue, of one of its labels, or of the scheduler as a whole.
@@ -13,6 +13,8 @@ pub(super) struct Scope<'a> {
     pub keys: Vec<(Key, &'a Entry<'a>)>,
     /// For a queue: each label that it has keys for, with that label's scope and its first key.
     pub labels: Vec<(usize, usize, &'a Entry<'a>)>,
+    /// For a queue: the labels in its `accessible-node-labels`, in order of id.
+    pub access: Vec<usize>,
     pub user_weights: Vec<(&'a str, &'a Entry<'a>)>,
     /// Keys that end in no name that we know.
     pub strangers: Vec<&'a Entry<'a>>,
@@ -85,10 +87,12 @@ impl<'a> Index<'a> {
             }
         }
         // Labels that only appear in a list come last, so that the declared ones are numbered from 1 without a gap.
-        for scope in &index.scopes {
+        for scope in &mut index.scopes {
             for label in java::items(scope.text(Key::Access).unwrap_or_default(), ",") {
-                index.labels.intern(label);
+                scope.access.push(index.labels.intern(label));
             }
+            sort_by(&mut scope.access, usize::cmp);
+            scope.access.dedup();
         }
         index
     }

@@ -7,10 +7,9 @@ use super::model::{Inherited, Queue};
 use crate::report::words::{named, quoted};
 use crate::report::{Effect, Rule};
 use crate::support::Scan;
-use crate::support::sort_by;
+
 use crate::yarn::settings::rules::two_queues;
 use crate::yarn::settings::{Amounts, Entry, Limits, java, units};
-use std::rc::Rc;
 
 pub(super) const LABEL_ACCESS: Rule = Rule {
     id: "yarn/label-access",
@@ -77,24 +76,24 @@ pub(super) fn read<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: Option<&Que
     Inherited { access, default_label, is_stopped, maximum_allocation, maximum_lifetime }
 }
 
-fn access<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: &Queue) -> Option<Rc<[usize]>> {
-    let Some(text) = queue.scope.text(Key::Access) else { return parent.inherited.access.clone() };
-    let names = java::items(text, ",");
-    let mut labels: Vec<usize> = names.iter().filter_map(|name| judge.index.labels.get(name)).collect();
-    sort_by(&mut labels, usize::cmp);
-    labels.dedup();
-    let is_any = names.contains(&"*");
-    for name in names.iter().filter(|name| !judge.index.labels.get(name).is_some_and(|label| parent.may_use(label))) {
-        let message =
-            format!("{} asks for access to {}, which its parent does not have.", named(&queue.path), quoted(name));
-        let problem = LABEL_ACCESS.problem(
-            Effect::Rejects,
-            message,
-            "Add it to the parent's accessible-node-labels, or remove it here.",
-        );
-        judge.report(queue.get(Key::Access), problem);
+fn access<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: &Queue<'a>) -> Option<&'a [usize]> {
+    if queue.scope.text(Key::Access).is_none() {
+        return parent.inherited.access;
     }
-    (!is_any).then(|| labels.into())
+    let (mut listed, any) = (Some(queue.scope.access.as_slice()), judge.index.labels.get("*"));
+    for &label in &queue.scope.access {
+        listed = listed.filter(|_| Some(label) != any);
+        if !parent.may_use(label) {
+            let message = format!(
+                "{} asks for access to {}, which its parent does not have.",
+                named(&queue.path),
+                judge.label(label)
+            );
+            let help = "Add it to the parent's accessible-node-labels, or remove it here.";
+            judge.report(queue.get(Key::Access), LABEL_ACCESS.problem(Effect::Rejects, message, help));
+        }
+    }
+    listed
 }
 
 /// `Some(true)` for STOPPED and `Some(false)` for RUNNING.

@@ -72,7 +72,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Reports a problem that rests on more than the value of `entry`, and so on anything that could not be read.
-    pub fn report(&self, entry: Option<&Entry<'a>>, problem: Problem) {
+    pub fn report(&self, entry: Option<&Entry>, problem: Problem) {
         match problem.effect {
             Effect::Rejects if self.index.is_uncertain => {
                 self.settings.report_on(entry, Settings::unconfirmed(problem))
@@ -84,14 +84,14 @@ impl<'a> Judge<'a> {
 
     /// As `report`, unless the entry has a problem already.
     #[inline(never)]
-    pub fn report_once(&self, entry: Option<&Entry<'a>>, problem: Problem) {
+    pub fn report_once(&self, entry: Option<&Entry>, problem: Problem) {
         if !entry.is_some_and(Entry::is_reported) {
             self.report(entry, problem);
         }
     }
 
     /// As `report`, for a refusal that rests on yarn-site.xml. Without the settings it is a warning.
-    pub fn report_by_default(&self, entry: Option<&Entry<'a>>, mut problem: Problem) {
+    pub fn report_by_default(&self, entry: Option<&Entry>, mut problem: Problem) {
         if !self.defaults_bind {
             self.wants_settings.set(true);
             problem.help =

@@ -6,7 +6,7 @@ use super::model::{Queue, Role};
 use super::tree::{Named, Tree};
 use crate::report::words::{named, quoted};
 use crate::report::{Effect, Rule, Within};
-use crate::support::Interner;
+use crate::support::{Interner, Scan};
 use crate::syntax::{Node, Reading, Tag, Text, json};
 use crate::yarn::settings::rules::two_queues;
 use crate::yarn::settings::{Classes, Entry, java};
@@ -39,15 +39,21 @@ pub(super) fn check<'a>(judge: &Judge<'a>, tree: &Tree<'a>) {
     let refuse = |entry, message: String, help: &'static str| {
         judge.settings.report(entry, QUEUE_MAPPING.problem(Effect::Rejects, message, help))
     };
-    for (entry, item, parts) in items(judge.global.get(Key::Workflows)) {
-        if !matches!(*parts, [_, _, priority] if java::parse_int(priority).is_some()) {
-            refuse(
-                entry,
-                format!("The workflow mapping {} is malformed.", quoted(item)),
-                "Write workflow:queue:priority, with a whole number last.",
-            );
+    // Hands the colon-separated parts of each item of a list to `takes`.
+    let each = |entry: Option<&Entry>, form: &str, takes: &dyn Fn(&Entry, &[&str]) -> bool| {
+        let Some(entry) = entry else { return };
+        for line in entry.text().unwrap_or_default().parts("\n") {
+            for item in java::items(line, ",").iter().filter(|item| !takes(entry, &java::items(item, ":"))) {
+                let message = format!("The mapping {} is malformed.", quoted(item));
+                judge.settings.report(entry, QUEUE_MAPPING.problem(Effect::Rejects, message, format!("Write {form}.")));
+            }
         }
-    }
+    };
+    each(
+        judge.global.get(Key::Workflows),
+        "workflow:queue:priority",
+        &|_, parts| matches!(parts, [_, _, priority] if java::parse_int(priority).is_some()),
+    );
     let (mut rules, mut uses_mappings) = (Interner::default(), false);
     if let Some(entry) = judge.settings.entry(PLACEMENT) {
         for rule in java::tokens(entry.text().unwrap_or_default()) {
@@ -66,24 +72,17 @@ pub(super) fn check<'a>(judge: &Judge<'a>, tree: &Tree<'a>) {
     let mappings = Mappings { judge, tree, find: &find };
     match format.and_then(|entry| Some((entry, entry.text()?))) {
         None | Some((_, "legacy")) => {
-            for (entry, item, parts) in items(judge.global.get(Key::Mappings)) {
-                match *parts {
-                    ["u" | "g", _, target] => mappings.check_target(entry, target),
-                    _ => refuse(
-                        entry,
-                        format!("The mapping {} is malformed.", quoted(item)),
-                        "Write u:user:queue or g:group:queue.",
-                    ),
-                }
-            }
-            for (entry, item, parts) in items(by_name) {
-                match *parts {
-                    [_, target] => mappings.check_target(entry, target),
-                    _ => {
-                        refuse(entry, format!("The mapping {} is malformed.", quoted(item)), "Write application:queue.")
-                    }
-                }
-            }
+            let leads = |entry: &Entry, target: &str| {
+                mappings.check_target(entry, target);
+                true
+            };
+            let by_user = judge.global.get(Key::Mappings);
+            each(
+                by_user,
+                "u:user:queue or g:group:queue",
+                &|entry, parts| matches!(parts, ["u" | "g", _, target] if leads(entry, target)),
+            );
+            each(by_name, "application:queue", &|entry, parts| matches!(parts, [_, target] if leads(entry, target)));
         }
         Some((_, "json")) => mappings.check_json(),
         Some((entry, other)) => refuse(
@@ -92,16 +91,6 @@ pub(super) fn check<'a>(judge: &Judge<'a>, tree: &Tree<'a>) {
             "Write legacy or json, in lower case.",
         ),
     }
-}
-
-/// Each item of a list, whole and split at its colons.
-fn items<'a>(entry: Option<&'a Entry<'a>>) -> Vec<(&'a Entry<'a>, &'a str, Vec<&'a str>)> {
-    let Some(entry) = entry else { return Vec::new() };
-    let mut items = Vec::new();
-    for line in java::items(entry.text().unwrap_or_default(), "\n") {
-        items.extend(java::items(line, ",").into_iter().map(|item| (entry, item, java::items(item, ":"))));
-    }
-    items
 }
 
 impl<'a> Mappings<'_, '_, 'a> {
@@ -142,7 +131,7 @@ impl<'a> Mappings<'_, '_, 'a> {
         }
     }
 
-    fn check_target(&self, entry: &Entry<'a>, target: &str) {
+    fn check_target(&self, entry: &Entry, target: &str) {
         let Some((fault, mut help)) = self.fault(target).map(|(fault, help)| (fault, help.to_owned())) else { return };
         if matches!((self.find)(target), Named::None) && self.judge.settings.finding_count() < MOST_SUGGESTIONS {
             help = self.tree.nearest(target).map_or(help, |name| format!("Did you mean {}?", named(name)));

@@ -25,7 +25,7 @@ mod written;
 
 pub use configurations::QueueConfigurations;
 pub(crate) use lookup::{Lookup, QueueFacts, resolve};
-pub use outcome::{CapacityMode, ChangeKind, QueueChange, QueueLayout, QueueNode, WrittenShare};
+pub use outcome::{ChangeKind, QueueChange, QueueLayout, QueueNode, WrittenShare};
 pub use scheduler::{CapacityScheduler, SchedulerContext};
 
 use super::settings::formats;

@@ -34,10 +34,10 @@ pub(super) struct Queue<'a> {
 }
 
 /// What a queue takes from its parent, unless it has a key of its own.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Inherited<'a> {
     /// The labels that it may use, in order of id. `None` is every label.
-    pub access: Option<std::rc::Rc<[usize]>>,
+    pub access: Option<&'a [usize]>,
     pub default_label: Option<&'a Entry<'a>>,
     pub is_stopped: bool,
     pub maximum_allocation: Amounts,
@@ -45,7 +45,6 @@ pub(super) struct Inherited<'a> {
 }
 
 /// One queue's part of one label.
-#[derive(Clone)]
 pub(super) struct Share<'a> {
     pub label: usize,
     pub scope: &'a Scope<'a>,
@@ -65,7 +64,7 @@ pub(super) struct Share<'a> {
 }
 
 /// The nine fields of a queue's record, in slots.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Figures {
     pub capacity: f32,
     pub absolute: f32,
@@ -134,7 +133,7 @@ impl<'a> Queue<'a> {
 
     #[inline(never)]
     pub fn may_use(&self, label: usize) -> bool {
-        label == NO_LABEL || self.inherited.access.as_ref().is_none_or(|labels| labels.binary_search(&label).is_ok())
+        label == NO_LABEL || self.inherited.access.is_none_or(|labels| labels.binary_search(&label).is_ok())
     }
 }
 

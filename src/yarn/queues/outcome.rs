@@ -3,11 +3,11 @@
 use super::QueueConfigurations;
 use super::judge::Judge;
 use super::keys::Key;
-use super::model::{Figures, NO_LABEL, Queue, Share};
+use super::model::{Figures, NO_LABEL};
 use super::tree::Tree;
-use super::vector::Measure;
+
 use crate::support::Interner;
-use crate::yarn::settings::{Calculator, Entries, Entry, Limits};
+use crate::yarn::settings::{Entries, Entry, Limits};
 use serde::Serialize;
 
 /// The queues that a configuration makes. A refused one gets a best effort, so that it can still be drawn.
@@ -21,8 +21,7 @@ pub struct QueueLayout {
     pub tree: Vec<QueueNode>,
     /// Every label that a key is for, after `""`.
     pub labels: Vec<String>,
-    pub legacy_mode: bool,
-    pub calculator: Calculator,
+
     /// False when the figures rest on an include, the environment or a calculator that is not Hadoop's.
     pub certain: bool,
     /// For a refresh, each queue whose guarantee or maximum moves.
@@ -47,22 +46,10 @@ pub struct QueueNode {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct WrittenShare {
-    pub mode: CapacityMode,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub capacity: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub maximum: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum CapacityMode {
-    Percentage,
-    Weight,
-    Absolute,
-    /// Resources are measured in different ways.
-    Mixed,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -92,16 +79,20 @@ pub(super) fn layout(judge: &Judge, tree: &Tree) -> QueueLayout {
     let mut certain = !judge.index.is_uncertain && !judge.limits.is_calculator_foreign;
     for queue in &tree.queues {
         let (mut records, mut shares) = (Vec::with_capacity(1), Vec::with_capacity(1));
-        for label in reported_labels(queue) {
-            records.push((labels.resolve(label).into(), record(queue.figures(label), judge.limits)));
+        let mut report =
+            |label| records.push((labels.resolve(label).into(), record(queue.figures(label), judge.limits)));
+        // Hadoop reports the labels that a queue lists or, if it may use any, those that it has keys for.
+        for share in queue.shares.iter().filter(|share| share.label == NO_LABEL || queue.inherited.access.is_none()) {
+            report(share.label);
         }
+        queue.inherited.access.unwrap_or_default().iter().for_each(|&label| report(label));
         for share in &queue.shares {
             let (capacity, maximum) = (share.scope.get(Key::Capacity), share.scope.get(Key::Maximum));
             certain &= [capacity, maximum].iter().flatten().all(|entry| entry.text().is_some());
             let written = |entry: Option<&Entry>| entry.map(|entry| entry.written().into());
             shares.push((
                 labels.resolve(share.label).into(),
-                WrittenShare { mode: mode(share), capacity: written(capacity), maximum: written(maximum) },
+                WrittenShare { capacity: written(capacity), maximum: written(maximum) },
             ));
         }
         queues.push((queue.path.clone(), Entries(records)));
@@ -114,32 +105,11 @@ pub(super) fn layout(judge: &Judge, tree: &Tree) -> QueueLayout {
             shares: Entries(shares),
         });
     }
-    QueueLayout {
-        queues: Entries(queues),
-        tree: nodes,
-        labels: labels.iter().take(judge.index.declared.len() + 1).map(String::from).collect(),
-        legacy_mode: judge.is_legacy,
-        calculator: judge.limits.calculator,
-        certain,
-        changes: None,
+    let mut declared = Vec::new();
+    for label in 0..=judge.index.declared.len() {
+        declared.push(labels.resolve(label).into());
     }
-}
-
-/// The labels that a queue lists or, if it may use any, those that it has keys for.
-fn reported_labels(queue: &Queue) -> Vec<usize> {
-    match &queue.inherited.access {
-        Some(listed) => [&[NO_LABEL], &**listed].concat(),
-        None => queue.shares.iter().map(|share| share.label).collect(),
-    }
-}
-
-fn mode(share: &Share) -> CapacityMode {
-    match &share.vectors[0] {
-        vector if vector.is_all(Measure::Weight) => CapacityMode::Weight,
-        vector if vector.is_all(Measure::Absolute) => CapacityMode::Absolute,
-        vector if vector.has(Measure::Weight) || vector.has(Measure::Absolute) => CapacityMode::Mixed,
-        _ => CapacityMode::Percentage,
-    }
+    QueueLayout { queues: Entries(queues), tree: nodes, labels: declared, certain, changes: None }
 }
 
 fn record(figures: &Figures, limits: &Limits) -> QueueConfigurations {

@@ -4,6 +4,7 @@ use super::auto_creation::TEMPLATE;
 use super::index::Scope;
 use super::judge::Judge;
 use super::keys::{self, GLOBAL, Key, LABEL, LABELS, NAMES, PREFIX, QUEUE};
+use super::model::Queue;
 use super::tree::Tree;
 use super::values::places;
 use crate::report::wording::counted;
@@ -166,18 +167,12 @@ fn check_orphans<'a>(judge: &Judge<'a>, tree: &Tree, scope: &Scope<'a>, path: &s
     let is_created = tree.at(parent).is_some_and(|parent| parent.is_flexible);
     let has_tree = tree.queues.len() > 1 || !judge.settings.has_error();
     let Some(&first) = entries.first().filter(|_| !is_created && has_tree && !judge.index.is_uncertain) else { return };
-    let mut meant = None;
-    if judge.settings.finding_count() < MOST_GUESSES {
-        let paths: Vec<&str> = tree.paths.iter().collect();
-        let is_namesake = |known: &&str| known.last_part(".").eq_ignore_ascii_case(name);
-        let siblings: Vec<&str> = paths
-            .iter()
-            .map(|known| known.cut_last(".").filter(|(above, _)| *above == parent).unwrap_or_default().1)
-            .collect();
-        meant = closest(name, &siblings)
-            .or_else(|| paths.iter().position(is_namesake))
-            .and_then(|place| paths.get(place).copied());
-    }
+    let is_meant = |queue: &&Queue| {
+        let is_sibling = queue.parent.is_some_and(|above| tree.paths.resolve(above) == parent);
+        queue.name() == name || (is_sibling && closest(name, &[queue.name()]).is_some())
+    };
+    let may_guess = judge.settings.finding_count() < MOST_GUESSES && !was_queue;
+    let meant = tree.queues.iter().take_while(|_| may_guess).find(is_meant).map(|queue| queue.path.as_str());
     let help = match meant {
         Some(meant) => format!("Did you mean {}?", named(meant)),
         None if path.starts_with("root.") => {

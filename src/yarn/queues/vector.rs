@@ -20,7 +20,7 @@ pub(super) struct Part {
 }
 
 /// A part for each resource.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) enum Vector {
     #[default]
     Unset,

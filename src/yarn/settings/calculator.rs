@@ -2,15 +2,11 @@
 
 use std::cmp::Ordering;
 
-use serde::Serialize;
-
 use super::amounts::slot_of;
 
 /// The resource calculator that a scheduler uses.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum Calculator {
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Calculator {
     /// Sees memory only.
     #[default]
     Default,
@@ -19,7 +15,7 @@ pub enum Calculator {
 }
 
 impl Calculator {
-    pub(crate) fn compare(self, cluster: &[i64], a: &[i64], b: &[i64]) -> Ordering {
+    pub fn compare(self, cluster: &[i64], a: &[i64], b: &[i64]) -> Ordering {
         if self == Self::Default {
             return slot_of(a, 0).cmp(&slot_of(b, 0));
         }
@@ -39,7 +35,7 @@ impl Calculator {
     }
 
     /// How many times `b` goes into `a`. The dominant calculator gives NaN on an empty cluster.
-    pub(crate) fn divide(self, cluster: &[i64], a: &[i64], b: &[i64]) -> f32 {
+    pub fn divide(self, cluster: &[i64], a: &[i64], b: &[i64]) -> f32 {
         let dominant = |amounts| largest_share(cluster, amounts, f64::INFINITY).0.max(0.0);
         match self {
             Self::Default => self.ratio(a, b),
@@ -48,7 +44,7 @@ impl Calculator {
     }
 
     /// The largest ratio of `a` to `b` among the resources that this calculator sees.
-    pub(crate) fn ratio(self, a: &[i64], b: &[i64]) -> f32 {
+    pub fn ratio(self, a: &[i64], b: &[i64]) -> f32 {
         let ratio = |slot| match (slot_of(a, slot), slot_of(b, slot)) {
             (0, 0) => 0.0,
             (a, b) => a as f32 / b as f32,

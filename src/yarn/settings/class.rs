@@ -4,7 +4,7 @@ use super::rules::CLASS;
 use super::{Entry, Settings, java};
 use crate::report::Effect;
 use crate::report::wording::listing;
-use crate::report::words::{named, quoted};
+use crate::report::words::named;
 use crate::support::Scan;
 use crate::support::closest;
 
@@ -21,38 +21,35 @@ impl Classes {
     /// The place of `text` among the words and then the classes. Anything else is reported on `entry`: as a slip if it
     /// has no package or is nearly one of Hadoop's, and otherwise as a class that only the user's class path can show.
     pub fn find(&self, settings: &Settings, entry: &Entry, text: &str) -> Option<usize> {
-        let mut known: Vec<String> = self.words.iter().map(|&word| word.into()).collect();
-        known.extend(self.names.iter().map(|name| [self.package, name].concat()));
-        if let Some(place) = known.iter().position(|known| known == text) {
-            return Some(place);
+        let place = |list: &[&str], text: &str| list.iter().position(|known| *known == text);
+        let class = text.strip_prefix(self.package).and_then(|name| place(self.names, name));
+        let known = place(self.words, text).or(class.map(|class| self.words.len() + class));
+        if known.is_some() || entry.is_reported() {
+            return known;
         }
-        let simple = java::trim(text.last_part("."));
-        let begins = |name: &&str| {
-            simple.len() > 5 && name.get(..simple.len()).is_some_and(|start| start.eq_ignore_ascii_case(simple))
-        };
-        let class = closest(simple, self.names).or_else(|| self.names.iter().position(begins));
-        let meant = closest(simple, self.words)
-            .or(class.map(|class| self.words.len() + class))
-            .and_then(|place| known.get(place));
-        let setting = format!("{} names {}", named(entry.key), named(text));
-        let problem = if !text.has(".") || (meant.is_some() && java::trim(text).starts_with("org.apache.hadoop.")) {
-            let choices = if self.words.is_empty() { known.as_slice() } else { known.get(..self.words.len())? };
-            let help = match meant {
-                Some(meant) => format!("Did you mean {meant}?"),
-                None => format!("Use {}, or the full name of a class of your own.", listing(choices, "or")),
-            };
-            let fix = meant.filter(|_| entry.text().is_some_and(|whole| java::trim(whole) == java::trim(text)));
-            let is_safe = meant.is_some_and(|meant| meant.last_part(".").eq_ignore_ascii_case(simple));
-            CLASS
-                .problem(Effect::Rejects, setting + ", which Hadoop cannot load.", help)
-                .fix(fix.and_then(|meant| settings.set(entry, is_safe, meant)))
+        let (whole, simple) = (java::trim(text), java::trim(text.last_part(".")));
+        let nearest = |list: &'static [&'static str]| list.get(closest(simple, list)?).copied();
+        let meant = nearest(self.words).map(|word| ("", word)).or(nearest(self.names).map(|name| (self.package, name)));
+        let is_slip = !text.has(".") || (meant.is_some() && whole.starts_with("org.apache.hadoop."));
+        let (effect, fault) = if is_slip {
+            (Effect::Rejects, "Hadoop cannot load")
         } else {
-            let help = format!("Make sure that {} is on the ResourceManager's class path.", quoted(simple));
-            CLASS.problem(Effect::Unknown, setting + ", which is not one of Hadoop's own classes for this.", help)
+            (Effect::Unknown, "is not one of Hadoop's own")
         };
-        if !entry.is_reported() {
-            settings.report(entry, problem);
-        }
+        let (help, fix) = match meant {
+            _ if !is_slip => ("Make sure that it is on the ResourceManager's class path.".into(), None),
+            Some((package, name)) => {
+                let is_only_value = entry.text().map(java::trim) == Some(whole);
+                let fix = settings.set(entry, name.eq_ignore_ascii_case(simple), &[package, name].concat());
+                (format!("Did you mean {package}{name}?"), fix.filter(|_| is_only_value))
+            }
+            None if self.words.is_empty() => {
+                (format!("Hadoop has {}, in the package {}", listing(self.names, "and"), self.package), None)
+            }
+            None => (format!("Use {}, or the full name of a class.", listing(self.words, "or")), None),
+        };
+        let message = format!("{} names {}, which {fault}.", named(entry.key), named(text));
+        settings.report(entry, CLASS.problem(effect, message, help).fix(fix));
         None
     }
 }

@@ -15,7 +15,7 @@ pub(crate) mod units;
 mod variables;
 
 pub(crate) use amounts::Amounts;
-pub use calculator::Calculator;
+pub(crate) use calculator::Calculator;
 pub(crate) use class::Classes;
 pub(crate) use entry::Entry;
 pub use hadoop_keys::{Entries, HadoopKeys};

@@ -1,15 +1,14 @@
 //! Hadoop's units of a resource amount.
 
-const DECIMAL: [&str; 10] = ["p", "n", "u", "m", "", "k", "M", "G", "T", "P"];
-const BINARY: [&str; 5] = ["Ki", "Mi", "Gi", "Ti", "Pi"];
+const UNITS: [&str; 15] = ["p", "n", "u", "m", "", "k", "M", "G", "T", "P", "Ki", "Mi", "Gi", "Ti", "Pi"];
 
-/// The size of a unit, in the smallest one.
-fn size(unit: &str) -> Option<i128> {
-    let place = |units: &[&str]| units.iter().position(|known| *known == unit).map(|place| place as u32);
-    match place(&DECIMAL) {
-        Some(place) => Some(1000i128.pow(place)),
-        None => Some(1_000_000_000_000 << (10 * (place(&BINARY)? + 1))),
-    }
+/// The size of a unit, as a numerator and a denominator.
+fn size(unit: &str) -> Option<(i64, i64)> {
+    Some(match UNITS.iter().position(|known| *known == unit)? as u32 {
+        place @ ..4 => (1, 1000i64.pow(4 - place)),
+        place @ ..10 => (1000i64.pow(place - 4), 1),
+        place => (1 << (10 * (place - 9)), 1),
+    })
 }
 
 pub(crate) fn is_known(unit: &str) -> bool {
@@ -18,5 +17,10 @@ pub(crate) fn is_known(unit: &str) -> bool {
 
 /// Converts and truncates. `None` for an unknown unit or an overflow.
 pub(crate) fn convert(amount: i64, from: &str, to: &str) -> Option<i64> {
-    (i128::from(amount).checked_mul(size(from)?)? / size(to)?).try_into().ok()
+    let (from, to) = (size(from)?, size(to)?);
+    let (up, down) = (from.0.checked_mul(to.1)?, from.1.checked_mul(to.0)?);
+    match amount.checked_mul(up) {
+        Some(product) => product.checked_div(down),
+        None => amount.checked_mul(up.checked_div(down).filter(|&factor| factor > 0)?),
+    }
 }

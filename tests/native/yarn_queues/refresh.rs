@@ -52,7 +52,7 @@ fn a_former_weight_outlives_the_refresh() {
 fn the_calculator_waits_for_a_restart() {
     let text = with("resource-calculator=org.apache.hadoop.yarn.util.resource.DominantResourceCalculator");
     let report = check(KIND, &text, after(&lines(TWO_QUEUES)));
-    assert_eq!((report.only().effect, &report.outcome["calculator"]), (Effect::Changes, &json!("default")));
+    assert_eq!((report.ok, report.only().effect), (true, Effect::Changes));
 }
 
 #[test]

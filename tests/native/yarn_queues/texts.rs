@@ -82,7 +82,7 @@ fn malformed_xml_names_its_cause() {
     let text = format!("\n<?xml version=\"1.0\"?>\n{sound}");
     assert_eq!(mended(&text, cluster()), text[1..]);
     let text = sound.replacen("</value>", "</valeu>", 1);
-    assert_says(&text, run(&text).only(), "</valeu>", "\"</valeu>\" comes while the element \"value\" is still open.");
+    assert_says(&text, run(&text).only(), "</valeu>", "\"</valeu>\" does not close the element that is open.");
     assert_eq!(run(&sound.replace("a,b", "a & b")).only().help, "Write & as &amp;.");
 }
 

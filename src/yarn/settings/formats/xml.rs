@@ -2,13 +2,12 @@
 
 use super::FINAL;
 use crate::report::Effect;
-use crate::report::words::{named, quoted};
+use crate::report::words::quoted;
 use crate::support::Scan;
-use crate::syntax::xml::{ATTRIBUTE, parse_part, site_of, text_of};
+use crate::syntax::xml::{ATTRIBUTE, Element, parse};
 use crate::syntax::{Builder, Reading, Site, Span, Tape};
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::INCOMPLETE_PROPERTY;
-use roxmltree::Node as Element;
 
 const END: &str = "</configuration>";
 
@@ -17,71 +16,59 @@ pub(super) fn read(reading: &mut Reading, several_files: bool) -> Option<Tape> {
     let text = reading.text();
     let mut out = Builder::for_text();
     let mut start = 0;
-    while let Some(rest) = text.get(start..).filter(|rest| !rest.is_empty()) {
-        let next = if several_files { next_file(rest) } else { None }.unwrap_or(rest.len());
-        let document = parse_part(reading, Span::new(start, start + next))?;
+    while start < text.len() {
+        let next = text
+            .get(start..)?
+            .cut(END)
+            .map(|(_, after)| after.trim_start())
+            .filter(|after| several_files && after.has(END));
+        let end = text.len() - next.map_or(0, str::len);
+        let document = parse(reading, Span::new(start, end))?;
         if start == 0 {
-            out.site(site_of(document.root_element(), 0)).begin_map();
+            out.site(document.first()?.site).begin_map();
         }
-        visit(document.root_element(), start, reading, &mut out);
-        start += next;
+        let mut rest = document.as_slice();
+        while let Some((element, after)) = rest.split_first() {
+            let (held, later) = after.split_at_checked(element.size)?;
+            let entry = element.site.entry;
+            rest = later;
+            match element.name {
+                _ if element.site.style & ATTRIBUTE != 0 => {}
+                "property" => read_property(entry, held, reading, &mut out),
+                "include" => {
+                    let file = last(held, "href").0.map_or("", |href| &href.text);
+                    out.key(&["include ", file].concat())
+                        .site(Site { key: entry, ..Site::derived(entry) })
+                        .unknown(file);
+                }
+                _ => rest = after,
+            }
+        }
+        start = end;
     }
     Some(out.finish())
 }
 
-fn next_file(text: &str) -> Option<usize> {
-    let after = text.cut(END)?.1.trim_start();
-    after.has(END).then(|| text.len() - after.len())
+/// The last element or attribute with this name, and how many there are.
+fn last<'e>(held: &'e [Element], name: &str) -> (Option<&'e Element<'e>>, usize) {
+    held.iter().filter(|part| part.name == name).fold((None, 0), |(_, count), part| (Some(part), count + 1))
 }
 
-fn visit(element: Element, shift: usize, reading: &mut Reading, out: &mut Builder) {
-    match element.tag_name().name() {
-        "property" => read_property(element, shift, reading, out),
-        "include" => {
-            let file = element.attribute("href").unwrap_or_default();
-            let entry = site_of(element, shift).entry;
-            out.key(&["include ", file].concat()).site(Site { key: entry, ..Site::derived(entry) }).unknown(file);
-        }
-        _ => element.children().filter(Element::is_element).for_each(|child| visit(child, shift, reading, out)),
-    }
-}
-
-/// The last of a property's parts with this name, which may be an attribute, and whether there were others.
-fn part(property: Element, name: &str, shift: usize) -> Option<(String, Site, bool)> {
-    let mut elements = property.descendants().filter(|element| element.tag_name().name() == name);
-    if let Some(last) = elements.next_back() {
-        return Some((text_of(last), site_of(last, shift), elements.next().is_some()));
-    }
-    let attribute = property.attribute_node(name)?;
-    let value = Span::new(shift + attribute.range_value().start, shift + attribute.range_value().end);
-    Some((attribute.value().into(), Site { value, style: ATTRIBUTE, ..Site::default() }, false))
-}
-
-fn read_property(property: Element, shift: usize, reading: &mut Reading, out: &mut Builder) {
-    let entry = site_of(property, shift).entry;
-    let (name, value) = (part(property, "name", shift), part(property, "value", shift));
-    let key = name.as_ref().map_or("", |name| java::trim(&name.0));
-    let (message, help) = match (&name, &value) {
-        (Some((_, name_site, more_names)), Some((value, value_site, more_values))) if !key.is_empty() => {
-            let is_final = part(property, "final", shift).is_some_and(|flag| flag.0 == "true");
-            let style = value_site.style | if is_final { FINAL } else { 0 };
-            out.key(key).site(Site { key: name_site.value, entry, style, ..*value_site }).string(value);
-            if !more_names && !more_values {
+fn read_property(entry: Span, held: &[Element], reading: &mut Reading, out: &mut Builder) {
+    let ((name, names), (value, values)) = (last(held, "name"), last(held, "value"));
+    let key = name.map_or("", |name| java::trim(&name.text));
+    let (fault, help) = match name.zip(value).filter(|_| !key.is_empty()) {
+        Some((name, value)) => {
+            let is_final = last(held, "final").0.is_some_and(|flag| flag.text == "true");
+            let style = value.site.style | if is_final { FINAL } else { 0 };
+            out.key(key).site(Site { key: name.site.value, entry, style, ..value.site }).string(&value.text);
+            if names + values == 2 {
                 return;
             }
-            (
-                format!(
-                    "This property holds several settings, and Hadoop keeps only {} = {}.",
-                    named(key),
-                    quoted(value)
-                ),
-                "Give each its own <property>.",
-            )
+            ("holds several names or values, and only the last count", "Give each its own <property>.")
         }
-        _ if key.is_empty() => {
-            ("This property has no <name>, so it sets nothing.".into(), "Element names are in lower case.")
-        }
-        _ => (format!("{} has no <value>, so it is not set.", named(key)), "Element names are in lower case."),
+        None => ("lacks a <name> or a <value>, so it sets nothing", "Add it, in lower case."),
     };
+    let message = format!("The property {} {fault}.", quoted(key));
     reading.report(entry, vec![key.into()], INCOMPLETE_PROPERTY.problem(Effect::Changes, message, help));
 }
