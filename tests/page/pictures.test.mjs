@@ -26,6 +26,12 @@ pageTest("a suggestion makes the opening example fit", "", async (page) => {
   await says(part(page, "verdict"), "It fits");
 });
 
+pageTest("a suggestion can add to the composed cluster", "", async (page) => {
+  await button(part(page, "suggestions"), /node like gpu-worker/).click();
+  await says(part(page, "verdict"), "It fits");
+  assert.equal(await field(group(page, "Node type 0"), "Nodes").inputValue(), "3");
+});
+
 pageTest("the timeline draws each stage under the plan, and marks a shortage", "#reservation", async (page) => {
   await field(group(page, "Stage 2"), "Gang size").fill("5");
   await says(part(page, "verdict"), "YARN would admit this");
