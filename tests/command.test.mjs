@@ -135,3 +135,24 @@ test("exits with 2 when it cannot run, and still checks the other files", (t) =>
 test("--explain describes a rule", (t) => {
   assert.match(workspace(t).run(["--explain", "yarn/stage-gangs"]).stdout, /whole gangs[\s\S]*Fires on[\s\S]*Passes/);
 });
+
+test("--print writes the export alone, and nothing for a request with an error", (t) => {
+  const { run } = workspace(t);
+  const printed = (input) => run(["--print", "json"], { input }).stdout;
+  assert.deepEqual(JSON.parse(printed("placement_group([{'CPU': 1}])")).bundles, [{ CPU: 1 }]);
+  assert.equal(printed("placement_group([])"), "");
+});
+
+test("--settings takes several files, and a problem is shown in its own", (t) => {
+  const xml = (name, value) =>
+    `<?xml version="1.0"?>\n<configuration>\n<property><name>yarn.${name}</name><value>${value}</value></property>\n</configuration>\n`;
+  const files = {
+    "a.xml": xml("resourcemanager.placement-constraints.handler", "scheduler"),
+    "b.xml": xml("scheduler.minimum-allocation-mb", "1 GB"),
+  };
+  const input = '{"numAllocations": 1, "resources": {"memory": 1024, "vCores": 1}}';
+  assert.match(
+    workspace(t, files).run(["--settings", "a.xml", "--settings", "b.xml"], { input }).stdout,
+    /--> b\.xml:3:\d+\n.*1 GB/,
+  );
+});

@@ -1,5 +1,7 @@
 import { isatty } from "node:tty";
 import { rules } from "../rules.js";
+import { print } from "../texts.js";
+import type { Format } from "../types.js";
 import { readText, replaceText, STANDARD_INPUT } from "./files.js";
 import { type FileResult, inspect } from "./inspect.js";
 import { type Options, parseOptions, USAGE } from "./options.js";
@@ -44,14 +46,23 @@ function checkFiles(options: Options): Status {
       status = complain(error);
     }
   }
-  const stream = options.fix && names.includes(STANDARD_INPUT) ? process.stderr : process.stdout;
+  const stream = options.print || (options.fix && names.includes(STANDARD_INPUT)) ? process.stderr : process.stdout;
   const lines = RENDERERS[options.format](files, options, painter(stream));
   if (lines.length > 0) stream.write(`${lines.join("\n").trimEnd()}\n`);
   const reports = files.flatMap(({ results }) => results.map(({ report }) => report));
   const fails = reports.some(
     ({ ok, problems, skipped }) => !ok || (options.strict && problems.length + skipped.length > 0),
   );
+  if (options.print && !fails && status === Status.Clean) printRequests(files, options.print as Format);
   return Math.max(status, fails ? Status.Failed : Status.Clean);
+}
+
+function printRequests(files: FileResult[], format: Format): void {
+  for (const { kind, report } of files.flatMap(({ results }) => results)) {
+    if (!kind || !("value" in report) || !report.value)
+      throw new Error("--print needs single requests that are fully known.");
+    process.stdout.write(`${print(kind, report.value, format).trimEnd()}\n`);
+  }
 }
 
 function checkFile(name: string, options: Options): FileResult {
@@ -65,7 +76,7 @@ function checkFile(name: string, options: Options): FileResult {
     return result;
   } finally {
     // An editor that filters its buffer through --fix must get it back, whatever happens.
-    if (isPiped && options.fix) process.stdout.write(text);
+    if (isPiped && options.fix && !options.print) process.stdout.write(text);
   }
 }
 

@@ -18,6 +18,7 @@ Checks the Ray and YARN requests in each file, or in standard input.
   --previous F     the scheduler file that is running now, to judge a refresh
   --existing F     reservations that were granted before: a REST list
   --format F       text, json or github
+  --print F        print each request as python, java, curl, xml, properties or json, unless there is an error
   --fix            apply the safe fixes in place; from standard input, print the fixed text
   --strict         also fail on a warning, or on a check that was skipped
   --explain RULE   describe a rule
@@ -44,7 +45,7 @@ export function parseOptions(args: string[]) {
     allowPositionals: true,
     options: {
       ...{ nodes: paths, cluster: paths, partitions: paths, settings: paths, previous: paths, existing: paths },
-      ...{ kind: text, api: text, target: text, copies: text, format: text, explain: text },
+      ...{ kind: text, api: text, target: text, copies: text, format: text, explain: text, print: text },
       ...{ fix: flag, strict: flag, version: flag, help: { ...flag, short: "h" } },
     },
   });
