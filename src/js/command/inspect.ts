@@ -51,7 +51,9 @@ function checkAll({ name, text }: Source, options: Options): Result[] {
   // JSON that is cut short or mistyped tells no kind, and its syntax error is the useful answer.
   const report = /^\s*[[{]/.test(text) && check("resource", text);
   if (report && /^input\/(syntax|limit)$/.test(report.problems[0]?.rule ?? "")) return [{ report, suggestions: [] }];
-  throw new Error(`${name} holds no request that willitfit knows. If it is one, name it with --kind.`);
+  throw new Error(
+    `${name} holds no request that willitfit knows. If it is one, name it with --kind; a cluster goes with --nodes or --cluster.`,
+  );
 }
 
 function withSuggestions(result: Result, text: string, options: Options): Result {
