@@ -233,9 +233,7 @@ fn on_applications<'a>(judge: &Judge<'a>, queues: &[Queue<'a>], leaf: &Queue<'a>
     };
     let message = format!("{} refuses every application: {reason}.", named(&leaf.path));
     let entry = leaf.get(Key::Applications).or(judge.anchor(queues, leaf));
-    if !leaf.get(Key::Capacity).is_some_and(|capacity| capacity.is_reported()) {
-        judge.report(entry, NO_APPLICATIONS.problem(Effect::None, message, help));
-    }
+    judge.report_once(entry, NO_APPLICATIONS.problem(Effect::None, message, help));
     true
 }
 
@@ -270,7 +268,7 @@ fn on_masters<'a>(judge: &Judge<'a>, queues: &[Queue<'a>]) {
     for leaf in queues.iter().filter(|queue| queue.role == Role::Leaf && !queue.inherited.is_stopped) {
         let figures = leaf.figures(NO_LABEL);
         let usable = figures.effective_min.memory().max(figures.effective_max.memory());
-        let room = (usable as f64 * f64::from(figures.masters) + 0.5) as i64;
+        let room = (usable as f64 * f64::from(figures.masters) + 0.5).max(0.0) as i64;
         let own = leaf.get(Key::Masters);
         if figures.effective_min.memory() <= 0
             || room > smallest

@@ -138,14 +138,9 @@ fn check_kept<'a>(judge: &Judge<'a>, queues: &[Queue<'a>], old: &Queue, new: &Qu
         (Role::Plan, Role::Parent) => (Key::Queues, "is reservable, so it cannot become a parent", RESTART),
         _ => return,
     };
-    let stop = if old.role == Role::Leaf {
-        judge.settings.set_all("Stop it for this refresh", &[(Key::State.in_scope(&new.path), "STOPPED".into())])
-    } else {
-        None
-    };
     judge.report(
         new.get(key).or(judge.anchor(queues, new)),
-        REFRESH.problem(Effect::Rejects, format!("{} {fault}.", named(&new.path)), help).fix(stop),
+        REFRESH.problem(Effect::Rejects, format!("{} {fault}.", named(&new.path)), help),
     );
 }
 

@@ -58,8 +58,10 @@ pub(super) fn read_all<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: Option<
     let mut shares: Vec<Share> = Vec::with_capacity(labels.len());
     for (label, scope) in labels {
         let share = read(judge, queue, parent, label, scope);
-        if let Some(parent) = parent {
-            check_modes(judge, queue, parent, &share, shares.first());
+        if parent.is_some_and(|parent| !has_one_mode(judge, queue, parent, &share, shares.first()))
+            && let Some(first) = shares.first_mut()
+        {
+            first.is_unreadable = true;
         }
         shares.push(share);
     }
@@ -167,13 +169,13 @@ fn check_limits<'a>(
     );
 }
 
-fn check_modes<'a>(
+fn has_one_mode<'a>(
     judge: &Judge<'a>,
     queue: &Queue<'a>,
     parent: &Queue<'a>,
     share: &Share<'a>,
     unlabelled: Option<&Share>,
-) {
+) -> bool {
     let subject = || judge.subject(&queue.path, share.label);
     let parent_has_label = parent.share(share.label).is_some();
     let (key, message, help) = if !judge.is_legacy {
@@ -181,7 +183,7 @@ fn check_modes<'a>(
             || share.vectors[0].parts().is_empty()
             || queue.role == Role::Plan
         {
-            return;
+            return true;
         }
         (
             Key::Maximum,
@@ -206,10 +208,11 @@ fn check_modes<'a>(
             "Give every queue above it a capacity for the label.",
         )
     } else {
-        return;
+        return true;
     };
     judge.report(
         share.scope.get(key).or(share.scope.entries().first().copied()),
         CAPACITY_MODES.problem(Effect::Rejects, message, help),
     );
+    false
 }

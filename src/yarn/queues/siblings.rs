@@ -83,7 +83,14 @@ impl<'q, 'a> Measures<'q, 'a> {
                 entry = share.scope.get(Key::Capacity);
             }
         }
-        if !uses.is_empty() {
+        // A queue that mixes its own labels is reported already.
+        if !uses.is_empty()
+            && !self
+                .by_measure
+                .iter()
+                .flatten()
+                .any(|(queue, _)| queue.share(NO_LABEL).is_some_and(|share| share.is_unreadable))
+        {
             let message = format!("Siblings must be measured alike, but {}.", listing(&uses, "and"));
             judge.report(entry, CAPACITY_MODES.problem(Effect::Rejects, message, ONE_MODE));
         }
@@ -249,7 +256,7 @@ fn scale(judge: &Judge, children: &[&Queue], label: usize, sum: f32) -> Option<F
 fn report_unshared(judge: &Judge, queues: &[Queue], label: usize) {
     let Some(&(_, owner, entry)) = judge.index.declared.get(label - 1) else { return };
     let name = judge.label(label);
-    let is_leftover = !queues.iter().any(|queue| queue.path == owner);
+    let is_leftover = !owner.ends_with("template") && !queues.iter().any(|queue| queue.path == owner);
     let message = match is_leftover {
         true => format!(
             "{} is not a queue, but this leftover key still makes root demand shares of the label {name}.",

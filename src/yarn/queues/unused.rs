@@ -52,14 +52,9 @@ const FORMER_NAMES: [(&str, Key); 3] =
 pub(super) fn check_label_keys(judge: &Judge) {
     for &entry in &judge.index.broken {
         let message = format!("{} needs a queue before its label and a setting after it.", named(entry.key));
-        let fix = judge
+        judge
             .settings
-            .rename(&[entry], entry.key, &[entry.key, ".capacity"].concat())
-            .filter(|_| entry.key.has("root."));
-        judge.settings.report(
-            entry,
-            LABEL_KEY.problem(Effect::Rejects, message, "End it with .capacity or .maximum-capacity.").fix(fix),
-        );
+            .report(entry, LABEL_KEY.problem(Effect::Rejects, message, "End it with .capacity or .maximum-capacity."));
     }
 }
 
@@ -182,8 +177,12 @@ fn check_orphans<'a>(judge: &Judge<'a>, tree: &Tree, scope: &Scope<'a>, path: &s
     };
     let renamed =
         meant.and_then(|meant| judge.settings.rename(&entries, &[PREFIX, path].concat(), &[PREFIX, meant].concat()));
-    let message =
-        format!("No parent lists a queue {}, so Hadoop ignores {} for it.", named(path), counted(entries.len(), "key"));
+    let message = format!(
+        "No parent lists a queue {}, so Hadoop ignores {} for {}.",
+        named(path),
+        counted(entries.len(), "key"),
+        if scope.name == path { "it".into() } else { format!("its label {}", named(scope.name.last_part("."))) }
+    );
     let problem =
         ORPHANED_KEY.problem(Effect::Changes, message, help).fix(renamed).fix(judge.settings.remove(&entries));
     judge.settings.report_key(first, problem);
