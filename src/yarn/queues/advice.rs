@@ -9,7 +9,7 @@ use super::written::CAPACITY_MISREAD;
 use crate::report::wording::{numeral, shortest};
 use crate::report::words::{float, named, percent, quoted};
 use crate::report::{Effect, Rule};
-use crate::support::Scan;
+
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::{scheduler, two_queues};
 

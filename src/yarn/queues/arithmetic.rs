@@ -2,7 +2,7 @@
 
 use super::model::{Figures, Queue, Role, Share};
 use super::vector::{Measure, Part, Vector};
-use crate::support::Scan;
+
 use crate::yarn::settings::{Amounts, Calculator, Limits, units};
 
 /// What the nodes hold.

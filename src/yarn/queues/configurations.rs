@@ -1,5 +1,5 @@
 use crate::check::{Checked, Checker, NoContext, Ordered, Record, Shape, Unit, order_by_fields, present, stable_hash};
-use crate::report::wording::{numeral, shortest};
+use crate::report::wording::shortest;
 use crate::report::words::{Word, float};
 use crate::report::{Effect, Example, Rule};
 use crate::syntax::Node;

@@ -39,7 +39,7 @@ fn missing_sizes_are_named() {
 fn the_settings_may_be_several_files_and_a_problem_points_into_them() {
     let site = "<?xml version=\"1.0\"?>\n<configuration><property><name>yarn.scheduler.minimum-allocation-mb</name>\
         <value>1g</value></property></configuration>\n";
-    let settings = [&xml(&property("root.a.capacity", "70")), site].concat();
+    let settings = [&xml(&property("root.a.capacity", "70")), "<!-- end -->\n\u{feff}", site].concat();
     let report = check(KIND, lines("root.a.priority=1"), json!({ "settings": settings }));
     assert_eq!((&*report.only().source, underlined(&settings, report.only()).as_str()), ("settings", "1g"));
 }

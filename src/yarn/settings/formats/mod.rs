@@ -43,6 +43,9 @@ pub(crate) fn find(body: &str) -> Vec<Span> {
 }
 
 fn read(reading: &mut Reading, everything: bool) -> Option<Tape> {
+    if reading.wants_list() {
+        return crate::syntax::json::read(reading);
+    }
     let (tape, dialect) = match reading.text().trim_start().as_bytes().first() {
         Some(b'<') => (xml::read(reading, everything)?, Keys::Xml),
         Some(b'{' | b'[' | b'/') => json::read(reading, everything)?,

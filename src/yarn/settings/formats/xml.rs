@@ -17,12 +17,7 @@ pub(super) fn read(reading: &mut Reading, several_files: bool) -> Option<Tape> {
     let mut out = Builder::for_text();
     let mut start = 0;
     while start < text.len() {
-        let next = text
-            .get(start..)?
-            .cut(END)
-            .map(|(_, after)| after.trim_start())
-            .filter(|after| several_files && after.has(END));
-        let end = text.len() - next.map_or(0, str::len);
+        let end = text.len() - next_file(text.get(start..)?).filter(|_| several_files).map_or(0, str::len);
         let document = parse(reading, Span::new(start, end))?;
         if start == 0 {
             out.site(document.first()?.site).begin_map();
@@ -47,6 +42,15 @@ pub(super) fn read(reading: &mut Reading, several_files: bool) -> Option<Tape> {
         start = end;
     }
     Some(out.finish())
+}
+
+/// The text from the start of the second file on. Comments after the first file's end are still its own.
+fn next_file(text: &str) -> Option<&str> {
+    let mut rest = text.cut(END)?.1.trim_start();
+    while let Some((_, after)) = rest.strip_prefix("<!--").and_then(|comment| comment.cut("-->")) {
+        rest = after.trim_start();
+    }
+    Some(rest).filter(|rest| rest.has(END))
 }
 
 /// The last element or attribute with this name, and how many there are.
