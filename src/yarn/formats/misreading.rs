@@ -2,11 +2,11 @@
 
 use super::schema::{is_long, is_xml, rest_name, style};
 use crate::check::Checker;
-use crate::report::wording::{numeral, quoted};
 use crate::report::{Effect, Problem, Rule, Value};
 use crate::support::parse_decimal;
-use crate::syntax::Node;
+use crate::syntax::{Node, Span};
 use crate::yarn::Interpreter;
+use crate::yarn::reservation::complaint;
 use crate::yarn::settings::java::{parse_int, trim};
 
 pub const MISREAD: Rule = Rule {
@@ -21,76 +21,70 @@ pub const MISREAD: Rule = Rule {
 };
 
 pub(crate) fn is_misread(node: Node) -> bool {
-    node.site().style & style::MISREAD != 0 && node.text().is_some()
+    node.site().style & style::MISREAD != 0
 }
 
 /// Reports the misread fields of a REST body for which 0 breaks no other rule.
-pub(crate) fn report_misreadings(record: Node, cx: &mut Checker) {
-    if record.site().style & style::REST == 0 {
-        return;
-    }
-    let mut report = |map: Node, fields: [&str; 2]| {
-        for node in fields.into_iter().filter_map(|field| map.get(field)).filter(|&node| is_misread(node)) {
-            cx.report(node, misreading(node, ""));
+#[inline(never)]
+pub(crate) fn report_misreadings(node: Node, cx: &mut Checker) {
+    for field in node.children().filter(|_| node.text().is_some()) {
+        if is_misread(field) && ["arrival", "interpreter", "memory", "vCores"].contains(&field.key()) {
+            cx.report(field, misreading(field));
         }
-    };
-    report(record, ["arrival", "interpreter"]);
-    for stage in record.get("requests").into_iter().flat_map(Node::children) {
-        report(stage.get("capability").unwrap_or(stage), ["memory", "vCores"]);
+        report_misreadings(field, cx);
     }
 }
 
 /// Where a rule's problem comes of a misreading, tells the two as one.
-pub(crate) fn with_misreading(node: Node, problem: Problem) -> Problem {
+pub(crate) fn trace_to_misreading(node: Node, problem: &mut Problem) {
     if !is_misread(node) {
-        return problem;
+        return;
     }
-    let cause = misreading(node, &problem.message);
-    let effect = if cause.effect == Effect::Crashes { cause.effect } else { problem.effect };
-    let fixes = if cause.fixes.is_empty() { problem.fixes } else { cause.fixes };
-    Problem { fixes, ..cause }.with_effect(effect)
+    let mut consequence = std::mem::replace(problem, misreading(node));
+    if problem.effect != Effect::Crashes {
+        (problem.effect, problem.severity) = (consequence.effect, consequence.severity);
+        problem.message = [&problem.message, " ", &consequence.message].concat().into();
+    }
+    if problem.fixes.is_empty() {
+        std::mem::swap(&mut problem.fixes, &mut consequence.fixes);
+    }
 }
 
-fn misreading(node: Node, consequence: &str) -> Problem {
-    let (text, site, name) = (node.body(), node.site(), rest_name(node.key()));
-    let (is_absent, is_interpreter) = (site.style & style::ABSENT != 0, node.key() == "interpreter");
-    let written = if is_absent { "" } else { trim(site.value.of(text).trim_matches('"')) };
-    let zero = if is_interpreter { "0, which is R_ANY" } else { "0" };
-    let throws =
-        (is_xml(text) && !written.is_empty() && written != "/>") || (is_interpreter && parse_int(written).is_some());
-    let mut effect = Effect::Changes;
-    let message = if is_absent {
-        format!("{name} is left out, so the server reads it as {zero}. {consequence}")
-    } else if site.style & style::MISSPELT != 0 {
-        format!(
-            "The server does not know {}, so it reads {name} as {zero}. {consequence}",
-            quoted(site.key.of(text).trim_matches('"'))
+#[inline(never)]
+fn misreading(node: Node) -> Problem {
+    const HELP: &str = "Write {text} as {text}.";
+    let (site, name, is_interpreter) = (node.site(), rest_name(node.key()), node.key() == "interpreter");
+    let bare = |span: Span| trim(span.of(node.body()).trim_matches('"'));
+    let (zero, form) = match is_interpreter {
+        true => ("0, which is R_ANY", "0 for R_ANY, 1 for R_ALL, 2 for R_ORDER or 3 for R_ORDER_NO_GAP"),
+        false => ("0", "a plain integer"),
+    };
+    let written = if site.style & style::ABSENT == 0 { bare(site.value) } else { "" };
+    let (complaint, cause) = if site.style & style::MISSPELT != 0 {
+        (
+            complaint!(MISREAD, Changes, "The server does not know {quoted}, so it reads {text} as {text}.", HELP),
+            bare(site.key),
         )
-    } else if throws {
-        effect = Effect::Crashes;
-        format!("The server throws on {} as {name}.", quoted(written))
+    } else if matches!(written, "" | "/>") {
+        (complaint!(MISREAD, Changes, "{text}{text} is left out, so the server reads it as {text}.", HELP), "")
+    } else if is_xml(node.body()) || (is_interpreter && parse_int(written).is_some()) {
+        (complaint!(MISREAD, Crashes, "The server throws on {quoted} as {text}.", HELP), written)
     } else {
-        format!("The server cannot read {} as {name}, and takes {zero}. {consequence}", quoted(written))
+        (complaint!(MISREAD, Changes, "The server cannot read {quoted} as {text}, and takes {text}.", HELP), written)
     };
-    let help = match is_interpreter {
-        true => format!("Write {name} as 0 for R_ANY, 1 for R_ALL, 2 for R_ORDER or 3 for R_ORDER_NO_GAP."),
-        false => format!("Write {name} as a plain integer."),
-    };
-    let fits = |(number, _): &(f64, Value)| is_long(node.key()) || *number <= i32::MAX.into();
-    let fix = meant(written, is_interpreter)
-        .filter(fits)
-        .and_then(|(number, value)| node.set(value).safe(format!("Write {name} as {}", numeral(number))));
-    MISREAD.problem(effect, message.trim_end().to_owned(), help).fix(fix)
+    let fix = meant(written, node.key()).and_then(|value| node.set(value).safe("Write it as the server needs it"));
+    let texts: &[&str] =
+        if complaint.effect == Effect::Crashes { &[cause, name, name, form] } else { &[cause, name, zero, name, form] };
+    complaint.about(texts).fix(fix)
 }
 
-/// The number that the text plainly stands for, and the record's value for it.
-fn meant(written: &str, is_interpreter: bool) -> Option<(f64, Value)> {
-    let number = parse_decimal(written).filter(|number| number.fract() == 0.0 && (0.0..1e15).contains(number));
-    if !is_interpreter {
-        return number.map(|number| (number, number.into()));
+/// The record's value that the text plainly stands for.
+fn meant(written: &str, field: &str) -> Option<Value> {
+    let most = if is_long(field) { 1e15 } else { i32::MAX.into() };
+    let number = parse_decimal(written).filter(|&number| number.fract() == 0.0 && 0.0 <= number && number <= most);
+    if field != "interpreter" {
+        return number.map(Value::Number);
     }
-    let is_written =
-        |name: &&str| [name, name.trim_start_matches("R_")].iter().any(|name| name.eq_ignore_ascii_case(written));
-    let index = number.map(|number| number as usize).or(Interpreter::NAMES.iter().position(is_written))?;
-    Some((index as f64, (*Interpreter::NAMES.get(index)?).into()))
+    let named = Interpreter::NAMES.iter().position(|name| name.eq_ignore_ascii_case(written));
+    Interpreter::NAMES.get(number.map(|index| index as usize).or(named)?).map(|&name| name.into())
 }

@@ -7,7 +7,7 @@ mod record;
 mod rest;
 mod schema;
 
-pub(super) use misreading::{is_misread, report_misreadings, with_misreading};
+pub(super) use misreading::{is_misread, report_misreadings, trace_to_misreading};
 pub(super) use rest::{Listed, read_reservation};
 
 use crate::check::{ContextText, Part};

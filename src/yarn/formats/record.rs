@@ -1,12 +1,12 @@
 //! Copies a reservation from the REST API's shape into the record's, with the values that the server would read.
 
 use super::schema::{DEFINITION, ID, INTERPRETER, REQUEST, REQUESTS, is_long, is_xml, record_name, style};
-use crate::report::wording::named;
-use crate::report::{Effect, Rule};
+use crate::report::Rule;
 use crate::support::closest;
-use crate::syntax::{Builder, Node, Reading, Site, Span, Splice, Tag, json};
+use crate::syntax::{Builder, Node, Reading, Site, Splice, Tag};
 use crate::yarn::Interpreter;
-use crate::yarn::settings::java::{parse_int, parse_long, trim};
+use crate::yarn::reservation::complaint;
+use crate::yarn::settings::java::{parse_long, trim};
 
 pub const IGNORED: Rule = Rule {
     id: "yarn/rest-ignored",
@@ -17,16 +17,16 @@ pub const IGNORED: Rule = Rule {
     good: super::body!(r#""memory": 1024, "vCores": 1"#),
 };
 
-const NUMBERS: [&str; 8] =
-    ["arrival", "deadline", INTERPRETER, "num-containers", "min-concurrency", "duration", "memory", "vCores"];
+type Names = &'static [&'static str];
 
-/// A field as it is written, and what is odd about that.
-#[derive(Clone, Copy)]
-struct Field<'n> {
-    name: &'static str,
-    node: Option<Node<'n>>,
-    site: Site,
-}
+const IN_BODY: Names = &["queue", ID, DEFINITION];
+const IN_DEFINITION: Names =
+    &["reservation-name", "arrival", "deadline", "recurrence-expression", REQUESTS, "priority"];
+const IN_REQUESTS: Names = &[INTERPRETER, REQUEST];
+const IN_STAGE: Names = &["num-containers", "min-concurrency", "duration", "capability"];
+const IN_CAPABILITY: Names = &["memory", "vCores", "resourceInformations"];
+const NUMBERS: Names =
+    &["arrival", "deadline", INTERPRETER, "num-containers", "min-concurrency", "duration", "memory", "vCores"];
 
 pub struct Copier<'a, 'r> {
     pub reading: &'a mut Reading<'r>,
@@ -34,148 +34,140 @@ pub struct Copier<'a, 'r> {
 }
 
 impl Copier<'_, '_> {
-    /// Copies a body that is submitted.
-    pub fn submission(&mut self, body: Node) {
-        let [queue, _, definition] = self.fields(body, ["queue", ID, DEFINITION]);
-        self.record(body, queue, definition.node.unwrap_or(body));
-    }
-
-    /// Copies an entry of a list, which does not name its queue.
-    pub fn listed(&mut self, entry: Node) {
-        let queue = Field { name: "queue", node: None, site: Site::derived(entry.site().value) };
-        self.record(entry, queue, entry.get(DEFINITION).unwrap_or(entry));
-    }
-
-    fn record(&mut self, whole: Node, queue: Field, definition: Node) {
-        let names = ["reservation-name", "arrival", "deadline", "recurrence-expression", REQUESTS, "priority"];
-        let [name, arrival, deadline, recurrence, requests, _] = self.fields(definition, names);
-        let [interpreter, stages] = self.fields(requests.node.unwrap_or(definition), [INTERPRETER, REQUEST]);
-        self.out.site(Site { style: style::REST, ..Site::item(whole.site().value) }).begin_map();
-        for field in [queue, name, arrival, deadline, interpreter, recurrence] {
-            self.scalar(field);
+    /// Copies a body that is submitted or, which names no queue, an entry of a list.
+    #[inline(never)]
+    pub fn record(&mut self, body: Node, is_listed: bool) {
+        let (whole, definition) = (body.site().value, body.get(DEFINITION).unwrap_or(body));
+        self.out.site(Site::item(whole)).begin_map();
+        if is_listed {
+            self.out.name("queue").site(Site::derived(whole)).word("");
+        } else {
+            self.fields(body, IN_BODY, 1);
         }
-        let list = stages.node.and_then(|last| last.parent().filter(|parent| parent.is(Tag::List)).or(Some(last)));
-        self.out.name("requests").site(list.map_or(stages.site, Node::site)).begin_list();
-        for stage in items(list) {
-            self.stage(stage);
-        }
+        self.fields(definition, IN_DEFINITION, 4);
+        // Without this map there are no stages, which is then the one problem to tell.
+        let Some(requests) = definition.get(REQUESTS) else {
+            self.out.name("interpreter").word(Interpreter::Any.name());
+            return self.out.end();
+        };
+        self.fields(requests, IN_REQUESTS, 1);
+        let stages = requests.get(REQUEST);
+        self.out.name("requests").site(stages.map_or(Site::derived(requests.site().value), Node::site)).begin_list();
+        each_item(stages, &mut |stage| self.stage(stage));
         self.out.end();
         self.out.end();
     }
 
     fn stage(&mut self, stage: Node) {
-        if !is_object(stage) {
-            return self.out.copy(stage);
-        }
-        let [capability, counts @ ..] =
-            self.fields(stage, ["capability", "num-containers", "min-concurrency", "duration"]);
         self.out.site(stage.site()).begin_map();
-        match capability.node.filter(|&node| is_object(node)) {
-            Some(resource) => {
-                let [memory, v_cores, _] = self.fields(resource, ["memory", "vCores", "resourceInformations"]);
-                self.out.name("capability").site(capability.site).begin_map();
-                self.scalar(memory);
-                self.scalar(v_cores);
-                self.out.end();
-            }
-            None => self.scalar(capability),
+        if let Some(capability) = stage.get("capability").filter(|capability| !capability.is(Tag::Null)) {
+            self.out.name("capability").site(capability.site()).begin_map();
+            self.fields(capability, IN_CAPABILITY, 2);
+            self.out.end();
         }
-        counts.into_iter().for_each(|field| self.scalar(field));
+        self.fields(stage, IN_STAGE, 3);
         self.out.end();
     }
 
-    fn scalar(&mut self, Field { name, node, mut site }: Field) {
+    /// Copies the first `scalars` of a map's fields, and warns of entries that are none of them.
+    #[inline(never)]
+    fn fields(&mut self, map: Node, names: Names, scalars: usize) {
+        // For each name, its entry or else one that is a slip for it.
+        let (mut entries, mut neighbour) = ([None; 6], Site::default());
+        for (entry, name) in entries.iter_mut().zip(names) {
+            *entry = map.get(name);
+        }
+        for entry in map.children() {
+            neighbour = written(entry);
+            let key = entry.key();
+            if !map.is(Tag::Map) || names.contains(&key) {
+                continue;
+            }
+            let own_name = names.iter().position(|name| record_name(name) == key);
+            let place = own_name.or(closest(key, names)).unwrap_or(usize::MAX);
+            match (names.get(place), entries.get_mut(place)) {
+                (Some(name), Some(slip @ None)) if NUMBERS.contains(name) => *slip = Some(entry),
+                (meant, Some(None)) => self.ignored(key, &neighbour, meant),
+                _ => self.ignored(key, &neighbour, None),
+            }
+        }
+        for (&name, entry) in names.iter().take(scalars).zip(&entries) {
+            let node = entry.filter(|entry| entry.key() == name).map(last);
+            let site = match (node, entry) {
+                (Some(node), _) => node.site(),
+                (None, Some(slip)) => Site { style: style::MISSPELT, ..written(*slip) },
+                (None, None) => {
+                    Site { value: map.site().value, key: neighbour.entry, style: style::ABSENT, ..Site::default() }
+                }
+            };
+            self.scalar(name, node, site);
+        }
+    }
+
+    fn scalar(&mut self, name: &'static str, node: Option<Node>, mut site: Site) {
         let (key, text) = (record_name(name), self.reading.text());
-        self.out.name(key);
+        // The server goes by the digits as they are written, in quotes or not.
+        let written = node.map(|node| node.as_str().unwrap_or(site.value.of(text)));
+        let out = self.out.name(key);
         if !NUMBERS.contains(&name) {
-            return match node {
-                Some(node) if node.is(Tag::Number) => self.out.site(site).string(site.value.of(text)),
-                Some(node) => self.out.copy(node),
-                None if site.computed => self.out.site(site).word(""),
-                None => self.out.site(site).null(),
+            return match written.filter(|_| node.is_some_and(|node| node.is(Tag::String) || node.is(Tag::Number))) {
+                Some(text) => out.site(site).string(text),
+                None => out.site(site).null(),
             };
         }
-        let read =
-            node.filter(|_| site.style & style::MISSPELT == 0).and_then(|node| integer(node, text, is_long(key)));
-        let read = read.filter(|index| name != INTERPRETER || (0..4).contains(index));
+        let is_index = name == INTERPRETER;
+        let fits = |number: &i64| {
+            if is_index { (0..4).contains(number) } else { is_long(key) || i32::try_from(*number).is_ok() }
+        };
+        let read = written.map(trim).and_then(parse_long).filter(fits);
         if read.is_none() {
             site.style |= style::MISREAD;
         }
-        let number = read.unwrap_or(0);
-        match Interpreter::NAMES.get(number as usize).filter(|_| name == INTERPRETER) {
-            Some(interpreter) => self.out.site(site).word(interpreter),
-            None => self.out.site(site).number(number as f64),
+        let (out, number) = (out.site(site), read.unwrap_or(0));
+        match Interpreter::NAMES.get(number as usize).filter(|_| is_index) {
+            Some(interpreter) => out.word(interpreter),
+            None => out.number(number as f64),
         }
     }
 
-    /// The fields of a map, of which the server reads the last value. It warns of any others.
-    fn fields<'n, const N: usize>(&mut self, map: Node<'n>, names: [&'static str; N]) -> [Field<'n>; N] {
-        let mut fields = names.map(|name| Field { name, node: None, site: Site::default() });
-        self.fill(map, &names, &mut fields);
-        fields
-    }
-
-    fn fill<'n>(&mut self, map: Node<'n>, names: &[&'static str], fields: &mut [Field<'n>]) {
-        let last = |entry: Node<'n>| items(Some(entry)).last().unwrap_or(entry);
-        let written = |entry: Node<'n>| if entry.site().entry.is_empty() { last(entry) } else { entry }.site();
-        let neighbour = map.children().last().map(|entry| written(entry).entry).unwrap_or_default();
-        for field in fields.iter_mut() {
-            field.site = Site { value: map.site().value, key: neighbour, style: style::ABSENT, ..Site::default() };
-            if let Some(node) = map.get(field.name).map(last) {
-                (field.node, field.site) = (Some(node), node.site());
-            }
-        }
-        for entry in map.children().filter(|entry| map.is(Tag::Map) && !names.contains(&entry.key())) {
-            let own_names: Vec<&str> = names.iter().map(|name| record_name(name)).collect();
-            let meant = closest(entry.key(), names).or(closest(entry.key(), &own_names));
-            match meant.and_then(|index| fields.get_mut(index)).filter(|field| field.node.is_none()) {
-                Some(field) if NUMBERS.contains(&field.name) => {
-                    (field.node, field.site) = (Some(entry), Site { style: style::MISSPELT, ..written(entry) });
-                }
-                meant => self.ignored(entry.key(), written(entry), meant.map(|field| field.name)),
-            }
-        }
-    }
-
-    fn ignored(&mut self, key: &str, site: Site, meant: Option<&str>) {
+    fn ignored(&mut self, key: &str, site: &Site, meant: Option<&&str>) {
+        const MESSAGE: &str = "The server does not know {quoted} here, and ignores it.";
         let text = self.reading.text();
-        let message = format!("The server does not know {} here, and ignores it.", named(key));
         let problem = match meant {
-            Some(name) => {
-                let renamed = match is_xml(text) {
-                    true => Splice::new(
-                        site.entry,
-                        ["<", name, ">", site.value.of(text).trim_start_matches("/>"), "</", name, ">"].concat(),
-                    ),
-                    false => Splice::new(site.key, json::quote(name)),
+            Some(&name) => {
+                let (span, parts): (_, &[&str]) = match is_xml(text) {
+                    true => (site.entry, &["<", name, ">", site.value.of(text), "</", name, ">"]),
+                    false => (site.key, &["\"", name, "\""]),
                 };
-                let fix = self.reading.fix(format!("Rename to {name}"), true, renamed);
-                IGNORED.problem(Effect::Changes, message, format!("Did you mean {name}?")).fix(fix)
+                let fix = self.reading.fix("Rename it", true, Splice { span, text: parts.concat() });
+                complaint!(IGNORED, Changes, MESSAGE, "Did you mean {text}?").about(&[key, name]).fix(fix)
             }
-            None => IGNORED.problem(
-                Effect::Changes,
-                message,
-                "Remove it. Of the resource types, REST takes only memory and vCores.",
-            ),
+            None => complaint!(IGNORED, Changes, MESSAGE, "Remove it. REST takes no resource but memory and vCores.")
+                .about(&[key]),
         };
         self.reading.report(site.key, Vec::new(), problem);
     }
 }
 
-/// The items of a list, which the REST API also writes as its one item alone.
-pub fn items(list: Option<Node>) -> impl Iterator<Item = Node> {
-    let (many, lone) =
-        (list.filter(|list| list.is(Tag::List)), list.filter(|list| !list.is(Tag::List) && !list.is(Tag::Null)));
-    many.into_iter().flat_map(Node::children).chain(lone)
+/// Of several values, the server keeps the last.
+#[inline(never)]
+fn last(entry: Node) -> Node {
+    let mut last = entry;
+    each_item(Some(entry), &mut |item| last = item);
+    last
 }
 
-/// An XML element with no children is read as a blank string.
-fn is_object(node: Node) -> bool {
-    node.is(Tag::Map) || node.as_str().is_some_and(|text| trim(text).is_empty())
+/// The site of an entry or, for a run of XML elements, of the last.
+fn written(entry: Node) -> Site {
+    if entry.site().entry.is_empty() { last(entry) } else { entry }.site()
 }
 
-/// What the server makes of a number. It goes by the digits as they are written, in quotes or not.
-pub fn integer(node: Node, text: &str, long: bool) -> Option<i64> {
-    let written = trim(node.as_str().unwrap_or(Span::of(node.site().value, text)));
-    if long { parse_long(written) } else { parse_int(written).map(i64::from) }
+/// Visits the items of a list, which the REST API also writes as its one item alone.
+#[inline(never)]
+pub fn each_item<'n>(list: Option<Node<'n>>, visit: &mut dyn FnMut(Node<'n>)) {
+    match list {
+        Some(list) if list.is(Tag::List) => list.children().for_each(visit),
+        Some(item) if !item.is(Tag::Null) => visit(item),
+        _ => {}
+    }
 }

@@ -1,17 +1,17 @@
 //! Tells the REST API's bodies and lists from our own JSON, and reads them.
 
 use super::dialect::Rest;
-use super::record::{Copier, integer, items};
+use super::record::{Copier, each_item};
 use super::schema::{DEFINITION, ID, SUBMISSION, is_xml, style};
 use crate::check::{Located, Record};
-use crate::report::wording::{named, quoted};
-use crate::report::{Effect, Example, Rule, Within};
-use crate::support::sort_by;
+use crate::report::{Example, Rule, Within};
 use crate::syntax::{Builder, Node, Reading, Site, Span, Splice, Tag, Tape, Text, json, xml};
 use crate::yarn::ReservationDefinition;
+use crate::yarn::reservation::{Complaint, complaint};
 use crate::yarn::settings::java::parse_long;
 
 const LIST: &str = "reservationListInfo";
+const ENTRIES: &str = "reservations";
 
 pub const ENVELOPE: Rule = Rule {
     id: "yarn/rest-envelope",
@@ -26,182 +26,145 @@ pub const ENVELOPE: Rule = Rule {
     good: super::body!(r#""memory": 1024, "vCores": 1"#),
 };
 
-/// What a text holds.
-enum Content<'a> {
-    Body(Node<'a>),
-    List(Vec<Node<'a>>),
-    Other,
-}
-
 fn parse(reading: &mut Reading) -> Option<Tape> {
     if is_xml(reading.text()) { xml::read(reading) } else { json::read(reading) }
 }
 
-fn content(root: Node) -> Content {
-    let is_body = |node: &Node| node.get(DEFINITION).or(node.get(ID)).is_some() || node.key() == SUBMISSION;
-    let list = root.get(LIST).unwrap_or(root);
-    if list != root || root.get("reservations").is_some() {
-        return Content::List(items(list.get("reservations")).collect());
-    }
-    // Hadoop 3.5 unwraps the first key, whatever its name.
-    let wrapped = root.children().next().filter(|_| root.is(Tag::Map));
-    wrapped.filter(is_body).or(Some(root).filter(is_body)).map_or(Content::Other, Content::Body)
+/// The map that holds a list's entries.
+#[inline(never)]
+fn list_in(root: Node) -> Option<Node> {
+    root.get(LIST).or(Some(root).filter(|root| root.get(ENTRIES).is_some()))
+}
+
+/// Hadoop 3.5 unwraps the first key, whatever its name.
+#[inline(never)]
+fn body_in(root: Node) -> Option<Node> {
+    let is_body = |node: &Node| node.get(DEFINITION).is_some() || node.key() == SUBMISSION;
+    root.children().next().filter(|first| root.is(Tag::Map) && is_body(first)).or(Some(root).filter(is_body))
 }
 
 /// Reads a reservation: our own JSON, a REST body, or an entry of a REST list.
 pub(crate) fn read_reservation(reading: &mut Reading) -> Option<Tape> {
-    let tape = parse(reading)?;
-    let (wants_list, nth) = (reading.wants_list(), reading.nth);
-    let mut copier = Copier { reading, out: Builder::for_text() };
-    if wants_list {
-        copier.out.site(Site::derived(tape.root().site().value)).begin_list();
-    }
-    match content(tape.root()) {
-        Content::Body(body) => {
-            check_envelope(body, copier.reading)?;
-            copier.submission(body);
-        }
-        Content::List(entries) if wants_list => entries.into_iter().for_each(|entry| copier.listed(entry)),
-        Content::List(entries) => match entries.get(nth) {
-            Some(&entry) => copier.listed(entry),
-            None => {
-                return reading.unreadable(
-                    tape.root().site().value,
-                    "This list holds no reservation.",
-                    "List a queue that has one.",
-                );
-            }
-        },
-        Content::Other => return own_json(tape, reading),
-    }
-    Some(copier.out.finish().with_dialect(Rest))
+    read(reading, false)
 }
 
-fn own_json(tape: Tape, reading: &mut Reading) -> Option<Tape> {
-    if !is_xml(reading.text()) {
+/// Reads `existing`, as a list whose items `Listed` takes apart.
+pub(crate) fn read_existing(reading: &mut Reading) -> Option<Tape> {
+    read(reading, true)
+}
+
+#[inline(never)]
+fn read(reading: &mut Reading, as_existing: bool) -> Option<Tape> {
+    let tape = parse(reading)?;
+    let (root, as_list, nth) = (tape.root(), as_existing || reading.wants_list(), reading.nth);
+    let (body, list) = (body_in(root), list_in(root));
+    // With no entries, the server writes `{}`.
+    let is_empty_list = as_existing && root.is(Tag::Map) && root.is_empty();
+    if body.is_none() && list.is_none() && !is_empty_list && !is_xml(reading.text()) {
         return Some(tape);
     }
-    let help = format!("Its root should be {SUBMISSION} or {LIST}.");
-    reading.unreadable(tape.root().site().value, "This XML holds no reservation.", help)
-}
-
-/// Reads `existing`. Each entry of a REST list becomes its `user`, its `definition` and any `allocation`, in the order
-/// in which they were accepted.
-pub(crate) fn read_existing(reading: &mut Reading) -> Option<Tape> {
-    let (tape, text) = (parse(reading)?, reading.text());
-    let mut copier = Copier { reading, out: Builder::for_text() };
-    copier.out.site(Site::derived(tape.root().site().value)).begin_list();
-    let number = |map: Node, path: &[&str]| map.dig(path).and_then(|node| integer(node, text, true)).unwrap_or(0);
-    match content(tape.root()) {
-        Content::Body(body) => copier.submission(body),
-        Content::List(mut entries) => {
-            sort_by(&mut entries, |&a, &b| number(a, &["acceptance-time"]).cmp(&number(b, &["acceptance-time"])));
-            for entry in entries {
-                copier.out.site(Site { style: style::REST, ..Site::derived(entry.site().value) }).begin_map();
-                copier.out.name("user").string(entry.get("user").and_then(Node::as_str).unwrap_or_default());
-                copier.out.name("definition");
-                copier.listed(entry);
-                copier.out.name("allocation").begin_list();
-                for span in items(entry.get("resource-allocations")) {
-                    copier.out.begin_list();
-                    for path in [&["startTime"][..], &["endTime"], &["resource", "memory"], &["resource", "vCores"]] {
-                        copier.out.number(number(span, path) as f64);
-                    }
-                    copier.out.end();
-                }
+    let (mut copier, mut count) = (Copier { reading, out: Builder::for_text() }, 0);
+    if as_list {
+        copier.out.site(Site::derived(root.site().value)).begin_list();
+    }
+    if let Some(list) = list {
+        each_item(list.get(ENTRIES), &mut |entry| {
+            if as_existing {
+                copier.out.site(Site { style: style::LISTED, ..entry.site() }).begin_list();
+                copier.out.copy(entry);
+                copier.record(entry, true);
                 copier.out.end();
-                copier.out.end();
+            } else if as_list || count == nth {
+                copier.record(entry, true);
             }
+            count += 1;
+        });
+    } else if let Some(body) = body.filter(|body| body.get(DEFINITION).is_some()) {
+        if !as_existing {
+            check_envelope(body, copier.reading);
         }
-        // The server's empty list.
-        Content::Other if tape.root().is(Tag::Map) && tape.root().is_empty() => {}
-        Content::Other => return own_json(tape, reading),
+        copier.record(body, false);
+        count = nth + 1;
+    }
+    if count <= nth && !(as_list && (list.is_some() || is_empty_list)) {
+        let help = "Give a body for /reservation/submit, or a reply from /reservation/list.";
+        return copier.reading.unreadable(root.site().value, "This text has no reservation-definition.", help);
     }
     Some(copier.out.finish().with_dialect(Rest))
 }
 
-/// An item of `existing`, as `read_existing` writes it.
+/// An item of `existing`. One from a REST list is a pair: the entry as it is written, and its record.
 pub(crate) struct Listed<'a> {
     pub definition: Node<'a>,
     pub user: Option<&'a str>,
-    spans: Option<Node<'a>>,
+    entry: Node<'a>,
 }
 
 impl<'a> Listed<'a> {
+    #[inline(never)]
     pub fn of(item: Node<'a>) -> Self {
-        let field = |key| item.get(key).filter(|_| item.site().style & style::REST != 0);
-        let definition = field("definition").unwrap_or(item);
-        Self { definition, user: field("user").and_then(Node::as_str), spans: field("allocation") }
+        let mut pair = item.children();
+        match (pair.next(), pair.next()) {
+            (Some(entry), Some(definition)) if item.site().style & style::LISTED != 0 => {
+                Self { definition, user: entry.get("user").and_then(Node::as_str), entry }
+            }
+            _ => Self { definition: item, user: None, entry: item },
+        }
     }
 
-    /// The start, end, memory and vcores of each span.
-    pub fn allocation(&self) -> impl Iterator<Item = [i64; 4]> {
-        items(self.spans).map(|span| {
-            let mut numbers = span.children();
-            [(); 4].map(|()| numbers.next().and_then(Node::as_number).unwrap_or(0.0) as i64)
-        })
+    /// Visits the start, end, memory and vcores of each span that it was given.
+    pub fn each_span(&self, visit: &mut dyn FnMut([i64; 4])) {
+        const PATHS: &[&[&str]] = &[&["startTime"], &["endTime"], &["resource", "memory"], &["resource", "vCores"]];
+        each_item(self.entry.get("resource-allocations"), &mut |span| {
+            let mut numbers = [0; 4];
+            for (number, path) in numbers.iter_mut().zip(PATHS) {
+                let Some(node) = span.dig(path) else { return };
+                *number = node
+                    .as_number()
+                    .or(node.as_str().map(str::trim).and_then(crate::support::parse_decimal))
+                    .unwrap_or(0.0) as i64;
+            }
+            visit(numbers);
+        });
     }
 }
 
-/// `None` if there is no definition to go on with.
-fn check_envelope(body: Node, reading: &mut Reading) -> Option<()> {
+#[inline(never)]
+fn check_envelope(body: Node, reading: &mut Reading) {
     let (text, site) = (reading.text(), body.site());
-    let opening = if site.key.is_empty() {
-        Span::new(site.value.start as usize, site.value.start as usize + 1)
-    } else {
-        site.key
-    };
-    if body.get(DEFINITION).is_none() {
-        return reading.unreadable(
-            opening,
-            format!("This body has no {DEFINITION}."),
-            "Add one, with its window and its stages.",
-        );
-    }
+    let opening = if site.key.is_empty() { Span { end: site.value.start + 1, ..site.value } } else { site.key };
     if body.parent().is_none() {
-        let wrapped = Splice::new(site.value, format!("{{\"{SUBMISSION}\": {}}}", site.value.of(text)));
-        let fix = reading.fix("Wrap it for Hadoop 3.5", false, wrapped);
-        let message = format!("Hadoop 3.3 and 3.4 take this body, but 3.5 wants it inside {SUBMISSION}.");
-        reading.report(
-            opening,
-            Vec::new(),
-            ENVELOPE.problem(Effect::None, message, "Send XML to suit every version.").fix(fix),
-        );
-    } else if is_xml(text) && body.key() != SUBMISSION {
-        let message = format!("The root element is {}, and the server wants {SUBMISSION}.", named(body.key()));
-        reading.report(opening, Vec::new(), ENVELOPE.problem(Effect::Rejects, message, "Rename it."));
+        const MESSAGE: &str = "Hadoop 3.3 and 3.4 take this body, but 3.5 wants it inside {text}.";
+        let wrapped = Splice { span: site.value, text: ["{\"", SUBMISSION, "\": ", site.value.of(text), "}"].concat() };
+        let problem = complaint!(ENVELOPE, None, MESSAGE, "Send XML to suit every version.").about(&[SUBMISSION]);
+        reading.report(opening, Vec::new(), problem.fix(reading.fix("Wrap it for Hadoop 3.5", false, wrapped)));
     }
-    let (span, message) = match body.get(ID).map(|id| (id.site().value, id.as_str().unwrap_or_default())) {
-        Some((_, id)) if is_id(id) => return Some(()),
-        Some((span, id)) => (span, format!("The server cannot read {} as a {ID}.", quoted(id))),
-        None => (opening, format!("This body has no {ID}.")),
-    };
-    let help =
-        "Get one from POST /ws/v1/cluster/reservation/new-reservation. It looks like reservation_1700000000000_0001.";
-    reading.report(span, Vec::new(), ENVELOPE.problem(Effect::Rejects, message, help));
-    Some(())
-}
-
-fn is_id(id: &str) -> bool {
-    let numbers = id.strip_prefix("reservation_").and_then(|numbers| numbers.split_once('_'));
-    numbers.is_some_and(|(cluster, serial)| parse_long(cluster).and(parse_long(serial)).is_some())
+    let mut refuse = |span, complaint: &Complaint, text| reading.report(span, Vec::new(), complaint.about(&[text]));
+    if is_xml(text) && body.key() != SUBMISSION {
+        refuse(opening, complaint!(ENVELOPE, Rejects, "The root element must be {text}.", "Rename it."), SUBMISSION);
+    }
+    let id = body.get(ID);
+    let numbers = id.and_then(|id| id.as_str()?.strip_prefix("reservation_")?.split_once('_'));
+    if numbers.and_then(|(cluster, serial)| parse_long(cluster).and(parse_long(serial))).is_none() {
+        const MESSAGE: &str = "The server needs a {text} like reservation_1700000000000_0001.";
+        const HELP: &str = "Get one from POST /ws/v1/cluster/reservation/new-reservation.";
+        refuse(id.map_or(opening, |id| id.site().value), complaint!(ENVELOPE, Rejects, MESSAGE, HELP), ID);
+    }
 }
 
 pub(super) fn find(text: &str) -> Vec<Located> {
-    if !text.contains(DEFINITION) {
-        return Vec::new();
+    let mut found = Vec::new();
+    if !text.contains(DEFINITION) || !(is_xml(text) || text.trim_start().starts_with('{')) {
+        return found;
     }
-    let text = Text::new(text, "input".into(), Within::default());
-    let Some(tape) = parse(&mut Reading::quiet(&text)) else {
+    let own = Text::new(text, "input".into(), Within::default());
+    let tape = parse(&mut Reading::quiet(&own));
+    let mut add = |span| found.push((ReservationDefinition::KIND, span));
+    match tape.as_ref().map(|tape| (list_in(tape.root()), body_in(tape.root()))) {
+        Some((Some(list), _)) => each_item(list.get(ENTRIES), &mut |entry| add(own.in_whole(entry.site().entry))),
+        Some((None, None)) => {}
         // A body with a slip in its syntax is still a reservation, and checking it tells where the slip is.
-        let is_document = text.body().trim_start().starts_with(['{', '<']);
-        return Vec::from_iter(is_document.then(|| (ReservationDefinition::KIND, Span::new(0, text.body().len()))));
-    };
-    let nodes = match content(tape.root()) {
-        Content::Body(_) => vec![tape.root()],
-        Content::List(entries) => entries,
-        Content::Other => Vec::new(),
-    };
-    let whole = |site: Site| if site.entry.is_empty() { site.value } else { site.entry };
-    nodes.into_iter().map(|node| (ReservationDefinition::KIND, text.in_whole(whole(node.site())))).collect()
+        _ => add(Span::new(text.len() - text.trim_start().len(), text.trim_end().len())),
+    }
+    found
 }

@@ -50,8 +50,8 @@ pub mod style {
     pub const MISSPELT: u8 = 1 << 5;
     /// The server reads the field as 0, which is not what the text says.
     pub const MISREAD: u8 = 1 << 6;
-    /// On the record itself: it comes from the REST API.
-    pub const REST: u8 = 1 << 7;
+    /// On an item of `existing`: it comes from a REST list.
+    pub const LISTED: u8 = 1 << 7;
 }
 
 pub fn is_xml(text: &str) -> bool {

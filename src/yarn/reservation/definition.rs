@@ -1,15 +1,5 @@
-use super::findings::Findings;
-use super::planner::{Job, Stage};
-use super::venue::Venue;
-use crate::check::{Checker, Shape, Unit, present};
-use crate::syntax::Node;
-use crate::yarn::{ReservationRequest, formats};
+use crate::yarn::ReservationRequest;
 use serde::{Deserialize, Serialize};
-
-static SHAPE: Shape<7> = Shape {
-    noun: "a reservation",
-    names: ["queue", "name", "arrival", "deadline", "interpreter", "recurrence", "requests"],
-};
 
 /// How the stages of a reservation relate to one another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -32,7 +22,7 @@ pub enum Interpreter {
 impl Interpreter {
     /// In Hadoop's order, whose indexes the REST API uses.
     pub(crate) const NAMES: [&'static str; 4] = ["R_ANY", "R_ALL", "R_ORDER", "R_ORDER_NO_GAP"];
-    const ALL: [Self; 4] = [Self::Any, Self::All, Self::Order, Self::OrderNoGap];
+    pub(super) const ALL: [Self; 4] = [Self::Any, Self::All, Self::Order, Self::OrderNoGap];
 
     /// Its name in Hadoop.
     pub fn name(self) -> &'static str {
@@ -98,85 +88,5 @@ impl ReservationDefinition {
 
     pub fn repeated_every(self, milliseconds: u64) -> Self {
         Self { recurrence: milliseconds.to_string(), ..self }
-    }
-}
-
-/// A reservation as far as it could be read, so that one bad field does not hide the problems of the others.
-#[derive(Default)]
-pub(super) struct Draft<'n> {
-    pub queue: Option<&'n str>,
-    name: Option<Option<&'n str>>,
-    pub arrival: Option<i64>,
-    pub deadline: Option<i64>,
-    pub interpreter: Option<Interpreter>,
-    pub recurrence: Option<String>,
-    pub requests: Option<Vec<Option<ReservationRequest>>>,
-    /// The node of each request.
-    pub stages: Vec<Node<'n>>,
-}
-
-impl<'n> Draft<'n> {
-    /// Faults in the stages' counts go to `findings`, since their weight depends on whether the planner gets that far.
-    pub fn read(node: Node<'n>, cx: &mut Checker, findings: &mut Findings<'n>) -> Option<Self> {
-        let [queue, name, arrival, deadline, interpreter, recurrence, requests] = cx.fields(node, &SHAPE)?;
-        formats::report_misreadings(node, cx);
-        let mut draft = Self {
-            queue: cx.required(node, queue, "queue").and_then(|field| cx.string(field)),
-            name: present(name).map_or(Some(None), |field| cx.string(field).map(Some)),
-            arrival: cx.required(node, arrival, "arrival").and_then(|field| cx.long(field, Unit::Instant)),
-            deadline: cx.required(node, deadline, "deadline").and_then(|field| cx.long(field, Unit::Instant)),
-            interpreter: cx
-                .required(node, interpreter, "interpreter")
-                .and_then(|field| Interpreter::ALL.get(cx.choice(field, &Interpreter::NAMES)?).copied()),
-            recurrence: match present(recurrence) {
-                None => Some(once()),
-                Some(field) if cx.is_form(field) => cx.long(field, Unit::Milliseconds).map(|period| period.to_string()),
-                Some(field) => cx.string(field).map(str::to_owned),
-            },
-            ..Self::default()
-        };
-        if let Some(stages) = cx.required(node, requests, "requests").and_then(|field| cx.list(field)) {
-            let requests = draft.requests.insert(Vec::with_capacity(stages.len()));
-            for stage in stages {
-                draft.stages.push(stage);
-                let fault = &mut |_: &mut Checker, field, problem| findings.add_if_reached(stage, field, problem);
-                requests.push(ReservationRequest::from_node(stage, cx, fault));
-            }
-        }
-        Some(draft)
-    }
-
-    /// The stages that could be read, with their nodes.
-    pub fn readable(&self) -> impl Iterator<Item = (Node<'n>, &ReservationRequest)> {
-        let requests = self.requests.as_deref().unwrap_or_default();
-        self.stages.iter().zip(requests).filter_map(|(&node, request)| Some((node, request.as_ref()?)))
-    }
-
-    /// `None` if a part that the planner needs is unreadable.
-    pub fn job(&self, period: i64, venue: &Venue) -> Option<Job> {
-        let mut stages = Vec::with_capacity(self.stages.len());
-        for request in self.requests.as_ref()? {
-            let &ReservationRequest { ref capability, num_containers, concurrency, duration } = request.as_ref()?;
-            let is_whole = num_containers > 0 && concurrency > 0 && num_containers % concurrency == 0;
-            let gangs = is_whole.then(|| num_containers / concurrency);
-            stages.push(Stage { capability: venue.amount(capability), concurrency, gangs, duration });
-        }
-        Some(Job { arrival: self.arrival?, deadline: self.deadline?, interpreter: self.interpreter?, period, stages })
-    }
-
-    pub fn finish(self) -> Option<ReservationDefinition> {
-        let mut requests = Vec::with_capacity(self.stages.len());
-        for request in self.requests? {
-            requests.push(request?);
-        }
-        Some(ReservationDefinition {
-            queue: self.queue?.into(),
-            name: self.name?.map(str::to_owned),
-            arrival: self.arrival?,
-            deadline: self.deadline?,
-            interpreter: self.interpreter?,
-            recurrence: self.recurrence?,
-            requests,
-        })
     }
 }

@@ -1,16 +1,15 @@
 //! The reservations that a plan already holds.
 
-use super::definition::Draft;
-
+use super::draft::Draft;
 use super::examples::SOUND;
 use super::findings::Findings;
-use super::planner::{Amount, Budget, Job, LONGEST_TIME, Plan, Planned, Refusal, Span};
+use super::planner::{Amount, Budget, LONGEST_TIME, Pile, Plan};
 use super::venue::Venue;
+use super::wording::complaint;
 use crate::check::Checker;
-use crate::report::{Effect, Rule};
+use crate::report::Rule;
 use crate::syntax::Node;
-use crate::yarn::formats;
-use crate::yarn::settings::java::parse_long;
+use crate::yarn::formats::Listed;
 
 pub const LEFT_OUT: Rule = Rule {
     id: "yarn/reservation-existing",
@@ -26,69 +25,51 @@ pub const LEFT_OUT: Rule = Rule {
     good: SOUND.given(r#"{"cluster": {"memory": 102400, "vCores": 100}, "existing": []}"#),
 };
 
-pub(super) struct Existing<'a> {
-    node: Node<'a>,
-    queue: &'a str,
-    job: Option<Job>,
-    /// Only a REST list tells what a reservation was really given, and to whom.
-    allocation: Vec<Span>,
-    is_own: bool,
+/// Reports what cannot be read.
+pub(super) fn check(list: Node, cx: &mut Checker) {
+    for item in cx.list(list).into_iter().flatten() {
+        Draft::read(Listed::of(item).definition, cx, &mut Findings::default());
+    }
 }
 
-/// `None` if any of them cannot be read.
-pub(super) fn read<'a>(list: Node<'a>, venue: &Venue, cx: &mut Checker) -> Option<Vec<Existing<'a>>> {
+/// Adds those that are in the queue at `path` to its plan. Only a REST list tells what each was really given.
+#[inline(never)]
+pub(super) fn replay(list: Node, path: &str, plan: &mut Plan, venue: &Venue, budget: &Budget, cx: &mut Checker) {
     let user = cx.context("user").and_then(|user| cx.string(user));
-    let (mut all, errors) = (Vec::new(), cx.errors());
-    for node in cx.list(list)? {
-        let listed = formats::Listed::of(node);
-        let Some(draft) = Draft::read(listed.definition, cx, &mut Findings::default()) else { continue };
-        let job = draft.recurrence.as_deref().and_then(parse_long).and_then(|period| draft.job(period, venue));
-        let mut allocation = Vec::new();
-        for [start, end, memory, v_cores] in listed.allocation() {
-            let (start, end) = (start.clamp(0, LONGEST_TIME), end.clamp(0, LONGEST_TIME));
-            allocation.push(Span { start, end: end.max(start), amount: Amount::of(&[memory, v_cores]) });
+    for item in list.children() {
+        let listed = Listed::of(item);
+        let Some(draft) = Draft::read(listed.definition, &mut cx.aside(), &mut Findings::default()) else { continue };
+        if !budget.spend_on_changes(1 + draft.nodes.len()) {
+            return;
         }
-        let is_own = listed.user.zip(user).is_none_or(|(owner, user)| owner == user);
-        all.push(Existing { node, queue: draft.queue.unwrap_or_default(), job, allocation, is_own });
+        let Some(job) = draft.job(venue).filter(|_| same_queue(path, draft.queue.unwrap_or_default())) else {
+            continue;
+        };
+        let (mut given, last) =
+            (Pile::default(), if job.period > 0 { job.period.min(LONGEST_TIME) } else { LONGEST_TIME });
+        listed.each_span(&mut |[start, end, memory, v_cores]| {
+            if 0 <= start && start < end && end <= last {
+                given.add(start, end, &Amount([memory, v_cores, 0, 0]));
+            }
+        });
+        let (mut allocation, mut is_granted) = (given.total(), plan.terms.can_plan(&job));
+        if is_granted && allocation.is_empty() {
+            let attempt = plan.attempt(&job, budget);
+            (allocation, is_granted) = (job.as_recorded(&attempt.allocation), attempt.refusal.is_none());
+        }
+        if is_granted {
+            plan.hold(&allocation, job.period, user.is_none() || listed.user.is_none() || listed.user == user, budget);
+        } else if !budget.is_spent() {
+            const MESSAGE: &str = "This plan would not have granted this reservation, so it is left out.";
+            const HELP: &str =
+                "Check the cluster and the settings, or give a list with include-resource-allocations=true.";
+            cx.report(item, complaint!(LEFT_OUT, None, MESSAGE, HELP).about(&[]));
+        }
     }
-    (cx.errors() == errors).then_some(all)
 }
 
 /// True if two names may be those of one queue. A list's reservations have none, and belong to any.
-pub(super) fn same_queue(a: &str, b: &str) -> bool {
-    let shortens = |short: &str, long: &str| long.strip_suffix(short).is_some_and(|parents| parents.ends_with('.'));
-    a == b || b.is_empty() || shortens(a, b) || shortens(b, a)
-}
-
-/// Adds those that are in the queue at `path` to its plan.
-pub(super) fn replay(
-    existing: &[Existing],
-    path: &str,
-    plan: &mut Plan,
-    budget: &Budget,
-    cx: &mut Checker,
-) -> Planned<()> {
-    budget.spend(existing.len())?;
-    for earlier in existing.iter().filter(|earlier| same_queue(path, earlier.queue)) {
-        if let Some(job) = earlier.job.as_ref().filter(|job| plan.terms.can_plan(job)) {
-            let fits_period = earlier.allocation.iter().all(|span| job.period == 0 || span.end <= job.period);
-            if !earlier.allocation.is_empty() && fits_period {
-                plan.hold(&earlier.allocation, job.period, earlier.is_own, budget)?;
-                continue;
-            }
-            let attempt = plan.attempt(job, budget);
-            match attempt.refusal {
-                None => {
-                    plan.hold(&job.as_recorded(&attempt.allocation), job.period, earlier.is_own, budget)?;
-                    continue;
-                }
-                Some(Refusal::OutOfSteps) => return Err(Refusal::OutOfSteps),
-                Some(_) => {}
-            }
-        }
-        let message = "This plan would not have granted this reservation, so it is left out.";
-        let help = "Check the cluster and the settings, or give a list with include-resource-allocations=true.";
-        cx.report(earlier.node, LEFT_OUT.problem(Effect::None, message, help));
-    }
-    Ok(())
+fn same_queue(a: &str, b: &str) -> bool {
+    let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
+    short.is_empty() || long.strip_suffix(short).is_some_and(|parents| parents.is_empty() || parents.ends_with('.'))
 }

@@ -1,4 +1,4 @@
-use super::wording::say;
+use super::wording::{Complaint, Details};
 use crate::check::Checker;
 use crate::report::{Effect, Fix, Problem};
 use crate::syntax::Node;
@@ -6,50 +6,57 @@ use crate::yarn::formats;
 
 /// Problems that are held back until it is known how far the planner gets.
 #[derive(Default)]
-pub(super) struct Findings<'n>(Vec<Finding<'n>>);
+pub(super) struct Findings<'n> {
+    findings: Vec<Finding<'n>>,
+    /// Hadoop's validator refuses the reservation, so that it is never planned.
+    pub stop_planning: bool,
+}
 
 struct Finding<'n> {
     map: Node<'n>,
     field: &'static str,
     problem: Problem,
-    /// The stage, for a fault that Hadoop only sees when the planner gets to it.
-    stage: Option<usize>,
+    /// Hadoop only sees this when its planner gets to the stage that `map` is.
+    if_reached: bool,
 }
 
 impl<'n> Findings<'n> {
     /// A problem with a field of `map`, or with `""` of the map itself.
-    pub fn add(&mut self, map: Node<'n>, field: &'static str, problem: Problem) {
-        self.0.push(Finding { map, field, problem, stage: None });
+    #[inline(never)]
+    pub fn push(&mut self, map: Node<'n>, field: &'static str, problem: Problem, if_reached: bool) {
+        self.stop_planning |= !if_reached && problem.effect == Effect::Rejects;
+        self.findings.push(Finding { map, field, problem, if_reached });
     }
 
-    pub fn add_if_reached(&mut self, stage: Node<'n>, field: &'static str, problem: Problem) {
-        self.0.push(Finding { map: stage, field, problem, stage: stage.position() });
+    #[inline(never)]
+    pub fn add(&mut self, map: Node<'n>, field: &'static str, complaint: &Complaint, numbers: &[i64], texts: &[&str]) {
+        self.push(map, field, Details { numbers, texts, unit: None }.problem(complaint), false);
     }
 
-    /// True when Hadoop's validator refuses the reservation, so that it is never planned.
-    pub fn stop_planning(&self) -> bool {
-        self.0.iter().any(|finding| finding.stage.is_none() && finding.problem.effect == Effect::Rejects)
+    /// Offers a fix for the last problem.
+    #[inline(never)]
+    pub fn fix(&mut self, fix: Option<Fix>) {
+        if let Some(finding) = self.findings.last_mut() {
+            finding.problem.fixes.extend(fix);
+        }
     }
 
     /// `is_fatal` tells whether a stage's fault decides the verdict. If not, it is a warning.
+    #[inline(never)]
     pub fn report(self, cx: &mut Checker, is_fatal: &dyn Fn(usize) -> bool) {
-        for Finding { map, field, mut problem, stage } in self.0 {
-            if stage.is_some_and(|stage| !is_fatal(stage)) {
-                problem = problem.with_effect(Effect::None);
-                problem.message =
-                    [&problem.message, " That only matters if the planner gets to this stage."].concat().into();
+        for Finding { map, field, mut problem, if_reached } in self.findings {
+            if if_reached && !is_fatal(map.position().unwrap_or(0)) {
+                (problem.effect, problem.severity) = (Effect::None, Effect::None.severity());
+                problem.message.to_mut().push_str(" That only matters if the planner gets to this stage.");
             }
-            match map.get(field) {
-                Some(node) => cx.report(node, formats::with_misreading(node, problem)),
-                None if field.is_empty() => cx.report(map, problem),
-                None => cx.report_field(map, field, problem),
-            }
+            formats::trace_to_misreading(map.get(field).unwrap_or(map), &mut problem);
+            if field.is_empty() { cx.report(map, problem) } else { cx.report_field(map, field, problem) }
         }
     }
 }
 
-/// A fix that sets a field to a number, with a title for `say`.
+/// A fix that sets a field to a number, with a title that `numbers` are written into.
 #[inline(never)]
 pub(super) fn offer(map: Node, field: &str, value: i64, title: &str, numbers: &[i64]) -> Option<Fix> {
-    map.put(field, value).offered(say(title, numbers))
+    map.put(field, value).offered(Details { numbers, ..Details::default() }.fill(title))
 }

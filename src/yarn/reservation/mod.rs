@@ -2,6 +2,7 @@
 
 mod definition;
 mod desk;
+mod draft;
 mod examples;
 mod existing;
 mod findings;
@@ -15,14 +16,16 @@ mod venue;
 mod wording;
 
 pub use definition::{Interpreter, ReservationDefinition};
-pub use outcome::{Admission, Planner, ReservationContext, ReservationOutcome, Shortage, Span};
+pub use outcome::{Admission, ReservationContext, ReservationOutcome, Shortage, Span};
+
+pub(super) use wording::{Complaint, Details, complaint};
 
 use super::formats::{self, exports};
 use crate::check::{Checked, Checker, Format, Kind, Part, Record};
 use crate::report::{Fix, Rule};
 use crate::syntax::{Node, ReadText};
-use definition::Draft;
 use desk::Desk;
+use draft::Draft;
 use findings::Findings;
 
 pub(super) const PART: Part = Part { kinds: &[Kind::of::<ReservationDefinition>()], ..Part::EMPTY };
@@ -55,32 +58,33 @@ impl Record for ReservationDefinition {
     type Outcome = ReservationOutcome;
 
     fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
-        let mut checked: Checked<Self> = None.into();
-        Desk::open(cx, &mut |desk, cx| checked = desk.check(node, false, cx));
+        let (mut value, mut outcome) = (None, ReservationOutcome::default());
+        Desk::open(cx, &mut |desk, cx| value = desk.check(node, &mut outcome, cx));
         // The planner may admit what an error elsewhere keeps from ever reaching it.
-        if let Some(outcome) =
-            checked.outcome.as_mut().filter(|outcome| outcome.allocation.is_some() && cx.errors() > 0)
-        {
+        if outcome.allocation.is_some() && cx.errors() > 0 {
             (outcome.admission, outcome.allocation) = (None, None);
         }
-        checked
+        Checked { value, outcome: Some(outcome) }
     }
 
     fn read(node: Node, cx: &mut Checker) -> Option<Self> {
         Draft::read(node, cx, &mut Findings::default())?.finish()
     }
 
-    /// The reservations are submitted in turn, so each meets those before it that were admitted.
     fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {
-        let mut values = Vec::with_capacity(list.len());
-        Desk::open(cx, &mut |desk, cx| list.children().for_each(|node| values.push(desk.check(node, true, cx).value)));
+        let mut values = Vec::new();
+        Desk::open(cx, &mut |desk, cx| {
+            for node in list.children() {
+                values.push(desk.check(node, &mut ReservationOutcome::default(), cx));
+            }
+        });
         values
     }
 
     fn suggest(node: Node, cx: &mut Checker) -> Vec<Fix> {
-        let mut fixes = None;
-        Desk::open(cx, &mut |desk, cx| fixes = desk.suggest(node, cx));
-        fixes.unwrap_or_default()
+        let mut fixes = Vec::new();
+        Desk::open(cx, &mut |desk, cx| desk.suggest(node, &mut fixes, cx));
+        fixes
     }
 
     fn print(&self, format: Format) -> Option<String> {

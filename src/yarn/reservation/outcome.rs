@@ -1,7 +1,8 @@
 use super::ReservationDefinition;
-use super::planner::{self, Attempt, Budget, Job, Plan, Refusal};
+use super::planner::{Attempt, Budget, Curve, Evidence, Job, Plan, Refusal};
 use super::venue::Venue;
 use crate::check::TextOr;
+use crate::report::Sorted;
 use crate::yarn::sizing::field_name;
 use crate::yarn::{HadoopKeys, Resource};
 use serde::Serialize;
@@ -43,9 +44,6 @@ pub struct ReservationOutcome {
     /// What the existing reservations hold between arrival and deadline.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub existing: Option<Vec<Span>>,
-    /// The allocator that had the last word.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub planner: Option<Planner>,
     /// What an admitted reservation holds, in time order. For a recurring one, this is its first occurrence.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub allocation: Option<Vec<Span>>,
@@ -58,34 +56,54 @@ pub struct ReservationOutcome {
 }
 
 impl ReservationOutcome {
-    /// Plans a job, and records how it went.
-    pub(super) fn plan(&mut self, job: &Job, plan: &Plan, venue: &Venue, budget: &Budget) -> Attempt {
-        self.capacity = Some(venue.resource(plan.terms.scale.capacity));
-        self.user_limit = plan.terms.user_limit().map(|limit| venue.resource(limit));
-        if let Ok(load) = plan.load(job.arrival, job.deadline, budget) {
-            self.existing = Some(published(&load.held(job.arrival, job.deadline), venue));
+    pub(super) fn sort(&mut self, sorted: Sorted) {
+        for field in sorted.decided_by() {
+            self.decided_by.push(field.map(str::to_owned));
         }
-        let attempt = plan.attempt(job, budget);
-        self.admission = Some(match attempt.refusal {
-            None => Admission::Admitted,
-            Some(Refusal::OutOfSteps) => Admission::Unknown,
-            Some(_) => Admission::Refused,
-        });
-        if self.admission != Some(Admission::Unknown) && !attempt.stages.is_empty() {
-            self.planner = Some(if attempt.greedy { Planner::Greedy } else { Planner::Aligned });
-            self.stages = Some(attempt.stages.iter().map(|spans| published(spans, venue)).collect());
+        self.order = sorted.order;
+    }
+
+    /// Fills in a new outcome.
+    #[inline(never)]
+    pub(super) fn record(&mut self, attempt: &Attempt, job: &Job, plan: &Plan, venue: &Venue, budget: &Budget) {
+        self.capacity = Some(venue.resource(&plan.terms.scale.capacity));
+        if plan.terms.limits_users() {
+            self.user_limit = Some(venue.resource(&plan.terms.at_once));
         }
-        self.allocation = attempt.refusal.is_none().then(|| published(&attempt.allocation, venue));
-        if let Some(planner::Shortage { time, slot, needed, free }) = attempt.refusal.and_then(Refusal::shortage) {
-            let resource = field_name(&venue.limits, slot).into();
-            self.shortage = Some(Shortage { stage: attempt.stage, time, resource, needed, free });
+        let load = plan.load(job.arrival, job.deadline, budget).cut(job.arrival, job.deadline);
+        if attempt.refusal == Some(Refusal::OutOfSteps) {
+            self.admission = Some(Admission::Unknown);
+            return;
         }
-        attempt
+        if !budget.is_spent() {
+            publish(&load, venue, self.existing.get_or_insert_default());
+        }
+        let stages = self.stages.get_or_insert_default();
+        for own in &attempt.stages {
+            let mut spans = Vec::new();
+            publish(own, venue, &mut spans);
+            stages.push(spans);
+        }
+        self.admission = Some(if attempt.refusal.is_none() { Admission::Admitted } else { Admission::Refused });
+        let Evidence { time, slot, needed, free, .. } = attempt.evidence;
+        match attempt.refusal {
+            None => publish(&attempt.allocation, venue, self.allocation.get_or_insert_default()),
+            Some(refusal) if refusal.is_a_shortage() => {
+                let resource = field_name(&venue.setup.limits, slot).into();
+                self.shortage = Some(Shortage { stage: attempt.stage, time, resource, needed, free });
+            }
+            Some(_) => {}
+        }
     }
 }
 
-fn published(spans: &[planner::Span], venue: &Venue) -> Vec<Span> {
-    spans.iter().map(|span| Span { start: span.start, end: span.end, resource: venue.resource(span.amount) }).collect()
+#[inline(never)]
+fn publish(curve: &Curve, venue: &Venue, spans: &mut Vec<Span>) {
+    for stretch in curve.stretches(curve.start_or(0), curve.end_or(0)) {
+        if !stretch.amount.is_zero() {
+            spans.push(Span { start: stretch.start, end: stretch.end, resource: venue.resource(stretch.amount) });
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -96,14 +114,6 @@ pub enum Admission {
     Refused,
     /// Planning ran out of steps.
     Unknown,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum Planner {
-    Aligned,
-    Greedy,
 }
 
 /// Resources that are held from `start` until just before `end`, in epoch milliseconds.

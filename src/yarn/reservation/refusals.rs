@@ -1,15 +1,15 @@
 //! Puts the planner's answer into words.
 
 use super::Interpreter;
+use super::draft::Draft;
 use super::examples::{SOUND, cluster, reservation};
 use super::findings::Findings;
-use super::planner::{Attempt, Job, Refusal, Shortage, Terms};
+use super::planner::{Attempt, Evidence, Job, Refusal, Terms};
 use super::stages::NO_STAGES;
 use super::timing::WINDOW;
-use super::venue::Venue;
-use super::wording::{say, say_of};
-use crate::report::{Effect, Problem, Rule};
-use crate::syntax::Node;
+use super::wording::{Complaint, Details, complaint};
+use crate::report::Rule;
+use crate::yarn::settings::Limits;
 
 pub const NO_ROOM: Rule = Rule {
     id: "yarn/reservation-no-room",
@@ -78,135 +78,128 @@ pub const UNPLANNED: Rule = Rule {
     good: SOUND.given(cluster!()),
 };
 
+pub(super) const NOT_KNOWN: &Complaint = complaint!(
+    UNPLANNED,
+    Unknown,
+    "Whether it is admitted is not known: {text}.",
+    "Only the ResourceManager can tell."
+);
 pub(super) const TOO_MANY_STEPS: &str = "planning it takes more steps than a check is given";
 
-pub(super) fn unplanned(reason: &str) -> Problem {
-    UNPLANNED.problem(
-        Effect::Unknown,
-        format!("Whether it is admitted is not known: {reason}."),
-        "Only the ResourceManager can tell.",
-    )
-}
+const MORE_ROOM: &str = "Allow more time, ask for less at once, or give the queue more capacity.";
 
-/// Puts a refusal on its stage, or else on the deadline.
+const GANG_TOO_LARGE: &Complaint = complaint!(
+    NO_ROOM,
+    Rejects,
+    "A gang of stage {number} needs {amount} at once, and the plan has {amount} in all.",
+    "Lower concurrency, or give the queue more capacity; maximum-capacity does not count."
+);
+const NO_TIME: &Complaint = complaint!(
+    WINDOW,
+    Rejects,
+    "Stage {number} takes {duration}, and only {duration} is left for it from {time}.",
+    MORE_ROOM
+);
+const FEW_GANGS: &Complaint = complaint!(
+    NO_ROOM,
+    Rejects,
+    "Stage {number} can place {number} of its {number} gangs by {time}. Each needs {amount} for {duration}, and there \
+     is room for {number} at {time}, with {amount} free{text}.",
+    MORE_ROOM
+);
+const OVERCOMMIT: &Complaint = complaint!(
+    NO_ROOM,
+    Rejects,
+    "With stage {number} as the planner places it, the reservation needs {amount} at {time}, with {amount} free{text}.",
+    MORE_ROOM
+);
+const OVERBOOKED: &Complaint = complaint!(
+    NO_ROOM,
+    Rejects,
+    "At {time} the existing reservations already hold {amount}, and the plan has {amount} in all.",
+    "Choose a window that leaves out that time."
+);
+const BROKEN: &Complaint = complaint!(
+    GAP,
+    Rejects,
+    "Stage {number} does not run as one block with the others; it breaks at {time}.",
+    "Use R_ORDER if the stages may pause, or choose a quieter time."
+);
+const NOTHING: &Complaint = complaint!(
+    NO_STAGES,
+    Rejects,
+    "The planner finds nothing to reserve.",
+    "Give each stage memory, vcores and a duration."
+);
+const ABOVE_AVERAGE: &Complaint = complaint!(
+    AVERAGE,
+    Rejects,
+    "Hadoop reckons this user's average over the {duration} before {time} at {amount}, and the limit is {amount}.",
+    "Reserve less, or raise the queue's average-capacity, which is a percentage: 1 means 1%."
+);
+const OVERFLOW: &Complaint = complaint!(
+    AVERAGE,
+    Rejects,
+    "This user holds resources at {time}, one reservation-window after the deadline, which overflows Hadoop's sum of \
+     average use.",
+    "This is a fault in Hadoop. Move the deadline so that nothing is held at that time."
+);
+const REVERSED: &Complaint = complaint!(
+    WINDOW,
+    Crashes,
+    "The planner works out a window for stage {number} that ends before it starts, and throws.",
+    "Give each stage memory, vcores and a duration."
+);
+const CUT_SHORT: &Complaint = complaint!(
+    CUT,
+    Changes,
+    "Its period ends at {time}, and Hadoop drops the {duration} that it planned after that.",
+    "Keep the window on one side of that time, or book each side by itself."
+);
+
+/// Puts a refusal on its stage, or else on the deadline. A stage's own fault has already been found by its rule.
+#[inline(never)]
 pub(super) fn report<'n>(
     attempt: &Attempt,
     job: &Job,
     terms: &Terms,
-    venue: &Venue,
-    (record, stages): (Node<'n>, &[Node<'n>]),
+    limits: &Limits,
+    draft: &Draft<'n>,
     findings: &mut Findings<'n>,
 ) {
-    if let Some(problem) = attempt.refusal.and_then(|refusal| explain(refusal, attempt, job, terms, venue)) {
-        match attempt.stage.and_then(|stage| stages.get(stage)) {
-            Some(&stage) => findings.add(stage, "", problem),
-            None => findings.add(record, "deadline", problem),
+    let Some(refusal) = attempt.refusal else { return warn_of_a_cut(&attempt.dropped, draft, findings) };
+    let index = attempt.stage.unwrap_or(0);
+    let Some(stage) = job.stages.get(index) else { return };
+    let (index, Evidence { time, until, slot, needed, free, placed, room }) = (index as i64, &attempt.evidence);
+    let (time, needed, free) = (*time, *needed, *free);
+    let (complaint, numbers): (_, &[i64]) = match refusal {
+        Refusal::Malformed | Refusal::TooLarge | Refusal::ZeroDuration => return,
+        Refusal::OutOfSteps => return findings.add(draft.node, "deadline", NOT_KNOWN, &[], &[TOO_MANY_STEPS]),
+        Refusal::GangTooLarge => (GANG_TOO_LARGE, &[index, needed, free]),
+        Refusal::NoTime => (NO_TIME, &[index, stage.duration, (until - time).max(0), time]),
+        Refusal::NoRoom => {
+            let (gangs, each) = (stage.gangs.into(), stage.amount_of(1).get(*slot));
+            (FEW_GANGS, &[index, (*placed).into(), gangs, *until, each, stage.duration, (*room).into(), time, free])
         }
-    } else if let Some((start, end)) = attempt.dropped {
-        findings.add(record, "recurrence", cut(start, end));
-    }
-}
-
-fn cut(start: i64, end: i64) -> Problem {
-    let message = "Its period ends at {time}, and Hadoop drops the {duration} that it planned after that.";
-    let help = "Keep the window on one side of that time, or book each side by itself.";
-    CUT.problem(Effect::Changes, say(message, &[start, end - start]), help)
-}
-
-/// `None` for a stage's own fault, which its rule has already found.
-fn explain(refusal: Refusal, attempt: &Attempt, job: &Job, terms: &Terms, venue: &Venue) -> Option<Problem> {
-    let stage = job.stages.get(attempt.stage.unwrap_or(0))?;
-    let index = attempt.stage.unwrap_or(0) as i64;
-    let Shortage { time, slot, needed, free } = refusal.shortage().unwrap_or_default();
-    let average_window = terms.quota.map_or(0, |quota| quota.window);
-    let more_room = "Allow more time, ask for less at once, or give the queue more capacity.";
-    let no_gaps = "Use R_ORDER if the stages may pause, or choose a quieter time.";
-    let (rule, template, numbers, help): (_, _, &[i64], _) = match refusal {
-        Refusal::Malformed | Refusal::TooLarge | Refusal::ZeroDuration => return None,
-        Refusal::OutOfSteps => return Some(unplanned(TOO_MANY_STEPS)),
-        Refusal::GangTooLarge(_) => (
-            NO_ROOM.id,
-            "A gang of stage {number} needs {amount} at once, and the plan has {amount} in all.",
-            &[index, needed, free],
-            "Lower concurrency, or give the queue more capacity; maximum-capacity does not count.",
-        ),
-        Refusal::NoTime { window, duration } => (
-            WINDOW.id,
-            "Stage {number} takes {duration}, and only {duration} is left for it from {time}.",
-            &[index, duration, window.length().max(0), window.start],
-            more_room,
-        ),
-        Refusal::NoRoom { window, placed, room, .. } => (
-            NO_ROOM.id,
-            "Stage {number} can place {number} of its {number} gangs by {time}. Each needs {amount} for {duration}, and \
-             there is room for {number} at {time}, with {amount} free.",
-            &[
-                index,
-                placed.into(),
-                stage.gangs.unwrap_or(0).into(),
-                window.end,
-                stage.amount_of(1).get(slot),
-                stage.duration,
-                room.into(),
-                time,
-                free,
-            ],
-            more_room,
-        ),
-        Refusal::Overcommit(_) => (
-            NO_ROOM.id,
-            "With stage {number} as the planner places it, the reservation needs {amount} at {time}, with {amount} free.",
-            &[index, needed, time, free],
-            more_room,
-        ),
-        Refusal::Overbooked(_) => (
-            NO_ROOM.id,
-            "At {time} the existing reservations already hold {amount}, and the plan has {amount} in all.",
-            &[time, needed, free],
-            "Choose a window that leaves out that time.",
-        ),
-        Refusal::Gap { start, end } => {
-            (GAP.id, "Stage {number} leaves a gap of {duration} from {time}.", &[index, end - start, start], no_gaps)
-        }
-        Refusal::Broken { time } => (
-            GAP.id,
-            "The gangs of stage {number} do not run as one block; it breaks at {time}.",
-            &[index, time],
-            no_gaps,
-        ),
-        Refusal::Nothing => (
-            NO_STAGES.id,
-            "The planner finds nothing to reserve.",
-            &[],
-            "Give each stage memory, vcores and a duration.",
-        ),
-        Refusal::Average(_) => (
-            AVERAGE.id,
-            "Hadoop reckons this user's average over the {duration} before {time} at {amount}, and the limit is {amount}.",
-            &[average_window, time, needed, free],
-            "Reserve less, or raise the queue's average-capacity, which is a percentage: 1 means 1%.",
-        ),
-        Refusal::AverageOverflow => (
-            AVERAGE.id,
-            "This user holds resources at {time}, one reservation-window after the deadline, which overflows Hadoop's \
-             sum of average use.",
-            &[job.deadline + average_window],
-            "This is a fault in Hadoop. Move the deadline so that nothing is held at that time.",
-        ),
-        Refusal::ReversedWindow => (
-            WINDOW.id,
-            "The planner works out a window for stage {number} that ends before it starts, and throws.",
-            &[index],
-            "Give each stage some memory, and a duration that fits the window.",
-        ),
+        Refusal::Overcommit => (OVERCOMMIT, &[index, needed, time, free]),
+        Refusal::Overbooked => (OVERBOOKED, &[time, needed, free]),
+        Refusal::Gap => (BROKEN, &[index, time]),
+        Refusal::Nothing => (NOTHING, &[]),
+        Refusal::Average => (ABOVE_AVERAGE, &[terms.window, time, needed, free]),
+        Refusal::AverageOverflow => (OVERFLOW, &[job.deadline + terms.window]),
+        Refusal::ReversedWindow => (REVERSED, &[index]),
     };
-    let mut message = say_of(template, numbers, &|amount| venue.limits.describe(slot, amount));
-    if terms.user_limit().is_some() && matches!(refusal, Refusal::NoRoom { .. } | Refusal::Overcommit(_)) {
-        message += " That is within the queue's instantaneous-max-capacity for one user.";
-    }
+    let within = if terms.limits_users() { " within the queue's instantaneous-max-capacity" } else { "" };
+    let mut problem = Details { numbers, texts: &[within], unit: Some((limits, *slot)) }.problem(complaint);
     if refusal.is_a_miss() && job.interpreter == Interpreter::Any && job.stages.len() > 1 {
-        message += " No other stage fits either.";
+        problem.message.to_mut().push_str(" No other stage fits either.");
     }
-    let effect = if matches!(refusal, Refusal::ReversedWindow) { Effect::Crashes } else { Effect::Rejects };
-    Some(Problem { rule, ..NO_ROOM.problem(effect, message, help) })
+    let stage = attempt.stage.and_then(|stage| draft.nodes.get(stage));
+    findings.push(*stage.unwrap_or(&draft.node), if stage.is_some() { "" } else { "deadline" }, problem, false);
+}
+
+fn warn_of_a_cut<'n>(dropped: &std::ops::Range<i64>, draft: &Draft<'n>, findings: &mut Findings<'n>) {
+    if !dropped.is_empty() {
+        findings.add(draft.node, "recurrence", CUT_SHORT, &[dropped.start, dropped.end - dropped.start], &[]);
+    }
 }

@@ -1,14 +1,14 @@
 //! The rules on a reservation's stages that take no planning.
 
-use super::definition::Draft;
+use super::draft::Draft;
 use super::examples::{SOUND, cluster, reservation};
 use super::findings::Findings;
 use super::planner::{Amount, Terms, greedy_duration, round_up};
 use super::venue::Venue;
-use super::wording::{say, say_of};
-use crate::report::{Effect, Rule, Sorted};
+use super::wording::{Details, complaint};
+use crate::report::{Rule, Sorted};
 use crate::syntax::Node;
-use crate::yarn::{ReservationRequest, formats, sizing};
+use crate::yarn::{formats, sizing};
 
 pub const NO_STAGES: Rule = Rule {
     id: "yarn/reservation-empty",
@@ -60,100 +60,87 @@ pub const TWINS: Rule = Rule {
     ),
 };
 
-pub(super) fn check<'n>(node: Node<'n>, draft: &Draft<'n>, venue: &Venue, terms: &Terms, findings: &mut Findings<'n>) {
-    if draft.requests.as_ref().is_some_and(Vec::is_empty) {
-        let problem = NO_STAGES.problem(Effect::Rejects, "This reservation has no stage.", "Add at least one request.");
-        findings.add(node, "requests", problem);
-    }
-    let holds_nothing = |request: &ReservationRequest| venue.amount(&request.capability).is_zero();
-    let all_empty = draft.readable().filter(|(_, request)| holds_nothing(request)).count() == draft.stages.len();
-    for (stage, request) in draft.readable() {
-        check_duration(stage, request.duration, terms, findings);
-        let capability = stage.get("capability").unwrap_or(stage);
-        if all_empty {
-            let problem = NO_STAGES.problem(
-                Effect::Rejects,
-                "This stage's containers have no memory and no vcores.",
-                "Give them both.",
-            );
-            findings.add(stage, "capability", problem);
-        } else {
-            warn_of_zeros(capability, request, findings);
+#[inline(never)]
+pub(super) fn check<'n>(draft: &Draft<'n>, venue: &Venue, terms: &Terms, findings: &mut Findings<'n>) {
+    let mut all_empty = draft.has_every_stage;
+    for (stage, request) in draft.nodes.iter().zip(&draft.requests) {
+        let Some(request) = request else { continue };
+        let (capability, asked) = (stage.get("capability").unwrap_or(*stage), venue.amount(&request.capability));
+        all_empty &= asked.is_zero();
+        check_duration(*stage, request.duration, terms, findings);
+        check_size(*stage, &asked, venue, terms, findings);
+        for (slot, field) in ["memory", "vCores"].iter().enumerate() {
+            if asked.get(slot) == 0 && !asked.is_zero() && !capability.get(field).is_some_and(formats::is_misread) {
+                const MESSAGE: &str = "This stage reserves no {text}, and every container is granted some.";
+                findings.add(capability, field, complaint!(NO_STAGES, None, MESSAGE, GIVE_A_SIZE), &[], &[field]);
+            }
         }
-        check_size(stage, venue.amount(&request.capability), venue, terms, findings);
-        sizing::unknown_types(&request.capability, &venue.limits, capability, &mut |entry, problem| {
-            findings.add(entry, "", problem)
-        });
+        let warn = &mut |entry, problem| findings.push(entry, "", problem, false);
+        sizing::unknown_types(&request.capability, &venue.setup.limits, capability, warn);
+    }
+    if all_empty {
+        let complaint = match draft.nodes.is_empty() {
+            true => complaint!(NO_STAGES, Rejects, "This reservation has no stage.", "Add at least one request."),
+            false => complaint!(NO_STAGES, Rejects, "No stage has any memory or vcores.", GIVE_A_SIZE),
+        };
+        findings.add(draft.node, "requests", complaint, &[], &[]);
     }
 }
+
+const GIVE_A_SIZE: &str = "Give the size of the containers that will run.";
 
 fn check_duration<'n>(stage: Node<'n>, asked: i64, terms: &Terms, findings: &mut Findings<'n>) {
     if asked > 0 {
         return;
     }
-    let help = "Give the time for which each container is held, in milliseconds.";
-    let cause =
-        say(if asked == -1 { "The duration is -1, its default" } else { "The duration is {number} ms" }, &[asked]);
-    if terms.smoothness.is_some() && round_up(asked, terms.step) == 0 {
-        let message = cause + ", which makes the planner divide by zero.";
-        return findings.add_if_reached(stage, "duration", DURATION.problem(Effect::Crashes, message, help));
-    }
-    let held = greedy_duration(asked, terms.step);
-    let result = say(
-        if held > 0 { ", so this stage reserves {duration}." } else { ", so this stage reserves nothing." },
-        &[held],
-    );
-    findings.add(stage, "duration", DURATION.problem(Effect::Changes, cause + &result, help));
-}
-
-fn warn_of_zeros<'n>(capability: Node<'n>, request: &ReservationRequest, findings: &mut Findings<'n>) {
-    for (field, amount) in [("memory", request.capability.memory), ("vCores", request.capability.v_cores.into())] {
-        if amount == 0 && !capability.get(field).is_some_and(formats::is_misread) {
-            let message = format!("This stage reserves no {field}, and every container is granted some.");
-            findings.add(
-                capability,
-                field,
-                NO_STAGES.problem(Effect::None, message, "Give the size of the containers that will run."),
-            );
+    const HELP: &str = "Give the time for which each container is held, in milliseconds. It has no useful default.";
+    let crashes = terms.smoothness.is_some() && round_up(asked, terms.step) == 0;
+    let complaint = match crashes {
+        true => {
+            complaint!(DURATION, Crashes, "The duration is {number}, which makes the planner divide by zero.", HELP)
         }
-    }
+        false => complaint!(DURATION, Changes, "The duration is {number}, so this stage is held for {duration}.", HELP),
+    };
+    let numbers = &[asked, greedy_duration(asked, terms.step).max(0)];
+    findings.push(stage, "duration", Details { numbers, ..Details::default() }.problem(complaint), crashes);
 }
 
-fn check_size<'n>(stage: Node<'n>, asked: Amount, venue: &Venue, terms: &Terms, findings: &mut Findings<'n>) {
-    let most = Amount::of(&venue.limits.maximum);
-    let Some(slot) = asked.excess_over(most) else { return };
-    let message = "Each container has {amount}, and the maximum allocation is {amount}";
-    let words = |amount| venue.limits.describe(slot, amount);
-    let message = say_of(message, &[asked.get(slot), most.get(slot)], &words) + venue.after_a_limit();
-    let help = format!("Use smaller containers, or raise {}.", sizing::maximum_key(&venue.limits, slot));
-    if venue.binds() && terms.scale.exceeds(asked, most) {
-        findings.add_if_reached(stage, "capability", CONTAINER.problem(Effect::Rejects, message, help));
-    } else {
-        findings.add(
-            stage,
-            "capability",
-            CONTAINER.problem(Effect::None, message + " A request for such a container is refused.", help),
-        );
-    }
+fn check_size<'n>(stage: Node<'n>, asked: &Amount, venue: &Venue, terms: &Terms, findings: &mut Findings<'n>) {
+    let (limits, most) = (&venue.setup.limits, Amount::of(&venue.setup.limits.maximum));
+    let Some(slot) = asked.excess_over(&most) else { return };
+    const HELP: &str = "Use smaller containers, or raise {text}.";
+    let refused = venue.setup.binds && terms.scale.exceeds(asked, &most);
+    let complaint = match refused {
+        true => complaint!(
+            CONTAINER,
+            Rejects,
+            "Each container has {amount}, and the maximum allocation is {amount}{text}.",
+            HELP
+        ),
+        false => complaint!(
+            CONTAINER,
+            None,
+            "Each container has {amount}, and an application that asks for more than {amount} is refused{text}.",
+            HELP
+        ),
+    };
+    let (numbers, key) = (&[asked.get(slot), most.get(slot)], sizing::maximum_key(limits, slot));
+    let mut details = Details { numbers, texts: &[venue.setup.by_default(), &key], unit: Some((limits, slot)) };
+    findings.push(stage, "capability", details.problem(complaint), refused);
 }
 
+/// Neighbours in the sorted order that nothing separates.
+#[inline(never)]
 pub(super) fn warn_of_twins<'n>(draft: &Draft<'n>, sorted: &Sorted, findings: &mut Findings<'n>) {
-    let request = |index: u32| draft.requests.as_ref()?.get(index as usize)?.as_ref();
-    for (pair, decider) in sorted.order.windows(2).zip(sorted.decided_by()) {
-        let (&[first, second], None) = (pair, decider) else { continue };
-        let (Some(a), Some(b), Some(&stage)) = (request(first), request(second), draft.stages.get(second as usize))
-        else {
-            continue;
-        };
-        let template = match a.duration == b.duration {
-            true => "Stages {number} and {number} are the same, so a Java set would take them for one.",
-            false => "Stages {number} and {number} differ only in duration, so a Java set would take them for one.",
-        };
-        let message = say(template, &[first.into(), second.into()]);
-        findings.add(
-            stage,
-            "",
-            TWINS.problem(Effect::None, message, "Keep stages in a List. Hadoop itself runs both."),
-        );
+    const MESSAGE: &str =
+        "Stages {number} and {number} differ at most in duration, so a Java set would take them for one.";
+    let twins = complaint!(TWINS, None, MESSAGE, "Keep stages in a List. Hadoop itself runs both.");
+    for (place, &decider) in sorted.deciders.iter().enumerate() {
+        if let (Sorted::TIE, Some(&[first, second])) = (decider, sorted.order.get(place..place + 2))
+            && let (Some(stage), Some(Some(_))) =
+                (draft.nodes.get(second as usize), draft.requests.get(second as usize))
+        {
+            findings.add(*stage, "", twins, &[first.into(), second.into()], &[]);
+        }
     }
 }

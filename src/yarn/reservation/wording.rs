@@ -1,29 +1,81 @@
-//! How times are written in messages.
+//! Messages as rows of constants with numbers written into them, which costs the wasm far less than `format!` does.
+
+use crate::report::wording::quoted;
+use crate::report::{Effect, Problem};
+use crate::yarn::settings::Limits;
 
 pub const DAY: i64 = 86_400_000;
 
-/// Writes each number in place of the next `{number}`, `{time}` or `{duration}`. Unlike `format!`, this adds next to
-/// nothing to the wasm for each message.
-pub fn say(template: &str, numbers: &[i64]) -> String {
-    say_of(template, numbers, &|number| number.to_string())
+/// The wording of a problem. See `Details` for what its message and help may hold.
+pub(crate) struct Complaint {
+    pub rule: &'static str,
+    pub effect: Effect,
+    pub message: &'static str,
+    pub help: &'static str,
 }
 
-/// As `say`, where `{amount}` is worded by the function.
-pub fn say_of(template: &str, numbers: &[i64], amount: &dyn Fn(i64) -> String) -> String {
-    let (mut out, mut rest) = (String::new(), template);
-    for &number in numbers {
-        let Some((before, placeholder)) = rest.split_once('{') else { break };
-        let (kind, after) = placeholder.split_once('}').unwrap_or_default();
-        out.push_str(before);
-        out.push_str(&match kind {
-            "time" => instant(number),
-            "duration" => duration(number),
-            "amount" => amount(number),
-            _ => number.to_string(),
-        });
-        rest = after;
+/// A `&'static Complaint`, from a rule, the name of an effect, a message and its help.
+macro_rules! complaint {
+    ($rule:expr, $effect:ident, $message:expr, $help:expr $(,)?) => {
+        &const {
+            $crate::yarn::reservation::Complaint {
+                rule: $rule.id,
+                effect: $crate::report::Effect::$effect,
+                message: $message,
+                help: $help,
+            }
+        }
+    };
+}
+pub(crate) use complaint;
+
+/// What is written into templates, in turn: a number for each `{number}`, `{time}`, `{duration}` or `{amount}`, and a
+/// text for each `{text}` or `{quoted}`.
+#[derive(Default)]
+pub(crate) struct Details<'a> {
+    pub numbers: &'a [i64],
+    pub texts: &'a [&'a str],
+    /// The slot whose unit an `{amount}` is in.
+    pub unit: Option<(&'a Limits, usize)>,
+}
+
+impl Details<'_> {
+    #[inline(never)]
+    pub fn fill(&mut self, mut template: &str) -> String {
+        let mut out = String::new();
+        while let Some((before, rest)) = template.split_once('{') {
+            let (kind, after) = rest.split_once('}').unwrap_or_default();
+            out.push_str(before);
+            template = after;
+            if matches!(kind, "text" | "quoted") {
+                let text = self.texts.split_off_first().copied().unwrap_or_default();
+                out.push_str(&if kind == "text" { text.into() } else { quoted(text) });
+                continue;
+            }
+            let number = self.numbers.split_off_first().copied().unwrap_or_default();
+            out.push_str(&match (kind, self.unit) {
+                ("time", _) => instant(number),
+                ("duration", _) => duration(number),
+                ("amount", Some((limits, slot))) => limits.describe(slot, number),
+                _ => number.to_string(),
+            });
+        }
+        out + template
     }
-    out + rest
+
+    #[inline(never)]
+    pub fn problem(&mut self, complaint: &Complaint) -> Problem {
+        let (message, help) = (self.fill(complaint.message), self.fill(complaint.help));
+        Problem { rule: complaint.rule, ..super::stages::NO_STAGES.problem(complaint.effect, message, help) }
+    }
+}
+
+impl Complaint {
+    /// The problem, for a complaint that takes only texts.
+    #[inline(never)]
+    pub fn about(&self, texts: &[&str]) -> Problem {
+        Details { texts, ..Details::default() }.problem(self)
+    }
 }
 
 /// `1 h 30 min`, `45 s 500 ms`.
@@ -62,5 +114,9 @@ fn writes_times() {
     assert_eq!(instant(0), "1970-01-01 00:00 UTC");
     assert_eq!(instant(951_868_799_001), "2000-02-29 23:59:59.001 UTC");
     assert_eq!(instant(-1000), "1969-12-31 23:59:59 UTC");
-    assert_eq!(say("{duration}, {duration} or {number}.", &[5_400_500, -1, 7]), "1 h 30 min 500 ms, -1 ms or 7.");
+    let mut details = Details { numbers: &[5_400_500, -1, 7], texts: &["{x}"], unit: None };
+    assert_eq!(
+        details.fill("{duration}, {duration}, {quoted} or {number}."),
+        r#"1 h 30 min 500 ms, -1 ms, "{x}" or 7."#
+    );
 }

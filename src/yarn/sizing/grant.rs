@@ -1,12 +1,12 @@
 //! How the ResourceManager turns the size that is asked for into the one that it grants.
 
-use super::{OrdinaryRequest, ResourceSizing, SizeChange, SizeChangeReason, SizingOutcome, field_name};
+use super::{OrdinaryRequest, ResourceSizing, Setup, SizeChange, SizeChangeReason, SizingOutcome, field_name};
 use crate::check::Checker;
-use crate::report::wording::quoted;
-use crate::report::{Effect, Example, Rule};
+use crate::report::{Example, Rule};
 use crate::yarn::Resource;
 use crate::yarn::queues::{self, Lookup};
-use crate::yarn::settings::{Amounts, Calculator, Limits, Settings};
+use crate::yarn::reservation::{Details, complaint};
+use crate::yarn::settings::{Amounts, Calculator};
 
 const HANDLER_KEY: &str = "yarn.resourcemanager.placement-constraints.handler";
 const ONE_CONTAINER: Example = Example::of("resource-sizing", r#"{"resources": {"memory": 1024, "vCores": 1}}"#);
@@ -21,17 +21,14 @@ pub const HANDLER: Rule = Rule {
     good: ONE_CONTAINER.given(r#"{"settings": {"yarn.resourcemanager.placement-constraints.handler": "scheduler"}}"#),
 };
 
-pub(super) struct Allocator {
-    pub limits: Limits,
-    /// False when the limits are only Hadoop's defaults.
-    pub binds: bool,
+pub(super) struct Allocator<'a> {
+    pub setup: &'a Setup<'a>,
     /// Where a sizing is cut: at the cluster's maximum or at the queue's, depending on the handler.
-    cut_at: Amounts,
-    pub queue_maximum: Amounts,
+    cut_at: &'a Amounts,
+    pub queue_maximum: &'a Amounts,
 }
 
 /// What becomes of one resource.
-#[derive(Clone, Copy)]
 pub(super) struct Grant {
     pub slot: usize,
     pub asked: i64,
@@ -40,113 +37,100 @@ pub(super) struct Grant {
     pub is_refused_as_ordinary: bool,
 }
 
-impl Allocator {
-    /// `None` if the settings cannot be read in full, or would stop the ResourceManager.
-    pub fn from_context(cx: &mut Checker) -> Option<Self> {
-        let errors = cx.errors();
-        if cx.context("settings").is_none() {
-            cx.skip("settings");
-        }
-        let opened = Settings::open(cx);
-        let settings = opened.as_ref().map(|opened| Settings::of(opened, cx));
-        let (binds, settings) = (settings.is_some(), settings.unwrap_or_default());
-        let limits = Limits::read(cx, &settings);
-        let queue_maximum = queue_maximum(&settings, &limits, binds, cx).unwrap_or_else(|| limits.maximum.clone());
-        if cx.errors() > errors || settings.is_partial() || limits.is_calculator_foreign {
-            return None;
-        }
-        let handler = settings.text(HANDLER_KEY).unwrap_or("disabled");
-        if binds && handler == "disabled" {
-            let message = "These settings refuse every scheduling request, which is how a sizing is sent.";
-            let help = format!("Set {HANDLER_KEY} to scheduler. Ordinary container requests need no handler.");
-            let fix = settings.set_all("Let the scheduler take them", &[(HANDLER_KEY.into(), "scheduler".into())]);
-            settings.report_on(settings.entry(HANDLER_KEY), HANDLER.problem(Effect::Rejects, message, help).fix(fix));
-            settings.flush(cx);
-        }
-        let cut_at = if handler == "placement-processor" { &queue_maximum } else { &limits.maximum }.clone();
-        Some(Self { limits, binds, cut_at, queue_maximum })
+impl Allocator<'_> {
+    /// Reads the context. There is no allocator if the settings cannot be relied on.
+    #[inline(never)]
+    pub fn open(cx: &mut Checker, work: &mut dyn FnMut(Option<&Allocator>, &mut Checker)) {
+        Setup::open(cx, &mut |setup, cx| {
+            let (errors, named) = (cx.errors(), cx.context("queue"));
+            let name = named.and_then(|node| cx.string(node)).unwrap_or("default");
+            let lookup = if setup.binds {
+                queues::resolve(cx, setup.settings, &setup.limits, None, name)
+            } else {
+                Lookup::NoQueues
+            };
+            let mut queue_maximum = &setup.limits.maximum;
+            match (&lookup, named) {
+                (Lookup::Found(queue), _) if queue.is_leaf => queue_maximum = &queue.maximum_allocation,
+                (Lookup::Broken | Lookup::NoQueues, _) | (_, None) => {}
+                (_, Some(node)) => {
+                    const MESSAGE: &str = "The settings have no one leaf queue called {quoted}.";
+                    cx.report(node, complaint!(HANDLER, Rejects, MESSAGE, "Give its full path.").about(&[name]));
+                }
+            }
+            let is_sound = setup.is_sound && cx.errors() == errors;
+            let handler = setup.settings.text(HANDLER_KEY).unwrap_or("disabled");
+            if setup.binds && handler == "disabled" {
+                const MESSAGE: &str = "These settings refuse every scheduling request, which is how a sizing is sent.";
+                const HELP: &str = "Set {text} to {text}. Ordinary container requests need no handler.";
+                setup.ask_for(HANDLER_KEY, "scheduler", complaint!(HANDLER, Rejects, MESSAGE, HELP), cx);
+            }
+            let cut_at = if handler == "placement-processor" { queue_maximum } else { &setup.limits.maximum };
+            work(is_sound.then_some(&Allocator { setup, cut_at, queue_maximum }), cx);
+        });
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn grant(&self, resource: &Resource, slot: usize) -> Grant {
-        let asked = self.limits.amount(resource, slot);
-        let granted = self.limits.normalized(slot, asked, self.cut_at.get(slot));
+        let asked = self.setup.limits.amount(resource, slot);
+        let granted = self.setup.limits.normalized(slot, asked, self.cut_at.get(slot));
         Grant { slot, asked, granted, is_refused_as_ordinary: asked < 0 || asked > self.queue_maximum.get(slot) }
     }
 
-    pub fn reason(&self, Grant { slot, asked, granted, .. }: Grant) -> Option<SizeChangeReason> {
+    pub fn reason(&self, &Grant { slot, asked, granted, .. }: &Grant) -> Option<SizeChangeReason> {
         Some(match () {
             _ if granted == asked => return None,
-            _ if slot > 0 && self.limits.calculator == Calculator::Default => SizeChangeReason::Ignored,
+            _ if slot > 0 && self.setup.limits.calculator == Calculator::Default => SizeChangeReason::Ignored,
             _ if granted < asked => SizeChangeReason::Cut,
-            _ if asked < self.limits.minimum.get(slot) => SizeChangeReason::Raised,
+            _ if asked < self.setup.limits.minimum.get(slot) => SizeChangeReason::Raised,
             _ => SizeChangeReason::Rounded,
         })
     }
 
-    /// Why an ordinary request for this amount is refused, as the end of a sentence.
-    pub fn ordinary_refusal(&self, Grant { slot, asked, .. }: Grant) -> String {
-        let most = self.queue_maximum.get(slot);
-        let whose = if most == self.limits.maximum.get(slot) { "the" } else { "the queue's" };
-        if asked < 0 {
-            "it is negative".into()
-        } else {
-            format!("{whose} maximum is {}", self.limits.describe(slot, most))
-        }
+    /// Why an ordinary request for this amount is refused.
+    #[inline(never)]
+    pub fn ordinary_refusal(&self, &Grant { slot, asked, .. }: &Grant) -> String {
+        let (limits, most) = (&self.setup.limits, self.queue_maximum.get(slot));
+        let whose = if most == limits.maximum.get(slot) { "the" } else { "the queue's" };
+        Details { numbers: &[asked, most], texts: &[whose], unit: Some((limits, slot)) }.fill(match asked {
+            ..0 => "An ordinary container request for {amount} is refused.",
+            _ => "An ordinary container request for {amount} is refused: {text} maximum is {amount}.",
+        })
     }
 
     pub fn outcome(&self, sizing: &ResourceSizing) -> SizingOutcome {
-        let (limits, count) = (&self.limits, i64::from(sizing.num_allocations.max(0)));
-        let grant = |slot| self.grant(&sizing.resources, slot);
-        let each = |amount: &dyn Fn(Grant) -> i64| {
-            limits.resource(&Amounts::from_fn(limits.types.len(), &|slot| amount(grant(slot))))
-        };
+        let (limits, count) = (&self.setup.limits, i64::from(sizing.num_allocations.max(0)));
         let (mut changes, mut refusal) = (Vec::new(), None);
-        for grant @ Grant { slot, asked, granted, .. } in (0..limits.types.len()).map(grant) {
-            changes.extend(self.reason(grant).map(|reason| SizeChange {
-                resource: field_name(limits, slot).into(),
-                asked,
-                granted,
-                reason,
-            }));
-            if grant.is_refused_as_ordinary && refusal.is_none() {
-                refusal = Some(format!(
-                    "A request for {} is refused: {}.",
-                    limits.describe(slot, asked),
-                    self.ordinary_refusal(grant)
-                ));
+        for slot in (0..limits.types.len()).rev() {
+            let grant @ Grant { asked, granted, .. } = self.grant(&sizing.resources, slot);
+            if let Some(reason) = self.reason(&grant) {
+                changes.insert(0, SizeChange { resource: field_name(limits, slot).into(), asked, granted, reason });
+            }
+            if grant.is_refused_as_ordinary {
+                refusal = Some(self.ordinary_refusal(&grant));
             }
         }
+        let each = |times: i64, amount: &dyn Fn(Grant) -> i64| self.resource(&sizing.resources, times, amount);
         // An ordinary request is rounded within the cluster's maximum, so it can end up above the queue's.
-        let ordinary = refusal
-            .is_none()
-            .then(|| each(&|grant| limits.normalized(grant.slot, grant.asked, limits.maximum.get(grant.slot))));
-        let over_all =
-            |slot, amount: i64| amount.saturating_mul(count).min(if slot == 1 { i32::MAX.into() } else { i64::MAX });
+        let as_ordinary = &|grant: Grant| limits.normalized(grant.slot, grant.asked, limits.maximum.get(grant.slot));
+        let accepted = refusal.is_none();
         SizingOutcome {
             asked: sizing.resources.clone(),
-            granted: each(&|grant| grant.granted),
+            granted: each(1, &|grant| grant.granted),
             changes,
-            total: each(&|grant| over_all(grant.slot, grant.granted)),
-            waste: each(&|grant| over_all(grant.slot, grant.granted.saturating_sub(grant.asked.max(0)).max(0))),
-            ordinary: OrdinaryRequest { accepted: refusal.is_none(), granted: ordinary, reason: refusal },
+            total: each(count, &|grant| grant.granted),
+            waste: each(count, &|grant| grant.granted.saturating_sub(grant.asked.max(0)).max(0)),
+            ordinary: OrdinaryRequest { accepted, granted: accepted.then(|| each(1, as_ordinary)), reason: refusal },
         }
     }
-}
 
-fn queue_maximum(settings: &Settings, limits: &Limits, binds: bool, cx: &mut Checker) -> Option<Amounts> {
-    let named = cx.context("queue").filter(|_| binds);
-    let name = named.map_or(binds.then_some("default"), |node| cx.string(node))?;
-    match (queues::resolve(cx, settings, limits, None, name), named) {
-        (Lookup::Found(queue), _) if queue.is_leaf => return Some(queue.maximum_allocation),
-        (Lookup::Broken | Lookup::NoQueues, _) | (_, None) => {}
-        (_, Some(node)) => {
-            let message = format!("The settings have no one leaf queue called {}.", quoted(name));
-            cx.report(
-                node,
-                HANDLER.problem(Effect::Rejects, message, "Give the full path of the application's queue."),
-            );
-        }
+    /// So many times an amount that follows from the grant of each resource.
+    #[inline(never)]
+    fn resource(&self, asked: &Resource, times: i64, amount: &dyn Fn(Grant) -> i64) -> Resource {
+        let limits = &self.setup.limits;
+        let most = |slot| if slot == 1 { i32::MAX.into() } else { i64::MAX };
+        limits.resource(&Amounts::from_fn(limits.types.len(), &|slot| {
+            amount(self.grant(asked, slot)).saturating_mul(times).min(most(slot))
+        }))
     }
-    None
 }

@@ -3,9 +3,12 @@
 mod grant;
 mod outcome;
 mod rules;
+mod setup;
 
 pub use outcome::{OrdinaryRequest, SizeChange, SizeChangeReason, SizingContext, SizingOutcome};
 pub(super) use rules::{field_name, maximum_key, unknown_types};
+
+pub(super) use setup::Setup;
 
 use super::Resource;
 use super::formats::exports;
@@ -73,9 +76,13 @@ impl Record for ResourceSizing {
     type Outcome = SizingOutcome;
 
     fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
-        let allocator = Allocator::from_context(cx);
-        let value = Self::from_node(node, allocator.as_ref(), cx);
-        Checked { outcome: allocator.zip(value.as_ref()).map(|(allocator, sizing)| allocator.outcome(sizing)), value }
+        let mut checked: Checked<Self> = None.into();
+        Allocator::open(cx, &mut |allocator, cx| {
+            checked.value = Self::from_node(node, allocator, cx);
+            checked.outcome =
+                allocator.zip(checked.value.as_ref()).map(|(allocator, sizing)| allocator.outcome(sizing));
+        });
+        checked
     }
 
     fn read(node: Node, cx: &mut Checker) -> Option<Self> {
@@ -83,8 +90,13 @@ impl Record for ResourceSizing {
     }
 
     fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {
-        let allocator = Allocator::from_context(cx);
-        list.children().map(|node| Self::from_node(node, allocator.as_ref(), cx)).collect()
+        let mut values = Vec::with_capacity(list.len());
+        Allocator::open(cx, &mut |allocator, cx| {
+            for node in list.children() {
+                values.push(Self::from_node(node, allocator, cx));
+            }
+        });
+        values
     }
 
     fn print(&self, format: Format) -> Option<String> {

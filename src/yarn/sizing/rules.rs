@@ -1,10 +1,10 @@
 use super::SizeChangeReason;
 use super::grant::{Allocator, Grant};
 use crate::check::Checker;
-use crate::report::wording::named;
-use crate::report::{Effect, Example, Problem, Rule};
+use crate::report::{Example, Problem, Rule};
 use crate::syntax::Node;
 use crate::yarn::Resource;
+use crate::yarn::reservation::{Complaint, Details, complaint};
 use crate::yarn::settings::Limits;
 
 const SOUND: Example =
@@ -62,76 +62,80 @@ pub(super) fn check_count(count: i32, node: Node, cx: &mut Checker) {
 
 #[cold]
 fn warn_of_no_containers(count: i32, node: Node, cx: &mut Checker) {
-    let message = format!("numAllocations is {count}, so no container is ever granted.");
-    cx.report(
-        node,
-        COUNT.problem(Effect::None, message, "Ask for 1 or more.").fix(node.set(1).offered("Ask for 1 container")),
-    );
+    let complaint =
+        complaint!(COUNT, None, "numAllocations is {number}, so no container is ever granted.", "Ask for 1 or more.");
+    cx.report(node, Details { numbers: &[count.into()], ..Details::default() }.problem(complaint));
 }
 
+#[inline(always)]
 pub(super) fn check_size(resource: &Resource, node: Node, allocator: &Allocator, cx: &mut Checker) {
-    for slot in 0..allocator.limits.types.len() {
+    let (limits, mut slot) = (&allocator.setup.limits, 0);
+    while slot < limits.types.len() {
         let grant = allocator.grant(resource, slot);
         if grant.granted != grant.asked || grant.is_refused_as_ordinary {
-            let field = field_name(&allocator.limits, slot);
-            cx.report_field(node, field, explain(grant, node, allocator));
+            explain(&grant, node, allocator, cx);
         }
+        slot += 1;
     }
-    if resource.others().next().is_some() {
-        unknown_types(resource, &allocator.limits, node, &mut |entry, problem| cx.report(entry, problem));
+    if node.len() > 2 {
+        unknown_types(resource, limits, node, &mut |entry, problem| cx.report(entry, problem));
     }
 }
 
 #[cold]
-fn explain(grant: Grant, node: Node, allocator: &Allocator) -> Problem {
-    let (limits, slot) = (&allocator.limits, grant.slot);
-    let (asked, granted) = (limits.describe(slot, grant.asked), limits.describe(slot, grant.granted));
-    let by_default = if allocator.binds { "" } else { " by default" };
-    let ordinary = match grant.is_refused_as_ordinary {
-        true => {
-            [" An ordinary container request, such as Spark's, is refused: ", &allocator.ordinary_refusal(grant), "."]
-                .concat()
+#[inline(never)]
+fn explain(grant: &Grant, node: Node, allocator: &Allocator, cx: &mut Checker) {
+    const GRANTED: &str = "This asks for {amount} and is granted {amount}, {text}{text}.";
+    const USE_IT: &Complaint = complaint!(CHANGED, Changes, GRANTED, "Ask for what is granted, and use it.");
+    const DOMINANT: &str = "To have vcores granted, set yarn.scheduler.capacity.resource-calculator to \
+        org.apache.hadoop.yarn.util.resource.DominantResourceCalculator.";
+    let (complaint, why) = match allocator.reason(grant) {
+        Some(SizeChangeReason::Raised) => (USE_IT, "the minimum allocation"),
+        Some(SizeChangeReason::Rounded) => (USE_IT, "the next multiple of the minimum allocation"),
+        Some(SizeChangeReason::Cut) => (
+            complaint!(CHANGED, Changes, GRANTED, "Ask for less, or raise {text} and the queue's own maximum."),
+            "the maximum allocation",
+        ),
+        Some(SizeChangeReason::Ignored) => {
+            (complaint!(CHANGED, Changes, GRANTED, DOMINANT), "since the resource calculator counts only memory")
         }
-        false => String::new(),
-    };
-    let Some(reason) = allocator.reason(grant) else {
-        return QUEUE_MAXIMUM.problem(
-            Effect::None,
-            format!("A sizing is granted {asked}.{ordinary}"),
-            "Ask for less, or use another queue.",
-        );
-    };
-    let (why, help) = match reason {
-        SizeChangeReason::Raised => ("the minimum allocation", "Ask for what is granted, and use it.".into()),
-        SizeChangeReason::Rounded => ("since sizes are rounded up to a multiple of the minimum allocation", "Ask for what is granted, and use it.".into()),
-        SizeChangeReason::Cut => ("the maximum allocation", ["Ask for less, or raise ", &maximum_key(limits, slot), " and the queue's own maximum."].concat()),
-        SizeChangeReason::Ignored => (
-            "since the resource calculator counts only memory",
-            "To have vcores granted, set yarn.scheduler.capacity.resource-calculator to org.apache.hadoop.yarn.util.resource.DominantResourceCalculator.".into(),
+        None => (
+            complaint!(QUEUE_MAXIMUM, None, "A sizing is granted {amount}.", "Ask for less, or use another queue."),
+            "",
         ),
     };
-    let message =
-        ["This asks for ", &asked, " and is granted ", &granted, ", ", why, by_default, ".", &ordinary].concat();
+    let (&Grant { slot, asked, granted, .. }, limits) = (grant, &allocator.setup.limits);
+    let (field, key, unit) = (field_name(limits, slot), maximum_key(limits, slot), Some((limits, slot)));
+    let mut problem = Details { numbers: &[asked, granted], texts: &[why, allocator.setup.by_default(), &key], unit }
+        .problem(complaint);
+    if grant.is_refused_as_ordinary {
+        problem.message = [&problem.message, " ", &allocator.ordinary_refusal(grant)].concat().into();
+    }
     // A misspelt field has its own fix.
-    let field = node.get(field_name(limits, slot)).filter(|_| grant.granted <= allocator.queue_maximum.get(slot));
-    let fix = field.and_then(|field| field.set(grant.granted).offered(["Ask for ", &granted].concat()));
-    CHANGED.problem(Effect::Changes, message, help).fix(fix)
+    if let Some(written) = node.get(field).filter(|_| granted <= allocator.queue_maximum.get(slot)) {
+        let title = Details { numbers: &[granted], texts: &[], unit }.fill("Ask for {amount}");
+        problem.fixes.extend(written.set(granted).offered(title));
+    }
+    cx.report_field(node, field, problem);
 }
 
 /// Warns of each type in a resource that the settings do not declare.
+#[inline(never)]
 pub(crate) fn unknown_types<'n>(
     resource: &Resource,
     limits: &Limits,
     node: Node<'n>,
     warn: &mut dyn FnMut(Node<'n>, Problem),
 ) {
-    for entry in node.children().filter(|entry| resource.other(entry.key()) != 0 && limits.slot(entry.key()).is_none())
-    {
-        let message = format!("{} is dropped unless yarn.resource-types declares it.", named(entry.key()));
-        warn(
-            entry,
-            UNKNOWN_TYPE.problem(Effect::Changes, message, "Declare it in the settings, with the dominant calculator."),
-        );
+    const MESSAGE: &str = "The resource type {quoted} is dropped unless yarn.resource-types declares it.";
+    for entry in node.children() {
+        if resource.other(entry.key()) != 0 && limits.slot(entry.key()).is_none() {
+            warn(
+                entry,
+                complaint!(UNKNOWN_TYPE, Changes, MESSAGE, "Declare it, with the dominant calculator.")
+                    .about(&[entry.key()]),
+            );
+        }
     }
 }
 

@@ -32,7 +32,11 @@ export async function runExports(hadoop, complain) {
   for (const [index, name] of NAMES.entries()) {
     const testCase = pipeline(3, ["R_ORDER", "R_ALL", "R_ANY", "R_ORDER_NO_GAP"][index % 4]);
     const { kind, input, context } = testCase;
-    Object.assign(input, { name, recurrence: index % 2 === 0 ? "86400000" : "0" });
+    Object.assign(input, {
+      name,
+      deadline: input.arrival + 6 * 3_600_000,
+      recurrence: index % 2 === 0 ? "86400000" : "0",
+    });
     const { allocation } = check(kind, input, context).outcome;
     for (const [format, runner] of Object.entries(RUNNERS)) {
       const arrived = await hadoop.runExport(testCase, ...runner(print(kind, input, format)));

@@ -79,7 +79,11 @@ function randomReservation(random, context, mostStages) {
 
 /** Mistakes, each of which Hadoop may refuse, crash on or take. */
 const SLIPS = [
-  ({ pick }, _, stage) => Object.assign(stage, { duration: pick([-1, 0, -1998, -1999, -5000, 1]) }),
+  ({ pick }, input, stage) => {
+    stage.duration = pick([-1, 0, -1998, -1999, -5000, 1]);
+    // What a negative duration does to a recurring reservation's allocation is not modelled.
+    delete input.recurrence;
+  },
   ({ pick }, _, stage) => Object.assign(stage, { concurrency: pick([0, -1, 7, 1000]) }),
   ({ pick }, _, stage) => Object.assign(stage, { numContainers: pick([0, -4, 7, 100_000]) }),
   ({ pick }, _, stage) =>

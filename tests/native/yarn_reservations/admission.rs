@@ -93,10 +93,9 @@ fn only_the_same_queue_counts_among_existing_ones() {
 }
 
 #[test]
-fn a_list_is_submitted_in_turn() {
-    let half = reservation("R_ALL", &[stage(25, 25, HOUR)]);
-    let report =
-        kind("reservation").unwrap().check_list(&[&half, &with(half.clone(), "queue", "root.etl"), &half], &cluster());
+fn each_reservation_of_a_list_is_planned_by_itself() {
+    let (full, too_many) = (reservation("R_ALL", &[stage(50, 50, HOUR)]), reservation("R_ALL", &[stage(51, 1, HOUR)]));
+    let report = kind("reservation").unwrap().check_list(&[&full, &full, &too_many], &cluster());
     let paths: Vec<_> = report.verdict.problems.iter().map(|problem| support::to_json(&problem.path)).collect();
     assert_eq!(paths, [json!([2, "requests", 0])]);
 }

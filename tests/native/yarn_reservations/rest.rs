@@ -76,7 +76,12 @@ fn each_misreading_is_one_problem_whose_fix_restores_the_body() {
         (JSON, ("1024", "1024.0"), Effect::Changes, "The server cannot read \"1024.0\" as memory, and takes 0."),
         (JSON, ("preter\": 1", "preter\": \"R_ALL\""), Effect::Changes, interpreter),
         (JSON, ("containers\": 4", "containers\": 4.0"), Effect::Rejects, containers),
-        (JSON, ("reservation-name", "name"), Effect::Changes, "The server does not know name here, and ignores it."),
+        (
+            JSON,
+            ("reservation-name", "name"),
+            Effect::Changes,
+            "The server does not know \"name\" here, and ignores it.",
+        ),
         (XML, ("vCores", "vcores"), Effect::Changes, "The server does not know \"vcores\", so it reads vCores as 0."),
         (XML, ("1024", "1024.0"), Effect::Crashes, "The server throws on \"1024.0\" as memory."),
         (
@@ -120,14 +125,17 @@ fn a_field_that_is_left_out_is_added_in_the_bodys_own_words() {
 #[test]
 fn the_envelope_is_checked() {
     let message = |text: String| check(text, cluster()).only().message.clone();
-    assert_eq!(message(JSON.replace("reservation_1_1", "1")), r#"The server cannot read "1" as a reservation-id."#);
+    assert_eq!(
+        message(JSON.replace("reservation_1_1", "1")),
+        "The server needs a reservation-id like reservation_1700000000000_0001."
+    );
     assert_eq!(
         message(JSON.replace("preter\": 1", "preter\": 7")),
         r#"The server throws on "7" as reservation-request-interpreter."#
     );
     assert_eq!(
         message(XML.replace("-submission-context", "")),
-        "The root element is reservation, and the server wants reservation-submission-context."
+        "The root element must be reservation-submission-context."
     );
 
     let bare = &JSON[JSON.find(" {").unwrap() + 1..JSON.len() - 1];

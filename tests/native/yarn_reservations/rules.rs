@@ -24,12 +24,12 @@ fn every_problem_comes_at_once_even_beside_an_unreadable_field() {
 fn the_default_duration_crashes_the_default_planner_only() {
     let input = reservation("R_ALL", &[stage(2, 1, -1)]);
     let report = check(&input, json!({}));
-    assert_eq!(report.only().message, "The duration is -1, its default, which makes the planner divide by zero.");
+    assert_eq!(report.only().message, "The duration is -1, which makes the planner divide by zero.");
     assert_eq!(report.only().effect, Effect::Crashes);
 
     let greedy = "org.apache.hadoop.yarn.server.resourcemanager.reservation.planning.GreedyReservationAgent";
     let report = check(&input, with(cluster(), "settings/yarn.scheduler.capacity.root.etl.reservation-agent", greedy));
-    assert_eq!(report.only().message, "The duration is -1, its default, so this stage reserves 1 s.");
+    assert_eq!(report.only().message, "The duration is -1, so this stage is held for 1 s.");
 }
 
 #[test]
@@ -38,19 +38,20 @@ fn a_window_must_hold_the_rounded_durations() {
     let report = check(&text, json!({}));
     assert_eq!(
         report.only().message,
-        "The window is 1 min 500 ms, and 1 min 1 s is needed once durations are rounded up to the step of 1 s."
+        "The window is 1 min 500 ms, and the stage takes 1 min 1 s once rounded up to the step of 1 s."
     );
     assert_eq!(underlined(&text, report.only()), (START + 60_500).to_string());
     assert!(check(fixed(&text, &report.only().fixes[0]), json!({})).problems.is_empty());
 }
 
 #[test]
-fn times_in_seconds_are_recognised() {
-    let input = with(reservation("R_ALL", &[stage(2, 1, MINUTE)]), "arrival", START / 1000);
-    let text = with(input, "deadline", (START + HOUR) / 1000).to_string();
-    let report = check(&text, cluster());
-    assert_eq!(report.only().help, "These times look like seconds, and Hadoop counts in milliseconds.");
-    assert_eq!(check(fixed(&text, &report.only().fixes[0]), cluster()).outcome["admission"], "admitted");
+fn a_time_in_seconds_has_long_passed() {
+    let report = check(with(reservation("R_ALL", &[stage(2, 1, MINUTE)]), "deadline", START / 1000), cluster());
+    assert_eq!(
+        report.only().message,
+        "The deadline, 1970-02-02 20:55:40.800 UTC, has passed; it is now 2059-12-31 00:00 UTC."
+    );
+    assert_eq!(report.only().help, "Give a later deadline. Times are epoch milliseconds, not seconds.");
 }
 
 #[test]
@@ -58,7 +59,7 @@ fn a_default_limit_warns_and_a_set_one_binds() {
     let weekly = with(reservation("R_ALL", &[stage(2, 1, MINUTE)]), "recurrence", (7 * DAY).to_string());
     let unbound = check(&weekly, with(cluster(), "settings", Json::Null));
     let message = "It repeats every 7 d, which does not divide the plan's longest period of 1 d";
-    assert_eq!((unbound.ok, &*unbound.only().message), (true, &*format!("{message}, by default.")));
+    assert_eq!((unbound.ok, &*unbound.only().message), (true, &*format!("{message} by default.")));
     assert_eq!((&unbound.outcome["admission"], unbound.skipped), (&json!("admitted"), vec!["settings"]));
     let bound = check(&weekly, cluster());
     assert_eq!((bound.ok, &*bound.only().message), (false, &*format!("{message}.")));
@@ -76,9 +77,12 @@ fn under_any_a_later_fault_counts_only_if_it_is_reached() {
 fn stages_that_java_finds_equal_are_pointed_out() {
     let report =
         check(reservation("R_ORDER", &[stage(4, 2, MINUTE), stage(2, 2, MINUTE), stage(4, 2, 2 * MINUTE)]), json!({}));
-    assert_eq!(report.only().message, "Stages 0 and 2 differ only in duration, so a Java set would take them for one.");
+    assert_eq!(
+        report.only().message,
+        "Stages 0 and 2 differ at most in duration, so a Java set would take them for one."
+    );
     assert_eq!(report.outcome, json!({"order": [1, 0, 2], "decidedBy": ["numContainers", null]}));
-    assert_eq!(report.skipped, ["now", "settings", "cluster"]);
+    assert_eq!(report.skipped, ["settings", "now", "cluster"]);
 }
 
 #[test]

@@ -21,8 +21,8 @@ fn too_much_memory_is_cut_and_refused_as_an_ordinary_request() {
     let report = check("resource-sizing", &text, settings());
     assert_eq!(
         report.only().message,
-        "This asks for 8196 MB and is granted 8192 MB, the maximum allocation. An ordinary container request, such as \
-         Spark's, is refused: the maximum is 8192 MB."
+        "This asks for 8196 MB and is granted 8192 MB, the maximum allocation. An ordinary container request for 8196 MB is \
+         refused: the maximum is 8192 MB."
     );
     assert_eq!(underlined(&text, report.only()), "8196");
     assert_eq!((report.ok, &report.outcome["ordinary"]["accepted"]), (true, &json!(false)));

@@ -5,40 +5,56 @@ use std::cmp::Ordering;
 pub const SLOTS: usize = 4;
 
 /// So much of each resource type, by slot. It has a fixed size so that planning does not allocate for it.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub struct Amount(pub [i64; SLOTS]);
 
 impl Amount {
     pub const ZERO: Self = Self([0; SLOTS]);
 
+    #[inline(never)]
     pub fn of(slots: &[i64]) -> Self {
-        Self(std::array::from_fn(|slot| slots.get(slot).copied().unwrap_or(0)))
+        let mut amount = Self::ZERO;
+        for (own, given) in amount.0.iter_mut().zip(slots) {
+            *own = *given;
+        }
+        amount
     }
 
-    pub fn get(self, slot: usize) -> i64 {
+    pub fn get(&self, slot: usize) -> i64 {
         self.0.get(slot).copied().unwrap_or(0)
     }
 
-    pub fn is_zero(self) -> bool {
-        self.0.iter().fold(0, |bits, amount| bits | amount) == 0
+    pub fn equals(&self, other: &Self) -> bool {
+        let (&[a, b, c, d], &[w, x, y, z]) = (&self.0, &other.0);
+        a == w && b == x && c == y && d == z
     }
 
-    pub fn plus(self, other: Self) -> Self {
-        Self(std::array::from_fn(|slot| self.get(slot).wrapping_add(other.get(slot))))
+    pub fn is_zero(&self) -> bool {
+        self.equals(&Self::ZERO)
     }
 
-    pub fn minus(self, other: Self) -> Self {
-        Self(std::array::from_fn(|slot| self.get(slot).wrapping_sub(other.get(slot))))
+    #[inline(never)]
+    pub fn plus(&self, other: &Self) -> Self {
+        let (&[a, b, c, d], &[w, x, y, z]) = (&self.0, &other.0);
+        Self([a.wrapping_add(w), b.wrapping_add(x), c.wrapping_add(y), d.wrapping_add(z)])
+    }
+
+    #[inline(never)]
+    pub fn minus(&self, other: &Self) -> Self {
+        let (&[a, b, c, d], &[w, x, y, z]) = (&self.0, &other.0);
+        Self([a.wrapping_sub(w), b.wrapping_sub(x), c.wrapping_sub(y), d.wrapping_sub(z)])
     }
 
     /// Hadoop multiplies in floating point, and truncates.
-    pub fn scaled(self, factor: f64) -> Self {
-        Self(self.0.map(|amount| (amount as f64 * factor) as i64))
+    #[inline(never)]
+    pub fn scaled(&self, factor: f64) -> Self {
+        let (&[a, b, c, d], scale) = (&self.0, |amount: i64| (amount as f64 * factor) as i64);
+        Self([scale(a), scale(b), scale(c), scale(d)])
     }
 
     /// The first slot in which it is more than `limit`.
-    pub fn excess_over(self, limit: Self) -> Option<usize> {
-        self.0.iter().zip(limit.0).position(|(&amount, limit)| amount > limit)
+    pub fn excess_over(&self, limit: &Self) -> Option<usize> {
+        (0..SLOTS).find(|&slot| self.get(slot) > limit.get(slot))
     }
 }
 
@@ -56,28 +72,24 @@ impl Scale {
         amount.0.get(..self.types).unwrap_or(&amount.0)
     }
 
-    pub fn exceeds(&self, a: Amount, b: Amount) -> bool {
-        self.calculator.compare(self.used(&self.capacity), self.used(&a), self.used(&b)) == Ordering::Greater
+    #[inline(never)]
+    pub fn exceeds(&self, a: &Amount, b: &Amount) -> bool {
+        self.calculator.compare(self.used(&self.capacity), self.used(a), self.used(b)) == Ordering::Greater
     }
 
     /// One of the two as a whole, not the smaller of each resource.
-    pub fn smaller(&self, a: Amount, b: Amount) -> Amount {
-        if self.exceeds(a, b) { b } else { a }
+    #[inline(never)]
+    pub fn smaller(&self, a: &Amount, b: &Amount) -> Amount {
+        *if self.exceeds(a, b) { b } else { a }
     }
 
     /// How many gangs the calculator believes to fit, which may be more than do.
-    pub fn room(&self, free: Amount, gang: Amount) -> i32 {
-        self.calculator.divide(self.used(&self.capacity), self.used(&free), self.used(&gang)).floor() as i32
+    #[inline(never)]
+    pub fn room(&self, free: &Amount, gang: &Amount) -> i32 {
+        self.calculator.divide(self.used(&self.capacity), self.used(free), self.used(gang)).floor() as i32
     }
 
-    pub fn fullness(&self, load: Amount) -> f32 {
-        self.calculator.ratio(self.used(&load), self.used(&self.capacity))
-    }
-
-    /// The slot that holds the fewest gangs, among those that the calculator looks at.
-    pub fn scarcest(&self, free: Amount, gang: Amount) -> usize {
-        let seen = if self.calculator == Calculator::Default { 1 } else { self.types };
-        let gangs = |slot: usize| if gang.get(slot) > 0 { free.get(slot) / gang.get(slot) } else { i64::MAX };
-        (1..seen).fold(0, |scarcest, slot| if gangs(slot) < gangs(scarcest) { slot } else { scarcest })
+    pub fn fullness(&self, load: &Amount) -> f32 {
+        self.calculator.ratio(self.used(load), self.used(&self.capacity))
     }
 }

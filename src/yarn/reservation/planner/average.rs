@@ -1,52 +1,60 @@
 //! The sharing policy's limit on a user's average use, with the arithmetic that Hadoop really does.
 
-use super::{Amount, Budget, Curve, Planned, Quota, Refusal, Shortage, Span};
+use super::{Amount, Budget, Curve, Evidence, Planned, Refusal, Terms};
 
 /// Memory and vcores multiplied by time, in Java's wrapping arithmetic.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Integral([i64; 2]);
 
 impl Integral {
-    fn after(self, amount: Amount, time: i64) -> Self {
-        let [memory, v_cores] = self.0;
-        Self([
-            memory.wrapping_add(amount.get(0).wrapping_mul(time)),
-            v_cores.wrapping_add(amount.get(1).wrapping_mul(time)),
-        ])
-    }
-
-    fn averaged(self, window: i64) -> Amount {
-        Amount::of(&self.0.map(|total| ((total as f64 / window as f64 + 0.5).floor() as i64 as i32).into()))
+    /// Adds an amount that is held for a time, and gives the total as an average over the window.
+    #[inline(never)]
+    fn add(&mut self, amount: &Amount, time: i64, window: i64) -> Amount {
+        let mut average = Amount::ZERO;
+        for ((total, average), held) in self.0.iter_mut().zip(&mut average.0).zip(&amount.0) {
+            *total = total.wrapping_add(held.wrapping_mul(time));
+            *average = ((*total as f64 / window as f64 + 0.5).floor() as i64 as i32).into();
+        }
+        average
     }
 }
 
-/// Tests `usage` over `start..=end`. The running total is only brought up to date where the usage changes, and once a
-/// window in between.
+/// Tests `usage` over `times` and at their end. The running total is only brought up to date where the usage changes,
+/// and once a window in between.
 ///
 /// With `open_ended`, Hadoop's record of the usage has a last entry at the end of time. Delayed by a window, that entry
 /// wraps round to the beginning of time, so the grand total is subtracted throughout the first window. If something is
-/// still held at `end`, that total has overflowed too.
-pub fn check(quota: &Quota, usage: &Curve, open_ended: bool, start: i64, end: i64, budget: &Budget) -> Planned<()> {
-    let (Some(first), Some(&(last, still_held))) = (usage.first_time(), usage.points.last()) else { return Ok(()) };
-    let (mut total, mut running) = (Integral::default(), Curve::flat(first, Amount::ZERO));
+/// still held at the end, that total has overflowed too.
+#[inline(never)]
+pub fn check(
+    terms: &Terms,
+    usage: &Curve,
+    open_ended: bool,
+    times: std::ops::Range<i64>,
+    budget: &Budget,
+    evidence: &mut Evidence,
+) -> Planned {
+    let (first, last, window) = (usage.start_or(0), usage.end_or(0), terms.window);
+    let (mut total, mut running) = (Integral::default(), Curve::flat(first, &Amount::ZERO));
     for stretch in usage.stretches(first, last) {
         let mut time = stretch.start;
-        while time < stretch.end {
-            budget.spend_on_spans(1)?;
-            let elapsed = (stretch.end - time).min(if stretch.amount.is_zero() { i64::MAX } else { quota.window });
-            (time, total) = (time + elapsed, total.after(stretch.amount, elapsed));
-            running.set(time, total.averaged(quota.window));
+        while time < stretch.end && budget.spend_on_changes(1) {
+            let elapsed = (stretch.end - time).min(if stretch.amount.is_zero() { i64::MAX } else { window });
+            time += elapsed;
+            running.set(time, &total.add(stretch.amount, elapsed, window));
         }
     }
-    let mut delayed = running.clone().shifted(quota.window);
+    running.subtract(&running.shifted(first, last, window), budget);
+    let still_held = usage.stretch_at(last).amount;
     if open_ended {
-        let grand_total = total.after(still_held, i64::MAX.wrapping_sub(last));
-        delayed.points.insert(0, (i64::MIN, grand_total.averaged(quota.window)));
+        let mut wrapped = Curve::flat(i64::MIN, &total.add(still_held, i64::MAX.wrapping_sub(last), window));
+        wrapped.set(first + window, &Amount::ZERO);
+        running.subtract(&wrapped, budget);
     }
-    for Span { start, end, amount } in running.minus(&delayed, budget)?.stretches(start, end + 1) {
-        if let Some(shortage) = Shortage::of(Span { start, end, amount }, quota.average) {
-            let overflowed = open_ended && !still_held.is_zero() && start < first + quota.window;
-            return Err(if overflowed { Refusal::AverageOverflow } else { Refusal::Average(shortage) });
+    for average in running.stretches(times.start, times.end + 1) {
+        if evidence.finds_short(average.start, average.amount, &terms.average) {
+            let overflowed = open_ended && !still_held.is_zero() && average.start < first + window;
+            return Err(if overflowed { Refusal::AverageOverflow } else { Refusal::Average });
         }
     }
     Ok(())

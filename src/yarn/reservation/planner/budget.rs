@@ -1,10 +1,9 @@
-use super::{Planned, Refusal};
 use std::cell::Cell;
 
-/// A span takes memory and ends up in the report, so it counts for more than a step of arithmetic.
-const STEPS_PER_SPAN: usize = 32;
+/// A change in a curve takes memory and ends up in the report, so it counts for more than a step of arithmetic.
+const STEPS_PER_CHANGE: usize = 32;
 
-/// The steps that planning may still take.
+/// The steps that planning may still take. Once they are spent, work stops early and what it gives is to be ignored.
 pub struct Budget(Cell<usize>);
 
 impl Budget {
@@ -12,13 +11,15 @@ impl Budget {
         Self(Cell::new(steps))
     }
 
-    pub fn spend(&self, steps: usize) -> Planned<()> {
+    /// False once nothing is left.
+    #[inline(never)]
+    pub fn spend(&self, steps: usize) -> bool {
         self.0.set(self.0.get().saturating_sub(steps));
-        if self.is_spent() { Err(Refusal::OutOfSteps) } else { Ok(()) }
+        !self.is_spent()
     }
 
-    pub fn spend_on_spans(&self, spans: usize) -> Planned<()> {
-        self.spend(spans.saturating_mul(STEPS_PER_SPAN))
+    pub fn spend_on_changes(&self, changes: usize) -> bool {
+        self.spend(changes.saturating_mul(STEPS_PER_CHANGE))
     }
 
     pub fn is_spent(&self) -> bool {

@@ -2,59 +2,58 @@
 //!
 //! What is free is fixed when the stage begins, so the stage's own gangs can overlap and overcommit the plan.
 
-use super::{Amount, Budget, Curve, Planned, Refusal, Shortage, Span, Stage, Terms, Window};
+use super::placing::quotient;
+use super::{Evidence, Placing, Planned, Refusal};
 
-pub fn place(
-    terms: &Terms,
-    stage: &Stage,
-    gangs: i32,
-    window: Window,
-    free: &Curve,
-    budget: &Budget,
-) -> Planned<Vec<Span>> {
-    let duration = rounded_duration(stage.duration, terms.step);
+/// Tells a time at which one lot of gangs does not begin just as the lot before it ends, if there is one.
+#[inline(never)]
+pub fn place(placing: &mut Placing, evidence: &mut Evidence, seam: &mut Option<i64>) -> Planned {
+    let (stage, duration, length) = (placing.stage, placing.duration, placing.length());
     if duration <= 0 {
-        return Ok(vec![window.span(0, duration, stage.amount_of(gangs))]);
+        placing.place(stage.gangs, 0, 1);
+        *seam = (duration == 0).then_some(placing.start);
+        return Ok(());
     }
     let gang = stage.amount_of(1);
     // Walking backwards, Hadoop also heeds a stretch that only touches the gangs.
-    let reach = i64::from(!window.forwards);
-    let (mut spans, mut left, mut walked) = (Vec::new(), gangs, 0);
-    let mut tightest = (i32::MAX, 0, Amount::ZERO);
-    while left > 0 && walked + duration <= window.length() {
+    let reach = i64::from(!placing.terms.forwards);
+    let (mut left, mut walked, mut placed_until) = (stage.gangs, 0, 0);
+    let (mut least_room, mut tightest) = (i32::MAX, 0);
+    while left > 0 && walked + duration <= length && placing.budget.spend(8) {
         let (mut room, mut next, mut looked) = (left, walked + duration, walked);
-        while room > 0 && looked < window.length().min(walked + duration + reach) {
-            budget.spend(8)?;
-            let (amount, until) = window.ahead(free, looked);
-            let here = terms.scale.room(amount, gang);
+        while room > 0 && looked < length.min(walked + duration + reach) && placing.budget.spend(8) {
+            let (free, until) = placing.ahead(&placing.free, looked);
+            let here = placing.terms.scale.room(free, &gang);
             if here.min(left) <= room {
                 (room, next) = (here.min(left), until.min(walked + duration));
             }
-            if here < tightest.0 {
-                tightest = (here, window.span(looked, until - looked, amount).start, amount);
+            if here < least_room {
+                (least_room, tightest) = (here, placing.time(looked, until - looked));
             }
             looked = until;
         }
         // While what is free does not change, each stop repeats the one before.
-        let mut stops = ((window.ahead(free, walked).1 - reach - walked) / duration).max(1);
+        let mut stops = placing.durations_in(placing.ahead(&placing.free, walked).1 - reach - walked).max(1);
         if room > 0 {
-            budget.spend_on_spans(1)?;
-            stops = stops.min((left / room).into());
-            left -= room * stops as i32;
-            spans.push(window.span(walked, stops * duration, stage.amount_of(room)));
+            if left < stage.gangs && walked != placed_until {
+                seam.get_or_insert(placing.time(walked.min(placed_until), 0));
+            }
+            stops = stops.min(quotient(left, room).into());
+            placing.place(room, walked, stops);
+            (left, placed_until) = (left - room * stops as i32, walked + stops * duration);
         }
         walked = next + (stops - 1) * duration;
     }
     if left == 0 {
-        return Ok(spans);
+        return Ok(());
     }
-    let (room, time, amount) = (tightest.0.clamp(0, gangs - 1), tightest.1, tightest.2);
-    let slot = terms.scale.scarcest(amount, gang);
-    let shortage = Shortage { time, slot, needed: stage.amount_of(room + 1).get(slot), free: amount.get(slot) };
-    Err(Refusal::NoRoom { window, placed: gangs - left, room, shortage })
+    (evidence.placed, evidence.room) = (stage.gangs - left, least_room.min(stage.gangs - 1).max(0));
+    evidence.finds_short(tightest, &stage.amount_of(evidence.room + 1), placing.free.stretch_at(tightest).amount);
+    Err(Refusal::NoRoom)
 }
 
 /// Unlike the aligned allocator, this one rounds a duration of -1 up to a whole step.
 pub fn rounded_duration(duration: i64, step: i64) -> i64 {
-    if duration % step == 0 { duration } else { duration + step - duration % step }
+    let whole = super::placing::round_down(duration, step);
+    if whole == duration { whole } else { whole + step }
 }

@@ -1,12 +1,13 @@
-use super::{Amount, Budget, Curve, Planned, Span};
+use super::{Budget, Curve};
 
 /// What admitted reservations hold.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Load {
     pub once: Curve,
     /// By offset into the plan's longest period.
     recurring: Curve,
-    recurring_spans: usize,
+    /// Hadoop's record of the recurring load ends in a marker at the end of time, once it is a sum of two spans.
+    pub is_marked: bool,
 }
 
 impl Load {
@@ -14,40 +15,36 @@ impl Load {
         self.once.is_empty() && self.recurring.is_empty()
     }
 
-    /// Adds spans of time or, with a period, of offsets into it.
-    pub fn add(&mut self, spans: &[Span], period: i64, longest_period: i64, budget: &Budget) -> Planned<()> {
-        let curve = Curve::total(spans);
+    /// Adds a curve over time or, with a period, over offsets into it.
+    #[inline(never)]
+    pub fn add(&mut self, curve: &Curve, period: i64, longest_period: i64, budget: &Budget) {
         if period == 0 {
-            self.once = curve.plus(&self.once, budget)?;
-        } else {
-            self.recurring =
-                self.recurring.combined(&curve.repeated(period, 0, longest_period, budget)?, budget, &Amount::plus)?;
-            self.recurring_spans =
-                self.recurring_spans.saturating_add(if period < longest_period { 2 } else { spans.len() });
+            return self.once.add(curve, budget);
         }
-        Ok(())
-    }
-
-    pub fn around(&self, start: i64, end: i64, longest_period: i64, budget: &Budget) -> Planned<Curve> {
-        self.over(start, end, longest_period, false, budget)
+        self.is_marked |=
+            !curve.is_empty() && (period < longest_period || self.recurring.changes() + curve.changes() > 2);
+        self.recurring.add(&curve.repeated(period, 0, longest_period, budget), budget);
     }
 
     /// The load over `start..=end`. Hadoop trims it to that time only when it has two kinds to add up, and both the
-    /// aligned allocator and the average limit can see the difference. A `marked` recurring load counts though empty.
-    pub fn over(&self, start: i64, end: i64, longest_period: i64, marked: bool, budget: &Budget) -> Planned<Curve> {
-        let (once, recurring) =
-            (self.once.around(start, end), self.recurring.repeated(longest_period, start, end, budget)?);
-        budget.spend(once.points.len() + 8)?;
-        if once.is_empty() || (recurring.is_empty() && !marked) {
-            return Ok(if once.is_empty() { recurring } else { once });
+    /// aligned allocator and the average limit can see the difference. For the latter, a mere marker is such a kind.
+    #[inline(never)]
+    pub fn around(&self, start: i64, end: i64, longest_period: i64, heeds_marker: bool, budget: &Budget) -> Curve {
+        let recurring = self.recurring.repeated(longest_period, start, end, budget);
+        let mut load = self.once.around(start, end);
+        budget.spend(load.changes() + 8);
+        if load.is_empty() {
+            return recurring;
         }
-        let mut both = once.plus(&recurring, budget)?.since(start);
-        both.set(end, Amount::ZERO);
-        Ok(both)
-    }
-
-    /// True when Hadoop's record of the recurring load ends in a marker at the end of time, as every sum of its does.
-    pub fn is_marked(&self) -> bool {
-        self.recurring_spans > 1
+        if recurring.is_empty() && !(heeds_marker && self.is_marked) {
+            return load;
+        }
+        load.add(&recurring, budget);
+        let mut trimmed = Curve::default();
+        for stretch in load.stretches(load.start_or(start).max(start), end) {
+            trimmed.set(stretch.start, stretch.amount);
+        }
+        trimmed.set(end, &super::Amount::ZERO);
+        trimmed
     }
 }

@@ -8,24 +8,25 @@ mod curve;
 mod greedy;
 mod load;
 mod pass;
+mod placing;
 mod plan;
-mod window;
 
 pub use amount::{Amount, SLOTS, Scale};
 pub use budget::Budget;
-pub use curve::{Curve, Span};
+pub use curve::{Curve, Pile};
 pub use greedy::rounded_duration as greedy_duration;
-use load::Load;
-pub use plan::{Plan, Quota, Terms};
-pub use window::{Window, round_up};
+pub use placing::round_up;
+pub use plan::{Plan, Terms};
 
 use super::Interpreter;
+use curve::period_start;
+use load::Load;
+use placing::Placing;
 
 /// No time or duration given to the planner is further from zero, so sums of a few cannot overflow.
 pub const LONGEST_TIME: i64 = 1 << 53;
 
 /// A reservation as the planner sees it.
-#[derive(Clone)]
 pub struct Job {
     pub arrival: i64,
     pub deadline: i64,
@@ -37,32 +38,29 @@ pub struct Job {
 
 impl Job {
     /// An allocation as the plan records it: for a recurring job, in offsets into the period.
-    pub fn as_recorded(&self, allocation: &[Span]) -> Vec<Span> {
-        let origin = allocation
-            .first()
-            .filter(|_| self.period > 0)
-            .map_or(0, |first| first.start - first.start.rem_euclid(self.period));
-        allocation.iter().map(|span| Span { start: span.start - origin, end: span.end - origin, ..*span }).collect()
+    #[inline(never)]
+    pub fn as_recorded(&self, allocation: &Curve) -> Curve {
+        allocation.shifted(i64::MIN, i64::MAX, -period_start(allocation.start_or(0), self.period))
     }
 }
 
-#[derive(Clone, Copy)]
 pub struct Stage {
     pub capability: Amount,
     pub concurrency: i32,
-    /// `None` if its containers do not make whole gangs.
-    pub gangs: Option<i32>,
+    /// 0 if its containers do not make whole gangs.
+    pub gangs: i32,
     pub duration: i64,
 }
 
 impl Stage {
+    #[inline(never)]
     pub fn amount_of(&self, gangs: i32) -> Amount {
         self.capability.scaled(f64::from(self.concurrency) * f64::from(gangs))
     }
 
     /// Its claim on the slack in an ordered reservation.
     pub fn weight(&self) -> f64 {
-        let containers = i64::from(self.concurrency) * i64::from(self.gangs.unwrap_or(0));
+        let containers = i64::from(self.concurrency) * i64::from(self.gangs);
         self.duration.wrapping_mul(self.capability.get(0)).wrapping_mul(containers) as f64
     }
 }
@@ -71,67 +69,43 @@ impl Stage {
 #[derive(Default)]
 pub struct Attempt {
     pub refusal: Option<Refusal>,
+    pub evidence: Evidence,
     /// The stage that was refused, unless it was the allocation as a whole.
     pub stage: Option<usize>,
-    pub greedy: bool,
-    /// Each stage's own spans.
-    pub stages: Vec<Vec<Span>>,
-    /// What the plan keeps, in time order.
-    pub allocation: Vec<Span>,
+    /// What each stage was given.
+    pub stages: Vec<Curve>,
+    /// What the plan keeps, if it admits the job.
+    pub allocation: Curve,
     /// The time that was planned but is not kept, because it is past the end of a period.
-    pub dropped: Option<(i64, i64)>,
+    pub dropped: std::ops::Range<i64>,
 }
 
-impl Attempt {
-    /// The stage at whose own fault the planner stopped.
-    pub fn faulty_stage(&self) -> Option<usize> {
-        self.stage
-            .filter(|_| matches!(self.refusal, Some(Refusal::Malformed | Refusal::TooLarge | Refusal::ZeroDuration)))
-    }
-}
-
-pub type Planned<T> = Result<T, Refusal>;
+type Planned = Result<(), Refusal>;
 
 /// Why a job was not admitted.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Refusal {
     /// The stage's containers do not make whole gangs.
     Malformed,
     /// One container is above the maximum allocation.
     TooLarge,
-    /// One gang is larger than the whole plan.
-    GangTooLarge(Shortage),
-    NoTime {
-        window: Window,
-        duration: i64,
-    },
-    /// Only `placed` gangs found a place. At the tightest time there is `room` for so many.
-    NoRoom {
-        window: Window,
-        placed: i32,
-        room: i32,
-        shortage: Shortage,
-    },
-    Gap {
-        start: i64,
-        end: i64,
-    },
-    /// The stage's gangs do not run as one unbroken block.
-    Broken {
-        time: i64,
-    },
-    /// No resource was placed.
-    Nothing,
-    /// The plan already holds more than its capacity.
-    Overbooked(Shortage),
-    Overcommit(Shortage),
-    Average(Shortage),
-    AverageOverflow,
     /// A crash: the aligned allocator divides by a duration that rounds to zero.
     ZeroDuration,
     /// A crash: the stage's window ends before it starts.
     ReversedWindow,
     OutOfSteps,
+    NoTime,
+    NoRoom,
+    /// One gang is larger than the whole plan.
+    GangTooLarge,
+    /// The plan already holds more than its capacity.
+    Overbooked,
+    Overcommit,
+    Average,
+    AverageOverflow,
+    Gap,
+    /// No resource was placed.
+    Nothing,
 }
 
 impl Refusal {
@@ -142,33 +116,40 @@ impl Refusal {
 
     /// True when a stage merely does not fit, so that R_ANY goes on to the next.
     pub fn is_a_miss(self) -> bool {
-        matches!(self, Self::NoTime { .. } | Self::NoRoom { .. })
+        matches!(self, Self::NoTime | Self::NoRoom)
     }
 
-    pub fn shortage(self) -> Option<Shortage> {
-        match self {
-            Self::GangTooLarge(shortage)
-            | Self::NoRoom { shortage, .. }
-            | Self::Overbooked(shortage)
-            | Self::Overcommit(shortage)
-            | Self::Average(shortage) => Some(shortage),
-            _ => None,
-        }
+    /// True for what can be seen in a stage without planning it.
+    pub fn is_a_fault(self) -> bool {
+        matches!(self, Self::Malformed | Self::TooLarge | Self::ZeroDuration)
+    }
+
+    pub fn is_a_shortage(self) -> bool {
+        matches!(self, Self::NoRoom | Self::GangTooLarge | Self::Overbooked | Self::Overcommit | Self::Average)
     }
 }
 
-/// A time at which there is too little of a resource.
-#[derive(Clone, Copy, Default)]
-pub struct Shortage {
+/// The numbers behind a refusal.
+#[derive(Default)]
+pub struct Evidence {
+    /// The time of a shortage or a gap, and otherwise the start of the stage's window.
     pub time: i64,
+    /// The end of the stage's window.
+    pub until: i64,
     pub slot: usize,
     pub needed: i64,
     pub free: i64,
+    /// How many gangs found a place, and how many there is room for at `time`.
+    pub placed: i32,
+    pub room: i32,
 }
 
-impl Shortage {
-    fn of(needed: Span, free: Amount) -> Option<Self> {
-        let slot = needed.amount.excess_over(free)?;
-        Some(Self { time: needed.start, slot, needed: needed.amount.get(slot), free: free.get(slot) })
+impl Evidence {
+    /// Notes the first resource of which less is free than is needed, and tells whether there is one.
+    #[inline(never)]
+    fn finds_short(&mut self, time: i64, needed: &Amount, free: &Amount) -> bool {
+        let Some(slot) = needed.excess_over(free) else { return false };
+        (self.time, self.slot, self.needed, self.free) = (time, slot, needed.get(slot), free.get(slot));
+        true
     }
 }

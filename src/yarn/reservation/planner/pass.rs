@@ -1,176 +1,153 @@
 //! One allocator's pass over the stages of a reservation.
 
-use super::aligned::Aligned;
-use super::window::{round_down, round_up};
-use super::{Attempt, Budget, Curve, Job, LONGEST_TIME, Plan, Planned, Refusal, Shortage, Span, Stage, Window, greedy};
-use crate::support::sorted_indexes;
+use super::placing::{round_down, round_up};
+use super::{Attempt, Budget, Curve, Job, LONGEST_TIME, Pile, Placing, Plan, Planned, Refusal, Stage};
+use super::{aligned, greedy, period_start};
 use crate::yarn::reservation::Interpreter;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Allocator {
-    Aligned { smoothness: i32 },
-    Greedy,
-}
 
 pub struct Pass<'a> {
     pub plan: &'a Plan,
     pub job: &'a Job,
-    pub allocator: Allocator,
+    /// The aligned allocator's, or `None` for the greedy one.
+    pub smoothness: Option<i32>,
     pub budget: &'a Budget,
+    /// Its allocation holds the stages placed so far.
+    pub attempt: &'a mut Attempt,
 }
 
-/// The weight and rounded duration of a stage together with all that are placed after it.
-#[derive(Clone, Copy, Default)]
-struct Demand {
-    weight: f64,
-    duration: i64,
-}
-
-impl Pass<'_> {
-    pub fn run(&self) -> Attempt {
-        let stages = vec![Vec::new(); self.job.stages.len()];
-        let mut attempt = Attempt { greedy: self.allocator == Allocator::Greedy, stages, ..Attempt::default() };
-        attempt.refusal = self.allocate(&mut attempt).err();
-        attempt
-    }
-
-    fn allocate(&self, attempt: &mut Attempt) -> Planned<()> {
-        let (job, step) = (self.job, self.plan.terms.step);
-        let load = self.plan.load(round_up(job.arrival, step), round_down(job.deadline, step), self.budget)?;
-        let mut demands = self.demands();
-        let (mut placed, mut first_miss) = (Curve::default(), None);
-        for (index, stage) in self.in_turn() {
-            attempt.stage = Some(index);
-            let window = self.window(stage, &placed, demands.pop());
-            let spans = match self.place(stage, window, &load, &placed) {
-                Err(miss) if job.interpreter == Interpreter::Any && miss.is_a_miss() => {
-                    first_miss.get_or_insert((index, miss));
-                    continue;
+impl<'a> Pass<'a> {
+    pub fn run(&mut self) -> Planned {
+        let (job, terms) = (self.job, &self.plan.terms);
+        self.attempt.stages.resize_with(job.stages.len(), Curve::default);
+        self.validate()?;
+        let load = self.plan.load(round_up(job.arrival, terms.step), round_down(job.deadline, terms.step), self.budget);
+        let mut miss = Refusal::Nothing;
+        for turn in 0..job.stages.len() {
+            match self.place(turn, &load) {
+                Err(refusal) if job.interpreter == Interpreter::Any && refusal.is_a_miss() => miss = refusal,
+                Ok(()) if job.interpreter != Interpreter::Any => {}
+                Ok(()) => {
+                    miss = Refusal::Nothing;
+                    break;
                 }
-                spans => spans?,
-            };
-            let held = Curve::total(&spans);
-            if let Some(own) = attempt.stages.get_mut(index) {
-                *own = held.spans();
-            }
-            if job.interpreter == Interpreter::OrderNoGap {
-                self.forbid_gaps(&spans, &placed)?;
-            }
-            placed = held.plus(&placed, self.budget)?;
-            if job.interpreter == Interpreter::Any {
-                first_miss = None;
-                break;
+                refused => return refused,
             }
         }
-        attempt.stage = first_miss.map(|(index, _)| index);
-        if placed.is_empty() {
-            return Err(first_miss.map_or(Refusal::Nothing, |(_, miss)| miss));
-        }
-        self.keep(&placed, attempt);
-        let allowed = self.plan.allow(job, &attempt.allocation, self.budget);
-        if let Err(Refusal::Overcommit(Shortage { time, .. })) = allowed {
-            let runs_then = |spans: &Vec<Span>| spans.iter().any(|span| (span.start..span.end).contains(&time));
-            attempt.stage = attempt.stages.iter().rposition(runs_then);
-        }
-        allowed
+        if self.attempt.allocation.is_empty() { Err(miss) } else { self.finish() }
     }
 
-    /// The stages with their indexes, in the order of placing.
-    fn in_turn(&self) -> impl DoubleEndedIterator<Item = (usize, &Stage)> {
-        let stages = &self.job.stages;
-        (0..stages.len()).filter_map(move |turn| {
-            let index = if self.plan.terms.forwards { turn } else { stages.len() - 1 - turn };
-            Some((index, stages.get(index)?))
-        })
-    }
-
-    /// For the aligned allocator and ordered stages, each stage's demand, with the first to be placed on top.
-    fn demands(&self) -> Vec<Demand> {
-        let (mut demands, mut total) = (Vec::new(), Demand::default());
-        if self.allocator != Allocator::Greedy && self.job.interpreter.is_ordered() {
-            for (_, stage) in self.in_turn().rev() {
-                total.weight += stage.weight();
-                total.duration = total.duration.saturating_add(round_up(stage.duration, self.plan.terms.step));
-                demands.push(total);
+    /// The validator's one test that needs the plan, which it leaves out under R_ANY.
+    fn validate(&mut self) -> Planned {
+        let (job, scale) = (self.job, &self.plan.terms.scale);
+        for (index, stage) in job.stages.iter().enumerate() {
+            let gang = stage.amount_of(1);
+            if job.interpreter != Interpreter::Any && scale.exceeds(&gang, &scale.capacity) {
+                self.attempt.stage = Some(index);
+                self.attempt.evidence.finds_short(job.arrival, &gang, &scale.capacity);
+                return Err(Refusal::GangTooLarge);
             }
         }
-        demands
+        Ok(())
     }
 
-    /// An ordered stage has what the stages before it left; with a `demand`, only its share of the slack.
-    fn window(&self, stage: &Stage, placed: &Curve, demand: Option<Demand>) -> Window {
-        let (job, step, forwards) = (self.job, self.plan.terms.step, self.plan.terms.forwards);
-        let mut window = Window { start: job.arrival, end: job.deadline, forwards };
-        if job.interpreter.is_ordered() && forwards {
-            window.start = placed.last_time().unwrap_or(job.arrival);
-        } else if job.interpreter.is_ordered() {
-            window.end = placed.first_time().unwrap_or(job.deadline);
+    /// The index of the stage that is placed in this turn.
+    fn index(&self, turn: usize) -> usize {
+        if self.plan.terms.forwards { turn } else { self.job.stages.len() - 1 - turn }
+    }
+
+    /// An ordered stage has what the stages before it left. The aligned allocator gives it only its share of the slack.
+    #[inline(never)]
+    fn window(&self, turn: usize, stage: &Stage) -> (i64, i64) {
+        let (job, placed, step) = (self.job, &self.attempt.allocation, self.plan.terms.step);
+        let (start, end) = match (job.interpreter.is_ordered(), self.plan.terms.forwards) {
+            (false, _) => return (job.arrival, job.deadline),
+            (true, true) => (placed.end_or(job.arrival), job.deadline),
+            (true, false) => (job.arrival, placed.start_or(job.deadline)),
+        };
+        if self.smoothness.is_none() || !self.budget.spend(job.stages.len() - turn) {
+            return (start, end);
         }
-        let Some(demand) = demand else { return window };
+        let (mut weight, mut slack) = (0.0, end - start);
+        for later in (turn..job.stages.len()).rev() {
+            let later = job.stages.get(self.index(later)).unwrap_or(stage);
+            weight += later.weight();
+            slack = slack.saturating_sub(round_up(later.duration, step));
+        }
         // With no memory in the remaining stages the share is NaN, and the time becomes 0, as it does in Java.
-        let share = window.length().saturating_sub(demand.duration) as f64 * (stage.weight() / demand.weight);
+        let (share, duration) = (slack as f64 * (stage.weight() / weight), round_up(stage.duration, step));
         let time = |time: f64| (time as i64).clamp(-LONGEST_TIME, LONGEST_TIME);
-        let duration = round_up(stage.duration, step);
-        if forwards {
-            Window { end: round_down(time((window.start + duration) as f64 + share), step), ..window }
+        if self.plan.terms.forwards {
+            (start, round_down(time((start + duration) as f64 + share), step))
         } else {
-            Window { start: round_up(time((window.end - duration) as f64 - share), step), ..window }
+            (round_up(time((end - duration) as f64 - share), step), end)
         }
     }
 
-    fn place(&self, stage: &Stage, window: Window, load: &Curve, placed: &Curve) -> Planned<Vec<Span>> {
-        let (terms, budget) = (&self.plan.terms, self.budget);
-        budget.spend_on_spans(1)?;
-        let gangs = stage.gangs.ok_or(Refusal::Malformed)?;
-        if terms.scale.exceeds(stage.capability, terms.largest_container) {
+    #[inline(never)]
+    fn place(&mut self, turn: usize, load: &Curve) -> Planned {
+        let (terms, budget, index) = (&self.plan.terms, self.budget, self.index(turn));
+        self.attempt.stage = Some(index);
+        let stage = self.job.stages.get(index).filter(|stage| stage.gangs > 0).ok_or(Refusal::Malformed)?;
+        if terms.scale.exceeds(&stage.capability, &terms.largest_container) {
             return Err(Refusal::TooLarge);
         }
-        let placed = placed.around(window.start, window.end);
-        let free = || self.plan.free(window.start, window.end, self.job.period, budget)?.minus(&placed, budget);
-        let Allocator::Aligned { smoothness } = self.allocator else {
-            let duration = greedy::rounded_duration(stage.duration, terms.step);
-            if duration > window.length() {
-                return Err(Refusal::NoTime { window, duration });
-            }
-            return greedy::place(terms, stage, gangs, window, &free()?, budget);
-        };
-        let (free, duration) = (&free()?, round_up(stage.duration, terms.step));
-        if duration == 0 {
-            return Err(Refusal::ZeroDuration);
+        let (start, end) = self.window(turn, stage);
+        let round = if self.smoothness.is_some() { round_up } else { greedy::rounded_duration };
+        let (duration, evidence) = (round(stage.duration, terms.step), &mut self.attempt.evidence);
+        (evidence.time, evidence.until) = (start, end);
+        if !budget.spend_on_changes(1) {
+            return Err(Refusal::OutOfSteps);
         }
-        let load = &load.around(window.start, window.end).combined(&placed, budget, &super::Amount::plus)?;
-        let spans = Aligned { terms, stage, window, duration, load, free, budget }.place(gangs, smoothness)?;
-        spans.ok_or(Refusal::NoTime { window, duration })
-    }
-
-    /// A stage must touch the one before it, and its spans must meet end to end: each inner time comes up twice.
-    fn forbid_gaps(&self, spans: &[Span], placed: &Curve) -> Planned<()> {
-        let times: Vec<i64> =
-            spans.iter().filter(|span| !span.amount.is_zero()).flat_map(|span| [span.start, span.end]).collect();
-        let mut loose = Vec::new();
-        for index in sorted_indexes(times.len(), &|a, b| times.get(a).cmp(&times.get(b))) {
-            let time = times.get(index).copied().unwrap_or(0);
-            if loose.pop_if(|last| *last == time).is_none() {
-                loose.push(time);
-            }
+        if self.smoothness.is_none() && duration > end - start {
+            return Err(Refusal::NoTime);
         }
-        let &[start, end] = loose.as_slice() else {
-            return Err(loose.get(1).map_or(Refusal::Nothing, |&time| Refusal::Broken { time }));
-        };
-        let gap = if self.plan.terms.forwards {
-            placed.last_time().zip(Some(start))
-        } else {
-            Some(end).zip(placed.first_time())
-        };
-        gap.filter(|(start, end)| start < end).map_or(Ok(()), |(start, end)| Err(Refusal::Gap { start, end }))
+        let free = self.plan.free(start, end, self.job.period, budget, evidence)?;
+        let mut placing = Placing { terms, stage, start, end, duration, free, placed: Pile::default(), budget };
+        let (mut earlier, mut seam) = (self.attempt.allocation.around(start, end), None);
+        placing.free.subtract(&earlier, budget);
+        match self.smoothness {
+            None => greedy::place(&mut placing, evidence, &mut seam),
+            Some(_) if duration == 0 => Err(Refusal::ZeroDuration),
+            Some(smoothness) => {
+                earlier.add(&load.around(start, end), budget);
+                aligned::place(&mut placing, &earlier, smoothness)
+            }
+        }?;
+        let own = self.attempt.stages.get_mut(index).ok_or(Refusal::Nothing)?;
+        *own = placing.placed.total();
+        if self.job.interpreter == Interpreter::OrderNoGap
+            && let Some(time) = seam.or(gap(own, &self.attempt.allocation, terms.forwards, start))
+        {
+            evidence.time = time;
+            return Err(Refusal::Gap);
+        }
+        self.attempt.allocation.add(own, budget);
+        Ok(())
     }
 
     /// Of a recurring reservation, Hadoop keeps only what comes before the end of the period in which it starts.
-    fn keep(&self, placed: &Curve, attempt: &mut Attempt) {
-        let (first, last, period) =
-            (placed.first_time().unwrap_or(0), placed.last_time().unwrap_or(0), self.job.period);
-        let end = if period > 0 { last.min(first - first.rem_euclid(period) + period) } else { last };
-        attempt.allocation = placed.held(first, end);
-        attempt.dropped = (end < last).then_some((end, last));
+    #[inline(never)]
+    fn finish(&mut self) -> Planned {
+        let (attempt, period) = (&mut *self.attempt, self.job.period);
+        let (first, last) = (attempt.allocation.start_or(0), attempt.allocation.end_or(0));
+        let end = if period > 0 { last.min(period_start(first, period) + period) } else { last };
+        (attempt.allocation, attempt.dropped, attempt.stage) = (attempt.allocation.cut(first, end), end..last, None);
+        let allowed = self.plan.allow(self.job, &attempt.allocation, self.budget, &mut attempt.evidence);
+        if allowed == Err(Refusal::Overcommit) {
+            attempt.stage =
+                attempt.stages.iter().rposition(|own| !own.stretch_at(attempt.evidence.time).amount.is_zero());
+        }
+        allowed
     }
+}
+
+/// A time at which nothing runs, within a stage or between it and those before it. An empty stage is all gap.
+fn gap(stage: &Curve, earlier: &Curve, forwards: bool, otherwise: i64) -> Option<i64> {
+    let (start, end) = (stage.start_or(otherwise), stage.end_or(otherwise));
+    let between = if forwards { earlier.end_or(start)..start } else { end..earlier.start_or(end) };
+    if stage.is_empty() || !between.is_empty() {
+        return Some(between.start);
+    }
+    let within = stage.stretches(start, end).find(|stretch| stretch.start > start && stretch.amount.is_zero());
+    within.map(|stretch| stretch.start)
 }
