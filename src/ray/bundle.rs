@@ -1,10 +1,9 @@
 use super::bundle_check::Reader;
 use super::context::ApiContext;
 use super::formats;
-use super::quantity::{Amount, amount, worded};
+use super::quantity::{Amount, amount};
 use crate::check::{Checked, Checker, Format, Ordered, Record, order_by_fields, stable_hash};
-use crate::report::Value;
-use crate::report::wording::listing;
+
 use crate::support::sort_by;
 use crate::syntax::{Emit, Node, ReadText};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::SerializeStruct};
@@ -86,14 +85,6 @@ impl Bundle {
         self.get(name).map_or(0, amount)
     }
 
-    pub(super) fn worded(&self) -> String {
-        listing(&self.iter().map(|(name, quantity)| worded(name, quantity)).collect::<Vec<_>>(), "and")
-    }
-
-    pub(super) fn as_value(&self) -> Value {
-        Value::Map(self.iter().map(|(name, quantity)| (name.to_owned(), quantity.into())).collect())
-    }
-
     fn position(&self, name: &str) -> usize {
         self.custom.partition_point(|(other, _)| other.as_str() < name)
     }
@@ -102,8 +93,9 @@ impl Bundle {
         self.custom.iter().map(|(name, quantity)| (name.as_str(), amount(*quantity))).filter(|entry| entry.1 != 0)
     }
 
-    fn extend_from(&mut self, entries: &mut dyn Iterator<Item = (&str, f64)>) {
-        for (name, quantity) in entries {
+    /// Sets many quantities at the cost of one sort.
+    pub(super) fn merge(&mut self, entries: &[(&str, f64)]) {
+        for &(name, quantity) in entries {
             match slot(name) {
                 Some(slot) => self.set_built_in(slot, quantity),
                 None => self.custom.push((name.to_owned(), quantity)),
@@ -147,7 +139,7 @@ impl<'a> Iterator for Entries<'a> {
 /// A later quantity for a name replaces an earlier one.
 impl<'a> Extend<(&'a str, f64)> for Bundle {
     fn extend<I: IntoIterator<Item = (&'a str, f64)>>(&mut self, entries: I) {
-        self.extend_from(&mut entries.into_iter());
+        self.merge(&Vec::from_iter(entries));
     }
 }
 
@@ -196,7 +188,7 @@ impl Record for Bundle {
     type Outcome = ();
 
     fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
-        Reader::new(cx).bundle(node, cx).into()
+        Reader::new(cx).any_bundle(node, cx).into()
     }
 
     fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {

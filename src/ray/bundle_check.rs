@@ -1,19 +1,18 @@
 //! The rules for one bundle, and those for a quantity that calls share with it.
 
 use super::bundle::{BUILT_IN, Bundle};
-use super::context::Api;
+use super::context::{Api, python};
 use super::entries::Entry;
 use super::group::is_positive;
 use super::names::{Directory, check_asked};
 use super::nodes::NodeGroup;
-use super::quantity::{MOST_ON_A_NODE, amount, is_device, quantity, worded};
+use super::quantity::{MOST_ON_A_NODE, amount, is_device, quantity};
+use super::words::{Subject, Worded};
 use crate::check::Checker;
-use crate::report::wording::{named, numeral};
+use crate::report::words::named;
 use crate::report::{Effect, Example, Problem, Rule};
 use crate::syntax::{Node, Tag};
 
-/// Less memory than this was surely meant in another unit.
-const LEAST_LIKELY_BYTES: f64 = 1024.0;
 const ONE_CPU: Example = Example::of("bundle", r#"{"CPU": 1}"#);
 
 pub(super) const BUNDLE_QUANTITY: Rule = Rule {
@@ -73,13 +72,13 @@ pub(super) const PRECISION: Rule = Rule {
     good: Example::of("bundle", r#"{"CPU": 0.5}"#),
 };
 
-pub(super) const MEMORY: Rule = Rule {
-    id: "ray/memory",
-    summary: "Memory is a few bytes, or is object store memory.",
-    explanation: "Ray counts memory in bytes. Asking for `object_store_memory` sets none aside, and Python deprecates it.",
+pub(super) const OBJECT_STORE_MEMORY: Rule = Rule {
+    id: "ray/object-store-memory",
+    summary: "A request names object store memory.",
+    explanation: "That sets none aside, and Python deprecates it.",
     upstream: "Ray 2.61, util/placement_group.py",
-    bad: Example::of("bundle", r#"{"memory": 8}"#),
-    good: Example::of("bundle", r#"{"memory": 8e9}"#),
+    bad: python("bundle", r#"{"CPU": 1, "object_store_memory": 1e9}"#),
+    good: ONE_CPU,
 };
 
 /// Reads requests under one API, and keeps track of what its problems leave to be judged.
@@ -104,7 +103,7 @@ fn is_plain(slot: usize, asked: f64, api: Api) -> bool {
         && match slot {
             0 => whole || quantity(amount(asked)) == asked,
             1 => whole || asked < 1.0 && quantity(amount(asked)) == asked,
-            _ => whole && asked >= LEAST_LIKELY_BYTES && (slot == 2 || api == Api::Java),
+            _ => whole && (slot == 2 || api == Api::Java),
         }
 }
 
@@ -131,16 +130,17 @@ impl Reader<'_> {
         bundles
     }
 
+    /// Takes a short cut for plain quantities of built-in resources, which allocates nothing.
     #[inline(always)]
-    pub fn bundle(&mut self, node: Node, cx: &mut Checker) -> Option<Bundle> {
+    fn bundle(&mut self, node: Node, cx: &mut Checker) -> Option<Bundle> {
         if !node.is(Tag::Map) || node.is_empty() {
-            return self.unusual_bundle(node, cx);
+            return self.any_bundle(node, cx);
         }
         let mut bundle = Bundle::new();
         for child in node.children() {
             match (child.key_among(BUILT_IN), child.as_number()) {
                 (Some(slot), Some(asked)) if is_plain(slot, asked, self.api) => bundle.set_built_in(slot, asked),
-                _ => return self.unusual_bundle(node, cx),
+                _ => return self.any_bundle(node, cx),
             }
         }
         Some(bundle)
@@ -152,35 +152,38 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    fn unusual_bundle(&mut self, node: Node, cx: &mut Checker) -> Option<Bundle> {
+    pub fn any_bundle(&mut self, node: Node, cx: &mut Checker) -> Option<Bundle> {
         let entries = Entry::all(node, cx)?;
         let index = node.position();
-        let subject = || index.map_or_else(|| "This bundle".to_owned(), |index| format!("Bundle {index}"));
+        let subject = Subject(index);
         let mut read = Vec::with_capacity(entries.len());
         for entry in &entries {
             let Some(asked) = self.number(entry, cx) else { continue };
             read.push((entry.name, asked));
-            let wrong = |effect, reason| {
-                let message = format!("{} asks for {}, {reason}.", subject(), worded(entry.name, asked));
-                let (name, alone) = (named(entry.name), entries.len() == 1);
-                let fix = entry.remove().titled(format!("Remove {name}").into(), asked == 0.0).filter(|_| !alone);
-                let help =
-                    if alone { "Ask for more than 0.".to_owned() } else { format!("Remove {name} from this bundle.") };
-                BUNDLE_QUANTITY.problem(effect, message, help).fix(fix)
+            let (effect, reason) = match self.api {
+                Api::Java if !is_positive(asked) => (Effect::Rejects, "and Ray's Java API needs more than 0"),
+                _ if asked < 0.0 && asked.is_finite() => {
+                    (Effect::Crashes, "which corrupts a node's accounts and can crash it")
+                }
+                _ if entry.name == "bundle" || entry.name.is_empty() && asked != 0.0 => {
+                    self.reserved(entry, cx);
+                    continue;
+                }
+                _ => {
+                    if let (true, Some(index)) = (self.check_entry(entry, asked, cx), index) {
+                        self.hung.push(index);
+                    }
+                    continue;
+                }
             };
-            if self.api == Api::Java && !is_positive(asked) {
-                self.report(entry.quantity, wrong(Effect::Rejects, "and Ray's Java API needs more than 0"), cx);
-            } else if asked < 0.0 && asked.is_finite() {
-                self.report(
-                    entry.quantity,
-                    wrong(Effect::Crashes, "which corrupts a node's accounts and can crash it"),
-                    cx,
-                );
-            } else if entry.name == "bundle" || entry.name.is_empty() && asked != 0.0 {
-                self.reserved(entry, cx);
-            } else if self.check_entry(entry, asked, cx) {
-                self.hung.extend(index);
+            let message = format!("{subject} asks for {}, {reason}.", Worded(entry.name, asked));
+            let mut problem = BUNDLE_QUANTITY.problem(effect, message, "Ask for more than 0.");
+            if entries.len() > 1 {
+                let name = named(entry.name);
+                problem.help = format!("Remove {name} from this bundle.").into();
+                problem = problem.fix(entry.remove().titled(format!("Remove {name}").into(), asked == 0.0));
             }
+            self.report(entry.quantity, problem, cx);
         }
         if read.len() < entries.len() {
             return None;
@@ -191,11 +194,13 @@ impl Reader<'_> {
                 Api::Java => (Effect::None, "so Ray places it and reserves nothing"),
             };
             let spare = node.parent().is_some_and(|list| list.len() > 1 && list.key() == "bundles");
-            let fix = spare.then(|| node.remove().offered("Remove this bundle")).flatten();
-            let message = format!("{} asks for nothing, {reason}.", subject());
+            let fix = if spare { node.remove().offered("Remove this bundle") } else { None };
+            let message = format!("{subject} asks for nothing, {reason}.");
             self.report(node, EMPTY_BUNDLE.problem(effect, message, "Give it a resource, or remove it.").fix(fix), cx);
         }
-        Some(read.into_iter().collect())
+        let mut bundle = Bundle::new();
+        bundle.merge(&read);
+        Some(bundle)
     }
 
     pub fn reserved(&mut self, entry: &Entry, cx: &mut Checker) {
@@ -205,47 +210,32 @@ impl Reader<'_> {
         };
         self.refused = true;
         let problem = RESERVED_NAME.problem(effect, message, "Give the resource another name.");
-        entry.report_name(problem.fix(entry.remove().offered("Remove it")), cx);
+        entry.report_name(problem.fix(entry.removal()), cx);
     }
 
     /// The rules for any quantity that the API has let through. Tells whether it reported that the request waits.
     pub fn check_entry(&mut self, entry: &Entry, asked: f64, cx: &mut Checker) -> bool {
-        let (name, node) = (entry.name, entry.quantity);
-        let change = |to: f64| node.set(to).offered(format!("Change to {}", worded(name, to)));
-        let (held, written) = (quantity(amount(asked)), || worded(name, asked));
+        let (name, node, held) = (entry.name, entry.quantity, quantity(amount(asked)));
+        let written = Worded(name, asked);
         if !(0.0..=MOST_ON_A_NODE).contains(&asked) {
-            let message = format!("No node can have {}, so Ray waits for ever.", written());
+            let message = format!("No node can have {written}, so Ray waits for ever.");
             cx.report(node, BEYOND_ANY_NODE.problem(Effect::Hangs, message, "Ask for a number from 0.0001 to 1e14."));
             return true;
         }
-        let problem = if is_device(name) && asked > 1.0 && asked.fract() != 0.0 {
-            let message = format!("Ray gives whole devices or a part of one, so it refuses {}.", written());
-            let (down, up) = (asked.floor(), asked.ceil());
-            let help = format!("Ask for {} or {}.", numeral(down), numeral(up));
-            Some(DEVICE_FRACTION.problem(Effect::Rejects, message, help).fix(change(up)).fix(change(down)))
-        } else if name == "memory" && asked > 0.0 && asked < LEAST_LIKELY_BYTES {
-            let meant = (asked * f64::from(1 << 30)).ceil();
-            let message = format!("Ray counts memory in bytes, so this is {}.", written());
-            Some(
-                MEMORY
-                    .problem(Effect::None, message, format!("Did you mean {}?", worded(name, meant)))
-                    .fix(change(meant)),
-            )
+        if is_device(name) && asked > 1.0 && asked.fract() != 0.0 {
+            let message = format!("Ray gives whole devices or a part of one, so it refuses {written}.");
+            let problem = DEVICE_FRACTION.problem(Effect::Rejects, message, "Ask for a whole number.");
+            self.report(node, problem.fix(entry.change_to(asked.ceil())), cx);
         } else if name == "object_store_memory" && self.api == Api::Python {
             let message = "Asking for object_store_memory sets none aside, and Ray deprecates it.";
-            let fix = entry.remove().offered("Remove object_store_memory");
-            Some(MEMORY.problem(Effect::Changes, message, "Remove it; Ray spills objects to disk.").fix(fix))
+            let problem =
+                OBJECT_STORE_MEMORY.problem(Effect::Changes, message, "Remove it; Ray spills objects to disk.");
+            cx.report(node, problem.fix(entry.removal()));
         } else if asked.fract() != 0.0 && held != asked && asked < 1e9 {
             let message =
-                format!("Ray keeps four decimals and cuts the rest, so {} becomes {}.", written(), numeral(held));
-            let exact = held > 0.0 && quantity(amount(held)) == held;
+                format!("Ray keeps four decimals and cuts the rest, so {written} becomes {}.", Worded(name, held));
             let help = "Use a quantity that survives the cut, such as 0.25, 0.5 or 0.001.";
-            Some(PRECISION.problem(Effect::Changes, message, help).fix(change(held).filter(|_| exact)))
-        } else {
-            None
-        };
-        if let Some(problem) = problem {
-            self.report(node, problem, cx);
+            cx.report(node, PRECISION.problem(Effect::Changes, message, help));
         }
         amount(asked) > 0 && check_asked(entry, self, cx)
     }

@@ -3,10 +3,10 @@
 use super::bundle_check::Reader;
 use super::call::CallOutcome;
 use super::call_fit::Call;
-use super::call_quantities::Sources;
+use super::call_quantities::read_accelerator;
 use super::context::{Api, CallContext, Target, not_an_option, python};
 use super::formats;
-use super::{CallOptions, Labels, NodeGroup};
+use super::{CallOptions, NodeGroup};
 use crate::check::{Checked, Checker, Format, Record, Shape, present};
 use crate::report::{Effect, Example, Fix, Rule};
 use crate::syntax::{Emit, Node, ReadText, Tag};
@@ -16,7 +16,6 @@ const CALL: Shape<18> = Shape {
     names: [
         "name",
         "resources",
-        "group",
         "bundleIndex",
         "concurrencyGroupName",
         "labelSelector",
@@ -32,6 +31,7 @@ const CALL: Shape<18> = Shape {
         "maxTaskRetries",
         "maxPendingCalls",
         "maxConcurrency",
+        "group",
     ],
 };
 
@@ -74,20 +74,48 @@ impl Reader<'_> {
         false
     }
 
-    /// An option that has no bearing on where the call runs.
-    fn other_option(&self, option: Node, named: bool, cx: &mut Checker) {
-        match option.key() {
-            "schedulingStrategy" => _ = cx.choice(option, &["DEFAULT", "SPREAD"]),
-            "lifetime" => _ = cx.choice(option, &["detached", "non_detached"]),
-            "numReturns" if option.is(Tag::String) => _ = cx.choice(option, &["streaming", "dynamic"]),
-            "getIfExists" => {
-                if cx.boolean(option) == Some(true) && !named {
-                    let message = "get_if_exists looks an actor up by name, and this one has none.";
-                    cx.report(option, CALL_OPTION.problem(Effect::Rejects, message, "Give the actor a name."));
+    /// Reads one option into the call, or only checks it if it has no bearing on where the call runs.
+    fn option(&mut self, name: &str, node: Node, call: &mut Call, cx: &mut Checker) -> Option<()> {
+        let (options, target) = (&mut call.options, call.target);
+        match name {
+            "name" => {
+                options.name = cx.string(node).map(str::to_owned);
+                if options.name() == Some("") && (self.api, target) == (Api::Python, Target::Actor) {
+                    report_option(
+                        node,
+                        Effect::Rejects,
+                        "A Python actor's name cannot be empty.",
+                        "Give one, or leave it out.",
+                        cx,
+                    );
                 }
             }
-            _ => self.count(option, cx),
+            "resources" | "customResources" => {
+                call.settled |= self.call_resources(node, target, &mut options.resources, cx)?
+            }
+            "acceleratorType" => read_accelerator(node, &mut options.resources, cx)?,
+            "labelSelector" => options.label_selector = self.selector(node, cx)?,
+            "bundleIndex" => options.bundle_index = cx.int(node)?,
+            "concurrencyGroupName" => {
+                options.concurrency_group_name = self.concurrency_group(node, target, cx)?.to_owned()
+            }
+            "schedulingStrategy" => _ = cx.choice(node, &["DEFAULT", "SPREAD"]),
+            "lifetime" => _ = cx.choice(node, &["detached", "non_detached"]),
+            "numReturns" if node.is(Tag::String) => _ = cx.choice(node, &["streaming", "dynamic"]),
+            "getIfExists" => {
+                if cx.boolean(node) == Some(true) && present(call.node.get("name")).is_none() {
+                    let message = "get_if_exists looks an actor up by name, and this one has none.";
+                    report_option(node, Effect::Rejects, message, "Give the actor a name.", cx);
+                }
+            }
+            "group" => {
+                // It is read last, so that `refused` is then about the group alone.
+                call.settled |= std::mem::take(&mut self.refused);
+                options.group = Some(self.group(node, &mut vec![], cx)?);
+            }
+            _ => self.count(node, cx),
         }
+        Some(())
     }
 
     fn count(&self, option: Node, cx: &mut Checker) {
@@ -98,24 +126,21 @@ impl Reader<'_> {
             _ => (0, true),
         };
         if let Some(count) = cx.int(option).filter(|&count| count < least && !(unlimited && count == -1)) {
-            let help = format!("Give {least} or more{}.", if unlimited { ", or -1 for no limit" } else { "" });
-            let problem = CALL_OPTION.problem(Effect::Rejects, format!("Ray refuses {count} here."), help);
-            cx.report(option, problem.fix(option.remove().offered("Remove it")));
+            let help = match (least, unlimited) {
+                (0, false) => "Give 0 or more.",
+                (0, true) => "Give 0 or more, or -1 for no limit.",
+                (_, false) => "Give 1 or more.",
+                (_, true) => "Give 1 or more, or -1 for no limit.",
+            };
+            report_option(option, Effect::Rejects, &format!("Ray refuses {count} here."), help, cx);
         }
     }
 
-    fn concurrency_group(&self, node: Node, target: Target, cx: &mut Checker) -> Option<String> {
-        if node.is(Tag::Null) {
-            if self.api == Api::Java {
-                let problem =
-                    CALL_OPTION.problem(Effect::Crashes, "A null concurrency group aborts the JVM.", "Leave it out.");
-                cx.report(node, problem.fix(node.remove().safe("Remove it")));
-            }
-            return Some(String::new());
-        }
-        let name = cx.string(node)?;
+    fn concurrency_group<'n>(&self, node: Node<'n>, target: Target, cx: &mut Checker) -> Option<&'n str> {
+        let name = if node.is(Tag::Null) { "" } else { cx.string(node)? };
         let (effect, message) = match (self.api, target) {
-            _ if name.is_empty() => return Some(String::new()),
+            (Api::Java, _) if node.is(Tag::Null) => (Effect::Crashes, "A null concurrency group aborts the JVM."),
+            _ if name.is_empty() => return Some(name),
             (Api::Python, Target::Task) => {
                 (Effect::Rejects, "Python takes a concurrency group only on an actor's method.")
             }
@@ -126,41 +151,30 @@ impl Reader<'_> {
                 (Effect::Unknown, "If the actor does not declare this concurrency group, the call kills it.")
             }
         };
-        let problem =
-            CALL_OPTION.problem(effect, message, "Name only a group that the actor declares, on a call of its method.");
-        cx.report(node, problem.fix(node.remove().offered("Remove it")));
-        Some(name.to_owned())
+        report_option(node, effect, message, "Name only a group that the actor declares, on a call of its method.", cx);
+        Some(name)
     }
 
     fn call<'n>(&mut self, node: Node<'n>, target: Target, cx: &mut Checker) -> Option<Call<'n>> {
-        let fields = cx.fields(node, &CALL)?;
-        let concurrency_group = fields[4].map_or(Some(String::new()), |node| self.concurrency_group(node, target, cx));
-        let fields = fields.map(|field| present(field).filter(|&field| self.allows(field, target, cx)));
-        let [name, resources, group_node, index_node, _, selector, custom, accelerator, others @ ..] = fields;
-        others.into_iter().flatten().for_each(|option| self.other_option(option, name.is_some(), cx));
-        if let Some(name) =
-            name.filter(|name| name.as_str() == Some("") && (self.api, target) == (Api::Python, Target::Actor))
-        {
-            let problem = CALL_OPTION.problem(
-                Effect::Rejects,
-                "A Python actor's name cannot be empty.",
-                "Give one, or leave it out.",
-            );
-            cx.report(name, problem.fix(name.remove().safe("Remove the name")));
+        let mut call = Call { options: CallOptions::default(), target, node, settled: false };
+        let mut readable = true;
+        for (&name, &field) in CALL.names.iter().zip(&cx.fields(node, &CALL)?) {
+            let field = if name == "concurrencyGroupName" { field } else { present(field) };
+            if let Some(field) = field
+                && self.allows(field, target, cx)
+            {
+                readable &= self.option(name, field, &mut call, cx).is_some();
+            }
         }
-        let name = name.and_then(|name| cx.string(name)).map(str::to_owned);
-        let sources = Sources { resources, custom, accelerator };
-        let resources = self.call_resources(sources, target, cx);
-        let label_selector = selector.map_or(Some(Labels::new()), |selector| self.selector(selector, cx));
-        let bundle_index = index_node.map_or(Some(-1), |index| cx.int(index));
-        let refused = std::mem::take(&mut self.refused);
-        let group = group_node.map(|group| self.group(group, cx).group);
-        let ((resources, hung), group) = (resources?, group.map_or(Some(None), |group| group.map(Some))?);
-        let (bundle_index, concurrency_group_name, label_selector) =
-            (bundle_index?, concurrency_group?, label_selector?);
-        let options = CallOptions { name, resources, group, bundle_index, concurrency_group_name, label_selector };
-        Some(Call { options, target, node, sources, group_node, settled: refused || hung })
+        call.settled |= self.refused && call.options.group.is_none();
+        readable.then_some(call)
     }
+}
+
+/// Reports a problem with an option that removing it cures.
+#[inline(never)]
+fn report_option(option: Node, effect: Effect, message: &str, help: &'static str, cx: &mut Checker) {
+    cx.report(option, CALL_OPTION.problem(effect, message.to_owned(), help).fix(option.remove().offered("Remove it")));
 }
 
 fn check(node: Node, nodes: Option<&[NodeGroup]>, cx: &mut Checker) -> Checked<CallOptions> {

@@ -2,20 +2,19 @@
 
 use super::bundle_check::Reader;
 use super::call::CallOutcome;
-use super::call_quantities::Sources;
 use super::context::{Api, Target, python};
 use super::entries::Entry;
-
-use super::placement::{About, Case, Scenario};
-use super::placing::{Member, place};
-use super::quantity::{amount, worded};
+use super::placement::{About, Case, GroupOutcome, Scenario};
+use super::placing::{item, place};
+use super::quantity::amount;
+use super::words::Worded;
 use super::{Bundle, CallOptions, NodeGroup, PlacementGroupCreationOptions as Group, Strategy};
 use crate::check::Checker;
-use crate::report::wording::{counted, named, numeral};
-use crate::report::{Effect, Example, Problem, Rule, Value};
+use crate::report::{Effect, Example, Fix, Problem, Rule};
 use crate::syntax::Node;
 
 const KIND: &str = "call-options";
+const MOST_BUNDLES_COMPARED: usize = 64;
 
 pub(super) const BUNDLE_INDEX: Rule = Rule {
     id: "ray/bundle-index",
@@ -55,19 +54,23 @@ pub(super) struct Call<'n> {
     pub options: CallOptions,
     pub target: Target,
     pub node: Node<'n>,
-    pub sources: Sources<'n>,
-    pub group_node: Option<Node<'n>>,
     /// Whether a problem with its own quantities already says that it never runs.
     pub settled: bool,
 }
 
 /// The first resource of which the demand wants more than the bundle holds. Python's own test does not cut them.
-pub(super) fn excess<'a>(demand: &'a Bundle, bundle: &Bundle, uncut: bool) -> Option<(&'a str, f64)> {
-    demand.iter().find(|&(name, asked)| match name {
+pub(super) fn excess<'a>(demand: &'a Bundle, bundle: &Bundle, uncut: bool) -> Option<Worded<'a>> {
+    let exceeds = |&(name, asked): &(&str, f64)| match name {
         "bundle" => false,
         _ if uncut => asked > bundle.get(name).unwrap_or(0.0),
         _ => amount(asked) > bundle.amount(name).max(0),
-    })
+    };
+    demand.iter().find(exceeds).map(|(name, asked)| Worded(name, asked))
+}
+
+/// The fix that makes a bundle of a group large enough.
+pub(super) fn raise(group: Option<Node>, index: usize, wanted: Worded) -> Option<Fix> {
+    Entry::put(item(group?, "bundles", index)?, wanted.0, wanted.1).offered(format!("Raise bundle {index} to {wanted}"))
 }
 
 impl Call<'_> {
@@ -76,26 +79,31 @@ impl Call<'_> {
         if reader.api == Api::Python && demand.get("CPU").is_none() {
             demand.set("CPU", 1.0);
         }
-        let index_is_sound = self.check_index(reader.api, cx);
-        let Some((group, group_node)) = self.options.group().zip(self.group_node) else {
-            if let Some(nodes) = reader.nodes.filter(|_| !self.settled) {
+        let judged = self.check_index(reader.api, cx) && !self.settled;
+        let Some(group) = self.options.group() else {
+            if let (Some(nodes), false) = (reader.nodes, self.settled) {
                 self.check_nodes(&demand, nodes, cx);
             }
             return CallOutcome { demand, fits_bundles: None };
         };
-        let fitting = group.bundles().iter().zip(0..).filter(|(bundle, _)| excess(&demand, bundle, false).is_none());
-        let fitting: Vec<u32> = fitting.map(|(_, index)| index).collect();
+        let mut fitting = vec![];
+        for (index, bundle) in group.bundles().iter().enumerate() {
+            if excess(&demand, bundle, false).is_none() {
+                fitting.push(index as u32);
+            }
+        }
         if !reader.refused {
-            let member = Member { group, node: Some(group_node), copies: 1, id: 0, hung: &reader.hung };
-            let homes = reader.nodes.and_then(|nodes| place(&[member], nodes, cx).assignment);
-            if index_is_sound
-                && !self.settled
-                && self.check_bundles(&demand, group, &fitting, reader.api, homes.as_deref(), cx)
-            {
-                reader
-                    .nodes
-                    .filter(|_| homes.is_some())
-                    .inspect(|nodes| self.check_selector(group, &fitting, nodes, cx));
+            let has_room = judged && self.check_bundles(&demand, group, &fitting, reader.api, cx);
+            if let Some(nodes) = reader.nodes {
+                let (mut scenario, mut outcome) = (Scenario::of(group, nodes), GroupOutcome::default());
+                scenario
+                    .submissions
+                    .iter_mut()
+                    .for_each(|one| (one.node, one.hung) = (self.node.get("group"), &reader.hung));
+                place(scenario, &mut outcome, cx);
+                if has_room && outcome.assignment.is_some() {
+                    self.check_selector(group, &fitting, nodes, cx);
+                }
             }
         }
         CallOutcome { demand, fits_bundles: Some(fitting) }
@@ -105,51 +113,41 @@ impl Call<'_> {
         usize::try_from(self.options.bundle_index).ok()
     }
 
+    /// Tells whether the index is sound.
     fn check_index(&self, api: Api, cx: &mut Checker) -> bool {
         let (index, count) = (self.options.bundle_index, self.options.group().map(|group| group.bundles().len()));
-        let (effect, message) = match count {
-            _ if index == -1 => return true,
-            None if api == Api::Python => {
-                (Effect::Rejects, format!("The bundle index is {index}, but there is no group."))
+        let (effect, reason) = match (count, api, self.target) {
+            _ if index == -1 || count.is_some() && self.index().is_some_and(|index| Some(index) < count) => {
+                return true;
             }
-            None if index == 0 => return true,
-            None => (Effect::Changes, format!("Ray ignores the bundle index {index}, since there is no group.")),
-            Some(count) if count == 0 || self.index().is_some_and(|index| index < count) => return count > 0,
-            Some(count) => {
-                let (effect, result) = match (api, self.target) {
-                    (Api::Java, Target::Task) if index < 0 => (Effect::Crashes, ", which aborts the JVM"),
-                    (Api::Java, Target::Task) => (Effect::Hangs, ", so the task waits for ever"),
-                    _ => (Effect::Rejects, ""),
-                };
-                (effect, format!("There is no bundle {index} in a group of {}{result}.", counted(count, "bundle")))
-            }
+            (Some(0), ..) => return false,
+            (None, Api::Python, _) => (Effect::Rejects, "the call has no group"),
+            (None, ..) if index == 0 => return true,
+            (None, ..) => (Effect::Changes, "the call has no group, so Ray ignores the index"),
+            (_, Api::Java, Target::Task) if index < 0 => (Effect::Crashes, "an index below -1 aborts the JVM"),
+            (_, Api::Java, Target::Task) => (Effect::Hangs, "Java does not check, so the task waits for ever"),
+            _ => (Effect::Rejects, "Ray refuses the call"),
         };
-        let help = count.map_or("Remove the index, or give a group.".to_owned(), |count| {
-            format!("Give an index from 0 to {}, or -1 for any bundle.", count - 1)
-        });
+        let mut problem =
+            BUNDLE_INDEX.problem(effect, format!("There is no bundle {index}: {reason}."), "Give a group, or -1.");
+        if let Some(count) = count {
+            problem.help = format!("Give an index from 0 to {}, or -1 for any bundle.", count - 1).into();
+        }
         let fix = self.node.put("bundleIndex", -1).titled("Change to -1".into(), effect == Effect::Changes);
-        cx.report_field(self.node, "bundleIndex", BUNDLE_INDEX.problem(effect, message, help).fix(fix));
+        cx.report_field(self.node, "bundleIndex", problem.fix(fix));
         false
     }
 
     /// Tells whether the call has room in its group.
-    fn check_bundles(
-        &self,
-        demand: &Bundle,
-        group: &Group,
-        fitting: &[u32],
-        api: Api,
-        homes: Option<&[u64]>,
-        cx: &mut Checker,
-    ) -> bool {
+    fn check_bundles(&self, demand: &Bundle, group: &Group, fitting: &[u32], api: Api, cx: &mut Checker) -> bool {
         let bundles = group.bundles();
         let refused = api == Api::Python && bundles.iter().all(|bundle| excess(demand, bundle, true).is_some());
         if !refused && self.index().map_or(!fitting.is_empty(), |index| fitting.contains(&(index as u32))) {
-            let mut candidates = fitting.iter().filter_map(|&index| bundles.get(index as usize));
-            let first = candidates.next().filter(|_| self.index().is_none() && self.target == Target::Actor);
-            if first.is_some_and(|first| candidates.any(|other| other != first)) {
+            let bundle = |index: Option<&u32>| bundles.get(*index? as usize);
+            let unlike = fitting.iter().any(|index| bundle(Some(index)) != bundle(fitting.first()));
+            if unlike && self.index().is_none() && self.target == Target::Actor {
                 let message =
-                    "With no index, the actor may take any of several unlike bundles, and starve a larger actor.";
+                    "With no index, the actor may take any of several unlike bundles, and starve a larger one.";
                 cx.report_field(
                     self.node,
                     "bundleIndex",
@@ -158,92 +156,51 @@ impl Call<'_> {
             }
             return true;
         }
-        if api == Api::Java
-            && self.index().is_none()
-            && let Some(effect) = self.across_bundles(demand, group, homes)
-        {
-            let Some(effect) = effect else { return true };
+        // With -1, Java can draw each resource from another bundle, as long as those share a node.
+        let somewhere = |(name, asked)| bundles.iter().any(|bundle| amount(asked) <= bundle.amount(name));
+        if api == Api::Java && self.index().is_none() && demand.iter().all(somewhere) {
+            let effect = match group.strategy() {
+                Strategy::StrictPack => return true,
+                Strategy::StrictSpread => Effect::Hangs,
+                _ => Effect::Unknown,
+            };
             let message = "No one bundle has all that the call asks for, so it runs only if several share a node.";
             let problem =
                 CALL_EXCEEDS_BUNDLE.problem(effect, message, "Put all of it in one bundle, or use STRICT_PACK.");
             cx.report_field(self.node, "resources", problem);
-            return false;
-        }
-        // With no index, speak of the bundle that comes nearest.
-        let shortfalls =
-            |bundle: &Bundle| demand.iter().filter(|&(name, asked)| asked > bundle.get(name).unwrap_or(0.0)).count();
-        let nearest = bundles.iter().enumerate().min_by_key(|&(_, bundle)| (shortfalls(bundle), bundle));
-        let index = self.index().or(nearest.map(|nearest| nearest.0)).unwrap_or(0);
-        if let Some(bundle) = bundles.get(index)
-            && let Some((name, asked)) = excess(demand, bundle, refused)
-        {
-            self.report_excess((name, asked), (index, bundle), refused, fitting.first().filter(|_| !refused), cx);
+        } else {
+            let largest = (0..bundles.len()).min_by_key(|&index| bundles.get(index));
+            self.report_excess(demand, bundles, self.index().or(largest).unwrap_or(0), refused, cx);
         }
         false
     }
 
-    /// If each resource is in some bundle, which is all that Java's -1 needs of bundles on one node: the effect, if any.
-    fn across_bundles(&self, demand: &Bundle, group: &Group, homes: Option<&[u64]>) -> Option<Option<Effect>> {
-        let supplied_by = |among: &dyn Fn(usize) -> bool| {
-            let bundles = || group.bundles().iter().enumerate().filter(|&(index, _)| among(index));
-            demand.iter().all(|(name, asked)| bundles().any(|(_, bundle)| amount(asked) <= bundle.amount(name)))
-        };
-        let shared =
-            |homes: &[u64]| homes.iter().take(64).any(|home| supplied_by(&|index| homes.get(index) == Some(home)));
-        supplied_by(&|_| true).then(|| match group.strategy() {
-            Strategy::StrictPack => None,
-            Strategy::StrictSpread => Some(Effect::Hangs),
-            _ if homes.is_some_and(shared) => None,
-            _ => Some(Effect::Unknown),
-        })
-    }
-
-    fn report_excess(
-        &self,
-        (name, asked): (&str, f64),
-        (index, bundle): (usize, &Bundle),
-        refused: bool,
-        other: Option<&u32>,
-        cx: &mut Checker,
-    ) {
+    fn report_excess(&self, demand: &Bundle, bundles: &[Bundle], index: usize, refused: bool, cx: &mut Checker) {
+        let Some(bundle) = bundles.get(index) else { return };
+        let Some(wanted @ Worded(name, _)) = excess(demand, bundle, refused) else { return };
+        let (noun, has) = (self.target.noun(), Worded(name, bundle.get(name).unwrap_or(0.0).max(0.0)));
         let by_default = self.options.resources.get(name).is_none();
-        let (noun, wanted) = (self.target.noun(), worded(name, asked));
-        let has = bundle.get(name).filter(|&has| has > 0.0);
-        let has_words = has.map_or_else(|| format!("no {}", named(name)), |has| format!("only {}", worded(name, has)));
-        let asks =
-            if by_default { format!("also wants {wanted}, Python's default") } else { format!("asks for {wanted}") };
-        let result = if refused {
-            "No bundle is large enough, so Ray refuses it"
-        } else {
-            "Ray takes it, and it waits for ever"
+        let (verb, why, less) = match by_default {
+            true => ("also wants", ", Python's default", "set num_cpus=0"),
+            false => ("asks for", "", "ask for less"),
         };
-        let message = format!("The {noun} {asks}, and bundle {index} has {has_words}. {result}.");
-        let help = match other {
-            Some(other) => format!("Bundle {other} is large enough."),
-            None if by_default => format!("Give the bundle {wanted}, or set num_cpus={}.", numeral(has.unwrap_or(0.0))),
-            None => format!("Give the bundle {wanted}, or ask for less."),
+        let (effect, result) = match refused {
+            true => (Effect::Rejects, "No bundle is large enough, so Ray refuses it"),
+            false => (Effect::Hangs, "Ray takes it, and it waits for ever"),
         };
-        let written = self.group_node.and_then(|group| group.get("bundles")?.children().nth(index));
-        let enlarge = written.map(|node| Entry::put(node, name, asked, cx));
-        let lower = match self.sources.resources {
-            Some(resources) => Entry::put(resources, name, has.unwrap_or(0.0), cx),
-            None => self.node.put("resources", Value::map([(name, has.unwrap_or(0.0).into())])),
-        };
-        let problem =
-            CALL_EXCEEDS_BUNDLE
-                .problem(if refused { Effect::Rejects } else { Effect::Hangs }, message, help)
-                .fix(other.and_then(|&other| {
-                    self.node.put("bundleIndex", other as usize).offered(format!("Use bundle {other}"))
-                }))
-                .fix(enlarge.and_then(|change| change.offered(format!("Raise bundle {index} to {wanted}"))))
-                .fix(lower.offered(format!("Ask for {}", worded(name, has.unwrap_or(0.0)))).filter(|_| name == "CPU"));
+        let message = format!("The {noun} {verb} {wanted}{why}, and bundle {index} has {has}. {result}.");
+        let mut problem = CALL_EXCEEDS_BUNDLE.problem(effect, message, format!("Give the bundle {wanted}, or {less}."));
+        problem = problem.fix(raise(self.node.get("group"), index, wanted));
+        if let (true, Some(resources)) = (by_default, self.node.get("resources")) {
+            problem = problem.fix(Entry::put(resources, name, 0.0).offered("Ask for no CPU"));
+        }
         self.report_resource(name, problem, cx);
     }
 
     fn report_resource(&self, name: &str, problem: Problem, cx: &mut Checker) {
-        let maps = [self.sources.resources, self.sources.custom].into_iter().flatten();
-        let entry = maps.filter_map(|map| Entry::find(map, name, cx)).next_back().map(|entry| entry.quantity);
-        match entry.or(self.sources.accelerator.filter(|_| name.starts_with("accelerator_type:"))) {
+        let entry = self.node.get("resources").and_then(|resources| Entry::find(resources, name));
+        let keyword = self.node.get("acceleratorType").filter(|_| name.starts_with("accelerator_type:"));
+        match entry.or(keyword) {
             Some(node) => cx.report(node, problem),
             None => cx.report_field(self.node, "resources", problem),
         }
@@ -251,38 +208,36 @@ impl Call<'_> {
 
     /// Outside a group, a call is placed as a group of one bundle would be.
     fn check_nodes(&self, demand: &Bundle, nodes: &[NodeGroup], cx: &mut Checker) {
-        let selectors = vec![self.options.label_selector.clone()];
-        let group = Group { bundles: vec![demand.clone()], bundle_label_selector: selectors, ..Group::default() };
-        let scenario = Scenario::of(&group, nodes);
-        for complaint in Case::new(&scenario).complaints(Some(self.target.noun())) {
-            match complaint.about {
-                About::Resource { name, .. } if self.options.resources.get(&name).is_none() => {
-                    let help = "That CPU is Python's default. Set num_cpus=0 if the call needs none.".into();
-                    self.report_resource(&name, Problem { help, ..complaint.problem }, cx);
+        let mut group = Group::default();
+        group.bundles.push(demand.clone());
+        group.bundle_label_selector.push(self.options.label_selector.clone());
+        Case::new(&Scenario::of(&group, nodes)).explain(Some(self.target.noun()), &mut |about, mut problem, _| {
+            match about {
+                About::Bundle(_, Some(name)) => {
+                    if self.options.resources.get(name).is_none() {
+                        problem.help = "That CPU is Python's default. Set num_cpus=0 if the call needs none.".into();
+                    }
+                    self.report_resource(name, problem, cx);
                 }
-                About::Resource { name, .. } => self.report_resource(&name, complaint.problem, cx),
-                About::Selector(_) => cx.report_field(self.node, "labelSelector", complaint.problem),
-                _ => cx.report_field(self.node, "resources", complaint.problem),
+                About::Selector(_) => cx.report_field(self.node, "labelSelector", problem),
+                _ => cx.report_field(self.node, "resources", problem),
             }
-        }
+        });
     }
 
     /// Compares the call's selector with every node that one of its bundles could be given.
     fn check_selector(&self, group: &Group, fitting: &[u32], nodes: &[NodeGroup], cx: &mut Checker) {
-        let selector = self.options.label_selector();
-        let meets = |node: &NodeGroup, selector: &super::Labels| {
-            selector.iter().try_fold(true, |all, (key, wanted)| Some(all & node.meets(key, wanted)?))
-        };
+        let named = self.index().map(|index| [index as u32]);
         let (mut may_run, mut may_wait) = (false, false);
-        let named = |index: &usize| self.index().is_none_or(|named| named == *index) && !selector.is_empty();
-        for index in fitting.iter().map(|&index| index as usize).filter(named).take(64) {
-            let own = group.bundle_label_selector().get(index);
-            let open = |node: &&NodeGroup| {
-                group.bundles().get(index).is_some_and(|bundle| node.count > 0 && node.holds(bundle))
-                    && own.is_none_or(|own| meets(node, own) != Some(false))
-            };
-            for met in nodes.iter().filter(open).map(|node| meets(node, selector)) {
-                (may_run, may_wait) = (may_run || met != Some(false), may_wait || met != Some(true));
+        for &index in named.as_ref().map_or(fitting, |named| named).iter().take(MOST_BUNDLES_COMPARED) {
+            let (bundle, own) =
+                (group.bundles().get(index as usize), group.bundle_label_selector().get(index as usize));
+            for node in nodes {
+                let ruled_out = own.is_some_and(|own| node.matches(own) == Some(false));
+                if node.count > 0 && !ruled_out && bundle.is_some_and(|bundle| node.holds(bundle)) {
+                    let matches = node.matches(&self.options.label_selector);
+                    (may_run, may_wait) = (may_run || matches != Some(false), may_wait || matches != Some(true));
+                }
             }
         }
         if may_wait {

@@ -6,15 +6,14 @@ use super::bundle_check::Reader;
 use super::call::java_refuses;
 use super::context::{Api, Target, not_an_option};
 use super::entries::{Entry, repeated};
-use super::quantity::{amount, worded};
+use super::quantity::amount;
+use super::words::Worded;
 use crate::check::Checker;
 use crate::report::{Effect, Example, Problem, Rule};
 use crate::syntax::{Node, Tag};
 
 /// Devices of which Python gives a call no fraction.
 const INDIVISIBLE: [&str; 6] = ["HPU", "neuron_cores", "RBLN", "FURIOSA", "TTNPU", "MBLT"];
-/// The share of the marker resource that `accelerator_type` asks for.
-const ACCELERATOR_SHARE: f64 = 0.001;
 
 pub(super) const CALL_QUANTITY: Rule = Rule {
     id: "ray/call-quantity",
@@ -35,59 +34,42 @@ pub(super) const BUILT_IN_AS_CUSTOM: Rule = Rule {
     good: super::context::python("call-options", r#"{"resources": {"CPU": 1}}"#),
 };
 
-/// Where a call's quantities are written.
-#[derive(Clone, Copy)]
-pub(super) struct Sources<'n> {
-    pub resources: Option<Node<'n>>,
-    /// Python's `resources=`, as against its keywords.
-    pub custom: Option<Node<'n>>,
-    pub accelerator: Option<Node<'n>>,
-}
-
 impl Reader<'_> {
-    /// What the call asks for, and whether it is already said to wait for ever.
+    /// Reads a map of quantities into `read`, and tells whether one is already said to wait for ever.
     pub(super) fn call_resources(
         &mut self,
-        sources: Sources,
+        node: Node,
         target: Target,
+        read: &mut Bundle,
         cx: &mut Checker,
-    ) -> Option<(Bundle, bool)> {
-        let (mut read, mut readable, mut hung) = (vec![], true, false);
-        for (node, custom) in [(sources.resources, false), (sources.custom, true)] {
-            let entries = node.map_or(Some(vec![]), |node| Entry::all(node, cx));
-            readable &= entries.is_some();
-            for entry in entries.unwrap_or_default() {
-                let keyword = self.api == Api::Python && BUILT_IN.contains(&entry.name);
-                if keyword && custom {
-                    self.built_in_as_custom(&entry, sources.resources, cx);
-                } else if keyword && entry.quantity.is(Tag::Null) {
-                    // None overrides a task's default of one CPU, and otherwise asks for nothing.
-                    read.extend((entry.name == "CPU" && target == Target::Task).then_some(("CPU", 0.0)));
-                    continue;
+    ) -> Option<bool> {
+        let (mut found, mut readable, mut hung) = (vec![], true, false);
+        for entry in &Entry::all(node, cx)? {
+            let keyword = self.api == Api::Python && BUILT_IN.contains(&entry.name);
+            if keyword && node.key() == "customResources" {
+                self.built_in_as_custom(entry, node.parent().and_then(|call| call.get("resources")), cx);
+            } else if keyword && entry.quantity.is(Tag::Null) {
+                // None overrides a task's default of one CPU, and otherwise asks for nothing.
+                if entry.name == "CPU" && target == Target::Task {
+                    found.push(("CPU", 0.0));
                 }
-                let Some(asked) = self.number(&entry, cx) else {
-                    readable = false;
-                    continue;
-                };
-                if let Some(problem) = self.refusal(&entry, asked, target) {
-                    self.report(entry.quantity, problem, cx);
-                } else if entry.name.is_empty() && asked != 0.0 || entry.name == "bundle" && self.api == Api::Python {
-                    self.reserved(&entry, cx);
-                } else {
-                    hung |= self.check_entry(&entry, asked, cx);
-                }
-                read.push((entry.name, if keyword && entry.name == "memory" { asked.trunc() } else { asked }));
+                continue;
             }
-        }
-        let mut resources: Bundle = read.into_iter().collect();
-        if let Some(node) = sources.accelerator {
-            let name = format!("accelerator_type:{}", cx.string(node)?);
-            if resources.get(&name).is_some() {
-                cx.report(node, repeated(&name));
+            let Some(asked) = self.number(entry, cx) else {
+                readable = false;
+                continue;
+            };
+            if let Some(problem) = self.refusal(entry, asked, target) {
+                self.report(entry.quantity, problem, cx);
+            } else if entry.name.is_empty() && asked != 0.0 || entry.name == "bundle" && self.api == Api::Python {
+                self.reserved(entry, cx);
+            } else {
+                hung |= self.check_entry(entry, asked, cx);
             }
-            resources.set(&name, ACCELERATOR_SHARE);
+            found.push((entry.name, if keyword && entry.name == "memory" { asked.trunc() } else { asked }));
         }
-        readable.then_some((resources, hung))
+        read.merge(&found);
+        readable.then_some(hung)
     }
 
     fn refusal(&self, entry: &Entry, asked: f64, target: Target) -> Option<Problem> {
@@ -104,23 +86,17 @@ impl Reader<'_> {
             Api::Python if asked > 0.0 && amount(asked) == 0 => {
                 ("Python takes nothing between 0 and 0.0001", Some(0.0001))
             }
-            Api::Python if name == "TPU" && ![1.0, 2.0, 4.0, 8.0].contains(&asked) => (
-                "Python takes 1, 2, 4 or 8",
-                [1.0, 2.0, 4.0, 8.0].into_iter().find(|&chips| asked > 0.0 && chips > asked),
-            ),
+            Api::Python if name == "TPU" && ![1.0, 2.0, 4.0, 8.0].contains(&asked) => {
+                ("Python takes 1, 2, 4 or 8", None)
+            }
             Api::Python if asked.fract() != 0.0 && (INDIVISIBLE.contains(&name) || name == "object_store_memory") => {
                 ("Python takes no fraction of it", Some(asked.ceil()))
             }
             Api::Python => return None,
         };
-        let message = format!("The {} asks for {}, but {reason}.", target.noun(), worded(name, asked));
-        let (help, fix) = match nearest.map(|to| (to, worded(name, to))) {
-            Some((to, words)) => {
-                (format!("Ask for {words}."), entry.quantity.set(to).offered(format!("Change to {words}")))
-            }
-            None => ("Correct it, or remove it.".to_owned(), entry.remove().offered("Remove it")),
-        };
-        Some(CALL_QUANTITY.problem(Effect::Rejects, message, help).fix(fix))
+        let message = format!("The {} asks for {}, but {reason}.", target.noun(), Worded(name, asked));
+        let fix = nearest.map_or_else(|| entry.removal(), |nearest| entry.change_to(nearest));
+        Some(CALL_QUANTITY.problem(Effect::Rejects, message, "Correct it, or remove it.").fix(fix))
     }
 
     fn built_in_as_custom(&mut self, entry: &Entry, keywords: Option<Node>, cx: &mut Checker) {
@@ -139,4 +115,14 @@ impl Reader<'_> {
             cx,
         );
     }
+}
+
+/// Python's `accelerator_type` asks for a sliver of the resource that marks such nodes.
+pub(super) fn read_accelerator(node: Node, read: &mut Bundle, cx: &mut Checker) -> Option<()> {
+    let name = format!("accelerator_type:{}", cx.string(node)?);
+    if read.get(&name).is_some() {
+        cx.report(node, repeated(&name));
+    }
+    read.set(&name, 0.001);
+    Some(())
 }

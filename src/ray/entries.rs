@@ -1,9 +1,10 @@
 //! The resources in a map, or in a form's rows of `{ name, quantity }`, with the places where they are written.
 
 use super::quantity::is_bytes;
-use crate::check::{Change, Checker, Shape, Unit, present};
-use crate::report::wording::named;
-use crate::report::{Effect, Example, Problem, Rule};
+use super::words::Worded;
+use crate::check::{Change, Checker, Shape, Unit};
+use crate::report::words::named;
+use crate::report::{Effect, Example, Fix, Problem, Rule, Value};
 use crate::support::Interner;
 use crate::syntax::{Node, Tag};
 
@@ -29,55 +30,60 @@ pub(super) fn repeated(name: &str) -> Problem {
 pub(super) struct Entry<'n> {
     pub name: &'n str,
     pub quantity: Node<'n>,
-    /// The row and its name, in a form.
-    row: Option<(Node<'n>, Node<'n>)>,
+    /// The cell that holds its name, in a form's row.
+    label: Option<Node<'n>>,
 }
 
 impl<'n> Entry<'n> {
     /// The entries that are filled in, or `None` after reporting why some cannot be read.
     pub fn all(node: Node<'n>, cx: &mut Checker) -> Option<Vec<Self>> {
+        let (mut entries, mut readable) = (vec![], true);
         if !(node.is(Tag::List) && cx.is_form(node)) {
-            return Some(cx.map(node)?.filter(|child| !cx.is_blank(*child)).map(Self::keyed).collect());
-        }
-        let (mut entries, mut names, mut readable) = (vec![], Interner::default(), true);
-        for row in node.children() {
-            match cx.fields(row, &ROW).map(|[name, quantity]| (name, present(quantity))) {
-                Some((_, None)) => {}
-                Some((name, Some(quantity))) => {
-                    let label = cx.required(row, name, "name");
-                    let Some((label, name)) = label.and_then(|label| Some((label, cx.string(label)?.trim()))) else {
-                        readable = false;
-                        continue;
-                    };
-                    let known = names.len();
-                    if names.intern(name) < known {
-                        cx.report(label, repeated(name));
-                    }
-                    entries.push(Self { name, quantity, row: Some((row, label)) });
+            for quantity in cx.map(node)? {
+                if !cx.is_blank(quantity) {
+                    entries.push(Self { name: quantity.key(), quantity, label: None });
                 }
-                None => readable = false,
             }
+            return Some(entries);
+        }
+        let mut names = Interner::default();
+        for row in node.children() {
+            let fields = cx.fields(row, &ROW);
+            readable &= fields.is_some();
+            let Some([label, Some(quantity)]) = fields else { continue };
+            let label = cx.required(row, label, "name");
+            let (Some(label), Some(name)) = (label, label.and_then(|label| cx.string(label))) else {
+                readable = false;
+                continue;
+            };
+            let known = names.len();
+            if names.intern(name.trim()) < known {
+                cx.report(label, repeated(name));
+            }
+            entries.push(Self { name: name.trim(), quantity, label: Some(label) });
         }
         readable.then_some(entries)
     }
 
-    /// The entry with this name, among ones that have been read already.
-    pub fn find(node: Node<'n>, name: &str, cx: &Checker) -> Option<Self> {
-        Self::all(node, &mut cx.aside())?.into_iter().rfind(|entry| entry.name == name)
+    /// The quantity under this name, among entries that have been read already.
+    #[inline(never)]
+    pub fn find(node: Node<'n>, name: &str) -> Option<Node<'n>> {
+        node.get(name).or_else(|| {
+            let named = |row: &Node| row.get("name").and_then(Node::as_str).is_some_and(|label| label.trim() == name);
+            node.children().filter(named).last()?.get("quantity")
+        })
     }
 
     /// Sets a quantity, whether or not the resource is there.
-    pub fn put(node: Node, name: &str, quantity: f64, cx: &Checker) -> Change {
-        match Entry::find(node, name, cx) {
-            Some(entry) => entry.quantity.set(quantity),
-            None if node.is(Tag::List) => node
-                .insert(node.len(), crate::report::Value::map([("name", name.into()), ("quantity", quantity.into())])),
+    #[inline(never)]
+    pub fn put(node: Node, name: &str, quantity: f64) -> Change {
+        match Entry::find(node, name) {
+            Some(held) => held.set(quantity),
+            None if node.is(Tag::List) => {
+                node.insert(node.len(), Value::map([("name", name.into()), ("quantity", quantity.into())]))
+            }
             None => node.put(name, quantity),
         }
-    }
-
-    fn keyed(quantity: Node<'n>) -> Self {
-        Self { name: quantity.key(), quantity, row: None }
     }
 
     pub fn number(&self, cx: &mut Checker) -> Option<f64> {
@@ -85,17 +91,27 @@ impl<'n> Entry<'n> {
     }
 
     pub fn report_name(&self, problem: Problem, cx: &mut Checker) {
-        match self.row {
-            Some((_, label)) => cx.report(label, problem),
+        match self.label {
+            Some(label) => cx.report(label, problem),
             None => cx.report_key(self.quantity, problem),
         }
     }
 
     pub fn rename(&self, to: &str) -> Change {
-        self.row.map_or_else(|| self.quantity.rename(to), |(_, label)| label.set(to))
+        self.label.map_or_else(|| self.quantity.rename(to), |label| label.set(to))
+    }
+
+    #[inline(never)]
+    pub fn change_to(&self, quantity: f64) -> Option<Fix> {
+        self.quantity.set(quantity).offered(format!("Change to {}", Worded(self.name, quantity)))
+    }
+
+    #[inline(never)]
+    pub fn removal(&self) -> Option<Fix> {
+        self.remove().offered("Remove it")
     }
 
     pub fn remove(&self) -> Change {
-        self.row.map_or(self.quantity, |(row, _)| row).remove()
+        self.label.and_then(Node::parent).unwrap_or(self.quantity).remove()
     }
 }

@@ -65,6 +65,13 @@ impl PlacementGroupCreationOptions {
         self.soft_target_node_id.as_deref()
     }
 
+    #[inline(never)]
+    pub(super) fn with_strategy(&self, strategy: Strategy) -> Self {
+        let mut changed = self.clone();
+        changed.strategy = strategy;
+        changed
+    }
+
     /// The label of which all the group's nodes must have one value.
     pub(super) fn topology_label(&self) -> Option<&str> {
         self.topology_strategy().iter().map(|entry| entry.0).find(|&key| key != NODE_ID_LABEL)

@@ -1,19 +1,15 @@
 //! The kind `placement-group`: one group or a list, with the context that they run in.
 
 use super::bundle_check::Reader;
-use super::call_fit::{CALL_EXCEEDS_BUNDLE, excess};
+use super::call_fit::{CALL_EXCEEDS_BUNDLE, excess, raise};
 use super::context::{Api, GroupContext};
-use super::entries::Entry;
-use super::formats;
-use super::group_check::{GROUP, Read};
 use super::nodes::read_count;
-use super::placement::GroupOutcome;
 use super::placement::rules::PLACEMENT_UNDECIDED;
-use super::placing::{Member, place, suggest};
-use super::quantity::worded;
-use super::{NodeGroup, PlacementGroupCreationOptions as Group};
+use super::placement::{GroupOutcome, Scenario, Submission};
+use super::placing::{item, place, suggest};
+use super::{Bundle, NodeGroup, PlacementGroupCreationOptions as Group, formats};
 use crate::check::{Checked, Checker, Format, Record, sort};
-use crate::report::wording::quoted;
+use crate::report::words::quoted;
 use crate::report::{Effect, Example, Fix, Rule};
 use crate::support::Interner;
 use crate::syntax::{Emit, Node, ReadText};
@@ -29,87 +25,93 @@ pub(super) const NAME_IN_USE: Rule = Rule {
 const NAMED: &str = r#"{"name": "trial", "bundles": [{"CPU": 1}], "strategy": "PACK"}"#;
 
 /// A group that has been read and checked, short of placing it.
-struct Judged<'n> {
-    read: Read,
+struct Read<'n> {
+    group: Option<Group>,
     node: Node<'n>,
+    /// `None` if Ray would not get as far as placing it, or if the number is not known.
     copies: Option<usize>,
-    refused: bool,
     hung: Vec<usize>,
 }
 
-impl Judged<'_> {
-    /// As a group to place, if Ray would get that far.
-    fn member(&self, id: usize, reported: bool) -> Option<Member<'_>> {
-        let group = self.read.group.as_ref().filter(|_| !self.refused)?;
-        Some(Member { group, node: reported.then_some(self.node), copies: self.copies?, id, hung: &self.hung })
-    }
-}
-
-/// The context that all groups of a check share.
-struct Setting<'n> {
+/// The groups of one check, in the order in which they are submitted: those of `alongside`, then its own.
+struct Groups<'n> {
     api: Api,
     nodes: Option<Vec<NodeGroup>>,
     copies: Option<usize>,
-    alongside: Vec<Judged<'n>>,
+    read: Vec<Read<'n>>,
+    neighbours: usize,
     names: Interner,
+    /// The bundles of the group that was read last.
+    bundles: Vec<Option<Bundle>>,
 }
 
-impl<'n> Setting<'n> {
-    fn of(cx: &mut Checker<'n>) -> Self {
-        let (api, nodes) = (Api::of(cx), NodeGroup::given(cx));
-        let copies = cx.context("copies").map_or(Some(1), |copies| read_count(copies, cx));
-        let list = cx.context("alongside").and_then(|list| cx.list(list));
-        let alongside = list.into_iter().flatten().map(|node| neighbour(node, cx)).collect();
-        Self { api, nodes, copies, alongside, names: Interner::default() }
-    }
+fn copies(given: Option<Node>, cx: &mut Checker) -> Option<usize> {
+    given.map_or(Some(1), |copies| read_count(copies, cx))
+}
 
-    fn read<'g>(&mut self, node: Node<'g>, cx: &mut Checker) -> Judged<'g> {
-        let mut reader = Reader { api: self.api, nodes: self.nodes.as_deref(), ..Reader::default() };
-        let read = reader.group(node, cx);
-        if let Some(name) = read.group.as_ref().and_then(Group::name).filter(|name| !name.is_empty()) {
-            let known = self.names.len();
-            if self.names.intern(name) < known || self.copies > Some(1) {
-                let message = format!("Ray refuses a second group named {}.", quoted(name));
-                let problem = NAME_IN_USE.problem(Effect::Rejects, message, "Give each its own name, or none.");
-                let fix = node.get("name").and_then(|name| name.remove().offered("Remove the name"));
-                cx.report_field(node, "name", problem.fix(fix));
+impl<'n> Groups<'n> {
+    #[inline(never)]
+    fn new<'c: 'n>(cx: &mut Checker<'c>) -> Self {
+        let (api, nodes, own_copies) = (Api::of(cx), NodeGroup::given(cx), copies(cx.context("copies"), cx));
+        let (read, names, bundles) = Default::default();
+        let mut groups = Self { api, nodes, copies: own_copies, read, neighbours: 0, names, bundles };
+        let Some(alongside) = cx.context("alongside").and_then(|list| cx.list(list)) else { return groups };
+        // Their problems are their own checks' to report.
+        let quiet = &mut cx.aside();
+        for node in alongside {
+            let copies = copies(node.get("copies"), quiet);
+            if groups.push(node, Api::Python, copies, quiet).is_none() || copies.is_none() {
+                let message = "A group that runs alongside cannot be read, so what it takes is not counted.";
+                cx.report(node, PLACEMENT_UNDECIDED.problem(Effect::Unknown, message, "Check that group by itself."));
             }
         }
-        Judged { read, node, copies: self.copies, refused: reader.refused, hung: reader.hung }
+        groups.neighbours = groups.read.len();
+        groups
     }
 
-    /// The nodes and every group to place on them, if there are nodes and some of `own` can be placed.
-    fn members<'a>(&'a self, own: &'a [Judged]) -> Option<(Vec<Member<'a>>, &'a [NodeGroup])> {
-        let nodes = self.nodes.as_deref()?;
-        let mut members: Vec<_> =
-            self.alongside.iter().zip(1..).filter_map(|(one, id)| one.member(id, false)).collect();
-        let neighbours = members.len();
-        members.extend(own.iter().filter_map(|one| one.member(0, true)));
-        (members.len() > neighbours).then_some((members, nodes))
+    #[inline(never)]
+    fn push(&mut self, node: Node<'n>, api: Api, copies: Option<usize>, cx: &mut Checker) -> Option<&Group> {
+        let mut reader = Reader { api, nodes: self.nodes.as_deref(), ..Reader::default() };
+        let group = reader.group(node, &mut self.bundles, cx);
+        self.read.push(Read { group, node, copies: copies.filter(|_| !reader.refused), hung: reader.hung });
+        self.read.last()?.group.as_ref()
     }
-}
 
-/// A group of `alongside`. Its problems are its own check's to report.
-fn neighbour<'n>(node: Node<'n>, cx: &mut Checker) -> Judged<'n> {
-    let (mut reader, quiet) = (Reader::lenient(), &mut cx.aside());
-    let read = reader.group_of(node, GROUP.names.map(|name| node.get(name)), quiet);
-    let copies = node.get("copies").map_or(Some(1), |copies| read_count(copies, quiet));
-    if read.group.is_none() || copies.is_none() {
-        let message = "A group that runs alongside cannot be read, so what it takes is not counted.";
-        cx.report(node, PLACEMENT_UNDECIDED.problem(Effect::Unknown, message, "Check that group by itself."));
+    /// Reads one of the check's own groups.
+    #[inline(never)]
+    fn add(&mut self, node: Node<'n>, cx: &mut Checker) {
+        self.bundles.clear();
+        let readable = self.push(node, self.api, self.copies, cx).is_some();
+        let Some(name) = node.get("name").filter(|_| readable) else { return };
+        let (text, known) = (name.as_str().unwrap_or_default(), self.names.len());
+        if !text.is_empty() && !cx.is_blank(name) && (self.names.intern(text) < known || self.copies > Some(1)) {
+            let message = format!("Ray refuses a second group named {}.", quoted(text));
+            let problem = NAME_IN_USE.problem(Effect::Rejects, message, "Give each its own name, or none.");
+            cx.report(name, problem.fix(name.remove().offered("Remove it")));
+        }
     }
-    Judged { read, node, copies, refused: reader.refused, hung: reader.hung }
+
+    /// Every group to place, if there are nodes and one of the check's own is among them.
+    #[inline(never)]
+    fn scenario(&self) -> Option<Scenario<'_>> {
+        let mut scenario = Scenario { submissions: vec![], nodes: self.nodes.as_deref()? };
+        for (index, read) in self.read.iter().enumerate() {
+            let (id, node) = if index < self.neighbours { (index + 1, None) } else { (0, Some(read.node)) };
+            if let (Some(group), Some(copies)) = (&read.group, read.copies) {
+                scenario.submissions.push(Submission { group, copies, id, node, hung: &read.hung });
+            }
+        }
+        scenario.submissions.last()?.node.and(Some(scenario))
+    }
 }
 
 /// Ray Serve puts a replica's actor in bundle 0.
-fn check_actor(judged: &Judged, cx: &mut Checker) -> Option<()> {
-    let actor = Reader::lenient().bundle(cx.context("actor")?, &mut cx.aside())?;
-    let (name, asked) = excess(&actor, judged.read.bundles.first()?.as_ref()?, true)?;
-    let (bundle, wanted) = (judged.node.get("bundles")?.children().next()?, worded(name, asked));
+fn check_actor(group: Node, first: &Bundle, cx: &mut Checker) -> Option<()> {
+    let actor = Reader::lenient().any_bundle(cx.context("actor")?, &mut cx.aside())?;
+    let wanted = excess(&actor, first, true)?;
     let message = format!("The actor that goes in bundle 0 needs {wanted}, which is more than that bundle has.");
-    let problem =
-        CALL_EXCEEDS_BUNDLE.problem(Effect::Rejects, message, format!("Raise bundle 0 to {wanted}, or ask for less."));
-    cx.report(bundle, problem.fix(Entry::put(bundle, name, asked, cx).offered(format!("Raise bundle 0 to {wanted}"))));
+    let problem = CALL_EXCEEDS_BUNDLE.problem(Effect::Rejects, message, "Enlarge the bundle, or ask for less.");
+    cx.report(item(group, "bundles", 0)?, problem.fix(raise(Some(group), 0, wanted)));
     Some(())
 }
 
@@ -123,34 +125,38 @@ impl Record for Group {
     type Outcome = GroupOutcome;
 
     fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
-        let mut setting = Setting::of(cx);
-        let own = [setting.read(node, cx)];
-        check_actor(&own[0], cx);
-        let placed = setting.members(&own).map(|(members, nodes)| place(&members, nodes, cx));
-        let [Judged { read, .. }] = own;
-        let sorted = sort(&read.bundles);
-        let decided_by = sorted.decided_by().map(|name| name.map(str::to_owned)).collect();
-        let outcome = GroupOutcome { order: sorted.order, decided_by, ..placed.unwrap_or_default() };
-        Checked { value: read.group, outcome: Some(outcome) }
+        let mut groups = Groups::new(cx);
+        groups.add(node, cx);
+        if let Some(Some(first)) = groups.bundles.first() {
+            check_actor(node, first, cx);
+        }
+        let (sorted, mut outcome) = (sort(&groups.bundles), GroupOutcome::default());
+        sorted.decided_by().for_each(|name| outcome.decided_by.push(name.map(str::to_owned)));
+        outcome.order = sorted.order;
+        if let Some(scenario) = groups.scenario() {
+            place(scenario, &mut outcome, cx);
+        }
+        Checked { value: groups.read.pop().and_then(|read| read.group), outcome: Some(outcome) }
     }
 
     fn read(node: Node, cx: &mut Checker) -> Option<Self> {
-        Reader::lenient().group(node, cx).group
+        Reader::lenient().group(node, &mut vec![], cx)
     }
 
     fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {
-        let mut setting = Setting::of(cx);
-        let own: Vec<_> = list.children().map(|node| setting.read(node, cx)).collect();
-        if let Some((members, nodes)) = setting.members(&own) {
-            place(&members, nodes, cx);
+        let (mut groups, mut values) = (Groups::new(cx), vec![]);
+        list.children().for_each(|node| groups.add(node, cx));
+        if let Some(scenario) = groups.scenario() {
+            place(scenario, &mut GroupOutcome::default(), cx);
         }
-        own.into_iter().map(|judged| judged.read.group).collect()
+        groups.read.iter_mut().skip(groups.neighbours).for_each(|read| values.push(read.group.take()));
+        values
     }
 
     fn suggest(node: Node, cx: &mut Checker) -> Vec<Fix> {
-        let mut setting = Setting::of(cx);
-        let own = [setting.read(node, cx)];
-        setting.members(&own).map(|(members, nodes)| suggest(&members, nodes, node, cx)).unwrap_or_default()
+        let mut groups = Groups::new(cx);
+        groups.add(node, cx);
+        groups.scenario().map(|scenario| suggest(scenario, cx)).unwrap_or_default()
     }
 
     fn print(&self, format: Format) -> Option<String> {

@@ -3,9 +3,9 @@
 use super::bundle_check::Reader;
 use super::context::python;
 use crate::check::Checker;
-use crate::report::wording::quoted;
-use crate::report::{Effect, Rule, Value};
-use crate::support::sort_by;
+use crate::report::words::quoted;
+use crate::report::{Effect, Rule};
+use crate::support::{Scan, sort_by};
 use crate::syntax::Node;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::BTreeMap;
@@ -55,15 +55,6 @@ impl Labels {
         self.entries.is_empty()
     }
 
-    pub(super) fn without(mut self, key: &str) -> Self {
-        self.entries.retain(|entry| entry.0 != key);
-        self
-    }
-
-    pub(super) fn as_value(&self) -> Value {
-        Value::Map(self.iter().map(|(key, value)| (key.to_owned(), value.into())).collect())
-    }
-
     pub(super) fn read(node: Node, cx: &mut Checker) -> Option<Self> {
         let (mut entries, mut readable) = (vec![], true);
         for entry in cx.map(node)? {
@@ -101,80 +92,68 @@ fn between<'a>(text: &'a str, opening: &str) -> Option<&'a str> {
 /// Whether a node's value for a label, if it has one, meets a selector's. A negation also matches no value.
 pub(super) fn selects(wanted: &str, value: Option<&str>) -> bool {
     let plain = wanted.strip_prefix('!').unwrap_or(wanted);
-    let listed = |value| between(plain, "in(").map_or(plain == value, |list| list.split(',').any(|item| item == value));
+    let listed = |value| between(plain, "in(").map_or(plain == value, |list| list.parts(",").any(|item| item == value));
     value.is_some_and(listed) != wanted.starts_with('!')
 }
 
 fn is_word(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    bytes.len() <= 63
-        && [bytes.first(), bytes.last()].iter().all(|end| end.is_some_and(u8::is_ascii_alphanumeric))
-        && bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte))
+    let is_end = |end: Option<&u8>| end.is_some_and(u8::is_ascii_alphanumeric);
+    text.len() <= 63
+        && is_end(text.as_bytes().first())
+        && is_end(text.as_bytes().last())
+        && text.is_all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-'))
 }
 
 /// Words joined by dots, any of which may be empty. A word may hold dots itself, so `a-.b` is one.
 fn is_prefix(text: &str) -> bool {
-    let mut word_start = 0;
-    let mut end = 0;
-    let ends_word = |part: &str| part.bytes().last().is_none_or(|last| last.is_ascii_alphanumeric());
-    let mut parts = text.split('.').peekable();
-    while let Some(part) = parts.next() {
-        end += part.len();
-        let word = text.get(word_start..end).unwrap_or_default();
-        let next_starts_word = parts.peek().is_none_or(|next| !next.starts_with(['_', '-']));
-        end += 1;
-        if word.is_empty() || is_word(word) && ends_word(part) && next_starts_word {
-            word_start = end;
+    let (bytes, mut start) = (text.as_bytes(), 0);
+    for end in 0..=bytes.len() {
+        let may_cut = matches!(bytes.get(end), None | Some(b'.')) && !matches!(bytes.get(end + 1), Some(b'_' | b'-'));
+        if may_cut && (start == end || text.get(start..end).is_some_and(is_word)) {
+            start = end + 1;
         }
     }
-    text.len() <= 253 && word_start == end
+    text.len() <= 253 && start > text.len()
 }
 
 fn is_key(key: &str) -> bool {
-    key.rsplit_once('/').map_or_else(|| is_word(key), |(prefix, name)| is_word(name) && is_prefix(prefix))
+    key.cut_last("/").map_or_else(|| is_word(key), |(prefix, name)| is_word(name) && is_prefix(prefix))
 }
 
 fn is_value(value: &str) -> bool {
     let plain = value.strip_prefix('!').unwrap_or(value);
     match between(plain, "in(").or(between(plain, "(")) {
         Some(list) => {
-            !list.starts_with(' ') && list.split(',').all(|item| is_word(item.strip_prefix(' ').unwrap_or(item)))
+            !list.starts_with(' ') && list.parts(",").all(|item| is_word(item.strip_prefix(' ').unwrap_or(item)))
         }
         None => value.is_empty() || is_word(plain),
     }
 }
 
-/// A list as it has to be written: `IN (a, b)` and `(a,b)` become `in(a,b)`.
-fn tidied(value: &str) -> Option<String> {
-    let (operator, list) = value.split_once('(')?;
-    let (not, operator) = operator.trim().strip_prefix('!').map_or(("", operator.trim()), |rest| ("!", rest));
-    let tidy = format!("{not}in({}", list.split(' ').collect::<String>());
-    ((operator.is_empty() || operator.eq_ignore_ascii_case("in")) && tidy != value && is_value(&tidy)).then_some(tidy)
-}
-
 impl Reader<'_> {
     pub(super) fn selector(&mut self, node: Node, cx: &mut Checker) -> Option<Labels> {
-        for entry in node.children().filter(|_| node.is(crate::syntax::Tag::Map)) {
-            let Some(value) = entry.as_str().filter(|_| !cx.is_blank(entry)) else { continue };
+        let labels = Labels::read(node, cx)?;
+        for entry in node.children() {
+            let Some(value) = labels.get(entry.key()) else { continue };
             if !is_key(entry.key()) {
                 self.refused = true;
                 let message = format!("{} is not a label key, which is a word or prefix/word.", quoted(entry.key()));
                 cx.report_key(entry, LABEL_SYNTAX.problem(Effect::Rejects, message, WORD));
             }
-            let tidy = tidied(value);
-            let (effect, fault) = match &tidy {
-                _ if !is_value(value) => (Effect::Rejects, "is not word, !word, in(a,b) or !in(a,b)"),
-                Some(_) if value.contains("in(") => {
-                    (Effect::Changes, "keeps its spaces, so a value after one never matches")
-                }
-                Some(_) => (Effect::Changes, "is one value to Ray and not a list, so it matches none of those"),
-                None => continue,
-            };
-            let help = tidy.as_ref().map_or(WORD.to_owned(), |tidy| format!("Write {tidy}."));
-            let fix = tidy.and_then(|tidy| entry.set(tidy.as_str()).safe(format!("Change to {tidy}")));
-            let message = format!("The selector {} {fault}.", quoted(value));
-            self.report(entry, LABEL_SYNTAX.problem(effect, message, help).fix(fix), cx);
+            if !is_value(value) {
+                let message = format!("The selector {} is not word, !word, in(a,b) or !in(a,b).", quoted(value));
+                self.report(entry, LABEL_SYNTAX.problem(Effect::Rejects, message, WORD), cx);
+            } else if let Some((operator, list)) = value.cut("(")
+                && (list.has(" ") || !operator.ends_with("in"))
+            {
+                let not = if operator.starts_with('!') { "!" } else { "" };
+                let tidy = format!("{not}in({}", list.replaced(&[(" ", "")]));
+                let message =
+                    format!("Ray reads {} letter for letter, so it misses values that it lists.", quoted(value));
+                let problem = LABEL_SYNTAX.problem(Effect::Changes, message, "Write in(a,b), with no space.");
+                cx.report(entry, problem.fix(entry.set(tidy).safe("Write it as Ray needs")));
+            }
         }
-        Labels::read(node, cx)
+        Some(labels)
     }
 }

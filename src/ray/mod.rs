@@ -19,6 +19,7 @@ mod placement;
 mod placing;
 mod quantity;
 mod strategy;
+mod words;
 
 pub use bundle::Bundle;
 pub use call::{CallBuilder, CallOptions, CallOutcome};
@@ -50,7 +51,7 @@ pub(crate) const RULES: &[&[Rule]] = &[
         bundle_check::DEVICE_FRACTION,
         bundle_check::RESERVED_NAME,
         bundle_check::PRECISION,
-        bundle_check::MEMORY,
+        bundle_check::OBJECT_STORE_MEMORY,
         entries::REPEATED_RESOURCE,
         names::MISSPELT_RESOURCE,
         names::NODE_ADDRESS,

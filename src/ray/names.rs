@@ -4,9 +4,10 @@ use super::bundle_check::Reader;
 use super::entries::Entry;
 use super::nodes::NodeGroup;
 use crate::check::Checker;
-use crate::report::wording::{listing, named};
+use crate::report::wording::listing;
+use crate::report::words::named;
 use crate::report::{Effect, Example, Rule};
-use crate::support::{Interner, closest};
+use crate::support::{Interner, Scan, closest};
 
 pub(super) const HEAD: &str = "node:__internal_head__";
 
@@ -38,17 +39,16 @@ const SPELLINGS: [(&str, &[&str]); 5] = [
 ];
 
 /// The name that this one is probably a slip for.
-pub(super) fn meant(name: &str) -> Option<&'static str> {
-    let slip = |&(proper, others): &(&str, &[&str])| {
+fn meant(name: &str) -> Option<&'static str> {
+    let slip = |&&(proper, others): &&(&str, &[&str])| {
         let near = proper.len() > 3 && name.len().abs_diff(proper.len()) < 3 && name.len() > 4;
         others.iter().any(|other| other.eq_ignore_ascii_case(name.trim())) || near && closest(name, &[proper]).is_some()
     };
-    SPELLINGS.into_iter().find(slip).map(|spelling| spelling.0).filter(|&proper| proper != name)
+    SPELLINGS.iter().find(slip).map(|spelling| spelling.0).filter(|&proper| proper != name)
 }
 
-pub(super) fn is_address(text: &str) -> bool {
-    let numeric = text.split('.').count() == 4 && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-    numeric || text.contains(':')
+fn is_address(text: &str) -> bool {
+    text.has(":") || text.parts(".").count() == 4 && text.is_all(|byte| byte.is_ascii_digit() || byte == b'.')
 }
 
 /// Whether this is a `node:` resource that no node would give itself.
@@ -57,13 +57,11 @@ pub(super) fn names_a_host(name: &str) -> bool {
 }
 
 /// What the nodes say about doubtful names, gathered once for any number of bundles.
-#[derive(Default)]
 pub(super) struct Directory {
     /// The doubtful names that some node does have.
     declared: Interner,
-    /// The name of each node that has an address, and that address as a resource.
-    hosts: Interner,
-    addresses: Vec<String>,
+    /// Help for a host name, which lists their addresses.
+    addresses: String,
 }
 
 fn is_doubtful(name: &str) -> bool {
@@ -72,18 +70,20 @@ fn is_doubtful(name: &str) -> bool {
 
 impl Directory {
     fn of(nodes: &[NodeGroup]) -> Self {
-        let mut directory = Self::default();
+        let (mut declared, mut addresses) = (Interner::default(), vec![]);
         for node in nodes {
-            for (name, _) in node.resources.iter().filter(|entry| entry.1 > 0.0 && is_doubtful(entry.0)) {
-                directory.declared.intern(name);
+            for (name, quantity) in node.resources.iter() {
+                if quantity > 0.0 && is_doubtful(name) {
+                    declared.intern(name);
+                }
             }
-            if let Some(address) = node.address()
-                && directory.hosts.intern(node.name.as_deref().unwrap_or(&address)) == directory.addresses.len()
-            {
-                directory.addresses.push(address);
-            }
+            addresses.extend(node.address());
         }
-        directory
+        let addresses = match addresses.is_empty() {
+            true => "Use the node's address, as in node:10.0.0.3. `ray.nodes()` lists them.".to_owned(),
+            false => format!("Use one of {}.", listing(&addresses, "or")),
+        };
+        Self { declared, addresses }
     }
 }
 
@@ -93,7 +93,7 @@ pub(super) fn check_asked(entry: &Entry, reader: &mut Reader, cx: &mut Checker) 
     if !is_doubtful(name) {
         return false;
     }
-    let Directory { declared, hosts, addresses } =
+    let Directory { declared, addresses } =
         reader.directory.get_or_insert_with(|| Directory::of(nodes.unwrap_or_default()));
     if declared.get(name).is_some() {
         return false;
@@ -106,14 +106,8 @@ pub(super) fn check_asked(entry: &Entry, reader: &mut Reader, cx: &mut Checker) 
         let fix = entry.rename(proper).titled(format!("Rename to {proper}").into(), given);
         MISSPELT_RESOURCE.problem(effect, message, format!("Did you mean {proper}?")).fix(fix)
     } else {
-        let help = match addresses.is_empty() {
-            true => "Use the node's address, as in node:10.0.0.3. `ray.nodes()` lists them.".to_owned(),
-            false => format!("Use one of {}.", listing(addresses, "or")),
-        };
-        let address = name.strip_prefix("node:").and_then(|host| addresses.get(hosts.get(host)?));
-        let fix = address.and_then(|to| entry.rename(to).safe(format!("Rename to {to}")));
         let message = format!("{} names a host, but Ray's nodes go by IP address.", named(name));
-        NODE_ADDRESS.problem(effect, message, help).fix(fix)
+        NODE_ADDRESS.problem(effect, message, addresses.clone())
     };
     entry.report_name(problem, cx);
     true

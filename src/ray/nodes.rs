@@ -1,10 +1,11 @@
 //! The nodes that requests are placed on.
 
 use super::entries::Entry;
-use super::group::NODE_ID_LABEL;
+
 use super::labels::selects;
-use super::names::{HEAD, MISSPELT_RESOURCE, is_address, meant, names_a_host};
-use super::quantity::{Amount, MOST_ON_A_NODE, WHOLE, amount, is_bytes, is_device, worded};
+use super::names::{HEAD, names_a_host};
+use super::quantity::{Amount, MOST_ON_A_NODE, WHOLE, amount, is_bytes, is_device};
+use super::words::Worded;
 use super::{Bundle, Labels};
 use crate::check::{Checker, Shape, present};
 use crate::report::wording::named;
@@ -118,21 +119,19 @@ impl NodeGroup {
         self.label(key).map(|value| selects(wanted, value)).or(unset.then_some(true))
     }
 
+    /// Whether the nodes meet a whole selector, or `None` if that is not known.
+    pub(super) fn matches(&self, selector: &Labels) -> Option<bool> {
+        selector.iter().try_fold(true, |all, (key, wanted)| Some(all & self.meets(key, wanted)?))
+    }
+
     /// Whether an empty node may be large enough for a bundle.
     pub(super) fn holds(&self, bundle: &Bundle) -> bool {
         bundle.iter().all(|(name, asked)| self.total(name).is_none_or(|total| amount(asked) <= total))
     }
 
-    /// The resource that pins a request to this node.
-    pub(super) fn address(&self) -> Option<String> {
-        let listed = self.resources.iter().find_map(|(name, _)| name.strip_prefix("node:").filter(|_| name != HEAD));
-        listed.or(self.name.as_deref().filter(|name| is_address(name))).map(|address| format!("node:{address}"))
-    }
-
-    /// A new node of this sort.
-    pub(super) fn fresh(&self) -> Self {
-        let resources = self.resources.iter().filter(|(name, _)| !name.starts_with("node:")).collect();
-        Self { labels: self.labels.clone().without(NODE_ID_LABEL), ..Self::new(resources) }
+    /// The resource that pins a request to this node, if it lists one.
+    pub(super) fn address(&self) -> Option<&str> {
+        self.resources.iter().map(|entry| entry.0).find(|name| name.starts_with("node:") && *name != HEAD)
     }
 
     pub(super) fn title(&self, entry: usize) -> String {
@@ -141,39 +140,42 @@ impl NodeGroup {
 
     /// The nodes of the context. `None` if there are none, or after reporting that they cannot be read.
     pub(super) fn given(cx: &mut Checker) -> Option<Vec<Self>> {
-        if cx.context("nodes").is_none_or(|nodes| nodes.is(Tag::List) && nodes.is_empty()) {
-            cx.skip("nodes");
-            return None;
+        let (mut nodes, mut readable, mut headless) = (vec![], true, true);
+        if cx.context("nodes").is_some() {
+            let opened = cx.open(&super::NODES)?;
+            for node in cx.list(opened.root())? {
+                let mut group = Self::new(Bundle::new());
+                readable &= group.read(node, cx).is_some();
+                headless &= group.resources.get(HEAD).is_none();
+                nodes.push(group);
+            }
         }
-        let opened = cx.open(&super::NODES)?;
-        let read: Vec<_> = cx.list(opened.root())?.map(|node| Self::read(node, cx)).collect();
-        let mut nodes: Vec<_> = read.into_iter().collect::<Option<_>>()?;
-        let headless = nodes.iter().all(|node| node.resources.get(HEAD).is_none());
         nodes.iter_mut().for_each(|node| node.may_be_head = headless);
         if nodes.is_empty() {
             cx.skip("nodes");
         }
-        Some(nodes).filter(|nodes| !nodes.is_empty())
+        (readable && !nodes.is_empty()).then_some(nodes)
     }
 
-    fn read(node: Node, cx: &mut Checker) -> Option<Self> {
-        let [resources, used, labels, name, count, min_count, known] = cx.fields(node, &NODE)?.map(present);
-        let kinds = [Known::All, Known::Declared, Known::Unsized, Known::Totals];
-        let known = known.map_or(Some(0), |known| cx.choice(known, &["all", "declared", "unsized", "totals"]));
-        let known = known.and_then(|known| kinds.get(known).copied());
-        if known == Some(Known::All) {
-            cx.required(node, resources, "resources")?;
+    /// Reads every field, even after one that cannot be read.
+    fn read(&mut self, node: Node, cx: &mut Checker) -> Option<()> {
+        const KNOWN: [Known; 4] = [Known::All, Known::Declared, Known::Unsized, Known::Totals];
+        let [resources, used, labels, name, count, min_count, known] = cx.fields(node, &NODE)?;
+        let mut readable = present(known).is_some() || cx.required(node, resources, "resources").is_some();
+        if let Some(known) = present(known) {
+            let known = cx.choice(known, &["all", "declared", "unsized", "totals"]).and_then(|known| KNOWN.get(known));
+            readable &= known.map(|&known| self.known = known).is_some();
         }
-        let mut computed = Bundle::new();
-        let resources = quantities(resources, Some(&mut computed), cx);
-        let used = quantities(used, None, cx);
-        let labels = labels.map_or(Some(Labels::new()), |labels| Labels::read(labels, cx));
-        let name = name.and_then(|name| cx.string(name)).map(str::to_owned);
-        let count = count.map_or(Some(1), |count| read_count(count, cx));
-        let min_count = min_count.map_or(count, |count| read_count(count, cx));
-        let (count, min_count) = (count?, min_count?.min(count?));
-        let (resources, used, labels, known) = (resources?, used?, labels?, known?);
-        Some(Self { resources, used, labels, name, count, min_count, known, computed, may_be_head: false })
+        readable &= quantities(resources, &mut self.resources, Some(&mut self.computed), cx);
+        readable &= quantities(used, &mut self.used, None, cx);
+        if let Some(labels) = present(labels) {
+            readable &= Labels::read(labels, cx).map(|labels| self.labels = labels).is_some();
+        }
+        self.name = present(name).and_then(|name| cx.string(name)).map(str::to_owned);
+        let count = present(count).map_or(Some(1), |count| read_count(count, cx));
+        self.min_count = present(min_count).map_or(count, |count| read_count(count, cx))?.min(count?);
+        self.count = count?;
+        readable.then_some(())
     }
 }
 
@@ -186,37 +188,31 @@ pub(super) fn read_count(node: Node, cx: &mut Checker) -> Option<usize> {
     usize::try_from(count).ok()
 }
 
-/// With `computed`, these are what a node declares; without, what is in use, which may be a fraction.
-fn quantities(node: Option<Node>, computed: Option<&mut Bundle>, cx: &mut Checker) -> Option<Bundle> {
-    let Some(node) = node else { return Some(Bundle::new()) };
-    let declared = computed.is_some();
-    let (mut read, mut unknown, mut readable) = (vec![], vec![], true);
-    for entry in Entry::all(node, cx)? {
-        if declared && entry.quantity.is(Tag::Unknown) {
-            unknown.push((entry.name, 0.0));
+/// Tells whether all could be read. With `computed` they are what a node declares; without, what is in use.
+fn quantities(node: Option<Node>, read: &mut Bundle, mut computed: Option<&mut Bundle>, cx: &mut Checker) -> bool {
+    let Some(node) = present(node) else { return true };
+    let Some(entries) = Entry::all(node, cx) else { return false };
+    let (mut found, mut readable) = (vec![], true);
+    for entry in &entries {
+        if let (Some(computed), true) = (&mut computed, entry.quantity.is(Tag::Unknown)) {
+            computed.set(entry.name, 0.0);
             continue;
         }
-        let Some(mut quantity) = entry.number(cx) else {
-            readable = false;
-            continue;
+        let quantity = entry.number(cx).map(|quantity| if is_bytes(entry.name) { quantity.floor() } else { quantity });
+        let possible = |&quantity: &f64| {
+            (0.0..=MOST_ON_A_NODE).contains(&quantity) && (computed.is_none() || quantity.fract() == 0.0)
         };
-        if is_bytes(entry.name) {
-            quantity = quantity.floor();
+        match quantity {
+            Some(quantity) if possible(&quantity) => found.push((entry.name, quantity)),
+            Some(quantity) => {
+                let message = format!("A node cannot have {}.", Worded(entry.name, quantity));
+                let help = "Give a number from 0 to 1e14, which must be whole unless it is what is in use.";
+                cx.report(entry.quantity, NODE_QUANTITY.problem(Effect::Rejects, message, help));
+            }
+            None => {}
         }
-        if !(0.0..=MOST_ON_A_NODE).contains(&quantity) || declared && quantity.fract() != 0.0 {
-            readable = false;
-            let message =
-                format!("A node cannot {} {}.", if declared { "have" } else { "use" }, worded(entry.name, quantity));
-            let help = if declared { "Give a whole number from 0 to 1e14." } else { "Give a number from 0 to 1e14." };
-            cx.report(entry.quantity, NODE_QUANTITY.problem(Effect::Rejects, message, help));
-        } else if let Some(proper) = meant(entry.name).filter(|proper| node.get(proper).is_none()) {
-            let message =
-                format!("Ray takes {} for a custom resource, so this node has no {proper}.", named(entry.name));
-            let problem = MISSPELT_RESOURCE.problem(Effect::None, message, format!("Did you mean {proper}?"));
-            entry.report_name(problem.fix(entry.rename(proper).offered(format!("Rename to {proper}"))), cx);
-        }
-        read.push((entry.name, quantity));
+        readable &= quantity.as_ref().is_some_and(possible);
     }
-    computed.into_iter().for_each(|computed| computed.extend(unknown.drain(..)));
-    readable.then(|| read.into_iter().collect())
+    read.merge(&found);
+    readable
 }

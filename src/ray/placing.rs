@@ -1,121 +1,112 @@
 //! Places the groups of a check, and ties what placement finds to the places where they are written.
 
 use super::entries::Entry;
+use super::group::NODE_ID_LABEL;
 use super::placement::rules::PLACEMENT_UNDECIDED;
-use super::placement::{About, Case, Complaint, GroupOutcome, Remedy, Scenario, Submission, Target};
-use super::{NodeGroup, PlacementGroupCreationOptions as Group};
+use super::placement::{About, Alteration, Case, GroupOutcome, Remedy, Scenario, Submission};
 use crate::check::{Change, Checker};
-use crate::report::{Action, Effect, Fix, Segment};
-use crate::syntax::Node;
+use crate::report::{Effect, Fix};
+use crate::syntax::{Emit, Node};
 
 /// Each refused group costs another simulation of the rest.
 const MOST_REFUSALS: usize = 16;
 
-/// One of the groups that run together.
-#[derive(Clone, Copy)]
-pub(super) struct Member<'a> {
-    pub group: &'a Group,
-    /// Where it is written, if its problems are to be reported.
-    pub node: Option<Node<'a>>,
-    pub copies: usize,
-    pub id: usize,
-    /// The bundles that are already said to wait for ever.
-    pub hung: &'a [usize],
-}
-
 /// Places the groups in turn, and reports on each that Ray leaves pending. The outcome is that of the last.
-pub(super) fn place(members: &[Member], nodes: &[NodeGroup], cx: &mut Checker) -> GroupOutcome {
-    let last = sift(members, nodes, &mut |member, case| report(member, case, cx));
-    if let Some(node) = members.last().and_then(|member| member.node).filter(|_| last.is_none()) {
-        let message = format!("After {MOST_REFUSALS} groups that are not placed, the rest were not judged.");
+pub(super) fn place(scenario: Scenario, outcome: &mut GroupOutcome, cx: &mut Checker) {
+    let last = scenario.last().node;
+    let all_judged = sift(scenario, &mut |case, is_last| {
+        report(case, cx);
+        if is_last {
+            outcome.describe(case);
+        }
+    });
+    if let (false, Some(node)) = (all_judged, last) {
+        let message = "Many groups are not placed, so the rest were not judged.";
         cx.report(node, PLACEMENT_UNDECIDED.problem(Effect::Unknown, message, "Fix those, and check again."));
     }
-    last.map(|case| case.outcome()).unwrap_or_default()
 }
 
-/// The proven fixes for the last group, which is written at `node`.
-pub(super) fn suggest(members: &[Member], nodes: &[NodeGroup], node: Node, cx: &mut Checker) -> Vec<Fix> {
-    let remedies = sift(members, nodes, &mut |_, _| {}).map(|case| case.remedies()).unwrap_or_default();
-    let (copies, opened) = (cx.context("copies"), cx.open(&super::NODES));
-    let root = |target| match target {
-        Target::Group => Some(node),
-        Target::Nodes => opened.as_ref().map(|opened| opened.root()),
-        Target::Copies => copies,
-    };
-    remedies.into_iter().filter_map(|remedy| fix(root(remedy.target)?, remedy, cx)).collect()
+/// The proven fixes for the last group.
+pub(super) fn suggest(scenario: Scenario, cx: &mut Checker) -> Vec<Fix> {
+    let mut fixes = vec![];
+    sift(scenario, &mut |case, is_last| {
+        if is_last {
+            case.remedies(&mut |remedy| fixes.extend(fix(case.scenario.last(), remedy, cx)));
+        }
+    });
+    fixes
 }
 
-/// Hands over each refused group, and the last. A pending group holds nothing, so later ones go on without it.
-fn sift<'a>(
-    members: &[Member<'a>],
-    nodes: &'a [NodeGroup],
-    judged: &mut dyn FnMut(&Member, &Case),
-) -> Option<Case<'a>> {
-    let mut members = members.to_vec();
-    for _ in 0..=MOST_REFUSALS {
-        let submissions = members.iter().map(|&Member { group, copies, id, .. }| Submission { group, copies, id });
-        let case = Case::new(&Scenario { submissions: submissions.collect(), nodes });
+/// Hands over each refused group, and the last, and tells whether it got that far.
+/// A pending group holds nothing, so later ones go on without it.
+fn sift(mut scenario: Scenario, judged: &mut dyn FnMut(&Case, bool)) -> bool {
+    (0..=MOST_REFUSALS).any(|_| {
+        let case = Case::new(&scenario);
         let about = case.scenario.submissions.len() - 1;
-        judged(&members.remove(about), &case);
-        if about == members.len() {
-            return Some(case);
+        scenario.submissions.remove(about);
+        judged(&case, about == scenario.submissions.len());
+        about == scenario.submissions.len()
+    })
+}
+
+/// An item of one of a group's lists.
+#[inline(never)]
+pub(super) fn item<'n>(group: Node<'n>, field: &str, index: usize) -> Option<Node<'n>> {
+    group.get(field)?.children().nth(index)
+}
+
+fn report(case: &Case, cx: &mut Checker) {
+    let submission = case.scenario.last();
+    let Some(group) = submission.node else { return };
+    case.explain(None, &mut |about, problem, remedy| {
+        let node = match about {
+            About::Bundle(bundle, _) if submission.hung.contains(&bundle) => return,
+            About::Bundle(bundle, name) => item(group, "bundles", bundle)
+                .map(|bundle| name.and_then(|name| Entry::find(bundle, name)).unwrap_or(bundle)),
+            About::Selector(bundle) => item(group, "bundleLabelSelector", bundle),
+            About::Field(field) => group.get(field),
+        };
+        let fix = remedy.and_then(|remedy| fix(submission, remedy, cx));
+        cx.report(node.unwrap_or(group), problem.fix(fix));
+    });
+}
+
+/// A remedy as a fix, if its source can take the edits.
+fn fix(submission: &Submission, remedy: &Remedy, cx: &Checker) -> Option<Fix> {
+    let node = submission.node?;
+    let change = match remedy.alteration {
+        Alteration::Strategy(strategy) => {
+            let topology = node.get("topologyStrategy").filter(|_| submission.group.topology_strategy.is_some());
+            let (map, key) = topology.map_or((node, "strategy"), |topology| (topology, NODE_ID_LABEL));
+            map.put(key, strategy.as_str())
+        }
+        Alteration::Bundles(ref group) => {
+            let change = node.put("bundles", group.bundles().to_value());
+            match group.bundle_label_selector() {
+                [] => change,
+                selectors => change.and(node.put("bundleLabelSelector", selectors.to_value())),
+            }
+        }
+        Alteration::Quantity { bundle, resource, quantity } => lower(submission, bundle, resource, quantity)?,
+        Alteration::Copies(copies) => cx.context("copies")?.set(copies),
+        Alteration::NodeCount { entry, count } => {
+            cx.aside().open(&super::NODES)?.root().children().nth(entry)?.put("count", count)
+        }
+    };
+    change.offered(remedy.title.clone())
+}
+
+fn lower(submission: &Submission, index: usize, resource: usize, quantity: f64) -> Option<Change> {
+    let bundles = submission.group.bundles();
+    let bundle = bundles.get(index)?;
+    let (name, _) = bundle.iter().nth(resource)?;
+    let (mut change, mut last): (Option<Change>, _) = (None, None);
+    for (node, other) in submission.node?.get("bundles")?.children().zip(bundles) {
+        // One edit to `[x] * 8` changes all eight.
+        if other == bundle && !(node.is_shared() && last.replace(node.site().value) == Some(node.site().value)) {
+            let next = Entry::put(node, name, quantity);
+            change = Some(if let Some(change) = change { change.and(next) } else { next });
         }
     }
-    None
-}
-
-fn report(member: &Member, case: &Case, cx: &mut Checker) {
-    let Some(group) = member.node else { return };
-    let item = |field, index| group.get(field).and_then(|list| list.children().nth(index));
-    for Complaint { about, mut problem, remedies } in case.complaints(None) {
-        problem.fixes.extend(remedies.into_iter().filter_map(|remedy| fix(group, remedy, cx)));
-        let node = match about {
-            About::Bundle(bundle) | About::Resource { bundle, .. } if member.hung.contains(&bundle) => continue,
-            About::Bundles => group.get("bundles"),
-            About::Bundle(bundle) => item("bundles", bundle),
-            About::Resource { bundle, name, meant } => {
-                let entry = item("bundles", bundle).and_then(|bundle| Entry::find(bundle, &name, cx));
-                let rename =
-                    entry.zip(meant).and_then(|(entry, to)| entry.rename(&to).offered(format!("Rename to {to}")));
-                problem = problem.fix(rename);
-                entry.map(|entry| entry.quantity)
-            }
-            About::Selector(bundle) => item("bundleLabelSelector", bundle),
-            About::Strategy => group.get("topologyStrategy").or(group.get("strategy")),
-            About::Topology => group.get("topologyStrategy"),
-        };
-        cx.report(node.unwrap_or(group), problem);
-    }
-}
-
-/// A remedy as a fix, if the source can take all its edits.
-fn fix(root: Node, remedy: Remedy, cx: &Checker) -> Option<Fix> {
-    let bundles: Vec<Node> = root.get("bundles").map(|list| list.children().collect()).unwrap_or_default();
-    let (mut change, mut last_shared): (Option<Change>, _) = (None, None);
-    for (path, action) in remedy.edits {
-        let next = match (&path[..], action) {
-            ([Segment::Index(index)], Action::Insert { value }) => root.insert(*index as usize, value),
-            (
-                [_, Segment::Index(index), Segment::Key(name)],
-                Action::Set { value: crate::report::Value::Number(quantity) },
-            ) => {
-                let bundle = bundles.get(*index as usize)?;
-                // One edit to `[x] * 8` changes all eight.
-                if bundle.is_shared() && last_shared.replace(bundle.site().value) == Some(bundle.site().value) {
-                    continue;
-                }
-                Entry::put(*bundle, name, quantity, cx)
-            }
-            ([parents @ .., Segment::Key(key)], Action::Set { value }) => {
-                parents.iter().try_fold(root, Node::child)?.put(key, value)
-            }
-            ([], Action::Set { value }) => root.set(value),
-            _ => return None,
-        };
-        change = Some(match change {
-            Some(change) => change.and(next),
-            None => next,
-        });
-    }
-    change?.offered(remedy.title)
+    change
 }

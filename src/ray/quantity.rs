@@ -1,7 +1,5 @@
 //! Ray's arithmetic: a quantity is cut to four decimals once, and sums are exact from then on.
 
-use crate::report::wording::{named, numeral};
-
 /// A quantity in ten-thousandths.
 pub type Amount = i64;
 
@@ -33,16 +31,4 @@ pub fn amount(quantity: f64) -> Amount {
 
 pub fn quantity(amount: Amount) -> f64 {
     if amount % WHOLE == 0 { (amount / WHOLE) as f64 } else { amount as f64 / WHOLE as f64 }
-}
-
-/// `2 CPU`, or `8 GiB of memory` in the largest unit that shows it exactly.
-pub fn worded(name: &str, quantity: f64) -> String {
-    const UNITS: [(&str, f64); 6] =
-        [("TiB", 1099511627776.0), ("TB", 1e12), ("GiB", 1073741824.0), ("GB", 1e9), ("MiB", 1048576.0), ("MB", 1e6)];
-    if !is_bytes(name) {
-        return format!("{} {}", numeral(quantity), named(name));
-    }
-    let exact = |&(_, size): &(&str, f64)| quantity >= size && (quantity * 100.0 / size).fract() == 0.0;
-    let (unit, size) = UNITS.into_iter().find(exact).unwrap_or(("bytes", 1.0));
-    format!("{} {unit} of {name}", numeral(quantity / size))
 }

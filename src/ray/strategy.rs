@@ -34,11 +34,11 @@ impl Strategy {
         }
     }
 
-    /// The other strategy that allows the same placements.
-    pub(super) fn sibling(self) -> Option<Self> {
+    /// The other strategy that allows the same placements, and what to say if it succeeds.
+    pub(super) fn sibling(self) -> Option<(Self, &'static str)> {
         match self {
-            Self::Pack => Some(Self::Spread),
-            Self::Spread => Some(Self::Pack),
+            Self::Pack => Some((Self::Spread, "SPREAD finds it.")),
+            Self::Spread => Some((Self::Pack, "PACK finds it.")),
             Self::StrictPack | Self::StrictSpread => None,
         }
     }

@@ -1,321 +1,257 @@
 //! Words a judgement: what Ray would do, the few numbers that show it, and the way out.
 
-use super::complaint::{About, Complaint};
+use super::Case;
 use super::judge::{Finding, Judgement};
-use super::misfit::Misfit;
-use super::model::{Amount, Job, Model, NodeType, Shape};
-use super::proof::{Proof, places};
-use super::remedies::Remedies;
+use super::model::{Amount, Job, Model, Shape};
+use super::proof::Proof;
+use super::remedies::Remedy;
 use super::rules::*;
-use super::scenario::{Assessment, Doubt, Scenario};
-use crate::ray::quantity::{WHOLE, quantity, worded};
-use crate::report::wording::{counted, listing, named, numeral, quoted};
+use super::scenario::Doubt;
+use crate::ray::quantity::{WHOLE, quantity};
+use crate::ray::words::{Worded, write_list};
+use crate::report::words::named;
 use crate::report::{Effect, Problem};
 use crate::syntax::limits::Limit;
+use std::fmt::{self, Display, Formatter, Write};
 
-/// How many unlike bundles that fit no node are reported one by one.
-const MOST_MISFITS: usize = 20;
-/// Comparisons of a bundle with a node type, in looking for them.
-const MISFIT_STEPS: usize = 2_000_000;
-const LIVE_NODES: &str = "the output of `ray status -v` or of `ray.nodes()`";
+const PASTE_NODES: &str = "Paste the output of `ray status -v` or of `ray.nodes()` as the nodes.";
 
-pub struct Explainer<'a> {
-    pub scenario: &'a Scenario<'a>,
-    pub assessment: &'a Assessment<'a>,
-    pub model: &'a Model,
-    /// The job that the complaints are about: the last of the scenario.
-    pub job: &'a Job,
-    pub remedies: Remedies<'a>,
-    /// `task` or `actor`, when the group's one bundle stands for a call.
-    pub call: Option<&'static str>,
+/// The part of a group that a problem is about.
+#[derive(Clone, Copy)]
+pub enum About<'a> {
+    Field(&'static str),
+    /// A bundle by its index, and the resource at fault if there is just one.
+    Bundle(usize, Option<&'a str>),
+    Selector(usize),
 }
 
-impl Explainer<'_> {
-    pub fn complaints(&self) -> Vec<Complaint> {
-        let judgement = match &self.assessment.verdict {
-            Ok(judgement) => judgement,
-            Err(doubt) => return vec![About::Bundles.complaint(self.doubt(doubt))],
-        };
-        let subject = self.call.unwrap_or("group");
-        let problem = match &judgement.finding {
-            Finding::Placed => return self.no_room_to_grow(judgement).into_iter().collect(),
-            Finding::Impossible(Proof::NoNode { shape }) if *shape != self.job.sum => return self.misfits(judgement),
-            Finding::Impossible(proof) => return vec![self.impossible(proof, judgement)],
-            Finding::Missed | Finding::Unplaced => return vec![self.missed(judgement)],
-            Finding::AfterRetries => PLACEMENT_TIES.problem(
-                Effect::Unknown,
-                "Ray places this only if a tie between unlike nodes falls the right way.",
-                "Retries usually get there. To be sure, steer the bundles with label selectors or another strategy.",
-            ),
-            Finding::Busy => CLUSTER_BUSY.problem(
-                Effect::None,
-                format!("The {subject} fits these nodes, but not beside what is in use now. {}", self.shortage()),
-                "It starts once enough of the present work ends.",
-            ),
-            Finding::OutOfSteps => PLACEMENT_UNDECIDED.problem(
-                Effect::Unknown,
-                "The simulation ran out of steps before it had placed every bundle, so there is no verdict.",
-                "Check fewer sorts of bundle, or fewer nodes, at a time.",
-            ),
-        };
-        vec![About::Bundles.complaint(problem)]
-    }
+pub const BUNDLES: About = About::Field("bundles");
 
-    pub fn name(&self, column: usize) -> String {
-        named(self.model.columns.resolve(column))
-    }
+/// Takes each problem, with a change that the simulation has placed.
+pub type Report<'a> = &'a mut dyn FnMut(About, Problem, Option<&Remedy>);
 
-    pub fn amounts(&self, amounts: &[(usize, Amount)]) -> String {
-        let each = amounts.iter().map(|&(column, amount)| worded(self.model.columns.resolve(column), quantity(amount)));
-        if amounts.is_empty() { "nothing".to_owned() } else { listing(&each.collect::<Vec<_>>(), "and") }
-    }
+/// What a shape asks for, in words.
+pub struct Asks<'a>(pub &'a Model, pub &'a Shape);
 
-    fn doubt(&self, doubt: &Doubt) -> Problem {
-        let (message, help) = match doubt {
-            Doubt::PastLimit => return Limit::Items.problem(),
-            Doubt::TotalsOnly => (
-                format!(
-                    "The cluster's totals are enough, but they cannot show what fits on one node. {}",
-                    self.shortage()
+impl Display for Asks<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write_list(out, &|index| self.1.asks.get(index).map(|&(column, ask)| self.0.worded(column, ask)))
+    }
+}
+
+impl Model {
+    pub fn worded(&self, column: usize, amount: Amount) -> Worded<'_> {
+        Worded(self.columns.resolve(column), quantity(amount))
+    }
+}
+
+impl Case<'_> {
+    /// `call` says what to call the one bundle of a group that stands for a task or an actor.
+    pub fn explain(&self, call: Option<&str>, report: Report) {
+        let problem = match &self.verdict {
+            Ok(judgement) => match &judgement.finding {
+                Finding::Placed => return self.no_room_to_grow(judgement, report),
+                Finding::Impossible(Proof::NoNode { shape }) if *shape != self.job().sum => {
+                    return self.misfits(self.stuck(judgement), call, report);
+                }
+                Finding::Impossible(proof) => return self.impossible(proof, judgement, report),
+                Finding::Missed | Finding::Unplaced => return self.missed(judgement, report),
+                Finding::AfterRetries => PLACEMENT_TIES.problem(
+                    Effect::Unknown,
+                    "Ray places this only if a tie between unlike nodes falls the right way.",
+                    "Retries usually get there. To be sure, use label selectors or another strategy.",
                 ),
-                format!("Paste {LIVE_NODES} instead."),
+                Finding::Busy => CLUSTER_BUSY.problem(
+                    Effect::None,
+                    "This fits the nodes, but not beside what is in use now.",
+                    "It starts once enough of the present work ends.",
+                ),
+                Finding::OutOfSteps => PLACEMENT_UNDECIDED.problem(
+                    Effect::Unknown,
+                    "The simulation ran out of steps, so there is no verdict.",
+                    "Check fewer sorts of bundle, or fewer nodes, at a time.",
+                ),
+            },
+            Err(Doubt::PastLimit) => Limit::Items.problem(),
+            Err(Doubt::TotalsOnly) => PLACEMENT_UNDECIDED.problem(
+                Effect::Unknown,
+                "The cluster's totals are enough, but they cannot show what fits on one node.",
+                PASTE_NODES,
             ),
-            Doubt::Gap(gap) => {
+            Err(Doubt::Gap(gap)) => {
                 let (node, name) = (self.scenario.nodes[gap.entry].title(gap.entry), named(&gap.name));
-                let (what, field) = if gap.is_label { ("label", "labels") } else { ("amount of", "resources") };
-                let message = format!("Whether this fits depends on the {what} {name} on {node}, which is not given.");
-                (message, format!("Add {name} to its {field}. Or paste {LIVE_NODES}."))
+                let message = format!("Whether this fits depends on {name}, which is not given for {node}.");
+                PLACEMENT_UNDECIDED.problem(Effect::Unknown, message, format!("Add it there. Or: {PASTE_NODES}"))
             }
         };
-        PLACEMENT_UNDECIDED.problem(Effect::Unknown, message.trim_end().to_owned(), help)
+        report(BUNDLES, problem, None);
     }
 
-    /// How much is free of each asked resource of which some is in use.
-    fn shortage(&self) -> String {
-        let nodes = || self.model.types.iter().zip(self.scenario.nodes);
-        let asks = self.model.shapes[self.job.sum].asks.iter();
-        let in_use = asks.filter(|ask| nodes().any(|(node_type, _)| node_type.free[ask.0] < node_type.total[ask.0]));
-        let (asked, free): (Vec<_>, Vec<_>) = in_use
-            .map(|&(column, ask)| {
-                let each = nodes().map(|(node_type, node)| node_type.free[column].saturating_mul(node.count as Amount));
-                ((column, ask), (column, each.fold(0, Amount::saturating_add)))
-            })
-            .unzip();
-        match asked.is_empty() {
-            true => String::new(),
-            false => format!("It asks for {}, with {} free in all.", self.amounts(&asked), self.amounts(&free)),
-        }
+    pub(super) fn model(&self) -> &Model {
+        &self.modeller.model
     }
 
-    /// One complaint for each cause that keeps a bundle off every node.
-    fn misfits(&self, judgement: &Judgement) -> Vec<Complaint> {
-        let mut complaints = vec![];
-        let mut causes = vec![];
-        let mut judged = vec![false; self.model.shapes.len()];
-        let others = 0..self.job.bundles.len().min(MISFIT_STEPS / self.model.types.len());
-        for bundle in others.chain([self.stuck(judgement)]) {
-            let index = self.job.bundles[bundle];
-            let shape = &self.model.shapes[index];
-            let mut nodes = self.model.types.iter().zip(self.scenario.nodes);
-            if causes.len() == MOST_MISFITS
-                || std::mem::replace(&mut judged[index], true)
-                || nodes.any(|(node_type, node)| node.count > 0 && places(self.model, node_type, shape) > 0)
-            {
-                continue;
-            }
-            let misfit = self.misfit(shape, &|_| true);
-            let cause = match misfit {
-                Misfit::Labels => (0, shape.selector),
-                Misfit::Absent(column) => (1, column),
-                Misfit::Size(..) => (2, index),
-            };
-            if !causes.contains(&cause) {
-                complaints.push(self.no_node(bundle, misfit));
-            }
-            causes.push(cause);
-        }
-        complaints
+    /// The job that the verdict is about.
+    pub(super) fn job(&self) -> &Job {
+        &self.model().jobs[self.scenario.submissions.len() - 1]
     }
 
-    fn impossible(&self, proof: &Proof, judgement: &Judgement) -> Complaint {
-        const MORE: &str = "Ask for less, or add nodes.";
-        let label = named(self.remedies.group.topology_label().unwrap_or_default());
-        let (about, problem) = match proof {
-            Proof::NoDomain => {
-                let message = format!("The group must stay within one value of the label {label}, which no node has.");
-                let help = "Label the nodes, or remove that label from the topology.";
-                (About::Topology, LABELS_UNMATCHED.problem(Effect::Hangs, message, help))
-            }
-            Proof::Domains { count, kind, proof } => {
-                let domain = self.model.types[*kind].domain(self.job.topology);
-                let labels = &self.scenario.nodes[*kind].labels;
-                let message = format!(
-                    "The group must stay within one value of the label {label}, and it fits none of the {count}. Take {}: {}.",
-                    quoted(self.remedies.group.topology_label().and_then(|label| labels.get(label)).unwrap_or("any")),
-                    self.argument(proof, &|node_type| node_type.domain(self.job.topology) == domain, "its bundles"),
-                );
-                let help = "Ask for less, give more nodes the same value, or remove that label from the topology.";
-                (About::Topology, STRICT_UNMET.problem(Effect::Hangs, message, help))
-            }
-            Proof::NoNode { .. } | Proof::TooFewNodes { .. } => {
-                let message = format!("{}.", self.argument(proof, &|_| true, ""));
-                let help = match proof {
-                    Proof::NoNode { .. } => "Use PACK if the bundles may go on several nodes, or ask for less.",
-                    _ => "Use SPREAD if bundles may share a node, or add nodes.",
+    pub(super) fn asks(&self, shape: usize) -> Asks<'_> {
+        Asks(self.model(), &self.model().shapes[shape])
+    }
+
+    fn impossible(&self, proof: &Proof, judgement: &Judgement, report: Report) {
+        let label = named(self.scenario.last().group.topology_label().unwrap_or_default());
+        let mut message = String::new();
+        let (field, help) = match proof {
+            Proof::NoDomain | Proof::Domains { .. } => {
+                _ = write!(message, "The group must stay within one value of the label {label}, ");
+                message += match proof {
+                    Proof::NoDomain => "which no node has",
+                    _ => "and fits none. In the one with most nodes, ",
                 };
-                (About::Strategy, STRICT_UNMET.problem(Effect::Hangs, message, help))
+                ("topologyStrategy", "Ask for less, label more nodes alike, or remove that label from the topology.")
             }
+            Proof::NoNode { .. } => ("strategy", "Use PACK if the bundles may go on several nodes, or ask for less."),
+            Proof::TooFewNodes { .. } => ("strategy", "Use SPREAD if bundles may share a node, or add nodes."),
             _ => {
-                let argument = self.argument(proof, &|_| true, &self.company());
-                let message = format!("This cannot fit: {argument}.{}", self.copies(judgement));
-                (About::Bundles, CLUSTER_TOO_SMALL.problem(Effect::Hangs, message, MORE))
+                let (copies, others) = (self.scenario.last().copies, self.scenario.submissions.len() > 1);
+                _ = if copies > 1 { write!(message, "{copies} copies") } else { message.write_str("This") };
+                message += if others { " cannot fit beside the other groups: " } else { " cannot fit: " };
+                ("bundles", "Ask for less, or add nodes.")
             }
         };
-        about.complaint(problem)
+        _ = match proof {
+            Proof::Domains(inner) => self.argue(inner, false, &mut message),
+            _ => self.argue(proof, true, &mut message),
+        };
+        message += ".";
+        self.count_copies(judgement, &mut message);
+        let problem = match field {
+            "bundles" => CLUSTER_TOO_SMALL.problem(Effect::Hangs, message, help),
+            _ => STRICT_UNMET.problem(Effect::Hangs, message, help),
+        };
+        report(About::Field(field), problem, None);
     }
 
-    /// Whose bundles a proof counts.
-    fn company(&self) -> String {
-        let copies = self.scenario.submissions.last().map_or(1, |submission| submission.copies);
-        let own = match self.call {
-            Some(call) => return format!("the {call}'s options"),
-            None if copies == 1 => "the bundles".to_owned(),
-            None => format!("the {copies} copies"),
-        };
-        match self.scenario.submissions.len() - 1 {
-            0 => own,
-            others => format!("{own} and {}", counted(others, "other group")),
-        }
-    }
-
-    /// A proof as one clause.
-    fn argument(&self, proof: &Proof, within: &dyn Fn(&NodeType) -> bool, company: &str) -> String {
-        let asked = |shape: usize| {
-            let shape = &self.model.shapes[shape];
-            self.amounts(&shape.asks) + if shape.selector == 0 { "" } else { " on selected nodes" }
-        };
+    /// Writes a proof as one clause.
+    fn argue(&self, proof: &Proof, on_all_nodes: bool, out: &mut String) -> fmt::Result {
         match *proof {
-            Proof::NoNode { shape } => {
-                let reason = match self.misfit(&self.model.shapes[shape], within) {
-                    Misfit::Size(reason, _) => reason,
-                    Misfit::Absent(column) => format!("no node has {}", self.name(column)),
-                    Misfit::Labels => "no node matches every selector".to_owned(),
-                };
-                let who = if shape == self.job.sum { "STRICT_PACK" } else { "a bundle" };
-                format!("{who} needs one node with {}, but {reason}", self.amounts(&self.model.shapes[shape].asks))
+            Proof::NoNode { shape } if on_all_nodes => {
+                write!(out, "STRICT_PACK needs one node with {}, but ", self.asks(shape))?;
+                self.shortfall(shape, out);
+                Ok(())
             }
-            Proof::TooFewNodes { shape, bundles, nodes } => {
-                let size = shape.map(|shape| format!(" of at least {}", asked(shape))).unwrap_or_default();
-                let nodes = counted(nodes, "node");
-                format!(
-                    "STRICT_SPREAD needs a separate node for each of {bundles} bundles{size}, and has only {nodes} for them"
-                )
+            Proof::NoNode { shape } => write!(out, "no node that may be used has {}", self.asks(shape)),
+            Proof::TooFewNodes { bundles, nodes } => {
+                write!(out, "STRICT_SPREAD needs a node for each of {bundles} bundles, and only {nodes} can take them")
             }
             Proof::Total { column, wanted, there } => {
-                let (wanted, there) = (self.amounts(&[(column, wanted)]), self.amounts(&[(column, there)]));
-                format!("{company} ask for {wanted} in all, and the nodes have {there}")
+                let (wanted, there) = (self.model().worded(column, wanted), self.model().worded(column, there));
+                write!(out, "the bundles ask for {wanted} in all, and the nodes have {there}")
             }
             Proof::TooFewPlaces { shape, bundles, places } => {
-                let Shape { asks, is_sum, .. } = &self.model.shapes[shape];
-                let whole = match asks.iter().any(|&ask| self.model.is_fraction(ask)) {
-                    true => "one device",
-                    false => "one node",
-                };
-                let (what, size) = (if *is_sum { "packed groups" } else { "bundles" }, asked(shape));
-                format!(
-                    "{bundles} {what} each need at least {size} on {whole}, and the nodes have room for only {places}"
-                )
+                let asks = self.asks(shape);
+                let what = if asks.1.is_sum { "packed groups" } else { "bundles" };
+                write!(out, "{bundles} {what} each need at least {asks} in one piece, and there is room for {places}")
             }
-            _ => {
-                format!("the nodes have enough in all, but no arrangement of {company} fits them; every one was tried")
+            Proof::Exhausted => {
+                out.write_str("the nodes have enough in all, but every arrangement was tried, and none fits")
             }
+            Proof::NoDomain | Proof::Domains(_) => Ok(()),
         }
     }
 
-    fn missed(&self, judgement: &Judgement) -> Complaint {
-        let strategy = self.job.strategy.as_str();
-        let (devices, stuck) =
-            judgement.failure.as_ref().map_or((false, 0), |failure| (failure.devices, self.stuck(judgement)));
-        let asked = self.amounts(&self.model.shapes[self.job.bundles[stuck]].asks);
-        let cause = match devices {
-            true => {
-                format!("it sends bundle {stuck} ({asked}) to a node that has enough in total, but not on one device")
-            }
-            false => format!("the bundles that it places first leave no node for bundle {stuck} ({asked})"),
+    fn missed(&self, judgement: &Judgement, report: Report) {
+        let (strategy, stuck) = (self.job().strategy, self.stuck(judgement));
+        let devices = judgement.failure.as_ref().is_some_and(|failure| failure.devices);
+        let exists = matches!(judgement.finding, Finding::Missed);
+        let (name, asks) = (strategy.as_str(), self.asks(self.job().bundles[stuck]));
+        let (opening, verb) = if exists { ("A placement exists, but ", "misses it") } else { ("", "fails") };
+        let fate = match devices {
+            true => "goes to a node that has enough in total, but not on one device",
+            false => "finds no node after the ones placed before it",
         };
-        let sibling =
-            self.job.strategy.sibling().and_then(|sibling| Some((sibling, self.remedies.strategy(sibling)?.0)));
-        let reorder = devices.then(|| self.remedies.reorder()).flatten();
-        let mut message = match judgement.finding {
-            Finding::Missed => format!("A placement exists, but {strategy} misses it: {cause}."),
-            _ => format!("{strategy} fails: {cause}. The search for any other placement ran out of steps."),
-        };
-        message += &self.copies(judgement);
-        if !judgement.sure {
-            message += " There are too many ties to try them all, so a retry might succeed.";
+        let mut message = format!("{opening}{name} {verb}: bundle {stuck} ({asks}) {fate}.");
+        self.count_copies(judgement, &mut message);
+        message += if exists { "" } else { " The search for any other placement ran out of steps." };
+        message +=
+            if judgement.sure { "" } else { " There are too many ties to try them all, so a retry might succeed." };
+        let mut help = "A node hands out devices in the written order, so list the largest fractions first.";
+        let mut remedy = if devices { self.scenario.reorder() } else { None };
+        if remedy.is_none()
+            && let Some((sibling, finds_it)) = strategy.sibling()
+        {
+            (remedy, help) = (self.scenario.restrategize(sibling), finds_it);
         }
-        let help = match (&sibling, &reorder) {
-            (_, Some(_)) => {
-                "A node hands out devices in the written order, so list the largest fractions first.".into()
-            }
-            (Some((sibling, _)), _) => format!("{} finds it.", sibling.as_str()),
-            _ => "Steer the bundles with label selectors or custom resources, make them alike, or add a node.".into(),
-        };
+        if remedy.is_none() {
+            help = "Steer the bundles with label selectors or custom resources, make them alike, or add a node.";
+        }
         let effect = if judgement.sure { Effect::Hangs } else { Effect::Unknown };
-        Complaint {
-            about: About::Bundles,
-            problem: PLACEMENT_MISSED.problem(effect, message, help),
-            remedies: reorder.into_iter().chain(sibling.map(|sibling| sibling.1)).collect(),
-        }
+        report(BUNDLES, PLACEMENT_MISSED.problem(effect, message, help), remedy.as_ref());
     }
 
     /// The bundle at which Ray's attempt stops.
-    pub fn stuck(&self, judgement: &Judgement) -> usize {
-        let Some(failure) = &judgement.failure else { return 0 };
-        let homeless = |&bundle: &usize| failure.homes[bundle].is_none();
-        match judgement.finding {
-            Finding::Impossible(Proof::NoNode { shape }) if shape != self.job.sum => {
-                self.job.bundles.iter().position(|&other| other == shape)
+    pub(super) fn stuck(&self, judgement: &Judgement) -> usize {
+        let (job, Some(failure)) = (self.job(), &judgement.failure) else { return 0 };
+        for (position, &in_turn) in job.order.iter().enumerate() {
+            let bundle = if failure.devices { position } else { in_turn };
+            let is_stuck = match judgement.finding {
+                Finding::Impossible(Proof::NoNode { shape }) if shape != job.sum => job.bundles[bundle] == shape,
+                _ => failure.homes[bundle].is_none(),
+            };
+            if is_stuck {
+                return bundle;
             }
-            _ if failure.devices => (0..failure.homes.len()).find(homeless),
-            _ => self.job.order.iter().copied().find(homeless),
         }
-        .unwrap_or(0)
+        0
     }
 
-    /// How many copies do fit, if some do, as a sentence to append.
-    fn copies(&self, judgement: &Judgement) -> String {
-        let Some(census) = judgement.census.as_ref().filter(|census| census.copies > 0) else { return String::new() };
-        let gpus = census.left.iter().find(|left| self.model.columns.resolve(left.0) == "GPU" && left.1 >= WHOLE);
-        let (fits, strands) = if census.copies == 1 { ("copy fits", "strands") } else { ("copies fit", "strand") };
-        let count = if census.copies == 1 { "one".to_owned() } else { census.copies.to_string() };
-        let stranded = gpus.filter(|_| census.complete && !self.assessment.partial).map(|&(_, left)| {
-            format!(" and {strands} {} GPU{}", numeral(quantity(left)), if left == WHOLE { "" } else { "s" })
-        });
-        format!(" Only {count} {fits}{}.", stranded.unwrap_or_default())
+    /// The GPUs that stay free once no further copy fits.
+    fn stranded_gpus(&self, judgement: &Judgement) -> Option<Amount> {
+        let census = judgement.census.as_ref().filter(|census| census.complete)?;
+        Some(census.left.amount("GPU")).filter(|&left| left >= WHOLE)
+    }
+
+    /// Adds a sentence on how many copies do fit, if some do.
+    fn count_copies(&self, judgement: &Judgement, out: &mut String) {
+        let (written, strand) = match judgement.census.as_ref().map_or(0, |census| census.copies) {
+            0 => return,
+            1 => (out.write_str(" Only one copy fits"), "strands"),
+            copies => (write!(out, " Only {copies} copies fit"), "strand"),
+        };
+        _ = match self.stranded_gpus(judgement) {
+            Some(left) => {
+                write!(out, " and {strand} {}{}", Worded("GPU", quantity(left)), if left > WHOLE { "s" } else { "" })
+            }
+            None => written,
+        };
+        out.push('.');
     }
 
     /// Speaks up when the copies asked for are all that fit: none, or so few because GPU nodes went to other bundles.
-    fn no_room_to_grow(&self, judgement: &Judgement) -> Option<Complaint> {
-        let census = judgement.census.as_ref().filter(|census| census.complete && !self.assessment.partial)?;
-        if census.copies == 0 {
+    fn no_room_to_grow(&self, judgement: &Judgement, report: Report) {
+        let copies = self.scenario.last().copies;
+        if !judgement.census.as_ref().is_some_and(|census| census.complete && census.copies == copies) {
+            return;
+        }
+        if copies == 0 {
             let message = "No copy is asked for now, but Ray would not place even one.";
-            let problem = CLUSTER_TOO_SMALL.problem(Effect::None, message, "Check one copy to see why.");
-            return Some(About::Bundles.complaint(problem));
+            report(BUNDLES, CLUSTER_TOO_SMALL.problem(Effect::None, message, "Check one copy to see why."), None);
+        } else if self.crowds_out_gpus(judgement).is_some() {
+            let mut message = "Bundles that need no GPU fill a GPU node.".to_owned();
+            self.count_copies(judgement, &mut message);
+            let help = "To run more, keep those bundles off the GPU nodes with a label selector or a custom resource.";
+            report(BUNDLES, GPUS_STRANDED.problem(Effect::None, message, help), None);
         }
-        let column = self.model.columns.get("GPU")?;
-        let left = census.left.iter().find(|left| left.0 == column)?.1;
-        let full = census.copies == self.scenario.submissions.last()?.copies;
-        if !full || left < self.model.shapes[self.job.sum].ask(column).max(WHOLE) {
-            return None;
-        }
-        let homes = &judgement.placed.last()?.1;
-        let gpus = |bundle: usize| self.model.shapes[self.job.bundles[bundle]].ask(column);
-        let gpu_node = (0..homes.len()).find(|&bundle| gpus(bundle) > 0).map(|bundle| homes[bundle])?;
-        (0..homes.len()).find(|&bundle| gpus(bundle) == 0 && homes[bundle] == gpu_node)?;
-        let message = format!("Bundles that need no GPU fill a GPU node.{}", self.copies(judgement));
-        let help =
-            "To run more copies, keep those bundles off the GPU nodes with a label selector or a custom resource.";
-        Some(About::Bundles.complaint(GPUS_STRANDED.problem(Effect::None, message, help)))
+    }
+
+    /// Whether there are GPUs for another copy, and the last copy has a bundle without any beside its largest.
+    fn crowds_out_gpus(&self, judgement: &Judgement) -> Option<()> {
+        let (job, column, homes) = (self.job(), self.model().columns.get("GPU")?, &judgement.placed.last()?.1);
+        let gpus = |shape: usize| self.model().shapes[shape].ask(column);
+        self.stranded_gpus(judgement).filter(|&left| gpus(job.sum) > 0 && left >= gpus(job.sum))?;
+        let beside = |bundle: usize| gpus(job.bundles[bundle]) == 0 && homes[bundle] == homes[job.order[0]];
+        (0..homes.len()).any(beside).then_some(())
     }
 }

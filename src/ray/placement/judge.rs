@@ -1,13 +1,14 @@
 //! Puts simulation, proof and search together into one of the six placements.
 
-use super::census::{Census, census};
+use super::census::Census;
 use super::model::{Model, Order};
 use super::pool::Pool;
 use super::proof::{Proof, Prover};
 use super::scheduler::Homes;
-use super::search::{Search, search};
-use super::trials::{Failure, Trial, Trials};
+use super::search::search;
+use super::trials::{Failure, Trials};
 
+#[derive(Default)]
 pub enum Finding {
     Placed,
     AfterRetries,
@@ -16,9 +17,11 @@ pub enum Finding {
     Impossible(Proof),
     Unplaced,
     /// Not even one pass could be finished.
+    #[default]
     OutOfSteps,
 }
 
+#[derive(Default)]
 pub struct Judgement {
     pub finding: Finding,
     /// How many nodes of each type were laid out. Node numbers below count those alone.
@@ -34,24 +37,40 @@ pub struct Judgement {
     pub census: Option<Census>,
 }
 
+/// How much a caller wants to know.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    /// Only whether Ray places it.
+    Whether,
+    /// Also why not, and how many copies fit.
+    Full,
+}
+
 impl Judgement {
-    fn of(finding: Finding) -> Self {
-        Self { finding, counts: vec![], placed: vec![], failure: None, witness: vec![], sure: true, census: None }
-    }
-
-    pub fn impossible(proof: Proof) -> Self {
-        Self::of(Finding::Impossible(proof))
-    }
-
-    /// Its placed copies, with the nodes numbered as in a layout that has at least as many of each type.
-    pub fn placed_among(mut self, counts: &[usize]) -> Vec<(usize, Homes)> {
-        let (mut numbers, mut first) = (vec![], 0);
-        for (own, theirs) in self.counts.iter().zip(counts) {
-            numbers.extend(first..first + own);
-            first += theirs;
+    /// Judges the orders, in turn, with `counts[k]` nodes of type `k` laid out.
+    pub fn new(model: &Model, orders: &[Order], counts: &[usize], depth: Depth) -> Box<Self> {
+        let prove = |failure: &Failure| Prover::new(model).prove(&orders[..=failure.order]);
+        let trials = Trials::run(&Pool::new(model, counts, true), orders, &|failure| prove(failure).is_some());
+        let mut judgement = Box::new(Self { counts: counts.to_vec(), sure: trials.exhaustive, ..Self::default() });
+        let ties_decide = trials.failure.is_some();
+        let Some(mut trial) = trials.success.or(trials.failure) else { return judgement };
+        judgement.finding = match &trial.failure {
+            None if ties_decide => Finding::AfterRetries,
+            None => Finding::Placed,
+            Some(_) if depth == Depth::Whether => Finding::Unplaced,
+            Some(failure) => match prove(failure) {
+                Some(proof) => Finding::Impossible(proof),
+                None => judgement.on_empty_nodes(model, &orders[..=failure.order]),
+            },
+        };
+        if let (Depth::Full, [earlier @ .., last]) = (depth, orders) {
+            let copies =
+                trial.failure.as_ref().map_or(Some(last.copies), |at| (at.order == earlier.len()).then_some(at.copy));
+            judgement.census = copies.map(|copies| Census::take(&trial.pool, &model.jobs[last.job], copies));
         }
-        self.placed.iter_mut().flat_map(|copy| &mut copy.1).flatten().for_each(|node| *node = numbers[*node]);
-        self.placed
+        std::mem::swap(&mut judgement.placed, &mut trial.placed);
+        std::mem::swap(&mut judgement.failure, &mut trial.failure);
+        judgement
     }
 
     pub fn is_placed(&self) -> bool {
@@ -62,65 +81,22 @@ impl Judgement {
     pub fn runs(&self) -> bool {
         matches!(self.finding, Finding::Placed | Finding::AfterRetries)
     }
-}
 
-/// How much a caller wants to know.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Depth {
-    /// Only whether Ray places it.
-    Whether,
-    /// Also why not, and how many copies fit.
-    Full,
-}
-
-/// Judges the orders, in turn, on `counts[k]` nodes of type `k`. `laid_out` is as many as a verdict can need.
-pub fn judge(model: &Model, orders: &[Order], counts: &[usize], laid_out: Vec<usize>, depth: Depth) -> Judgement {
-    let prove = |failure: &Failure| Prover::new(model, counts).prove(&orders[..=failure.order]);
-    let mut proof = None;
-    let trials = Trials::run(&Pool::new(model, &laid_out, true), orders, &mut |failure| {
-        proof = prove(failure);
-        proof.is_some()
-    });
-    let sure = trials.exhaustive;
-    let mut judgement = Judgement { counts: laid_out, sure, ..Judgement::of(Finding::OutOfSteps) };
-    let ties_decide = trials.failure.is_some();
-    let Some(Trial { placed, failure, pool }) = trials.success.or(trials.failure) else { return judgement };
-    if depth == Depth::Full
-        && let Some(last) = orders.last()
-        && failure.as_ref().is_none_or(|failure| failure.order + 1 == orders.len())
-    {
-        let copies = failure.as_ref().map_or(last.copies, |failure| failure.copy);
-        judgement.census = Some(census(&pool, &model.jobs[last.job], copies));
-    }
-    judgement.finding = match &failure {
-        None if ties_decide => Finding::AfterRetries,
-        None => Finding::Placed,
-        Some(_) if depth == Depth::Whether => Finding::Unplaced,
-        Some(failure) => match proof.or_else(|| prove(failure)) {
-            Some(proof) => Finding::Impossible(proof),
-            None => on_empty_nodes(model, &orders[..=failure.order], &mut judgement),
-        },
-    };
-    judgement.sure |= matches!(judgement.finding, Finding::Impossible(_));
-    Judgement { placed, failure, ..judgement }
-}
-
-fn on_empty_nodes(model: &Model, orders: &[Order], judgement: &mut Judgement) -> Finding {
-    let empty = Pool::new(model, &judgement.counts, false);
-    if model.types.iter().any(|node_type| node_type.free != node_type.total) {
-        let trials = Trials::run(&empty, orders, &mut |_| false);
-        if let Some(success) = trials.success {
-            judgement.witness = success.placed;
-            return Finding::Busy;
+    fn on_empty_nodes(&mut self, model: &Model, orders: &[Order]) -> Finding {
+        let mut empty = Pool::new(model, &self.counts, false);
+        if model.types.iter().any(|node_type| node_type.free != node_type.total) {
+            let mut trials = Trials::run(&empty, orders, &|_| false);
+            if let Some(success) = &mut trials.success {
+                std::mem::swap(&mut self.witness, &mut success.placed);
+                return Finding::Busy;
+            }
+            self.sure &= trials.exhaustive;
         }
-        judgement.sure &= trials.exhaustive;
-    }
-    match search(empty, orders, &mut Prover::new(model, &judgement.counts)) {
-        Search::Found(witness) => {
-            judgement.witness = witness;
-            Finding::Missed
+        let exists = search(&mut empty, orders, &mut self.witness);
+        if exists == Some(true) {
+            return Finding::Missed;
         }
-        Search::Exhausted => Finding::Impossible(Proof::Exhausted),
-        Search::OutOfSteps => Finding::Unplaced,
+        self.witness.clear();
+        exists.map_or(Finding::Unplaced, |_| Finding::Impossible(Proof::Exhausted))
     }
 }

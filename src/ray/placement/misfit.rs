@@ -1,133 +1,123 @@
-//! Says why no node takes a shape.
+//! Says why no node takes a bundle.
 
-use super::complaint::{About, Complaint};
-use super::explain::Explainer;
-use super::model::{Amount, NodeType, Shape};
+use super::Case;
+use super::explain::{About, Report};
+use super::model::Amount;
 use super::modelling::PLENTY;
+use super::proof::places;
 use super::rules::{LABELS_UNMATCHED, NO_NODE_FITS, RESOURCE_ABSENT};
-use crate::report::wording::{listing, named, quoted};
-use crate::report::{Effect, Problem};
-use crate::support::{Interner, closest};
+use crate::report::Effect;
+use crate::report::wording::listing;
+use crate::report::words::named;
+use crate::support::Interner;
+use std::fmt::Write;
 
-/// What keeps a shape off every node.
-pub enum Misfit {
-    Labels,
-    /// A column that no node has, and so not the ones that its selector allows either.
-    Absent(usize),
-    /// The end of a sentence that begins with what is asked for, and the column at fault if there is just one.
-    Size(String, Option<usize>),
-}
+/// How many unlike bundles that fit no node are looked into.
+const MOST_MISFITS: usize = 20;
+/// Comparisons of a bundle with a node type, in looking for them.
+const MISFIT_STEPS: usize = 2_000_000;
 
-impl Explainer<'_> {
-    /// `within` limits the nodes to those in question.
-    pub fn misfit(&self, shape: &Shape, within: &dyn Fn(&NodeType) -> bool) -> Misfit {
-        let present =
-            || self.model.types.iter().zip(self.scenario.nodes).enumerate().filter(|(_, (_, node))| node.count > 0);
-        let absent = |ask: &&(usize, Amount)| present().all(|(_, (node_type, _))| node_type.total[ask.0] == 0);
-        if let Some(&(column, _)) = shape.asks.iter().find(absent) {
-            return Misfit::Absent(column);
-        }
-        let allowed = || present().filter(|(_, (node_type, _))| node_type.matches[shape.selector] && within(node_type));
-        let shortfalls = |node_type: &NodeType| shape.asks.iter().filter(|ask| ask.1 > node_type.total[ask.0]).count();
-        let Some((entry, (nearest, node))) = allowed().min_by_key(|(_, (node_type, _))| shortfalls(node_type)) else {
-            return Misfit::Labels;
-        };
-        let most = |column: usize| allowed().map(|(_, (node_type, _))| node_type.total[column]).max().unwrap_or(0);
-        let over: Vec<_> =
-            shape.asks.iter().filter(|ask| ask.1 > most(ask.0)).map(|ask| (ask.0, most(ask.0))).collect();
-        let which = if shape.selector == 0 { "node" } else { "node with those labels" };
-        if over.is_empty() {
-            let short = shape.asks.iter().filter(|ask| ask.1 > nearest.total[ask.0]);
-            let has = self.amounts(&short.map(|ask| (ask.0, nearest.total[ask.0])).collect::<Vec<_>>());
-            let nearest = node.title(entry);
-            return Misfit::Size(
-                format!("no {which} has all of that at once: the nearest, {nearest}, has {has}"),
-                None,
-            );
-        }
-        let mut reason = format!("no {which} has more than {}", self.amounts(&over));
-        if let [(column, _)] = over[..] {
-            let fine = shape.asks.iter().filter(|ask| ask.0 != column && most(ask.0) < PLENTY);
-            let fine: Vec<_> = fine.map(|ask| self.name(ask.0)).collect();
-            if !fine.is_empty() {
-                reason += &format!(" ({} is the limit, not {})", self.name(column), listing(&fine, "or"));
+impl Case<'_> {
+    /// One problem for each cause that keeps a bundle off every node. `known` is one such bundle.
+    pub(super) fn misfits(&self, known: usize, call: Option<&str>, report: Report) {
+        let (model, job) = (self.model(), self.job());
+        let (mut judged, mut causes, mut found) = (vec![false; model.shapes.len()], vec![], 0);
+        let tried = job.bundles.len().min(MISFIT_STEPS / (1 + model.types.len()));
+        for position in 0..=tried {
+            let bundle = if position == tried { known } else { position };
+            let (index, shape) = (job.bundles[bundle], &model.shapes[job.bundles[bundle]]);
+            if found == MOST_MISFITS
+                || std::mem::replace(&mut judged[index], true)
+                || model.types.iter().any(|node_type| node_type.count > 0 && places(model, node_type, shape) > 0)
+            {
+                continue;
             }
-            return Misfit::Size(reason, Some(column));
-        }
-        Misfit::Size(reason, None)
-    }
-
-    /// The complaint about a bundle, or a call, that fits no node.
-    pub fn no_node(&self, bundle: usize, misfit: Misfit) -> Complaint {
-        let shape = &self.model.shapes[self.job.bundles[bundle]];
-        let subject = self.call.map_or_else(|| format!("Bundle {bundle}"), |call| format!("The {call}"));
-        let resource =
-            |column, meant| About::Resource { bundle, name: self.model.columns.resolve(column).into(), meant };
-        match misfit {
-            Misfit::Labels => About::Selector(bundle).complaint(self.unmatched(&subject, shape)),
-            Misfit::Absent(column) => {
-                let name = self.model.columns.resolve(column);
-                let mut names = Interner::default();
-                let all =
-                    self.scenario.nodes.iter().filter(|node| node.count > 0).flat_map(|node| node.resources.iter());
-                all.for_each(|(name, _)| _ = names.intern(name));
-                let family = name.split_once(':').map(|parts| parts.0);
-                let kin: Vec<_> =
-                    names.iter().filter(|other| other.split_once(':').map(|parts| parts.0) == family).collect();
-                // A100 and A10G, or two addresses, are no slips for one another.
-                let meant = closest(name, &kin).map(|index| kin[index]);
-                let meant =
-                    meant.filter(|meant| *meant != name && (family.is_none() || meant.eq_ignore_ascii_case(name)));
-                let help = match meant {
-                    Some(meant) => format!("Did you mean {}?", named(meant)),
-                    None if kin.is_empty() => "Remove it, or add a node that has it.".to_owned(),
-                    None => format!("Remove it, or add a node that has it. The nodes have {}.", self.names(&kin)),
-                };
-                let message = format!("{subject} asks for {}, which no node has.", named(name));
-                resource(column, meant.map(str::to_owned)).complaint(RESOURCE_ABSENT.problem(
+            found += 1;
+            let mut message = call.map_or_else(|| format!("Bundle {bundle}"), |call| format!("The {call}"));
+            let absent = shape.asks.iter().find(|ask| self.most(ask.0, 0).unwrap_or(0) == 0).map(|ask| ask.0);
+            let unmatched =
+                !model.types.iter().any(|node_type| node_type.count > 0 && node_type.matches[shape.selector]);
+            // Columns and selectors are counted in one list, so that each is blamed once.
+            if let Some(cause) = absent.or(unmatched.then_some(model.devices.len() + shape.selector)) {
+                if causes.contains(&cause) {
+                    continue;
+                }
+                causes.push(cause);
+            }
+            if let Some(column) = absent {
+                let name = model.columns.resolve(column);
+                _ = write!(message, " asks for {}, which no node has.", named(name));
+                let problem = RESOURCE_ABSENT.problem(Effect::Hangs, message, self.instead_of(name));
+                report(About::Bundle(bundle, Some(name)), problem, None);
+            } else if unmatched {
+                message += " has a label selector that no node matches.";
+                let problem = LABELS_UNMATCHED.problem(Effect::Hangs, message, "Change the selector, or label a node.");
+                report(About::Selector(bundle), problem, None);
+            } else {
+                _ = write!(message, " asks for {}, but ", self.asks(index));
+                let limit = self.shortfall(index, &mut message);
+                _ = write!(message, ", and one {} cannot span nodes.", call.unwrap_or("bundle"));
+                let mut problem = NO_NODE_FITS.problem(
                     Effect::Hangs,
                     message,
-                    help,
-                ))
+                    "Ask for no more than one node has, or add a larger node.",
+                );
+                let split = if call.is_none() { self.scenario.split(bundle) } else { None };
+                if let Some((_, pieces)) = &split {
+                    problem.help = format!("Split it: {pieces} would fit.").into();
+                }
+                report(About::Bundle(bundle, limit), problem, split.as_ref().map(|split| &split.0));
             }
-            Misfit::Size(reason, column) => {
-                let (asked, what) = (self.amounts(&shape.asks), self.call.map_or("bundle", |_| "call"));
-                let message = format!("{subject} asks for {asked}, but {reason}, and a {what} cannot span nodes.");
-                let split = self.call.is_none().then(|| self.remedies.split(bundle)).flatten();
-                let help = match &split {
-                    Some((_, pieces)) => format!("Split it: {pieces} would fit."),
-                    None => "Ask for no more than one node has, or add a larger node.".to_owned(),
-                };
-                Complaint {
-                    about: column.map_or(About::Bundle(bundle), |column| resource(column, None)),
-                    problem: NO_NODE_FITS.problem(Effect::Hangs, message, help),
-                    remedies: split.into_iter().map(|split| split.0).collect(),
+        }
+    }
+
+    /// Writes what the nodes lack for a shape, and gives the resource at fault if there is one.
+    pub(super) fn shortfall(&self, shape: usize, out: &mut String) -> Option<&str> {
+        let (model, shape) = (self.model(), &self.model().shapes[shape]);
+        let (mut short, mut ample) = (None, None);
+        for &(column, ask) in &shape.asks {
+            match self.most(column, shape.selector) {
+                Some(most) if most < ask => short = short.or(Some((column, most))),
+                Some(most) if most < PLENTY => ample = ample.or(Some(column)),
+                _ => {}
+            }
+        }
+        *out += if shape.selector == 0 { "no node has " } else { "no node with the labels asked for has " };
+        let Some((column, most)) = short else {
+            *out += "all of that at once";
+            return None;
+        };
+        let name = model.columns.resolve(column);
+        _ = write!(out, "more than {}", model.worded(column, most));
+        if let Some(ample) = ample {
+            _ = write!(out, " ({} is the limit, not {})", named(name), named(model.columns.resolve(ample)));
+        }
+        Some(name)
+    }
+
+    /// The most of a column on one node, if any node matches the selector.
+    fn most(&self, column: usize, selector: usize) -> Option<Amount> {
+        let mut most = None;
+        for node_type in &self.model().types {
+            if node_type.count > 0 && node_type.matches[selector] {
+                most = most.max(Some(node_type.total[column]));
+            }
+        }
+        most
+    }
+
+    /// Help that lists what the nodes do have: their addresses for an address, and otherwise all else.
+    fn instead_of(&self, absent: &str) -> String {
+        let mut names = Interner::default();
+        for node in self.scenario.nodes {
+            for (name, quantity) in node.resources.iter() {
+                if node.count > 0 && quantity > 0.0 && name.starts_with("node:") == absent.starts_with("node:") {
+                    names.intern(name);
                 }
             }
         }
-    }
-
-    fn unmatched(&self, subject: &str, shape: &Shape) -> Problem {
-        let requirements = &self.assessment.modeller.selectors[shape.selector];
-        let wanted: Vec<_> =
-            requirements.iter().map(|(key, value)| format!("{} = {}", named(key), quoted(value))).collect();
-        let mut there = Interner::default();
-        for node in self.scenario.nodes {
-            for (key, value) in node.labels.iter().filter(|label| requirements.iter().any(|wanted| wanted.0 == label.0))
-            {
-                there.intern(&format!("{} = {}", named(key), quoted(value)));
-            }
-        }
-        let there: Vec<_> = there.iter().collect();
-        let help = match there.is_empty() {
-            true => "No node has such a label at all. Label a node, or remove the selector.".to_owned(),
-            false => format!("Change the selector, or label a node. The nodes have {}.", listing(&there, "and")),
-        };
-        let message = format!("{subject} selects {}, which no node matches.", listing(&wanted, "and"));
-        LABELS_UNMATCHED.problem(Effect::Hangs, message, help)
-    }
-
-    fn names(&self, names: &[&str]) -> String {
-        listing(&names.iter().map(|name| named(name)).collect::<Vec<_>>(), "and")
+        let names: Vec<&str> = names.iter().collect();
+        let (opening, end) = if names.is_empty() { ("", "") } else { (" The nodes have ", ".") };
+        format!("Remove it, or add a node that has it.{opening}{}{end}", listing(&names, "and"))
     }
 }

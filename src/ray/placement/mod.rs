@@ -9,7 +9,7 @@
 )]
 
 mod census;
-mod complaint;
+
 mod explain;
 mod judge;
 mod misfit;
@@ -27,63 +27,52 @@ mod search;
 mod ties;
 mod trials;
 
-pub(super) use complaint::{About, Complaint};
+pub(super) use explain::About;
 pub use outcome::{GroupOutcome, Growth, Held, NodeUse, Placement};
-pub(super) use remedies::{Remedy, Target};
+pub(super) use remedies::{Alteration, Remedy};
 pub(super) use scenario::{Scenario, Submission};
 
-use explain::Explainer;
 use judge::{Depth, Finding};
-use remedies::Remedies;
-use scenario::Assessment;
+use modelling::Modeller;
+use scenario::Verdict;
 
 /// A scenario that has been judged.
 pub(super) struct Case<'a> {
     /// Up to the group that the verdict is about: the first that Ray does not place, or else the last.
     pub scenario: Scenario<'a>,
-    assessment: Assessment<'a>,
+    modeller: Box<Modeller<'a>>,
+    verdict: Verdict,
 }
 
 impl<'a> Case<'a> {
-    /// The scenario has at least one group, and each group at least one bundle.
     pub fn new(scenario: &Scenario<'a>) -> Self {
-        let mut case = Self { assessment: scenario.assess(Depth::Full), scenario: scenario.clone() };
-        let Ok(judgement) = &mut case.assessment.verdict else { return case };
+        let mut modeller = Modeller::new();
+        let mut case =
+            Self { verdict: scenario.assess(&mut modeller, Depth::Full), scenario: scenario.clone(), modeller };
+        let Ok(judgement) = &mut case.verdict else { return case };
         if let Some(failure) = &judgement.failure {
             case.scenario.submissions.truncate(failure.order + 1);
         }
         // Where the search ran out of steps, the other of PACK and SPREAD may still show that a placement exists.
-        let remedies = Remedies::of(&case.scenario);
-        if matches!(judgement.finding, Finding::Unplaced)
-            && let Some((_, other)) = remedies.group.strategy().sibling().and_then(|sibling| remedies.strategy(sibling))
+        let group = case.scenario.last().group;
+        if let (Finding::Unplaced, Some((sibling, _))) = (&judgement.finding, group.strategy.sibling())
+            && let Ok(other) = &mut case.scenario.tried_with(&group.with_strategy(sibling))
+            && other.runs()
+            && other.counts == judgement.counts
         {
-            (judgement.finding, judgement.witness) = (Finding::Missed, other.placed_among(&judgement.counts));
+            judgement.finding = Finding::Missed;
+            std::mem::swap(&mut judgement.witness, &mut other.placed);
         }
         case
     }
 
-    /// `call` says what to call the one bundle of a group that stands for a task or an actor.
-    pub fn complaints(&self, call: Option<&'static str>) -> Vec<Complaint> {
-        self.explainer(call).complaints()
-    }
-
-    pub fn outcome(&self) -> GroupOutcome {
-        let mut outcome = GroupOutcome::default();
-        outcome.describe(&self.scenario, &self.assessment);
-        outcome
-    }
-
-    /// Every change that was tried and gets the group placed. There are none if it is placed already.
-    pub fn remedies(&self) -> Vec<Remedy> {
-        let Ok(judgement) = &self.assessment.verdict else { return vec![] };
-        let explainer = self.explainer(None);
-        let copies = judgement.census.as_ref().map_or(0, |census| census.copies);
-        if judgement.is_placed() { vec![] } else { explainer.remedies.all(explainer.stuck(judgement), copies) }
-    }
-
-    fn explainer(&self, call: Option<&'static str>) -> Explainer<'_> {
-        let (scenario, assessment, model) = (&self.scenario, &self.assessment, &self.assessment.modeller.model);
-        let job = &model.jobs[scenario.submissions.len() - 1];
-        Explainer { scenario, assessment, model, job, remedies: Remedies::of(scenario), call }
+    /// Hands over every change that was tried and gets the group placed. There are none if it is placed already.
+    pub fn remedies(&self, take: &mut dyn FnMut(&Remedy)) {
+        if let Ok(judgement) = &self.verdict
+            && !judgement.is_placed()
+        {
+            let copies = judgement.census.as_ref().map_or(0, |census| census.copies);
+            self.scenario.remedies(self.stuck(judgement), copies, take);
+        }
     }
 }

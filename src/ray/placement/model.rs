@@ -64,6 +64,7 @@ pub struct Order {
 }
 
 pub struct NodeType {
+    pub count: usize,
     pub total: Vec<Amount>,
     pub free: Vec<Amount>,
     /// Whether its labels match each selector.
@@ -94,6 +95,8 @@ pub struct Model {
     pub shapes: Vec<Shape>,
     pub jobs: Vec<Job>,
     pub types: Vec<NodeType>,
+    /// How many values the topology labels have.
+    pub domains: usize,
 }
 
 impl Model {

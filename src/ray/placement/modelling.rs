@@ -1,13 +1,13 @@
 //! Turns groups and nodes into a [`Model`].
 
-use super::model::{Amount, Job, Model, NodeType, Shape};
+use super::model::{Amount, Job, Model, NodeType, Shape, mix};
 
 use super::proof::places;
 use crate::ray::nodes::NodeGroup;
 use crate::ray::quantity::{amount, is_device};
 use crate::ray::{Bundle, Labels, PlacementGroupCreationOptions, Strategy};
 use crate::support::{Interner, sort_by, sorted_indexes};
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 use std::fmt::Write;
 
 /// Stands for a quantity that is not known, when assuming the best. It is the most that a node may declare.
@@ -17,7 +17,6 @@ const STABLE_UP_TO: usize = 16;
 const SHAPES_TRIED: usize = 32;
 
 /// Something that the groups depend on and that a node group does not tell.
-#[derive(Clone)]
 pub struct Gap {
     pub entry: usize,
     pub name: String,
@@ -34,7 +33,9 @@ pub struct Modeller<'a> {
     /// Each selector, as the label requirements that must all hold.
     pub selectors: Vec<Vec<(&'a str, &'a str)>>,
     topologies: Interner,
+    /// Scratch space, kept so that a long list of groups costs no more than its length.
     key: String,
+    sums: Vec<Amount>,
 }
 
 /// The id that Ray's Linux builds give a custom resource: MurmurHash64A of its name, with libstdc++'s seed.
@@ -61,8 +62,8 @@ fn priority(name: &str) -> (u8, i64) {
 }
 
 impl<'a> Modeller<'a> {
-    pub fn new() -> Self {
-        let mut modeller = Self::default();
+    pub fn new() -> Box<Self> {
+        let mut modeller = Box::<Self>::default();
         modeller.selector(vec![]);
         modeller
     }
@@ -108,11 +109,12 @@ impl<'a> Modeller<'a> {
                 own_gap.get_or_insert_with(|| Gap { entry, name: name.to_owned(), is_label });
                 hopeful
             };
-            let mut node_type = NodeType { total: vec![], free: vec![], matches: vec![], domains: vec![] };
+            let mut node_type =
+                NodeType { count: node.count, total: vec![], free: vec![], matches: vec![], domains: vec![] };
             for name in self.model.columns.iter() {
                 let total = node.total(name).unwrap_or_else(|| if gap(name, false) { PLENTY } else { 0 });
                 node_type.total.push(total);
-                node_type.free.push((total - node.used.get(name).map_or(0, amount)).max(0));
+                node_type.free.push((total - node.used.amount(name)).max(0));
             }
             for selector in &self.selectors {
                 let meets = |&(key, wanted): &(&str, &str)| node.meets(key, wanted).unwrap_or_else(|| gap(key, true));
@@ -130,17 +132,22 @@ impl<'a> Modeller<'a> {
             }
             self.model.types.push(node_type);
         }
+        self.model.domains = values.len();
         // A node whose domain is not known could join any other, so the best case is one domain for all.
         if values.get("?").is_some() {
-            let domains = self.model.types.iter_mut().flat_map(|node_type| &mut node_type.domains);
-            domains.flatten().for_each(|domain| *domain = 0);
+            for node_type in &mut self.model.types {
+                node_type.domains.iter_mut().for_each(|domain| *domain = domain.and(Some(0)));
+            }
         }
         first_gap
     }
 
     fn bundle_shape(&mut self, bundle: &Bundle, labels: Option<&'a Labels>) -> usize {
         let mut asks = vec![];
-        for (name, quantity) in bundle.iter().filter(|entry| amount(entry.1) > 0) {
+        for (name, quantity) in bundle.iter() {
+            if amount(quantity) <= 0 {
+                continue;
+            }
             let column = self.model.columns.intern(name);
             if column == self.priorities.len() {
                 self.priorities.push(priority(name));
@@ -153,45 +160,48 @@ impl<'a> Modeller<'a> {
     }
 
     fn sum(&mut self, job: &Job) -> usize {
-        let mut parts = vec![];
-        let mut requirements = vec![];
+        let (sums, mut asks, mut requirements) = (&mut self.sums, vec![], vec![]);
+        sums.resize(self.priorities.len(), 0);
         for run in job.runs() {
             let shape = &self.model.shapes[job.bundles[run[0]]];
-            parts.extend(shape.asks.iter().map(|&(column, ask)| (column, ask.saturating_mul(run.len() as Amount))));
+            for &(column, ask) in &shape.asks {
+                if sums[column] == 0 {
+                    asks.push((column, 0));
+                }
+                sums[column] = ask.saturating_mul(run.len() as Amount).saturating_add(sums[column]);
+            }
             if job.strategy == Strategy::StrictPack {
-                requirements.extend(&self.selectors[shape.selector]);
+                requirements.extend_from_slice(&self.selectors[shape.selector]);
             }
         }
-        self.sort(&mut parts);
-        parts.dedup_by(|next, kept| {
-            kept.1 = kept.1.saturating_add(if next.0 == kept.0 { next.1 } else { 0 });
-            next.0 == kept.0
-        });
-        let selector = if requirements.is_empty() { 0 } else { self.selector(requirements) };
-        self.shape(Shape { asks: parts, selector, is_sum: true })
+        asks.iter_mut().for_each(|ask| ask.1 = std::mem::take(&mut sums[ask.0]));
+        let selector = self.selector(requirements);
+        self.shape(Shape { asks, selector, is_sum: true })
     }
 
     fn turns(&self, bundles: &[usize]) -> (Vec<Option<usize>>, bool) {
-        let fractions = |shape: usize| self.model.shapes[shape].asks.iter().filter(|&&ask| self.model.is_fraction(ask));
-        let (mut turn, mut last) = (0, None);
-        let turns = bundles.iter().map(|&shape| {
-            fractions(shape).next()?;
-            turn += usize::from(last.replace(shape).is_some_and(|last| !fractions(last).eq(fractions(shape))));
-            Some(turn)
-        });
-        (turns.collect(), turn > 0)
-    }
-
-    fn sort(&self, asks: &mut [(usize, Amount)]) {
-        sort_by(asks, |a, b| self.priorities[a.0].cmp(&self.priorities[b.0]));
+        let (mut turns, mut turn, mut last) = (vec![None; bundles.len()], 0, None);
+        for (slot, &shape) in turns.iter_mut().zip(bundles) {
+            let mut fractions = None;
+            for &(column, ask) in &self.model.shapes[shape].asks {
+                if self.model.is_fraction((column, ask)) {
+                    fractions = Some(mix(mix(fractions.unwrap_or(0) ^ column as u64) ^ ask as u64));
+                }
+            }
+            if fractions.is_some() {
+                turn += usize::from(last.is_some() && last != fractions);
+                (*slot, last) = (Some(turn), fractions);
+            }
+        }
+        (turns, turn > 0)
     }
 
     fn shape(&mut self, mut shape: Shape) -> usize {
-        self.sort(&mut shape.asks);
+        sort_by(&mut shape.asks, |a, b| self.priorities[a.0].cmp(&self.priorities[b.0]));
         self.key.clear();
-        let ends = (shape.selector, Amount::from(shape.is_sum));
-        for (column, ask) in shape.asks.iter().chain([&ends]) {
-            let _ = write!(self.key, "{column} {ask} ");
+        _ = write!(self.key, "{} {}", shape.selector, usize::from(shape.is_sum));
+        for (column, ask) in &shape.asks {
+            _ = write!(self.key, " {column} {ask}");
         }
         let index = self.shape_keys.intern(&self.key);
         if index == self.model.shapes.len() {
@@ -202,7 +212,9 @@ impl<'a> Modeller<'a> {
 
     fn selector(&mut self, requirements: Vec<(&'a str, &'a str)>) -> usize {
         self.key.clear();
-        self.key.extend(requirements.iter().flat_map(|&(key, value)| [key, "=", value, ";"]));
+        for (key, value) in &requirements {
+            _ = write!(self.key, "{key}={value};");
+        }
         let index = self.selector_keys.intern(&self.key);
         if index == self.selectors.len() {
             self.selectors.push(requirements);
@@ -212,9 +224,12 @@ impl<'a> Modeller<'a> {
 
     /// Larger shapes come first.
     fn compare(&self, a: usize, b: usize) -> Ordering {
-        let asks = |shape: usize| {
-            self.model.shapes[shape].asks.iter().map(|&(column, ask)| (Reverse(self.priorities[column]), ask))
-        };
-        asks(b).cmp(asks(a))
+        let (a, b) = (&self.model.shapes[a].asks, &self.model.shapes[b].asks);
+        for (a, b) in a.iter().zip(b) {
+            if a != b {
+                return self.priorities[a.0].cmp(&self.priorities[b.0]).then(b.1.cmp(&a.1));
+            }
+        }
+        b.len().cmp(&a.len())
     }
 }

@@ -1,9 +1,7 @@
 //! What a check of a placement group computes, in a form that can be drawn.
 
+use super::Case;
 use super::judge::{Finding, Judgement};
-use super::model::Model;
-use super::scenario::{Assessment, Scenario};
-use super::scheduler::Homes;
 use crate::ray::Bundle;
 use crate::ray::quantity::{amount, quantity};
 use crate::support::sort_by;
@@ -104,10 +102,8 @@ pub struct Growth {
 }
 
 impl GroupOutcome {
-    pub(crate) fn describe(&mut self, scenario: &Scenario, assessment: &Assessment) {
-        let Ok(judgement) = &assessment.verdict else { return };
-        let model = &assessment.modeller.model;
-        let last = scenario.submissions.len() - 1;
+    pub(in crate::ray) fn describe(&mut self, case: &Case) {
+        let (Ok(judgement), nodes) = (&case.verdict, case.scenario.nodes) else { return };
         self.placement = match judgement.finding {
             Finding::Placed => Some(Placement::Placed),
             Finding::AfterRetries => Some(Placement::AfterRetries),
@@ -120,86 +116,91 @@ impl GroupOutcome {
         if self.placement.is_none() || judgement.counts.is_empty() {
             return;
         }
-        let mut numbers = vec![];
-        let mut first = 0;
-        for (node, &count) in scenario.nodes.iter().zip(&judgement.counts) {
-            numbers.extend((0..count as u64).map(|offset| first + offset));
+        let (mut numbers, mut first, mut growth) = (vec![], 0, vec![]);
+        for (entry, node) in nodes.iter().enumerate() {
+            let (from, to) = (node.min_count as u32, judgement.counts[entry] as u32);
+            (first..first + u64::from(to)).for_each(|number| numbers.push(number));
             first += node.count as u64;
+            if judgement.runs() && to > from {
+                growth.push(Growth { entry: entry as u32, name: node.name.clone(), from, to });
+            }
         }
+        self.growth = (!growth.is_empty()).then_some(growth);
+        self.nodes = Some(draw(case, judgement, &numbers));
         let arrangement = if judgement.runs() { &judgement.placed } else { &judgement.witness };
-        let homes = arrangement.iter().find(|copy| copy.0 == last);
-        self.assignment = homes.map(|copy| copy.1.iter().flatten().map(|&node| numbers[node]).collect());
-        self.nodes = Some(draw(scenario, model, judgement, &numbers));
-        self.homeless = judgement.failure.as_ref().map(|failure| {
-            let homes = failure.homes.iter().zip(0..);
-            homes.filter(|home| home.0.is_none()).map(|home| home.1).collect()
-        });
-        if let Some(census) = &judgement.census {
-            let exact = census.complete && !assessment.partial;
-            let left = census.left.iter().filter(|left| left.1 > 0);
-            self.copies_that_fit = Some(census.copies as u32);
-            self.more_may_fit = Some(!exact);
-            self.stranded =
-                exact.then(|| left.map(|&(column, left)| (model.columns.resolve(column), quantity(left))).collect());
+        if let Some((_, homes)) = arrangement.iter().find(|copy| copy.0 + 1 == case.scenario.submissions.len()) {
+            let assignment = self.assignment.insert(vec![]);
+            homes.iter().for_each(|home| assignment.push(numbers[home.unwrap_or(0)]));
         }
-        let sizes = scenario.nodes.iter().zip(&judgement.counts).zip(0..);
-        let growth = sizes.filter(|&((node, &count), _)| judgement.runs() && count > node.min_count).map(
-            |((node, &to), entry)| Growth {
-                entry,
-                name: node.name.clone(),
-                from: node.min_count as u32,
-                to: to as u32,
-            },
-        );
-        self.growth = Some(growth.collect::<Vec<_>>()).filter(|growth| !growth.is_empty());
+        if let Some(failure) = &judgement.failure {
+            let homeless = self.homeless.insert(vec![]);
+            for (bundle, home) in failure.homes.iter().enumerate() {
+                if home.is_none() {
+                    homeless.push(bundle as u32);
+                }
+            }
+        }
+        if let Some(census) = &judgement.census {
+            (self.copies_that_fit, self.more_may_fit) = (Some(census.copies as u32), Some(!census.complete));
+            self.stranded = census.complete.then(|| census.left.clone());
+        }
     }
 }
 
-fn draw(scenario: &Scenario, model: &Model, judgement: &Judgement, numbers: &[u64]) -> Vec<NodeUse> {
-    let mut seats: Vec<Vec<(usize, usize)>> = vec![vec![]; numbers.len()];
-    let mut seat = |job: usize, homes: &Homes| {
-        for (bundle, home) in homes.iter().enumerate() {
-            home.iter().for_each(|&node| seats[node].push((job, bundle)));
+impl NodeUse {
+    #[inline(never)]
+    fn take(&mut self, name: &str, taken: i64) {
+        if let Some(left) = self.free.get(name) {
+            self.free.set(name, quantity(amount(left).saturating_sub(taken).max(0)));
+        }
+    }
+}
+
+fn draw(case: &Case, judgement: &Judgement, numbers: &[u64]) -> Vec<NodeUse> {
+    let model = case.model();
+    // Each bundle that has a node, as that node, its job and its index.
+    let mut seats = vec![];
+    let mut seat = |job: usize, homes: &[Option<usize>]| {
+        for (bundle, &home) in homes.iter().enumerate() {
+            if let Some(node) = home {
+                seats.push((node, job, bundle));
+            }
         }
     };
     judgement.placed.iter().for_each(|(job, homes)| seat(*job, homes));
     judgement.failure.iter().for_each(|failure| seat(failure.order, &failure.homes));
-    let mut rows: Vec<NodeUse> = vec![];
-    let mut hosts = seats.iter_mut().zip(numbers);
-    for ((node, &laid_out), entry) in scenario.nodes.iter().zip(&judgement.counts).zip(0..) {
-        for (position, (seats, &index)) in hosts.by_ref().take(laid_out).enumerate() {
-            let added = position >= node.min_count;
-            if let Some(row) = rows.last_mut()
-                && (row.entry, row.added) == (entry, added)
-                && row.holds.is_empty()
-                && seats.is_empty()
+    sort_by(&mut seats, Ord::cmp);
+    let (mut rows, mut seats, mut host): (Vec<NodeUse>, _, _) = (vec![], &seats[..], 0);
+    for (entry, node) in case.scenario.nodes.iter().enumerate() {
+        let laid_out = judgement.counts[entry];
+        for position in 0..laid_out {
+            let (added, idle) = (position >= node.min_count, seats.first().is_none_or(|seat| seat.0 != host));
+            let joins = |row: &NodeUse| position > 0 && idle && row.holds.is_empty() && row.added == added;
+            if !rows.last().is_some_and(joins) {
+                let (name, resources, used) = (node.name.clone(), node.resources.clone(), node.used.clone());
+                let (entry, index, free) = (entry as u32, numbers[host], resources.clone());
+                let mut row = NodeUse { entry, index, count: 0, name, added, resources, used, free, holds: vec![] };
+                node.used.iter().for_each(|(name, used)| row.take(name, amount(used)));
+                rows.push(row);
+            }
+            let Some(row) = rows.last_mut() else { break };
+            // Nodes that are there but were not laid out hold nothing, like the last that was.
+            row.count +=
+                1 + if idle && position + 1 == laid_out { node.min_count.saturating_sub(laid_out) as u32 } else { 0 };
+            while let [(at, job, bundle), ref rest @ ..] = *seats
+                && at == host
             {
-                row.count += 1;
-                continue;
-            }
-            let mut free = node.resources.clone();
-            let mut take = |name: &str, taken: i64| {
-                if let Some(left) = free.get(name) {
-                    free.set(name, quantity(amount(left).saturating_sub(taken).max(0)));
-                }
-            };
-            node.used.iter().for_each(|(name, used)| take(name, amount(used)));
-            sort_by(seats, Ord::cmp);
-            let mut holds = vec![];
-            for same in seats.chunk_by(PartialEq::eq) {
-                let (job, bundle) = same[0];
                 for &(column, ask) in &model.shapes[model.jobs[job].bundles[bundle]].asks {
-                    take(model.columns.resolve(column), ask.saturating_mul(same.len() as i64));
+                    row.take(model.columns.resolve(column), ask);
                 }
-                let group = scenario.submissions[job].id as u32;
-                holds.push(Held { group, bundle: bundle as u32, count: same.len() as u32 });
+                let (group, bundle) = (case.scenario.submissions[job].id as u32, bundle as u32);
+                match row.holds.last_mut() {
+                    Some(held) if (held.group, held.bundle) == (group, bundle) => held.count += 1,
+                    _ => row.holds.push(Held { group, bundle, count: 1 }),
+                }
+                seats = rest;
             }
-            let (name, resources, used) = (node.name.clone(), node.resources.clone(), node.used.clone());
-            rows.push(NodeUse { entry, index, count: 1, name, added, resources, used, free, holds });
-        }
-        // Nodes that are there but were not laid out hold nothing, like the last that was.
-        if let Some(row) = rows.last_mut().filter(|row| row.entry == entry && row.holds.is_empty()) {
-            row.count += node.min_count.saturating_sub(laid_out) as u32;
+            host += 1;
         }
     }
     rows

@@ -103,12 +103,16 @@ impl<'m> Pool<'m> {
     /// room, as on a real node, unless `way` names the devices. After `false`, the caller rolls back.
     pub fn claim(&mut self, node: usize, shape: &Shape, mut way: Option<usize>) -> bool {
         let choices = self.hosts[node].shared.len() + 1;
-        for &(column, amount) in shape.asks.iter().filter(|ask| self.model.devices[ask.0]) {
+        for &(column, amount) in &shape.asks {
+            if !self.model.devices[column] {
+                continue;
+            }
             self.steps += choices;
             let shared = &self.hosts[node].shared;
             let mut untouched = self.free(node)[column];
             let mut fullest = None;
-            for (device, &(_, left)) in shared.iter().enumerate().filter(|(_, device)| device.0 == column) {
+            for (device, &(of, left)) in shared.iter().enumerate() {
+                let left = if of == column { left } else { 0 };
                 untouched -= left;
                 if left >= amount && fullest.is_none_or(|other: usize| left < shared[other].1) {
                     fullest = Some(device);

@@ -9,43 +9,44 @@ const PROOF_STEPS: usize = 2_000_000;
 pub enum Proof {
     /// No node, even empty, takes this shape: a bundle, or the sum that STRICT_PACK needs.
     NoNode { shape: usize },
-    /// STRICT_SPREAD needs a node for each of these bundles; they are all at least `shape`, if that is given.
-    TooFewNodes { shape: Option<usize>, bundles: usize, nodes: usize },
+    /// STRICT_SPREAD needs a node for each of so many bundles, and fewer nodes can take them.
+    TooFewNodes { bundles: usize, nodes: usize },
     /// All bundles together want more than all nodes have.
     Total { column: usize, wanted: Amount, there: Amount },
     /// More bundles are at least this shape than the nodes have places for.
     TooFewPlaces { shape: usize, bundles: usize, places: usize },
     /// No node has the topology label.
     NoDomain,
-    /// The group fits no one domain. This is the proof for the domain with most nodes, which has this node type.
-    Domains { count: usize, kind: usize, proof: Box<Proof> },
+    /// The group fits no one domain. This is the proof for the domain with most nodes.
+    Domains(Box<Proof>),
     /// Every arrangement was tried.
     Exhausted,
 }
 
 /// How many of a shape an empty node can hold.
 pub fn places(model: &Model, node_type: &NodeType, shape: &Shape) -> usize {
-    let each = shape.asks.iter().map(|&(column, ask)| match node_type.total[column] {
-        total if model.is_fraction((column, ask)) && !shape.is_sum => total / WHOLE * (WHOLE / ask),
-        total => total / ask,
-    });
-    let most = each.min().unwrap_or(Amount::MAX);
-    if node_type.matches[shape.selector] { usize::try_from(most).unwrap_or(usize::MAX) } else { 0 }
+    let mut most = if node_type.matches[shape.selector] { Amount::from(u32::MAX) } else { 0 };
+    for &(column, ask) in &shape.asks {
+        let (total, on_one_device) = (node_type.total[column], model.is_fraction((column, ask)) && !shape.is_sum);
+        most = most.min(if on_one_device { total / WHOLE * (WHOLE / ask) } else { total / ask });
+    }
+    most as usize
 }
 
 pub struct Prover<'m> {
     model: &'m Model,
-    /// The node types in play, each with its number of nodes.
-    nodes: Vec<(usize, usize)>,
+    /// The topology label and the one domain of it to which the nodes are limited.
+    domain: (Option<usize>, usize),
     steps: usize,
 }
 
 impl<'m> Prover<'m> {
-    pub fn new(model: &'m Model, counts: &[usize]) -> Self {
-        Prover { model, nodes: counts.iter().copied().enumerate().filter(|node| node.1 > 0).collect(), steps: 0 }
+    pub fn new(model: &'m Model) -> Self {
+        Prover { model, domain: (None, 0), steps: 0 }
     }
 
     /// Why the last order cannot be placed together with those before it.
+    #[inline(never)]
     pub fn prove(&mut self, orders: &[Order]) -> Option<Proof> {
         let job = orders.last()?.job;
         self.alone(job).or_else(|| self.by_domain(job)).or_else(|| self.together(orders))
@@ -54,9 +55,9 @@ impl<'m> Prover<'m> {
     /// How many of a shape all the nodes can hold, with at most `each` on one node.
     pub fn room(&mut self, shape: usize, each: usize) -> Option<usize> {
         let shape = &self.model.shapes[shape];
-        self.spend(self.nodes.len() * (1 + shape.asks.len()))?;
-        let on = |kind| places(self.model, &self.model.types[kind], shape).min(each);
-        Some(self.nodes.iter().fold(0, |sum: usize, &(kind, count)| sum.saturating_add(on(kind).saturating_mul(count))))
+        self.spend(self.model.types.len() * (1 + shape.asks.len()))?;
+        let room = self.sum(&|node_type| places(self.model, node_type, shape).min(each) as Amount);
+        Some(room.min(u32::MAX.into()) as usize)
     }
 
     /// The first resource of which the orders want more than there is.
@@ -67,11 +68,25 @@ impl<'m> Prover<'m> {
                 wanted[column] = wanted[column].saturating_add(ask.saturating_mul(order.copies as Amount));
             }
         }
-        wanted.into_iter().enumerate().find_map(|(column, wanted)| {
-            let of = |&(kind, count): &(usize, usize)| self.model.types[kind].total[column].saturating_mul(count as _);
-            let there = self.nodes.iter().map(of).fold(0, Amount::saturating_add);
-            (wanted > there).then_some(Proof::Total { column, wanted, there })
-        })
+        for (column, &wanted) in wanted.iter().enumerate() {
+            let there = self.sum(&|node_type| node_type.total[column]);
+            if wanted > there {
+                return Some(Proof::Total { column, wanted, there });
+            }
+        }
+        None
+    }
+
+    /// A quantity added up over the nodes in play.
+    #[inline(never)]
+    fn sum(&self, of: &dyn Fn(&NodeType) -> Amount) -> Amount {
+        let mut sum: Amount = 0;
+        for node_type in &self.model.types {
+            if node_type.domain(self.domain.0) == Some(self.domain.1) {
+                sum = sum.saturating_add(of(node_type).saturating_mul(node_type.count as Amount));
+            }
+        }
+        sum
     }
 
     fn spend(&mut self, steps: usize) -> Option<()> {
@@ -81,60 +96,51 @@ impl<'m> Prover<'m> {
 
     fn alone(&mut self, index: usize) -> Option<Proof> {
         let job = &self.model.jobs[index];
-        let sum = (job.strategy == Strategy::StrictPack).then_some(job.sum);
-        for shape in job.runs().map(|run| job.bundles[run[0]]).chain(sum) {
-            if self.room(shape, 1)? == 0 {
-                return Some(Proof::NoNode { shape });
+        for run in job.runs() {
+            if self.room(job.bundles[run[0]], 1)? == 0 {
+                return Some(Proof::NoNode { shape: job.bundles[run[0]] });
             }
         }
-        if job.strategy != Strategy::StrictSpread {
-            return None;
+        match job.strategy {
+            Strategy::StrictPack => (self.room(job.sum, 1)? == 0).then_some(Proof::NoNode { shape: job.sum }),
+            Strategy::StrictSpread if self.sum(&|_| 1) < job.bundles.len() as Amount => {
+                Some(Proof::TooFewNodes { bundles: job.bundles.len(), nodes: self.sum(&|_| 1) as usize })
+            }
+            Strategy::StrictSpread => match self.crowded(&[Order { job: index, copies: 1 }], false, 1)? {
+                Proof::TooFewPlaces { bundles, places, .. } => Some(Proof::TooFewNodes { bundles, nodes: places }),
+                _ => None,
+            },
+            _ => None,
         }
-        let nodes = self.nodes.iter().fold(0, |sum: usize, node| sum.saturating_add(node.1));
-        if job.bundles.len() > nodes {
-            return Some(Proof::TooFewNodes { shape: None, bundles: job.bundles.len(), nodes });
-        }
-        let (shape, bundles, nodes) = self.crowded(&self.tally(&[Order { job: index, copies: 1 }], false), 1)?;
-        Some(Proof::TooFewNodes { shape: Some(shape), bundles, nodes })
     }
 
     fn together(&mut self, orders: &[Order]) -> Option<Proof> {
-        self.total(orders).or_else(|| {
-            let crowded = self.crowded(&self.tally(orders, false), usize::MAX);
-            let (shape, bundles, places) = crowded.or_else(|| self.crowded(&self.tally(orders, true), usize::MAX))?;
-            Some(Proof::TooFewPlaces { shape, bundles, places })
-        })
+        self.total(orders)
+            .or_else(|| self.crowded(orders, false, usize::MAX))
+            .or_else(|| self.crowded(orders, true, usize::MAX))
     }
 
     fn by_domain(&mut self, job: usize) -> Option<Proof> {
         let topology = Some(self.model.jobs[job].topology?);
-        let mut domains: Vec<Vec<(usize, usize)>> = vec![];
-        for &node in &self.nodes {
-            if let Some(domain) = self.model.types[node.0].domain(topology) {
-                domains.resize(domains.len().max(domain + 1), vec![]);
-                domains[domain].push(node);
-            }
-        }
-        domains.retain(|nodes| !nodes.is_empty());
-        let count = domains.len();
         let (mut found, mut most) = (Proof::NoDomain, 0);
-        for nodes in domains {
-            let (kind, size) = (nodes[0].0, nodes.iter().fold(0, |sum: usize, node| sum.saturating_add(node.1)));
-            self.spend(self.model.jobs[job].bundles.len() / 8 + self.model.shapes.len())?;
-            let mut within = Prover { nodes, ..*self };
-            let proof = within.alone(job).or_else(|| within.together(&[Order { job, copies: 1 }]));
+        for domain in 0..self.model.domains {
+            self.spend(self.model.jobs[job].bundles.len() + self.model.types.len() * (1 + self.model.devices.len()))?;
+            let mut within = Prover { domain: (topology, domain), ..*self };
+            let size = within.sum(&|_| 1);
+            let proof = within.alone(job).or_else(|| within.together(&[Order { job, copies: 1 }]))?;
             self.steps = within.steps;
-            let proof = Box::new(proof?);
             if size > most {
-                (found, most) = (Proof::Domains { count, kind, proof }, size);
+                (found, most) = (Proof::Domains(Box::new(proof)), size);
             }
         }
         Some(found)
     }
 
-    /// How many of each shape the orders ask for, taking each STRICT_PACK group as one shape if `packed`.
-    fn tally(&self, orders: &[Order], packed: bool) -> Vec<(usize, usize)> {
-        let mut counts = vec![0; self.model.shapes.len()];
+    /// Finds a shape that more bundles cover than there are places for, with at most `each` on a node.
+    /// With `packed`, a STRICT_PACK group counts as one shape.
+    fn crowded(&mut self, orders: &[Order], packed: bool, each: usize) -> Option<Proof> {
+        let shapes = &self.model.shapes;
+        let mut counts: Vec<usize> = vec![0; shapes.len()];
         for order in orders {
             let job = &self.model.jobs[order.job];
             let whole = packed && job.strategy == Strategy::StrictPack;
@@ -142,19 +148,17 @@ impl<'m> Prover<'m> {
                 counts[shape] += order.copies;
             }
         }
-        counts.into_iter().enumerate().filter(|shape| shape.1 > 0).collect()
-    }
-
-    /// A shape, how many bundles are at least that large, and the smaller number of places for them.
-    fn crowded(&mut self, tally: &[(usize, usize)], each: usize) -> Option<(usize, usize, usize)> {
-        for &(shape, _) in tally {
-            let places = self.room(shape, each)?;
-            let shapes = &self.model.shapes;
-            self.spend(tally.len() * (1 + shapes[shape].asks.len()))?;
-            let bundles =
-                tally.iter().filter(|other| shapes[other.0].covers(&shapes[shape])).map(|other| other.1).sum();
+        for (shape, least) in shapes.iter().enumerate() {
+            self.spend(if counts[shape] == 0 { 1 } else { shapes.len().saturating_mul(1 + least.asks.len()) })?;
+            if counts[shape] == 0 {
+                continue;
+            }
+            let (mut bundles, places) = (0, self.room(shape, each)?);
+            for (other, &count) in shapes.iter().zip(&counts) {
+                bundles += if other.covers(least) { count } else { 0 };
+            }
             if bundles > places {
-                return Some((shape, bundles, places));
+                return Some(Proof::TooFewPlaces { shape, bundles, places });
             }
         }
         None

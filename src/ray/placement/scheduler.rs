@@ -28,7 +28,7 @@ pub struct Scheduler<'m> {
     pub pool: Pool<'m>,
     /// The value of `pool.steps` at which to give up.
     pub limit: usize,
-    rankings: [Ranking; RANKINGS],
+    rankings: Vec<Ranking>,
     /// Sums up which bundles have been dealt with.
     progress: u64,
     /// The nodes of each domain of the topology label last used, or all nodes as one domain.
@@ -47,10 +47,12 @@ struct Attempt<'a, 'm> {
 }
 
 impl<'m> Scheduler<'m> {
-    pub fn new(mut pool: Pool<'m>, steps: usize) -> Self {
+    #[inline(never)]
+    pub fn new(pool: &Pool<'m>, steps: usize) -> Self {
+        let mut pool = pool.clone();
         pool.steps = pool.size();
         pool.journal.clear();
-        Scheduler { pool, limit: steps, rankings: Default::default(), progress: 0, domains: None }
+        Scheduler { pool, limit: steps, rankings: vec![], progress: 0, domains: None }
     }
 
     /// Places one copy of the group, or leaves the pool as it was.
@@ -78,10 +80,9 @@ impl<'m> Scheduler<'m> {
     }
 
     fn split(&mut self, topology: Option<usize>) -> Vec<Vec<usize>> {
-        let mut domains: Vec<Vec<usize>> = vec![];
+        let mut domains = vec![vec![]; self.pool.model.domains.max(1)];
         for (node, host) in self.pool.hosts.iter().enumerate() {
             if let Some(domain) = self.pool.model.types[host.kind].domain(topology) {
-                domains.resize(domains.len().max(domain + 1), vec![]);
                 domains[domain].push(node);
             }
         }
@@ -96,7 +97,8 @@ impl<'m> Scheduler<'m> {
         let first =
             if domains.len() > 1 { ties.choose(state, &mut || domains.len()).ok_or(Stop::Repeated)? } else { 0 };
         let mut furthest = vec![None; job.bundles.len()];
-        for domain in (first..domains.len()).chain(0..first) {
+        for offset in 0..domains.len() {
+            let domain = (first + offset) % domains.len();
             let progress = mix(mix(self.progress ^ first as u64) ^ domain as u64);
             self.pool.steps += job.bundles.len() / 4 + 8;
             let homes = vec![None; job.bundles.len()];
@@ -110,7 +112,7 @@ impl<'m> Scheduler<'m> {
             let homes = attempt.homes;
             self.pool.roll_back(0);
             ended?;
-            let housed = |homes: &Homes| homes.iter().flatten().count();
+            let housed = |homes: &Homes| homes.iter().filter(|home| home.is_some()).count();
             if housed(&homes) == homes.len() {
                 return Ok(homes);
             }
@@ -167,6 +169,9 @@ impl Attempt<'_, '_> {
             return Err(Stop::OutOfSteps);
         }
         let reuse = self.job.strategy == Strategy::Spread;
+        while rankings.len() <= shape % RANKINGS {
+            rankings.push(Ranking::default());
+        }
         let ranking = &mut rankings[shape % RANKINGS];
         let contest = Contest { shape, reuse, domain: (self.job.topology, self.domain) };
         let Some(winner) = ranking.winner(pool, contest, self.candidates) else { return Ok(None) };

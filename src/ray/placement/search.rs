@@ -12,13 +12,6 @@ use crate::support::sort_by;
 const SEARCH_STEPS: usize = 600_000;
 const STEPS_PER_BUNDLE: usize = 60;
 
-pub enum Search {
-    /// Each copy in turn, as its job and where its bundles go.
-    Found(Vec<(usize, Homes)>),
-    Exhausted,
-    OutOfSteps,
-}
-
 /// One bundle of one copy.
 #[derive(Clone, Copy)]
 struct Item<'m> {
@@ -42,9 +35,9 @@ struct Frame {
 }
 
 /// Bound copies come first, each in one piece. Within that, the bundles with fewest places come first.
-fn items<'m>(pool: &Pool<'m>, orders: &[Order], prover: &mut Prover) -> (Vec<Item<'m>>, Vec<(usize, Homes)>) {
+fn items<'m>(pool: &Pool<'m>, orders: &[Order], copies: &mut Vec<(usize, Homes)>) -> Vec<Item<'m>> {
     let mut rooms = vec![None; pool.model.shapes.len()];
-    let (mut items, mut copies) = (vec![], vec![]);
+    let (mut items, mut prover) = (vec![], Prover::new(pool.model));
     for order in orders {
         let job = &pool.model.jobs[order.job];
         let bound = job.topology.is_some() || matches!(job.strategy, Strategy::StrictPack | Strategy::StrictSpread);
@@ -59,12 +52,13 @@ fn items<'m>(pool: &Pool<'m>, orders: &[Order], prover: &mut Prover) -> (Vec<Ite
     }
     let key = |item: &Item| (if item.bound { item.copy } else { usize::MAX }, item.room, item.shape);
     sort_by(&mut items, |a, b| key(a).cmp(&key(b)));
-    (items, copies)
+    items
 }
 
-pub fn search(mut pool: Pool, orders: &[Order], prover: &mut Prover) -> Search {
+/// Whether a placement exists, or `None` if the steps ran out. If one does, `copies` gets each copy's job and homes.
+pub fn search(pool: &mut Pool, orders: &[Order], copies: &mut Vec<(usize, Homes)>) -> Option<bool> {
     let model = pool.model;
-    let (items, mut copies) = items(&pool, orders, prover);
+    let items = items(pool, orders, copies);
     let limit = SEARCH_STEPS + STEPS_PER_BUNDLE * items.len() + 16 * pool.hosts.len();
     let mut frames = vec![Frame { node: 0, way: 0, checkpoint: 0, tried: 0 }];
     let mut tried: Vec<u64> = vec![];
@@ -87,7 +81,7 @@ pub fn search(mut pool: Pool, orders: &[Order], prover: &mut Prover) -> Search {
         while !claimed && frame.node < end {
             pool.steps += 1;
             if pool.steps > limit {
-                return Search::OutOfSteps;
+                return None;
             }
             let node = frame.node;
             let signature = pool.hosts[node].signature;
@@ -100,8 +94,8 @@ pub fn search(mut pool: Pool, orders: &[Order], prover: &mut Prover) -> Search {
                 };
                 let open = pool.fits(node, needed)
                     && (item.job.strategy != Strategy::StrictSpread || pool.hosts[node].visit != visit)
-                    && domain(&pool, node).is_some()
-                    && sibling.is_none_or(|sibling| domain(&pool, sibling) == domain(&pool, node));
+                    && domain(pool, node).is_some()
+                    && sibling.is_none_or(|sibling| domain(pool, sibling) == domain(pool, node));
                 pool.steps += if open { (tried.len() - frame.tried) / 4 } else { 0 };
                 open && !tried[frame.tried..].contains(&signature)
             };
@@ -134,11 +128,9 @@ pub fn search(mut pool: Pool, orders: &[Order], prover: &mut Prover) -> Search {
             frames.push(Frame { node: start, way: 0, checkpoint: pool.checkpoint(), tried: tried.len() });
         }
     }
-    if frames.is_empty() {
-        return Search::Exhausted;
-    }
+
     for (item, frame) in items.iter().zip(&frames) {
         copies[item.copy].1[item.bundle] = Some(frame.node);
     }
-    Search::Found(copies)
+    Some(!frames.is_empty())
 }

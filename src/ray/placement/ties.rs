@@ -31,8 +31,9 @@ pub struct Ties {
 }
 
 impl Ties {
-    pub fn drawn(seed: u64) -> Self {
-        Ties { seed: Some(seed), ..Ties::default() }
+    #[inline(never)]
+    pub fn drawn(seed: Option<u64>) -> Self {
+        Ties { seed, ..Ties::default() }
     }
 
     /// Which option to take at the next tie, or `None` if another path has been in this `state`.

@@ -33,9 +33,9 @@ pub struct Failure {
 
 #[derive(Default)]
 pub struct Trials<'m> {
-    pub success: Option<Trial<'m>>,
+    pub success: Option<Box<Trial<'m>>>,
     /// Of the failures, the one that placed most copies.
-    pub failure: Option<Trial<'m>>,
+    pub failure: Option<Box<Trial<'m>>>,
     /// Whether no tie-break was left untried.
     pub exhaustive: bool,
     pub steps: usize,
@@ -44,9 +44,9 @@ pub struct Trials<'m> {
 impl<'m> Trials<'m> {
     /// Tries tie-breaks until it has seen both a success and a failure, or all of them.
     /// `hopeless` can spare it the rest after a first failure.
-    pub fn run(pool: &Pool<'m>, orders: &[Order], hopeless: &mut dyn FnMut(&Failure) -> bool) -> Self {
+    pub fn run(pool: &Pool<'m>, orders: &[Order], hopeless: &dyn Fn(&Failure) -> bool) -> Self {
         let mut trials = Trials::default();
-        let mut ties = Ties::default();
+        let mut ties = Ties::drawn(None);
         if !trials.pass(pool, orders, &mut ties, FIRST_PASS_STEPS)
             || trials.failure.as_ref().and_then(|trial| trial.failure.as_ref()).is_some_and(hopeless)
         {
@@ -64,7 +64,7 @@ impl<'m> Trials<'m> {
         }
         for seed in 0..DRAWS {
             if !trials.exhaustive && trials.success.is_none() {
-                trials.pass(pool, orders, &mut Ties::drawn(seed), 4 * limit);
+                trials.pass(pool, orders, &mut Ties::drawn(Some(seed)), 4 * limit);
             }
         }
         trials
@@ -72,7 +72,7 @@ impl<'m> Trials<'m> {
 
     /// Follows one path of tie-breaks, and tells whether it ended before `steps` reached `limit`.
     fn pass(&mut self, pool: &Pool<'m>, orders: &[Order], ties: &mut Ties, limit: usize) -> bool {
-        let mut scheduler = Scheduler::new(pool.clone(), limit.saturating_sub(self.steps));
+        let mut scheduler = Scheduler::new(pool, limit.saturating_sub(self.steps));
         let mut placed = vec![];
         let mut stopped = None;
         'orders: for (order, &Order { job, copies }) in orders.iter().enumerate() {
@@ -87,7 +87,7 @@ impl<'m> Trials<'m> {
             }
         }
         self.steps += scheduler.pool.steps;
-        let mut trial = Trial { placed, failure: None, pool: scheduler.pool };
+        let mut trial = Box::new(Trial { placed, failure: None, pool: scheduler.pool });
         match stopped {
             None => drop(self.success.get_or_insert(trial)),
             Some((order, copy, Stop::Failed { homes, devices })) => {

@@ -27,7 +27,7 @@ fn each_api_has_its_own_rules() {
         (r#"{"bundle": 1}"#, &["ray/reserved-name rejects"], &["ray/reserved-name rejects"]),
         (r#"{"": 1}"#, &["ray/reserved-name crashes"], &["ray/reserved-name crashes"]),
         (r#"{"CPU": 0.00009}"#, &["ray/precision changes"], &["ray/precision changes"]),
-        (r#"{"object_store_memory": 1e6}"#, &[], &["ray/memory changes"]),
+        (r#"{"object_store_memory": 1e6}"#, &[], &["ray/object-store-memory changes"]),
     ];
     for (bundle, java, python) in cases {
         assert_eq!(findings(&check("bundle", bundle, json!({"api": "java"}))), java, "{bundle}");
@@ -49,7 +49,7 @@ fn a_zero_in_java_has_a_safe_fix() {
 #[test]
 fn says_what_a_quantity_is_cut_to() {
     let report = check("bundle", json!({"CPU": 0.57}), json!({}));
-    assert_eq!(report.only().message, "Ray keeps four decimals and cuts the rest, so 0.57 CPU becomes 0.5699.");
+    assert_eq!(report.only().message, "Ray keeps four decimals and cuts the rest, so 0.57 CPU becomes 0.5699 CPU.");
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn a_bundle_cannot_span_nodes() {
     let problem = report.only();
     assert_eq!(
         problem.message,
-        "Bundle 0 asks for 2 CPU, but no node has more than 1 CPU, and a bundle cannot span nodes."
+        "Bundle 0 asks for 2 CPU, but no node has more than 1 CPU, and one bundle cannot span nodes."
     );
     assert_eq!(problem.help, "Split it: 2 bundles of 1 CPU would fit.");
     assert_eq!(underlined(text, problem), "2");
@@ -25,8 +25,7 @@ fn cpu_is_the_limit_and_not_gpu() {
     let report = place(text, nodes(json!([{"CPU": 48, "GPU": 8}])));
     assert_eq!(
         report.only().message,
-        "Bundle 0 asks for 6 GPU and 60 CPU, but no node has more than 48 CPU (CPU is the limit, not GPU), and a \
-         bundle cannot span nodes."
+        "Bundle 0 asks for 6 GPU and 60 CPU, but no node has more than 48 CPU (CPU is the limit, not GPU), and one bundle cannot span nodes."
     );
     assert_eq!(underlined(text, report.only()), "60");
 }
@@ -44,7 +43,7 @@ fn nodes_go_by_address() {
     assert_eq!(problem.help, "Use one of node:10.0.0.1 or node:10.0.0.2.");
     assert_eq!(underlined(text, problem), r#""node:some-host""#);
     assert_eq!(report.outcome["placement"], "impossible");
-    assert_eq!(place(fixed(text, &problem.fixes[0]), cluster).outcome["assignment"], json!([1]));
+    assert_eq!(place(text.replace("some-host", "10.0.0.2"), cluster).outcome["assignment"], json!([1]));
 }
 
 #[test]
@@ -55,8 +54,7 @@ fn pack_misses_what_spread_finds() {
     let problem = report.only();
     assert_eq!(
         problem.message,
-        "A placement exists, but PACK misses it: it sends bundle 2 (0.6 GPU) to a node that has enough in total, but \
-         not on one device."
+        "A placement exists, but PACK misses it: bundle 2 (0.6 GPU) goes to a node that has enough in total, but not on one device."
     );
     assert_eq!(problem.help, "SPREAD finds it.");
     assert_eq!(fixed(text, &problem.fixes[0]), r#"placement_group([{"GPU": 0.6}] * 3, strategy="SPREAD")"#);
@@ -70,7 +68,7 @@ f.options(resources={"disk": 1}, scheduling_strategy=PlacementGroupSchedulingStr
     let problem = report.only();
     assert_eq!(
         problem.message,
-        "The task also wants 1 CPU, Python's default, and bundle 0 has no CPU. No bundle is large enough, so Ray refuses it."
+        "The task also wants 1 CPU, Python's default, and bundle 0 has 0 CPU. No bundle is large enough, so Ray refuses it."
     );
     assert_eq!(problem.help, "Give the bundle 1 CPU, or set num_cpus=0.");
     let [enlarged, lowered] = [0, 1].map(|fix| fixed(text, &problem.fixes[fix]));
@@ -96,6 +94,6 @@ fn one_copy_fits_and_strands_gpus() {
     context["copies"] = json!(4);
     assert_eq!(
         check("placement-group", text, context).only().message,
-        "This cannot fit: the 4 copies ask for 32 CPU in all, and the nodes have 16 CPU. Only one copy fits and strands 3 GPUs."
+        "4 copies cannot fit: the bundles ask for 32 CPU in all, and the nodes have 16 CPU. Only one copy fits and strands 3 GPUs."
     );
 }

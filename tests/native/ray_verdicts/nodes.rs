@@ -27,7 +27,7 @@ fn totals_prove_a_refusal_and_nothing_else() {
     let totals = json!([{"resources": {"GPU": 4}, "known": "totals"}]);
     assert_eq!(place(gpus(5), totals.clone()).outcome["placement"], "impossible");
     let report = place(gpus(4), totals);
-    assert_eq!(report.only().help, "Paste the output of `ray status -v` or of `ray.nodes()` instead.");
+    assert_eq!(report.only().help, "Paste the output of `ray status -v` or of `ray.nodes()` as the nodes.");
     assert_eq!(report.outcome["placement"], Json::Null);
 }
 
@@ -47,7 +47,7 @@ fn what_a_manifest_leaves_out_is_unknown() {
     let selecting = |value| json!({"bundles": [{"GPU": 1}], "bundleLabelSelector": [{"ray.io/region": value}]});
     assert_eq!(
         place(selecting("west"), cluster("declared")).only().message,
-        "Whether this fits depends on the label ray.io/region on gpu, which is not given."
+        "Whether this fits depends on ray.io/region, which is not given for gpu."
     );
     assert_eq!(place(selecting("!west"), cluster("declared")).problems, []);
 }
@@ -55,10 +55,7 @@ fn what_a_manifest_leaves_out_is_unknown() {
 #[test]
 fn a_busy_cluster_is_a_warning() {
     let report = place(gpus(3), json!([{"resources": {"GPU": 4}, "used": {"GPU": 1.5}}]));
-    assert_eq!(
-        report.only().message,
-        "The group fits these nodes, but not beside what is in use now. It asks for 3 GPU, with 2.5 GPU free in all."
-    );
+    assert_eq!(report.only().message, "This fits the nodes, but not beside what is in use now.");
     assert!(report.ok);
 }
 

@@ -23,24 +23,23 @@ fn a_refusal_gives_the_numbers_that_prove_it() {
         ),
         (
             group("GPU", &[1.0; 3], "STRICT_SPREAD"),
-            "STRICT_SPREAD needs a separate node for each of 3 bundles of at least 1 GPU, and has only 2 nodes for them.",
+            "STRICT_SPREAD needs a node for each of 3 bundles, and only 2 can take them.",
         ),
         (
             group("GPU", &[0.6; 5], "SPREAD"),
-            "This cannot fit: 5 bundles each need at least 0.6 GPU on one device, and the nodes have room for only 4.",
+            "This cannot fit: 5 bundles each need at least 0.6 GPU in one piece, and there is room for 4.",
         ),
         (
             group("CPU", &[5.0, 5.0, 3.0], "PACK"),
-            "This cannot fit: the nodes have enough in all, but no arrangement of the bundles fits them; every one was tried.",
+            "This cannot fit: the nodes have enough in all, but every arrangement was tried, and none fits.",
         ),
         (
             one_rack,
-            "The group must stay within one value of the label rack, and it fits none of the 2. Take \"a\": its bundles \
-             ask for 8 CPU in all, and the nodes have 7 CPU.",
+            "The group must stay within one value of the label rack, and fits none. In the one with most nodes, the bundles ask for 8 CPU in all, and the nodes have 7 CPU.",
         ),
         (
             json!({"bundles": [{"CPU": 1}], "bundleLabelSelector": [{"rack": "c"}]}),
-            "Bundle 0 selects rack = \"c\", which no node matches.",
+            "Bundle 0 has a label selector that no node matches.",
         ),
         (json!({"bundles": [{"disc": 1}, {"disc": 2}]}), "Bundle 0 asks for disc, which no node has."),
     ] {
@@ -105,16 +104,17 @@ fn suggestions_say_what_they_change() {
     let mut context = python_on(json!([{"resources": {"GPU": 2}, "name": "gpu"}]));
     assert_eq!(
         titles(group("GPU", &[0.4, 0.4, 0.6, 0.6], "PACK"), &context),
-        [
-            "List the largest bundles first, which changes their indexes",
-            "Lower each of the 2 bundles of 0.6 GPU to 0.5 GPU"
-        ]
+        ["List the largest bundles first, which changes their indexes", "Lower each bundle of 0.6 GPU to 0.5 GPU"]
     );
     assert_eq!(titles(group("GPU", &[1.0], "PACK"), &context), [""; 0]);
     context["copies"] = json!(7);
     assert_eq!(
         titles(group("GPU", &[1.0], "PACK"), &context),
-        ["Lower bundle 0 to 0.25 GPU", "Lower the number of copies from 7 to 2", "Add 3 nodes like gpu (2 GPU)"]
+        [
+            "Lower each bundle of 1 GPU to 0.25 GPU",
+            "Lower the number of copies from 7 to 2",
+            "Add 3 nodes like gpu (2 GPU)"
+        ]
     );
 }
 
@@ -123,4 +123,11 @@ fn a_repeated_bundle_is_lowered_where_it_is_written() {
     let text = r#"placement_group([{"GPU": 6, "CPU": 60}] * 2)  # trainers"#;
     let fixes = suggestions(text, &python_on(json!([{"resources": {"CPU": 48, "GPU": 8}, "count": 2}])));
     assert_eq!(fixed(text, &fixes[0]), text.replace("60", "48"));
+}
+
+#[test]
+fn where_the_search_runs_out_the_other_strategy_can_still_show_a_placement() {
+    let sizes = [[3.0; 200], [2.0; 200], [2.0; 200]].concat();
+    let report = place(group("CPU", &sizes, "PACK"), json!([{"resources": {"CPU": 7}, "count": 200}]));
+    assert_eq!((&report.outcome["placement"], &*report.only().help), (&json!("missed"), "SPREAD finds it."));
 }
