@@ -56,7 +56,7 @@ impl Case<'_> {
             } else {
                 _ = write!(message, " asks for {}, but ", self.asks(index));
                 let limit = self.shortfall(index, &mut message);
-                _ = write!(message, ", and one {} cannot span nodes.", call.unwrap_or("bundle"));
+                _ = write!(message, ", and a {} cannot span nodes.", call.map_or("bundle", |_| "call"));
                 let mut problem = NO_NODE_FITS.problem(
                     Effect::Hangs,
                     message,

@@ -45,15 +45,15 @@ test("counts only copies that Ray can place", () => {
 
 test("suggests only changes after which Ray places the group", () => {
   let tried = 0;
-  for (const { input, context, assignments, label } of cases.slice(0, 500)) {
+  for (const { input, context, placement, label } of cases.slice(0, 500)) {
     const fixes = suggest(KIND, input, context);
-    if (assignments.length > 0) assert.deepEqual(fixes, [], label);
+    if (placement === "placed") assert.deepEqual(fixes, [], label);
     for (const { source, edits, title } of fixes) {
       const group = source === "input" ? edit(input, edits) : input;
       const changed = source === "input" ? context : { ...context, [source]: edit(context[source], edits) };
       const nodes = changed.nodes.flatMap((node) => Array(node.count ?? 1).fill(node));
       if (nodes.length > 5 || group.bundles.length > 7) continue;
-      assert.ok(new Oracle(group, { ...changed, nodes }).ends(true).some(Boolean), `${title}: ${label}`);
+      assert.ok(new Oracle(group, { ...changed, nodes }).ends(true).every(Boolean), `${title}: ${label}`);
       tried++;
     }
   }

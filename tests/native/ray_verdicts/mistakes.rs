@@ -12,7 +12,7 @@ fn a_bundle_cannot_span_nodes() {
     let problem = report.only();
     assert_eq!(
         problem.message,
-        "Bundle 0 asks for 2 CPU, but no node has more than 1 CPU, and one bundle cannot span nodes."
+        "Bundle 0 asks for 2 CPU, but no node has more than 1 CPU, and a bundle cannot span nodes."
     );
     assert_eq!(problem.help, "Split it: 2 bundles of 1 CPU would fit.");
     assert_eq!(underlined(text, problem), "2");
@@ -25,7 +25,7 @@ fn cpu_is_the_limit_and_not_gpu() {
     let report = place(text, nodes(json!([{"CPU": 48, "GPU": 8}])));
     assert_eq!(
         report.only().message,
-        "Bundle 0 asks for 6 GPU and 60 CPU, but no node has more than 48 CPU (CPU is the limit, not GPU), and one bundle cannot span nodes."
+        "Bundle 0 asks for 6 GPU and 60 CPU, but no node has more than 48 CPU (CPU is the limit, not GPU), and a bundle cannot span nodes."
     );
     assert_eq!(underlined(text, report.only()), "60");
 }
