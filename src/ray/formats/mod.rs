@@ -46,6 +46,9 @@ pub(super) fn read_nodes(reading: &mut Reading) -> Option<Tape> {
 }
 
 fn find(text: &str) -> Vec<Located> {
+    if !sniffing::may_hold_request(text) {
+        return Vec::new();
+    }
     let text = Text::new(text, "input".into(), Within::default());
     let (mut located, mut paste) = (Vec::new(), Paste::default());
     if paste.read(&mut Reading::quiet(&text), "").is_none() && sniffing::mentions_ray(text.body()) {

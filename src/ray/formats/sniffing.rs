@@ -9,6 +9,11 @@ pub fn is_bracketed(text: &str) -> bool {
     matches!(text.trim_start().as_bytes(), [b'{' | b'[', ..])
 }
 
+/// False for XML and for plain `key=value` lines, which would be slow to rule out as Python.
+pub fn may_hold_request(text: &str) -> bool {
+    !text.trim_start().starts_with('<') && text.bytes().any(|byte| b"({:".contains(&byte))
+}
+
 /// True if the first line that says anything starts as YAML does, or with a bracket and an unquoted key.
 pub fn looks_like_yaml(text: &str) -> bool {
     let line = logs::lines(text).next().unwrap_or_default();

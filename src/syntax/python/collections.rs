@@ -30,7 +30,7 @@ impl Evaluator<'_> {
             "{" if inside.is_empty() || tokens.find(inside.clone(), ": **").is_some() => {
                 self.container(Shape::Map, whole, open)
             }
-            "{" => Data::Foreign("a set").at(self.site(whole, false)),
+            "{" => self.made(Data::Foreign("a set"), whole, false),
             _ if inside.is_empty() || tokens.find(inside.clone(), ",").is_some() => {
                 self.container(Shape::Tuple, whole, open)
             }
@@ -53,7 +53,7 @@ impl Evaluator<'_> {
         };
         let Gathered { mut entries, spread, computed } = gathered;
         if let Err(unknown) = result {
-            return unknown.at(self.site(whole, true));
+            return self.made(unknown.data().clone(), whole, true);
         }
         if spread && shape == Shape::Map {
             entries = overriding(&entries);
@@ -78,7 +78,8 @@ impl Evaluator<'_> {
                 return Err(self.culprit(source, part));
             }
             self.spend(source.children().len(), part);
-            (gathered.spread, gathered.computed) = (true, true);
+            gathered.spread = true;
+            gathered.computed |= source.site().computed || source.is_map();
             for child in source.children() {
                 gathered.entries.push(match shape {
                     Shape::Map => child.shared(),
@@ -214,32 +215,24 @@ impl Evaluator<'_> {
         }
         let call = self.arguments("", start);
         let (arguments, stretch) = (call.children(), start..self.tokens.after(open));
-        let positional = arguments.iter().take_while(|argument| argument.key().is_empty());
-        if call.is_unknown() || positional.clone().any(Item::is_unknown) {
-            return arguments.iter().find(|argument| argument.is_unknown()).cloned().filter(|_| name == "range");
-        }
         let data = match (name, arguments) {
+            _ if call.is_unknown() => return None,
             ("dict", _) => {
-                let (bases, keywords) = arguments.split_at_checked(positional.count())?;
                 let mut entries = Vec::new();
-                for base in bases {
-                    inherit(Some(base).filter(|base| base.is_map())?, &mut entries);
+                for argument in arguments {
+                    match argument.key() {
+                        "" => inherit(Some(argument).filter(|base| base.is_map())?, &mut entries),
+                        _ => entries.push(argument.clone()),
+                    }
                 }
-                entries.extend_from_slice(keywords);
                 self.spend(entries.len(), stretch);
                 Data::container(Shape::Map, overriding(&entries))
             }
             ("range", _) => return self.range(arguments, stretch),
-            ("list", [only]) if only.shape().is_some() && !only.is_map() => {
-                self.spend(only.children().len(), stretch);
-                return Some(Data::repeated(only.children(), 1.0).at(Site::item(call.span())));
-            }
+            ("list", [only]) if only.is_list() => return Some(only.clone()),
             ("len", [only]) if only.shape().is_some() => Data::Integer(only.children().len() as f64),
             ("int", [only]) => Data::Integer(only.as_number()?.trunc()),
-            ("float", [only]) => {
-                let number = Data::Float(only.as_decimal().or_else(|| literals::non_finite(only.as_str()?))?);
-                return Some(number.at(call.site()));
-            }
+            ("float", [only]) => Data::Float(only.as_decimal().or_else(|| literals::non_finite(only.as_str()?))?),
             ("min" | "max", [first, second]) => {
                 if (first.as_number()? < second.as_number()?) == (name == "min") { first } else { second }
                     .data()
@@ -256,7 +249,8 @@ impl Evaluator<'_> {
             if matches!(argument.data(), Data::Float(_)) {
                 self.fail(stretch.clone(), &FLOAT_RANGE);
             }
-            *bound = argument.as_number()?;
+            let Some(number) = argument.as_number() else { return argument.is_unknown().then(|| argument.clone()) };
+            *bound = number;
             computed |= argument.site().computed;
         }
         let ([first, stop, step], site) = (bounds, self.site(stretch.clone(), computed));

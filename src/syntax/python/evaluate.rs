@@ -103,6 +103,11 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline(never)]
+    pub(super) fn made(&self, data: Data, stretch: Stretch, computed: bool) -> Item {
+        data.at(self.site(stretch, computed))
+    }
+
+    #[inline(never)]
     pub(super) fn unknown(&self, stretch: Stretch) -> Item {
         let site = self.site(stretch, true);
         let mut name = String::new();
@@ -119,39 +124,53 @@ impl<'a> Evaluator<'a> {
     /// A list or dict stays where it is written, so that it can be edited there. Anything else is shown where it is used.
     #[inline(never)]
     pub(super) fn used_at(&self, value: &Item, stretch: Stretch) -> Item {
-        if value.shape().is_some() { value.clone() } else { value.at(self.site(stretch, true)) }
+        if value.shape().is_some() { value.clone() } else { self.made(value.data().clone(), stretch, true) }
     }
 
     /// Reads operands and the operators between them, as long as those bind more tightly than `weakest`.
     fn operation(&mut self, at: &mut usize, end: usize, weakest: u8) -> Item {
-        let start = *at;
+        let (tokens, start) = (self.tokens, *at);
         let mut left = if !self.enter(start..end) {
             *at = end;
             self.unknown(start..end)
-        } else if start < end && self.tokens.is(start, "- + not") {
+        } else if start < end && tokens.is(start, "- + not") {
+            // A sign is an operator with 0 on its left.
             *at += 1;
-            let is_not = self.tokens.is(start, "not");
-            let operand = self.operation(at, end, if is_not { 2 } else { UNARY });
-            let value = match operand.truth().filter(|_| is_not) {
-                Some(truth) => Data::Bool(!truth).at(operand.site()),
-                None => self.apply(&Data::Integer(0.0).at(Site::default()), start, &operand, start..*at),
-            };
-            value.at(self.site(start..*at, operand.site().computed))
+            let operand = self.operation(at, end, if tokens.is(start, "not") { 2 } else { UNARY });
+            let value = self.apply(&Data::Integer(0.0).at(Site::default()), start, &operand, start..*at);
+            self.made(value.data().clone(), start..*at, operand.site().computed)
         } else {
             self.operand(at, end)
         };
-        let mut compared = false;
-        while let Some(power) = operators::power(self.tokens.word(*at)).filter(|&power| power > weakest && *at < end) {
+        let mut previous = 0;
+        while let Some(power) = operators::power(tokens.word(*at)).filter(|&power| power > weakest && *at < end) {
             let sign = *at;
             *at += 1;
-            let right = self.operation(at, end, power.min(UNARY));
-            let is_chain = std::mem::replace(&mut compared, power == operators::COMPARISON) && compared;
+            // Lists may be added in any grouping. In groups that double, a long sum does not copy its start again and again.
+            let right = if left.is_list() && tokens.is(sign, "+") {
+                self.operation(at, self.end_of_group(start, *at, end), power - 1)
+            } else {
+                self.operation(at, end, power.min(UNARY))
+            };
+            let is_chain = std::mem::replace(&mut previous, power) == power && power == operators::COMPARISON;
             left = if is_chain { self.unknown(start..*at) } else { self.apply(&left, sign, &right, start..*at) };
         }
         self.leave();
         left
     }
 
+    /// The `+` up to which the terms from `next` on are as long as those before them, or else `end`.
+    fn end_of_group(&self, start: usize, next: usize, end: usize) -> usize {
+        let mut at = next;
+        while at < end
+            && (at - next < next - start || !self.tokens.is(at, "+") || self.tokens.kind(at - 1) == Kind::Operator)
+        {
+            at = self.tokens.after(at);
+        }
+        at.min(end)
+    }
+
+    #[inline(never)]
     fn apply(&mut self, left: &Item, sign: usize, right: &Item, stretch: Stretch) -> Item {
         let sign = self.tokens.word(sign);
         let sign = sign.strip_suffix('=').filter(|_| operators::power(sign).is_none()).unwrap_or(sign);
@@ -159,7 +178,7 @@ impl<'a> Evaluator<'a> {
             Ok(Some(data)) => {
                 // A list made of plain numbers and lists loses nothing when it is written anew.
                 let is_plain = matches!(data, Data::Container(..)) && !left.site().computed && !right.site().computed;
-                let value = data.at(self.site(stretch.clone(), !is_plain));
+                let value = self.made(data, stretch.clone(), !is_plain);
                 self.spend(value.children().len() + value.as_str().map_or(0, str::len), stretch);
                 return value;
             }
@@ -214,16 +233,16 @@ impl<'a> Evaluator<'a> {
         if number.is_none() && !token.ends_with('j') {
             self.fail(at..at, &BAD_NUMBER);
         }
-        Some(number?.at(self.site(at..at, false)))
+        Some(self.made(number?, at..at, false))
     }
 
     fn string(&mut self, stretch: Stretch) -> Option<Item> {
-        let (site, mut text) = (self.site(stretch.clone(), false), String::new());
-        self.spend(site.value.range().len() / 8, stretch.clone());
-        for at in stretch {
+        let mut text = String::new();
+        for at in stretch.clone() {
+            self.spend(self.tokens.word(at).len() / 8, at..at);
             literals::string(self.tokens.word(at), &mut text)?;
         }
-        Some(Data::String(text.as_str().into()).at(site))
+        Some(self.made(Data::String(text.as_str().into()), stretch, false))
     }
 
     fn name(&mut self, at: usize) -> Option<Item> {
@@ -237,7 +256,7 @@ impl<'a> Evaluator<'a> {
                 return local.or_else(|| self.variable(at)).map(|value| self.used_at(&value, at..at));
             }
         };
-        Some(data.at(self.site(at..at, false)))
+        Some(self.made(data, at..at, false))
     }
 
     fn variable(&mut self, at: usize) -> Option<Item> {
@@ -264,7 +283,7 @@ impl<'a> Evaluator<'a> {
             let (earlier, value) = (self.evaluate(name..name + 1), self.evaluate(expression));
             let sum = self.apply(&earlier, sign, &value, whole);
             // No one expression holds the sum, so it cannot be written anew.
-            return sum.at(Site::derived(sum.span()));
+            return sum.data().clone().derived(sum.span());
         }
         let value = self.evaluate(expression);
         match value.data() {

@@ -15,11 +15,10 @@ pub fn number(token: &str) -> Option<Data> {
     in_radix(digits.get(2..)?, radix).map(Data::Integer)
 }
 
-/// What `float` makes of `"inf"`, `"-Infinity"`, `"nan"` and the like.
+/// What `float` makes of the names that Python and JavaScript print.
 pub fn non_finite(text: &str) -> Option<f64> {
-    let word = text.to_ascii_lowercase();
-    let named = [("nan", f64::NAN), ("inf infinity", f64::INFINITY), ("-inf -infinity", f64::NEG_INFINITY)];
-    named.iter().find(|(names, _)| is_among(&word, names)).map(|&(_, number)| number)
+    let size = if text.starts_with('-') { f64::NEG_INFINITY } else { f64::INFINITY };
+    is_among(text, "inf -inf Infinity -Infinity").then_some(size).or(is_among(text, "nan NaN").then_some(f64::NAN))
 }
 
 fn in_radix(digits: &str, radix: u32) -> Option<f64> {
@@ -36,24 +35,20 @@ pub fn string(token: &str, out: &mut String) -> Option<()> {
         match character {
             '{' | '}' if has(b'f') => return None,
             '\\' if !has(b'r') => {
-                let escape = rest.as_str();
-                let (skipped, length, radix) = match rest.next()? {
-                    'x' => (1, 2, 16),
-                    'u' => (1, 4, 16),
-                    'U' => (1, 8, 16),
-                    '0'..='7' => (0, escape.bytes().take(3).take_while(|byte| matches!(byte, b'0'..=b'7')).count(), 8),
-                    'N' | '\r' => return None,
-                    '\n' => continue,
-                    letter => {
-                        match b"ntrabfv\\'\"".iter().position(|&known| char::from(known) == letter) {
-                            Some(index) => out.push(char::from(*b"\n\t\r\x07\x08\x0c\x0b\\'\"".get(index)?)),
-                            None => out.extend(['\\', letter]),
-                        }
+                let letter = rest.next()?;
+                let digits = match letter {
+                    'x' => 2,
+                    'u' => 4,
+                    'U' => 8,
+                    _ => {
+                        // The rarer escapes leave the string unknown.
+                        let index = b"ntr\\'\"".iter().position(|&known| char::from(known) == letter)?;
+                        out.push(char::from(*b"\n\t\r\\'\"".get(index)?));
                         continue;
                     }
                 };
-                let (digits, after) = escape.get(skipped..)?.split_at_checked(length)?;
-                out.push(char::from_u32(in_radix(digits, radix)? as u32)?);
+                let (digits, after) = rest.as_str().split_at_checked(digits)?;
+                out.push(char::from_u32(in_radix(digits, 16)? as u32)?);
                 rest = after.chars();
             }
             _ => out.push(character),

@@ -1,5 +1,5 @@
-use crate::syntax::tree::{Data, Item, Shape, inherit, overriding};
-use crate::syntax::words::is_among;
+use crate::syntax::tree::{Data, Entries, Item, Shape, inherit, overriding};
+use crate::syntax::words::{fill, is_among};
 
 pub const COMPARISON: u8 = 3;
 /// From the loosest to the tightest. The gap is the place of the signs that come before a number.
@@ -20,15 +20,21 @@ pub fn apply(left: &Item, sign: &str, right: &Item) -> Result<Option<Data>, &'st
     if let Some(truth) = left.truth().filter(|_| is_among(sign, "and or")) {
         return Ok(Some(if truth == (sign == "or") { left } else { right }.data().clone()));
     }
-    if let Some(unknown) = [left, right].into_iter().find(|side| side.is_unknown()) {
-        return Ok(Some(unknown.data().clone()));
+    if left.is_unknown() || right.is_unknown() {
+        return Ok(Some(if left.is_unknown() { left } else { right }.data().clone()));
     }
     let (list, other) = if left.is_list() { (left, right) } else { (right, left) };
     Ok(match (sign, other.data()) {
+        ("not", _) => right.truth().map(|truth| Data::Bool(!truth)),
         ("*", Data::Float(_)) if list.is_list() => return Err(&NOT_A_COUNT),
         ("*", _) if list.is_list() => other.as_number().map(|times| Data::repeated(list.children(), times)),
         ("*", _) if left.is_map() || right.is_map() => return Err(&DICT_TIMES),
-        ("+", _) if other.is_list() => Some(Data::container(Shape::List, [left.children(), right.children()].concat())),
+        ("+", _) if other.is_list() => {
+            let mut items = Entries::default();
+            items.add_all(left.children());
+            items.add_all(right.children());
+            Some(Data::container(Shape::List, items.0))
+        }
         ("+", _) if list.is_list() && other.is_map() => return Err(&LIST_PLUS),
         ("|", _) if left.is_map() && right.is_map() => {
             let mut entries = Vec::new();
@@ -37,7 +43,7 @@ pub fn apply(left: &Item, sign: &str, right: &Item) -> Result<Option<Data>, &'st
             Some(Data::container(Shape::Map, overriding(&entries)))
         }
         ("+", Data::String(first)) => {
-            right.as_str().map(|second| Data::String([first, second].concat().as_str().into()))
+            right.as_str().map(|second| Data::String(fill("$1$2", first, second).as_str().into()))
         }
         ("==" | "!=", Data::String(first)) => {
             right.as_str().map(|second| Data::Bool((**first == *second) == (sign == "==")))
@@ -65,7 +71,7 @@ fn arithmetic(left: &Item, sign: &str, right: &Item) -> Option<Data> {
             a.powi(b as i32)
         }
         b"<<" if !float && b >= 0.0 => a * 2f64.powi(b as i32),
-        b">>" if !float && b >= 0.0 => (a / 2f64.powi(b as i32)).floor(),
+
         b"==" => return Some(Data::Bool(a == b)),
         b"!=" => return Some(Data::Bool(a != b)),
         b"<" => return Some(Data::Bool(a < b)),

@@ -40,6 +40,13 @@ PlacementGroup group = PlacementGroups.createPlacementGroup(new PlacementGroupCr
 }
 
 #[test]
+fn python_gives_each_of_many_runs_a_line() {
+    let group = json!({"bundles": [{"CPU": 1}, {"CPU": 2}, {"CPU": 2}, {"CPU": 3}], "strategy": "PACK"});
+    let lines = "(\n    [\n        {\"CPU\": 1},\n        *[{\"CPU\": 2}] * 2,\n        {\"CPU\": 3},\n    ],\n    strategy=\"PACK\",\n)\n";
+    assert!(printed::<PlacementGroupCreationOptions>(&group, Format::Python).ends_with(lines));
+}
+
+#[test]
 fn java_takes_its_strategy_from_a_topology() {
     let group = json!("placement_group([{'CPU': 1}], topology_strategy={'ray.io/node-id': 'SPREAD'})");
     assert!(printed::<PlacementGroupCreationOptions>(&group, Format::Java).contains("PlacementStrategy.SPREAD"));

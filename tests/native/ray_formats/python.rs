@@ -147,6 +147,13 @@ fn refuses_what_is_past_a_limit() {
 }
 
 #[test]
+fn a_long_sum_of_lists_stays_within_the_budget() {
+    let terms: Vec<_> = (1..=20_000).map(|cpus| format!("[{{'CPU': {cpus}}}] * +1")).collect();
+    let expected: Vec<_> = (1..=20_000).map(|cpus| json!({"CPU": cpus})).collect();
+    assert_eq!(bundles(&format!("placement_group({} if 1 + 1 else [])", terms.join(" + "))), json!(expected));
+}
+
+#[test]
 fn train_asks_for_a_bundle_for_each_worker() {
     for (arguments, expected) in [
         ("", json!([{"CPU": 1}])),

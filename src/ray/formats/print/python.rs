@@ -2,12 +2,14 @@ use super::{entries, field, is_set};
 use crate::ray::formats::script::group;
 use crate::ray::formats::script::options::{self, ALL_OPTIONS, BUILT_IN, BUILT_IN_KEYWORDS};
 use crate::report::Value;
+use crate::report::wording::numeral;
 use crate::syntax::json::quote;
 use crate::syntax::python::literal;
 use crate::syntax::words::{fill, fill_into, fill_next, translate};
 
 pub const STRATEGY_CLASS: &str = "PlacementGroupSchedulingStrategy";
 const WIDEST_LINE: usize = 72;
+const MOST_RUNS_IN_A_LINE: usize = 2;
 /// Stand between arguments, and for the dict of resources. A literal has no control character of its own.
 const GAP: char = '\u{1}';
 const DICT: char = '\u{2}';
@@ -22,9 +24,24 @@ pub fn group(group: &Value) -> Option<String> {
 
 fn with_group(imports: &str, group: &Value) -> Option<String> {
     let (mut out, mut arguments) = (imports.to_owned(), Arguments::default());
-    arguments.group(group)?;
+    match field(group, "bundles")? {
+        Value::List(bundles) if bundles.chunk_by(|a, b| a == b).nth(MOST_RUNS_IN_A_LINE).is_some() => {
+            arguments.add("[$1\n    ]", &one_to_a_line(bundles), "")
+        }
+        bundles => arguments.add("$1", &literal(bundles), ""),
+    }
+    arguments.beside_bundles(group)?;
     arguments.call("pg = ray.util.placement_group", &mut out);
     Some(out)
+}
+
+fn one_to_a_line(bundles: &[Value]) -> String {
+    let mut out = String::new();
+    for run in bundles.chunk_by(|a, b| a == b) {
+        let template = if run.len() == 1 { "\n        $1," } else { "\n        *[$1] * $2," };
+        fill_into(&mut out, template, &run.first().map(literal).unwrap_or_default(), &numeral(run.len() as f64));
+    }
+    out
 }
 
 /// `task` stands for the user's own remote function or class.
@@ -99,6 +116,10 @@ impl Arguments {
 
     pub fn group(&mut self, group: &Value) -> Option<()> {
         self.add("$1", &literal(field(group, "bundles")?), "");
+        self.beside_bundles(group)
+    }
+
+    fn beside_bundles(&mut self, group: &Value) -> Option<()> {
         for (name, value) in entries(group) {
             if name != "bundles" && is_set(name, value) {
                 self.field(name, value)?;
