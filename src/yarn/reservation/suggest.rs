@@ -27,7 +27,8 @@ impl Trial<'_> {
     #[inline(never)]
     fn admits(&mut self, change: Change, number: i64) -> bool {
         change(self.job, number);
-        self.budget.spend(self.job.stages.len()) && {
+        // An attempt costs something even if it is refused at once.
+        self.budget.spend_on_changes(4 + self.job.stages.len()) && {
             let attempt = self.plan.attempt(self.job, &self.budget);
             attempt.refusal.is_none() && attempt.dropped.is_empty()
         }

@@ -42,7 +42,7 @@ pub(crate) struct Details<'a> {
 impl Details<'_> {
     #[inline(never)]
     pub fn fill(&mut self, mut template: &str) -> String {
-        let mut out = String::new();
+        let mut out = String::with_capacity(template.len() + 64);
         while let Some((before, rest)) = template.split_once('{') {
             let (kind, after) = rest.split_once('}').unwrap_or_default();
             out.push_str(before);
