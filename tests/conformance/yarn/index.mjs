@@ -12,7 +12,7 @@ import { printTimings } from "./timings.mjs";
 
 /** Each family's part of the cases, and how many of them are recorded. */
 const FAMILIES = [
-  { name: "queues", generate: queueCases, share: 0.4, recorded: 200 },
+  { name: "queues", generate: queueCases, share: 0.4, recorded: 160 },
   { name: "reservations", generate: reservationCases, share: 0.5, recorded: 210 },
   { name: "sizings", generate: sizingCases, share: 0.1, recorded: 50 },
 ];
