@@ -30,7 +30,9 @@ impl Classes {
         let (whole, simple) = (java::trim(text), java::trim(text.last_part(".")));
         let nearest = |list: &'static [&'static str]| list.get(closest(simple, list)?).copied();
         let meant = nearest(self.words).map(|word| ("", word)).or(nearest(self.names).map(|name| (self.package, name)));
-        let is_slip = !text.has(".") || (meant.is_some() && whole.starts_with("org.apache.hadoop."));
+        let is_class_name = text.has(".")
+            && text.is_all(|byte| byte.is_ascii_alphanumeric() || b"._$".contains(&byte) || !byte.is_ascii());
+        let is_slip = !is_class_name || (meant.is_some() && whole.starts_with("org.apache.hadoop."));
         let (effect, fault) = if is_slip {
             (Effect::Rejects, "Hadoop cannot load")
         } else {

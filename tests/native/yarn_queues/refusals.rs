@@ -70,6 +70,7 @@ fn a_slip_in_a_class_is_an_error_and_a_class_of_ones_own_is_not() {
     let mended = mended(&with("resource-calculator=DominantResourceCalculator"), cluster());
     assert!(mended.ends_with("=org.apache.hadoop.yarn.util.resource.DominantResourceCalculator\n"));
     assert_eq!(run(&with("root.a.ordering-policy=FAIR")).only().help, "Did you mean fair?");
+    assert!(!run(&with("resource-calculator=${site.calculator}")).ok);
     assert_eq!(run(&with("root.a.ordering-policy=com.example.FairOrderingPolicy")).only().effect, Effect::Unknown);
 }
 
