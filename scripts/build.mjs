@@ -15,7 +15,7 @@ const { bundlePackage, bundlePage } = await import("./bundle.mjs");
 
 const description = await generate();
 if (!dev) writeRuleReference(description.rules);
-compile({ dev });
+await compile({ dev });
 await bundlePackage(description);
 const firstView = await bundlePage();
 if (!dev) {

@@ -6,7 +6,7 @@ import { output, run, WASM_TARGET } from "./tools.mjs";
 
 export const wasmFile = join(generated, "wasm_bg.wasm");
 
-export function compile({ dev }) {
+export async function compile({ dev }) {
   const profile = dev ? "dev" : "wasm";
   // Built as a cdylib alone, since link-time optimisation is skipped when an rlib is wanted too.
   run("cargo", ["rustc", "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET, "--profile", profile]);
@@ -14,7 +14,7 @@ export function compile({ dev }) {
   const built = join(target_directory, WASM_TARGET, dev ? "debug" : profile, "willitfit.wasm");
   const flags = ["--target", "web", "--experimental-reset-state-function", "--omit-default-module-path"];
   run("wasm-bindgen", [built, ...flags, "--out-dir", generated, "--out-name", "wasm"]);
-  if (!dev) run("wasm-opt", [wasmFile, "-Os", "--strip-debug", "--strip-producers", "-o", wasmFile], { stdout: 2 });
+  if (!dev) (await import("./shrink.mjs")).shrink(wasmFile);
   const base64 = readFileSync(wasmFile).toString("base64");
   writeFileSync(join(generated, "wasm-base64.js"), `export default "${base64}";\n`);
   writeFileSync(join(generated, "wasm-base64.d.ts"), "declare const base64: string;\nexport default base64;\n");

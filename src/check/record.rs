@@ -37,7 +37,11 @@ pub trait Record: Serialize + Sized + 'static {
     /// Checks each item of a list. Override it to read the context once, or to judge the items together.
     #[doc(hidden)]
     fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {
-        list.children().map(|item| Self::check(item, cx).value).collect()
+        let mut records = Vec::with_capacity(list.len());
+        for item in list.children() {
+            records.push(Self::check(item, cx).value);
+        }
+        records
     }
 
     /// Fixes that take a simulation to prove.

@@ -1,6 +1,6 @@
 //! The units that a form may write a number in.
 
-use crate::support::parse_decimal;
+use crate::support::{Scan, parse_decimal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
@@ -57,8 +57,8 @@ impl Unit {
     fn sum_of_terms(self, mut rest: &str) -> Option<f64> {
         let mut sum = 0.0;
         loop {
-            let (amount, after) = split_while(rest, |byte| byte.is_ascii_digit() || byte == b'.');
-            let (suffix, after) = split_while(after.trim_start(), |byte| byte.is_ascii_alphabetic());
+            let (amount, after) = rest.span(|byte| byte.is_ascii_digit() || byte == b'.');
+            let (suffix, after) = after.trim_start().span(|byte| byte.is_ascii_alphabetic());
             sum += parse_decimal(amount)? * self.factor(suffix)?;
             rest = after.trim_start();
             if rest.is_empty() {
@@ -76,7 +76,7 @@ impl Unit {
             return DURATIONS.iter().find(|(names, _)| names.contains(&suffix)).map(|&(_, factor)| factor);
         }
         let (prefix, ending) = suffix.split_at_checked(1)?;
-        let power = "bkmgtp".find(prefix).filter(|&power| power > 0 || ending.is_empty())? as u32;
+        let power = Some("bkmgtp".cut(prefix)?.0.len() as u32).filter(|&power| power > 0 || ending.is_empty())?;
         let base: u64 = match ending {
             "" | "b" if self == Self::Bytes => 1000,
             "" | "b" | "i" | "ib" => 1024,
@@ -84,10 +84,6 @@ impl Unit {
         };
         Some(base.pow(power) as f64 / if self == Self::Megabytes { 1048576.0 } else { 1.0 })
     }
-}
-
-fn split_while(text: &str, belongs: fn(u8) -> bool) -> (&str, &str) {
-    text.split_at_checked(text.bytes().take_while(|&byte| belongs(byte)).count()).unwrap_or_default()
 }
 
 /// Hosts also parse `01/02/2035`, which is ambiguous, and a bare date, which they take to be in UTC.

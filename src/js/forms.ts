@@ -49,6 +49,6 @@ export function validateForm<K extends Kind>(form: HTMLFormElement, kind: K, con
 export function fieldName(path: readonly Segment[]): string {
   const isPlain = (segment: Segment) => typeof segment === "number" || /^[A-Za-z_][\w-]*$/.test(segment);
   return path
-    .map((segment, depth) => (isPlain(segment) ? `${depth > 0 ? "." : ""}${segment}` : `[${JSON.stringify(segment)}]`))
+    .map((segment, depth) => (isPlain(segment) ? `${depth > 0 ? "." : ""}${segment}` : `["${segment}"]`))
     .join("");
 }

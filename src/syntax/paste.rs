@@ -1,6 +1,7 @@
 //! What surrounds a pasted file: a byte-order mark, Markdown fences, and the shell prompts before and after it.
 
 use super::Span;
+use crate::support::Scan;
 
 const LONGEST_LINE: usize = 2000;
 
@@ -44,14 +45,12 @@ fn is_fence(line: &str) -> bool {
 /// `$ command`, or `user@host:~$ command` with or without an `(environment)` before it.
 fn is_prompt(line: &str) -> bool {
     let line = line.trim();
-    let line = line.strip_prefix('(').and_then(|rest| rest.split_once(") ")).map_or(line, |(_, rest)| rest);
-    let mut words = line.split(' ');
-    let first = words.next().unwrap_or_default();
+    let line = line.strip_prefix('(').and_then(|rest| rest.cut(") ")).map_or(line, |(_, rest)| rest);
+    let (first, rest) = line.span(|byte| byte != b' ');
     // Red Hat's prompt has a space in it: `[user@host ~]$`.
-    let bracketed =
-        first.starts_with('[') && words.next().is_some_and(|word| word.ends_with("]$") || word.ends_with("]#"));
-    let names_host = first.len() < 200 && first.contains('@') && !first.contains(['=', '"', '\'', '<', '{']);
-    matches!(first, "$" | "%" | "❯") || (names_host && (bracketed || first.ends_with(['$', '#', '%'])))
+    let last = if first.starts_with('[') { rest.trim_start().span(|byte| byte != b' ').0 } else { first };
+    let names_host = first.has("@") && first.is_all(|byte| !b"=\"'<{".contains(&byte));
+    matches!(first, "$" | "%" | "❯") || (names_host && matches!(last.as_bytes(), [.., b'$' | b'#' | b'%']))
 }
 
 #[test]

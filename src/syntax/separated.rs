@@ -2,25 +2,33 @@
 
 use super::splice::{indentation, line_end, whole_lines};
 use super::{Span, Splice};
+use crate::support::Scan;
 
 /// Removes an entry with the comma after it or, if it is the last, the one before it.
 pub fn remove(text: &str, entry: Span) -> Option<Vec<Splice>> {
+    // A comma on the line before may end a comment. Where comments exist, so do trailing commas, so it can stay.
+    let before = text.get(..entry.start as usize)?;
+    let after_comment = indentation(text, before.len()).is_some() && before.trim_end().last_part("\n").has("#");
+    remove_entry(text, entry, after_comment)
+}
+
+/// As `remove`, for a syntax that has neither comments nor trailing commas.
+pub fn remove_strictly(text: &str, entry: Span) -> Option<Vec<Splice>> {
+    remove_entry(text, entry, false)
+}
+
+fn remove_entry(text: &str, entry: Span, keep_comma_before: bool) -> Option<Vec<Splice>> {
     if entry.is_empty() {
         return None;
     }
     let range = entry.range();
     let span = if let Some(rest) = text.get(range.end..)?.trim_start().strip_prefix(',') {
         let with_comma = Span::new(range.start, text.len() - rest.len());
-        whole_lines(text, with_comma).unwrap_or(Span::new(range.start, text.len() - rest.trim_start_matches(' ').len()))
+        whole_lines(text, with_comma)
+            .unwrap_or(Span::new(range.start, text.len() - rest.span(|byte| byte == b' ').1.len()))
     } else {
-        let before = text.get(..range.start)?.trim_end();
-        // A comma that ends a comment is no separator. Where comments exist, so do trailing commas.
-        let commented = || {
-            before.rsplit('\n').next().is_some_and(|line| line.contains('#'))
-                && text.starts_with(|c| c != '{' && c != '[')
-        };
-        match before.strip_suffix(',') {
-            Some(kept) if indentation(text, range.start).is_none() || !commented() => Span::new(kept.len(), range.end),
+        match text.get(..range.start)?.trim_end().strip_suffix(',') {
+            Some(kept) if !keep_comma_before => Span::new(kept.len(), range.end),
             _ => whole_lines(text, entry).unwrap_or(entry),
         }
     };

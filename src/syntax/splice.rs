@@ -2,6 +2,7 @@
 
 use super::{Node, Span, Tag, Tape};
 use crate::report::{Action, Edit, Segment, Value};
+use crate::support::Scan;
 
 /// Puts `text` in the place of `span`.
 #[derive(Clone, Debug, PartialEq)]
@@ -124,14 +125,15 @@ fn in_place(node: Node, rest: &[Segment], action: &Action) -> Option<Vec<Splice>
 /// Moves an item by passing the entries' texts along, which leaves what is between them alone.
 pub fn rotate(item: Node, to: usize) -> Option<Vec<Splice>> {
     let from = item.position()?;
-    let moved: Vec<Node> = item.parent()?.children().take(from.max(to) + 1).skip(from.min(to)).collect();
-    let shift = if from < to { 1 } else { moved.len() - 1 };
-    let mut splices = Vec::new();
-    for (place, arrival) in moved.iter().zip(moved.iter().cycle().skip(shift)) {
-        if place.site().entry.is_empty() || place.is_shared() {
-            return None;
+    let (mut entries, mut splices) = (Vec::new(), Vec::new());
+    for (index, sibling) in item.parent()?.children().enumerate() {
+        if (from.min(to)..=from.max(to)).contains(&index) {
+            entries.push(Some(sibling.site().entry).filter(|entry| !entry.is_empty() && !sibling.is_shared())?);
         }
-        splices.push(Splice::new(place.site().entry, arrival.site().entry.of(item.body())));
+    }
+    let shift = if from < to { 1 } else { entries.len().checked_sub(1)? };
+    for (index, &place) in entries.iter().enumerate() {
+        splices.push(Splice::new(place, entries.get((index + shift) % entries.len())?.of(item.body())));
     }
     Some(splices)
 }
@@ -139,13 +141,13 @@ pub fn rotate(item: Node, to: usize) -> Option<Vec<Splice>> {
 /// The blanks before `offset`, if nothing else precedes it on its line.
 pub fn indentation(text: &str, offset: usize) -> Option<&str> {
     let before = text.get(..offset)?;
-    let line = before.trim_end_matches([' ', '\t']);
-    before.get(line.len()..).filter(|_| line.is_empty() || line.ends_with(['\n', '\r']))
+    let line = before.span_back(|byte| byte == b' ' || byte == b'\t').0;
+    before.get(line.len()..).filter(|_| matches!(line.as_bytes(), [] | [.., b'\n' | b'\r']))
 }
 
 /// The line end that the text uses.
 pub fn line_end(text: &str) -> &'static str {
-    match text.split_once('\n') {
+    match text.cut("\n") {
         Some((first, _)) if first.ends_with('\r') => "\r\n",
         _ => "\n",
     }
@@ -155,7 +157,7 @@ pub fn line_end(text: &str) -> &'static str {
 pub fn whole_lines(text: &str, span: Span) -> Option<Span> {
     let range = span.range();
     let start = range.start - indentation(text, range.start)?.len();
-    let after = text.get(range.end..)?.trim_start_matches([' ', '\t', '\r']);
+    let after = text.get(range.end..)?.span(|byte| matches!(byte, b' ' | b'\t' | b'\r')).1;
     let rest = if after.is_empty() { after } else { after.strip_prefix('\n')? };
     Some(Span::new(start, text.len() - rest.len()))
 }

@@ -4,7 +4,7 @@ use super::boundary::with_arguments;
 use super::{Answer, FORM, kind_at, report};
 use crate::call::Call;
 use crate::report::{Action, Problem, Segment, Severity, Value};
-use crate::support::sort_by;
+use crate::support::{Scan, sort_by};
 use crate::syntax::Builder;
 use crate::syntax::limits::MAX_DEPTH;
 use std::cmp::Ordering;
@@ -81,19 +81,13 @@ fn fields_of(form: &HtmlFormElement) -> Vec<Field> {
 fn path_of(mut name: &str) -> Option<Vec<Segment>> {
     let mut path = Vec::new();
     while !name.is_empty() && path.len() < MAX_DEPTH {
-        let rest;
-        if let Some(quoted) = name.strip_prefix("[\"") {
-            let key;
-            (key, rest) = quoted.split_once("\"]")?;
-            path.push(Segment::Key(key.replace("\\\"", "\"").replace("\\\\", "\\")));
-        } else {
-            let word;
-            (word, rest) = match name.strip_prefix('[') {
-                Some(bracketed) => bracketed.split_once(']')?,
-                None => name.split_at_checked(name.find(['.', '[']).unwrap_or(name.len()))?,
-            };
-            path.push(word.parse().map_or_else(|_| word.into(), Segment::Index));
-        }
+        let quoted = name.strip_prefix("[\"");
+        let (word, rest) = match (quoted, name.strip_prefix('[')) {
+            (Some(quoted), _) => quoted.cut("\"]")?,
+            (_, Some(bracketed)) => bracketed.cut("]")?,
+            _ => name.span(|byte| byte != b'.' && byte != b'['),
+        };
+        path.push(word.parse().ok().filter(|_| quoted.is_none()).map_or_else(|| word.into(), Segment::Index));
         name = rest.strip_prefix('.').unwrap_or(rest);
     }
     (name.is_empty() && !path.is_empty()).then_some(path)

@@ -89,9 +89,9 @@ impl ReservationRequest {
         fault: &mut dyn FnMut(&mut Checker, &'static str, Problem),
     ) -> Option<Self> {
         let [capability, count, concurrency, duration] = cx.fields(node, &SHAPE)?;
-        let capability = cx
-            .required(node, capability, "capability")
-            .and_then(|field| Resource::from_node(field, cx).inspect(|resource| resource.warn_if_negative(field, cx)));
+        let capability = cx.required(node, capability, "capability").and_then(|field| {
+            Resource::from_node_inline(field, cx).inspect(|resource| resource.warn_if_negative(field, cx))
+        });
         let count = cx.required(node, count, "numContainers").and_then(|field| cx.int(field));
         let concurrency = present(concurrency).map_or(Some(default_concurrency()), |field| cx.int(field));
         let duration = present(duration).map_or(Some(default_duration()), |field| cx.long(field, Unit::Milliseconds));

@@ -63,8 +63,14 @@ impl Resource {
     }
 
     /// Reads a resource, and leaves the judging of its amounts to the record that holds it.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn from_node(node: Node, cx: &mut Checker) -> Option<Self> {
+        Self::from_node_inline(node, cx)
+    }
+
+    /// For the rows of a long list, where a call for each would show.
+    #[inline(always)]
+    pub(super) fn from_node_inline(node: Node, cx: &mut Checker) -> Option<Self> {
         let mut fields = [None; 2];
         let others =
             if cx.gather(node, NAMES, &mut fields)? { read_others(node, &mut fields, cx) } else { Some(Vec::new()) };

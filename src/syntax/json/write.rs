@@ -23,7 +23,7 @@ impl Dialect for Json {
                 Some(next) => separated::insert_before(text, next.site().entry, &inline(value)),
                 None => append(list, &inline(value)),
             },
-            Step::Remove(node) => separated::remove(text, node.parent().map(|_| site.entry)?)?,
+            Step::Remove(node) => separated::remove_strictly(text, node.parent().map(|_| site.entry)?)?,
             Step::Rename(_, key) if !site.key.is_empty() => vec![Splice::new(site.key, quote(key))],
             Step::Rename(..) => return None,
             Step::Move(item, to) => rotate(item, to)?,
