@@ -42,6 +42,7 @@ pub const NOT_A_COUNT: Notice =
     notice(&COUNT, Rejects, "$1 must be a whole number, and at least $2.", "Write such a number.");
 
 pub const TRAINER_RESOURCES: Notice = notice(&TRAIN, Rejects, "Train no longer takes $1.", REMOVE);
+pub const TPU_NEEDS: Notice = notice(&TRAIN, Rejects, "$1 needs $2.", "Change one or the other.");
 pub const DEVICE_WITHOUT_FLAG: Notice = notice(
     &TRAIN,
     Rejects,

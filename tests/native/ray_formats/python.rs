@@ -164,6 +164,8 @@ fn train_asks_for_a_bundle_for_each_worker() {
     ] {
         assert_eq!(bundles(&format!("ScalingConfig({arguments})")), expected, "{arguments}");
     }
+    let message = "use_tpu needs a topology and an accelerator_type for more than one worker.";
+    assert_complaint("placement-group", "ScalingConfig(num_workers=2, use_tpu=True)", message, "use_tpu");
     let message = "resources_per_worker asks for GPU, and Train allows that only with use_gpu=True.";
     assert_complaint("placement-group", "ScalingConfig(resources_per_worker={'GPU': 1})", message, "'GPU'");
 }

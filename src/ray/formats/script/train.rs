@@ -22,6 +22,9 @@ pub fn make(call: &Item, draft: &mut Draft) {
     if workers == 0.0 {
         draft.refuse(&notices::NO_RESOURCES, call.span(), "", "");
     }
+    if config.is_true("use_tpu") {
+        check_tpu(&config, fewest.is_some() || workers > 1.0, draft);
+    }
     draft.fields.put("bundles", &copies(&bundle, workers, given.unwrap_or(call).span()));
     draft.fields.put_some("strategy", config.get("placement_strategy"));
     if let Some(selector) = draft.get(&config, "label_selector") {
@@ -31,6 +34,20 @@ pub fn make(call: &Item, draft: &mut Draft) {
         draft.fields.put("bundleLabelSelector", &selectors);
     }
     draft.form = Form::Train;
+}
+
+fn check_tpu(config: &Item, has_several_workers: bool, draft: &mut Draft) {
+    let lacks_tpu = |given: &Item| given.get("TPU").is_none_or(|tpus| tpus.truth() == Some(false));
+    let needed = if config.is_true("use_gpu") {
+        "use_gpu to be off"
+    } else if config.get("resources_per_worker").is_some_and(lacks_tpu) {
+        "TPU in resources_per_worker"
+    } else if has_several_workers && !(config.has("topology") && config.has("accelerator_type")) {
+        "a topology and an accelerator_type for more than one worker"
+    } else {
+        return;
+    };
+    draft.report(&notices::TPU_NEEDS, config.get("use_tpu"), needed);
 }
 
 fn worker_bundle(config: &Item, draft: &mut Draft) -> Item {
@@ -49,7 +66,8 @@ fn worker_bundle(config: &Item, draft: &mut Draft) -> Item {
     if given.is_none() && bundle.0.is_empty() {
         bundle.put_number("CPU", 1.0, config.span());
     }
-    draft.ask_for_accelerator(&mut bundle, config.get("accelerator_type"));
+    let is_default_tpu = given.is_none() && config.is_true("use_tpu");
+    draft.ask_for_accelerator(&mut bundle, config.get("accelerator_type").filter(|_| !is_default_tpu));
     match given {
         Some(given) if given.is_map() => bundle.at(given.site()),
         Some(other) => other.clone(),
