@@ -21,7 +21,7 @@ pub fn non_finite(text: &str) -> Option<f64> {
     is_among(text, "inf -inf Infinity -Infinity").then_some(size).or(is_among(text, "nan NaN").then_some(f64::NAN))
 }
 
-fn in_radix(digits: &str, radix: u32) -> Option<f64> {
+pub fn in_radix(digits: &str, radix: u32) -> Option<f64> {
     digits.chars().try_fold(0.0, |sum, digit| Some(sum * f64::from(radix) + f64::from(digit.to_digit(radix)?)))
 }
 

@@ -12,7 +12,7 @@ mod tokens;
 mod write;
 
 pub use evaluate::Evaluator;
-pub use literals::number;
+pub use literals::{in_radix, number};
 pub use names::{Meaning, Script};
 pub use tokens::{Fault, Kind, Stretch, Tokens};
 pub use write::{Python, append, literal, replace, rewrite_arguments};

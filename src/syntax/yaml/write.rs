@@ -22,11 +22,10 @@ impl Dialect for Yaml {
         match step {
             Step::Set(..) if site.entry.is_empty() => None,
             // The value moves up to the line of its key.
-            Step::Set(..) if starts_below && !site.key.is_empty() && site.key.end <= site.value.start => replace(
-                Span { start: site.key.end, end: site.value.end.max(site.key.end + 1) },
-                fill(": $1", &written, ""),
-            ),
-            Step::Set(..) => replace(site.value, written),
+            Step::Set(..) if starts_below && !site.key.is_empty() && site.key.end <= site.value.start => {
+                replace(Span { start: site.key.end, end: site.value.end }, fill(": $1", &written, ""))
+            }
+            Step::Set(..) => replace(site.value, fill(if site.value.is_empty() { " $1" } else { "$1" }, &written, "")),
             Step::Add(_, key, _) => append(node, "", &fill("$1: $2", &plain(key), &written)),
             Step::Insert(_, index, _) => match node.children().nth(index).map(|next| next.site().entry) {
                 Some(next) if site.style == FLOW => Some(separated::insert_before(text, next, &written)),

@@ -26,18 +26,27 @@ fn warns_of_a_repeated_key() {
 fn says_where_it_cannot_be_read() {
     let text = "bundles:\n- CPU: 1\n GPU: 1\n";
     let report = group(text);
-    assert!(report.only().message.starts_with("This cannot be read as YAML: "));
+    assert_eq!(report.only().message, "This YAML line is not indented like the entries before it.");
     assert_eq!(underlined(text, report.only()), "GPU: 1");
 }
 
 #[test]
 fn names_a_no_break_space() {
     for text in ["name:\u{a0}a\nbundles: []", "bundles:\n\u{a0}\u{a0}- CPU: 1"] {
-        assert_eq!(
-            complaint("placement-group", text),
-            ("YAML does not take a no-break space.".into(), "\u{a0}".into())
-        );
+        let (message, marked) = complaint("placement-group", text);
+        assert_eq!((&*message, marked.chars().next()), ("YAML does not take a no-break space.", Some('\u{a0}')));
     }
+}
+
+#[test]
+fn refuses_by_name_what_it_does_not_read() {
+    let message = "Tags, directives, templates and keys other than plain text are not read in YAML.";
+    for (text, marked) in
+        [("name: !!str 1", "!!str 1"), ("name: {{ .Values.name }}", "{ .Values.name }}"), ("name: a\n? b\n: c", "? b")]
+    {
+        assert_eq!(complaint("placement-group", text), (message.into(), marked.into()));
+    }
+    assert_eq!(complaint("placement-group", "bundles:\n\t- CPU: 1").0, "YAML does not take a tab in the indentation.");
 }
 
 #[test]
