@@ -80,10 +80,17 @@ impl Checker<'_> {
     /// A field that must be there.
     #[inline(always)]
     pub fn required<'n>(&mut self, map: Node, field: Option<Node<'n>>, name: &str) -> Option<Node<'n>> {
-        if present(field).is_none() {
+        let field = present(field);
+        if field.is_none() {
             self.missing(map, name);
         }
-        present(field)
+        field
+    }
+
+    #[inline(always)]
+    pub fn required_int(&mut self, map: Node, field: Option<Node>, name: &str) -> Option<i32> {
+        let field = self.required(map, field, name)?;
+        self.int(field)
     }
 
     /// True for a plain value in form mode.
@@ -120,12 +127,14 @@ impl Checker<'_> {
     }
 
     #[cold]
+    #[inline(never)]
     fn missing(&mut self, map: Node, name: &str) {
         let help = if self.is_form(map) { "Fill it in." } else { "Add it; it has no default." };
         self.report_field(map, name, MISSING.problem(Effect::Rejects, format!("{name} is missing."), help));
     }
 
     #[cold]
+    #[inline(never)]
     fn reject_others<'n>(
         &mut self,
         map: Node<'n>,

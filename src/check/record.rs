@@ -37,10 +37,8 @@ pub trait Record: Serialize + Sized + 'static {
     /// Checks each item of a list. Override it to read the context once, or to judge the items together.
     #[doc(hidden)]
     fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {
-        let mut records = Vec::with_capacity(list.len());
-        for item in list.children() {
-            records.push(Self::check(item, cx).value);
-        }
+        let (mut items, mut records) = (list.children(), Vec::new());
+        records.resize_with(list.len(), || Self::check(items.next()?, cx).value);
         records
     }
 

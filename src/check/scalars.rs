@@ -41,7 +41,10 @@ impl Checker<'_> {
     /// Any number, NaN and the infinities included. A form may write it in `unit`.
     #[inline(always)]
     pub fn number(&mut self, node: Node, unit: Unit) -> Option<f64> {
-        node.as_number().or_else(|| self.number_from_string(node, unit))
+        match node.as_number() {
+            None => self.number_from_string(node, unit),
+            number => number,
+        }
     }
 
     /// A whole number that fits a Java long.
@@ -98,6 +101,7 @@ impl Checker<'_> {
 
     /// Reports that a node is not what is `wanted` (`a number`), or that its value is only known at run time.
     #[cold]
+    #[inline(never)]
     pub fn wrong_type(&mut self, node: Node, wanted: &str) {
         self.report(node, mismatch(node, wanted));
     }
@@ -108,6 +112,7 @@ impl Checker<'_> {
     }
 
     #[cold]
+    #[inline(never)]
     fn number_from_string(&mut self, node: Node, unit: Unit) -> Option<f64> {
         let Some(text) = node.as_str() else { return self.refuse(node, "a number") };
         let problem = match self.mode {
@@ -130,6 +135,7 @@ impl Checker<'_> {
     }
 
     #[cold]
+    #[inline(never)]
     fn whole(&mut self, node: Node, unit: Unit, (least, most): (f64, f64)) -> Option<i64> {
         let number = self.number(node, unit)?;
         let in_range = (least..=most).contains(&number);

@@ -88,14 +88,22 @@ impl ReservationRequest {
         cx: &mut Checker,
         fault: &mut dyn FnMut(&mut Checker, &'static str, Problem),
     ) -> Option<Self> {
+        // Plain matches, since closures are not inlined when compiling for size and this runs for every row.
         let [capability, count, concurrency, duration] = cx.fields(node, &SHAPE)?;
-        let capability = cx.required(node, capability, "capability").and_then(|field| {
-            Resource::from_node_inline(field, cx).inspect(|resource| resource.warn_if_negative(field, cx))
-        });
-        let count = cx.required(node, count, "numContainers").and_then(|field| cx.int(field));
-        let concurrency = present(concurrency).map_or(Some(default_concurrency()), |field| cx.int(field));
-        let duration = present(duration).map_or(Some(default_duration()), |field| cx.long(field, Unit::Milliseconds));
-        check_counts(node, count, concurrency, &mut |field, problem| fault(cx, field, problem));
+        let capability = match cx.required(node, capability, "capability") {
+            Some(field) => Resource::non_negative(field, cx),
+            None => None,
+        };
+        let count = cx.required_int(node, count, "numContainers");
+        let concurrency = match present(concurrency) {
+            Some(field) => cx.int(field),
+            None => Some(default_concurrency()),
+        };
+        let duration = match present(duration) {
+            Some(field) => cx.long(field, Unit::Milliseconds),
+            None => Some(default_duration()),
+        };
+        check_counts(node, count, concurrency, |field, problem| fault(cx, field, problem));
         Some(Self { capability: capability?, num_containers: count?, concurrency: concurrency?, duration: duration? })
     }
 }
@@ -105,25 +113,32 @@ fn check_counts(
     node: Node,
     count: Option<i32>,
     concurrency: Option<i32>,
-    fault: &mut dyn FnMut(&'static str, Problem),
+    mut fault: impl FnMut(&'static str, Problem),
 ) {
     if let Some(count @ ..=0) = count {
-        let message = format!("This stage asks for {count} containers, and the planner needs at least 1.");
-        fault("numContainers", COUNT.problem(Effect::Rejects, message, "Raise numContainers, or remove the stage."));
+        fault("numContainers", no_containers(count));
     }
     match (count, concurrency) {
-        (_, Some(gang @ ..=0)) => {
-            let message =
-                format!("A concurrency of {gang} makes gangs with no container; the planner needs at least 1.");
-            let problem = COUNT.problem(Effect::Rejects, message, "Use 1 if the containers need not start together.");
-            fault("concurrency", problem.fix(node.put("concurrency", 1).offered("Set concurrency to 1")));
-        }
+        (_, Some(gang @ ..=0)) => fault("concurrency", empty_gangs(node, gang)),
         (Some(count @ 1..), Some(gang)) if count % gang != 0 => fault("concurrency", uneven_gangs(node, count, gang)),
         _ => {}
     }
 }
 
-#[cold]
+#[inline(never)]
+fn no_containers(count: i32) -> Problem {
+    let message = format!("This stage asks for {count} containers, and the planner needs at least 1.");
+    COUNT.problem(Effect::Rejects, message, "Raise numContainers, or remove the stage.")
+}
+
+#[inline(never)]
+fn empty_gangs(node: Node, gang: i32) -> Problem {
+    let message = format!("A concurrency of {gang} makes gangs with no container; the planner needs at least 1.");
+    let problem = COUNT.problem(Effect::Rejects, message, "Use 1 if the containers need not start together.");
+    problem.fix(node.put("concurrency", 1).offered("Set concurrency to 1"))
+}
+
+#[inline(never)]
 fn uneven_gangs(node: Node, count: i32, gang: i32) -> Problem {
     let message = format!("{count} containers do not divide into gangs of {gang}.");
     let fix = match (count / gang + 1).checked_mul(gang).filter(|_| gang < count) {
@@ -139,6 +154,7 @@ impl Record for ReservationRequest {
     type Context = NoContext;
     type Outcome = ();
 
+    #[inline(always)]
     fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
         let request = Self::from_node(node, cx, &mut |cx, field, problem| cx.report_field(node, field, problem));
         if let Some(Self { duration: duration @ (..=-2 | 0), .. }) = request {
@@ -158,6 +174,7 @@ impl Ordered for ReservationRequest {
         [self.num_containers.into(), self.concurrency.into(), memory, v_cores]
     }
 
+    #[inline(always)]
     fn has_tie_break(&self) -> bool {
         self.capability.has_tie_break()
     }

@@ -68,15 +68,25 @@ impl Resource {
         Self::from_node_inline(node, cx)
     }
 
-    /// For the rows of a long list, where a call for each would show.
+    /// Reads a resource, and warns of each amount below 0. Inlined for the rows of a long list.
     #[inline(always)]
-    pub(super) fn from_node_inline(node: Node, cx: &mut Checker) -> Option<Self> {
+    pub(super) fn non_negative(node: Node, cx: &mut Checker) -> Option<Self> {
+        let resource = Self::from_node_inline(node, cx)?;
+        resource.warn_if_negative(node, cx);
+        Some(resource)
+    }
+
+    #[inline(always)]
+    fn from_node_inline(node: Node, cx: &mut Checker) -> Option<Self> {
         let mut fields = [None; 2];
         let others =
             if cx.gather(node, NAMES, &mut fields)? { read_others(node, &mut fields, cx) } else { Some(Vec::new()) };
         let [memory, v_cores] = fields;
-        let memory = cx.required(node, memory, "memory").and_then(|memory| cx.long(memory, Unit::Megabytes));
-        let v_cores = cx.required(node, v_cores, "vCores").and_then(|v_cores| cx.int(v_cores));
+        let memory = match cx.required(node, memory, "memory") {
+            Some(memory) => cx.long(memory, Unit::Megabytes),
+            None => None,
+        };
+        let v_cores = cx.required_int(node, v_cores, "vCores");
         Some(Self { memory: memory?, v_cores: v_cores?, others: others? })
     }
 
@@ -88,6 +98,7 @@ impl Resource {
         }
     }
 
+    #[inline(never)]
     fn warn_of_each_negative(&self, node: Node, cx: &mut Checker) {
         for entry in node.children() {
             let amount = match entry.key() {
@@ -104,7 +115,7 @@ impl Resource {
 }
 
 /// Any other key is a resource type, unless it is a slip for one of the two that every resource has.
-#[cold]
+#[inline(never)]
 fn read_others<'n>(node: Node<'n>, fields: &mut [Option<Node<'n>>; 2], cx: &mut Checker) -> Option<Vec<(String, i64)>> {
     let (mut others, mut readable) = (Vec::new(), true);
     for entry in node.children() {
@@ -148,6 +159,7 @@ impl Ordered for Resource {
         [self.memory, self.v_cores.into(), 0, 0]
     }
 
+    #[inline(always)]
     fn has_tie_break(&self) -> bool {
         !self.others.is_empty()
     }

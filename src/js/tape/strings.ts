@@ -11,37 +11,37 @@ export class PastLimit {
   constructor(readonly limit: Limit) {}
 }
 
+/** The keys of a map, in order, and their ids. */
+interface Shape {
+  names: string[];
+  ids: number[];
+}
+
 export class Strings {
-  /** String 0 is a key, since it is the first guess at one. */
-  private readonly all = [""];
-  private length = 1;
+  private readonly all: string[] = [];
+  private length = 0;
   private readonly ids = new Map<string, number>();
-  /** For each key, the key that last came after it. Rows repeat, so this guess saves most look-ups. */
-  private readonly successors = [0];
-  private previous = 0;
+  private readonly shapes: Shape[] = [];
 
   add(text: string): number {
     this.length += text.length + 1;
     // The input and each part of the context may be a text at the limit.
     if (text.length > MAX_TEXT_BYTES || this.length > 4 * MAX_TEXT_BYTES) throw new PastLimit(Limit.Text);
-    this.successors.push(0);
     return this.all.push(text) - 1;
   }
 
   key(name: string): number {
-    const guess = this.successors[this.previous] as number;
-    this.previous = this.all[guess] === name ? guess : this.lookUp(name);
-    return this.previous;
-  }
-
-  private lookUp(name: string): number {
     let id = this.ids.get(name);
     if (id === undefined) {
       id = this.add(name);
       this.ids.set(name, id);
     }
-    this.successors[this.previous] = id;
     return id;
+  }
+
+  shapeAt(depth: number): Shape {
+    while (this.shapes.length <= depth) this.shapes.push({ names: [], ids: [] });
+    return this.shapes[depth] as Shape;
   }
 
   /** A separator follows each string, so that no two halves of a surrogate pair meet. */

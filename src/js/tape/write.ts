@@ -90,18 +90,30 @@ class Writer {
   map(map: object, key: number, parent: number, depth: number, self: number): number {
     if (ArrayBuffer.isView(map)) return this.keyless(map, key, parent, self);
     if (self === this.room) this.grow();
-    const { strings } = this;
+    // Rows repeat, so the keys of the last map at this depth are the guess at this one's.
+    const { names, ids } = this.strings.shapeAt(depth);
+    const link = (self << TAG_BITS) | Tag.Number;
+    let { words, numbers, room } = this;
     let at = self + 1;
     let size = 0;
     for (const name in map) {
       const value = (map as Record<string, unknown>)[name];
-      if (typeof value === "number") at = this.number(value, strings.key(name), self, at);
-      else if (value === undefined) continue;
-      else at = this.value(value, strings.key(name), self, depth + 1, at);
-      size++;
+      if (value === undefined) continue;
+      if (size === names.length || names[size] !== name) {
+        ids[size] = this.strings.key(name);
+        names[size] = name;
+      }
+      const id = ids[size++] as number;
+      if (typeof value === "number" && at < room) {
+        numbers[2 * at] = value;
+        words[4 * at + 2] = id;
+        words[4 * at++ + 3] = link;
+      } else {
+        at = this.value(value, id, self, depth + 1, at);
+        ({ words, numbers, room } = this);
+      }
     }
     if (size === 0) return this.keyless(map, key, parent, self);
-    const { words } = this;
     words[4 * self] = at;
     words[4 * self + 1] = size;
     words[4 * self + 2] = key;
