@@ -1,7 +1,6 @@
 //! Lists of words and templates as plain strings, which take far less of the wasm than arrays and `format!`.
 
 /// True when `word` is one of `words`, which are separated by spaces.
-#[inline(never)]
 pub fn is_among(word: &str, words: &str) -> bool {
     position(word, words).is_some()
 }
@@ -21,19 +20,16 @@ fn position(word: &str, words: &str) -> Option<usize> {
     None
 }
 
-#[inline(never)]
 pub fn nth_word(words: &str, index: usize) -> Option<&str> {
     words.split(' ').nth(index)
 }
 
 /// The word of `to` that is in the place of `word` in `from`.
-#[inline(never)]
 pub fn translate(word: &str, from: &str, to: &'static str) -> Option<&'static str> {
     nth_word(to, position(word, from)?)
 }
 
 /// Adds `template` to `out`, with `first` in the place of `$1` and `second` in that of `$2`.
-#[inline(never)]
 pub fn fill_into(out: &mut String, template: &str, first: &str, second: &str) {
     let mut letters = template.chars();
     while let Some(letter) = letters.next() {
@@ -45,7 +41,6 @@ pub fn fill_into(out: &mut String, template: &str, first: &str, second: &str) {
 }
 
 /// As `fill_into`, in a new string.
-#[inline(never)]
 pub fn fill(template: &str, first: &str, second: &str) -> String {
     let mut out = String::new();
     fill_into(&mut out, template, first, second);
@@ -53,7 +48,6 @@ pub fn fill(template: &str, first: &str, second: &str) -> String {
 }
 
 /// As `fill_into`, after `separator` unless `out` is empty.
-#[inline(never)]
 pub fn fill_next(out: &mut String, separator: &str, template: &str, first: &str, second: &str) {
     if !out.is_empty() {
         out.push_str(separator);
@@ -62,12 +56,10 @@ pub fn fill_next(out: &mut String, separator: &str, template: &str, first: &str,
 }
 
 /// What follows the first `marker` in `text`.
-#[inline(never)]
 pub fn after<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
     Some(text.split_once(marker)?.1)
 }
 
-#[inline(never)]
 pub fn mentions(text: &str, marker: &str) -> bool {
     after(text, marker).is_some()
 }

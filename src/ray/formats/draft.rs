@@ -6,7 +6,7 @@ use crate::report::wording::named;
 use crate::report::{Effect, Fix};
 use crate::support::closest;
 use crate::syntax::tree::{Data, Entries, Item};
-use crate::syntax::words::fill;
+use crate::syntax::words::{fill, nth_word};
 use crate::syntax::{Reading, Site, Span, Splice};
 
 /// The share of an accelerator's marker resource that Ray asks for.
@@ -34,7 +34,6 @@ impl<'r, 't> Draft<'r, 't> {
     }
 
     /// The record, as made from `source`.
-    #[inline(never)]
     pub fn finish(&mut self, source: &Item) -> Option<Item> {
         let site = Site { value: source.span(), style: source.site().style, ..Site::default() };
         let record = std::mem::take(&mut self.fields).at(site);
@@ -42,14 +41,12 @@ impl<'r, 't> Draft<'r, 't> {
     }
 
     /// `made`, or the unknown value that it hangs on, or `None` after a refusal.
-    #[inline(never)]
     pub fn settle(&mut self, made: Item) -> Option<Item> {
         let made = self.unknown.take().unwrap_or(made);
         (!std::mem::take(&mut self.refused)).then_some(made)
     }
 
     /// A value, unless it is only known at run time.
-    #[inline(never)]
     pub fn known<'a>(&mut self, value: Option<&'a Item>) -> Option<&'a Item> {
         let value = value?;
         if !value.is_unknown() {
@@ -62,13 +59,11 @@ impl<'r, 't> Draft<'r, 't> {
     }
 
     /// As `known`, for what is under a chain of keys.
-    #[inline(never)]
     pub fn get<'a>(&mut self, map: &'a Item, keys: &str) -> Option<&'a Item> {
         self.known(map.dig(keys))
     }
 
     /// The whole number under a chain of keys, which must be at least `least`.
-    #[inline(never)]
     pub fn count(&mut self, map: &Item, keys: &str, least: u8, default: f64) -> f64 {
         let Some(value) = self.get(map, keys) else { return default };
         match value.as_decimal() {
@@ -91,7 +86,6 @@ impl<'r, 't> Draft<'r, 't> {
     }
 
     /// Reports a problem that leaves no record to check.
-    #[inline(never)]
     pub fn refuse(&mut self, notice: &Notice, span: Span, first: &str, second: &str) {
         if self.unknown.is_none() && !std::mem::replace(&mut self.refused, true) {
             self.place(notice, span, (first, second), None);
@@ -99,7 +93,6 @@ impl<'r, 't> Draft<'r, 't> {
     }
 
     /// Reports an entry, if it is there. The notice's `$1` is its key, and `$2` is `detail`.
-    #[inline(never)]
     pub fn report(&mut self, notice: &Notice, entry: Option<&Item>, detail: &str) {
         if let Some(entry) = entry {
             self.place(notice, entry.key_span(), (entry.key(), detail), None);
@@ -107,7 +100,6 @@ impl<'r, 't> Draft<'r, 't> {
     }
 
     /// Warns that a setting, if it is given, takes no part in the verdict.
-    #[inline(never)]
     pub fn leave_out(&mut self, map: &Item, keys: &str) {
         self.report(&notices::LEFT_OUT, map.dig(keys).filter(|setting| !setting.is_unknown()), "");
     }
@@ -120,7 +112,10 @@ impl<'r, 't> Draft<'r, 't> {
         notice: &Notice,
         known: &'static str,
     ) -> Option<&'static str> {
-        let (names, key): (Vec<_>, _) = (known.split(' ').collect(), entry.site().key);
+        let (mut names, key) = (Vec::new(), entry.site().key);
+        while let Some(name) = nth_word(known, names.len()) {
+            names.push(name);
+        }
         let meant = closest(entry.key(), &names).and_then(|index| names.get(index).copied());
         let meant = meant.filter(|meant| call.children().len() < MOST_KEYWORDS && call.entry(meant).is_none());
         let (mut help, mut fix) = ("Remove it.", None);
@@ -135,7 +130,6 @@ impl<'r, 't> Draft<'r, 't> {
         meant
     }
 
-    #[inline(never)]
     fn place(&mut self, notice: &Notice, span: Span, (first, second): (&str, &str), fix: Option<Fix>) {
         if !self.quiet {
             self.reading.report(span, Vec::new(), notice.problem(first, second).fix(fix));
@@ -144,19 +138,16 @@ impl<'r, 't> Draft<'r, 't> {
 }
 
 /// A list of `items`, so many times over, that follows from what is written at `span`.
-#[inline(never)]
 pub fn repeated(items: &[Item], times: f64, span: Span) -> Item {
     Data::repeated(items, times).derived(span)
 }
 
 /// A list of one item, so many times over.
-#[inline(never)]
 pub fn copies(item: &Item, times: f64, span: Span) -> Item {
     repeated(std::slice::from_ref(item), times, span)
 }
 
 /// The entries of a map, without those that are 0.
-#[inline(never)]
 pub fn without_zeros(entries: &[Item]) -> Entries {
     let mut kept = Entries::default();
     for entry in entries {

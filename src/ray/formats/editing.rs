@@ -66,7 +66,6 @@ impl Dialect for Editing {
 }
 
 impl Editing {
-    #[inline(never)]
     fn in_syntax(&self, step: Step) -> Splices {
         match self.syntax {
             Syntax::Python => Python(literal).splices(step),
@@ -99,12 +98,10 @@ impl Editing {
 }
 
 /// Puts `added` in the place of the arguments with the keywords `dropped`, in the call that a node was made from.
-#[inline(never)]
 fn rewrite(node: Node, dropped: &str, added: &Arguments) -> Splices {
     python::rewrite_arguments(node.body(), node.site().value, dropped, &|gap| added.joined(gap))
 }
 
-#[inline(never)]
 fn append(node: Node, added: &Arguments) -> Splices {
     python::append(node.body(), node.site().value, &added.joined(", "))
 }

@@ -7,7 +7,7 @@ use crate::support::{Interner, parse_decimal};
 use crate::syntax::limits::MAX_ITEMS;
 use crate::syntax::python::Evaluator;
 use crate::syntax::tree::{Entries, Item};
-use crate::syntax::words::{after, fill, mentions};
+use crate::syntax::words::{after, mentions};
 use crate::syntax::{Site, Span};
 
 /// What marks a line, what its dicts come after, and the kind of request that they are.
@@ -34,7 +34,6 @@ pub fn span_of(part: &str, text: &str) -> Span {
 }
 
 /// What is left after the leading bytes that are `wanted`.
-#[inline(never)]
 pub fn skip<'a>(text: &'a str, wanted: &dyn Fn(u8) -> bool) -> &'a str {
     text.get(text.bytes().position(|byte| !wanted(byte)).unwrap_or(text.len())..).unwrap_or(text)
 }
@@ -50,8 +49,11 @@ pub fn find(text: &str, requests: &mut Vec<Request>) {
         }
         runs.at = start;
         let mut add = |span: Span| {
-            let key = fill("$1$2", span.of(text), strategy.as_ref().and_then(Item::as_str).unwrap_or_default());
-            if seen.len() == seen.intern(&key) {
+            let with_strategy = strategy.as_ref().map_or(span, |name| Span {
+                start: span.start.min(name.span().start),
+                end: span.end.max(name.span().end),
+            });
+            if seen.len() == seen.intern(with_strategy.of(text)) {
                 Request::add(requests, kind, span, Origin::Demand, strategy.as_ref());
             }
         };

@@ -79,7 +79,6 @@ impl<'a> Paste<'a> {
         }
         self.value.take_if(|_| self.is_manifest);
         self.add_bare_value();
-        crate::support::sort_by(&mut self.requests, |a, b| a.span.start.cmp(&b.span.start));
         Some(())
     }
 

@@ -36,7 +36,6 @@ pub enum Origin {
 }
 
 impl Request {
-    #[inline(never)]
     pub fn add(requests: &mut Vec<Self>, kind: &'static str, span: Span, origin: Origin, item: Option<&Item>) {
         requests.push(Self { kind, span, origin, item: item.cloned() });
     }
@@ -93,7 +92,6 @@ impl<'a> Maker<'a> {
             || (self.any_kind && (request.kind != CALL || matches!(request.origin, Origin::Demand)))
     }
 
-    #[inline(never)]
     fn nth(&self, index: usize) -> Option<&'a Request> {
         self.paste.requests.iter().filter(|request| self.wants(request)).nth(index)
     }

@@ -25,10 +25,12 @@ const EXCLUSIVE: &[(&str, &str)] = &[
 
 /// Finds the deployments in a config, or in any part of one that was pasted alone.
 pub fn find(config: &Item, requests: &mut Vec<Request>) {
+    // An alias is listed where it is used, which keeps the requests in order.
+    let span = if config.site().entry.is_empty() { config.span() } else { config.site().entry };
     if config.has("model_loading_config engine_kwargs") {
-        Request::add(requests, GROUP, config.span(), Origin::Llm, Some(config));
+        Request::add(requests, GROUP, span, Origin::Llm, Some(config));
     } else if config.has(OPTIONS) || config.entry("ray_actor_options").is_some_and(asks_for_something) {
-        Request::add(requests, GROUP, config.span(), Origin::Deployment, Some(config));
+        Request::add(requests, GROUP, span, Origin::Deployment, Some(config));
     } else {
         for child in config.children() {
             if is_among(child.key(), HOLDERS) {

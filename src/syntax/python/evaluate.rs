@@ -25,7 +25,7 @@ pub struct Evaluator<'a> {
     pub(super) locals: Vec<Item>,
     request: usize,
     /// For each token that binds a name, its value, and the request for which that was worked out.
-    values: Vec<Option<Box<(usize, Item)>>>,
+    values: Vec<Option<(usize, Item)>>,
     depth: usize,
     steps: usize,
     pub fault: Option<Fault>,
@@ -92,22 +92,18 @@ impl<'a> Evaluator<'a> {
         self.fault.is_none()
     }
 
-    #[inline(never)]
     pub(super) fn fail(&mut self, stretch: Stretch, words: &'static (&'static str, &'static str)) {
         self.fault.get_or_insert(Fault::Syntax(self.tokens.span(stretch), words));
     }
 
-    #[inline(never)]
     pub(super) fn site(&self, stretch: Stretch, computed: bool) -> Site {
         Site { computed, ..Site::item(self.tokens.span(stretch)) }
     }
 
-    #[inline(never)]
     pub(super) fn made(&self, data: Data, stretch: Stretch, computed: bool) -> Item {
         data.at(self.site(stretch, computed))
     }
 
-    #[inline(never)]
     pub(super) fn unknown(&self, stretch: Stretch) -> Item {
         let site = self.site(stretch, true);
         let mut name = String::new();
@@ -122,7 +118,6 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A list or dict stays where it is written, so that it can be edited there. Anything else is shown where it is used.
-    #[inline(never)]
     pub(super) fn used_at(&self, value: &Item, stretch: Stretch) -> Item {
         if value.shape().is_some() { value.clone() } else { self.made(value.data().clone(), stretch, true) }
     }
@@ -170,7 +165,6 @@ impl<'a> Evaluator<'a> {
         at.min(end)
     }
 
-    #[inline(never)]
     fn apply(&mut self, left: &Item, sign: usize, right: &Item, stretch: Stretch) -> Item {
         let sign = self.tokens.word(sign);
         let sign = sign.strip_suffix('=').filter(|_| operators::power(sign).is_none()).unwrap_or(sign);
@@ -263,13 +257,13 @@ impl<'a> Evaluator<'a> {
         let binding = self.script.binding(at)?;
         let (name, Meaning::Assigned(expression)) = (binding.name, &binding.meaning) else { return None };
         self.values.resize_with(self.tokens.all().end, || None);
-        let value = match self.values.get(name)?.as_deref() {
+        let value = match self.values.get(name)? {
             Some((request, value)) if *request == self.request => value.clone(),
             _ => {
                 let locals = std::mem::take(&mut self.locals);
                 let value = self.assigned(name, expression.clone());
                 self.locals = locals;
-                *self.values.get_mut(name)? = Some(Box::new((self.request, value.clone())));
+                *self.values.get_mut(name)? = Some((self.request, value.clone()));
                 value
             }
         };

@@ -99,7 +99,6 @@ impl<'a> Tokens<'a> {
     }
 }
 
-#[inline(never)]
 fn skip(bytes: &[u8], mut at: usize, wanted: &dyn Fn(u8) -> bool) -> usize {
     while bytes.get(at).is_some_and(|&byte| wanted(byte)) {
         at += 1;

@@ -60,25 +60,21 @@ impl<'a> Tokens<'a> {
         0..self.list.len()
     }
 
-    #[inline(never)]
     pub fn kind(&self, at: usize) -> Kind {
         self.list.get(at).map_or(Kind::Operator, |token| token.kind)
     }
 
     /// The text of a token, or `""` where there is none.
-    #[inline(never)]
     pub fn word(&self, at: usize) -> &'a str {
         self.list.get(at).map_or("", |token| token.span.of(self.text))
     }
 
     /// True when the token is one of `words`.
-    #[inline(never)]
     pub fn is(&self, at: usize, words: &str) -> bool {
         is_among(self.word(at), words)
     }
 
     /// True when the token before this one is one of `words`.
-    #[inline(never)]
     pub fn follows(&self, at: usize, words: &str) -> bool {
         self.is(at.wrapping_sub(1), words)
     }
@@ -93,13 +89,11 @@ impl<'a> Tokens<'a> {
         self.kind(at) == Kind::Name && !self.follows(at, ".")
     }
 
-    #[inline(never)]
     pub fn partner(&self, at: usize) -> usize {
         self.list.get(at).map_or(at, |token| token.partner as usize)
     }
 
     /// The token after this one or, if it opens a bracket, after that closes.
-    #[inline(never)]
     pub fn after(&self, at: usize) -> usize {
         self.partner(at).max(at) + 1
     }
@@ -115,14 +109,12 @@ impl<'a> Tokens<'a> {
     }
 
     /// The text that a run covers. An empty run stands for the token that comes in its place.
-    #[inline(never)]
     pub fn span(&self, stretch: Stretch) -> Span {
         let span = |at: usize| self.list.get(at).or(self.list.last()).map_or(Span::default(), |token| token.span);
         span(stretch.start).to(span(stretch.end.saturating_sub(1).max(stretch.start)))
     }
 
     /// The first of `words` that is outside all brackets.
-    #[inline(never)]
     pub fn find(&self, stretch: Stretch, words: &str) -> Option<usize> {
         let mut at = stretch.start;
         while at < stretch.end {

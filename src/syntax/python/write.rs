@@ -51,7 +51,6 @@ impl Dialect for Python {
 }
 
 /// A key in quotes or, if it can be one, as a keyword.
-#[inline(never)]
 fn key_as(key: &str, is_keyword: bool) -> Option<String> {
     let is_name = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         && !matches!(key.as_bytes(), [] | [b'0'..=b'9', ..])
@@ -59,7 +58,6 @@ fn key_as(key: &str, is_keyword: bool) -> Option<String> {
     if is_keyword { is_name.then(|| key.to_owned()) } else { Some(quote(key)) }
 }
 
-#[inline(never)]
 pub fn replace(span: Span, text: String) -> Option<Vec<Splice>> {
     Some(vec![Splice { span, text }])
 }

@@ -7,57 +7,47 @@ use crate::syntax::{Site, Span};
 pub struct Entries(pub Vec<Item>);
 
 impl Entries {
-    #[inline(never)]
     pub fn add(&mut self, entry: &Item) {
         self.0.push(entry.clone());
     }
 
-    #[inline(never)]
     pub fn add_all(&mut self, entries: &[Item]) {
         self.0.extend_from_slice(entries);
     }
 
-    #[inline(never)]
     pub fn put(&mut self, key: &str, value: &Item) {
         self.0.push(value.named(key));
     }
 
-    #[inline(never)]
     pub fn put_some(&mut self, key: &str, value: Option<&Item>) {
         if let Some(value) = value {
             self.put(key, value);
         }
     }
 
-    #[inline(never)]
     pub fn put_number(&mut self, key: &str, number: f64, span: Span) {
         self.put(key, &Item::derived(number, span));
     }
 
-    #[inline(never)]
     pub fn put_word(&mut self, key: &str, word: &str) {
         self.put(key, &Item::word(word));
     }
 
-    #[inline(never)]
     pub fn get(&self, key: &str) -> Option<&Item> {
         self.0.iter().rfind(|entry| entry.key() == key)
     }
 
     /// As a map that is written at `site`.
-    #[inline(never)]
     pub fn at(self, site: Site) -> Item {
         Data::container(Shape::Map, self.0).at(site)
     }
 
     /// As a map that follows from what is written at `span`.
-    #[inline(never)]
     pub fn map(self, span: Span) -> Item {
         self.at(Site::derived(span))
     }
 
     /// As a list that follows from what is written at `span`.
-    #[inline(never)]
     pub fn list(self, span: Span) -> Item {
         Data::container(Shape::List, self.0).derived(span)
     }
@@ -82,7 +72,6 @@ pub fn merged(entries: &[Item], combine: fn(&Item, &Item) -> Item) -> Vec<Item> 
 }
 
 /// Adds the entries of `base` as another map inherits them.
-#[inline(never)]
 pub fn inherit(base: &Item, entries: &mut Vec<Item>) {
     for entry in base.children() {
         entries.push(entry.shared());

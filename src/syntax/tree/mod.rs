@@ -104,12 +104,10 @@ impl Data {
     }
 
     /// As a value that follows from what is written at `span`.
-    #[inline(never)]
     pub fn derived(self, span: Span) -> Item {
         self.at(Site::derived(span))
     }
 
-    #[inline(never)]
     pub fn at(self, site: Site) -> Item {
         Item(Rc::new(Parts { key: None, data: self, site, visits: Cell::new(0) }))
     }
@@ -127,7 +125,6 @@ impl Item {
     }
 
     /// A map that follows from what is written at `span`.
-    #[inline(never)]
     pub fn map(entries: &[Self], span: Span) -> Self {
         Data::container(Shape::Map, entries.to_vec()).derived(span)
     }
@@ -144,25 +141,21 @@ impl Item {
         self.0.site.value
     }
 
-    #[inline(never)]
     pub fn key(&self) -> &str {
         self.0.key.as_deref().unwrap_or_default()
     }
 
     /// Where its key is or, if it has none, its value.
-    #[inline(never)]
     pub fn key_span(&self) -> Span {
         if self.0.site.key.is_empty() { self.span() } else { self.0.site.key }
     }
 
     /// The same value and key at another site.
-    #[inline(never)]
     pub fn at(&self, site: Site) -> Self {
         self.with(self.0.key.clone(), site)
     }
 
     /// The same value and site under another key.
-    #[inline(never)]
     pub fn named(&self, key: &str) -> Self {
         self.with(Some(key.into()), self.site())
     }
@@ -203,7 +196,6 @@ impl Item {
         matches!(self.data(), Data::Unknown(_) | Data::Past(_))
     }
 
-    #[inline(never)]
     pub fn as_number(&self) -> Option<f64> {
         match *self.data() {
             Data::Integer(number) | Data::Float(number) => Some(number),
@@ -213,12 +205,10 @@ impl Item {
     }
 
     /// A number, even if it is written in quotes.
-    #[inline(never)]
     pub fn as_decimal(&self) -> Option<f64> {
         self.as_number().or_else(|| parse_decimal(self.as_str()?))
     }
 
-    #[inline(never)]
     pub fn as_str(&self) -> Option<&str> {
         if let Data::String(text) = self.data() { Some(text) } else { None }
     }
@@ -233,36 +223,30 @@ impl Item {
         }
     }
 
-    #[inline(never)]
     pub fn children(&self) -> &[Self] {
         if let Data::Container(_, contents) = self.data() { &contents.children } else { &[] }
     }
 
     /// The last entry under `key`, even if it is null.
-    #[inline(never)]
     pub fn entry(&self, key: &str) -> Option<&Self> {
         self.children().iter().rfind(|child| child.0.key.as_deref() == Some(key))
     }
 
     /// What is under `key`, unless that is null. An unknown value stands for each of its parts.
-    #[inline(never)]
     pub fn get(&self, key: &str) -> Option<&Self> {
         if self.is_unknown() { Some(self) } else { self.entry(key).filter(|entry| !entry.is_null()) }
     }
 
     /// The first entry that is under one of `keys`, which are separated by spaces, and is not null.
-    #[inline(never)]
     pub fn first_of(&self, keys: &str) -> Option<&Self> {
         self.children().iter().find(|entry| is_among(entry.key(), keys) && !entry.is_null())
     }
 
     /// The first item of a list. Anything else stands for itself.
-    #[inline(never)]
     pub fn first_or_self(&self) -> &Self {
         self.children().first().filter(|_| self.is_list()).unwrap_or(self)
     }
 
-    #[inline(never)]
     pub fn is_true(&self, key: &str) -> bool {
         self.get(key).and_then(Self::truth) == Some(true)
     }
@@ -272,13 +256,11 @@ impl Item {
     }
 
     /// What is under a chain of keys, written with spaces between them.
-    #[inline(never)]
     pub fn dig(&self, keys: &str) -> Option<&Self> {
         keys.split(' ').try_fold(self, Self::get)
     }
 
     /// The children of what is under a chain of keys.
-    #[inline(never)]
     pub fn under(&self, keys: &str) -> &[Self] {
         self.dig(keys).map_or(&[], Self::children)
     }

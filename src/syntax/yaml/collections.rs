@@ -6,6 +6,7 @@ use super::{BLOCK, FLOW};
 use crate::syntax::Span;
 use crate::syntax::limits::{Limit, MAX_DEPTH, MAX_ITEMS};
 use crate::syntax::tree::{Data, Item, Shape, inherit, overriding};
+use crate::syntax::words::mentions;
 
 const CHECK: &str = "Check the indentation, quotes and colons here.";
 pub const UNEXPECTED: Wording = ("This cannot be read as YAML.", CHECK);
@@ -13,6 +14,7 @@ const MISALIGNED: Wording = ("This YAML line is not indented like the entries be
 const NO_COLON: Wording = ("YAML expects a key, a colon and a space here.", CHECK);
 const NO_COMMA: Wording = ("YAML expects a comma or a closing bracket here.", CHECK);
 const NO_ANCHOR: Wording = ("This alias names no anchor before it.", "Check its spelling.");
+pub const BARE_PAIR: Wording = ("A key is not read here without braces of its own.", "Write it as in [{CPU: 1}].");
 pub const UNSUPPORTED: Wording = (
     "Tags, directives, templates and keys other than plain text are not read in YAML.",
     "Render the template, or write this as ordinary keys and values.",
@@ -97,6 +99,7 @@ impl Cursor<'_> {
             return self.made(Data::Null, self.last_end, 0);
         }
         let (start, line, in_block) = (self.at, self.line_start, self.brackets == 0);
+
         let may_open = in_block && (may_open || self.starts_line());
         let value = match self.peek() {
             b'-' if may_open && self.is_at(b'-') => return self.container(Shape::List, 0),
@@ -117,11 +120,15 @@ impl Cursor<'_> {
         };
         self.skip(|byte| byte == b' ' || byte == b'\t');
         if self.peek() == b':' {
-            // On the line of another key, or after a value that runs over lines, it is a slip and no odd key.
-            let is_slip = in_block
-                && (self.line_start != line
-                    || self.text.get(line..start).is_some_and(|before| !before.contains('&')) && !may_open);
-            self.fail(if is_slip { &MISALIGNED } else { &UNSUPPORTED });
+            // An anchor on a key, or a list, map or alias as one, is YAML. A second key on a line is not.
+            let is_odd_key = self.line_start == line && (may_open || mentions(self.since(line), "&"));
+            self.fail(if !in_block {
+                &BARE_PAIR
+            } else if is_odd_key {
+                &UNSUPPORTED
+            } else {
+                &MISALIGNED
+            });
         }
         value
     }
@@ -171,7 +178,7 @@ impl Cursor<'_> {
                 self.at += 1;
                 self.skip_space();
             } else if self.peek() != closer {
-                self.fail(if self.peek() == b':' { &UNSUPPORTED } else { &NO_COMMA });
+                self.fail(if self.peek() == b':' { &BARE_PAIR } else { &NO_COMMA });
             }
         }
         if closer != 0 && self.fault.is_none() {

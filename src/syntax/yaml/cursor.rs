@@ -54,7 +54,6 @@ impl<'a> Cursor<'a> {
         cursor
     }
 
-    #[inline(never)]
     pub fn ahead(&self, distance: usize) -> u8 {
         self.text.as_bytes().get(self.at + distance).copied().unwrap_or(0)
     }
@@ -64,7 +63,6 @@ impl<'a> Cursor<'a> {
     }
 
     /// True before `sign` with a blank after it, as in `- ` and `: `.
-    #[inline(never)]
     pub fn is_at(&self, sign: u8) -> bool {
         self.peek() == sign && (is_space(self.ahead(1)) || (self.brackets > 0 && b",[]{}".contains(&self.ahead(1))))
     }
@@ -73,7 +71,6 @@ impl<'a> Cursor<'a> {
         Span::new(start, self.at).of(self.text)
     }
 
-    #[inline(never)]
     pub fn skip(&mut self, wanted: fn(u8) -> bool) {
         while self.peek() != 0 && wanted(self.peek()) {
             self.at += 1;
@@ -135,7 +132,6 @@ impl<'a> Cursor<'a> {
     }
 
     /// The column, counted from 1, or 0 where the document ends.
-    #[inline(never)]
     pub fn column(&self) -> usize {
         let (column, sign) = ((self.at - self.line_start).saturating_sub(self.margin), self.peek());
         let is_marker = column == 0 && matches!(sign, b'-' | b'.') && (self.ahead(1), self.ahead(2)) == (sign, sign);
@@ -148,13 +144,11 @@ impl<'a> Cursor<'a> {
     }
 
     /// A value that was written from `start` up to the end of the last one.
-    #[inline(never)]
     pub fn made(&self, data: Data, start: usize, style: u8) -> Item {
         data.at(self.pinned.map_or(Site { style, ..Site::item(Span::new(start, self.last_end)) }, Site::derived))
     }
 
     /// Gives up, and marks the rest of the line.
-    #[inline(never)]
     pub fn fail(&mut self, wording: &'static Wording) {
         let start = self.at;
         self.skip(|byte| !is_line_end(byte));

@@ -1,6 +1,6 @@
 //! Compares the reader with saphyr-parser, on generated documents and on damaged ones.
 
-use super::collections::UNSUPPORTED;
+use super::collections::{BARE_PAIR, UNSUPPORTED};
 use super::cursor::Cursor;
 use super::scalars::typed;
 use crate::syntax::Site;
@@ -100,8 +100,9 @@ fn agrees(text: &str) -> bool {
         }
         (Some(Fault::Syntax(span, wording)), Ok(Some(_))) => {
             // saphyr-parser lets a plain scalar in brackets start with these, though YAML does not.
-            let is_named =
-                *wording == UNSUPPORTED || wording.0.contains("tab") || span.of(text).starts_with(['|', '>']);
+            let is_named = [UNSUPPORTED, BARE_PAIR].contains(wording)
+                || wording.0.contains("tab")
+                || span.of(text).starts_with(['|', '>']);
             assert!(is_named, "{text:?}: {} at {:?}", wording.0, span.of(text));
         }
         _ => {}

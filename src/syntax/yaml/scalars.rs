@@ -156,7 +156,6 @@ impl Cursor<'_> {
     }
 }
 
-#[inline(never)]
 fn push_lines(out: &mut String, count: usize) {
     for _ in 0..count {
         out.push('\n');

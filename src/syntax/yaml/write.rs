@@ -83,12 +83,10 @@ fn remove(node: Node) -> Option<Vec<Splice>> {
     replace(whole_lines(text, entry).unwrap_or(Span { end: next as u32, ..entry }), String::new())
 }
 
-#[inline(never)]
 fn dash_before(text: &str, item: Span) -> Option<u32> {
     Some(text.get(..item.start as usize)?.trim_end().strip_suffix('-')?.len() as u32)
 }
 
-#[inline(never)]
 fn end_of_line(text: &str, mut offset: u32) -> u32 {
     while !matches!(text.as_bytes().get(offset as usize), None | Some(b'\n' | b'\r')) {
         offset += 1;
@@ -97,7 +95,6 @@ fn end_of_line(text: &str, mut offset: u32) -> u32 {
 }
 
 /// A line end, and the indentation that reaches the column of `offset`.
-#[inline(never)]
 fn new_line(text: &str, offset: u32) -> String {
     let (mut out, mut before) = (line_end(text).to_owned(), (offset as usize).wrapping_sub(1));
     while !matches!(text.as_bytes().get(before), None | Some(b'\n' | b'\r')) {
@@ -108,7 +105,6 @@ fn new_line(text: &str, offset: u32) -> String {
 }
 
 /// A string, in quotes unless every reader takes it for one without them.
-#[inline(never)]
 fn plain(text: &str) -> String {
     let is_plain = matches!(text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', ..])
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte))

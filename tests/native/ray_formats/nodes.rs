@@ -92,6 +92,7 @@ fn says_what_to_paste_instead() {
             "This table wraps its cells, so it cannot be read.",
         ),
         ("apiVersion: v1\nkind: Pod", "This text describes no nodes."),
+        ("provider: {type: local}", "This text describes no nodes."),
     ] {
         let report = check("placement-group", "[{'CPU': 1}]", json!({"nodes": nodes}));
         assert_eq!((&*report.only().message, &*report.only().source), (message, "nodes"));

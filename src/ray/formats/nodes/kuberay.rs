@@ -74,7 +74,6 @@ fn group(group: &Item, draft: &mut Draft) -> Entries {
 }
 
 /// Without the quotes that it has for a shell.
-#[inline(never)]
 fn unquoted(text: &str) -> &str {
     let text = text.trim();
     if let [b'"' | b'\'', .., b'"' | b'\''] = text.as_bytes() {

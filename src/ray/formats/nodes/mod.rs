@@ -27,8 +27,9 @@ pub fn read(paste: &Paste, draft: &mut Draft) -> Option<Item> {
     if let Some(fault) = paste.fault.filter(|_| !is_table) {
         return fault.report(draft.reading);
     }
-    let Some(value) = paste.value.as_ref().filter(|value| !is_table && (value.shape().is_some() || value.is_unknown()))
-    else {
+    let Some(value) = paste.value.as_ref().filter(|value| {
+        !is_table && (value.is_list() || value.is_unknown() || is_listing(value) || value.has("CPU GPU resources"))
+    }) else {
         draft.refuse(
             if is_table { &notices::NODE_TABLE } else { &notices::NO_NODES },
             Span::new(0, text.len()),

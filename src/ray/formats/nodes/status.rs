@@ -71,7 +71,6 @@ impl Status<'_> {
     }
 }
 
-#[inline(never)]
 fn first_word(text: &str) -> &str {
     text.get(..text.len() - skip(text, &|byte| byte != b' ' && byte != 0xc2).len()).unwrap_or(text)
 }

@@ -58,7 +58,6 @@ pub fn call(call: &Value) -> Option<String> {
     Some(out + "    .build();\n")
 }
 
-#[inline(never)]
 fn set(property: &str, value: Option<&Value>, out: &mut String) {
     if let Some(value) = value {
         fill_into(out, "    .set$1($2)\n", property, &literal(value));

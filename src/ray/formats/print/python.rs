@@ -91,7 +91,6 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    #[inline(never)]
     pub fn add(&mut self, template: &str, first: &str, second: &str) {
         if !self.written.is_empty() {
             self.written.push(GAP);
@@ -99,13 +98,11 @@ impl Arguments {
         fill_into(&mut self.written, template, first, second);
     }
 
-    #[inline(never)]
     pub fn keyword(&mut self, name: &str, value: &Value) {
         self.add("$1=$2", name, &literal(value));
     }
 
     /// Adds a field of a group or a call under its keyword, if it has one.
-    #[inline(never)]
     pub fn field(&mut self, name: &str, value: &Value) -> Option<()> {
         let other =
             translate(name, "schedulingStrategy bundleIndex", "scheduling_strategy placement_group_bundle_index");
@@ -135,7 +132,6 @@ impl Arguments {
     }
 
     /// Adds a resource under its keyword or else to the dict, which takes the place of the first that is in it.
-    #[inline(never)]
     pub fn resource(&mut self, name: &str, quantity: &str) {
         if let Some(keyword) = translate(name, BUILT_IN, BUILT_IN_KEYWORDS) {
             return self.add("$1=$2", keyword, quantity);
@@ -147,7 +143,6 @@ impl Arguments {
         fill_next(&mut self.custom, ", ", "$1: $2", &quote(name), quantity);
     }
 
-    #[inline(never)]
     pub fn joined(&self, gap: &str) -> String {
         let mut out = String::new();
         for letter in self.written.chars() {
