@@ -14,7 +14,7 @@ let memory;
 const { instantiate } = WebAssembly;
 WebAssembly.instantiate = async (...args) => {
   const result = await instantiate(...args);
-  ({ memory } = result.instance.exports);
+  if (result.instance?.exports.check) ({ memory } = result.instance.exports);
   return result;
 };
 await init(readFileSync(new URL(import.meta.resolve("willitfit/willitfit.wasm"))));
