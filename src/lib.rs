@@ -8,7 +8,6 @@
 //! let report = willitfit::check::<ReservationRequest>(&stage, &Default::default());
 //! assert_eq!(report.verdict.problems[0].message, "10 containers do not divide into gangs of 3.");
 //! ```
-#![allow(dead_code, unused_imports)]
 
 mod api;
 mod call;

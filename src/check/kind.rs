@@ -34,6 +34,7 @@ pub struct Kind {
     pub(crate) check: fn(Node, &mut Checker) -> (Boxed, Boxed),
     pub(crate) check_list: fn(Node, &mut Checker) -> Sorted,
     pub(crate) suggest: fn(Node, &mut Checker) -> Vec<Fix>,
+    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code, reason = "Rust callers print typed records"))]
     pub(crate) print: fn(Node, &mut Checker, Format) -> Option<String>,
     pub(crate) comparison: Option<Comparison>,
     #[cfg(feature = "schema")]
@@ -41,6 +42,7 @@ pub struct Kind {
 }
 
 #[derive(Clone, Copy)]
+#[cfg_attr(not(target_arch = "wasm32"), expect(dead_code, reason = "Rust callers use Ord and Hash"))]
 pub struct Comparison {
     pub compare: fn(Node, Node, &mut Checker) -> Option<Ordering>,
     pub hash_code: fn(Node, &mut Checker) -> Option<i32>,

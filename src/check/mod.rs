@@ -12,10 +12,10 @@ mod units;
 
 pub use change::Change;
 pub use checker::{Checker, ContextText, Mode, Opened};
-pub use fields::{Fields, Shape, present};
+pub use fields::{Shape, present};
 pub use kind::{Kind, Located, Part, print};
 pub(crate) use order::order_by_fields;
-pub use order::{Ordered, stable_hash};
+pub use order::{Ordered, first_difference, stable_hash};
 pub use record::{Checked, Format, NoContext, Record, TextOr};
 pub use sort::sort;
 pub use units::Unit;

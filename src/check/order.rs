@@ -70,6 +70,30 @@ macro_rules! order_by_fields {
 }
 pub(crate) use order_by_fields;
 
+/// The first name under which two sorted lists of amounts rank differently. A name that one lacks ranks as 0 there.
+pub fn first_difference<'a, T: Copy>(
+    mut own: &'a [(String, T)],
+    mut others: &'a [(String, T)],
+    rank: fn(T) -> i64,
+) -> Option<(&'a str, Ordering)> {
+    loop {
+        let name = match (own.first(), others.first()) {
+            (Some((a, _)), Some((b, _))) => a.min(b),
+            (a, b) => &a.or(b)?.0,
+        };
+        let [a, b] = [&mut own, &mut others].map(|list| match list.split_first() {
+            Some(((first, amount), rest)) if first == name => {
+                *list = rest;
+                rank(*amount)
+            }
+            _ => 0,
+        });
+        if a != b {
+            return Some((name, a.cmp(&b)));
+        }
+    }
+}
+
 /// A hash for a kind that has none upstream.
 pub fn stable_hash(parts: impl Hash) -> i32 {
     let mut hasher = rustc_hash::FxHasher::default();

@@ -78,6 +78,7 @@ impl Checker<'_> {
     }
 
     /// The entries of a map whose keys are the user's own.
+    #[inline(always)]
     pub fn map<'n>(&mut self, node: Node<'n>) -> Option<Children<'n>> {
         if node.is(Tag::Map) { Some(node.children()) } else { self.refuse(node, "an object") }
     }

@@ -2,7 +2,7 @@ use super::bundle_check::Reader;
 use super::context::ApiContext;
 use super::formats;
 use super::quantity::{Amount, amount};
-use crate::check::{Checked, Checker, Format, Ordered, Record, order_by_fields, stable_hash};
+use crate::check::{Checked, Checker, Format, Ordered, Record, first_difference, order_by_fields, stable_hash};
 
 use crate::support::sort_by;
 use crate::syntax::{Emit, Node, ReadText};
@@ -74,7 +74,7 @@ impl Bundle {
     }
 
     #[inline(always)]
-    pub(super) fn set_built_in(&mut self, slot: usize, quantity: f64) {
+    fn set_built_in(&mut self, slot: usize, quantity: f64) {
         if let Some(held) = self.built_in.get_mut(slot) {
             (*held, self.named) = (quantity, self.named | 1 << slot);
         }
@@ -95,11 +95,23 @@ impl Bundle {
 
     /// Sets many quantities at the cost of one sort.
     pub(super) fn merge(&mut self, entries: &[(&str, f64)]) {
-        for &(name, quantity) in entries {
-            match slot(name) {
-                Some(slot) => self.set_built_in(slot, quantity),
-                None => self.custom.push((name.to_owned(), quantity)),
-            }
+        entries.iter().for_each(|&(name, quantity)| self.push(slot(name), name, quantity));
+        self.settle();
+    }
+
+    /// Adds a quantity. Until `settle` is called, the custom resources are in no order.
+    #[inline(always)]
+    pub(super) fn push(&mut self, slot: Option<usize>, name: &str, quantity: f64) {
+        match slot {
+            Some(slot) => self.set_built_in(slot, quantity),
+            None => self.custom.push((name.to_owned(), quantity)),
+        }
+    }
+
+    /// Sorts the custom resources, and keeps the last quantity of each.
+    pub(super) fn settle(&mut self) {
+        if self.custom.len() < 2 {
+            return;
         }
         sort_by(&mut self.custom, |a, b| a.0.cmp(&b.0));
         self.custom.dedup_by(|later, kept| {
@@ -109,7 +121,7 @@ impl Bundle {
     }
 }
 
-fn slot(name: &str) -> Option<usize> {
+pub(super) fn slot(name: &str) -> Option<usize> {
     BUILT_IN.iter().position(|&built_in| built_in == name)
 }
 
@@ -161,14 +173,13 @@ impl Ordered for Bundle {
         [!amount(gpu), !amount(store), !amount(memory), !amount(cpu)]
     }
 
+    #[inline(always)]
     fn has_tie_break(&self) -> bool {
         !self.custom.is_empty()
     }
 
     fn tie_break<'a>(&'a self, other: &'a Self) -> Option<(&'a str, Ordering)> {
-        let unlike = |one: &'a Self, two: &Self| one.asked_custom().find(|&(name, asked)| asked != two.amount(name));
-        let (name, _) = unlike(self, other).into_iter().chain(unlike(other, self)).min()?;
-        Some((name, other.amount(name).cmp(&self.amount(name))))
+        first_difference(&self.custom, &other.custom, |quantity| -amount(quantity).max(-Amount::MAX))
     }
 
     fn hash_code(&self) -> i32 {
@@ -188,7 +199,7 @@ impl Record for Bundle {
     type Outcome = ();
 
     fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
-        Reader::new(cx).any_bundle(node, cx).into()
+        Reader::new(cx).bundle(node, cx).into()
     }
 
     fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {

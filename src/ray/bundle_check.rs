@@ -1,6 +1,6 @@
 //! The rules for one bundle, and those for a quantity that calls share with it.
 
-use super::bundle::{BUILT_IN, Bundle};
+use super::bundle::Bundle;
 use super::context::{Api, python};
 use super::entries::Entry;
 use super::group::is_positive;
@@ -94,17 +94,13 @@ pub(super) struct Reader<'a> {
     pub hung: Vec<usize>,
 }
 
-/// Whether a built-in resource's quantity breaks no rule under either API.
-#[inline(always)]
-fn is_plain(slot: usize, asked: f64, api: Api) -> bool {
-    let whole = asked as i64 as f64 == asked;
-    asked > 0.0
-        && asked <= MOST_ON_A_NODE
-        && match slot {
-            0 => whole || quantity(amount(asked)) == asked,
-            1 => whole || asked < 1.0 && quantity(amount(asked)) == asked,
-            _ => whole && (slot == 2 || api == Api::Java),
-        }
+/// A bundle while its entries are read.
+#[derive(Default)]
+struct Draft {
+    bundle: Bundle,
+    entries: usize,
+    unreadable: bool,
+    asks: bool,
 }
 
 impl Reader<'_> {
@@ -130,77 +126,73 @@ impl Reader<'_> {
         bundles
     }
 
-    /// Takes a short cut for plain quantities of built-in resources, which allocates nothing.
-    #[inline(always)]
-    fn bundle(&mut self, node: Node, cx: &mut Checker) -> Option<Bundle> {
-        if !node.is(Tag::Map) || node.is_empty() {
-            return self.any_bundle(node, cx);
-        }
-        let mut bundle = Bundle::new();
-        for child in node.children() {
-            match (child.key_among(BUILT_IN), child.as_number()) {
-                (Some(slot), Some(asked)) if is_plain(slot, asked, self.api) => bundle.set_built_in(slot, asked),
-                _ => return self.any_bundle(node, cx),
-            }
-        }
-        Some(bundle)
-    }
-
     /// Python takes `True` and `False` for numbers.
+    #[inline(always)]
     pub fn number(&self, entry: &Entry, cx: &mut Checker) -> Option<f64> {
-        entry.quantity.as_bool().filter(|_| self.api == Api::Python).map(f64::from).or_else(|| entry.number(cx))
+        match entry.quantity.as_number() {
+            None if self.api == Api::Python && entry.quantity.is(Tag::Bool) => entry.quantity.as_bool().map(f64::from),
+            None => entry.number(cx),
+            number => number,
+        }
     }
 
     #[inline(never)]
-    pub fn any_bundle(&mut self, node: Node, cx: &mut Checker) -> Option<Bundle> {
-        let entries = Entry::all(node, cx)?;
-        let index = node.position();
-        let subject = Subject(index);
-        let mut read = Vec::with_capacity(entries.len());
-        for entry in &entries {
-            let Some(asked) = self.number(entry, cx) else { continue };
-            read.push((entry.name, asked));
-            let (effect, reason) = match self.api {
-                Api::Java if !is_positive(asked) => (Effect::Rejects, "and Ray's Java API needs more than 0"),
-                _ if asked < 0.0 && asked.is_finite() => {
-                    (Effect::Crashes, "which corrupts a node's accounts and can crash it")
-                }
-                _ if entry.name == "bundle" || entry.name.is_empty() && asked != 0.0 => {
-                    self.reserved(entry, cx);
-                    continue;
-                }
-                _ => {
-                    if let (true, Some(index)) = (self.check_entry(entry, asked, cx), index) {
-                        self.hung.push(index);
-                    }
-                    continue;
-                }
-            };
-            let message = format!("{subject} asks for {}, {reason}.", Worded(entry.name, asked));
-            let mut problem = BUNDLE_QUANTITY.problem(effect, message, "Ask for more than 0.");
-            if entries.len() > 1 {
-                let name = named(entry.name);
-                problem.help = format!("Remove {name} from this bundle.").into();
-                problem = problem.fix(entry.remove().titled(format!("Remove {name}").into(), asked == 0.0));
-            }
-            self.report(entry.quantity, problem, cx);
-        }
-        if read.len() < entries.len() {
+    pub fn bundle(&mut self, node: Node, cx: &mut Checker) -> Option<Bundle> {
+        let mut draft = Draft::default();
+        Entry::each(node, cx, &mut |entry, cx| self.add(entry, node, &mut draft, cx))?;
+        if draft.unreadable {
             return None;
         }
-        if read.iter().all(|entry| entry.1 == 0.0) && (self.api == Api::Python || read.is_empty()) {
-            let (effect, reason) = match self.api {
-                Api::Python => (Effect::Rejects, "which Ray's Python API refuses"),
-                Api::Java => (Effect::None, "so Ray places it and reserves nothing"),
-            };
-            let spare = node.parent().is_some_and(|list| list.len() > 1 && list.key() == "bundles");
-            let fix = if spare { node.remove().offered("Remove this bundle") } else { None };
-            let message = format!("{subject} asks for nothing, {reason}.");
-            self.report(node, EMPTY_BUNDLE.problem(effect, message, "Give it a resource, or remove it.").fix(fix), cx);
+        if !draft.asks && (self.api == Api::Python || draft.entries == 0) {
+            self.report_empty(node, cx);
         }
-        let mut bundle = Bundle::new();
-        bundle.merge(&read);
-        Some(bundle)
+        draft.bundle.settle();
+        Some(draft.bundle)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, entry: &Entry, bundle: Node, draft: &mut Draft, cx: &mut Checker) {
+        draft.entries += 1;
+        let Some(asked) = self.number(entry, cx) else { return draft.unreadable = true };
+        draft.bundle.push(entry.slot, entry.name, asked);
+        draft.asks |= asked != 0.0;
+        if self.api == Api::Java && !is_positive(asked) {
+            self.report_quantity(entry, asked, bundle, Effect::Rejects, cx);
+        } else if asked < 0.0 && asked.is_finite() {
+            self.report_quantity(entry, asked, bundle, Effect::Crashes, cx);
+        } else if entry.slot.is_none() && (entry.name == "bundle" || entry.name.is_empty() && asked != 0.0) {
+            self.reserved(entry, cx);
+        } else if self.check_entry(entry, asked, cx) {
+            self.hung.extend(bundle.position());
+        }
+    }
+
+    #[inline(never)]
+    fn report_quantity(&mut self, entry: &Entry, asked: f64, bundle: Node, effect: Effect, cx: &mut Checker) {
+        let reason = match effect {
+            Effect::Rejects => "and Ray's Java API needs more than 0",
+            _ => "which corrupts a node's accounts and can crash it",
+        };
+        let message = format!("{} asks for {}, {reason}.", Subject(bundle.position()), Worded(entry.name, asked));
+        let mut problem = BUNDLE_QUANTITY.problem(effect, message, "Ask for more than 0.");
+        if bundle.len() > 1 {
+            let name = named(entry.name);
+            problem.help = format!("Remove {name} from this bundle.").into();
+            problem = problem.fix(entry.remove().titled(format!("Remove {name}").into(), asked == 0.0));
+        }
+        self.report(entry.quantity, problem, cx);
+    }
+
+    #[inline(never)]
+    fn report_empty(&mut self, node: Node, cx: &mut Checker) {
+        let (effect, reason) = match self.api {
+            Api::Python => (Effect::Rejects, "which Ray's Python API refuses"),
+            Api::Java => (Effect::None, "so Ray places it and reserves nothing"),
+        };
+        let spare = node.parent().is_some_and(|list| list.len() > 1 && list.key() == "bundles");
+        let fix = if spare { node.remove().offered("Remove this bundle") } else { None };
+        let message = format!("{} asks for nothing, {reason}.", Subject(node.position()));
+        self.report(node, EMPTY_BUNDLE.problem(effect, message, "Give it a resource, or remove it.").fix(fix), cx);
     }
 
     pub fn reserved(&mut self, entry: &Entry, cx: &mut Checker) {
@@ -215,28 +207,31 @@ impl Reader<'_> {
 
     /// The rules for any quantity that the API has let through. Tells whether it reported that the request waits.
     pub fn check_entry(&mut self, entry: &Entry, asked: f64, cx: &mut Checker) -> bool {
-        let (name, node, held) = (entry.name, entry.quantity, quantity(amount(asked)));
+        let (name, node, held) = (entry.name, entry.quantity, amount(asked));
         let written = Worded(name, asked);
         if !(0.0..=MOST_ON_A_NODE).contains(&asked) {
             let message = format!("No node can have {written}, so Ray waits for ever.");
             cx.report(node, BEYOND_ANY_NODE.problem(Effect::Hangs, message, "Ask for a number from 0.0001 to 1e14."));
             return true;
         }
-        if is_device(name) && asked > 1.0 && asked.fract() != 0.0 {
+        let is_whole = asked.fract() == 0.0;
+        if !is_whole && asked > 1.0 && is_device(name) {
             let message = format!("Ray gives whole devices or a part of one, so it refuses {written}.");
             let problem = DEVICE_FRACTION.problem(Effect::Rejects, message, "Ask for a whole number.");
             self.report(node, problem.fix(entry.change_to(asked.ceil())), cx);
-        } else if name == "object_store_memory" && self.api == Api::Python {
+        } else if self.api == Api::Python && name == "object_store_memory" {
             let message = "Asking for object_store_memory sets none aside, and Ray deprecates it.";
             let problem =
                 OBJECT_STORE_MEMORY.problem(Effect::Changes, message, "Remove it; Ray spills objects to disk.");
             cx.report(node, problem.fix(entry.removal()));
-        } else if asked.fract() != 0.0 && held != asked && asked < 1e9 {
-            let message =
-                format!("Ray keeps four decimals and cuts the rest, so {written} becomes {}.", Worded(name, held));
+        } else if !is_whole && quantity(held) != asked && asked < 1e9 {
+            let message = format!(
+                "Ray keeps four decimals and cuts the rest, so {written} becomes {}.",
+                Worded(name, quantity(held))
+            );
             let help = "Use a quantity that survives the cut, such as 0.25, 0.5 or 0.001.";
             cx.report(node, PRECISION.problem(Effect::Changes, message, help));
         }
-        amount(asked) > 0 && check_asked(entry, self, cx)
+        held > 0 && entry.slot.is_none() && check_asked(entry, self, cx)
     }
 }

@@ -1,5 +1,6 @@
 //! The resources in a map, or in a form's rows of `{ name, quantity }`, with the places where they are written.
 
+use super::bundle::{BUILT_IN, slot};
 use super::quantity::is_bytes;
 use super::words::Worded;
 use crate::check::{Change, Checker, Shape, Unit};
@@ -29,6 +30,8 @@ pub(super) fn repeated(name: &str) -> Problem {
 #[derive(Clone, Copy)]
 pub(super) struct Entry<'n> {
     pub name: &'n str,
+    /// Its place among the built-in resources.
+    pub slot: Option<usize>,
     pub quantity: Node<'n>,
     /// The cell that holds its name, in a form's row.
     label: Option<Node<'n>>,
@@ -37,15 +40,31 @@ pub(super) struct Entry<'n> {
 impl<'n> Entry<'n> {
     /// The entries that are filled in, or `None` after reporting why some cannot be read.
     pub fn all(node: Node<'n>, cx: &mut Checker) -> Option<Vec<Self>> {
-        let (mut entries, mut readable) = (vec![], true);
-        if !(node.is(Tag::List) && cx.is_form(node)) {
-            for quantity in cx.map(node)? {
-                if !cx.is_blank(quantity) {
-                    entries.push(Self { name: quantity.key(), quantity, label: None });
-                }
-            }
-            return Some(entries);
+        let mut entries = vec![];
+        Self::each(node, cx, &mut |&entry, _| entries.push(entry)).map(|()| entries)
+    }
+
+    /// As `all`, one at a time.
+    pub fn each(node: Node<'n>, cx: &mut Checker, take: &mut dyn FnMut(&Self, &mut Checker)) -> Option<()> {
+        if node.is(Tag::List) && cx.is_form(node) {
+            return Self::each_row(node, cx, take);
         }
+        for quantity in cx.map(node)? {
+            let slot = quantity.key_among(BUILT_IN);
+            let name = match BUILT_IN.get(slot.unwrap_or(usize::MAX)) {
+                Some(name) => name,
+                None => quantity.key(),
+            };
+            if !(quantity.is(Tag::String) && cx.is_blank(quantity)) {
+                take(&Self { name, slot, quantity, label: None }, cx);
+            }
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn each_row(node: Node<'n>, cx: &mut Checker, take: &mut dyn FnMut(&Self, &mut Checker)) -> Option<()> {
+        let mut readable = true;
         let mut names = Interner::default();
         for row in node.children() {
             let fields = cx.fields(row, &ROW);
@@ -60,9 +79,9 @@ impl<'n> Entry<'n> {
             if names.intern(name.trim()) < known {
                 cx.report(label, repeated(name));
             }
-            entries.push(Self { name: name.trim(), quantity, label: Some(label) });
+            take(&Self { name: name.trim(), slot: slot(name.trim()), quantity, label: Some(label) }, cx);
         }
-        readable.then_some(entries)
+        readable.then_some(())
     }
 
     /// The quantity under this name, among entries that have been read already.

@@ -107,7 +107,7 @@ impl<'n> Groups<'n> {
 
 /// Ray Serve puts a replica's actor in bundle 0.
 fn check_actor(group: Node, first: &Bundle, cx: &mut Checker) -> Option<()> {
-    let actor = Reader::lenient().any_bundle(cx.context("actor")?, &mut cx.aside())?;
+    let actor = Reader::lenient().bundle(cx.context("actor")?, &mut cx.aside())?;
     let wanted = excess(&actor, first, true)?;
     let message = format!("The actor that goes in bundle 0 needs {wanted}, which is more than that bundle has.");
     let problem = CALL_EXCEEDS_BUNDLE.problem(Effect::Rejects, message, "Enlarge the bundle, or ask for less.");

@@ -10,6 +10,7 @@ use super::{Bundle, Labels};
 use crate::check::{Checker, Shape, present};
 use crate::report::wording::named;
 use crate::report::{Effect, Example, Rule};
+use crate::syntax::limits::{Limit, MAX_ITEMS};
 use crate::syntax::{Node, Tag};
 use serde::Serialize;
 
@@ -140,13 +141,19 @@ impl NodeGroup {
 
     /// The nodes of the context. `None` if there are none, or after reporting that they cannot be read.
     pub(super) fn given(cx: &mut Checker) -> Option<Vec<Self>> {
-        let (mut nodes, mut readable, mut headless) = (vec![], true, true);
+        let (mut nodes, mut readable, mut headless, mut running) = (vec![], true, true, 0);
         if cx.context("nodes").is_some() {
             let opened = cx.open(&super::NODES)?;
             for node in cx.list(opened.root())? {
                 let mut group = Self::new(Bundle::new());
                 readable &= group.read(node, cx).is_some();
                 headless &= group.resources.get(HEAD).is_none();
+                running = group.min_count.saturating_add(running);
+                // An autoscaler's maximum is not counted: KubeRay's default for it is the largest int.
+                if running > MAX_ITEMS {
+                    cx.report(node, Limit::Items.problem());
+                    return None;
+                }
                 nodes.push(group);
             }
         }

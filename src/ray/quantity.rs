@@ -25,6 +25,7 @@ pub fn is_marker(name: &str) -> bool {
 
 /// The product is taken in floating point and then cut, as Ray does, so 0.57 becomes 5699.
 /// What Ray cannot hold becomes an amount that no node has.
+#[inline(always)]
 pub fn amount(quantity: f64) -> Amount {
     if quantity.is_finite() { (quantity * WHOLE as f64) as Amount } else { Amount::MAX }
 }

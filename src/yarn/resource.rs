@@ -1,4 +1,4 @@
-use crate::check::{Checked, Checker, NoContext, Ordered, Record, Unit, order_by_fields};
+use crate::check::{Checked, Checker, NoContext, Ordered, Record, Unit, first_difference, order_by_fields};
 use crate::report::wording::named;
 use crate::report::{Effect, Example, Rule};
 use crate::support::{closest, sort_by};
@@ -165,9 +165,7 @@ impl Ordered for Resource {
     }
 
     fn tie_break<'a>(&'a self, other: &'a Self) -> Option<(&'a str, Ordering)> {
-        let differs = |&(name, _): &(&str, i64)| self.other(name) != other.other(name);
-        let (name, _) = self.others().find(differs).into_iter().chain(other.others().find(differs)).min()?;
-        Some((name, self.other(name).cmp(&other.other(name))))
+        first_difference(&self.others, &other.others, |amount| amount)
     }
 
     fn hash_code(&self) -> i32 {

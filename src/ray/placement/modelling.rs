@@ -20,7 +20,6 @@ const SHAPES_TRIED: usize = 32;
 pub struct Gap {
     pub entry: usize,
     pub name: String,
-    pub is_label: bool,
 }
 
 #[derive(Default)]
@@ -105,23 +104,23 @@ impl<'a> Modeller<'a> {
         self.model.types.clear();
         for (entry, node) in nodes.iter().enumerate() {
             let mut own_gap = None;
-            let mut gap = |name: &str, is_label| {
-                own_gap.get_or_insert_with(|| Gap { entry, name: name.to_owned(), is_label });
+            let mut gap = |name: &str| {
+                own_gap.get_or_insert_with(|| Gap { entry, name: name.to_owned() });
                 hopeful
             };
             let mut node_type =
                 NodeType { count: node.count, total: vec![], free: vec![], matches: vec![], domains: vec![] };
             for name in self.model.columns.iter() {
-                let total = node.total(name).unwrap_or_else(|| if gap(name, false) { PLENTY } else { 0 });
+                let total = node.total(name).unwrap_or_else(|| if gap(name) { PLENTY } else { 0 });
                 node_type.total.push(total);
                 node_type.free.push((total - node.used.amount(name)).max(0));
             }
             for selector in &self.selectors {
-                let meets = |&(key, wanted): &(&str, &str)| node.meets(key, wanted).unwrap_or_else(|| gap(key, true));
+                let meets = |&(key, wanted): &(&str, &str)| node.meets(key, wanted).unwrap_or_else(|| gap(key));
                 node_type.matches.push(selector.iter().all(meets));
             }
             for key in self.topologies.iter() {
-                let value = node.label(key).unwrap_or_else(|| gap(key, true).then_some("?"));
+                let value = node.label(key).unwrap_or_else(|| gap(key).then_some("?"));
                 node_type.domains.push(value.filter(|value| !value.is_empty()).map(|value| values.intern(value)));
             }
             // At its best, a node that still holds no bundle decides nothing.

@@ -1,12 +1,12 @@
 //! From tokens to elements, with the checks that span several tokens.
 
+use super::tokens::{Kind, Tokens};
 use crate::report::Effect;
 use crate::report::words::quoted;
 use crate::support::{Interner, Scan};
 use crate::syntax::limits::{Limit, MAX_DEPTH, MAX_ITEMS, MAX_TEXT_BYTES};
 use crate::syntax::reading::SYNTAX;
 use crate::syntax::{Reading, Site, Span, Splice};
-use xmlparser::{ElementEnd, EntityDefinition, StrSpan, Token, Tokenizer};
 
 /// The bit of a site's style that marks an attribute. Its value span leaves out the quotes.
 pub const ATTRIBUTE: u8 = 1;
@@ -69,8 +69,10 @@ struct Parser<'a> {
 
 /// The document in a part of the text, root first. `None` only after reporting why.
 pub fn parse<'a>(reading: &mut Reading<'a>, part: Span) -> Option<Vec<Element<'a>>> {
+    // The second of two files that were joined may still have its byte-order mark.
     let text = part.of(reading.text());
-    let mut parser = Parser { shift: part.start as usize, ..Parser::default() };
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let mut parser = Parser { shift: part.end as usize - text.len(), ..Parser::default() };
     BUILT_IN.iter().for_each(|&(name, value)| parser.declare(name, Some(value)));
     let (effect, &(fault, help)) = match parser.run(text) {
         Ok(()) => return Some(parser.elements),
@@ -91,7 +93,7 @@ pub fn parse<'a>(reading: &mut Reading<'a>, part: Span) -> Option<Vec<Element<'a
     let blanks = Splice::new(Span::new(parser.shift, start), "");
     let fix = reading
         .fix("Remove the blanks before it", true, blanks)
-        .filter(|_| parser.at == 0 && rest.starts_with("<?xml") && start > parser.shift);
+        .filter(|_| rest.starts_with("<?xml") && start > parser.shift && text.trim_start().len() == rest.len());
     let message = format!("{} {fault}.", quoted(span.of(reading.text())));
     reading.report(span, Vec::new(), SYNTAX.problem(effect, message, help).fix(fix));
     None
@@ -99,10 +101,11 @@ pub fn parse<'a>(reading: &mut Reading<'a>, part: Span) -> Option<Vec<Element<'a
 
 impl<'a> Parser<'a> {
     fn run(&mut self, text: &'a str) -> Result<(), Fault> {
-        for token in Tokenizer::from(text) {
-            let Ok(token) = token else {
-                let rest = text.get(self.at..).unwrap_or_default().span(|byte| byte <= b' ').1;
-                return Err(if rest.starts_with("<?xml ") && rest.len() < text.len() {
+        let mut tokens = Tokens::new(text);
+        while self.at < text.len() {
+            let Some(kind) = tokens.next() else {
+                let rest = text.get(self.at..).unwrap_or_default();
+                return Err(if rest.starts_with("<?xml ") && self.at > 0 {
                     LATE_DECLARATION
                 } else if rest.starts_with("<!--") {
                     BAD_COMMENT
@@ -110,10 +113,8 @@ impl<'a> Parser<'a> {
                     STRAY
                 });
             };
-            let span = token.span();
-            self.at = span.start();
-            self.take(token, span)?;
-            self.at = span.end();
+            self.take(kind, &tokens, tokens.value.of(text))?;
+            self.at = tokens.at;
         }
         match self.open.last().and_then(|&(place, _)| self.elements.get(place)) {
             Some(unclosed) => self.at = unclosed.site.entry.start as usize - self.shift,
@@ -123,68 +124,53 @@ impl<'a> Parser<'a> {
         Err(if self.open.is_empty() { STRAY } else { UNCLOSED })
     }
 
-    fn take(&mut self, token: Token<'a>, written: StrSpan<'a>) -> Result<(), Fault> {
-        let shift = self.shift;
-        let span = |part: StrSpan| Span::new(shift + part.start(), shift + part.end());
-        let (whole, (current, current_name)) = (span(written), self.open.last().copied().unwrap_or_default());
-        let count = self.elements.len();
-        match token {
-            Token::ElementStart { .. } | Token::Attribute { .. } if count >= MAX_ITEMS => {
-                return Err(Fault::Past(Limit::Items));
+    fn take(&mut self, kind: Kind, token: &Tokens<'a>, value: &'a str) -> Result<(), Fault> {
+        let (shift, count) = (self.shift, self.elements.len());
+        let whole = Span::new(shift + self.at, shift + token.at);
+        let (current, current_name) = self.open.last().copied().unwrap_or_default();
+        let mut add =
+            |site| self.elements.push(Element { name: token.name.last_part(":"), text: String::new(), site, size: 0 });
+        match kind {
+            Kind::Start | Kind::Attribute if count >= MAX_ITEMS => return Err(Fault::Past(Limit::Items)),
+            Kind::Start if self.open.len() >= MAX_DEPTH => return Err(Fault::Past(Limit::Depth)),
+            Kind::Start => {
+                add(Site { key: Span { start: whole.start + 1, ..whole }, entry: whole, ..Site::default() });
+                self.open.push((count, token.name));
             }
-            Token::ElementStart { .. } if self.open.len() >= MAX_DEPTH => return Err(Fault::Past(Limit::Depth)),
-            Token::ElementStart { local, .. } => {
-                self.open.push((count, written.as_str().get(1..).unwrap_or_default()));
-                let site = Site { key: Span { start: whole.start + 1, ..whole }, entry: whole, ..Site::default() };
-                self.elements.push(Element { name: local.as_str(), text: String::new(), site, size: 0 });
-            }
-            Token::Attribute { local, value, .. } => {
-                match self
-                    .owners
-                    .get_mut(self.attributes.intern(written.as_str().span(|byte| byte > b' ' && byte != b'=').0))
-                {
+            Kind::Attribute => {
+                let span = Span { start: whole.end - 1 - value.len() as u32, end: whole.end - 1 };
+                add(Site { value: span, style: ATTRIBUTE, ..Site::default() });
+                match self.owners.get_mut(self.attributes.intern(token.name)) {
                     Some(owner) if *owner == current => return Err(STRAY),
                     Some(owner) => *owner = current,
                     None => self.owners.push(current),
                 }
-                let site = Site { value: span(value), style: ATTRIBUTE, ..Site::default() };
-                self.elements.push(Element { name: local.as_str(), text: String::new(), site, size: 0 });
-                self.append(count, value.as_str(), true)?;
+                self.append(count, value, true)?;
             }
-            Token::ElementEnd { end, .. } => {
+            Kind::Close if token.name != current_name => return Err(MISMATCHED),
+            Kind::Open | Kind::Empty | Kind::Close => {
                 let element = self.elements.get_mut(current).ok_or(STRAY)?;
-                element.site.value = match end {
-                    ElementEnd::Open => Span { start: whole.end, ..whole },
-                    ElementEnd::Empty => whole,
-                    ElementEnd::Close(..)
-                        if written.as_str().get(2..).unwrap_or_default().span(|byte| byte > b' ' && byte != b'>').0
-                            != current_name =>
-                    {
-                        return Err(MISMATCHED);
-                    }
-                    ElementEnd::Close(..) => Span { end: whole.start, ..element.site.value },
+                element.site.value = match kind {
+                    Kind::Open => Span { start: whole.end, ..whole },
+                    Kind::Close => Span { end: whole.start, ..element.site.value },
+                    _ => whole,
                 };
                 (element.site.entry.end, element.size) = (whole.end, count - current - 1);
-                if current_name
-                    .cut(":")
-                    .is_some_and(|(prefix, _)| self.attributes.get(&["xmlns:", prefix].concat()).is_none())
-                {
+                let undeclared = |(prefix, _)| self.attributes.get(&["xmlns:", prefix].concat()).is_none();
+                if current_name.cut(":").is_some_and(undeclared) {
                     self.at = element.site.entry.start as usize - shift;
                     return Err(BAD_PREFIX);
                 }
-                if !matches!(end, ElementEnd::Open) {
+                if kind != Kind::Open {
                     self.open.pop();
                 }
             }
-            Token::Text { text } | Token::Cdata { text, .. } => {
-                self.append(current, text.as_str(), matches!(token, Token::Text { .. }))?
+            Kind::Text | Kind::Cdata => self.append(current, value, kind == Kind::Text)?,
+            Kind::Entity | Kind::ExternalEntity => {
+                let is_plain = kind == Kind::Entity && value.is_all(|byte| byte != b'<' && byte != b'&');
+                self.declare(token.name, is_plain.then_some(value));
             }
-            Token::EntityDeclaration { name, definition, .. } => {
-                let value =
-                    if let EntityDefinition::EntityValue(value) = definition { Some(value.as_str()) } else { None };
-                self.declare(name.as_str(), value.filter(|value| value.is_all(|byte| byte != b'<' && byte != b'&')));
-            }
-            _ => {}
+            Kind::Ignored => {}
         }
         Ok(())
     }

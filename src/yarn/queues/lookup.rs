@@ -18,8 +18,8 @@ pub(crate) enum Lookup {
     Missing {
         nearest: Option<String>,
     },
-    /// The paths of the queues that share this short name.
-    Ambiguous(Vec<String>),
+    /// Several queues share this short name.
+    Ambiguous,
     /// The ResourceManager would not start, which is reported on the settings.
     Broken,
 }
@@ -63,9 +63,7 @@ pub(crate) fn resolve(
             absolute_capacity: queue.figures(NO_LABEL).absolute,
             maximum_allocation: queue.inherited.maximum_allocation.clone(),
         }),
-        Named::Several => Lookup::Ambiguous(
-            tree.queues.iter().filter(|queue| queue.name() == name).map(|queue| queue.path.clone()).collect(),
-        ),
+        Named::Several => Lookup::Ambiguous,
         Named::None => Lookup::Missing { nearest: tree.nearest(name).map(String::from) },
     }
 }

@@ -24,7 +24,7 @@ mod vector;
 mod written;
 
 pub use configurations::QueueConfigurations;
-pub(crate) use lookup::{Lookup, QueueFacts, resolve};
+pub(crate) use lookup::{Lookup, resolve};
 pub use outcome::{ChangeKind, QueueChange, QueueLayout, QueueNode, WrittenShare};
 pub use scheduler::{CapacityScheduler, SchedulerContext};
 
