@@ -6,10 +6,32 @@ import { output, run, WASM_TARGET } from "./tools.mjs";
 
 export const wasmFile = join(generated, "wasm_bg.wasm");
 
+/** LLVM passes that trade size for speed on a real processor. The wasm engine redoes their work where it pays. */
+const FOR_SIZE = [
+  "-inline-call-penalty=15",
+  "-disable-lsr",
+  "-disable-machine-licm",
+  "-enable-pre=false",
+  "-enable-load-pre=false",
+  "-phi-node-folding-threshold=0",
+  "-two-entry-phi-node-folding-threshold=0",
+].map((flag) => `-Cllvm-args=${flag}`);
+
 export async function compile({ dev }) {
   const profile = dev ? "dev" : "wasm";
   // Built as a cdylib alone, since link-time optimisation is skipped when an rlib is wanted too.
-  run("cargo", ["rustc", "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET, "--profile", profile]);
+  run("cargo", [
+    "rustc",
+    "--lib",
+    "--crate-type",
+    "cdylib",
+    "--target",
+    WASM_TARGET,
+    "--profile",
+    profile,
+    "--",
+    ...(dev ? [] : FOR_SIZE),
+  ]);
   const { target_directory } = JSON.parse(output("cargo", ["metadata", "--no-deps", "--format-version", "1"]));
   const built = join(target_directory, WASM_TARGET, dev ? "debug" : profile, "willitfit.wasm");
   const flags = ["--target", "web", "--experimental-reset-state-function", "--omit-default-module-path"];

@@ -4,15 +4,15 @@ use super::checker::source_and_path;
 use crate::report::{Action, Edit, Fix, Segment, Value, Within, Words};
 use crate::syntax::{Node, Step};
 
-/// Edits to one source, or none if its text cannot take one of them.
-pub struct Change(Option<(Words, Vec<Edit>)>);
+/// A fix that has no title yet, or none if the text cannot take one of its edits. Boxed to be cheap to pass along.
+pub struct Change(Option<Box<Fix>>);
 
 impl Change {
     /// Both changes, in turn. They must be to the same source.
     pub fn and(self, next: Self) -> Self {
-        let Some(((source, mut edits), (other, more))) = self.0.zip(next.0) else { return Self(None) };
-        edits.extend(more);
-        Self((source == other).then_some((source, edits)))
+        let Some((mut fix, mut next)) = self.0.zip(next.0) else { return Self(None) };
+        fix.edits.append(&mut next.edits);
+        Self((fix.source == next.source).then_some(fix))
     }
 
     /// This change if the text can take it, and otherwise the other.
@@ -30,8 +30,9 @@ impl Change {
         self.titled(title.into(), false)
     }
 
+    #[inline(never)]
     pub fn titled(self, title: Words, safe: bool) -> Option<Fix> {
-        self.0.map(|(source, edits)| Fix { title, safe, source, edits })
+        self.0.map(|fix| Fix { title, safe, ..*fix })
     }
 
     fn of(step: Step) -> Self {
@@ -51,7 +52,7 @@ impl Change {
         let (source, mut path) = source_and_path(node);
         path.extend(last);
         let within = node.text().map(|text| Within { shared: node.is_shared(), ..text.within.clone() });
-        Self(Some((source, vec![Edit { action, path, within }])))
+        Self(Some(Box::new(Fix { title: "".into(), safe: false, source, edits: vec![Edit { action, path, within }] })))
     }
 }
 

@@ -5,6 +5,8 @@ pub trait Scan {
     /// What is before and after the first separator.
     fn cut(&self, separator: &str) -> Option<(&str, &str)>;
     fn cut_last(&self, separator: &str) -> Option<(&str, &str)>;
+    /// What follows the first marker.
+    fn after(&self, marker: &str) -> Option<&str>;
     fn has(&self, part: &str) -> bool;
     fn parts(&self, separator: &'static str) -> Parts<'_>;
     /// What follows the last separator, or else all of it.
@@ -34,6 +36,11 @@ impl Scan for str {
     fn cut_last(&self, separator: &str) -> Option<(&str, &str)> {
         let first = separator.as_bytes().first();
         (0..self.len()).rev().filter(|&at| self.as_bytes().get(at) == first).find_map(|at| around(self, at, separator))
+    }
+
+    #[inline(never)]
+    fn after(&self, marker: &str) -> Option<&str> {
+        Some(self.cut(marker)?.1)
     }
 
     #[inline(never)]

@@ -1,5 +1,7 @@
 //! Lists of words and templates as plain strings, which take far less of the wasm than arrays and `format!`.
 
+use crate::support::Scan;
+
 /// True when `word` is one of `words`, which are separated by spaces.
 pub fn is_among(word: &str, words: &str) -> bool {
     position(word, words).is_some()
@@ -21,7 +23,7 @@ fn position(word: &str, words: &str) -> Option<usize> {
 }
 
 pub fn nth_word(words: &str, index: usize) -> Option<&str> {
-    words.split(' ').nth(index)
+    words.parts(" ").nth(index)
 }
 
 /// The word of `to` that is in the place of `word` in `from`.
@@ -53,13 +55,4 @@ pub fn fill_next(out: &mut String, separator: &str, template: &str, first: &str,
         out.push_str(separator);
     }
     fill_into(out, template, first, second);
-}
-
-/// What follows the first `marker` in `text`.
-pub fn after<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
-    Some(text.split_once(marker)?.1)
-}
-
-pub fn mentions(text: &str, marker: &str) -> bool {
-    after(text, marker).is_some()
 }

@@ -7,9 +7,10 @@ use super::script::options::{BUILT_IN, BUILT_IN_KEYWORDS};
 use super::serve;
 use crate::report::Value;
 use crate::report::wording::numeral;
+use crate::support::Scan;
 use crate::support::parse_decimal;
 use crate::syntax::python::{self, Python, literal};
-use crate::syntax::words::{fill, is_among, mentions, translate};
+use crate::syntax::words::{fill, is_among, translate};
 use crate::syntax::yaml::Yaml;
 use crate::syntax::{Dialect, Node, Splice, Step, Tag, json, separated};
 
@@ -124,7 +125,7 @@ fn add_option(call: Node, field: &str, value: &Value) -> Splices {
         let mut inner = Arguments::default();
         inner.group(value)?;
         let index = call.get("bundleIndex").map_or("", |index| index.site().value.of(text));
-        let module = if mentions(text, STRATEGY_CLASS) { "" } else { "ray.util.scheduling_strategies." };
+        let module = if text.has(STRATEGY_CLASS) { "" } else { "ray.util.scheduling_strategies." };
         let group = fill("ray.util.placement_group($1)", &inner.joined(", "), "");
         let strategy = fill(if index.is_empty() { "($1)" } else { "($1, $2)" }, &group, index);
         added.add("scheduling_strategy=$1PlacementGroupSchedulingStrategy$2", module, &strategy);
@@ -132,8 +133,8 @@ fn add_option(call: Node, field: &str, value: &Value) -> Splices {
     }
     added.field(field, value)?;
     match call.get("group").map(|group| group.site().entry).filter(|_| field == "bundleIndex") {
-        Some(entry) if mentions(entry.of(text), STRATEGY_CLASS) => python::append(text, entry, &added.joined(", ")),
-        Some(entry) if mentions(entry.of(text), "scheduling_strategy") => None,
+        Some(entry) if entry.of(text).has(STRATEGY_CLASS) => python::append(text, entry, &added.joined(", ")),
+        Some(entry) if entry.of(text).has("scheduling_strategy") => None,
         _ => append(call, &added),
     }
 }

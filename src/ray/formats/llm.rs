@@ -2,9 +2,9 @@
 
 use super::draft::{Draft, copies, without_zeros};
 use super::{notices, serve};
+use crate::support::Scan;
 use crate::syntax::Span;
 use crate::syntax::tree::{Entries, Item, merged};
-use crate::syntax::words::mentions;
 
 pub fn group(config: &Item, draft: &mut Draft) -> Option<Item> {
     let none = Item::map(&[], config.span());
@@ -48,7 +48,7 @@ fn engine_bundles(config: &Item, draft: &mut Draft) -> (Entries, Span) {
     let device =
         match draft.get(config, "accelerator_config kind").or(config.get("accelerator_type")).and_then(Item::as_str) {
             Some("cpu") => "CPU",
-            Some(name) if name == "tpu" || mentions(name, "TPU") => "TPU",
+            Some(name) if name == "tpu" || name.has("TPU") => "TPU",
             _ => "GPU",
         };
     bundles.put_number(device, 1.0, span);

@@ -3,11 +3,11 @@
 use super::draft::{Draft, copies};
 use super::notices;
 use super::request::{CALL, GROUP, Origin, Request};
+use crate::support::Scan;
 use crate::support::{Interner, parse_decimal};
 use crate::syntax::limits::MAX_ITEMS;
 use crate::syntax::python::Evaluator;
 use crate::syntax::tree::{Entries, Item};
-use crate::syntax::words::{after, mentions};
 use crate::syntax::{Site, Span};
 
 /// What marks a line, what its dicts come after, and the kind of request that they are.
@@ -41,9 +41,9 @@ pub fn skip<'a>(text: &'a str, wanted: &dyn Fn(u8) -> bool) -> &'a str {
 /// A log repeats itself, so each demand is listed where it first appears.
 pub fn find(text: &str, requests: &mut Vec<Request>) {
     let (mut seen, mut runs) = (Interner::default(), Runs { text, at: 0, end: 0 });
-    for line in lines(text).filter(|line| mentions(line, "{")) {
-        let Some(&(_, lead, kind)) = LINES.iter().find(|(marker, ..)| mentions(line, marker)) else { continue };
-        let (start, strategy) = (span_of(after(line, lead).unwrap_or(line), text).start, strategy(line, text));
+    for line in lines(text).filter(|line| line.has("{")) {
+        let Some(&(_, lead, kind)) = LINES.iter().find(|(marker, ..)| line.has(marker)) else { continue };
+        let (start, strategy) = (span_of(line.after(lead).unwrap_or(line), text).start, strategy(line, text));
         if start < runs.end {
             continue;
         }
@@ -71,7 +71,7 @@ pub fn find(text: &str, requests: &mut Vec<Request>) {
 /// `(PACK)` in a status, and `:PACK|` in the autoscaler's detail.
 fn strategy(line: &str, text: &str) -> Option<Item> {
     ["STRICT_PACK", "STRICT_SPREAD", "PACK", "SPREAD"].iter().find_map(|name| {
-        let rest = after(line, name).filter(|rest| matches!(rest.as_bytes(), [b')' | b'|', ..]))?;
+        let rest = line.after(name).filter(|rest| matches!(rest.as_bytes(), [b')' | b'|', ..]))?;
         let end = span_of(rest, text).start as usize;
         Some(Item::word(name).at(Site::item(Span::new(end - name.len(), end))))
     })
@@ -96,7 +96,7 @@ impl Runs<'_> {
         let factor = skip(tail, &|byte| b"] *".contains(&byte));
         let rest = skip(factor, &|byte| byte.is_ascii_digit());
         let count = parse_decimal(Span { start: offset(factor), end: offset(rest) }.of(text))
-            .filter(|_| mentions(Span { start: offset(tail), end: offset(factor) }.of(text), "*"));
+            .filter(|_| Span { start: offset(tail), end: offset(factor) }.of(text).has("*"));
         self.end = offset(if count.is_some() { rest } else { skip(tail, &|byte| byte == b']') });
         self.at = if text.as_bytes().get(self.end as usize) == Some(&b',') { self.end + 1 } else { u32::MAX };
         Some((Span { start: offset(dict), end: offset(tail) }, count.unwrap_or(1.0)))
@@ -105,7 +105,7 @@ impl Runs<'_> {
 
 pub fn make(span: Span, strategy: Option<&Item>, kind: &str, draft: &mut Draft) -> Option<Item> {
     let (text, mut bundles) = (draft.reading.text(), Entries::default());
-    if mentions(span.of(text), "[{") && !mentions(span.of(text), "]") {
+    if span.of(text).has("[{") && !span.of(text).has("]") {
         draft.refuse(&notices::CUT_SHORT, span, "", "");
     }
     let mut runs = Runs { text: text.get(..span.end as usize)?, at: span.start, end: 0 };

@@ -1,9 +1,10 @@
 //! Tells from its looks what a text is.
 
 use super::logs;
+use crate::support::Scan;
 use crate::syntax::Span;
 use crate::syntax::python::{Evaluator, Fault, Tokens};
-use crate::syntax::words::{is_among, mentions};
+use crate::syntax::words::is_among;
 
 pub fn is_bracketed(text: &str) -> bool {
     matches!(text.trim_start().as_bytes(), [b'{' | b'[', ..])
@@ -24,9 +25,9 @@ pub fn looks_like_yaml(text: &str) -> bool {
     match rest.as_bytes() {
         [b':'] | [b':', b' ' | b'\t' | b'\r' | b'\n' | 0xc2, ..] => {
             let in_python = if is_bracketed(line) { " for " } else { " = " };
-            !is_among(key, " try else finally except") && !mentions(line, in_python)
+            !is_among(key, " try else finally except") && !line.has(in_python)
         }
-        _ => is_among(key, "- ---") || mentions(line, "%YAML"),
+        _ => is_among(key, "- ---") || line.has("%YAML"),
     }
 }
 
@@ -35,7 +36,7 @@ pub fn is_meant_as_json(text: &str) -> bool {
     let all = Span::new(0, text.len());
     let tokens = Tokens::new(text, all);
     let has = |words| tokens.all().any(|at| tokens.is(at, words));
-    let is_plain = !has("* + ( for None True False") && !mentions(text, "'") && !mentions(text, "#");
+    let is_plain = !has("* + ( for None True False") && !text.has("'") && !text.has("#");
     has("true false null") || (is_plain && Evaluator::standalone(text, all).is_err())
 }
 
@@ -47,5 +48,5 @@ pub fn is_in_docstring(text: &str, span: Span) -> bool {
 
 /// True if a text that cannot be read was most likely meant for Ray.
 pub fn mentions_ray(text: &str) -> bool {
-    ["ray.io/", "bundles", "ray_actor_options", "llm_configs"].iter().any(|word| mentions(text, word))
+    ["ray.io/", "bundles", "ray_actor_options", "llm_configs"].iter().any(|word| text.has(word))
 }

@@ -3,10 +3,10 @@
 use super::cursor::{Cursor, Wording, is_space};
 use super::scalars::typed;
 use super::{BLOCK, FLOW};
+use crate::support::Scan;
 use crate::syntax::Span;
 use crate::syntax::limits::{Limit, MAX_DEPTH, MAX_ITEMS};
 use crate::syntax::tree::{Data, Item, Shape, inherit, overriding};
-use crate::syntax::words::mentions;
 
 const CHECK: &str = "Check the indentation, quotes and colons here.";
 pub const UNEXPECTED: Wording = ("This cannot be read as YAML.", CHECK);
@@ -121,7 +121,7 @@ impl Cursor<'_> {
         self.skip(|byte| byte == b' ' || byte == b'\t');
         if self.peek() == b':' {
             // An anchor on a key, or a list, map or alias as one, is YAML. A second key on a line is not.
-            let is_odd_key = self.line_start == line && (may_open || mentions(self.since(line), "&"));
+            let is_odd_key = self.line_start == line && (may_open || self.since(line).has("&"));
             self.fail(if !in_block {
                 &BARE_PAIR
             } else if is_odd_key {

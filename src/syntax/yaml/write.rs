@@ -1,9 +1,10 @@
 use super::{BLOCK, FLOW, FOLDED, LITERAL};
 use crate::report::Value;
+use crate::support::Scan;
 use crate::syntax::json::{inline, quote};
 use crate::syntax::python::replace;
 use crate::syntax::splice::{line_end, rotate, whole_lines};
-use crate::syntax::words::{fill, is_among, mentions};
+use crate::syntax::words::{fill, is_among};
 use crate::syntax::{Dialect, Node, Span, Splice, Step, separated};
 
 /// A new list or map is written as JSON, which is YAML too.
@@ -59,7 +60,7 @@ fn append(container: Node, marker: &str, entry: &str) -> Option<Vec<Splice>> {
     };
     // After a comment, the entry would be part of it.
     replace(Span::at(site.value.start as usize + before.len()), fill(template, entry, ""))
-        .filter(|_| site.style == FLOW && !mentions(before, " #"))
+        .filter(|_| site.style == FLOW && !before.has(" #"))
 }
 
 fn remove(node: Node) -> Option<Vec<Splice>> {

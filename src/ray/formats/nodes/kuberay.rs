@@ -3,10 +3,11 @@
 use super::{adjustable, labels, node, quantity};
 use crate::ray::formats::draft::Draft;
 use crate::ray::formats::notices;
+use crate::support::Scan;
 use crate::syntax::Span;
 use crate::syntax::python::Evaluator;
 use crate::syntax::tree::{Entries, Item, overriding};
-use crate::syntax::words::{mentions, translate};
+use crate::syntax::words::translate;
 
 const NO_MAXIMUM: f64 = i32::MAX as f64;
 /// What a container or `rayStartParams` calls a resource, and what Ray does.
@@ -48,7 +49,7 @@ fn group(group: &Item, draft: &mut Draft) -> Entries {
     {
         for entry in holder.under(keys) {
             let (key, quantity) = (entry.key(), quantity(entry));
-            let is_gpu = (key.ends_with("gpu") || mentions(key, "nvidia.com/mig-")) && quantity.truth() != Some(false);
+            let is_gpu = (key.ends_with("gpu") || key.has("nvidia.com/mig-")) && quantity.truth() != Some(false);
             if let Some(name) = translate(key, KEYS, RESOURCES).or(is_gpu.then_some("GPU")) {
                 found.put(name, &quantity);
             }

@@ -9,10 +9,10 @@ use super::logs::skip;
 use super::notices;
 use super::paste::Paste;
 use crate::report::wording::numeral;
+use crate::support::Scan;
 use crate::support::parse_decimal;
 use crate::syntax::Span;
 use crate::syntax::tree::{Data, Entries, Item};
-use crate::syntax::words::{after, mentions};
 
 /// The length of a placement group's id, which ends the names of the resources that it reserves.
 const GROUP_ID_LENGTH: usize = 36;
@@ -23,7 +23,7 @@ pub fn read(paste: &Paste, draft: &mut Draft) -> Option<Item> {
         return described(paste, None, draft);
     }
     let text = draft.reading.text();
-    let is_table = mentions(text, "RESOURCES_TOTAL");
+    let is_table = text.has("RESOURCES_TOTAL");
     if let Some(fault) = paste.fault.filter(|_| !is_table) {
         return fault.report(draft.reading);
     }
@@ -97,7 +97,7 @@ fn add_if_alive(entry: &Item, nodes: &mut Entries, draft: &mut Draft) {
 fn reported(resources: &[Item], span: Span) -> Item {
     let mut kept = Entries::default();
     for entry in resources {
-        if after(entry.key(), "_group_").is_none_or(|id| id.len() < GROUP_ID_LENGTH) {
+        if entry.key().after("_group_").is_none_or(|id| id.len() < GROUP_ID_LENGTH) {
             kept.put(entry.key(), &quantity(entry));
         }
     }

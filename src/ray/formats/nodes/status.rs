@@ -2,9 +2,9 @@
 
 use super::{node, size};
 use crate::ray::formats::logs::{lines, skip, span_of};
+use crate::support::Scan;
 use crate::syntax::Span;
 use crate::syntax::tree::{Entries, Item};
-use crate::syntax::words::after;
 
 const NODE_ID_LENGTH: usize = 56;
 
@@ -39,12 +39,12 @@ pub fn read(text: &str) -> Option<Item> {
 impl Status<'_> {
     /// Reads `1.0/8.0 GPU (1.0 used of 4.0 reserved in placement groups)`, or `0.00/17.3 GiB memory` of older versions.
     fn add(&mut self, line: &str, span: Span) -> Option<()> {
-        let (used, total) = (first_word(line), first_word(after(line, "/")?));
+        let (used, total) = (first_word(line), first_word(line.after("/")?));
         let used = used.get(..used.len().checked_sub(total.len() + 1)?)?;
         let rest = line.get(used.len() + 1 + total.len()..)?.trim_start();
         let (name, scale) = rest.strip_prefix("GiB ").map_or((rest, 1.0), |name| (name, f64::from(1 << 30)));
         // What a group has reserved is not free, even while nothing runs in it.
-        let amount = |marker| after(line, marker).and_then(|rest| size(first_word(rest))).unwrap_or(0.0);
+        let amount = |marker| line.after(marker).and_then(|rest| size(first_word(rest))).unwrap_or(0.0);
         let total = (size(total)? * scale).floor();
         let used = size(used)? * scale + amount(" used of ") - amount(" (");
         self.resources.put_number(first_word(name), total, span);

@@ -3,8 +3,9 @@
 use super::{entries, field, is_set};
 use crate::report::Value;
 use crate::report::wording::numeral;
+use crate::support::Scan;
 use crate::syntax::json::quote;
-use crate::syntax::words::{fill, fill_into, fill_next, is_among, mentions};
+use crate::syntax::words::{fill, fill_into, fill_next, is_among};
 
 const GROUP_IMPORTS: &str = "import io.ray.api.PlacementGroups;
 import io.ray.api.options.PlacementGroupCreationOptions;
@@ -81,7 +82,7 @@ fn literal(value: &Value) -> String {
                 f64::INFINITY => "Double.POSITIVE_INFINITY",
                 f64::NEG_INFINITY => "Double.NEGATIVE_INFINITY",
                 _ if number.is_nan() => "Double.NaN",
-                _ if mentions(&digits, ".") || mentions(&digits, "e") => "$1",
+                _ if digits.has(".") || digits.has("e") => "$1",
                 _ => "$1.0",
             };
             fill(template, &digits, "")
