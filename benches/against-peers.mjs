@@ -7,7 +7,7 @@ import { KINDS, rows } from "./rows.mjs";
 const REQUEST = "reservation-request";
 /** A browser's clock is too coarse for one small call. */
 const repeated = (times, task) => () => {
-  for (let count = 0; count < times; count++) task();
+  for (let turn = 0; turn < times; turn++) task(turn);
 };
 
 function race(work, goal, tasks, times) {
@@ -24,23 +24,23 @@ function assertSameFaults(kind, list, checkers, expected) {
   if (counts.some((count) => count !== expected)) throw new Error(`${kind}: found ${counts} faults, not ${expected}`);
 }
 
-function lists(work, goal, kind, count, { wrongEvery, asText } = {}) {
-  const [list, checkers] = [rows(kind, count, { wrongEvery }), peers(kind)];
-  assertSameFaults(kind, list, checkers, wrongEvery ? count / wrongEvery : 0);
-  const input = asText ? JSON.stringify(list) : list;
+/** Short lists differ from turn to turn, or the processor would learn every branch of sorting the one list. */
+function lists(work, goal, kind, count, { wrongEvery, asText, sameList } = {}) {
+  const turns = count > 1000 ? 1 : 50;
+  const all = Array.from({ length: turns }, (_, turn) =>
+    rows(kind, count, { wrongEvery, seed: sameList ? 1 : turn + 1 }),
+  );
+  const checkers = peers(kind);
+  assertSameFaults(kind, all[0], checkers, wrongEvery ? count / wrongEvery : 0);
+  const inputs = asText ? all.map((list) => JSON.stringify(list)) : all;
   const tasks = checkers.map(([name, validate]) => [
     name,
-    () => {
-      const parsed = asText ? JSON.parse(input) : input;
+    (turn) => {
+      const parsed = asText ? JSON.parse(inputs[turn]) : inputs[turn];
       return [validate(parsed), parsed.toSorted(KINDS[kind].compare)];
     },
   ]);
-  return race(
-    work,
-    goal,
-    { willitfit: () => checkList(kind, input), ...Object.fromEntries(tasks) },
-    count > 1000 ? 1 : 50,
-  );
+  return race(work, goal, { willitfit: (turn) => checkList(kind, inputs[turn]), ...Object.fromEntries(tasks) }, turns);
 }
 
 function single(work, wrongEvery) {
@@ -67,6 +67,7 @@ function sorting(work, goal) {
 const WORK = {
   "100,000 requests": (work) => lists(work, "3x", REQUEST, 100_000),
   "1,000 requests": (work) => lists(work, "1.5x", REQUEST, 1000),
+  "1,000 requests, the same list each time": (work) => lists(work, "", REQUEST, 1000, { sameList: true }),
   "100,000 requests, a tenth wrong": (work) => lists(work, "2x", REQUEST, 100_000, { wrongEvery: 10 }),
   "100,000 bundles, a tenth wrong": (work) => lists(work, "2x", "bundle", 100_000, { wrongEvery: 10 }),
   "100,000 sizings, a tenth wrong": (work) => lists(work, "2x", "resource-sizing", 100_000, { wrongEvery: 10 }),
@@ -76,8 +77,7 @@ const WORK = {
   "one wrong request": (work) => single(work, 1),
 };
 
-/** One row for each work whose name matches `filter`. */
-export function againstPeers(filter = "") {
-  const chosen = Object.entries(WORK).filter(([work]) => new RegExp(filter).test(work));
-  return chosen.map(([work, measure]) => measure(work));
-}
+export const WORKS = Object.keys(WORK);
+
+/** One row of the table. Run each in a new process or page, so that none inherits another's garbage. */
+export const measure = (work) => WORK[work](work);

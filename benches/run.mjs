@@ -4,7 +4,7 @@ import { build } from "esbuild";
 import { check, checkList } from "willitfit";
 import { root } from "../scripts/tools.mjs";
 import { launch } from "../tests/browser.mjs";
-import { againstPeers } from "./against-peers.mjs";
+import { WORKS } from "./against-peers.mjs";
 import { placements, workloads } from "./by-kind.mjs";
 import { figure, medians, table } from "./measure.mjs";
 
@@ -27,7 +27,13 @@ const node = (args, input) => () =>
   spawnSync(process.execPath, args, { cwd: root, input, stdio: ["pipe", "ignore", "ignore"] });
 
 const SECTIONS = {
-  node: () => table(againstPeers()),
+  node() {
+    const program =
+      'import { measure } from "./benches/against-peers.mjs"; console.log(JSON.stringify(measure(process.argv[1])))';
+    const run = (work) =>
+      execFileSync(process.execPath, ["--input-type=module", "--eval", program, work], { cwd: root });
+    return table(WORKS.map((work) => JSON.parse(run(work))));
+  },
 
   async chromium() {
     const bundle = {
@@ -37,10 +43,15 @@ const SECTIONS = {
       write: false,
       globalName: "bench",
     };
-    const browser = await launch();
-    const page = await browser.newPage();
-    await page.addScriptTag({ content: (await build(bundle)).outputFiles[0].text });
-    return table(await page.evaluate("bench.againstPeers()").finally(() => browser.close()));
+    const [browser, { outputFiles }, rows] = [await launch(), await build(bundle), []];
+    for (const work of WORKS) {
+      const page = await browser.newPage();
+      await page.addScriptTag({ content: outputFiles[0].text });
+      rows.push(await page.evaluate((work) => bench.measure(work), work));
+      await page.close();
+    }
+    await browser.close();
+    return table(rows);
   },
 
   "first-verdict"() {

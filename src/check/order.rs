@@ -78,7 +78,13 @@ pub fn first_difference<'a, T: Copy>(
 ) -> Option<(&'a str, Ordering)> {
     loop {
         let name = match (own.first(), others.first()) {
-            (Some((a, _)), Some((b, _))) => a.min(b),
+            (Some((a, _)), Some((b, _))) => {
+                if a <= b {
+                    a
+                } else {
+                    b
+                }
+            }
             (a, b) => &a.or(b)?.0,
         };
         let [a, b] = [&mut own, &mut others].map(|list| match list.split_first() {

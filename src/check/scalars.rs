@@ -128,7 +128,7 @@ impl Checker<'_> {
                     Problem { help: format!("Write {written}, without quotes.").into(), ..mismatch(node, "a number") }
                         .fix(fix)
                 }
-                None => mismatch(node, "a number"),
+                None => mismatch(node, unit.as_plain_number()),
             },
         };
         self.report(node, problem);

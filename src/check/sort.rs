@@ -6,15 +6,16 @@ use crate::support::{Interner, sort_by};
 use std::cmp::Ordering;
 
 /// A sort key, followed by the record's rank by `tie_break`.
-type Key = [i64; 5];
+type Key = [i64; COLUMNS];
+const COLUMNS: usize = 5;
 const RANK: usize = 4;
 
 type TieBreak<'a> = &'a dyn Fn(u32, u32) -> Option<(&'a str, Ordering)>;
 
 #[derive(Default)]
 struct List {
-    /// One for each record. An unreadable one has the key of the last before it, so as not to widen the packing.
-    keys: Vec<Key>,
+    /// A `Key` for each record. An unreadable one has the key of the last before it, so as not to widen the packing.
+    keys: Vec<i64>,
     unreadable: Vec<u32>,
     with_tie_break: Vec<u32>,
     /// Any one record that has no tie-break. It ranks for all of them.
@@ -23,9 +24,9 @@ struct List {
 
 /// Sorts records, with the unreadable ones last.
 pub fn sort<T: Ordered>(records: &[Option<T>]) -> Sorted {
-    let mut list = List { keys: vec![Key::default(); records.len()], ..List::default() };
+    let mut list = List { keys: vec![0; COLUMNS * records.len()], ..List::default() };
     let mut key = records.iter().flatten().next().map(T::sort_key).unwrap_or_default();
-    for ((index, record), slot) in (0..).zip(records).zip(&mut list.keys) {
+    for ((index, record), slot) in (0..).zip(records).zip(list.keys.as_chunks_mut().0) {
         match record {
             None => list.unreadable.push(index),
             Some(record) if record.has_tie_break() => {
@@ -49,7 +50,7 @@ impl List {
             columns.insert(tie_break_at.min(RANK), RANK);
         }
         let mut order = self.readable_indexes();
-        let mut deciders = sort_keys(&self.keys, &columns, &mut order);
+        let mut deciders = sort_keys(self.keys.as_chunks().0, &columns, &mut order);
         let mut fields = Interner::default();
         names.iter().for_each(|name| _ = fields.push(name));
         if !self.with_tie_break.is_empty() {
@@ -65,7 +66,7 @@ impl List {
     }
 
     fn readable_indexes(&self) -> Vec<u32> {
-        let mut indexes: Vec<u32> = (0..self.keys.len() as u32).collect();
+        let mut indexes: Vec<u32> = (0..(self.keys.len() / COLUMNS) as u32).collect();
         if !self.unreadable.is_empty() {
             let mut unreadable = self.unreadable.iter().peekable();
             indexes.retain(|index| unreadable.next_if_eq(&index).is_none());
@@ -86,7 +87,7 @@ impl List {
         let plain =
             ranked.iter().zip(&ranks).find(|&(&index, _)| Some(index) == self.plain).map_or(0, |(_, &rank)| rank);
         for (&index, rank) in ranked.iter().zip(ranks) {
-            if let Some([.., slot]) = self.keys.get_mut(index as usize) {
+            if let Some(slot) = self.keys.get_mut(index as usize * COLUMNS + RANK) {
                 *slot = rank - plain;
             }
         }
@@ -127,7 +128,7 @@ fn pieces(keys: &[Key], columns: &[usize]) -> Vec<Piece> {
 /// Sorts `order` by the columns, and gives the column that separates each index in it from the next.
 fn sort_keys(keys: &[Key], columns: &[usize], order: &mut [u32]) -> Vec<u32> {
     let index_bits = usize::BITS - keys.len().leading_zeros();
-    let key = |index: u32| keys.get(index as usize).unwrap_or(&[0; 5]);
+    let key = |index: u32| keys.get(index as usize).unwrap_or(&[0; COLUMNS]);
     let (pieces, mut rounds) = (pieces(keys, columns), 0);
     let mut pieces = pieces.iter().peekable();
     let mut words = vec![0; order.len()];
@@ -138,9 +139,12 @@ fn sort_keys(keys: &[Key], columns: &[usize], order: &mut [u32]) -> Vec<u32> {
         let mut bits = index_bits;
         while let Some(&Piece { column, least, shift, width }) = pieces.next_if(|piece| bits + piece.width <= u64::BITS)
         {
-            for (word, &index) in words.iter_mut().zip(&*order) {
-                let value = key(index).get(column).unwrap_or(&0).wrapping_sub(least) as u64;
-                *word |= (value >> shift & ((1 << width) - 1)) << bits;
+            let (mask, index_mask) = ((1 << width) - 1, (1 << index_bits) - 1);
+            for word in &mut words {
+                let Some(value) = keys.as_flattened().get((*word & index_mask) as usize * COLUMNS + column) else {
+                    continue;
+                };
+                *word |= (value.wrapping_sub(least) as u64 >> shift & mask) << bits;
             }
             column_at.iter_mut().rev().skip(bits as usize + 1).for_each(|slot| *slot = column as u32);
             bits += width;

@@ -23,8 +23,12 @@ pub struct Problem {
 
 impl Problem {
     /// Offers a fix. `None`, for an edit that the text cannot take, offers nothing.
+    #[inline(never)]
     pub(crate) fn fix(mut self, fix: Option<Fix>) -> Self {
-        self.fixes.extend(fix);
+        if let Some(fix) = fix {
+            self.fixes.reserve_exact(1);
+            self.fixes.push(fix);
+        }
         self
     }
 

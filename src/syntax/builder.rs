@@ -178,7 +178,7 @@ impl Builder {
             }
             tag @ (Tag::String | Tag::Unknown | Tag::Foreign) => self.push_text(tag, node.string()),
             Tag::PastLimit => self.past = node.past_limit(),
-            tag => self.push(tag, node.cell().payload),
+            tag => self.push(tag, node.cell.payload),
         }
     }
 

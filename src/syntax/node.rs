@@ -7,32 +7,33 @@ use crate::report::{Segment, Value};
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     pub(super) tape: &'a Tape,
-    pub(super) index: u32,
+    pub(super) cell: &'a Cell,
 }
 
 impl<'a> Node<'a> {
     #[inline(always)]
-    pub(super) fn cell(self) -> Cell {
-        self.tape.cell(self.index)
+    pub(super) fn index(self) -> u32 {
+        ((std::ptr::from_ref(self.cell) as usize).wrapping_sub(self.tape.cells.as_ptr() as usize) / size_of::<Cell>())
+            as u32
     }
 
     pub fn tag(self) -> Tag {
-        self.cell().tag()
+        self.cell.tag()
     }
 
     #[inline(always)]
     pub fn is(self, tag: Tag) -> bool {
-        self.cell().is(tag)
+        self.cell.is(tag)
     }
 
     #[inline(always)]
     pub fn as_number(self) -> Option<f64> {
-        let cell = self.cell();
+        let cell = self.cell;
         if cell.is(Tag::Number) { Some(f64::from_bits(cell.payload)) } else { None }
     }
 
     pub fn as_bool(self) -> Option<bool> {
-        self.is(Tag::Bool).then(|| self.cell().payload as u32 != 0)
+        self.is(Tag::Bool).then_some(self.cell.payload as u32 != 0)
     }
 
     pub fn as_str(self) -> Option<&'a str> {
@@ -45,19 +46,19 @@ impl<'a> Node<'a> {
     }
 
     pub fn past_limit(self) -> Option<Limit> {
-        Limit::ALL.get(self.cell().payload as u32 as usize).copied().filter(|_| self.is(Tag::PastLimit))
+        Limit::ALL.get(self.cell.payload as u32 as usize).copied().filter(|_| self.is(Tag::PastLimit))
     }
 
     pub(super) fn string(self) -> &'a str {
-        self.tape.strings.resolve(self.cell().payload as u32 as usize)
+        self.tape.strings.resolve(self.cell.payload as u32 as usize)
     }
 
     /// The items of a list or the entries of a map. Anything else has none.
     #[inline(always)]
     pub fn children(self) -> Children<'a> {
-        let cell = self.cell();
+        let cell = self.cell;
         let left = if cell.is_container() { (cell.payload >> 32) as u32 } else { 0 };
-        Children { tape: self.tape, next: self.index + 1, left }
+        Children { tape: self.tape, next: self.index().wrapping_add(1), left }
     }
 
     pub fn len(self) -> usize {
@@ -87,25 +88,25 @@ impl<'a> Node<'a> {
     }
 
     pub fn parent(self) -> Option<Self> {
-        let parent = self.cell().link >> TAG_BITS;
+        let parent = self.cell.link >> TAG_BITS;
         (parent != NO_PARENT).then(|| self.tape.node(parent))
     }
 
     /// Its key, or `""` if it is not in a map.
     pub fn key(self) -> &'a str {
         let in_map = self.parent().is_some_and(|parent| parent.is(Tag::Map));
-        if in_map { self.tape.strings.resolve(self.cell().key as usize) } else { "" }
+        if in_map { self.tape.strings.resolve(self.cell.key as usize) } else { "" }
     }
 
     /// Its index, if it is in a list.
     pub fn position(self) -> Option<usize> {
-        self.parent().filter(|parent| parent.is(Tag::List)).map(|_| self.cell().key as usize)
+        self.parent().filter(|parent| parent.is(Tag::List)).map(|_| self.cell.key as usize)
     }
 
     /// The place of a map entry's key among `names`. The answer is remembered, so a long list compares each key once.
     #[inline(always)]
     pub fn key_among(self, names: &'static [&'static str]) -> Option<usize> {
-        let remembered = self.tape.slots.get(self.cell().key as usize)?;
+        let remembered = self.tape.slots.get(self.cell.key as usize)?;
         let (list, mut slot) = remembered.get();
         if list != identity(names) {
             slot = self.look_up(names);
@@ -125,7 +126,7 @@ impl<'a> Node<'a> {
         let mut path = Vec::with_capacity(4);
         let mut node = self;
         while let Some(parent) = node.parent() {
-            path.push(if parent.is(Tag::List) { Segment::Index(node.cell().key) } else { node.key().into() });
+            path.push(if parent.is(Tag::List) { Segment::Index(node.cell.key) } else { node.key().into() });
             node = parent;
         }
         path.reverse();
@@ -134,7 +135,7 @@ impl<'a> Node<'a> {
 
     /// True when it is, or is inside, the context map.
     pub fn is_context(self) -> bool {
-        self.index >= self.tape.cell(0).end(0)
+        self.tape.context().is_some_and(|context| self.index() >= context.index())
     }
 
     /// The context that its text implies.
@@ -143,7 +144,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn site(self) -> Site {
-        self.tape.sites.get(self.index as usize).copied().unwrap_or_default()
+        self.tape.sites.get(self.index() as usize).copied().unwrap_or_default()
     }
 
     /// True when it, or something that holds it, stands for several cells.
@@ -200,7 +201,7 @@ fn identity(names: &'static [&'static str]) -> usize {
 
 impl PartialEq for Node<'_> {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.tape, other.tape) && self.index == other.index
+        std::ptr::eq(self.cell, other.cell)
     }
 }
 
@@ -219,8 +220,8 @@ impl<'a> Iterator for Children<'a> {
         if self.left == 0 {
             return None;
         }
-        let node = self.tape.node(self.next);
-        (self.next, self.left) = (node.cell().end(self.next), self.left - 1);
+        let node = Node { tape: self.tape, cell: self.tape.cells.get(self.next as usize)? };
+        (self.next, self.left) = (node.cell.end(self.next), self.left - 1);
         Some(node)
     }
 

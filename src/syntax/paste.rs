@@ -1,4 +1,4 @@
-//! What surrounds a pasted file: a byte-order mark, Markdown fences, and the shell prompts before and after it.
+//! What surrounds a pasted file: a byte-order mark, Markdown fences with any prose round them, and the shell prompts before and after it.
 
 use super::Span;
 use crate::support::Scan;
@@ -9,13 +9,16 @@ const LONGEST_LINE: usize = 2000;
 pub fn body(text: &str) -> Span {
     let mut body = text.strip_prefix('\u{feff}').unwrap_or(text);
     let mut start = text.len() - body.len();
+    if let Some((before, block)) = fenced_in_prose(body) {
+        (start, body) = (start + before, block);
+    }
     let mut continued = false;
     while let Some((line, rest)) = first_line(body.trim_start()) {
         if !(continued || is_fence(line) || is_prompt(line)) {
             break;
         }
         continued = line.trim_end().ends_with('\\');
-        (start, body) = (text.len() - rest.len(), rest);
+        (start, body) = (start + body.len() - rest.len(), rest);
     }
     while let Some((rest, line)) = last_line(body.trim_end()) {
         if !(is_fence(line) || is_prompt(line)) {
@@ -24,6 +27,15 @@ pub fn body(text: &str) -> Span {
         body = body.get(..=rest.len()).unwrap_or(rest);
     }
     Span::new(start, start + body.len())
+}
+
+/// The offset and content of the only fenced block, unless what comes before it looks like code that holds it.
+fn fenced_in_prose(text: &str) -> Option<(usize, &str)> {
+    let (prose, rest) = text.span(|byte| !b"`={<|#".contains(&byte));
+    let opens = (prose.is_empty() || prose.ends_with('\n')) && !prose.has("\"\"\"") && !prose.has("'''");
+    let (_, content) = first_line(rest).filter(|(line, _)| opens && is_fence(line))?;
+    let (block, _) = content.cut("\n```").filter(|(_, after)| !after.has("```"))?;
+    Some((text.len() - content.len(), content.get(..=block.len())?))
 }
 
 /// The first line and the rest, unless the line is too long to be a fence or a prompt.
@@ -58,11 +70,14 @@ fn takes_off_what_surrounds_a_paste() {
     for text in [
         "\u{feff}{}\n",
         "```json\n{}\n```\n",
+        "I can't place this:\n\n```\n{}\n```\nIt doesn't work.",
         "```\n$ cat a.json\n{}\n$\n```",
         "(base) ray@head:~$ curl \\\n  url\n{}\n(base) ray@head:~$ ",
         "[yarn@rm conf]$ cat a.json\n{}\n",
     ] {
         assert_eq!(body(text).of(text), "{}\n", "{text}");
     }
-    assert_eq!(body("@ray.remote\nx\n").of("@ray.remote\nx\n"), "@ray.remote\nx\n");
+    for code in ["@ray.remote\nx\n", "\"\"\"Usage:\n```\nrun\n```\n\"\"\"\nx\n"] {
+        assert_eq!(body(code).of(code), code);
+    }
 }

@@ -25,11 +25,11 @@ impl Tape {
                 continue;
             }
             for child in self.node(index).children() {
-                let Some(last) = seen.get_mut(child.cell().key as usize) else { continue };
+                let Some(last) = seen.get_mut(child.cell.key as usize) else { continue };
                 if last.0 == index {
                     replaced.push(last.1);
                 }
-                *last = (index, child.index);
+                *last = (index, child.index());
             }
         }
         if replaced.is_empty() {
@@ -58,7 +58,7 @@ fn copy_except(node: Node, dropped: &[bool], out: &mut Builder) {
         Tag::List => out.site(node.site()).begin_list(),
         _ => return out.copy(node),
     }
-    for child in node.children().filter(|child| dropped.get(child.index as usize) != Some(&true)) {
+    for child in node.children().filter(|child| dropped.get(child.index() as usize) != Some(&true)) {
         copy_except(child, dropped, out.key(child.key()));
     }
     out.end();

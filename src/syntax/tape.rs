@@ -52,22 +52,22 @@ pub struct Cell {
 
 impl Cell {
     #[inline(always)]
-    pub(super) fn is(self, tag: Tag) -> bool {
+    pub(super) fn is(&self, tag: Tag) -> bool {
         self.link & ((1 << TAG_BITS) - 1) == tag as u32
     }
 
-    pub(super) fn tag(self) -> Tag {
+    pub(super) fn tag(&self) -> Tag {
         Tag::ALL.get((self.link & ((1 << TAG_BITS) - 1)) as usize).copied().unwrap_or(Tag::Null)
     }
 
     #[inline(always)]
-    pub(super) fn is_container(self) -> bool {
+    pub(super) fn is_container(&self) -> bool {
         self.is(Tag::List) || self.is(Tag::Map)
     }
 
     /// The index that follows this cell and all that it holds, given its own.
     #[inline(always)]
-    pub(super) fn end(self, index: u32) -> u32 {
+    pub(super) fn end(&self, index: u32) -> u32 {
         if self.is_container() { self.payload as u32 } else { index + 1 }
     }
 }
@@ -110,16 +110,8 @@ impl Tape {
         self.cells.get(index as usize).map(|_| self.node(index))
     }
 
-    #[inline(always)]
     pub(super) fn node(&self, index: u32) -> Node<'_> {
-        Node { tape: self, index }
-    }
-
-    #[inline(always)]
-    pub(super) fn cell(&self, index: u32) -> Cell {
-        match self.cells.get(index as usize) {
-            Some(&cell) => cell,
-            None => Cell { payload: 0, key: 0, link: NO_PARENT << TAG_BITS },
-        }
+        const ABSENT: &Cell = &Cell { payload: 0, key: 0, link: NO_PARENT << TAG_BITS };
+        Node { tape: self, cell: self.cells.get(index as usize).unwrap_or(ABSENT) }
     }
 }

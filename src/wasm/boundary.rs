@@ -39,6 +39,10 @@ pub fn reserve_cells(count: usize) -> usize {
 #[wasm_bindgen]
 pub fn reserve_text(bytes: usize) -> usize {
     ARGUMENTS.with_borrow_mut(|Arguments { text, .. }| {
+        // Zeroed memory is had in one step, where `resize` would go byte by byte.
+        if text.is_empty() {
+            *text = vec![0; bytes];
+        }
         text.resize(bytes, 0);
         text.as_mut_ptr() as usize
     })

@@ -31,35 +31,44 @@ pub struct Resource {
     pub memory: i64,
     #[cfg_attr(feature = "schema", schemars(rename = "vCores"))]
     pub v_cores: i32,
-    /// Sorted by name.
+    /// Boxed, since most resources have none and a long list of them is quicker when each is small.
     #[cfg_attr(feature = "schema", schemars(flatten, with = "BTreeMap<String, i64>"))]
-    others: Vec<(String, i64)>,
+    others: Option<Box<Others>>,
 }
+
+/// Sorted by name.
+#[derive(Clone, Debug, Default)]
+struct Others(Vec<(String, i64)>);
 
 impl Resource {
     pub fn new(memory: i64, v_cores: i32) -> Self {
-        Self { memory, v_cores, others: Vec::new() }
+        Self { memory, v_cores, others: None }
     }
 
     /// Sets the amount of another type, such as `yarn.io/gpu`.
     pub fn with(mut self, name: &str, amount: i64) -> Self {
-        let at = self.others.partition_point(|(other, _)| other.as_str() < name);
-        match self.others.get_mut(at) {
+        let Others(others) = &mut **self.others.get_or_insert_default();
+        let at = others.partition_point(|(other, _)| other.as_str() < name);
+        match others.get_mut(at) {
             Some((other, held)) if other == name => *held = amount,
-            _ => self.others.insert(at, (name.to_owned(), amount)),
+            _ => others.insert(at, (name.to_owned(), amount)),
         }
         self
     }
 
     /// The amount of another type.
     pub fn other(&self, name: &str) -> i64 {
-        let at = self.others.partition_point(|(other, _)| other.as_str() < name);
-        self.others.get(at).filter(|(other, _)| other == name).map_or(0, |&(_, amount)| amount)
+        let at = self.listed().partition_point(|(other, _)| other.as_str() < name);
+        self.listed().get(at).filter(|(other, _)| other == name).map_or(0, |&(_, amount)| amount)
     }
 
     /// The other types, by name.
     pub fn others(&self) -> impl Iterator<Item = (&str, i64)> {
-        self.others.iter().map(|(name, amount)| (name.as_str(), *amount))
+        self.listed().iter().map(|(name, amount)| (name.as_str(), *amount))
+    }
+
+    fn listed(&self) -> &[(String, i64)] {
+        self.others.as_ref().map_or(&[], |others| &others.0)
     }
 
     /// Reads a resource, and leaves the judging of its amounts to the record that holds it.
@@ -79,8 +88,7 @@ impl Resource {
     #[inline(always)]
     fn from_node_inline(node: Node, cx: &mut Checker) -> Option<Self> {
         let mut fields = [None; 2];
-        let others =
-            if cx.gather(node, NAMES, &mut fields)? { read_others(node, &mut fields, cx) } else { Some(Vec::new()) };
+        let others = if cx.gather(node, NAMES, &mut fields)? { read_others(node, &mut fields, cx) } else { Some(None) };
         let [memory, v_cores] = fields;
         let memory = match cx.required(node, memory, "memory") {
             Some(memory) => cx.long(memory, Unit::Megabytes),
@@ -93,7 +101,7 @@ impl Resource {
     /// Warns of each amount below 0.
     #[inline(always)]
     pub(crate) fn warn_if_negative(&self, node: Node, cx: &mut Checker) {
-        if self.memory < 0 || self.v_cores < 0 || !self.others.is_empty() {
+        if self.memory < 0 || self.v_cores < 0 || self.others.is_some() {
             self.warn_of_each_negative(node, cx);
         }
     }
@@ -116,7 +124,11 @@ impl Resource {
 
 /// Any other key is a resource type, unless it is a slip for one of the two that every resource has.
 #[inline(never)]
-fn read_others<'n>(node: Node<'n>, fields: &mut [Option<Node<'n>>; 2], cx: &mut Checker) -> Option<Vec<(String, i64)>> {
+fn read_others<'n>(
+    node: Node<'n>,
+    fields: &mut [Option<Node<'n>>; 2],
+    cx: &mut Checker,
+) -> Option<Option<Box<Others>>> {
     let (mut others, mut readable) = (Vec::new(), true);
     for entry in node.children() {
         if entry.key_among(NAMES).is_some() || cx.is_blank(entry) || cx.is_whole_form(node) {
@@ -137,7 +149,7 @@ fn read_others<'n>(node: Node<'n>, fields: &mut [Option<Node<'n>>; 2], cx: &mut 
         }
     }
     sort_by(&mut others, |a, b| a.0.cmp(&b.0));
-    readable.then_some(others)
+    readable.then(|| (!others.is_empty()).then(|| Box::new(Others(others))))
 }
 
 impl Record for Resource {
@@ -161,11 +173,11 @@ impl Ordered for Resource {
 
     #[inline(always)]
     fn has_tie_break(&self) -> bool {
-        !self.others.is_empty()
+        self.others.is_some()
     }
 
     fn tie_break<'a>(&'a self, other: &'a Self) -> Option<(&'a str, Ordering)> {
-        first_difference(&self.others, &other.others, |amount| amount)
+        first_difference(self.listed(), other.listed(), |amount| amount)
     }
 
     fn hash_code(&self) -> i32 {
@@ -178,7 +190,7 @@ order_by_fields!(Resource);
 
 impl Serialize for Resource {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if !self.others.is_empty() {
+        if self.others.is_some() {
             return serializer.collect_map(
                 [("memory", self.memory), ("vCores", self.v_cores.into())].into_iter().chain(self.others()),
             );
@@ -195,6 +207,6 @@ impl<'de> Deserialize<'de> for Resource {
         let mut amounts = BTreeMap::<String, i64>::deserialize(deserializer)?;
         let mut take = |name| amounts.remove(name).ok_or_else(|| de::Error::missing_field(name));
         let (memory, v_cores) = (take("memory")?, take("vCores")?.try_into().map_err(de::Error::custom)?);
-        Ok(Self { memory, v_cores, others: amounts.into_iter().collect() })
+        Ok(amounts.iter().fold(Self::new(memory, v_cores), |resource, (name, &amount)| resource.with(name, amount)))
     }
 }

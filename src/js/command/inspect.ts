@@ -22,18 +22,27 @@ export interface FileResult extends Source {
 
 export function inspect({ name, text }: Source, options: Options): FileResult {
   const applied: string[] = [];
-  const tried = new Set<string>();
+  const seen = new Set([text]);
   for (;;) {
     const results = checkAll({ name, text }, options);
-    const fixes = options.fix ? results.flatMap(({ report }) => report.problems).flatMap(({ fixes }) => fixes) : [];
-    const fix = fixes.find((fix) => fix.safe && fix.source === "input" && !tried.has(JSON.stringify(fix)));
-    if (!fix) return { name, text, applied, results: results.map((result) => withSuggestions(result, text, options)) };
-    // One fix at a time, since it may move or mend what the others refer to. One that changes nothing is not retried.
-    const changed = edit(text, fix.edits);
-    if (changed === text) tried.add(JSON.stringify(fix));
-    else applied.push(fix.title);
+    const fixes = options.fix ? nextFixes(results) : [];
+    const edits = fixes.flatMap(({ edits }) => edits);
+    const changed = edits.length > 0 ? edit(text, edits) : text;
+    if (seen.has(changed)) {
+      return { name, text, applied, results: results.map((result) => withSuggestions(result, text, options)) };
+    }
+    for (const { title } of fixes) applied.push(title);
     text = changed;
+    seen.add(text);
   }
+}
+
+/** Fixes that only set values go together. Any other may move what the rest refer to, so it goes alone. */
+function nextFixes(results: Result[]): Fix[] {
+  const problems = results.flatMap(({ report }) => report.problems);
+  const safe = problems.flatMap(({ fixes }) => fixes.find((fix) => fix.safe && fix.source === "input") ?? []);
+  const settings = safe.filter(({ edits }) => edits.every(({ op }) => op === "set"));
+  return settings.length > 0 ? settings : safe.slice(0, 1);
 }
 
 function checkAll({ name, text }: Source, options: Options): Result[] {

@@ -11,17 +11,10 @@ export class PastLimit {
   constructor(readonly limit: Limit) {}
 }
 
-/** The keys of a map, in order, and their ids. */
-interface Shape {
-  names: string[];
-  ids: number[];
-}
-
 export class Strings {
   private readonly all: string[] = [];
   private length = 0;
   private readonly ids = new Map<string, number>();
-  private readonly shapes: Shape[] = [];
 
   add(text: string): number {
     this.length += text.length + 1;
@@ -37,11 +30,6 @@ export class Strings {
       this.ids.set(name, id);
     }
     return id;
-  }
-
-  shapeAt(depth: number): Shape {
-    while (this.shapes.length <= depth) this.shapes.push({ names: [], ids: [] });
-    return this.shapes[depth] as Shape;
   }
 
   /** A separator follows each string, so that no two halves of a surrogate pair meet. */

@@ -9,6 +9,11 @@ import { PastLimit, Strings } from "./strings.js";
 
 const FIRST_ROOM = 1024;
 
+// Rows repeat, so the key that was last at this depth and place is the guess at the next one.
+const GUESSES = 64;
+const guessedNames: string[] = new Array(GUESSES).fill("");
+const guessedIds = new Int32Array(GUESSES);
+
 class Writer {
   /** Views of the cells alone. They are empty once the memory has grown. */
   words: Int32Array = new Int32Array(0);
@@ -20,6 +25,8 @@ class Writer {
   begin(): void {
     if (this.words.buffer !== views().words.buffer) this.reserve(Math.max(this.room, FIRST_ROOM));
     this.items = 0;
+    guessedNames.fill("");
+    guessedIds.fill(this.strings.key(""));
   }
 
   reserve(room: number): void {
@@ -90,28 +97,29 @@ class Writer {
   map(map: object, key: number, parent: number, depth: number, self: number): number {
     if (ArrayBuffer.isView(map)) return this.keyless(map, key, parent, self);
     if (self === this.room) this.grow();
-    // Rows repeat, so the keys of the last map at this depth are the guess at this one's.
-    const { names, ids } = this.strings.shapeAt(depth);
     const link = (self << TAG_BITS) | Tag.Number;
     let { words, numbers, room } = this;
     let at = self + 1;
     let size = 0;
     for (const name in map) {
       const value = (map as Record<string, unknown>)[name];
-      if (value === undefined) continue;
-      if (size === names.length || names[size] !== name) {
-        ids[size] = this.strings.key(name);
-        names[size] = name;
+      const guess = (8 * depth + size) & (GUESSES - 1);
+      if (guessedNames[guess] !== name) {
+        guessedIds[guess] = this.strings.key(name);
+        guessedNames[guess] = name;
       }
-      const id = ids[size++] as number;
+      const id = guessedIds[guess] as number;
       if (typeof value === "number" && at < room) {
         numbers[2 * at] = value;
         words[4 * at + 2] = id;
         words[4 * at++ + 3] = link;
+      } else if (value === undefined) {
+        continue;
       } else {
         at = this.value(value, id, self, depth + 1, at);
         ({ words, numbers, room } = this);
       }
+      size++;
     }
     if (size === 0) return this.keyless(map, key, parent, self);
     words[4 * self] = at;

@@ -336,15 +336,19 @@ impl<'a> Parser<'a> {
 
 /// Compares eight bytes at a time, which wasm's `memcmp` does not.
 #[inline(always)]
-fn starts_with(mut text: &[u8], mut prefix: &[u8]) -> bool {
-    let word = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes);
-    let last = prefix.last_chunk().zip(text.get(..prefix.len()).and_then(<[u8]>::last_chunk));
-    let Some((last, same_place)) = last else { return text.starts_with(prefix) };
-    while let (Some((a, text_rest)), Some((b, prefix_rest))) = (text.split_first_chunk(), prefix.split_first_chunk()) {
-        if word(a) != word(b) {
-            return false;
-        }
-        (text, prefix) = (text_rest, prefix_rest);
+fn starts_with(text: &[u8], prefix: &[u8]) -> bool {
+    let Some(last) = prefix.len().checked_sub(8) else { return text.starts_with(prefix) };
+    let mut at = 0;
+    while at < last && word(text, at) == word(prefix, at) {
+        at += 8;
     }
-    word(last) == word(same_place)
+    at >= last && word(text, last) == word(prefix, last)
+}
+
+#[inline(always)]
+fn word(bytes: &[u8], at: usize) -> Option<u64> {
+    match bytes.get(at..) {
+        Some(&[a, b, c, d, e, f, g, h, ..]) => Some(u64::from_le_bytes([a, b, c, d, e, f, g, h])),
+        _ => None,
+    }
 }
