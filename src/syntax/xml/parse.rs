@@ -37,6 +37,10 @@ const STRAY: Fault = Malformed(&(
     "is not well-formed XML",
     "Look for a stray character, an unquoted or repeated attribute, or text outside the root element.",
 ));
+const SECOND_ROOT: Fault = Malformed(&(
+    "is outside the root element, and XML has only one",
+    "Wrap them all in one element. Hadoop's properties go between <configuration> and </configuration>.",
+));
 const UNCLOSED: Fault = Malformed(&("is never closed", "Add its closing tag."));
 const MISMATCHED: Fault =
     Malformed(&("does not close the element that is open", "Close that element first, or correct this name."));
@@ -109,6 +113,11 @@ impl<'a> Parser<'a> {
                     LATE_DECLARATION
                 } else if rest.starts_with("<!--") {
                     BAD_COMMENT
+                } else if self.open.is_empty()
+                    && !self.elements.is_empty()
+                    && matches!(rest.trim_start().as_bytes(), [b'<', b'a'..=b'z', ..])
+                {
+                    SECOND_ROOT
                 } else {
                     STRAY
                 });

@@ -1,6 +1,7 @@
 //! A reservation as Java, as the REST API's XML and as curl commands, and a sizing as Java.
 
 use super::schema::{DEFINITION, ID, INTERPRETER, REQUEST, REQUESTS, SUBMISSION};
+use crate::support::Scan;
 use crate::syntax::xml::escape;
 use crate::yarn::{ReservationDefinition, Resource, ResourceSizing};
 
@@ -23,10 +24,13 @@ fn java_string(text: &str) -> String {
 }
 
 fn java_resource(resource: &Resource) -> String {
-    let others: Vec<String> =
-        resource.others().map(|(name, amount)| format!("Map.entry({}, {amount}L)", java_string(name))).collect();
-    let others = if others.is_empty() { String::new() } else { format!(", Map.ofEntries({})", others.join(", ")) };
-    format!("Resource.newInstance({}L, {}{others})", resource.memory, resource.v_cores)
+    let mut others = String::new();
+    for (name, amount) in resource.others() {
+        let opening = if others.is_empty() { ", Map.ofEntries(" } else { ", " };
+        others += &format!("{opening}Map.entry({}, {amount}L)", java_string(name));
+    }
+    let closing = if others.is_empty() { "" } else { ")" };
+    format!("Resource.newInstance({}L, {}{others}{closing})", resource.memory, resource.v_cores)
 }
 
 pub(crate) fn sizing_as_java(sizing: &ResourceSizing) -> String {
@@ -118,7 +122,7 @@ pub(crate) fn reservation_as_xml(reservation: &ReservationDefinition) -> String 
 
 pub(crate) fn reservation_as_curl(reservation: &ReservationDefinition) -> String {
     // Between single quotes a shell reads nothing but the next single quote.
-    let [before, after] = body(reservation).map(|part| part.replace('\'', "&apos;"));
+    let [before, after] = body(reservation).map(|part| part.replaced(&[("'", "&apos;")]));
     format!(
         r#"API="${{RM:-http://localhost:8088}}/ws/v1/cluster/reservation"
 AS="user.name=${{HADOOP_USER_NAME:-$(id -un)}}"

@@ -3,7 +3,7 @@
 use super::schema::{is_long, is_xml, rest_name, style};
 use crate::check::Checker;
 use crate::report::{Effect, Problem, Rule, Value};
-use crate::support::parse_decimal;
+use crate::support::{Scan, parse_decimal};
 use crate::syntax::{Node, Span};
 use crate::yarn::Interpreter;
 use crate::yarn::reservation::complaint;
@@ -54,7 +54,8 @@ pub(crate) fn trace_to_misreading(node: Node, problem: &mut Problem) {
 fn misreading(node: Node) -> Problem {
     const HELP: &str = "Write {text} as {text}.";
     let (site, name, is_interpreter) = (node.site(), rest_name(node.key()), node.key() == "interpreter");
-    let bare = |span: Span| trim(span.of(node.body()).trim_matches('"'));
+    let is_quote = |byte| byte == b'"';
+    let bare = |span: Span| trim(span.of(node.body()).span(is_quote).1.span_back(is_quote).0);
     let (zero, form) = match is_interpreter {
         true => ("0, which is R_ANY", "0 for R_ANY, 1 for R_ALL, 2 for R_ORDER or 3 for R_ORDER_NO_GAP"),
         false => ("0", "a plain integer"),

@@ -5,8 +5,10 @@ use super::record::{Copier, each_item};
 use super::schema::{DEFINITION, ID, SUBMISSION, is_xml, style};
 use crate::check::{Located, Record};
 use crate::report::{Example, Rule, Within};
+use crate::support::Scan;
 use crate::syntax::{Builder, Node, Reading, Site, Span, Splice, Tag, Tape, Text, json, xml};
 use crate::yarn::ReservationDefinition;
+use crate::yarn::queues::OLDER_HADOOP;
 use crate::yarn::reservation::{Complaint, complaint};
 use crate::yarn::settings::java::parse_long;
 
@@ -138,13 +140,22 @@ fn check_envelope(body: Node, reading: &mut Reading) {
         let wrapped = Splice { span: site.value, text: ["{\"", SUBMISSION, "\": ", site.value.of(text), "}"].concat() };
         let problem = complaint!(ENVELOPE, None, MESSAGE, "Send XML to suit every version.").about(&[SUBMISSION]);
         reading.report(opening, Vec::new(), problem.fix(reading.fix("Wrap it for Hadoop 3.5", false, wrapped)));
+    } else if !is_xml(text) && body.parent().and_then(|root| root.get(DEFINITION)).is_none() {
+        const MESSAGE: &str = "Hadoop 3.5 takes this body, but 3.3 and 3.4 refuse it inside {text}.";
+        let complaint = complaint!(
+            OLDER_HADOOP,
+            None,
+            MESSAGE,
+            "On 3.5 there is nothing to change. Send XML to suit every version."
+        );
+        reading.report(opening, Vec::new(), complaint.about(&[SUBMISSION]));
     }
     let mut refuse = |span, complaint: &Complaint, text| reading.report(span, Vec::new(), complaint.about(&[text]));
     if is_xml(text) && body.key() != SUBMISSION {
         refuse(opening, complaint!(ENVELOPE, Rejects, "The root element must be {text}.", "Rename it."), SUBMISSION);
     }
     let id = body.get(ID);
-    let numbers = id.and_then(|id| id.as_str()?.strip_prefix("reservation_")?.split_once('_'));
+    let numbers = id.and_then(|id| id.as_str()?.strip_prefix("reservation_")?.cut("_"));
     if numbers.and_then(|(cluster, serial)| parse_long(cluster).and(parse_long(serial))).is_none() {
         const MESSAGE: &str = "The server needs a {text} like reservation_1700000000000_0001.";
         const HELP: &str = "Get one from POST /ws/v1/cluster/reservation/new-reservation.";
@@ -154,7 +165,7 @@ fn check_envelope(body: Node, reading: &mut Reading) {
 
 pub(super) fn find(text: &str) -> Vec<Located> {
     let mut found = Vec::new();
-    if !text.contains(DEFINITION) || !(is_xml(text) || text.trim_start().starts_with('{')) {
+    if !text.has(DEFINITION) || !(is_xml(text) || text.trim_start().starts_with('{')) {
         return found;
     }
     let own = Text::new(text, "input".into(), Within::default());

@@ -6,9 +6,10 @@ use super::judge::Judge;
 use super::keys::Key;
 use super::model::{NO_LABEL, Queue, Role, Share};
 use super::written::CAPACITY_MISREAD;
+use crate::report::Rule;
 use crate::report::wording::{numeral, shortest};
-use crate::report::words::{float, named, percent, quoted};
-use crate::report::{Effect, Rule};
+use crate::report::words::{Word, float, percent};
+use crate::yarn::settings::wording::{Complaint, complaint};
 
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::{scheduler, two_queues};
@@ -54,10 +55,11 @@ pub(super) const USER_LIMIT: Rule = Rule {
     good: two_queues!("root.a.maximum-capacity=100", "root.a.user-limit-factor=2"),
 };
 
-pub(super) const OLDER_HADOOP: Rule = Rule {
+pub(crate) const OLDER_HADOOP: Rule = Rule {
     id: "yarn/older-hadoop",
     summary: "Hadoop 3.3 would refuse this, or read it otherwise.",
-    explanation: "Weights, mixed mode, allow-zero-capacity-sum and a fractional minimum-user-limit-percent came with 3.4.",
+    explanation: "Weights, mixed mode, allow-zero-capacity-sum and a fractional minimum-user-limit-percent came with 3.4. \
+        Only 3.5 takes a reservation's JSON inside reservation-submission-context.",
     upstream: "Hadoop 3.3 CapacitySchedulerConfiguration, ParentQueue",
     bad: scheduler!("root.queues=a,b", "root.a.capacity=3w", "root.b.capacity=1w"),
     good: two_queues!(),
@@ -77,16 +79,14 @@ pub(super) fn on_values(judge: &Judge, queues: &[Queue]) {
                     let fraction = java::parse_float(text)
                         .filter(|&number| number <= 100.0)
                         .map(|number| numeral(shortest(number / 100.0)));
-                    let message = format!(
-                        "{} is {}, but it is a fraction, so masters may fill the whole queue.",
-                        named(entry.key),
-                        quoted(text)
+                    let complaint = complaint!(
+                        MASTER_LIMIT,
+                        None,
+                        "{named} is {quoted}, but it is a fraction, so masters may fill the whole queue.",
+                        "Write 0.1 for 10%."
                     );
                     let fix = fraction.and_then(|fraction| judge.settings.set(entry, false, &fraction));
-                    judge.report(
-                        Some(entry),
-                        MASTER_LIMIT.problem(Effect::None, message, "Write 0.1 for 10%.").fix(fix),
-                    );
+                    judge.report(Some(entry), complaint.about(&[entry.key, text]).fix(fix));
                 }
                 Key::UserLimit if java::parse_setting(text).is_none() => {
                     newer = newer.or(Some((entry, "a user limit with a decimal point")))
@@ -98,11 +98,13 @@ pub(super) fn on_values(judge: &Judge, queues: &[Queue]) {
         }
     }
     if let Some((entry, feature)) = newer {
-        let message = format!("This needs Hadoop 3.4 or later: 3.3 does not take {feature}.");
-        judge.report_once(
-            Some(entry),
-            OLDER_HADOOP.problem(Effect::None, message, "On 3.4 and later there is nothing to change."),
+        let complaint = complaint!(
+            OLDER_HADOOP,
+            None,
+            "This needs Hadoop 3.4 or later: 3.3 does not take {text}.",
+            "On 3.4 and later there is nothing to change."
         );
+        judge.report_once(Some(entry), complaint.about(&[feature]));
     }
     for queue in queues {
         warn_of_unweighted_children(judge, queues, queue);
@@ -116,40 +118,45 @@ fn on_placement<'a>(judge: &Judge<'a>, queue: &Queue, parent: Option<&Queue>, sh
     let subject = || judge.subject(&queue.path, share.label);
     let (entry, maximum) = (share.scope.get(Key::Capacity), share.scope.float(Key::Maximum).unwrap_or(100.0) / 100.0);
     if (maximum < 0.0 && maximum != -0.01) || maximum > 1.0 || (maximum == 0.0 && !judge.is_legacy) {
-        let message = format!(
-            "The maximum of {} is {}, which Hadoop takes, but not as a limit of that size.",
-            subject(),
-            percent(maximum)
+        let complaint = complaint!(
+            CAPACITY_MISREAD,
+            None,
+            "The maximum of {word} is {word}, which Hadoop takes, but not as a limit of that size.",
+            "For no limit, write 100."
         );
-        judge.report_once(
-            share.scope.get(Key::Maximum),
-            CAPACITY_MISREAD.problem(Effect::None, message, "For no limit, write 100."),
-        );
+        judge.report_once(share.scope.get(Key::Maximum), complaint.showing(&[], &[subject(), percent(maximum)]));
     }
     let Some(parent) = parent else {
         if let Some(text) =
             share.scope.text(Key::Capacity).filter(|text| java::parse_float(text).is_some_and(|number| number != 100.0))
         {
-            let message = format!("The capacity of {} is always 100, so {} is ignored.", subject(), quoted(text));
-            judge.report_once(
-                entry,
-                CAPACITY_MISREAD.problem(Effect::Changes, message, "Write 100, or give the share to a child."),
+            let complaint = complaint!(
+                CAPACITY_MISREAD,
+                Changes,
+                "The capacity of {word} is always 100, so {quoted} is ignored.",
+                "Write 100, or give the share to a child."
             );
+            judge.report_once(entry, complaint.showing(&[text], &[subject()]));
         }
         return;
     };
     let asks = share.vectors[0].parts().iter().any(|part| part.amount > 0.0);
-    let (fault, help) = match queue.may_use(share.label) {
-        false if asks => ("it has no access to that label", "Add the label to its accessible-node-labels."),
-        true if asks && parent.share(share.label).is_none() => {
-            ("its parent has none of that label", "Give every queue above it a capacity for the label.")
-        }
+    let complaint = match queue.may_use(share.label) {
+        false if asks => complaint!(
+            LABEL_ACCESS,
+            None,
+            "The share of {word} is never used: it has no access to that label.",
+            "Add the label to its accessible-node-labels."
+        ),
+        true if asks && parent.share(share.label).is_none() => complaint!(
+            LABEL_ACCESS,
+            None,
+            "The share of {word} is never used: its parent has none of that label.",
+            "Give every queue above it a capacity for the label."
+        ),
         _ => return,
     };
-    judge.report_once(
-        entry,
-        LABEL_ACCESS.problem(Effect::None, format!("The share of {} is never used: {fault}.", subject()), help),
-    );
+    judge.report_once(entry, complaint.showing(&[], &[subject()]));
 }
 
 /// Advice on what the queues come to, for a layout that loads.
@@ -174,33 +181,33 @@ pub(super) fn on_figures<'a>(judge: &Judge<'a>, queues: &[Queue<'a>]) {
 }
 
 fn on_guarantee<'a>(judge: &Judge<'a>, queue: &Queue, share: &Share<'a>) -> bool {
-    let (figures, subject) = (&share.figures, || judge.subject(&queue.path, share.label));
-    let (key, problem) = match share.cut.filter(|&(slot, _)| judge.sizes.of(share.label).get(slot) > 0) {
-        Some((slot, asked)) => {
-            let (asked, granted) =
-                (judge.limits.word(slot, asked), judge.limits.word(slot, figures.effective_min.get(slot)));
-            let message = format!(
-                "{} asks for {asked} and is guaranteed {granted}, as its parent or its own maximum allows no more.",
-                subject()
-            );
-            (
+    const CUT: &Complaint = complaint!(
+        GUARANTEE,
+        Changes,
+        "{word} asks for {word} and is guaranteed {word}, as its parent or its own maximum allows no more.",
+        "Lower it or its siblings, or raise that limit."
+    );
+    const CAPPED: &Complaint = complaint!(
+        GUARANTEE,
+        None,
+        "{word} is guaranteed {word}% of the cluster but can never use more than {word}%. Hadoop 3.3 refuses this.",
+        "Raise its maximum-capacity to at least its capacity."
+    );
+    let figures = &share.figures;
+    let (key, complaint, promised, most) =
+        match share.cut.filter(|&(slot, _)| judge.sizes.of(share.label).get(slot) > 0) {
+            Some((slot, asked)) => (
                 Key::Capacity,
-                GUARANTEE.problem(Effect::Changes, message, "Lower it or its siblings, or raise that limit."),
-            )
-        }
-        None if judge.is_legacy && !share.is_bracketed && figures.absolute > figures.absolute_maximum * NOISE => {
-            let (promised, most) = (percent(figures.absolute), percent(figures.absolute_maximum));
-            let message = format!(
-                "{} is guaranteed {promised}% of the cluster but can never use more than {most}%. Hadoop 3.3 refuses this.",
-                subject()
-            );
-            (
-                Key::Maximum,
-                GUARANTEE.problem(Effect::None, message, "Raise its maximum-capacity to at least its capacity."),
-            )
-        }
-        None => return false,
-    };
+                CUT,
+                judge.limits.word(slot, asked),
+                judge.limits.word(slot, figures.effective_min.get(slot)),
+            ),
+            None if judge.is_legacy && !share.is_bracketed && figures.absolute > figures.absolute_maximum * NOISE => {
+                (Key::Maximum, CAPPED, percent(figures.absolute), percent(figures.absolute_maximum))
+            }
+            None => return false,
+        };
+    let problem = complaint.showing(&[], &[judge.subject(&queue.path, share.label), promised, most]);
     judge.report_once(share.scope.get(key).or(share.scope.get(Key::Capacity)), problem);
     true
 }
@@ -221,19 +228,22 @@ fn on_applications<'a>(judge: &Judge<'a>, queues: &[Queue<'a>], leaf: &Queue<'a>
     if for_user > 0 {
         return false;
     }
-    let (reason, help) = match most {
-        1.. => (
-            "one user's part of its limit rounds down to 0".into(),
-            "Raise its user-limit-factor or minimum-user-limit-percent.",
+    let complaint = match most {
+        1.. => complaint!(
+            NO_APPLICATIONS,
+            None,
+            "{named} refuses every application: one user's part of its limit rounds down to 0.",
+            "Raise its user-limit-factor or minimum-user-limit-percent."
         ),
-        _ => (
-            format!("with {}% of the cluster, its limit comes to 0", percent(part)),
-            "Give it more capacity or its own maximum-applications, or stop it.",
+        _ => complaint!(
+            NO_APPLICATIONS,
+            None,
+            "{named} refuses every application: with {word}% of the cluster, its limit comes to 0.",
+            "Give it more capacity or its own maximum-applications, or stop it."
         ),
     };
-    let message = format!("{} refuses every application: {reason}.", named(&leaf.path));
     let entry = leaf.get(Key::Applications).or(judge.anchor(queues, leaf));
-    judge.report_once(entry, NO_APPLICATIONS.problem(Effect::None, message, help));
+    judge.report_once(entry, complaint.showing(&[&leaf.path], &[percent(part)]));
     true
 }
 
@@ -247,18 +257,17 @@ fn on_user_limit<'a>(judge: &Judge<'a>, leaf: &Queue<'a>) {
     {
         return;
     }
-    let (promised, most) = (percent(figures.absolute), percent(figures.absolute_maximum));
-    let message = format!(
-        "{} may grow to {most}% of the cluster, but one user never gets past its {promised}%, because user-limit-factor defaults to 1.",
-        named(&leaf.path)
-    );
+    const MESSAGE: &str = "{named} may grow to {word}% of the cluster, but one user never gets past its {word}%, because user-limit-factor defaults to 1.";
+    let problem =
+        complaint!(USER_LIMIT, None, MESSAGE, "Raise its user-limit-factor, or write 1 to say that this is meant.")
+            .showing(&[&leaf.path], &[percent(figures.absolute_maximum), percent(figures.absolute)]);
     let factor = numeral(f64::from((figures.absolute_maximum / figures.absolute / NOISE).ceil()));
-    let fix = judge.settings.set_all(
-        format!("Set its user-limit-factor to {factor}"),
-        &[(Key::UserLimitFactor.in_scope(&leaf.path), factor)],
+    let fix = judge.settings.set_one(
+        "Set its user-limit-factor to {text}",
+        &Key::UserLimitFactor.in_scope(&leaf.path),
+        &factor,
     );
-    let help = "Raise its user-limit-factor, or write 1 to say that this is meant.";
-    judge.report_once(leaf.get(Key::Maximum), USER_LIMIT.problem(Effect::None, message, help).fix(fix));
+    judge.report_once(leaf.get(Key::Maximum), problem.fix(fix));
 }
 
 /// Leaves that share the scheduler's own setting get one problem between them.
@@ -276,20 +285,16 @@ fn on_masters<'a>(judge: &Judge<'a>, queues: &[Queue<'a>]) {
         {
             continue;
         }
-        let message = format!(
-            "Application masters in {} share about {room} MB and each takes at least {smallest} MB, so a second application waits until the first ends.",
-            named(&leaf.path)
-        );
-        let key = own.map_or(Key::Masters.in_scope(""), |own| own.key.into());
-        let help = format!("Raise {} from {}.", named(&key), float(figures.masters));
+        const MESSAGE: &str = "Application masters in {named} share about {word} and each takes at least {word}, so a second application waits until the first ends.";
+        let key = Key::Masters.in_scope(if own.is_some() { &leaf.path } else { "" });
+        let words = [Word::Amount(room, "MB"), Word::Amount(smallest, "MB"), float(figures.masters)];
+        let problem =
+            complaint!(MASTER_LIMIT, None, MESSAGE, "Raise {named} from {word}.").showing(&[&leaf.path, &key], &words);
         let fix = if usable / 2 > smallest {
-            judge.settings.set_all("Let masters use half of the queue", &[(key, "0.5".into())])
+            judge.settings.set_one("Let masters use half of the queue", &key, "0.5")
         } else {
             None
         };
-        judge.report(
-            own.or(judge.global.get(Key::Masters)).or(judge.anchor(queues, leaf)),
-            MASTER_LIMIT.problem(Effect::None, message, help).fix(fix),
-        );
+        judge.report(own.or(judge.global.get(Key::Masters)).or(judge.anchor(queues, leaf)), problem.fix(fix));
     }
 }

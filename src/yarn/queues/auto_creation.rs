@@ -6,10 +6,10 @@ use super::model::{NO_LABEL, Queue, Role};
 use super::values;
 use super::vector::{self, Measure};
 use super::written::{Slot, Written};
-use crate::report::words::named;
-use crate::report::{Effect, Rule};
+use crate::report::Rule;
 use crate::yarn::settings::Classes;
 use crate::yarn::settings::rules::two_queues;
+use crate::yarn::settings::wording::complaint;
 
 pub(super) const AUTO_CREATION: Rule = Rule {
     id: "yarn/auto-creation",
@@ -42,9 +42,7 @@ pub(super) fn check_template<'a>(judge: &Judge<'a>, queue: &Queue<'a>) {
         true => queue.is_absolute(),
         false => queue.shares.first().is_some_and(|share| share.vectors[0].is_all(Measure::Absolute)),
     };
-    let mut labels = vec![(NO_LABEL, template)];
-    labels.extend(template.labels.iter().map(|&(label, scope, _)| (label, judge.index.scope_at(scope))));
-    for (label, scope) in labels {
+    for (label, scope) in judge.index.labelled_scopes(template) {
         values::check(judge, scope, LABEL);
         let slot = |key| Slot { key, is_root: false, is_labelled: label != NO_LABEL, is_template: true };
         let least = Written::read(judge, scope, slot(Key::Capacity));
@@ -62,10 +60,10 @@ pub(super) fn check_template<'a>(judge: &Judge<'a>, queue: &Queue<'a>) {
             }
             true => continue,
         };
-        let message = format!("The leaf template of {} {fault}.", judge.subject(&queue.path, label));
+        let complaint = complaint!(AUTO_CREATION, Rejects, "The leaf template of {word} {text}.", "{text}");
         judge.report(
-            scope.get(Key::Capacity).or(scope.entries().first().copied()),
-            AUTO_CREATION.problem(Effect::Rejects, message, help),
+            scope.get(Key::Capacity).or(scope.first()),
+            complaint.showing(&[fault, help], &[judge.subject(&queue.path, label)]),
         );
     }
 }
@@ -77,13 +75,12 @@ pub(super) fn warn_of_unweighted_children<'a>(judge: &Judge<'a>, queues: &[Queue
             .is_some_and(|child| child.shares.iter().any(|share| share.weight >= 0.0 || share.is_unreadable))
     };
     if judge.is_legacy && parent.is_flexible && !parent.children.is_empty() && !parent.children.iter().any(has_weight) {
-        let message = format!(
-            "{} will fail to create a queue for any application, because its children are not weights.",
-            named(&parent.path)
+        let complaint = complaint!(
+            AUTO_CREATION,
+            None,
+            "{named} will fail to create a queue for any application, because its children are not weights.",
+            "Write their capacities as weights, such as 2w."
         );
-        judge.report(
-            parent.get(Key::Flexible),
-            AUTO_CREATION.problem(Effect::None, message, "Write their capacities as weights, such as 2w."),
-        );
+        judge.report(parent.get(Key::Flexible), complaint.about(&[&parent.path]));
     }
 }

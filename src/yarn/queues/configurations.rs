@@ -1,9 +1,10 @@
 use crate::check::{Checked, Checker, NoContext, Ordered, Record, Shape, Unit, order_by_fields, present, stable_hash};
 use crate::report::wording::shortest;
 use crate::report::words::{Word, float};
-use crate::report::{Effect, Example, Rule};
+use crate::report::{Example, Rule};
 use crate::syntax::Node;
 use crate::yarn::Resource;
+use crate::yarn::settings::wording::complaint;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
@@ -161,13 +162,15 @@ fn check_fraction(field: Node, fraction: f32, cx: &mut Checker) -> bool {
     if (0.0..=1.0).contains(&fraction) {
         return true;
     }
-    let message = format!("{} is {}, but it is a fraction from 0 to 1.", field.key(), float(fraction));
+    let problem =
+        complaint!(FRACTION, None, "{text} is {word}, but it is a fraction from 0 to 1.", "Write 0.7 for 70%.")
+            .showing(&[field.key()], &[float(fraction)]);
     let meant = (shortest(fraction) / 100.0) as f32;
     let fix = field
         .set(shortest(meant))
         .offered(format!("Change it to {}", float(meant)))
         .filter(|_| (0.0..=1.0).contains(&meant));
-    cx.report(field, FRACTION.problem(Effect::None, message, "Write 0.7 for 70%.").fix(fix));
+    cx.report(field, problem.fix(fix));
     false
 }
 
@@ -188,8 +191,8 @@ fn check_fractions(sound: &[Option<(Node, f32)>], cx: &mut Checker) {
 }
 
 fn contradict(field: Node, value: Word, other: Node, limit: Word, help: &'static str, cx: &mut Checker) {
-    let message = format!("{} is {value}, and {} is only {limit}.", field.key(), other.key());
-    cx.report(field, CONTRADICTION.problem(Effect::None, message, help));
+    let complaint = complaint!(CONTRADICTION, None, "{text} is {word}, and {text} is only {word}.", "{text}");
+    cx.report(field, complaint.showing(&[field.key(), other.key(), help], &[value, limit]));
 }
 
 impl Ordered for QueueConfigurations {

@@ -26,13 +26,19 @@ impl<'a> Scope<'a> {
         self.keys.iter().find(|(held, _)| *held == key).map(|(_, entry)| *entry)
     }
 
-    #[inline(never)]
     /// The strangers come first.
+    #[inline(never)]
     pub fn entries(&self) -> Vec<&'a Entry<'a>> {
-        let mut entries = self.strangers.clone();
-        entries.extend(self.keys.iter().map(|(_, entry)| *entry));
-        entries.extend(self.user_weights.iter().map(|(_, entry)| *entry));
+        let mut entries = Vec::new();
+        self.strangers.iter().for_each(|entry| entries.push(*entry));
+        self.keys.iter().for_each(|(_, entry)| entries.push(*entry));
+        self.user_weights.iter().for_each(|(_, entry)| entries.push(*entry));
         entries
+    }
+
+    #[inline(never)]
+    pub fn first(&self) -> Option<&'a Entry<'a>> {
+        self.entries().first().copied()
     }
 
     /// The size of the values that are parsed anew for each queue or label under this scope.
@@ -151,6 +157,14 @@ impl<'a> Index<'a> {
     #[inline(never)]
     pub fn scope_at(&self, id: usize) -> &Scope<'a> {
         self.scopes.get(id).unwrap_or(&self.empty)
+    }
+
+    /// A queue's own scope, for the default label, and then that of each label that it has keys for.
+    #[inline(never)]
+    pub fn labelled_scopes<'s>(&'s self, queue: &'s Scope<'a>) -> Vec<(usize, &'s Scope<'a>)> {
+        let mut scopes = vec![(NO_LABEL, queue)];
+        queue.labels.iter().for_each(|&(label, scope, _)| scopes.push((label, self.scope_at(scope))));
+        scopes
     }
 
     /// The name of the scope in which a queue's keys for a label are, or would be, written.

@@ -4,9 +4,9 @@ use super::judge::Judge;
 use super::keys::Key;
 use super::model::{Inherited, Queue};
 
-use crate::report::words::{named, quoted};
-use crate::report::{Effect, Rule};
+use crate::report::Rule;
 use crate::support::Scan;
+use crate::yarn::settings::wording::{Complaint, complaint};
 
 use crate::yarn::settings::rules::two_queues;
 use crate::yarn::settings::{Amounts, Entry, Limits, java, units};
@@ -63,14 +63,13 @@ pub(super) fn read<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: Option<&Que
         .whole(Key::DefaultLifetime)
         .filter(|&usual| parent.is_some() && maximum_lifetime > 0 && usual > maximum_lifetime)
     {
-        let message = format!(
-            "Applications in {} live {usual} seconds by default, and its maximum is {maximum_lifetime}.",
-            named(&queue.path)
+        let complaint = complaint!(
+            QUEUE_LIFETIME,
+            Rejects,
+            "Applications in {named} live {number} seconds by default, and its maximum is {number}.",
+            "Lower the first, or raise the second."
         );
-        judge.report(
-            queue.get(Key::DefaultLifetime),
-            QUEUE_LIFETIME.problem(Effect::Rejects, message, "Lower the first, or raise the second."),
-        );
+        judge.report(queue.get(Key::DefaultLifetime), complaint.counting(&[&queue.path], &[usual, maximum_lifetime]));
     }
     let is_stopped = is_stopped(judge, queue, above.is_some_and(|above| above.is_stopped));
     Inherited { access, default_label, is_stopped, maximum_allocation, maximum_lifetime }
@@ -84,13 +83,13 @@ fn access<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: &Queue<'a>) -> Optio
     for &label in &queue.scope.access {
         listed = listed.filter(|_| Some(label) != any);
         if !parent.may_use(label) {
-            let message = format!(
-                "{} asks for access to {}, which its parent does not have.",
-                named(&queue.path),
-                judge.label(label)
+            let complaint = complaint!(
+                LABEL_ACCESS,
+                Rejects,
+                "{named} asks for access to {named}, which its parent does not have.",
+                "Add it to the parent's accessible-node-labels, or remove it here."
             );
-            let help = "Add it to the parent's accessible-node-labels, or remove it here.";
-            judge.report(queue.get(Key::Access), LABEL_ACCESS.problem(Effect::Rejects, message, help));
+            judge.report(queue.get(Key::Access), complaint.about(&[&queue.path, judge.label(label)]));
         }
     }
     listed
@@ -98,7 +97,8 @@ fn access<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: &Queue<'a>) -> Optio
 
 /// `Some(true)` for STOPPED and `Some(false)` for RUNNING.
 pub(super) fn stops(state: &str) -> Option<bool> {
-    [true, false].into_iter().find(|&stops| state.eq_ignore_ascii_case(if stops { "STOPPED" } else { "RUNNING" }))
+    let stops = state.eq_ignore_ascii_case("STOPPED");
+    (stops || state.eq_ignore_ascii_case("RUNNING")).then_some(stops)
 }
 
 fn is_stopped<'a>(judge: &Judge<'a>, queue: &Queue<'a>, under_stopped: bool) -> bool {
@@ -106,14 +106,13 @@ fn is_stopped<'a>(judge: &Judge<'a>, queue: &Queue<'a>, under_stopped: bool) -> 
     match stops(text) {
         None => {
             let fix = stops(text.trim()).and_then(|_| judge.settings.set(entry, true, text.trim()));
-            let message =
-                format!("The state of {} is {}, and it must be RUNNING or STOPPED.", named(&queue.path), quoted(text));
-            judge.settings.report(
-                entry,
-                QUEUE_STATE
-                    .problem(Effect::Rejects, message, "Write one of the two, with no blanks around it.")
-                    .fix(fix),
+            let complaint = complaint!(
+                QUEUE_STATE,
+                Rejects,
+                "The state of {named} is {quoted}, and it must be RUNNING or STOPPED.",
+                "Write one of the two, with no blanks around it."
             );
+            judge.settings.report(entry, complaint.about(&[&queue.path, text]).fix(fix));
         }
         Some(false) if under_stopped => report_running(judge, queue),
         Some(stops) => return stops,
@@ -123,30 +122,43 @@ fn is_stopped<'a>(judge: &Judge<'a>, queue: &Queue<'a>, under_stopped: bool) -> 
 
 pub(super) fn report_running<'a>(judge: &Judge<'a>, queue: &Queue<'a>) {
     let entry = queue.get(Key::State);
-    let message = format!("{} is set to RUNNING, but its parent is stopped.", named(&queue.path));
-    let fix = entry.and_then(|entry| judge.settings.set(entry, false, "STOPPED"));
-    judge.report_once(
-        entry,
-        QUEUE_STATE.problem(Effect::Rejects, message, "Stop it too, or set its parent's state to RUNNING.").fix(fix),
+    let complaint = complaint!(
+        QUEUE_STATE,
+        Rejects,
+        "{named} is set to RUNNING, but its parent is stopped.",
+        "Stop it too, or set its parent's state to RUNNING."
     );
+    let fix = entry.and_then(|entry| judge.settings.set(entry, false, "STOPPED"));
+    judge.report_once(entry, complaint.about(&[&queue.path]).fix(fix));
 }
 
 fn allocation<'a>(judge: &Judge<'a>, queue: &Queue<'a>, inherited: &Amounts) -> Amounts {
     let mut maximum = inherited.clone();
     let mut set = |entry: &Entry<'a>, slot: usize, amount: i64| {
-        let describe = |amounts: &Amounts| judge.limits.word(slot, amounts.get(slot));
         maximum.set(slot, amount);
-        let allows = format!("{} allows containers of {}", named(&queue.path), describe(&maximum));
-        if amount > judge.limits.maximum.get(slot) {
-            let message = format!("{allows}, and the cluster's maximum is {}.", describe(&judge.limits.maximum));
-            let help = "Lower it, or raise yarn.scheduler.maximum-allocation-mb or -vcores.";
-            judge.report_by_default(Some(entry), QUEUE_ALLOCATION.problem(Effect::Rejects, message, help));
+        let most = judge.limits.maximum.get(slot);
+        let problem = |complaint: &Complaint| {
+            complaint.showing(&[&queue.path], &[judge.limits.word(slot, amount), judge.limits.word(slot, most)])
+        };
+        if amount > most {
+            judge.report_by_default(
+                Some(entry),
+                problem(complaint!(
+                    QUEUE_ALLOCATION,
+                    Rejects,
+                    "{named} allows containers of {word}, and the cluster's maximum is {word}.",
+                    "Lower it, or raise yarn.scheduler.maximum-allocation-mb or -vcores."
+                )),
+            );
         } else if amount <= 0 && slot < 2 {
-            let help =
-                "In maximum-allocation, give both memory and vcores, and memory with a unit: memory=8G,vcores=4.";
             judge.report_once(
                 Some(entry),
-                QUEUE_ALLOCATION.problem(Effect::None, allows + ", so it refuses every request.", help),
+                problem(complaint!(
+                    QUEUE_ALLOCATION,
+                    None,
+                    "{named} allows containers of {word}, so it refuses every request.",
+                    "In maximum-allocation, give both memory and vcores, and memory with a unit: memory=8G,vcores=4."
+                )),
             );
         }
     };
@@ -165,31 +177,22 @@ fn allocation<'a>(judge: &Judge<'a>, queue: &Queue<'a>, inherited: &Amounts) -> 
     match combined(text, judge.limits) {
         Ok(amounts) => (0..judge.limits.types.len()).for_each(|slot| set(entry, slot, amounts.get(slot))),
         Err(Some(name)) => {
-            let message = format!(
-                "The maximum-allocation of {} names {}, which is no declared resource type.",
-                named(&queue.path),
-                quoted(name)
+            let complaint = complaint!(
+                QUEUE_ALLOCATION,
+                Rejects,
+                "The maximum-allocation of {named} names {quoted}, which is no declared resource type.",
+                "Use memory, vcores or a type from yarn.resource-types."
             );
-            judge.report_by_default(
-                Some(entry),
-                QUEUE_ALLOCATION.problem(
-                    Effect::Rejects,
-                    message,
-                    "Use memory, vcores or a type from yarn.resource-types.",
-                ),
-            );
+            judge.report_by_default(Some(entry), complaint.about(&[&queue.path, name]));
         }
         Err(None) => {
-            let message =
-                format!("Hadoop cannot read the maximum-allocation of {}, {}.", named(&queue.path), quoted(text));
-            judge.settings.report(
-                entry,
-                QUEUE_ALLOCATION.problem(
-                    Effect::Rejects,
-                    message,
-                    "Write it like memory=8G,vcores=4: no brackets, and M or G as the unit.",
-                ),
+            let complaint = complaint!(
+                QUEUE_ALLOCATION,
+                Rejects,
+                "Hadoop cannot read the maximum-allocation of {named}, {quoted}.",
+                "Write it like memory=8G,vcores=4: no brackets, and M or G as the unit."
             );
+            judge.settings.report(entry, complaint.about(&[&queue.path, text]));
         }
     }
     maximum

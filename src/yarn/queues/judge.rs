@@ -4,12 +4,13 @@ use super::arithmetic::Sizes;
 use super::index::{Index, Scope};
 use super::keys::Key;
 use super::model::Queue;
-use crate::report::words::{Word, named};
+use crate::report::words::Word;
 use crate::report::{Effect, Problem};
 use crate::support::Interner;
 use crate::syntax::limits::{LIMIT, MAX_ITEMS};
 use crate::yarn::settings::cluster::Cluster;
-use crate::yarn::settings::{Amounts, Entry, Limits, Settings};
+use crate::yarn::settings::wording::{Complaint, complaint};
+use crate::yarn::settings::{Amounts, Entry, Limits, Settings, add_help};
 use std::cell::Cell;
 
 pub(super) struct Judge<'a> {
@@ -94,10 +95,7 @@ impl<'a> Judge<'a> {
     pub fn report_by_default(&self, entry: Option<&Entry>, mut problem: Problem) {
         if !self.defaults_bind {
             self.wants_settings.set(true);
-            problem.help =
-                [&problem.help, " This assumes Hadoop's defaults: give yarn-site.xml as the settings to be sure."]
-                    .concat()
-                    .into();
+            add_help(&mut problem, " This assumes Hadoop's defaults: give yarn-site.xml as the settings to be sure.");
             problem = problem.with_effect(Effect::Unknown);
         }
         self.report(entry, problem);
@@ -108,9 +106,11 @@ impl<'a> Judge<'a> {
     pub fn spend(&self, steps: usize) -> bool {
         let before = self.steps.replace(self.steps.get().saturating_add(steps));
         if before <= MAX_ITEMS && self.is_spent() {
-            let message = "Queues times labels and resource types, or times user weights, come to more than the limit of 1,000,000.";
-            self.settings
-                .report_on(None, LIMIT.problem(Effect::Rejects, message, "Check one branch of the tree at a time."));
+            const MESSAGE: &str = "Queues times labels and resource types, or times user weights, come to more than the limit of 1,000,000.";
+            self.settings.report_on(
+                None,
+                complaint!(LIMIT, Rejects, MESSAGE, "Check one branch of the tree at a time.").about(&[]),
+            );
         }
         !self.is_spent()
     }
@@ -128,11 +128,19 @@ impl<'a> Judge<'a> {
             && self.limits.calculator.compare(cluster, amounts, limit).is_gt()
     }
 
-    /// The first resource in which `amounts` is above `limit`, in words for each of them.
+    /// A problem whose words are a share, and the first resource in which `amounts` is above `limit`, in each of them.
     #[inline(never)]
-    pub fn excess(&self, amounts: &Amounts, limit: &Amounts) -> (Word<'a>, Word<'a>) {
+    pub fn excess(
+        &self,
+        complaint: &Complaint,
+        path: &str,
+        label: usize,
+        amounts: &Amounts,
+        limit: &Amounts,
+    ) -> Problem {
         let slot = amounts.first_above(limit).unwrap_or(0);
-        (self.limits.word(slot, amounts.get(slot)), self.limits.word(slot, limit.get(slot)))
+        let word = |amounts: &Amounts| self.limits.word(slot, amounts.get(slot));
+        complaint.showing(&[], &[self.subject(path, label), word(amounts), word(limit)])
     }
 
     /// `root.a`, or `root.a (label gpu)`.
@@ -141,8 +149,8 @@ impl<'a> Judge<'a> {
         Word::Share(path, self.index.labels.resolve(label))
     }
 
-    pub fn label(&self, label: usize) -> Word<'a> {
-        named(self.index.labels.resolve(label))
+    pub fn label(&self, label: usize) -> &'a str {
+        self.index.labels.resolve(label)
     }
 
     /// Where to point at a queue: its capacity, or else the list that names it.

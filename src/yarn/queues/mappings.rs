@@ -4,11 +4,11 @@ use super::judge::Judge;
 use super::keys::Key;
 use super::model::{Queue, Role};
 use super::tree::{Named, Tree};
-use crate::report::words::{named, quoted};
-use crate::report::{Effect, Rule, Within};
+use crate::report::{Rule, Within};
 use crate::support::{Interner, Scan};
 use crate::syntax::{Node, Reading, Tag, Text, json};
 use crate::yarn::settings::rules::two_queues;
+use crate::yarn::settings::wording::{Complaint, complaint};
 use crate::yarn::settings::{Classes, Entry, java};
 
 pub(super) const QUEUE_MAPPING: Rule = Rule {
@@ -36,16 +36,14 @@ struct Mappings<'m, 't, 'a> {
 }
 
 pub(super) fn check<'a>(judge: &Judge<'a>, tree: &Tree<'a>) {
-    let refuse = |entry, message: String, help: &'static str| {
-        judge.settings.report(entry, QUEUE_MAPPING.problem(Effect::Rejects, message, help))
-    };
     // Hands the colon-separated parts of each item of a list to `takes`.
     let each = |entry: Option<&Entry>, form: &str, takes: &dyn Fn(&Entry, &[&str]) -> bool| {
         let Some(entry) = entry else { return };
         for line in entry.text().unwrap_or_default().parts("\n") {
             for item in java::items(line, ",").iter().filter(|item| !takes(entry, &java::items(item, ":"))) {
-                let message = format!("The mapping {} is malformed.", quoted(item));
-                judge.settings.report(entry, QUEUE_MAPPING.problem(Effect::Rejects, message, format!("Write {form}.")));
+                let complaint =
+                    complaint!(QUEUE_MAPPING, Rejects, "The mapping {quoted} is malformed.", "Write {text}.");
+                judge.settings.report(entry, complaint.about(&[item, form]));
             }
         }
     };
@@ -58,12 +56,14 @@ pub(super) fn check<'a>(judge: &Judge<'a>, tree: &Tree<'a>) {
     if let Some(entry) = judge.settings.entry(PLACEMENT) {
         for rule in java::tokens(entry.text().unwrap_or_default()) {
             if rules.len() != rules.intern(rule) {
-                refuse(entry, format!("The placement rule {} is listed twice.", quoted(rule)), "Keep one.");
+                let complaint =
+                    complaint!(QUEUE_MAPPING, Rejects, "The placement rule {quoted} is listed twice.", "Keep one.");
+                judge.settings.report(entry, complaint.about(&[rule]));
             }
             uses_mappings |= PLACEMENT_RULES.find(judge.settings, entry, rule).is_some();
         }
     }
-    let by_name = judge.settings.entry(&[PLACEMENT, ".app-name"].concat());
+    let by_name = judge.settings.entry("yarn.scheduler.queue-placement-rules.app-name");
     let format = judge.global.get(Key::MappingFormat);
     if !(uses_mappings || rules.is_empty()) || format.or(by_name).or(judge.global.get(Key::Mappings)).is_none() {
         return;
@@ -85,11 +85,15 @@ pub(super) fn check<'a>(judge: &Judge<'a>, tree: &Tree<'a>) {
             each(by_name, "application:queue", &|entry, parts| matches!(parts, [_, target] if leads(entry, target)));
         }
         Some((_, "json")) => mappings.check_json(),
-        Some((entry, other)) => refuse(
-            entry,
-            format!("{} is {}, which is no format.", named(entry.key), quoted(other)),
-            "Write legacy or json, in lower case.",
-        ),
+        Some((entry, other)) => {
+            let complaint = complaint!(
+                QUEUE_MAPPING,
+                Rejects,
+                "{named} is {quoted}, which is no format.",
+                "Write legacy or json, in lower case."
+            );
+            judge.settings.report(entry, complaint.about(&[entry.key, other]));
+        }
     }
 }
 
@@ -98,19 +102,20 @@ impl<'a> Mappings<'_, '_, 'a> {
         let (judge, global) = (self.judge, self.judge.global);
         let Some((entry, text)) = global.get(Key::MappingJson).zip(global.text(Key::MappingJson)) else {
             if let Some(file) = global.get(Key::MappingFile).filter(|_| global.get(Key::MappingJson).is_none()) {
-                let problem = QUEUE_MAPPING.problem(
-                    Effect::Unknown,
+                let complaint = complaint!(
+                    QUEUE_MAPPING,
+                    Unknown,
                     "The file of placement rules cannot be read here.",
                     "Put its content in mapping-rule-json to have it checked.",
                 );
-                judge.settings.report(file, problem);
+                judge.settings.report(file, complaint.about(&[]));
             }
             return;
         };
         let (tape, problems) = Reading::run(Text::new(text, "input".into(), Within::default()), 0, json::read);
-        let refuse = |message: String| {
-            let help = r#"Write {"rules": [{"type": "user", "matches": "*", "policy": "user"}]}."#;
-            judge.settings.report(entry, QUEUE_MAPPING.problem(Effect::Rejects, message, help));
+        const FORM: &str = r#"{"rules": [{"type": "user", "matches": "*", "policy": "user"}]}"#;
+        let refuse = |complaint: &Complaint, text: &str, place: usize| {
+            judge.settings.report(entry, complaint.counting(&[text, FORM], &[place as i64]))
         };
         let rules =
             tape.as_ref().map(|tape| tape.root()).filter(|root| root.is(Tag::Map)).map(|root| root.get("rules"));
@@ -120,24 +125,42 @@ impl<'a> Mappings<'_, '_, 'a> {
                 for (place, rule) in rules.children().enumerate() {
                     match json_target(rule) {
                         Ok(target) => target.into_iter().for_each(|target| self.check_target(entry, &target)),
-                        Err(field) => refuse(format!("Placement rule {} has no valid {field}.", place + 1)),
+                        Err(field) => refuse(
+                            complaint!(
+                                QUEUE_MAPPING,
+                                Rejects,
+                                "Placement rule {number} has no valid {text}.",
+                                "Write {text}."
+                            ),
+                            field,
+                            place + 1,
+                        ),
                     }
                 }
             }
-            _ => refuse(format!(
-                "mapping-rule-json is not a JSON object with a list of rules. {}",
-                problems.first().map_or("", |problem| &problem.message)
-            )),
+            _ => refuse(
+                complaint!(
+                    QUEUE_MAPPING,
+                    Rejects,
+                    "mapping-rule-json is not a JSON object with a list of rules. {text}",
+                    "Write {text}."
+                ),
+                problems.first().map_or("", |problem| &problem.message),
+                0,
+            ),
         }
     }
 
     fn check_target(&self, entry: &Entry, target: &str) {
-        let Some((fault, mut help)) = self.fault(target).map(|(fault, help)| (fault, help.to_owned())) else { return };
-        if matches!((self.find)(target), Named::None) && self.judge.settings.finding_count() < MOST_SUGGESTIONS {
-            help = self.tree.nearest(target).map_or(help, |name| format!("Did you mean {}?", named(name)));
-        }
-        let message = format!("A mapping leads to {}, which {fault}.", quoted(target));
-        self.judge.report(Some(entry), QUEUE_MAPPING.problem(Effect::Rejects, message, help));
+        const MESSAGE: &str = "A mapping leads to {quoted}, which {text}.";
+        let Some((fault, help)) = self.fault(target) else { return };
+        let may_guess =
+            matches!((self.find)(target), Named::None) && self.judge.settings.finding_count() < MOST_SUGGESTIONS;
+        let (complaint, help) = match may_guess.then(|| self.tree.nearest(target)).flatten() {
+            Some(name) => (complaint!(QUEUE_MAPPING, Rejects, MESSAGE, "Did you mean {named}?"), name),
+            None => (complaint!(QUEUE_MAPPING, Rejects, MESSAGE, "{text}"), help),
+        };
+        self.judge.report(Some(entry), complaint.about(&[target, fault, help]));
     }
 
     fn fault(&self, target: &str) -> Option<(&'static str, &'static str)> {

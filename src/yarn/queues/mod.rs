@@ -23,6 +23,7 @@ mod values;
 mod vector;
 mod written;
 
+pub(crate) use advice::OLDER_HADOOP;
 pub use configurations::QueueConfigurations;
 pub(crate) use lookup::{Lookup, resolve};
 pub use outcome::{ChangeKind, QueueChange, QueueLayout, QueueNode, WrittenShare};

@@ -4,11 +4,12 @@ use super::inheritance::LABEL_ACCESS;
 use super::judge::Judge;
 use super::keys::{Key, PREFIX};
 use super::model::{Queue, Role};
-use crate::report::words::{float, named, quoted};
-use crate::report::{Effect, Rule};
+use crate::report::Rule;
+use crate::report::words::float;
 use crate::support::Interner;
 use crate::support::Scan;
 use crate::yarn::settings::rules::{CLASS, two_queues};
+use crate::yarn::settings::wording::complaint;
 use crate::yarn::settings::{Classes, Entry, java};
 
 pub(super) const PRIORITY_ACL: Rule = Rule {
@@ -60,27 +61,25 @@ pub(super) fn check<'a>(judge: &Judge<'a>, queue: &Queue<'a>, queues: &[Queue<'a
     if queue.role == Role::Leaf
         && let Some(group) = queue.scope.text(Key::PriorityAcl).and_then(malformed_group)
     {
-        let message =
-            format!("The priority ACL of {} holds {}, which Hadoop cannot read.", named(&queue.path), quoted(group));
-        judge.report(
-            queue.get(Key::PriorityAcl),
-            PRIORITY_ACL.problem(
-                Effect::Rejects,
-                message,
-                "Write it like [user=ann group=ops max_priority=2 default_priority=1].",
-            ),
+        let complaint = complaint!(
+            PRIORITY_ACL,
+            Rejects,
+            "The priority ACL of {named} holds {quoted}, which Hadoop cannot read.",
+            "Write it like [user=ann group=ops max_priority=2 default_priority=1]."
         );
+        judge.report(queue.get(Key::PriorityAcl), complaint.about(&[&queue.path, group]));
     }
     let is_closed =
         |name: &&str| !name.is_empty() && !queue.may_use(judge.index.labels.get(name).unwrap_or(usize::MAX));
     let entry = queue.inherited.default_label;
     if let Some(name) = entry.and_then(Entry::text).and_then(|text| text.parts("&&").map(java::trim).find(is_closed)) {
-        let message =
-            format!("The default label of {} is {}, which it has no access to.", named(&queue.path), quoted(name));
-        judge.report_once(
-            entry,
-            LABEL_ACCESS.problem(Effect::Rejects, message, "Add it to the queue's accessible-node-labels."),
+        let complaint = complaint!(
+            LABEL_ACCESS,
+            Rejects,
+            "The default label of {named} is {quoted}, which it has no access to.",
+            "Add it to the queue's accessible-node-labels."
         );
+        judge.report_once(entry, complaint.about(&[&queue.path, name]));
     }
     check_user_weights(judge, queue, queues);
 }
@@ -98,8 +97,9 @@ fn check_ordering<'a>(judge: &Judge<'a>, queue: &Queue<'a>, entry: &Entry<'a>) -
         _ if queue.get(Key::Queues).is_none() => ("set to create queues, which makes it a parent", FOR_PARENTS),
         _ => ("a parent", FOR_PARENTS),
     };
-    let message = format!("{} is {role}, so it cannot have the ordering policy {}.", named(&queue.path), named(word));
-    judge.report(Some(entry), CLASS.problem(Effect::Rejects, message, help).fix(judge.settings.remove(&[entry])));
+    let complaint =
+        complaint!(CLASS, Rejects, "{named} is {text}, so it cannot have the ordering policy {named}.", "{text}");
+    judge.report(Some(entry), complaint.about(&[&queue.path, role, word, help]).fix(judge.settings.remove(&[entry])));
     None
 }
 
@@ -127,8 +127,9 @@ fn check_node_policy<'a>(judge: &Judge<'a>, entry: &Entry<'a>, name: &str, has_d
         Some(class) => _ = class.text().and_then(|text| NODE_POLICIES.find(judge.settings, class, java::trim(text))),
         None if has_default => {}
         None => {
-            let message = format!("The node sorting policy {} has no class.", quoted(name));
-            judge.report_once(Some(entry), CLASS.problem(Effect::Rejects, message, format!("Set {}.", named(&key))));
+            let complaint =
+                complaint!(CLASS, Rejects, "The node sorting policy {quoted} has no class.", "Set {named}.");
+            judge.report_once(Some(entry), complaint.about(&[name, &key]));
         }
     }
 }
@@ -139,11 +140,13 @@ fn malformed_group(acl: &str) -> Option<&str> {
         let (mut has_name, mut has_priority) = (false, false);
         for pair in java::items(group, " ") {
             let [key, value, ..] = *java::split(pair, "=") else { continue };
-            match java::trim(key).to_ascii_lowercase().as_str() {
-                "user" | "group" => has_name = true,
-                "max_priority" if java::parse_int(value).is_some() => has_priority = true,
-                "default_priority" if java::parse_int(value).is_some() => {}
-                _ => return false,
+            let is = |name: &str| java::trim(key).eq_ignore_ascii_case(name);
+            if is("user") || is("group") {
+                has_name = true;
+            } else if java::parse_int(value).is_some() && (is("max_priority") || is("default_priority")) {
+                has_priority |= is("max_priority");
+            } else {
+                return false;
             }
         }
         (has_name && has_priority) || java::trim(group).is_empty()
@@ -164,17 +167,13 @@ fn check_user_weights<'a>(judge: &Judge<'a>, leaf: &Queue<'a>, queues: &[Queue<'
             if let Some(weight) =
                 entry.text().and_then(java::parse_float).filter(|&weight| is_nearest && (weight < 0.0 || weight > most))
             {
-                let (weight, most) = (float(weight), float(most));
-                let message =
-                    format!("The weight of {} is {weight}, and {} allows 0 to {most}.", named(user), named(&leaf.path));
-                judge.report_once(
-                    Some(entry),
-                    USER_WEIGHT.problem(
-                        Effect::Rejects,
-                        message,
-                        "The limit is 100 divided by the leaf's minimum-user-limit-percent.",
-                    ),
+                let complaint = complaint!(
+                    USER_WEIGHT,
+                    Rejects,
+                    "The weight of {named} is {word}, and {named} allows 0 to {word}.",
+                    "The limit is 100 divided by the leaf's minimum-user-limit-percent."
                 );
+                judge.report_once(Some(entry), complaint.showing(&[user, &leaf.path], &[float(weight), float(most)]));
             }
         }
     }

@@ -3,14 +3,15 @@
 use super::inheritance::{report_running, stops};
 use super::judge::Judge;
 use super::keys::Key;
-use super::model::{Queue, Role};
+use super::model::{NO_LABEL, Queue, Role};
 use super::siblings;
 use super::tree::Tree;
 use super::values::STORE;
-use crate::report::words::{named, percent, quoted};
-use crate::report::{Effect, Rule};
+use crate::report::Rule;
+use crate::report::words::percent;
 use crate::support::sort_by;
 use crate::yarn::settings::rules::{scheduler, two_queues};
+use crate::yarn::settings::wording::complaint;
 use crate::yarn::settings::{Entry, java};
 
 const RUNNING_NOW: &str = r#"{"previous": {
@@ -41,11 +42,13 @@ pub(super) fn check<'a>(judge: &Judge<'a>, tree: &mut Tree<'a>, running: &Runnin
     if let Some(entry) = judge.settings.entry(STORE)
         && let Some(store) = entry.text().filter(|&store| store != "file")
     {
-        let message = format!("The queues are kept in the {} store, so refreshQueues is refused.", quoted(store));
-        judge.report_once(
-            Some(entry),
-            REFRESH.problem(Effect::Rejects, message, "Send the change to /ws/v1/cluster/scheduler-conf instead."),
+        let complaint = complaint!(
+            REFRESH,
+            Rejects,
+            "The queues are kept in the {quoted} store, so refreshQueues is refused.",
+            "Send the change to /ws/v1/cluster/scheduler-conf instead."
         );
+        judge.report_once(Some(entry), complaint.about(&[store]));
     }
     // Where each running queue, or the nearest one above it, is in the new tree, and whether its removal is reported.
     let mut nearest: Vec<(Option<&Queue>, bool)> = Vec::new();
@@ -90,20 +93,15 @@ fn check_removed<'a>(judge: &Judge<'a>, running: &Tree, old: &Queue, list: Optio
     let is_inside = |queue: &&Queue| {
         queue.path.strip_prefix(&old.path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     };
-    let states: Vec<_> = branch
-        .take_while(is_inside)
-        .filter(|queue| is_running(queue))
-        .map(|queue| (Key::State.in_scope(&queue.path), "STOPPED".into()))
-        .collect();
-    let message = format!("{} is removed while it is still running.", named(&old.path));
-    let help =
+    let mut states = Vec::new();
+    for queue in branch.take_while(is_inside).filter(|queue| is_running(queue)) {
+        states.push((Key::State.in_scope(&queue.path), "STOPPED".into()));
+    }
+    const HELP: &str =
         "Stop it in an earlier refresh, or keep a state key of STOPPED, in capitals, for it and each queue under it.";
-    judge.report(
-        list,
-        REFRESH
-            .problem(Effect::Rejects, message, help)
-            .fix(judge.settings.set_all("Stop it as it is removed", &states)),
-    );
+    let problem =
+        complaint!(REFRESH, Rejects, "{named} is removed while it is still running.", HELP).about(&[&old.path]);
+    judge.report(list, problem.fix(judge.settings.set_all("Stop it as it is removed", &states)));
     true
 }
 
@@ -116,13 +114,15 @@ fn check_kept<'a>(judge: &Judge<'a>, queues: &[Queue<'a>], old: &Queue, new: &Qu
                 [Key::Allocation, if was.memory() > is.memory() { Key::AllocationMb } else { Key::AllocationVcores }];
             let mut line = std::iter::successors(Some(new), |queue| queues.get(queue.parent?));
             let entry = line.find_map(|queue| keys.iter().find_map(|&key| queue.get(key)));
-            let (was, is) = judge.excess(was, is);
-            let message = format!(
-                "The largest container of {} would fall from {was} to {is}, and a refresh can only raise it.",
-                named(&new.path)
+            let complaint = complaint!(
+                REFRESH,
+                Rejects,
+                "The largest container of {word} would fall from {word} to {word}, and a refresh can only raise it.",
+                RESTART
             );
             if !entry.is_some_and(Entry::is_refused) {
-                judge.report(entry.or(judge.anchor(queues, new)), REFRESH.problem(Effect::Rejects, message, RESTART));
+                judge
+                    .report(entry.or(judge.anchor(queues, new)), judge.excess(complaint, &new.path, NO_LABEL, was, is));
             }
             return;
         }
@@ -140,7 +140,7 @@ fn check_kept<'a>(judge: &Judge<'a>, queues: &[Queue<'a>], old: &Queue, new: &Qu
     };
     judge.report(
         new.get(key).or(judge.anchor(queues, new)),
-        REFRESH.problem(Effect::Rejects, format!("{} {fault}.", named(&new.path)), help),
+        complaint!(REFRESH, Rejects, "{named} {text}.", "{text}").about(&[&new.path, fault, help]),
     );
 }
 
@@ -157,8 +157,9 @@ fn carry_over<'a>(judge: &Judge<'a>, tree: &mut Tree<'a>, id: usize, running: &R
     let mut children = new.children.clone();
     let stays_parent = old.role == Role::Parent && new.role != Role::Managed;
     if stays_parent && new.role == Role::Plan {
-        let message = format!("{} stays an ordinary parent, and takes no reservations.", named(&new.path));
-        judge.report(new.get(Key::Reservable), REFRESH.problem(Effect::Changes, message, RESTART));
+        let complaint =
+            complaint!(REFRESH, Changes, "{named} stays an ordinary parent, and takes no reservations.", RESTART);
+        judge.report(new.get(Key::Reservable), complaint.about(&[&new.path]));
     }
     if stays_parent {
         let path = |child: usize| tree.paths.resolve(child);
@@ -197,19 +198,21 @@ pub(super) fn warn_of_stale_weights<'a>(judge: &Judge<'a>, queues: &[Queue<'a>])
             .iter()
             .filter(|share| share.weight <= 0.0 && !share.is_bracketed && share.by_weight > share.figures.capacity)
         {
-            let message = format!(
-                "{} keeps the {}% of its parent that its former weight gave it.",
-                judge.subject(&queue.path, share.label),
-                percent(share.by_weight)
+            let complaint = complaint!(
+                REFRESH,
+                Changes,
+                "{word} keeps the {word}% of its parent that its former weight gave it.",
+                RESTART
             );
-            judge.report(share.scope.get(Key::Capacity), REFRESH.problem(Effect::Changes, message, RESTART));
+            let words = [judge.subject(&queue.path, share.label), percent(share.by_weight)];
+            judge.report(share.scope.get(Key::Capacity), complaint.showing(&[], &words));
         }
     }
 }
 
 /// The calculator is made once, at start-up.
 pub(super) fn warn_of_calculator(judge: &Judge) {
-    let message =
+    const MESSAGE: &str =
         "A refresh keeps the calculator that the ResourceManager started with, so this change waits for a restart.";
-    judge.report_once(judge.global.get(Key::Calculator), REFRESH.problem(Effect::Changes, message, RESTART));
+    judge.report_once(judge.global.get(Key::Calculator), complaint!(REFRESH, Changes, MESSAGE, RESTART).about(&[]));
 }

@@ -12,6 +12,7 @@ use crate::report::{Effect, Severity};
 use crate::syntax::{Node, ReadText};
 use crate::yarn::Resource;
 use crate::yarn::settings::cluster::{self, Cluster};
+use crate::yarn::settings::wording::complaint;
 use crate::yarn::settings::{Entries, HadoopKeys, Limits, Settings, formats};
 use serde::{Deserialize, Serialize};
 
@@ -78,16 +79,11 @@ fn check(input: Node, cx: &mut Checker) -> Option<QueueLayout> {
         let Some(mut fault) = fault else {
             return file.check(Some(&Running { judge, tree }), cx);
         };
-        let message = [
-            "The previous configuration cannot be taken as running, so the input is judged as a restart. ",
-            &fault.problem.message,
-        ]
-        .concat();
-        fault.problem = REFRESH.problem(
-            Effect::Unknown,
-            message,
-            "Give the file that the ResourceManager runs now, and its settings.",
-        );
+        const MESSAGE: &str =
+            "The previous configuration cannot be taken as running, so the input is judged as a restart. {text}";
+        fault.problem =
+            complaint!(REFRESH, Unknown, MESSAGE, "Give the file that the ResourceManager runs now, and its settings.")
+                .about(&[&fault.problem.message]);
         fault.report(cx);
         file.check(None, cx)
     })

@@ -7,10 +7,11 @@ use super::model::{Figures, NO_LABEL, Queue, Role, Share};
 use super::values;
 use super::vector::Measure;
 use super::written::{Slot, Written};
-use crate::report::words::{named, percent, quoted};
-use crate::report::{Effect, Rule};
+use crate::report::Rule;
+use crate::report::words::percent;
 use crate::support::sort_by;
 use crate::yarn::settings::rules::scheduler;
+use crate::yarn::settings::wording::complaint;
 
 pub(super) const ABSOLUTE_LIMITS: Rule = Rule {
     id: "yarn/absolute-limits",
@@ -43,16 +44,19 @@ pub(super) const CAPACITY_MODES: Rule = Rule {
 pub(super) const ONE_MODE: &str =
     "Write them all one way, or set yarn.scheduler.capacity.legacy-queue-mode.enabled to false.";
 
+pub(super) const MAKE_IT_FIT: &str = "Lower the first, or raise the second.";
+
 /// How far a reservable queue's guarantee may pass its maximum.
 const PLAN_TOLERANCE: f32 = 0.0001;
 
 pub(super) fn read_all<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: Option<&Queue<'a>>) -> Vec<Share<'a>> {
     let index = judge.index;
-    let mut labels = vec![(NO_LABEL, queue.scope)];
-    match parent {
-        Some(_) => labels.extend(queue.scope.labels.iter().map(|&(label, scope, _)| (label, index.scope_at(scope)))),
-        None => labels
-            .extend(index.declared.iter().map(|&(label, ..)| (label, index.scope(&index.scope_name("root", label))))),
+    let mut labels = index.labelled_scopes(queue.scope);
+    if parent.is_none() {
+        labels.truncate(1);
+        for &(label, ..) in &index.declared {
+            labels.push((label, index.scope(&index.scope_name("root", label))));
+        }
     }
     sort_by(&mut labels, |a, b| a.0.cmp(&b.0));
     let mut shares: Vec<Share> = Vec::with_capacity(labels.len());
@@ -100,15 +104,13 @@ fn read<'a>(
         .unknown_name
         .filter(|_| !judge.is_legacy && queue.get(Key::Queues).is_some() && queue.role == Role::Parent)
     {
-        let message = format!(
-            "The capacity of {} names {}, and mixed mode fails on a parent with an undeclared type.",
-            named(&queue.path),
-            quoted(&name)
+        let complaint = complaint!(
+            CAPACITY_MODES,
+            Rejects,
+            "The capacity of {named} names {quoted}, and mixed mode fails on a parent with an undeclared type.",
+            "Use memory, vcores or a type from yarn.resource-types."
         );
-        judge.report_by_default(
-            scope.get(Key::Capacity),
-            CAPACITY_MODES.problem(Effect::Rejects, message, "Use memory, vcores or a type from yarn.resource-types."),
-        );
+        judge.report_by_default(scope.get(Key::Capacity), complaint.about(&[&queue.path, &name]));
     }
     let vectors = [least.vector, most.vector];
     // Hadoop takes a vector of equal weights for a plain weight.
@@ -138,35 +140,38 @@ fn check_limits<'a>(
     own: &Figures,
     parent: Option<&Figures>,
 ) {
-    let (cluster, subject) = (&judge.sizes.total, || judge.subject(&queue.path, label));
-    let (key, message) = match parent.map(|parent| &parent.configured_max) {
+    let (cluster, path) = (&judge.sizes.total, queue.path.as_str());
+    let (key, problem) = match parent.map(|parent| &parent.configured_max) {
         Some(ceiling) if judge.exceeds(cluster, &own.configured_max, ceiling) => {
-            let (asked, limit) = judge.excess(&own.configured_max, ceiling);
-            (Key::Maximum, format!("The maximum of {} is {asked}, and its parent's is only {limit}.", subject()))
+            let complaint = complaint!(
+                ABSOLUTE_LIMITS,
+                Rejects,
+                "The maximum of {word} is {word}, and its parent's is only {word}.",
+                MAKE_IT_FIT
+            );
+            (Key::Maximum, judge.excess(complaint, path, label, &own.configured_max, ceiling))
         }
         _ if judge.exceeds(cluster, &own.configured_min, &own.configured_max) => {
-            let (asked, limit) = judge.excess(&own.configured_min, &own.configured_max);
-            (
-                Key::Capacity,
-                format!("The capacity of {} is {asked}, and its maximum, or its parent's, is only {limit}.", subject()),
-            )
+            let complaint = complaint!(
+                ABSOLUTE_LIMITS,
+                Rejects,
+                "The capacity of {word} is {word}, and its maximum, or its parent's, is only {word}.",
+                MAKE_IT_FIT
+            );
+            (Key::Capacity, judge.excess(complaint, path, label, &own.configured_min, &own.configured_max))
         }
         _ if queue.role == Role::Plan && label == NO_LABEL && own.absolute_maximum < own.absolute - PLAN_TOLERANCE => {
-            let (asked, limit) = (percent(own.absolute), percent(own.absolute_maximum));
-            (
-                Key::Capacity,
-                format!(
-                    "{} is reservable and guaranteed {asked}% of the cluster, but its maximum is {limit}%.",
-                    subject()
-                ),
-            )
+            let complaint = complaint!(
+                ABSOLUTE_LIMITS,
+                Rejects,
+                "{named} is reservable and guaranteed {word}% of the cluster, but its maximum is {word}%.",
+                MAKE_IT_FIT
+            );
+            (Key::Capacity, complaint.showing(&[path], &[percent(own.absolute), percent(own.absolute_maximum)]))
         }
         _ => return,
     };
-    judge.report(
-        scope.get(key),
-        ABSOLUTE_LIMITS.problem(Effect::Rejects, message, "Lower the first, or raise the second."),
-    );
+    judge.report(scope.get(key), problem);
 }
 
 fn has_one_mode<'a>(
@@ -176,9 +181,8 @@ fn has_one_mode<'a>(
     share: &Share<'a>,
     unlabelled: Option<&Share>,
 ) -> bool {
-    let subject = || judge.subject(&queue.path, share.label);
     let parent_has_label = parent.share(share.label).is_some();
-    let (key, message, help) = if !judge.is_legacy {
+    let (key, complaint) = if !judge.is_legacy {
         if !(share.vectors[1].has(Measure::Weight) && parent_has_label)
             || share.vectors[0].parts().is_empty()
             || queue.role == Role::Plan
@@ -187,32 +191,34 @@ fn has_one_mode<'a>(
         }
         (
             Key::Maximum,
-            format!("The maximum of {} holds a weight, which only a capacity can.", subject()),
-            "Use a percentage or an amount.",
+            complaint!(
+                CAPACITY_MODES,
+                Rejects,
+                "The maximum of {word} holds a weight, which only a capacity can.",
+                "Use a percentage or an amount."
+            ),
         )
     } else if unlabelled
         .is_some_and(|first| first.is_bracketed != share.is_bracketed && !first.is_unreadable && !share.is_unreadable)
     {
-        (
-            Key::Capacity,
-            format!(
-                "{} must be absolute for all of its labels or for none, and a capacity that is not set counts as a percentage.",
-                subject()
-            ),
-            ONE_MODE,
-        )
+        const MESSAGE: &str = "{word} must be absolute for all of its labels or for none, and a capacity that is not set counts as a percentage.";
+        (Key::Capacity, complaint!(CAPACITY_MODES, Rejects, MESSAGE, ONE_MODE))
     } else if share.is_bracketed && !parent_has_label {
         (
             Key::Capacity,
-            format!("{} has absolute resources, but its parent has none of that label.", subject()),
-            "Give every queue above it a capacity for the label.",
+            complaint!(
+                CAPACITY_MODES,
+                Rejects,
+                "{word} has absolute resources, but its parent has none of that label.",
+                "Give every queue above it a capacity for the label."
+            ),
         )
     } else {
         return true;
     };
     judge.report(
-        share.scope.get(key).or(share.scope.entries().first().copied()),
-        CAPACITY_MODES.problem(Effect::Rejects, message, help),
+        share.scope.get(key).or(share.scope.first()),
+        complaint.showing(&[], &[judge.subject(&queue.path, share.label)]),
     );
     false
 }

@@ -3,12 +3,13 @@
 use super::judge::Judge;
 use super::keys::Key;
 use super::model::{NO_LABEL, Queue, Share};
-use super::shares::{ABSOLUTE_LIMITS, CAPACITY_MODES, ONE_MODE};
+use super::shares::{ABSOLUTE_LIMITS, CAPACITY_MODES, MAKE_IT_FIT, ONE_MODE};
 use super::vector::Measure;
 use crate::report::wording::{listing, rounded};
-use crate::report::words::{named, percent};
-use crate::report::{Effect, Fix, Rule};
+use crate::report::words::percent;
+use crate::report::{Fix, Rule};
 use crate::yarn::settings::rules::{scheduler, two_queues};
+use crate::yarn::settings::wording::{complaint, fill};
 use crate::yarn::settings::{Amounts, Entry};
 
 pub(super) const CAPACITY_SUM: Rule = Rule {
@@ -79,7 +80,7 @@ impl<'q, 'a> Measures<'q, 'a> {
         let (mut uses, mut entry) = (Vec::new(), None);
         for (used, word) in self.by_measure.iter().zip([" is absolute", " is a percentage", " is a weight"]) {
             if let Some((queue, share)) = used.filter(|_| self.by_measure.iter().flatten().count() > 1) {
-                uses.push(format!("{}{word}", judge.subject(&queue.path, share.label)));
+                uses.push(judge.subject(&queue.path, share.label).text() + word);
                 entry = share.scope.get(Key::Capacity);
             }
         }
@@ -91,8 +92,9 @@ impl<'q, 'a> Measures<'q, 'a> {
                 .flatten()
                 .any(|(queue, _)| queue.share(NO_LABEL).is_some_and(|share| share.is_unreadable))
         {
-            let message = format!("Siblings must be measured alike, but {}.", listing(&uses, "and"));
-            judge.report(entry, CAPACITY_MODES.problem(Effect::Rejects, message, ONE_MODE));
+            let complaint =
+                complaint!(CAPACITY_MODES, Rejects, "Siblings must be measured alike, but {text}.", ONE_MODE);
+            judge.report(entry, complaint.about(&[&listing(&uses, "and")]));
         }
         uses.is_empty()
     }
@@ -102,7 +104,10 @@ pub(super) fn check<'a>(judge: &Judge<'a>, queues: &[Queue<'a>], parent: &Queue<
     if !judge.is_legacy {
         return;
     }
-    let children: Vec<&Queue> = children.iter().filter_map(|&child| queues.get(child)).collect();
+    let (places, mut children) = (children, Vec::new());
+    for child in places.iter().filter_map(|&child| queues.get(child)) {
+        children.push(child);
+    }
     let (theirs, own) = (Measures::of(&children, parent), Measures::of(&[parent], parent));
     let is_root = parent.parent.is_none();
     // A parent whose labels mix is mostly reported among its own siblings.
@@ -122,21 +127,25 @@ pub(super) fn check<'a>(judge: &Judge<'a>, queues: &[Queue<'a>], parent: &Queue<
     let (is_absolute, are_absolute) = (own.measure() == Measure::Absolute, measure == Measure::Absolute);
     if is_absolute != are_absolute && !is_root {
         let (parent_is, children_are) = if is_absolute { ("is", "are not") } else { ("is not", "are") };
-        let message = format!(
-            "{} {parent_is} absolute and its children {children_are}; below root, both must be or neither.",
-            named(&parent.path)
+        let complaint = complaint!(
+            CAPACITY_MODES,
+            Rejects,
+            "{named} {text} absolute and its children {text}; below root, both must be or neither.",
+            ONE_MODE
         );
         if !theirs.is_unreadable && !own.is_unreadable {
-            judge.report(judge.anchor(queues, parent), CAPACITY_MODES.problem(Effect::Rejects, message, ONE_MODE));
+            judge.report(judge.anchor(queues, parent), complaint.about(&[&parent.path, parent_is, children_are]));
         }
         return;
     }
     if let Some((queue, share)) = theirs.overlooked {
-        let message = format!(
-            "{} is a percentage beside absolute siblings, which loads only while it is listed before them.",
-            named(&queue.path)
+        let complaint = complaint!(
+            CAPACITY_MODES,
+            None,
+            "{named} is a percentage beside absolute siblings, which loads only while it is listed before them.",
+            ONE_MODE
         );
-        judge.report_once(share.scope.get(Key::Capacity), CAPACITY_MODES.problem(Effect::None, message, ONE_MODE));
+        judge.report_once(share.scope.get(Key::Capacity), complaint.about(&[&queue.path]));
     }
     for share in &parent.shares {
         if is_absolute || are_absolute {
@@ -156,15 +165,14 @@ fn check_minimums<'a>(judge: &Judge<'a>, parent: &Queue, share: &Share<'a>, chil
     let sum =
         children.iter().fold(Amounts::default(), |sum, child| sum.plus(&child.figures(share.label).configured_min));
     if judge.exceeds(judge.sizes.of(share.label), &sum, &share.figures.configured_min) {
-        let (asked, limit) = judge.excess(&sum, &share.figures.configured_min);
-        let message = format!(
-            "The children of {} ask for {asked} together, and it has only {limit}.",
-            judge.subject(&parent.path, share.label)
+        let complaint = complaint!(
+            ABSOLUTE_LIMITS,
+            Rejects,
+            "The children of {word} ask for {word} together, and it has only {word}.",
+            MAKE_IT_FIT
         );
-        judge.report(
-            share.scope.get(Key::Capacity),
-            ABSOLUTE_LIMITS.problem(Effect::Rejects, message, "Lower the first, or raise the second."),
-        );
+        let problem = judge.excess(complaint, &parent.path, share.label, &sum, &share.figures.configured_min);
+        judge.report(share.scope.get(Key::Capacity), problem);
     }
 }
 
@@ -183,12 +191,13 @@ fn check_sum<'a>(
     let subject = || judge.subject(&parent.path, label);
     if (1.0 - sum).abs() <= PRECISION || sum.is_nan() {
         if is_bound && own == 0.0 {
-            let message = format!("{} has a capacity of 0, so its children cannot share 100 of it.", subject());
-            let problem = CAPACITY_SUM.problem(
-                Effect::Rejects,
-                message,
-                "Give it a capacity, set its children to 0, or set its allow-zero-capacity-sum to true.",
-            );
+            let problem = complaint!(
+                CAPACITY_SUM,
+                Rejects,
+                "{word} has a capacity of 0, so its children cannot share 100 of it.",
+                "Give it a capacity, set its children to 0, or set its allow-zero-capacity-sum to true."
+            )
+            .showing(&[], &[subject()]);
             judge.report(share.scope.get(Key::Capacity).or(parent.get(Key::Queues)), problem);
         }
         return;
@@ -203,38 +212,35 @@ fn check_sum<'a>(
     }
     let (mut terms, mut missing) = (Vec::new(), Vec::new());
     for child in children {
-        match written(child) {
-            Some(_) => terms.push(format!("{} {}", named(child.name()), percent(child.figures(label).capacity))),
+        let amount = match written(child) {
+            Some(_) => percent(child.figures(label).capacity).text(),
             None if child.may_use(label) => {
-                terms.push(format!("{} not set", named(child.name())));
                 missing.push(*child);
+                "not set".into()
             }
-            None => {}
-        }
+            None => continue,
+        };
+        terms.push(fill("{named} {text}", &[child.name(), &amount]));
     }
-
-    let message = format!(
-        "The children of {} add up to {}, and they must add up to 100: {}.",
-        subject(),
-        percent(sum),
-        listing(&terms, "and")
-    );
     let help = if (sum - 0.01).abs() < PRECISION / 10.0 {
         "Capacities are percentages: write 50, not 0.5."
     } else {
         "Change one of them, or scale them all."
     };
-    let mut problem = CAPACITY_SUM.problem(Effect::Rejects, message, help);
+    let mut problem = complaint!(
+        CAPACITY_SUM,
+        Rejects,
+        "The children of {word} add up to {word}, and they must add up to 100: {text}.",
+        "{text}"
+    )
+    .showing(&[&listing(&terms, "and"), help], &[subject(), percent(sum)]);
     if let [only] = missing.as_slice()
         && sum < 1.0
     {
-        let rest = percent(1.0 - sum);
-        let title = format!("Give {} the remaining {rest}", named(only.name()));
-        problem = problem.fix(
-            judge
-                .settings
-                .set_all(title, &[(Key::Capacity.in_scope(&judge.index.scope_name(&only.path, label)), rest.text())]),
-        );
+        let (rest, key) =
+            (percent(1.0 - sum).text(), Key::Capacity.in_scope(&judge.index.scope_name(&only.path, label)));
+        let title = fill("Give {named} the remaining {text}", &[only.name(), &rest]);
+        problem = problem.fix(judge.settings.set_all(title, &[(key, rest)]));
     }
     let scaling = if is_zero { None } else { scale(judge, children, label, sum) };
     judge.report(first.or(parent.get(Key::Queues)), problem.fix(scaling));
@@ -257,23 +263,30 @@ fn report_unshared(judge: &Judge, queues: &[Queue], label: usize) {
     let Some(&(_, owner, entry)) = judge.index.declared.get(label - 1) else { return };
     let name = judge.label(label);
     let is_leftover = !owner.ends_with("template") && !queues.iter().any(|queue| queue.path == owner);
-    let message = match is_leftover {
-        true => format!(
-            "{} is not a queue, but this leftover key still makes root demand shares of the label {name}.",
-            named(owner)
-        ),
-        false => {
-            format!("This key declares a label called {name}, and no queue directly under root has a share of it.")
-        }
+    const HELP: &str = "Delete the key, or give root's children capacities for {named} that add up to 100.";
+    let problem = match is_leftover {
+        true => complaint!(
+            UNSHARED_LABEL,
+            Rejects,
+            "{named} is not a queue, but this leftover key still makes root demand shares of the label {named}.",
+            HELP
+        )
+        .about(&[owner, name, name]),
+        false => complaint!(
+            UNSHARED_LABEL,
+            Rejects,
+            "This key declares a label called {named}, and no queue directly under root has a share of it.",
+            HELP
+        )
+        .about(&[name, name]),
     };
     let mut entries = Vec::new();
     for scope in judge.index.scopes.iter().filter(|_| label <= MOST_LABEL_FIXES) {
         for held in scope.labels.iter().filter(|held| held.0 == label) {
-            entries.extend(judge.index.scope_at(held.1).entries());
+            judge.index.scope_at(held.1).entries().iter().for_each(|entry| entries.push(*entry));
         }
     }
-    let help = format!("Delete the key, or give root's children capacities for {name} that add up to 100.");
     let fix = judge.settings.remove(&entries);
-    judge.report(Some(entry), UNSHARED_LABEL.problem(Effect::Rejects, message, help).fix(fix));
-    entries.into_iter().for_each(Entry::count_as_reported);
+    judge.report(Some(entry), problem.fix(fix));
+    entries.iter().for_each(|entry| entry.count_as_reported());
 }

@@ -4,13 +4,13 @@ use super::judge::Judge;
 use super::keys::Key;
 use super::model::{Inherited, Queue, Role};
 use super::{auto_creation, inheritance, policies, shares, siblings, values};
-use crate::report::words::{named, quoted};
-use crate::report::{Effect, Rule};
+use crate::report::Rule;
 use crate::support::Scan;
 use crate::support::{Interner, closest};
 use crate::syntax::limits::{Limit, MAX_DEPTH};
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::{scheduler, two_queues};
+use crate::yarn::settings::wording::complaint;
 
 pub(super) const QUEUE_LIST: Rule = Rule {
     id: "yarn/queue-list",
@@ -69,8 +69,10 @@ impl<'a> Tree<'a> {
 
     /// The path or short name that `name` is most likely a slip for.
     pub fn nearest(&self, name: &str) -> Option<&str> {
-        let names: Vec<&str> =
-            self.queues.iter().map(|queue| if name.has(".") { &queue.path } else { queue.name() }).collect();
+        let mut names = Vec::new();
+        for queue in &self.queues {
+            names.push(if name.has(".") { queue.path.as_str() } else { queue.name() });
+        }
         names.get(closest(name, &names)?).copied()
     }
 
@@ -107,25 +109,23 @@ impl<'a> Tree<'a> {
             inherited: Inherited::default(),
         };
         if parent.is_none() && names.is_empty() && role == Role::Parent && !is_flexible && !judge.index.is_uncertain {
-            let message = "yarn.scheduler.capacity.root.queues is not set, so there is no queue to run anything in.";
-            judge.report(
-                None,
-                QUEUE_LIST.problem(
-                    Effect::Rejects,
-                    message,
-                    "List the top queues in that key. If this is yarn-site.xml, give it as the settings.",
-                ),
+            let complaint = complaint!(
+                QUEUE_LIST,
+                Rejects,
+                "yarn.scheduler.capacity.root.queues is not set, so there is no queue to run anything in.",
+                "List the top queues in that key. If this is yarn-site.xml, give it as the settings."
             );
+            judge.report(None, complaint.about(&[]));
         } else if is_reservable && role != Role::Plan {
-            let (entry, message) = (
-                scope.get(Key::Reservable),
-                format!("{} is a parent, and only a leaf can be reservable.", named(&queue.path)),
+            let entry = scope.get(Key::Reservable);
+            let complaint = complaint!(
+                QUEUE_LIST,
+                Rejects,
+                "{named} is a parent, and only a leaf can be reservable.",
+                "Move this key to one of its leaves."
             );
             let fix = entry.and_then(|entry| judge.settings.remove(&[entry]));
-            judge.report(
-                entry,
-                QUEUE_LIST.problem(Effect::Rejects, message, "Move this key to one of its leaves.").fix(fix),
-            );
+            judge.report(entry, complaint.about(&[&queue.path]).fix(fix));
         }
         let above = parent.and_then(|parent| self.queues.get(parent));
         values::check_queue(judge, &queue);
@@ -133,17 +133,16 @@ impl<'a> Tree<'a> {
         queue.shares = shares::read_all(judge, &queue, above);
         policies::check(judge, &queue, &self.queues);
         auto_creation::check_template(judge, &queue);
-        let prefix = [&queue.path, "."].concat();
         self.queues.push(queue);
 
         let mut children = Vec::with_capacity(names.len());
-        for name in names.into_iter().map(java::trim) {
+        for name in names.iter().map(|name| java::trim(name)) {
             if depth == MAX_DEPTH {
                 judge.settings.report_on(scope.get(Key::Queues), Limit::Depth.problem());
                 return Some(id);
             }
             let known = self.queues.len();
-            let child = self.add(judge, [&prefix, name].concat(), Some(id), depth + 1)?;
+            let child = self.add(judge, [self.paths.resolve(id), ".", name].concat(), Some(id), depth + 1)?;
             warn_of_name(judge, self.queues.get(id)?, name, child < known);
             children.push(child);
         }
@@ -168,6 +167,6 @@ fn warn_of_name<'a>(judge: &Judge<'a>, parent: &Queue<'a>, name: &str, is_repeat
         }
         _ => return,
     };
-    let message = format!("{} lists {} {fault}.", named(&parent.path), quoted(name));
-    judge.report_once(parent.get(Key::Queues), QUEUE_LIST.problem(Effect::None, message, help));
+    let complaint = complaint!(QUEUE_LIST, None, "{named} lists {quoted} {text}.", "{text}");
+    judge.report_once(parent.get(Key::Queues), complaint.about(&[&parent.path, name, fault, help]));
 }

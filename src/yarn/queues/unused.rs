@@ -7,13 +7,13 @@ use super::keys::{self, GLOBAL, Key, LABEL, LABELS, NAMES, PREFIX, QUEUE};
 use super::model::Queue;
 use super::tree::Tree;
 use super::values::places;
+use crate::report::Rule;
 use crate::report::wording::counted;
-use crate::report::words::named;
-use crate::report::{Effect, Rule};
 use crate::support::Scan;
 use crate::support::closest;
 use crate::yarn::settings::Entry;
 use crate::yarn::settings::rules::two_queues;
+use crate::yarn::settings::wording::complaint;
 
 pub(super) const UNUSED_KEY: Rule = Rule {
     id: "yarn/unused-key",
@@ -51,10 +51,13 @@ const FORMER_NAMES: [(&str, Key); 3] =
 
 pub(super) fn check_label_keys(judge: &Judge) {
     for &entry in &judge.index.broken {
-        let message = format!("{} needs a queue before its label and a setting after it.", named(entry.key));
-        judge
-            .settings
-            .report(entry, LABEL_KEY.problem(Effect::Rejects, message, "End it with .capacity or .maximum-capacity."));
+        let complaint = complaint!(
+            LABEL_KEY,
+            Rejects,
+            "{named} needs a queue before its label and a setting after it.",
+            "End it with .capacity or .maximum-capacity."
+        );
+        judge.settings.report(entry, complaint.about(&[entry.key]));
     }
 }
 
@@ -68,7 +71,7 @@ pub(super) fn check<'a>(judge: &Judge<'a>, tree: &Tree<'a>, was_queue: &dyn Fn(&
             .and_then(|(before, _)| entry.key.get(before.len()..))
             .filter(|rest| keys::split(rest).is_some());
         if let Some(rest) = from_root.filter(|_| !entry.is_variable()) {
-            report(judge, entry, "lacks the scheduler's prefix", Some([PREFIX, rest].concat()));
+            report(judge, entry, "lacks the scheduler's prefix", &[PREFIX, rest].concat());
         }
     }
     for scope in &judge.index.scopes {
@@ -106,7 +109,7 @@ pub(super) fn check<'a>(judge: &Judge<'a>, tree: &Tree<'a>, was_queue: &dyn Fn(&
                 }
                 _ => "works only on a leaf, and is not inherited",
             };
-            report(judge, entry, fault, None);
+            report(judge, entry, fault, "");
         }
     }
 }
@@ -134,30 +137,42 @@ fn check_stranger<'a>(judge: &Judge<'a>, tree: &Tree, entry: &Entry<'a>) {
     let former = FORMER_NAMES.iter().find(|former| former.0 == name).map(|former| former.1);
     let guess = || closest(name, NAMES).and_then(Key::at);
     let meant = former.or_else(|| (judge.settings.finding_count() < MOST_GUESSES).then(guess)?);
-    report(judge, entry, "is not a key of the scheduler", meant.map(|meant| [PREFIX, scope, meant.name()].concat()));
+    report(
+        judge,
+        entry,
+        "is not a key of the scheduler",
+        &meant.map_or(String::new(), |meant| [PREFIX, scope, meant.name()].concat()),
+    );
 }
 
-fn report<'a>(judge: &Judge<'a>, entry: &Entry<'a>, fault: &str, meant: Option<String>) {
+/// `meant` is the key that it may be a slip for, or `""`.
+fn report<'a>(judge: &Judge<'a>, entry: &Entry<'a>, fault: &str, meant: &str) {
     if entry.is_reported() || !judge.settings.is_on_top(entry) {
         return;
     }
-    let (help, fix) = match meant.filter(|meant| judge.settings.entry(meant).is_none()) {
-        Some(meant) => (format!("Did you mean {}?", named(&meant)), judge.settings.rename(&[entry], entry.key, &meant)),
-        None => ("Move or remove it.".into(), judge.settings.remove(&[entry])),
+    const MESSAGE: &str = "{named} {text}, so Hadoop ignores it.";
+    let (complaint, fix) = match meant.is_empty() || judge.settings.entry(meant).is_some() {
+        true => (complaint!(UNUSED_KEY, Changes, MESSAGE, "Move or remove it."), judge.settings.remove(&[entry])),
+        false => (
+            complaint!(UNUSED_KEY, Changes, MESSAGE, "Did you mean {named}?"),
+            judge.settings.rename(&[entry], entry.key, meant),
+        ),
     };
-    let message = format!("{} {fault}, so Hadoop ignores it.", named(entry.key));
-    judge.settings.report_key(entry, UNUSED_KEY.problem(Effect::Changes, message, help).fix(fix));
+    judge.settings.report_key(entry, complaint.about(&[entry.key, fault, meant]).fix(fix));
 }
 
 fn check_orphans<'a>(judge: &Judge<'a>, tree: &Tree, scope: &Scope<'a>, path: &str, was_queue: bool) {
-    let mut entries = scope.entries().split_off(scope.strangers.len());
-    entries.retain(|entry| {
+    let mut entries = Vec::new();
+    for &entry in scope.entries().iter().skip(scope.strangers.len()) {
         let key = entry.key.get(PREFIX.len()..).unwrap_or_default();
-        !(entry.is_reported()
+        if !(entry.is_reported()
             || keys::is_open_ended(key)
             || entry.is_variable()
             || (was_queue && key.ends_with(".state")))
-    });
+        {
+            entries.push(entry);
+        }
+    }
     let (parent, name) = path.cut_last(".").unwrap_or(("", path));
     let is_created = tree.at(parent).is_some_and(|parent| parent.is_flexible);
     let has_tree = tree.queues.len() > 1 || !judge.settings.has_error();
@@ -168,22 +183,18 @@ fn check_orphans<'a>(judge: &Judge<'a>, tree: &Tree, scope: &Scope<'a>, path: &s
     };
     let may_guess = judge.settings.finding_count() < MOST_GUESSES && !was_queue;
     let meant = tree.queues.iter().take_while(|_| may_guess).find(is_meant).map(|queue| queue.path.as_str());
-    let help = match meant {
-        Some(meant) => format!("Did you mean {}?", named(meant)),
+    const MESSAGE: &str = "No parent lists a queue {named}, so Hadoop ignores {text} for {text}{named}.";
+    let complaint = match meant {
+        Some(_) => complaint!(ORPHANED_KEY, Changes, MESSAGE, "Did you mean {named}?"),
         None if path.starts_with("root.") => {
-            format!("Add {} to {}, or remove its keys.", named(name), named(&Key::Queues.in_scope(parent)))
+            complaint!(ORPHANED_KEY, Changes, MESSAGE, "Add {named} to {named}, or remove its keys.")
         }
-        None => "The path of a queue starts with root.".into(),
+        None => complaint!(ORPHANED_KEY, Changes, MESSAGE, "The path of a queue starts with root."),
     };
     let renamed =
         meant.and_then(|meant| judge.settings.rename(&entries, &[PREFIX, path].concat(), &[PREFIX, meant].concat()));
-    let message = format!(
-        "No parent lists a queue {}, so Hadoop ignores {} for {}.",
-        named(path),
-        counted(entries.len(), "key"),
-        if scope.name == path { "it".into() } else { format!("its label {}", named(scope.name.last_part("."))) }
-    );
-    let problem =
-        ORPHANED_KEY.problem(Effect::Changes, message, help).fix(renamed).fix(judge.settings.remove(&entries));
-    judge.settings.report_key(first, problem);
+    let (kind, owner) = if scope.name == path { ("", "it") } else { ("its label ", scope.name.last_part(".")) };
+    let (keys, list) = (counted(entries.len(), "key"), Key::Queues.in_scope(parent));
+    let problem = complaint.about(&[path, &keys, kind, owner, meant.unwrap_or(name), &list]);
+    judge.settings.report_key(first, problem.fix(renamed).fix(judge.settings.remove(&entries)));
 }

@@ -4,10 +4,9 @@ use super::index::Scope;
 use super::judge::Judge;
 use super::keys::{AT_START, GLOBAL, Holds, Key, LEAF, PARENT, QUEUE};
 use super::model::{Queue, Role};
-use crate::report::Effect;
-use crate::report::words::{named, quoted};
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::SETTING_VALUE;
+use crate::yarn::settings::wording::complaint;
 
 pub(super) const STORE: &str = "yarn.scheduler.configuration.store.class";
 
@@ -55,8 +54,13 @@ pub(super) fn check<'a>(judge: &Judge<'a>, scope: &Scope<'a>, places: u8) {
             Holds::Long => _ = judge.settings.whole(entry, i64::MAX),
             Holds::Float => _ = judge.settings.fractional(entry),
             Holds::Flag if java::parse_boolean(text).is_none() => {
-                let message = format!("{} is {}, so Hadoop keeps its default.", named(entry.key), quoted(text));
-                judge.settings.report(entry, SETTING_VALUE.problem(Effect::Changes, message, "Write true or false."));
+                let complaint = complaint!(
+                    SETTING_VALUE,
+                    Changes,
+                    "{named} is {quoted}, so Hadoop keeps its default.",
+                    "Write true or false."
+                );
+                judge.settings.report(entry, complaint.about(&[entry.key, text]));
             }
             Holds::Flag | Holds::Text => {}
         }

@@ -4,10 +4,10 @@ use super::index::Scope;
 use super::judge::Judge;
 use super::keys::Key;
 use super::vector::{self, Vector};
-use crate::report::words::{named, quoted};
-use crate::report::{Effect, Rule};
+use crate::report::Rule;
 use crate::support::Scan;
 use crate::yarn::settings::rules::{scheduler, two_queues};
+use crate::yarn::settings::wording::complaint;
 use crate::yarn::settings::{Amounts, Entry, Limits, java};
 
 pub(super) const CAPACITY_VALUE: Rule = Rule {
@@ -62,39 +62,44 @@ enum Fault {
 impl Written {
     pub fn read<'a>(judge: &Judge<'a>, scope: &Scope<'a>, slot: Slot) -> Self {
         let Some(entry) = scope.get(slot.key) else { return Self::unset(slot) };
-        let unreadable = || Self { is_unreadable: true, ..Self::unset(slot) };
-        let Some(text) = entry.text() else { return unreadable() };
-        let (fault, help) = match Self::parse(text, slot, judge.limits) {
-            Ok(written) => {
-                written.warn(judge, entry, text, slot);
-                return written;
+        if let Some(text) = entry.text() {
+            match Self::parse(text, slot, judge.limits) {
+                Ok(written) => {
+                    written.warn(judge, entry, text, slot);
+                    return written;
+                }
+                Err(fault) => Self::refuse(judge, entry, text, slot, &fault),
             }
-            Err(Fault::NoNumber) => {
+        }
+        Self { is_unreadable: true, ..Self::unset(slot) }
+    }
+
+    fn refuse(judge: &Judge, entry: &Entry, text: &str, slot: Slot, fault: &Fault) {
+        let (complaint, detail, help) = match fault {
+            Fault::NoNumber => {
                 let needed = match slot.key {
                     Key::Capacity => "a percentage such as 50, a weight such as 2w, or [memory=4096,vcores=4]",
                     _ => "a percentage such as 80, or [memory=4096,vcores=4]",
                 };
                 judge.settings.unparsable(entry, needed, &|text| Self::parse(text, slot, judge.limits).is_ok());
-                return unreadable();
+                return;
             }
-            Err(Fault::Range(range)) => {
-                (format!("it must be from 0 to {range}"), "For a maximum with no limit, write 100.")
-            }
-            Err(Fault::Pair(pair)) => (
-                format!("Hadoop cannot read {}", quoted(&pair)),
+            Fault::Range(range) => (
+                complaint!(CAPACITY_VALUE, Rejects, "{named} is {quoted}, and it must be from 0 to {text}.", "{text}"),
+                *range,
+                "For a maximum with no limit, write 100.",
+            ),
+            Fault::Pair(pair) => (
+                complaint!(CAPACITY_VALUE, Rejects, "{named} is {quoted}, and Hadoop cannot read {quoted}.", "{text}"),
+                pair.as_str(),
                 "Write a whole number straight after the =, as in memory=1536 or memory=4Gi.",
             ),
         };
         let is_no_limit = slot.key == Key::Maximum && java::parse_float(text) == Some(-1.0);
         let fix = if is_no_limit { judge.settings.set(entry, true, "100") } else { None };
-        let help = if slot.key == Key::Capacity && !text.has("[") {
-            "A capacity is a queue's share of its parent."
-        } else {
-            help
-        };
-        let message = format!("{} is {}, and {fault}.", named(entry.key), quoted(text));
-        judge.settings.report(entry, CAPACITY_VALUE.problem(Effect::Rejects, message, help).fix(fix));
-        unreadable()
+        let is_plain = slot.key == Key::Capacity && !text.has("[");
+        let help = if is_plain { "A capacity is a queue's share of its parent." } else { help };
+        judge.settings.report(entry, complaint.about(&[entry.key, text, detail, help]).fix(fix));
     }
 
     fn unset(slot: Slot) -> Self {
@@ -137,40 +142,45 @@ impl Written {
 
     fn warn<'a>(&self, judge: &Judge<'a>, entry: &Entry<'a>, text: &str, slot: Slot) {
         let is_vector = matches!(self.vector, Vector::BySlot(_));
-        let (fault, help) = match (&self.unknown_name, &self.unknown_unit) {
+        macro_rules! misread {
+            ($fault:literal, $help:literal) => {
+                complaint!(CAPACITY_MISREAD, Changes, concat!("{named} is {quoted}: ", $fault), $help)
+            };
+        }
+        let complaint = match (&self.unknown_name, &self.unknown_unit) {
             _ if slot.is_root || slot.is_template => return,
-            _ if self.percent.is_nan() => ("that is not a number".into(), "Write a percentage."),
-            (_, Some(pair)) => (
-                format!("Hadoop 3.5 misreads the unit in {}, and 3.3 refuses it", quoted(pair)),
-                "Use Mi, Gi or Ti, or no unit for megabytes.",
+            _ if self.percent.is_nan() => misread!("that is not a number.", "Write a percentage."),
+            (_, Some(_)) => misread!(
+                "Hadoop 3.5 misreads the unit in {quoted}, and 3.3 refuses it.",
+                "Use Mi, Gi or Ti, or no unit for megabytes."
             ),
-            (Some(name), _) => {
+            (Some(_), _) => {
                 judge.wants_settings.set(true);
-                (
-                    format!("{} is skipped, as it is no declared resource type", quoted(name)),
-                    "Use memory, vcores or a type from yarn.resource-types.",
+                misread!(
+                    "{quoted} is skipped, as it is no declared resource type.",
+                    "Use memory, vcores or a type from yarn.resource-types."
                 )
             }
             _ if !judge.is_legacy
                 && self.vector.parts().is_empty()
                 && (slot.key == Key::Capacity || self.percent != 100.0) =>
             {
-                ("mixed mode takes that for not set".into(), "Write plain digits, with no line break before them.")
+                misread!("mixed mode takes that for not set.", "Write plain digits, with no line break before them.")
             }
             _ if !judge.is_legacy => return,
-            _ if is_vector && (!self.is_bracketed || !self.vector.is_all(vector::Measure::Absolute)) => (
-                "legacy mode does not read a percentage or weight in brackets, or brackets with a space outside".into(),
-                "Write plain amounts, or set yarn.scheduler.capacity.legacy-queue-mode.enabled to false.",
+            _ if is_vector && (!self.is_bracketed || !self.vector.is_all(vector::Measure::Absolute)) => misread!(
+                "legacy mode does not read a percentage or weight in brackets, or brackets with a space outside.",
+                "Write plain amounts, or set yarn.scheduler.capacity.legacy-queue-mode.enabled to false."
             ),
             _ if self.is_bracketed
                 && self.amounts.is_zero()
                 && self.vector.parts().iter().any(|part| part.amount != 0.0) =>
             {
-                ("with no memory all of it is dropped".into(), "Add memory= with an amount above 0.")
+                misread!("with no memory all of it is dropped.", "Add memory= with an amount above 0.")
             }
             _ => return,
         };
-        let message = format!("{} is {}: {fault}.", named(entry.key), quoted(text));
-        judge.settings.report(entry, CAPACITY_MISREAD.problem(Effect::Changes, message, help));
+        let culprit = self.unknown_unit.as_deref().or(self.unknown_name.as_deref()).unwrap_or_default();
+        judge.settings.report(entry, complaint.about(&[entry.key, text, culprit]));
     }
 }

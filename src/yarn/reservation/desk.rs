@@ -6,7 +6,7 @@ use super::planner::{Budget, Plan, Refusal};
 use super::refusals::{NOT_KNOWN, TOO_MANY_STEPS};
 use super::venue::{QUEUE, Venue};
 use super::wording::complaint;
-use super::{Interpreter, ReservationDefinition, ReservationOutcome};
+use super::{Admission, Interpreter, ReservationDefinition, ReservationOutcome};
 use super::{existing, refusals, stages, suggest, timing};
 use crate::check::{Checker, sort};
 use crate::report::Fix;
@@ -69,9 +69,14 @@ impl Desk<'_> {
         {
             if plan.terms.can_plan(job) {
                 let attempt = plan.attempt(job, &self.budget);
-                outcome.record(&attempt, job, plan, venue, &self.budget);
-                refusals::report(&attempt, job, &plan.terms, &venue.setup.limits, &draft, &mut findings);
                 is_admitted = attempt.refusal.is_none();
+                if is_admitted && job.repeats_backwards(plan.terms.step) {
+                    outcome.admission = Some(Admission::Unknown);
+                    findings.add(node, "recurrence", NOT_KNOWN, &[], &["it repeats a stage of negative duration"]);
+                } else {
+                    outcome.record(&attempt, job, plan, venue, &self.budget);
+                    refusals::report(&attempt, job, &plan.terms, &venue.setup.limits, &draft, &mut findings);
+                }
                 stopped_at = attempt.stage.filter(|_| attempt.refusal.is_some_and(Refusal::is_a_fault));
             } else {
                 findings.add(node, "", NOT_KNOWN, &[], &["its times are beyond what is planned here"]);
@@ -124,8 +129,17 @@ impl Desk<'_> {
         let path =
             if binds { self.venue.narrow(&mut plan.terms, queue, draft, findings, cx) } else { Some(queue.into()) };
         if let Some(path) = &path {
-            if let Some(list) = self.existing.filter(|_| self.can_plan) {
-                existing::replay(list, path, &mut plan, &self.venue, &self.budget, cx);
+            if let Some(list) = self.existing.filter(|_| self.can_plan)
+                && !existing::replay(list, path, &mut plan, &self.venue, &self.budget, cx)
+            {
+                findings.add(
+                    draft.node,
+                    "queue",
+                    NOT_KNOWN,
+                    &[],
+                    &["an existing one repeats a stage of negative duration"],
+                );
+                return count;
             }
             self.plans.push((queue.into(), plan));
         }

@@ -33,14 +33,22 @@ pub(super) fn check(list: Node, cx: &mut Checker) {
 }
 
 /// Adds those that are in the queue at `path` to its plan. Only a REST list tells what each was really given.
+/// False if what one of them holds is not modelled.
 #[inline(never)]
-pub(super) fn replay(list: Node, path: &str, plan: &mut Plan, venue: &Venue, budget: &Budget, cx: &mut Checker) {
+pub(super) fn replay(
+    list: Node,
+    path: &str,
+    plan: &mut Plan,
+    venue: &Venue,
+    budget: &Budget,
+    cx: &mut Checker,
+) -> bool {
     let user = cx.context("user").and_then(|user| cx.string(user));
     for item in list.children() {
         let listed = Listed::of(item);
         let Some(draft) = Draft::read(listed.definition, &mut cx.aside(), &mut Findings::default()) else { continue };
         if !budget.spend_on_changes(1 + draft.nodes.len()) {
-            return;
+            break;
         }
         let Some(job) = draft.job(venue).filter(|_| same_queue(path, draft.queue.unwrap_or_default())) else {
             continue;
@@ -56,6 +64,9 @@ pub(super) fn replay(list: Node, path: &str, plan: &mut Plan, venue: &Venue, bud
         if is_granted && allocation.is_empty() {
             let attempt = plan.attempt(&job, budget);
             (allocation, is_granted) = (job.as_recorded(&attempt.allocation), attempt.refusal.is_none());
+            if is_granted && job.repeats_backwards(plan.terms.step) {
+                return false;
+            }
         }
         if is_granted {
             plan.hold(&allocation, job.period, user.is_none() || listed.user.is_none() || listed.user == user, budget);
@@ -66,6 +77,7 @@ pub(super) fn replay(list: Node, path: &str, plan: &mut Plan, venue: &Venue, bud
             cx.report(item, complaint!(LEFT_OUT, None, MESSAGE, HELP).about(&[]));
         }
     }
+    true
 }
 
 /// True if two names may be those of one queue. A list's reservations have none, and belong to any.

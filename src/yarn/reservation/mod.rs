@@ -13,7 +13,6 @@ mod stages;
 mod suggest;
 mod timing;
 mod venue;
-mod wording;
 
 pub use definition::{Interpreter, ReservationDefinition};
 pub use outcome::{Admission, ReservationContext, ReservationOutcome, Shortage, Span};
@@ -21,6 +20,7 @@ pub use outcome::{Admission, ReservationContext, ReservationOutcome, Shortage, S
 pub(super) use wording::{Complaint, Details, complaint};
 
 use super::formats::{self, exports};
+use super::settings::wording;
 use crate::check::{Checked, Checker, Format, Kind, Part, Record};
 use crate::report::{Fix, Rule};
 use crate::syntax::{Node, ReadText};

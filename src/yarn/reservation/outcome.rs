@@ -112,7 +112,7 @@ fn publish(curve: &Curve, venue: &Venue, spans: &mut Vec<Span>) {
 pub enum Admission {
     Admitted,
     Refused,
-    /// Planning ran out of steps.
+    /// Planning ran out of steps, or met what is not modelled.
     Unknown,
 }
 

@@ -72,7 +72,8 @@ pub const UNPLANNED: Rule = Rule {
     id: "yarn/reservation-unplanned",
     summary: "A reservation could not be planned here.",
     explanation: "Planning has a budget counted in steps, and takes at most two custom resource types. Past \
-        either, or with a setting that is out of range, no verdict on admission is given.",
+        either, with a setting that is out of range, or with a recurring stage of negative duration, no verdict on \
+        admission is given.",
     upstream: "",
     bad: SOUND.given(cluster!(r#""yarn.scheduler.capacity.root.etl.reservation-window": "0""#)),
     good: SOUND.given(cluster!()),

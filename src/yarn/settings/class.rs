@@ -2,11 +2,10 @@
 
 use super::rules::CLASS;
 use super::{Entry, Settings, java};
-use crate::report::Effect;
 use crate::report::wording::listing;
-use crate::report::words::named;
 use crate::support::Scan;
 use crate::support::closest;
+use crate::yarn::settings::wording::complaint;
 
 /// What Hadoop itself offers for a setting.
 pub(crate) struct Classes {
@@ -33,25 +32,37 @@ impl Classes {
         let is_class_name = text.has(".")
             && text.is_all(|byte| byte.is_ascii_alphanumeric() || b"._$".contains(&byte) || !byte.is_ascii());
         let is_slip = !is_class_name || (meant.is_some() && whole.starts_with("org.apache.hadoop."));
-        let (effect, fault) = if is_slip {
-            (Effect::Rejects, "Hadoop cannot load")
-        } else {
-            (Effect::Unknown, "is not one of Hadoop's own")
-        };
-        let (help, fix) = match meant {
-            _ if !is_slip => ("Make sure that it is on the ResourceManager's class path.".into(), None),
+        const SLIP: &str = "{named} names {named}, which Hadoop cannot load.";
+        let (key, mut fix) = (entry.key, None);
+        let problem = match meant {
+            _ if !is_slip => complaint!(
+                CLASS,
+                Unknown,
+                "{named} names {named}, which is not one of Hadoop's own.",
+                "Make sure that it is on the ResourceManager's class path."
+            )
+            .about(&[key, text]),
             Some((package, name)) => {
-                let is_only_value = entry.text().map(java::trim) == Some(whole);
-                let fix = settings.set(entry, name.eq_ignore_ascii_case(simple), &[package, name].concat());
-                (format!("Did you mean {package}{name}?"), fix.filter(|_| is_only_value))
+                if entry.text().map(java::trim) == Some(whole) {
+                    fix = settings.set(entry, name.eq_ignore_ascii_case(simple), &[package, name].concat());
+                }
+                complaint!(CLASS, Rejects, SLIP, "Did you mean {text}{text}?").about(&[key, text, package, name])
             }
-            None if self.words.is_empty() => {
-                (format!("Hadoop has {}, in the package {}", listing(self.names, "and"), self.package), None)
+            None => {
+                let (complaint, known, last_joint) = match self.words {
+                    [] => (
+                        complaint!(CLASS, Rejects, SLIP, "Hadoop has {text}, in the package {text}"),
+                        self.names,
+                        "and",
+                    ),
+                    words => {
+                        (complaint!(CLASS, Rejects, SLIP, "Use {text}, or the full name of a class."), words, "or")
+                    }
+                };
+                complaint.about(&[key, text, &listing(known, last_joint), self.package])
             }
-            None => (format!("Use {}, or the full name of a class.", listing(self.words, "or")), None),
         };
-        let message = format!("{} names {}, which {fault}.", named(entry.key), named(text));
-        settings.report(entry, CLASS.problem(effect, message, help).fix(fix));
+        settings.report(entry, problem.fix(fix));
         None
     }
 }

@@ -1,10 +1,12 @@
 //! The `cluster` context: a resource, or a reply from `/ws/v1/cluster/metrics` or `/ws/v1/cluster/nodes`.
 
 use super::java;
+use super::rules::CLUSTER_REPLY;
 use crate::check::{Checker, ContextText};
 use crate::support::Interner;
 use crate::syntax::{Node, Reading, Tag, Tape, json, xml};
 use crate::yarn::Resource;
+use crate::yarn::settings::wording::complaint;
 
 pub(super) const CLUSTER: ContextText = ContextText { key: "cluster", read: read_text };
 
@@ -32,6 +34,18 @@ pub(crate) fn from_context(cx: &mut Checker) -> Option<Cluster> {
     let total = match (root.get("clusterMetrics"), root.get("nodes")) {
         (Some(metrics), _) => read_metrics(metrics, cx)?,
         (_, Some(nodes)) => return read_nodes(nodes, cx),
+        _ if root.get("memory").is_none()
+            && root.is(Tag::Map)
+            && root.children().next().is_some_and(|first| first.is(Tag::Map) || first.is(Tag::List)) =>
+        {
+            const HELP: &str =
+                "Paste the reply from /ws/v1/cluster/metrics or /ws/v1/cluster/nodes, or give memory and vCores.";
+            cx.report(
+                root,
+                complaint!(CLUSTER_REPLY, Rejects, "This does not give the size of the cluster.", HELP).about(&[]),
+            );
+            return None;
+        }
         _ => read_size(root, cx)?,
     };
     Some(Cluster { total, ..Cluster::default() })

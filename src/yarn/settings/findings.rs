@@ -1,8 +1,8 @@
 //! Problems with keys, and their fixes. They are held until `flush`, so that a caller can judge them first.
 
+use super::wording::fill;
 use super::{Entry, Expanded, Settings};
 use crate::check::{Change, Checker};
-use crate::report::words::{named, quoted};
 use crate::report::{Effect, Fix, Problem, Severity, Words};
 use crate::support::sort_by;
 use crate::syntax::Node;
@@ -68,7 +68,7 @@ impl<'a> Settings<'a> {
         if problem.effect != Effect::Rejects {
             return problem;
         }
-        problem.help = [&problem.help, " What could not be read here may change this."].concat().into();
+        add_help(&mut problem, " What could not be read here may change this.");
         problem.fixes.clear();
         problem.with_effect(Effect::Unknown)
     }
@@ -79,7 +79,7 @@ impl<'a> Settings<'a> {
         for Finding { problem, .. } in self.findings.borrow_mut().iter_mut().skip(first) {
             if problem.effect == Effect::Rejects {
                 (problem.effect, problem.severity) = (Effect::None, Severity::Warning);
-                problem.help = [&problem.help, " A refresh passes, but the next restart will fail."].concat().into();
+                add_help(problem, " A refresh passes, but the next restart will fail.");
             }
         }
     }
@@ -119,7 +119,7 @@ impl<'a> Settings<'a> {
     /// A fix that gives an entry another value, unless it takes its value from a variable.
     #[inline(never)]
     pub fn set(&self, entry: &Entry, safe: bool, value: &str) -> Option<Fix> {
-        overwrite(entry, value)?.titled(format!("Change it to {}", quoted(value)).into(), safe)
+        overwrite(entry, value)?.titled(fill("Change it to {quoted}", &[value]).into(), safe)
     }
 
     /// A fix that sets keys, and adds those that are absent.
@@ -129,6 +129,12 @@ impl<'a> Settings<'a> {
             None => self.top.filter(|_| self.may_search()).map(|top| top.put(key, value.as_str())),
         };
         joined(&mut values.iter().map(change))?.offered(title)
+    }
+
+    /// As `set_all`, for one key. The title may hold the value as `{text}`.
+    #[inline(never)]
+    pub fn set_one(&self, title: &str, key: &str, value: &str) -> Option<Fix> {
+        self.set_all(fill(title, &[value]), &[(key.into(), value.into())])
     }
 
     pub fn remove(&self, entries: &[&Entry]) -> Option<Fix> {
@@ -142,8 +148,14 @@ impl<'a> Settings<'a> {
         let change = |entry: &&Entry| {
             self.may_search().then(|| Some(entry.node.rename(&[to, entry.key.strip_prefix(from)?].concat())))?
         };
-        joined(&mut entries.iter().map(change))?.offered(format!("Rename to {}", named(to)))
+        let ending = if let [only] = entries { only.key.strip_prefix(from)? } else { ".*" };
+        joined(&mut entries.iter().map(change))?.offered(fill("Rename to {named}{text}", &[to, ending]))
     }
+}
+
+#[inline(never)]
+pub(crate) fn add_help(problem: &mut Problem, more: &str) {
+    problem.help.to_mut().push_str(more);
 }
 
 fn overwrite(entry: &Entry, value: &str) -> Option<Change> {

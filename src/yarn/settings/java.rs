@@ -54,7 +54,8 @@ pub(crate) fn parse_float(text: &str) -> Option<f32> {
 /// `true` or `false`, in any case.
 #[inline(never)]
 pub(crate) fn parse_boolean(text: &str) -> Option<bool> {
-    [true, false].into_iter().find(|&flag| trim(text).eq_ignore_ascii_case(if flag { "true" } else { "false" }))
+    let flag = trim(text).eq_ignore_ascii_case("true");
+    (flag || trim(text).eq_ignore_ascii_case("false")).then_some(flag)
 }
 
 pub(crate) fn is_decimal(byte: u8) -> bool {
@@ -64,7 +65,11 @@ pub(crate) fn is_decimal(byte: u8) -> bool {
 /// Every piece, the empty ones too.
 #[inline(never)]
 pub(crate) fn pieces<'a>(text: &'a str, separator: &'static str) -> Vec<&'a str> {
-    text.parts(separator).collect()
+    let mut pieces = Vec::new();
+    for piece in text.parts(separator) {
+        pieces.push(piece);
+    }
+    pieces
 }
 
 /// What a StringTokenizer finds between commas: it skips empty pieces, and trims none.

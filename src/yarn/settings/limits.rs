@@ -3,11 +3,11 @@
 use super::rules::{ALLOCATION_LIMITS, RESOURCE_TYPE};
 use super::{Amounts, Calculator, Classes, Entry, Settings, java, units};
 use crate::check::Checker;
-use crate::report::Effect;
-use crate::report::words::{Word, named, quoted};
+use crate::report::words::Word;
 use crate::support::Scan;
 use crate::support::sort_by;
 use crate::yarn::Resource;
+use crate::yarn::settings::wording::complaint;
 
 const TYPES: &str = "yarn.resource-types";
 const CALCULATOR: &str = "yarn.scheduler.capacity.resource-calculator";
@@ -46,31 +46,46 @@ impl Limits {
     /// All but the calculator.
     pub fn of_sizes(settings: &Settings) -> Self {
         let mut limits = Self::default();
-        limits.add(settings, "memory-mb", "Mi", standard_range(settings, "mb", [1024, 8192]));
-        limits.add(settings, "vcores", "", standard_range(settings, "vcores", [1, 4]));
+        limits.add(
+            settings,
+            "memory-mb",
+            "Mi",
+            standard_range(
+                settings,
+                ["yarn.scheduler.minimum-allocation-mb", "yarn.scheduler.maximum-allocation-mb"],
+                [1024, 8192],
+            ),
+        );
+        limits.add(
+            settings,
+            "vcores",
+            "",
+            standard_range(
+                settings,
+                ["yarn.scheduler.minimum-allocation-vcores", "yarn.scheduler.maximum-allocation-vcores"],
+                [1, 4],
+            ),
+        );
         let Some((entry, listed)) = settings.entry(TYPES).and_then(|entry| Some((entry, entry.text()?))) else {
             return limits;
         };
-        let mut names = java::split(java::trim(listed), ",");
+        let mut names = if java::trim(listed).is_empty() { Vec::new() } else { java::split(java::trim(listed), ",") };
         names.iter_mut().for_each(|name| *name = java::trim(name));
-        names.retain(|_| !java::trim(listed).is_empty());
         if names.len() > MOST_TYPES {
-            let message = format!("{TYPES} lists {} types, which is past this checker's limit of 64.", names.len());
-            settings.report(
-                entry,
-                crate::syntax::limits::LIMIT.problem(
-                    Effect::Rejects,
-                    message,
-                    "Leave out the types that no queue uses.",
-                ),
+            let complaint = complaint!(
+                crate::syntax::limits::LIMIT,
+                Rejects,
+                "{text} lists {number} types, which is past this checker's limit of 64.",
+                "Leave out the types that no queue uses."
             );
+            settings.report(entry, complaint.counting(&[TYPES], &[names.len() as i64]));
             return limits;
         }
         let count = names.len() + 2;
         sort_by(&mut names, |a, b| java::hash_bucket(a, count).cmp(&java::hash_bucket(b, count)));
         for name in names {
-            let unit = settings.text(&[TYPES, ".", name, ".units"].concat()).unwrap_or_default();
-            let kind = settings.text(&[TYPES, ".", name, ".type"].concat());
+            let text = |end| type_entry(settings, name, end).and_then(Entry::text);
+            let (unit, kind) = (text(".units").unwrap_or_default(), text(".type"));
             let (fault, help) = match limits.slot(name) {
                 Some(0 | 1) => ("is built in", "Take it out of the list."),
                 Some(_) => ("is listed twice", "Keep one."),
@@ -94,7 +109,8 @@ impl Limits {
             };
             settings.report(
                 entry,
-                RESOURCE_TYPE.problem(Effect::Rejects, format!("The resource type {} {fault}.", quoted(name)), help),
+                complaint!(RESOURCE_TYPE, Rejects, "The resource type {quoted} {text}.", "{text}")
+                    .about(&[name, fault, help]),
             );
         }
         limits
@@ -102,11 +118,8 @@ impl Limits {
 
     fn add(&mut self, settings: &Settings, name: &str, unit: &str, [least, most]: [i64; 2]) {
         let slot = self.types.len();
-        let own = |end: &str| {
-            settings
-                .whole(settings.entry(&[TYPES, ".", name, end].concat())?, i64::MAX)
-                .filter(|&own| own != -1 || slot > 1)
-        };
+        let own =
+            |end: &str| settings.whole(type_entry(settings, name, end)?, i64::MAX).filter(|&own| own != -1 || slot > 1);
         self.minimum.set(slot, own(".minimum-allocation").unwrap_or(least));
         self.maximum.set(slot, own(".maximum-allocation").unwrap_or(most));
         self.types.push(ResourceType { name: name.into(), unit: unit.into() });
@@ -128,13 +141,14 @@ impl Limits {
         self.is_calculator_foreign = place.is_none();
         self.calculator = if place == Some(1) || custom.is_some() { Calculator::Dominant } else { Calculator::Default };
         if let Some(custom) = custom.filter(|_| place == Some(0) && !settings.has_include()) {
-            let message = format!(
-                "The resource type {} is declared, and the default calculator, which counts only memory, refuses to start with it.",
-                named(&custom.name)
-            );
-            let dominant = [CALCULATORS.package, "DominantResourceCalculator"].concat();
-            let fix = settings.set_all("Use the dominant calculator", &[(CALCULATOR.into(), dominant.clone())]);
-            let problem = RESOURCE_TYPE.problem(Effect::Rejects, message, format!("Set {CALCULATOR} to {dominant}."));
+            const DOMINANT: &str = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
+            const MESSAGE: &str = "The resource type {named} is declared, and the default calculator, which counts only memory, refuses to start with it.";
+            let fix = settings.set_one("Use the dominant calculator", CALCULATOR, DOMINANT);
+            let problem = complaint!(RESOURCE_TYPE, Rejects, MESSAGE, "Set {text} to {text}.").about(&[
+                &custom.name,
+                CALCULATOR,
+                DOMINANT,
+            ]);
             settings.report_on(entry.or(settings.entry(TYPES)), problem.fix(fix));
         }
     }
@@ -190,10 +204,14 @@ impl Limits {
     }
 }
 
+#[inline(never)]
+fn type_entry<'s>(settings: &'s Settings, name: &str, end: &str) -> Option<&'s Entry<'s>> {
+    settings.entry(&[TYPES, ".", name, end].concat())
+}
+
 /// The smallest and largest container in memory or vcores.
-fn standard_range(settings: &Settings, resource: &str, defaults: [i64; 2]) -> [i64; 2] {
-    let keys = ["minimum", "maximum"].map(|end| ["yarn.scheduler.", end, "-allocation-", resource].concat());
-    let [low, high] = [settings.entry(&keys[0]), settings.entry(&keys[1])];
+fn standard_range(settings: &Settings, keys: [&str; 2], defaults: [i64; 2]) -> [i64; 2] {
+    let [low, high] = [settings.entry(keys[0]), settings.entry(keys[1])];
     let read = |entry: Option<&Entry<'_>>, default| {
         entry.map_or(Some(default), |entry| settings.whole(entry, i32::MAX.into()))
     };
@@ -201,11 +219,13 @@ fn standard_range(settings: &Settings, resource: &str, defaults: [i64; 2]) -> [i
     if let Some((least, most)) =
         least.zip(most).filter(|&(least, most)| least <= 0 || (least > most && !settings.has_include()))
     {
-        let message = format!("{} is {least}, and it must be from 1 to the maximum, which is {most}.", keys[0]);
-        settings.report_on(
-            low.or(high),
-            ALLOCATION_LIMITS.problem(Effect::Rejects, message, format!("Change it, or {}.", keys[1])),
+        let complaint = complaint!(
+            ALLOCATION_LIMITS,
+            Rejects,
+            "{text} is {number}, and it must be from 1 to the maximum, which is {number}.",
+            "Change it, or {text}."
         );
+        settings.report_on(low.or(high), complaint.counting(&keys, &[least, most]));
         return defaults;
     }
     [least.unwrap_or(defaults[0]), most.unwrap_or(defaults[1])]
@@ -214,11 +234,13 @@ fn standard_range(settings: &Settings, resource: &str, defaults: [i64; 2]) -> [i
 /// `name` or `some.domain/name`.
 fn is_type_name(text: &str) -> bool {
     let (domain, name) = text.cut("/").unwrap_or(("a", text));
-    let holds_only =
-        |text: &str, signs: &[u8]| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || signs.contains(&byte));
-    let is_label =
-        |label: &str| !label.is_empty() && !label.starts_with('-') && !label.ends_with('-') && holds_only(label, b"-");
+    let is_label = |label: &str| {
+        !label.is_empty()
+            && !label.starts_with('-')
+            && !label.ends_with('-')
+            && label.is_all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    };
     domain.parts(".").all(is_label)
-        && name.starts_with(|first: char| first.is_ascii_alphabetic())
-        && holds_only(name, b"_.-")
+        && name.as_bytes().first().is_some_and(u8::is_ascii_alphabetic)
+        && name.is_all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
 }

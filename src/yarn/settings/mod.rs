@@ -13,28 +13,28 @@ mod limits;
 pub(crate) mod rules;
 pub(crate) mod units;
 mod variables;
+pub(crate) mod wording;
 
 pub(crate) use amounts::Amounts;
 pub(crate) use calculator::Calculator;
 pub(crate) use class::Classes;
 pub(crate) use entry::Entry;
+pub(crate) use findings::add_help;
 pub use hadoop_keys::{Entries, HadoopKeys};
 pub(crate) use limits::Limits;
 pub(super) use rules::RULES;
 
 use crate::check::{Checker, ContextText, Opened, Part};
-use crate::report::Effect;
-use crate::report::words::{named, quoted};
 use crate::support::Interner;
 use crate::support::Scan;
-use crate::syntax::limits::{Limit, MAX_TEXT_BYTES};
+use crate::syntax::limits::MAX_TEXT_BYTES;
 use crate::syntax::{Node, Tag, properties};
+use crate::yarn::settings::wording::complaint;
 use entry::Expanded;
 use findings::{Finding, Place};
 use rules::{SETTING_VALUE, UNKNOWABLE_SETTING};
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
-use variables::Failure;
 
 const SETTINGS: ContextText = ContextText { key: "settings", read: formats::read_settings };
 
@@ -100,15 +100,18 @@ impl<'a> Settings<'a> {
         };
         let entry = Entry { key, node, place, written, value, is_overridable: false, marks: Default::default() };
         if entry.text().is_none() {
-            let message = format!("The value of {} must be text, a number, true or false.", named(key));
-            self.report(&entry, SETTING_VALUE.problem(Effect::Rejects, message, "Write a list as a,b,c."));
+            const MESSAGE: &str = "The value of {named} must be text, a number, true or false.";
+            self.report(&entry, complaint!(SETTING_VALUE, Rejects, MESSAGE, "Write a list as a,b,c.").about(&[key]));
         }
         match self.entries.get_mut(self.keys.intern(key)) {
             None => self.entries.push(entry),
             Some(earlier) if earlier.node.site().style & formats::FINAL == 0 => *earlier = entry,
             Some(_) => {
-                let message = format!("{} is final in the settings, so this value is ignored.", named(key));
-                self.report(&entry, rules::REPEATED_SETTING.problem(Effect::Changes, message, "Change it there."));
+                const MESSAGE: &str = "{named} is final in the settings, so this value is ignored.";
+                self.report(
+                    &entry,
+                    complaint!(rules::REPEATED_SETTING, Changes, MESSAGE, "Change it there.").about(&[key]),
+                );
             }
         }
     }
@@ -119,21 +122,19 @@ impl<'a> Settings<'a> {
             entry.is_overridable = true;
         }
         self.has_include = true;
-        let message = format!(
-            "The included file {} cannot be read here, so its keys are missing from this check.",
-            quoted(node.description().unwrap_or_default())
+        let complaint = complaint!(
+            UNKNOWABLE_SETTING,
+            Unknown,
+            "The included file {quoted} cannot be read here, so its keys are missing from this check.",
+            "Paste its properties in place of the include."
         );
-        self.note(
-            place,
-            Place::Value,
-            UNKNOWABLE_SETTING.problem(Effect::Unknown, message, "Paste its properties in place of the include."),
-        );
+        self.note(place, Place::Value, complaint.about(&[node.description().unwrap_or_default()]));
     }
 
     fn expand_variables(&mut self) {
         let mut budget = 4 * MAX_TEXT_BYTES;
         for id in 0..self.entries.len() {
-            let Some(entry) = self.entries.get(id).filter(|entry| entry.written.as_bytes().contains(&b'$')) else {
+            let Some(entry) = self.entries.get(id).filter(|entry| entry.written.has("$")) else {
                 continue;
             };
             let expanded = variables::expand(
@@ -141,22 +142,9 @@ impl<'a> Settings<'a> {
                 &|name| self.entry(name).inspect(|used| used.marks.is_variable.set(true)).map(Entry::written),
                 &mut budget,
             );
-            let key = named(entry.key);
-            let problem = match &expanded {
-                Ok(_) => None,
-                Err(Failure::Environment(variable)) => Some(UNKNOWABLE_SETTING.problem(
-                    Effect::Unknown,
-                    format!("{key} reads {} from the ResourceManager's environment, so nothing that rests on it was checked.", quoted(variable)),
-                    "Put in the value that it has there.",
-                )),
-                Err(Failure::Endless) => Some(SETTING_VALUE.problem(
-                    Effect::Rejects,
-                    format!("{key} needs 20 substitutions or more, and Hadoop gives up there."),
-                    "Look for variables that refer to one another.",
-                )),
-                Err(Failure::OverBudget) => Some(Limit::Text.problem()),
-            };
-            problem.filter(|_| entry.matters()).into_iter().for_each(|problem| self.report(entry, problem));
+            if let Some(failure) = expanded.as_ref().err().filter(|_| entry.matters()) {
+                self.report(entry, failure.problem(entry.key));
+            }
             if let Some(entry) = self.entries.get_mut(id) {
                 entry.value = expanded.map_or(Expanded::Unknowable, Expanded::To);
             }
@@ -229,25 +217,38 @@ impl<'a> Settings<'a> {
     /// Reports a value that is not what is `needed`, with a fix if `reads` takes it once it is tidied.
     pub fn unparsable(&self, entry: &Entry, needed: &str, reads: &dyn Fn(&str) -> bool) -> Option<i64> {
         let text = entry.text().filter(|_| !entry.is_reported())?;
-        let help = match variables::first_variable(text) {
-            Some((_, name, _)) => {
-                format!("No key or variable called {} is set here. Set it, or write the value itself.", quoted(name))
-            }
-            None if !text.is_ascii() => {
-                "It holds a character outside ASCII, perhaps an invisible one. Type it again.".into()
-            }
-            None if java::trim(text) != text && reads(java::trim(text)) => {
-                "Hadoop does not trim this value. Remove the blanks around it.".into()
-            }
-            None => "Write just that, with no unit, percent sign, quotes or thousands separator.".into(),
+        const MESSAGE: &str = "{named} is {quoted}, and Hadoop needs {text}.";
+        let variable = variables::first_variable(text).map_or("", |(_, name, _)| name);
+        let complaint = if !variable.is_empty() {
+            complaint!(
+                SETTING_VALUE,
+                Rejects,
+                MESSAGE,
+                "No key or variable called {quoted} is set here. Set it, or write the value itself."
+            )
+        } else if !text.is_ascii() {
+            complaint!(
+                SETTING_VALUE,
+                Rejects,
+                MESSAGE,
+                "It holds a character outside ASCII, perhaps an invisible one. Type it again."
+            )
+        } else if java::trim(text) != text && reads(java::trim(text)) {
+            complaint!(SETTING_VALUE, Rejects, MESSAGE, "Hadoop does not trim this value. Remove the blanks around it.")
+        } else {
+            complaint!(
+                SETTING_VALUE,
+                Rejects,
+                MESSAGE,
+                "Write just that, with no unit, percent sign, quotes or thousands separator."
+            )
         };
         let is_stray = |byte: u8| !byte.is_ascii_graphic() || b"\"'%".contains(&byte);
         let tidied = text.span(is_stray).1.span_back(is_stray).0;
         // Of what lies outside ASCII, only a blank is sure to mean nothing.
         let is_safe = text.trim().is_ascii();
         let fix = Some(tidied).filter(|tidied| reads(tidied)).and_then(|tidied| self.set(entry, is_safe, tidied));
-        let message = format!("{} is {}, and Hadoop needs {needed}.", named(entry.key), quoted(text));
-        self.report(entry, SETTING_VALUE.problem(Effect::Rejects, message, help).fix(fix));
+        self.report(entry, complaint.about(&[entry.key, text, needed, variable]).fix(fix));
         None
     }
 }

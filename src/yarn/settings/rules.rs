@@ -26,6 +26,7 @@ pub(crate) const RULES: &[Rule] = &[
     CLASS,
     ALLOCATION_LIMITS,
     RESOURCE_TYPE,
+    CLUSTER_REPLY,
 ];
 
 pub(crate) const SETTING_VALUE: Rule = Rule {
@@ -100,4 +101,14 @@ pub(super) const RESOURCE_TYPE: Rule = Rule {
     bad: two_queues!().given(r#"{"settings": {"yarn.resource-types": "yarn.io/gpu"}}"#),
     good: two_queues!("resource-calculator=org.apache.hadoop.yarn.util.resource.DominantResourceCalculator")
         .given(r#"{"settings": {"yarn.resource-types": "yarn.io/gpu"}}"#),
+};
+
+pub(super) const CLUSTER_REPLY: Rule = Rule {
+    id: "yarn/cluster-reply",
+    summary: "The cluster is given as a reply that does not hold its size.",
+    explanation: "Only the replies from /ws/v1/cluster/metrics and /ws/v1/cluster/nodes do. One from /scheduler-conf is \
+        the input, or the previous configuration.",
+    upstream: "",
+    bad: two_queues!().given(r#"{"cluster": {"property": []}}"#),
+    good: two_queues!().given(r#"{"cluster": {"clusterMetrics": {"totalMB": 102400, "totalVirtualCores": 100}}}"#),
 };

@@ -1,6 +1,10 @@
 //! `${name}` in a value, expanded as Hadoop expands it.
 
+use super::rules::{SETTING_VALUE, UNKNOWABLE_SETTING};
+use crate::report::Problem;
 use crate::support::Scan;
+use crate::syntax::limits::Limit;
+use crate::yarn::settings::wording::complaint;
 
 /// Hadoop gives up at this many substitutions.
 const MOST_SUBSTITUTIONS: usize = 20;
@@ -12,6 +16,16 @@ pub(super) enum Failure {
     OverBudget,
 }
 
+impl Failure {
+    pub fn problem(&self, key: &str) -> Problem {
+        match self {
+Self::Environment(variable) => complaint!(UNKNOWABLE_SETTING, Unknown, "{named} reads {quoted} from the ResourceManager's environment, so nothing that rests on it was checked.", "Put in the value that it has there.").about(&[key, variable]),
+Self::Endless => complaint!(SETTING_VALUE, Rejects, "{named} needs 20 substitutions or more, and Hadoop gives up there.", "Look for variables that refer to one another.").about(&[key]),
+Self::OverBudget => Limit::Text.problem(),
+}
+    }
+}
+
 /// Expands the leftmost variable again and again, and stops at one that `lookup` does not know. `budget` is in bytes.
 pub(super) fn expand<'a>(
     written: &str,
@@ -21,12 +35,13 @@ pub(super) fn expand<'a>(
     let mut text = written.to_owned();
     for _ in 0..MOST_SUBSTITUTIONS {
         let Some((before, name, after)) = first_variable(&text) else { return Ok(text) };
+        let variable = text.get(before.len()..text.len() - after.len()).unwrap_or_default();
         if name.len() > "env.".len() && name.starts_with("env.") {
-            return Err(Failure::Environment(["${", name, "}"].concat()));
+            return Err(Failure::Environment(variable.into()));
         }
         let Some(value) = lookup(name) else { return Ok(text) };
         *budget = budget.checked_sub(text.len() + value.len()).ok_or(Failure::OverBudget)?;
-        if value.contains(&["${", name, "}"].concat()) {
+        if value.has(variable) {
             return Ok(written.into());
         }
         text = [before, value, after].concat();

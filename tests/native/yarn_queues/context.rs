@@ -50,3 +50,14 @@ fn a_map_may_hold_numbers_and_booleans_but_no_list() {
     assert_eq!(check(KIND, keys(json!("a")), cluster()).problems, []);
     assert_eq!(check(KIND, keys(json!(["a"])), cluster()).rules(), ["yarn/setting-value"]);
 }
+
+#[test]
+fn another_reply_as_the_cluster_is_one_problem() {
+    let list = json!({"property": [{"name": "a", "value": "1"}, {"name": "b", "value": "2"}]});
+    for reply in [json!(list.to_string()), json!({"configuration": list}), json!(xml(""))] {
+        let report = check(KIND, lines(TWO_QUEUES), json!({ "cluster": reply }));
+        let problem = report.only();
+        assert_eq!((&*problem.source, &*problem.message), ("cluster", "This does not give the size of the cluster."));
+        assert!(problem.help.starts_with("Paste the reply from /ws/v1/cluster/metrics"));
+    }
+}

@@ -67,3 +67,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_title_of_a_renaming_has_the_keys_ending() {
+    for (keys, ending) in [("a.priority=1", "priority"), ("a.priority=1; a.state=RUNNING", "*")] {
+        assert_eq!(run(&with(keys)).only().fixes[0].title, format!("Rename to {PREFIX}root.a.{ending}"));
+        mended(&with(keys), cluster());
+    }
+}

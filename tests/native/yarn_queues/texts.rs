@@ -110,3 +110,17 @@ fn quoted_values_are_one_warning() {
     let text = lines(r#"root.queues="a,b"; root.a.capacity="70"; root.b.capacity="30""#);
     assert_eq!(run(&text).only().help, "Remove the quotes.");
 }
+
+#[test]
+fn bare_properties_are_told_to_be_wrapped() {
+    let text = [property("root.queues", "a"), property("root.a.capacity", "100")].join("\n");
+    let report = run(&text);
+    assert_says(
+        &text,
+        report.only(),
+        "<property>",
+        "\"<property>\" is outside the root element, and XML has only one.",
+    );
+    assert!(report.only().help.ends_with("go between <configuration> and </configuration>."));
+    assert_eq!(run(&format!("<configuration>{text}</configuration>")).problems, []);
+}

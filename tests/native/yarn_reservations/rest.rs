@@ -28,6 +28,13 @@ const XML: &str = "<reservation-submission-context>
   </reservation-definition>
 </reservation-submission-context>";
 
+/// Leaves out the warning about older servers that every wrapped JSON body gets.
+fn check(input: impl Serialize, context: Json) -> Checked {
+    let mut report = super::check(input, context);
+    report.problems.retain(|problem| problem.rule != "yarn/older-hadoop");
+    report
+}
+
 /// As Hadoop 3.4 writes it: quoted numbers, and no brackets round a list of one.
 fn listed(user: &str, containers: i64, recurrence: i64) -> Json {
     let start = if recurrence == 0 { START } else { 0 };
@@ -188,4 +195,16 @@ fn each_entry_of_a_list_can_be_checked() {
     let second = check(&list, json!({"index": 1}));
     assert_eq!((second.problems, &second.value["recurrence"]), (vec![], &json!("86400000")));
     assert_eq!(kind("reservation").unwrap().check_list(&list, &json!({})).sorted.order, [0, 1]);
+}
+
+#[test]
+fn only_a_wrapped_json_body_is_refused_by_older_servers() {
+    let report = super::check(JSON, cluster());
+    let message = "Hadoop 3.5 takes this body, but 3.3 and 3.4 refuse it inside reservation-submission-context.";
+    assert_eq!((report.ok, &*report.only().message), (true, message));
+    assert_eq!(underlined(JSON, report.only()), "\"reservation-submission-context\"");
+    let both = format!("{}, {}", &JSON[..JSON.len() - 1], &JSON[JSON.find(" {").unwrap() + 2..JSON.len() - 1]);
+    for body in [XML, &both] {
+        assert_eq!(super::check(body, cluster()).problems, []);
+    }
 }

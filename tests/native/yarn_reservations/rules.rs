@@ -106,3 +106,31 @@ fn nothing_is_planned_on_settings_that_are_not_all_known() {
         assert_eq!((report.only().effect, report.outcome.get("admission")), (Effect::Unknown, None));
     }
 }
+
+#[test]
+fn without_settings_the_default_maximum_allocation_only_warns() {
+    let large = with(stage(2, 1, MINUTE), "capability", json!({"memory": 16_384, "vCores": 1}));
+    let large = reservation("R_ALL", &[large]);
+    let unbound = check(&large, with(cluster(), "settings", Json::Null));
+    let message =
+        "Each container has 16384 MB, and an application that asks for more than 8192 MB is refused by default.";
+    assert_eq!((unbound.ok, &*unbound.only().message), (true, message));
+    assert_eq!((&unbound.outcome["admission"], unbound.skipped), (&json!("admitted"), vec!["settings"]));
+    assert!(!check(&large, cluster()).ok);
+}
+
+#[test]
+fn a_recurring_stage_of_negative_duration_gets_no_allocation() {
+    let once = reservation("R_ALL", &[stage(2, 1, MINUTE), stage(2, 1, -5000)]);
+    assert_eq!(check(&once, cluster()).outcome["admission"], "admitted");
+    let daily = with(once.clone(), "recurrence", DAY.to_string());
+    let later = check(&once, with(cluster(), "existing", json!([daily])));
+    assert_eq!(
+        (later.under("yarn/reservation-unplanned").effect, later.outcome.get("allocation")),
+        (willitfit::Effect::Unknown, None)
+    );
+    let report = check(daily, cluster());
+    assert_eq!((&report.outcome["admission"], report.outcome.get("allocation")), (&json!("unknown"), None));
+    let message = "Whether it is admitted is not known: it repeats a stage of negative duration.";
+    assert_eq!(report.under("yarn/reservation-unplanned").message, message);
+}

@@ -58,6 +58,8 @@ fn the_outcome_is_given_even_where_the_settings_refuse_sizings() {
 fn without_settings_the_defaults_only_warn() {
     let clean = granted(2048, 1, json!({}));
     assert_eq!((clean.problems, clean.skipped), (vec![], vec!["settings"]));
+    let large = granted(16_384, 1, json!({}));
+    assert_eq!((large.ok, large.rules(), large.skipped), (true, vec!["yarn/sizing-changed"], vec!["settings"]));
     assert_eq!(
         granted(1, 1, json!({})).only().message,
         "This asks for 1 MB and is granted 1024 MB, the minimum allocation by default."

@@ -5,12 +5,11 @@ mod json;
 mod xml;
 
 use super::rules::REPEATED_SETTING;
-use crate::report::Effect;
-use crate::report::words::named;
 use crate::support::Interner;
 use crate::support::Scan;
 use crate::syntax::splice::whole_lines;
 use crate::syntax::{Builder, Node, Reading, Span, Splice, Tag, Tape, properties};
+use crate::yarn::settings::wording::complaint;
 use dialect::Keys;
 pub(crate) use dialect::property;
 
@@ -72,7 +71,6 @@ fn without_overridden(tape: Tape, dialect: Keys, reading: &mut Reading) -> Tape 
         if loser.is(Tag::Unknown) {
             continue;
         }
-        let message = format!("{} {why}, so this definition is ignored.", named(loser.key()));
         let (site, text) = (loser.site(), reading.text());
         let removal = match dialect {
             Keys::Xml | Keys::Lines => Some(Splice::new(whole_lines(text, site.entry).unwrap_or(site.entry), "")),
@@ -83,7 +81,14 @@ fn without_overridden(tape: Tape, dialect: Keys, reading: &mut Reading) -> Tape 
         reading.report(
             site.key,
             loser.path(),
-            REPEATED_SETTING.problem(Effect::Changes, message, "Keep the one that you mean.").fix(fix),
+            complaint!(
+                REPEATED_SETTING,
+                Changes,
+                "{named} {text}, so this definition is ignored.",
+                "Keep the one that you mean."
+            )
+            .about(&[loser.key(), why])
+            .fix(fix),
         );
     }
     if winners.len() == root.len() {

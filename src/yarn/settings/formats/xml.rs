@@ -1,13 +1,12 @@
 //! Hadoop's configuration files.
 
 use super::FINAL;
-use crate::report::Effect;
-use crate::report::words::quoted;
 use crate::support::Scan;
 use crate::syntax::xml::{ATTRIBUTE, Element, parse};
 use crate::syntax::{Builder, Reading, Site, Span, Tape};
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::INCOMPLETE_PROPERTY;
+use crate::yarn::settings::wording::complaint;
 
 const END: &str = "</configuration>";
 
@@ -73,6 +72,6 @@ fn read_property(entry: Span, held: &[Element], reading: &mut Reading, out: &mut
         }
         None => ("lacks a <name> or a <value>, so it sets nothing", "Add it, in lower case."),
     };
-    let message = format!("The property {} {fault}.", quoted(key));
-    reading.report(entry, vec![key.into()], INCOMPLETE_PROPERTY.problem(Effect::Changes, message, help));
+    let complaint = complaint!(INCOMPLETE_PROPERTY, Changes, "The property {quoted} {text}.", "{text}");
+    reading.report(entry, vec![key.into()], complaint.about(&[key, fault, help]));
 }

@@ -1,7 +1,10 @@
 //! Messages as rows of constants with numbers written into them, which costs the wasm far less than `format!` does.
 
-use crate::report::wording::quoted;
+use super::rules::SETTING_VALUE;
+use crate::report::wording::{named, quoted};
+use crate::report::words::Word;
 use crate::report::{Effect, Problem};
+use crate::support::Scan;
 use crate::yarn::settings::Limits;
 
 pub const DAY: i64 = 86_400_000;
@@ -18,7 +21,7 @@ pub(crate) struct Complaint {
 macro_rules! complaint {
     ($rule:expr, $effect:ident, $message:expr, $help:expr $(,)?) => {
         &const {
-            $crate::yarn::reservation::Complaint {
+            $crate::yarn::settings::wording::Complaint {
                 rule: $rule.id,
                 effect: $crate::report::Effect::$effect,
                 message: $message,
@@ -30,7 +33,7 @@ macro_rules! complaint {
 pub(crate) use complaint;
 
 /// What is written into templates, in turn: a number for each `{number}`, `{time}`, `{duration}` or `{amount}`, and a
-/// text for each `{text}` or `{quoted}`.
+/// text for each `{text}`, `{named}` or `{quoted}`. `Complaint::showing` also takes a word for each `{word}`.
 #[derive(Default)]
 pub(crate) struct Details<'a> {
     pub numbers: &'a [i64],
@@ -40,33 +43,50 @@ pub(crate) struct Details<'a> {
 }
 
 impl Details<'_> {
+    pub fn fill(&mut self, template: &str) -> String {
+        self.fill_with(template, &mut [].as_slice())
+    }
+
     #[inline(never)]
-    pub fn fill(&mut self, mut template: &str) -> String {
+    fn fill_with(&mut self, mut template: &str, words: &mut &[Word]) -> String {
         let mut out = String::with_capacity(template.len() + 64);
-        while let Some((before, rest)) = template.split_once('{') {
-            let (kind, after) = rest.split_once('}').unwrap_or_default();
+        while let Some((before, rest)) = template.cut("{") {
+            let (kind, after) = rest.cut("}").unwrap_or_default();
             out.push_str(before);
             template = after;
-            if matches!(kind, "text" | "quoted") {
-                let text = self.texts.split_off_first().copied().unwrap_or_default();
-                out.push_str(&if kind == "text" { text.into() } else { quoted(text) });
-                continue;
-            }
-            let number = self.numbers.split_off_first().copied().unwrap_or_default();
             out.push_str(&match (kind, self.unit) {
-                ("time", _) => instant(number),
-                ("duration", _) => duration(number),
-                ("amount", Some((limits, slot))) => limits.describe(slot, number),
-                _ => number.to_string(),
+                ("text", _) => self.next_text().into(),
+                ("named", _) => named(self.next_text()),
+                ("quoted", _) => quoted(self.next_text()),
+                ("word", _) => words.split_off_first().unwrap_or(&Word::Named("")).text(),
+                ("time", _) => instant(self.next_number()),
+                ("duration", _) => duration(self.next_number()),
+                ("amount", Some((limits, slot))) => limits.describe(slot, self.next_number()),
+                _ => self.next_number().to_string(),
             });
         }
         out + template
     }
 
     #[inline(never)]
+    fn next_text(&mut self) -> &str {
+        self.texts.split_off_first().copied().unwrap_or_default()
+    }
+
+    #[inline(never)]
+    fn next_number(&mut self) -> i64 {
+        self.numbers.split_off_first().copied().unwrap_or_default()
+    }
+
     pub fn problem(&mut self, complaint: &Complaint) -> Problem {
-        let (message, help) = (self.fill(complaint.message), self.fill(complaint.help));
-        Problem { rule: complaint.rule, ..super::stages::NO_STAGES.problem(complaint.effect, message, help) }
+        self.problem_with(complaint, &[])
+    }
+
+    #[inline(never)]
+    fn problem_with(&mut self, complaint: &Complaint, mut words: &[Word]) -> Problem {
+        let (message, help) =
+            (self.fill_with(complaint.message, &mut words), self.fill_with(complaint.help, &mut words));
+        Problem { rule: complaint.rule, ..SETTING_VALUE.problem(complaint.effect, message, help) }
     }
 }
 
@@ -74,8 +94,24 @@ impl Complaint {
     /// The problem, for a complaint that takes only texts.
     #[inline(never)]
     pub fn about(&self, texts: &[&str]) -> Problem {
-        Details { texts, ..Details::default() }.problem(self)
+        self.showing(texts, &[])
     }
+
+    #[inline(never)]
+    pub fn showing(&self, texts: &[&str], words: &[Word]) -> Problem {
+        Details { texts, ..Details::default() }.problem_with(self, words)
+    }
+
+    #[inline(never)]
+    pub fn counting(&self, texts: &[&str], numbers: &[i64]) -> Problem {
+        Details { texts, numbers, unit: None }.problem(self)
+    }
+}
+
+/// A template that takes only texts, filled in.
+#[inline(never)]
+pub(crate) fn fill(template: &str, texts: &[&str]) -> String {
+    Details { texts, ..Details::default() }.fill(template)
 }
 
 /// `1 h 30 min`, `45 s 500 ms`.
