@@ -70,7 +70,7 @@ impl Desk<'_> {
             if plan.terms.can_plan(job) {
                 let attempt = plan.attempt(job, &self.budget);
                 is_admitted = attempt.refusal.is_none();
-                if is_admitted && job.repeats_backwards(plan.terms.step) {
+                if is_admitted && job.repeats_backwards(&attempt, plan.terms.step) {
                     outcome.admission = Some(Admission::Unknown);
                     findings.add(node, "recurrence", NOT_KNOWN, &[], &["it repeats a stage of negative duration"]);
                 } else {

@@ -64,7 +64,7 @@ pub(super) fn replay(
         if is_granted && allocation.is_empty() {
             let attempt = plan.attempt(&job, budget);
             (allocation, is_granted) = (job.as_recorded(&attempt.allocation), attempt.refusal.is_none());
-            if is_granted && job.repeats_backwards(plan.terms.step) {
+            if is_granted && job.repeats_backwards(&attempt, plan.terms.step) {
                 return false;
             }
         }

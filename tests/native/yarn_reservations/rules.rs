@@ -134,3 +134,11 @@ fn a_recurring_stage_of_negative_duration_gets_no_allocation() {
     let message = "Whether it is admitted is not known: it repeats a stage of negative duration.";
     assert_eq!(report.under("yarn/reservation-unplanned").message, message);
 }
+
+#[test]
+fn under_any_a_negative_duration_matters_only_in_the_stage_that_runs() {
+    let outcome =
+        |stages: &[Json]| check(with(reservation("R_ANY", stages), "recurrence", DAY.to_string()), cluster()).outcome;
+    assert_eq!(outcome(&[stage(2, 1, MINUTE), stage(2, 1, -5000)])["admission"], "admitted");
+    assert_eq!(outcome(&[stage(2, 1, -5000)]).get("allocation"), None);
+}

@@ -38,9 +38,11 @@ pub struct Job {
 
 impl Job {
     /// Whether it recurs with a stage of negative duration among those that run. What Hadoop then records is not modelled.
-    pub fn repeats_backwards(&self, step: i64) -> bool {
+    #[inline(never)]
+    pub fn repeats_backwards(&self, attempt: &Attempt, step: i64) -> bool {
         let is_backwards = |stage: &Stage| stage.duration < 0 && greedy_duration(stage.duration, step) <= 0;
-        self.period > 0 && self.interpreter != Interpreter::Any && self.stages.iter().any(is_backwards)
+        let runs = |own: &Curve| self.interpreter != Interpreter::Any || !own.is_empty();
+        self.period > 0 && self.stages.iter().zip(&attempt.stages).any(|(stage, own)| is_backwards(stage) && runs(own))
     }
 
     /// An allocation as the plan records it: for a recurring job, in offsets into the period.
