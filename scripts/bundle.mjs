@@ -2,7 +2,6 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, transformSync } from "esbuild";
-import { wasmFile } from "./compile.mjs";
 import { inputSchema } from "./generate.mjs";
 import { notices } from "./notices.mjs";
 import { root, run } from "./tools.mjs";
@@ -21,7 +20,7 @@ const common = {
 const entry = (name) => `./src/js/entries/${name}.ts`;
 const filesIn = (folder, pattern) => readdirSync(folder, { recursive: true }).filter((name) => pattern.test(name));
 
-export async function bundlePackage(description) {
+export async function bundlePackage(description, wasmFile) {
   rmSync(dist, { recursive: true, force: true });
   // Lit's build for Node also runs in a browser, and is the one that a server can import.
   const portable = {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { generated } from "./generate.mjs";
 import { output, run, WASM_TARGET } from "./tools.mjs";
 
-export const wasmFile = join(generated, "wasm_bg.wasm");
+const wasmFile = join(generated, "wasm_bg.wasm");
 
 /** LLVM passes that trade size for speed on a real processor. The wasm engine redoes their work where it pays. */
 const FOR_SIZE = [
@@ -40,4 +40,5 @@ export async function compile({ dev }) {
   const base64 = readFileSync(wasmFile).toString("base64");
   writeFileSync(join(generated, "wasm-base64.js"), `export default "${base64}";\n`);
   writeFileSync(join(generated, "wasm-base64.d.ts"), "declare const base64: string;\nexport default base64;\n");
+  return wasmFile;
 }

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { root } from "./tools.mjs";
 
-await import("./build.mjs");
+await import("./assemble.mjs");
 const { serve } = await import("./serve.mjs");
 const port = Number(process.env.PORT || 8080);
 try {

@@ -3,7 +3,8 @@ use crate::report::wording::numeral;
 use crate::syntax::splice::rotate;
 use crate::syntax::{Dialect, Node, Splice, Step, separated};
 
-const WIDEST_LINE: usize = 80;
+/// Narrow enough for the page's text column.
+const WIDEST_LINE: usize = 32;
 
 pub struct Json;
 
