@@ -122,7 +122,6 @@ export const baseStyles = css`
   }
   .notice button, .notice button:hover { flex: none; outline-color: currentColor; background: none; color: inherit; font-weight: 600; }
   @container (max-width: 879px) { .notices { bottom: 60px; } }
-  
 
   @media (pointer: coarse) {
     .root { --control: 40px; }

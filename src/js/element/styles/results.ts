@@ -21,8 +21,13 @@ export const resultStyles = css`
     background: color-mix(in srgb, var(--tone) 7%, var(--surface)); font-size: 13px;
   }
   button.shortcut, button.shortcut:hover {
-    position: sticky; bottom: 8px; z-index: 2; gap: 6px; padding: 10px 12px;
+    position: sticky; bottom: 8px; z-index: 2; gap: 6px; height: 42px; padding: 0 12px;
     color: var(--tone); box-shadow: 0 2px 12px #0002;
+  }
+  /* The shortcut comes to rest under the verdict that it repeats. */
+  @container element (max-width: 879px) {
+    .verdict { position: relative; z-index: 2; margin-top: -58px; }
+    button.shortcut:focus-visible { z-index: 3; }
   }
   .shortcut span { margin-left: auto; white-space: nowrap; }
   @container element (min-width: 880px) { button.shortcut, button.shortcut:hover { display: none; } }
