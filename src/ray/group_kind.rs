@@ -98,6 +98,8 @@ impl<'n> Groups<'n> {
         for (index, read) in self.read.iter().enumerate() {
             let (id, node) = if index < self.neighbours { (index + 1, None) } else { (0, Some(read.node)) };
             if let (Some(group), Some(copies)) = (&read.group, read.copies) {
+                // What is scaled to zero takes no room from others, but it has to fit once it is wanted.
+                let copies = copies.max(node.is_some().into());
                 scenario.submissions.push(Submission { group, copies, id, node, hung: &read.hung });
             }
         }

@@ -47,7 +47,7 @@ fn meant(name: &str) -> Option<&'static str> {
     SPELLINGS.iter().find(slip).map(|spelling| spelling.0).filter(|&proper| proper != name)
 }
 
-fn is_address(text: &str) -> bool {
+pub(super) fn is_address(text: &str) -> bool {
     text.has(":") || text.parts(".").count() == 4 && text.is_all(|byte| byte.is_ascii_digit() || byte == b'.')
 }
 
@@ -70,15 +70,16 @@ fn is_doubtful(name: &str) -> bool {
 
 impl Directory {
     fn of(nodes: &[NodeGroup]) -> Self {
-        let (mut declared, mut addresses) = (Interner::default(), vec![]);
+        let (mut declared, mut addresses) = (Interner::default(), Interner::default());
         for node in nodes {
             for (name, quantity) in node.resources.iter() {
                 if quantity > 0.0 && is_doubtful(name) {
                     declared.intern(name);
                 }
             }
-            addresses.extend(node.address());
+            node.address().map(|address| addresses.intern(&address));
         }
+        let addresses: Vec<&str> = addresses.iter().collect();
         let addresses = match addresses.is_empty() {
             true => "Use the node's address, as in node:10.0.0.3. `ray.nodes()` lists them.".to_owned(),
             false => format!("Use one of {}.", listing(&addresses, "or")),

@@ -3,7 +3,7 @@
 use super::entries::Entry;
 
 use super::labels::selects;
-use super::names::{HEAD, names_a_host};
+use super::names::{HEAD, is_address, names_a_host};
 use super::quantity::{Amount, MOST_ON_A_NODE, WHOLE, amount, is_bytes, is_device};
 use super::words::Worded;
 use super::{Bundle, Labels};
@@ -11,9 +11,11 @@ use crate::check::{Checker, Shape, present};
 use crate::report::wording::named;
 use crate::report::{Effect, Example, Rule};
 use crate::syntax::limits::{Limit, MAX_ITEMS};
+use crate::syntax::words::fill;
 use crate::syntax::{Node, Tag};
 use serde::Serialize;
 
+pub(super) const ACCELERATOR: &str = "accelerator_type:";
 const NODE: Shape<7> =
     Shape { noun: "a node", names: ["resources", "used", "labels", "name", "count", "minCount", "known"] };
 
@@ -93,13 +95,19 @@ impl NodeGroup {
         if host.is_some() && host == self.name.as_deref() {
             return Some(WHOLE);
         }
+        if let (Some(wanted), Some(labelled)) =
+            (name.strip_prefix(ACCELERATOR), self.labels.get("ray.io/accelerator-type"))
+            && self.known != Known::All
+        {
+            return Some(if wanted == labelled { WHOLE } else { 0 });
+        }
         let may_have_devices =
             || self.known == Known::Unsized || self.resources.iter().any(|(name, _)| is_device(name));
         let detected = match self.known {
             _ if is_bytes(name) || self.computed.get(name).is_some() => true,
             _ if name == HEAD => self.may_be_head,
             Known::All => false,
-            _ if name.starts_with("accelerator_type:") || name.starts_with("TPU-") => may_have_devices(),
+            _ if name.starts_with(ACCELERATOR) || name.starts_with("TPU-") => may_have_devices(),
             Known::Totals => host.is_some(),
             known => host.is_some() || name == "CPU" || known == Known::Unsized && is_device(name),
         };
@@ -130,9 +138,10 @@ impl NodeGroup {
         bundle.iter().all(|(name, asked)| self.total(name).is_none_or(|total| amount(asked) <= total))
     }
 
-    /// The resource that pins a request to this node, if it lists one.
-    pub(super) fn address(&self) -> Option<&str> {
-        self.resources.iter().map(|entry| entry.0).find(|name| name.starts_with("node:") && *name != HEAD)
+    /// The resource that pins a request to this node, if it lists one or is named by its address.
+    pub(super) fn address(&self) -> Option<String> {
+        let listed = self.resources.iter().find_map(|(name, _)| name.strip_prefix("node:").filter(|_| name != HEAD));
+        Some(fill("node:$1", listed.or(self.name.as_deref().filter(|name| is_address(name)))?, ""))
     }
 
     pub(super) fn title(&self, entry: usize) -> String {

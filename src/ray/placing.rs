@@ -1,15 +1,19 @@
 //! Places the groups of a check, and ties what placement finds to the places where they are written.
 
+use super::Bundle;
 use super::entries::Entry;
 use super::group::NODE_ID_LABEL;
 use super::placement::rules::PLACEMENT_UNDECIDED;
 use super::placement::{About, Alteration, Case, GroupOutcome, Remedy, Scenario, Submission};
 use crate::check::{Change, Checker};
 use crate::report::{Effect, Fix};
+use crate::support::Scan;
 use crate::syntax::{Emit, Node};
 
 /// Each refused group costs another simulation of the rest.
 const MOST_REFUSALS: usize = 16;
+/// Each item that an edit inserts costs another reading of the text.
+const MOST_INSERTED: usize = 256;
 
 /// Places the groups in turn, and reports on each that Ray leaves pending. The outcome is that of the last.
 pub(super) fn place(scenario: Scenario, outcome: &mut GroupOutcome, cx: &mut Checker) {
@@ -80,8 +84,11 @@ fn fix(submission: &Submission, remedy: &Remedy, cx: &Checker) -> Option<Fix> {
             let (map, key) = topology.map_or((node, "strategy"), |topology| (topology, NODE_ID_LABEL));
             map.put(key, strategy.as_str())
         }
-        Alteration::Bundles(ref group) => {
-            let change = node.put("bundles", group.bundles().to_value());
+        Alteration::Bundles(ref group, ref origins) => {
+            let mut change = node.put("bundles", group.bundles().to_value());
+            if let Some(in_place) = split_in_place(node.get("bundles")?, group.bundles(), origins) {
+                change = in_place.or(change);
+            }
             match group.bundle_label_selector() {
                 [] => change,
                 selectors => change.and(node.put("bundleLabelSelector", selectors.to_value())),
@@ -94,6 +101,26 @@ fn fix(submission: &Submission, remedy: &Remedy, cx: &Checker) -> Option<Fix> {
         }
     };
     change.offered(remedy.title.clone())
+}
+
+/// Splits the bundles of a list where they stand, if writing it anew would lose its comments.
+fn split_in_place(list: Node, bundles: &[Bundle], origins: &[usize]) -> Option<Change> {
+    if bundles.len() > list.len() + MOST_INSERTED || !list.site().value.of(list.body()).has("#") {
+        return None;
+    }
+    let mut change = None;
+    for (index, (piece, &origin)) in bundles.iter().zip(origins).enumerate() {
+        let next = if origins.get(index.wrapping_sub(1)) == Some(&origin) {
+            list.insert(origin + 1, piece.to_value())
+        } else if origins.get(index + 1) == Some(&origin) {
+            list.children().nth(origin).filter(|item| !item.is_shared())?.set(piece.to_value())
+        } else {
+            continue;
+        };
+        // Later items go first, which keeps the indexes of earlier ones.
+        change = Some(if let Some(change) = change { next.and(change) } else { next });
+    }
+    change
 }
 
 fn lower(submission: &Submission, index: usize, resource: usize, quantity: f64) -> Option<Change> {

@@ -4,9 +4,9 @@ use super::editing::Form;
 use super::notices::{self, Notice};
 use crate::report::wording::named;
 use crate::report::{Effect, Fix};
-use crate::support::closest;
+use crate::support::{Scan, closest};
 use crate::syntax::tree::{Data, Entries, Item};
-use crate::syntax::words::{fill, nth_word};
+use crate::syntax::words::fill;
 use crate::syntax::{Reading, Site, Span, Splice};
 
 /// The share of an accelerator's marker resource that Ray asks for.
@@ -20,6 +20,8 @@ pub struct Draft<'r, 't> {
     pub fields: Entries,
     pub context: Entries,
     pub form: Form,
+    /// What a deployment is called where it runs alongside another.
+    pub name: Option<Item>,
     /// Problems go unreported, since they are another request's.
     pub quiet: bool,
     /// The first value that the record hangs on, and that is only known at run time.
@@ -30,7 +32,7 @@ pub struct Draft<'r, 't> {
 impl<'r, 't> Draft<'r, 't> {
     pub fn new(reading: &'r mut Reading<'t>) -> Self {
         let (fields, context) = Default::default();
-        Self { reading, fields, context, form: Form::Plain, quiet: false, unknown: None, refused: false }
+        Self { reading, fields, context, form: Form::Plain, name: None, quiet: false, unknown: None, refused: false }
     }
 
     /// The record, as made from `source`.
@@ -112,12 +114,9 @@ impl<'r, 't> Draft<'r, 't> {
         notice: &Notice,
         known: &'static str,
     ) -> Option<&'static str> {
-        let (mut names, key) = (Vec::new(), entry.site().key);
-        while let Some(name) = nth_word(known, names.len()) {
-            names.push(name);
-        }
-        let meant = closest(entry.key(), &names).and_then(|index| names.get(index).copied());
-        let meant = meant.filter(|meant| call.children().len() < MOST_KEYWORDS && call.entry(meant).is_none());
+        let key = entry.site().key;
+        let meant = meant(entry.key(), known)
+            .filter(|meant| call.children().len() < MOST_KEYWORDS && call.entry(meant).is_none());
         let (mut help, mut fix) = ("Remove it.", None);
         if let Some(meant) = meant {
             help = "Did you mean $2?";
@@ -135,6 +134,15 @@ impl<'r, 't> Draft<'r, 't> {
             self.reading.report(span, Vec::new(), notice.problem(first, second).fix(fix));
         }
     }
+}
+
+/// The word of `known` that `key` is most likely a slip for.
+pub fn meant(key: &str, known: &'static str) -> Option<&'static str> {
+    let mut names = Vec::new();
+    for name in known.parts(" ") {
+        names.push(name);
+    }
+    names.get(closest(key, &names)?).copied()
 }
 
 /// A list of `items`, so many times over, that follows from what is written at `span`.

@@ -10,9 +10,10 @@ use crate::report::wording::numeral;
 use crate::support::Scan;
 use crate::support::parse_decimal;
 use crate::syntax::python::{self, Python, literal};
-use crate::syntax::words::{fill, is_among, translate};
+use crate::syntax::splice::{indentation, line_end};
+use crate::syntax::words::{fill, fill_into, is_among, translate};
 use crate::syntax::yaml::Yaml;
-use crate::syntax::{Dialect, Node, Splice, Step, Tag, json, separated};
+use crate::syntax::{Dialect, Node, Span, Splice, Step, Tag, json, separated};
 
 const RESOURCE_KEYWORDS: &str = "num_cpus num_gpus memory object_store_memory resources";
 
@@ -27,7 +28,6 @@ pub enum Form {
     Train,
     Options,
     Serve,
-    Nodes,
 }
 
 pub struct Editing {
@@ -53,9 +53,13 @@ impl Dialect for Editing {
             }
             (Form::Options | Form::Group | Form::Train | Form::Serve, _, Step::Rename(..)) if is_field => None,
             (Form::Train, "bundles", Step::Set(_, Value::List(bundles))) => workers(node, bundles),
-            (Form::Nodes, "count", Step::Set(_, &Value::Number(count))) => {
+            (_, "count", Step::Set(_, &Value::Number(count))) if parent.get("known").is_some() => {
                 // The key of a count stands for the cap that has to rise with it.
-                let (cap, mut splices) = (node.site().key, self.in_syntax(step)?);
+                let cap = node.site().key;
+                if cap.of(node.body()) == "headGroupSpec" {
+                    return workers_like_head(node, count - 1.0);
+                }
+                let mut splices = self.in_syntax(step)?;
                 if parse_decimal(cap.of(node.body())).is_some_and(|cap| cap < count) {
                     splices.push(Splice::new(cap, numeral(count)));
                 }
@@ -96,6 +100,17 @@ impl Editing {
         }
         python::replace(root.site().value, fill("placement_group($1)", &added.joined(", "), ""))
     }
+}
+
+/// Adds a group of workers after the head of a KubeRay cluster, as a copy of its block.
+fn workers_like_head(head: Node, count: f64) -> Splices {
+    let (text, site) = (head.body(), head.site());
+    let (outer, inner) = (indentation(text, site.key.start as usize)?, indentation(text, site.value.start as usize)?);
+    let (dash, block) = (inner.get(2..).filter(|dash| dash.len() >= outer.len())?, site.value.of(text));
+    let mut group = fill("$1$2workerGroupSpecs:", line_end(text), outer);
+    fill_into(&mut group, "$1$2- groupName: workers", line_end(text), dash);
+    fill_into(&mut group, "$1replicas: $2$1maxReplicas: $2$1", &fill("$1$2", line_end(text), inner), &numeral(count));
+    python::replace(Span::at(site.value.end as usize), group + block).filter(|_| !block.starts_with('{'))
 }
 
 /// Puts `added` in the place of the arguments with the keywords `dropped`, in the call that a node was made from.

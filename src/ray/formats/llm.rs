@@ -1,10 +1,14 @@
 //! Serve's `LLMConfig`: a bundle for each device of the engine, with the replica's actor added to the first.
 
-use super::draft::{Draft, copies, without_zeros};
+use super::draft::{Draft, copies, meant, without_zeros};
 use super::{notices, serve};
 use crate::support::Scan;
 use crate::syntax::Span;
 use crate::syntax::tree::{Entries, Item, merged};
+use crate::syntax::words::is_among;
+
+/// The options of an engine that decide how many devices it takes.
+const SIZES: &str = "tensor_parallel_size pipeline_parallel_size data_parallel_size";
 
 pub fn group(config: &Item, draft: &mut Draft) -> Option<Item> {
     let none = Item::map(&[], config.span());
@@ -19,8 +23,14 @@ pub fn group(config: &Item, draft: &mut Draft) -> Option<Item> {
     }
     draft.fields.put("bundles", &bundles.list(span));
     draft.fields.put_some("strategy", config.dig("placement_group_config strategy"));
-    draft.context.put_some("deployment", config.dig("model_loading_config model_id").filter(|id| !id.is_unknown()));
-    serve::replicas(deployment, draft);
+    draft.name = config.dig("model_loading_config model_id").cloned();
+    for option in config.under("engine_kwargs") {
+        if !is_among(option.key(), SIZES) && meant(option.key(), SIZES).is_some() {
+            draft.unknown_keyword(option, config.get("engine_kwargs")?, &notices::MISSPELT_SIZE, SIZES);
+        }
+    }
+    let ranks = draft.count(config, "engine_kwargs data_parallel_size", 1, 1.0);
+    serve::replicas(deployment, ranks, draft);
     draft.finish(config)
 }
 

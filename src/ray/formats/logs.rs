@@ -23,19 +23,31 @@ const LINES: &[(&str, &str, &str)] = &[
 ];
 
 /// The lines that are neither blank nor comments, trimmed.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['\n', '\r']).map(str::trim).filter(|line| !matches!(line.as_bytes(), [] | [b'#', ..]))
+pub fn lines(text: &str) -> Lines<'_> {
+    Lines(text)
+}
+
+pub struct Lines<'a>(&'a str);
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = &'a str;
+
+    #[inline(never)]
+    fn next(&mut self) -> Option<&'a str> {
+        loop {
+            let line;
+            (line, self.0) = self.0.trim_start().span(|byte| byte != b'\n' && byte != b'\r');
+            if *line.as_bytes().first()? != b'#' {
+                return Some(line.trim_end());
+            }
+        }
+    }
 }
 
 /// Where `part`, which is a slice of `text`, is in it.
 pub fn span_of(part: &str, text: &str) -> Span {
     let start = part.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
     Span::new(start, start.wrapping_add(part.len()))
-}
-
-/// What is left after the leading bytes that are `wanted`.
-pub fn skip<'a>(text: &'a str, wanted: &dyn Fn(u8) -> bool) -> &'a str {
-    text.get(text.bytes().position(|byte| !wanted(byte)).unwrap_or(text.len())..).unwrap_or(text)
 }
 
 /// A log repeats itself, so each demand is listed where it first appears.
@@ -90,14 +102,13 @@ impl Runs<'_> {
     fn next(&mut self) -> Option<(Span, f64)> {
         let text = self.text;
         let offset = |rest: &str| span_of(rest, text).start;
-        let dict = skip(text.get(self.at as usize..)?, &|byte| byte == b'[' || byte.is_ascii_whitespace());
+        let dict = text.get(self.at as usize..)?.span(|byte| byte == b'[' || byte.is_ascii_whitespace()).1;
         let [b'{', b'\'' | b'"', ..] = dict.as_bytes() else { return None };
-        let tail = skip(dict.get(1..)?, &|byte| byte != b'{' && byte != b'}').get(1..)?;
-        let factor = skip(tail, &|byte| b"] *".contains(&byte));
-        let rest = skip(factor, &|byte| byte.is_ascii_digit());
-        let count = parse_decimal(Span { start: offset(factor), end: offset(rest) }.of(text))
-            .filter(|_| Span { start: offset(tail), end: offset(factor) }.of(text).has("*"));
-        self.end = offset(if count.is_some() { rest } else { skip(tail, &|byte| byte == b']') });
+        let tail = dict.get(1..)?.span(|byte| byte != b'{' && byte != b'}').1.get(1..)?;
+        let (between, factor) = tail.span(|byte| matches!(byte, b']' | b' ' | b'*'));
+        let (digits, rest) = factor.span(|byte| byte.is_ascii_digit());
+        let count = parse_decimal(digits).filter(|_| between.has("*"));
+        self.end = offset(if count.is_some() { rest } else { tail.span(|byte| byte == b']').1 });
         self.at = if text.as_bytes().get(self.end as usize) == Some(&b',') { self.end + 1 } else { u32::MAX };
         Some((Span { start: offset(dict), end: offset(tail) }, count.unwrap_or(1.0)))
     }

@@ -19,7 +19,7 @@ use crate::report::Within;
 use crate::syntax::tree::Item;
 use crate::syntax::{Builder, Reading, Span, Tape, Text};
 use draft::Draft;
-use editing::{Editing, Form};
+use editing::Editing;
 use paste::Paste;
 use request::{BUNDLE, CALL, GROUP};
 
@@ -69,7 +69,6 @@ fn read(reading: &mut Reading, kind: &'static str) -> Option<Tape> {
     }
     let (mut draft, mut syntax) = (Draft::new(reading), paste.syntax);
     let record = if kind == NODES {
-        draft.form = Form::Nodes;
         nodes::read(&paste, &mut draft)?
     } else {
         request::read(&paste, kind, &mut syntax, &mut draft)?

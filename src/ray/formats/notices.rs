@@ -31,6 +31,8 @@ const NONE_OF_KIND: &str = "This text holds no $1 to check.";
 
 pub const UNKNOWN_KEYWORD: Notice = notice(&KEYWORD, Rejects, "This call takes no $1.", REMOVE);
 pub const DROPPED_OPTION: Notice = notice(&KEYWORD, Changes, "Serve ignores $1.", REMOVE);
+pub const MISSPELT_SIZE: Notice =
+    notice(&KEYWORD, Unknown, "The engine has no option $1, so it is not counted.", REMOVE);
 pub const GIVEN_TWICE: Notice = notice(&KEYWORD, Rejects, "$2 is given twice.", REMOVE_ONE);
 pub const ONLY_FOR: Notice = notice(&KEYWORD, Rejects, "$1 is only for $2.", REMOVE);
 pub const DECORATOR_ONLY: Notice =

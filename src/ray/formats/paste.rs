@@ -119,14 +119,14 @@ impl<'a> Paste<'a> {
                 Request::add(&mut self.requests, CALL, entry.site().entry, Origin::Entrypoint, Some(spec));
             }
             let Some(config) = spec.entry("serveConfigV2") else {
-                serve::find(manifest, &mut self.requests);
+                serve::find(manifest, false, &mut self.requests);
                 continue;
             };
             self.configs += 1;
             if self.configs > MOST_CONFIGS || self.requests.len() > MAX_ITEMS {
                 return reading.past_limit(config.span(), Limit::Items);
             }
-            serve::find(&yaml::embedded(config, reading)?, &mut self.requests);
+            serve::find(&yaml::embedded(config, reading)?, false, &mut self.requests);
         }
         Some(())
     }

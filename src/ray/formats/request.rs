@@ -3,7 +3,7 @@
 use super::draft::{Draft, copies};
 use super::editing::Form;
 use super::paste::{Paste, Syntax};
-use super::script::{self, Callsite};
+use super::script::{self, Callee, Callsite};
 use super::{llm, logs, nodes, notices, serve};
 use crate::syntax::Span;
 use crate::syntax::limits::{Limit, MAX_ITEMS};
@@ -41,7 +41,10 @@ impl Request {
     }
 
     fn is_served(&self) -> bool {
-        matches!(self.origin, Origin::Deployment | Origin::Llm)
+        match self.origin {
+            Origin::Script(_, site) => matches!(site.callee, Callee::Deployment | Callee::Llm),
+            origin => matches!(origin, Origin::Deployment | Origin::Llm),
+        }
     }
 }
 
@@ -134,7 +137,7 @@ impl<'a> Maker<'a> {
                 times = draft.context.get("copies").and_then(Item::as_number).unwrap_or(times);
             } else if record.is_map() {
                 draft.fields.add_all(record.children());
-                draft.fields.put_some("name", draft.context.get("deployment"));
+                draft.fields.put_some("name", draft.name.take().as_ref().filter(|name| name.as_str().is_some()));
                 draft.fields.put_some("copies", draft.context.get("copies"));
                 record = draft.finish(&record)?;
             }

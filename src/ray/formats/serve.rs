@@ -23,18 +23,20 @@ const EXCLUSIVE: &[(&str, &str)] = &[
     ("num_replicas", "autoscaling_config"),
 ];
 
-/// Finds the deployments in a config, or in any part of one that was pasted alone.
-pub fn find(config: &Item, requests: &mut Vec<Request>) {
+/// Finds the deployments in a config, or in any part of one that was pasted alone. What `is_listed` under
+/// `deployments` is one even if it sets nothing, and then has Serve's defaults.
+pub fn find(config: &Item, is_listed: bool, requests: &mut Vec<Request>) {
     // An alias is listed where it is used, which keeps the requests in order.
     let span = if config.site().entry.is_empty() { config.span() } else { config.site().entry };
+    let by_default = is_listed || config.has("num_replicas autoscaling_config");
     if config.has("model_loading_config engine_kwargs") {
         Request::add(requests, GROUP, span, Origin::Llm, Some(config));
-    } else if config.has(OPTIONS) || config.entry("ray_actor_options").is_some_and(asks_for_something) {
+    } else if config.has(OPTIONS) || config.entry("ray_actor_options").map_or(by_default, asks_for_something) {
         Request::add(requests, GROUP, span, Origin::Deployment, Some(config));
     } else {
         for child in config.children() {
             if is_among(child.key(), HOLDERS) {
-                find(child, requests);
+                find(child, config.key() == "deployments" && child.is_map(), requests);
             }
         }
     }
@@ -71,8 +73,8 @@ pub fn group(deployment: &Item, draft: &mut Draft) -> Option<Item> {
         selectors = deployment.dig("ray_actor_options label_selector").map(|selector| copies(selector, 1.0, span));
     }
     draft.fields.put_some("bundleLabelSelector", selectors.as_ref());
-    draft.context.put_some("deployment", deployment.get("name"));
-    replicas(deployment, draft);
+    draft.name = deployment.get("name").cloned();
+    replicas(deployment, 1.0, draft);
     draft.finish(deployment)
 }
 
@@ -108,10 +110,13 @@ pub fn actor(deployment: &Item, draft: &mut Draft) -> Entries {
 }
 
 /// Implies as many copies of the group as run at the least. A gang of replicas shares one group.
-pub fn replicas(deployment: &Item, draft: &mut Draft) {
+/// A data-parallel engine makes each replica a gang of its `ranks`.
+pub fn replicas(deployment: &Item, ranks: f64, draft: &mut Draft) {
     let is_fixed = deployment.get("num_replicas").is_some_and(|replicas| replicas.as_str() != Some("auto"));
     for &(one, other) in EXCLUSIVE {
-        if deployment.has(other) && (is_fixed || one != "num_replicas") {
+        // `.options` may replace what the decorator said of the replicas.
+        let own = |key| deployment.first_of(key).filter(|option| option.key_span().start >= deployment.span().start);
+        if deployment.has(other) && (one != "num_replicas" || (is_fixed && own(one).and(own(other)).is_some())) {
             draft.report(&notices::EXCLUSIVE, deployment.get(one).filter(|option| !option.is_unknown()), other);
         }
     }
@@ -124,13 +129,13 @@ pub fn replicas(deployment: &Item, draft: &mut Draft) {
     let groups = draft.count(deployment, keys, is_fixed.into(), size) / size;
     draft.report(&notices::BROKEN_GANG, written.filter(|_| groups.trunc() != groups), "");
     draft.context.put_number("copies", groups.ceil(), written.unwrap_or(deployment).span());
-    if let Some(gang) = deployment.get("gang_scheduling_config") {
+    if ranks > 1.0 || deployment.has("gang_scheduling_config") {
         for list in &std::mem::take(&mut draft.fields).0 {
             if draft.known(Some(list)).is_some_and(Item::is_list) {
-                draft.fields.put(list.key(), &repeated(list.children(), size, list.span()));
+                draft.fields.put(list.key(), &repeated(list.children(), size * ranks, list.span()));
             }
         }
-        draft.fields.put_some("strategy", gang.get("gang_placement_strategy"));
+        draft.fields.put_some("strategy", deployment.dig("gang_scheduling_config gang_placement_strategy"));
         draft.form = Form::Plain;
     }
 }

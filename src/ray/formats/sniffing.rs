@@ -19,9 +19,8 @@ pub fn may_hold_request(text: &str) -> bool {
 pub fn looks_like_yaml(text: &str) -> bool {
     let line = logs::lines(text).next().unwrap_or_default();
     let rest = text.get(logs::span_of(line, text).start as usize..).unwrap_or_default();
-    let opened = logs::skip(rest, &|byte| byte == b'[' || byte == b'{' || byte.is_ascii_whitespace());
-    let rest = logs::skip(opened, &|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte));
-    let key = opened.get(..opened.len() - rest.len()).unwrap_or_default();
+    let opened = rest.span(|byte| byte == b'[' || byte == b'{' || byte.is_ascii_whitespace()).1;
+    let (key, rest) = opened.span(|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte));
     match rest.as_bytes() {
         [b':'] | [b':', b' ' | b'\t' | b'\r' | b'\n' | 0xc2, ..] => {
             let in_python = if is_bracketed(line) { " for " } else { " = " };

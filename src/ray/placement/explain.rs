@@ -3,18 +3,19 @@
 use super::Case;
 use super::judge::{Finding, Judgement};
 use super::model::{Amount, Job, Model, Shape};
+use super::modelling::Gap;
 use super::proof::Proof;
 use super::remedies::Remedy;
 use super::rules::*;
-use super::scenario::Doubt;
+use super::scenario::{Doubt, Scenario};
+use crate::ray::nodes::ACCELERATOR;
 use crate::ray::quantity::{WHOLE, quantity};
 use crate::ray::words::{Worded, write_list};
 use crate::report::words::named;
 use crate::report::{Effect, Problem};
 use crate::syntax::limits::Limit;
+use crate::syntax::words::fill;
 use std::fmt::{self, Display, Formatter, Write};
-
-const PASTE_NODES: &str = "Paste the output of `ray status -v` or of `ray.nodes()` as the nodes.";
 
 /// The part of a group that a problem is about.
 #[derive(Clone, Copy)]
@@ -76,15 +77,32 @@ impl Case<'_> {
             Err(Doubt::TotalsOnly) => PLACEMENT_UNDECIDED.problem(
                 Effect::Unknown,
                 "The cluster's totals are enough, but they cannot show what fits on one node.",
-                PASTE_NODES,
+                "Paste the output of `ray status -v` or of `ray.nodes()` as the nodes.",
             ),
-            Err(Doubt::Gap(gap)) => {
-                let (node, name) = (self.scenario.nodes[gap.entry].title(gap.entry), named(&gap.name));
-                let message = format!("Whether this fits depends on {name}, which is not given for {node}.");
-                PLACEMENT_UNDECIDED.problem(Effect::Unknown, message, format!("Add it there. Or: {PASTE_NODES}"))
-            }
+            Err(Doubt::Gap(gap)) => self.gap(gap),
         };
         report(BUNDLES, problem, None);
+    }
+
+    /// Names what the nodes do not tell. If that is only a type of accelerator, it says that the group fits with it.
+    fn gap(&self, gap: &Gap) -> Problem {
+        let mut nodes = self.scenario.nodes.to_vec();
+        nodes[gap.entry].resources.set(&gap.name, 1.0);
+        let fits = || Scenario { nodes: &nodes, ..self.scenario.clone() }.is_placed();
+        let (name, message, help) = match gap.name.strip_prefix(ACCELERATOR) {
+            Some(name) if fits() => (
+                name,
+                "This fits if the accelerators of $2 are $1, which is not given.",
+                "If they are, say so with the label ray.io/accelerator-type: $1 on $2.",
+            ),
+            _ => (
+                &*gap.name,
+                "Whether this fits depends on $1, which is not given for $2.",
+                "Add it there. Or: Paste the output of `ray status -v` or of `ray.nodes()` as the nodes.",
+            ),
+        };
+        let (name, node) = (crate::report::wording::named(name), nodes[gap.entry].title(gap.entry));
+        PLACEMENT_UNDECIDED.problem(Effect::Unknown, fill(message, &name, &node), fill(help, &name, &node))
     }
 
     pub(super) fn model(&self) -> &Model {
@@ -229,16 +247,10 @@ impl Case<'_> {
         out.push('.');
     }
 
-    /// Speaks up when the copies asked for are all that fit: none, or so few because GPU nodes went to other bundles.
+    /// Speaks up when the copies asked for are all that fit, because GPU nodes went to other bundles.
     fn no_room_to_grow(&self, judgement: &Judgement, report: Report) {
-        let copies = self.scenario.last().copies;
-        if !judgement.census.as_ref().is_some_and(|census| census.complete && census.copies == copies) {
-            return;
-        }
-        if copies == 0 {
-            let message = "No copy is asked for now, but Ray would not place even one.";
-            report(BUNDLES, CLUSTER_TOO_SMALL.problem(Effect::None, message, "Check one copy to see why."), None);
-        } else if self.crowds_out_gpus(judgement).is_some() {
+        let is_full = judgement.census.as_ref().is_some_and(|census| census.copies == self.scenario.last().copies);
+        if is_full && self.crowds_out_gpus(judgement).is_some() {
             let mut message = "Bundles that need no GPU fill a GPU node.".to_owned();
             self.count_copies(judgement, &mut message);
             let help = "To run more, keep those bundles off the GPU nodes with a label selector or a custom resource.";

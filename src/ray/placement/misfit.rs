@@ -115,6 +115,7 @@ impl Case<'_> {
                     names.intern(name);
                 }
             }
+            node.address().filter(|_| absent.starts_with("node:")).map(|address| names.intern(&address));
         }
         let names: Vec<&str> = names.iter().collect();
         let (opening, end) = if names.is_empty() { ("", "") } else { (" The nodes have ", ".") };

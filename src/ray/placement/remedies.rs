@@ -18,8 +18,8 @@ pub struct Remedy {
 
 pub enum Alteration {
     Strategy(Strategy),
-    /// The bundles and selectors of this group.
-    Bundles(Box<Group>),
+    /// The bundles and selectors of this group, and the old bundle that each was made from.
+    Bundles(Box<Group>, Vec<usize>),
     /// A new quantity for the resource at a position in a bundle, and in each bundle like it.
     Quantity {
         bundle: usize,
@@ -56,9 +56,6 @@ impl Scenario<'_> {
         }
         offer(self.reorder());
         offer(self.split(stuck).map(|split| split.0));
-        for resource in 0..MOST_TRIED {
-            offer(self.shrink(stuck, resource));
-        }
         offer(self.fewer_copies(copies_that_fit));
         let mut tried = 0;
         for (entry, node) in self.nodes.iter().enumerate() {
@@ -67,6 +64,10 @@ impl Scenario<'_> {
                 offer(self.more_nodes(entry));
                 tried += 1;
             }
+        }
+        // Last, since the work may well need all that it asks for.
+        for resource in 0..MOST_TRIED {
+            offer(self.shrink(stuck, resource));
         }
     }
 
@@ -83,7 +84,7 @@ impl Scenario<'_> {
     pub fn reorder(&self) -> Option<Remedy> {
         let bundles = self.last().group.bundles();
         let order = sorted_indexes(bundles.len(), &|a, b| bundles[a].cmp(&bundles[b]));
-        let alteration = self.rewrite(&order, &|index| &bundles[index])?;
+        let alteration = self.rewrite(order, &|index| &bundles[index])?;
         Some(Remedy { title: "List the largest bundles first, which changes their indexes".into(), alteration })
     }
 
@@ -102,7 +103,7 @@ impl Scenario<'_> {
             origins.resize(origins.len() + if other == bundle { count } else { 1 }, index);
         }
         let alteration =
-            self.rewrite(&origins, &|index| if bundles[index] == *bundle { &piece } else { &bundles[index] })?;
+            self.rewrite(origins, &|index| if bundles[index] == *bundle { &piece } else { &bundles[index] })?;
         let pieces = format!("{count} bundles of {piece}");
         let title = format!("Split each bundle of {bundle} into {pieces}; no one task can use more than a piece");
         Some((Remedy { title, alteration }, pieces))
@@ -145,8 +146,9 @@ impl Scenario<'_> {
     fn more_nodes(&self, entry: usize) -> Option<Remedy> {
         let (node, mut nodes) = (&self.nodes[entry], self.nodes.to_vec());
         // Another node would have another address.
-        let pins = |bundle: &Bundle| node.address().is_some_and(|address| bundle.get(address).is_some());
-        if self.last().group.bundles.iter().any(pins) {
+        if let Some(address) = node.address()
+            && self.last().group.bundles.iter().any(|bundle| bundle.get(&address).is_some())
+        {
             return None;
         }
         let more = least(self.bundles().min(MAX_ITEMS) as i64, &mut |more| {
@@ -160,18 +162,18 @@ impl Scenario<'_> {
 
     /// New bundles, each made from the old one at its origin and keeping that one's selector.
     #[inline(never)]
-    fn rewrite<'b>(&self, origins: &[usize], bundle: &dyn Fn(usize) -> &'b Bundle) -> Option<Alteration> {
+    fn rewrite<'b>(&self, origins: Vec<usize>, bundle: &dyn Fn(usize) -> &'b Bundle) -> Option<Alteration> {
         let group = self.last().group;
         let mut changed = Box::new(group.clone());
         changed.bundles.clear();
         changed.bundle_label_selector.clear();
-        for &origin in origins {
+        for &origin in &origins {
             changed.bundles.push(bundle(origin).clone());
             if let Some(selector) = group.bundle_label_selector.get(origin) {
                 changed.bundle_label_selector.push(selector.clone());
             }
         }
-        (changed.bundles != group.bundles && self.places(&changed)).then_some(Alteration::Bundles(changed))
+        (changed.bundles != group.bundles && self.places(&changed)).then_some(Alteration::Bundles(changed, origins))
     }
 }
 

@@ -4,7 +4,7 @@
 
 use super::limits::{Limit, MAX_DEPTH, MAX_ITEMS, MAX_VALUES};
 use super::{Site, Span};
-use crate::support::parse_decimal;
+use crate::support::{Scan, parse_decimal};
 use crate::syntax::words::is_among;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -257,7 +257,7 @@ impl Item {
 
     /// What is under a chain of keys, written with spaces between them.
     pub fn dig(&self, keys: &str) -> Option<&Self> {
-        keys.split(' ').try_fold(self, Self::get)
+        keys.parts(" ").try_fold(self, Self::get)
     }
 
     /// The children of what is under a chain of keys.

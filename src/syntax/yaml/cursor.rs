@@ -1,6 +1,7 @@
 //! The reader's place in the text, and the blanks, comments and indentation between values.
 
 use crate::support::Interner;
+use crate::support::Scan;
 use crate::syntax::limits::Limit;
 use crate::syntax::python::Fault;
 use crate::syntax::tree::{Data, Item};
@@ -114,10 +115,7 @@ impl<'a> Cursor<'a> {
         // A web page leaves these in a copy.
         if (self.peek(), self.ahead(1)) == (0xc2, 0xa0) {
             self.fail(&ODD_SPACE);
-        } else if self.brackets == 0
-            && self.starts_line()
-            && self.peek() != 0
-            && self.since(self.line_start).contains('\t')
+        } else if self.brackets == 0 && self.starts_line() && self.peek() != 0 && self.since(self.line_start).has("\t")
         {
             self.fail(&TAB);
         }

@@ -7,6 +7,8 @@ mod options;
 mod printing;
 mod python;
 mod serve;
+mod suggestions;
+mod together;
 mod yaml;
 
 use crate::support::{Checked, check, to_json, underlined};

@@ -6,16 +6,20 @@ const SERVICE: &str = include_str!("fixtures/service.yaml");
 
 #[test]
 fn each_deployment_is_judged_with_the_others_on_its_own_cluster() {
-    assert_eq!(found(SERVICE).len(), 3);
-    let expected =
-        [json!([{"CPU": 1, "GPU": 0.5}]), json!([{"CPU": 1}, {"GPU": 1}]), json!([{"CPU": 1, "GPU": 1}, {"GPU": 1}])];
-    let roomy = SERVICE.replace(r#"gpu: "2""#, r#"gpu: "4""#);
+    assert_eq!(found(SERVICE).len(), 4);
+    let expected = [
+        json!([{"CPU": 1, "GPU": 0.5}]),
+        json!([{"CPU": 1}, {"GPU": 1}]),
+        json!([{"CPU": 1}]),
+        json!([{"CPU": 1, "GPU": 1}, {"GPU": 1}]),
+    ];
+    let roomy = SERVICE.replace(r#"gpu: "2""#, r#"gpu: "4""#).replace("cpu: 1500m", "cpu: 4");
     for (index, expected) in expected.iter().enumerate() {
         let report = check("placement-group", &roomy, json!({"index": index}));
         assert_eq!((&report.value["bundles"], report.ok), (expected, true), "{:#?}", report.problems);
     }
-    let crowded = SERVICE.replace("num_replicas: 2", "num_replicas: 3");
-    assert!(!check("placement-group", &crowded, json!({"index": 2})).ok);
+    let crowded = roomy.replace("num_replicas: 2", "num_replicas: 3");
+    assert!(!check("placement-group", &crowded, json!({"index": 3})).ok);
     assert!(!willitfit::kind("placement-group").unwrap().check_list(&crowded, &json!({})).verdict.ok);
 }
 

@@ -84,7 +84,7 @@ fn groups_alongside_come_first_and_are_drawn() {
     let large = group("CPU", &[3.0], "PACK");
     assert_eq!(findings(&check("placement-group", &large, context.clone())), ["ray/cluster-too-small hangs"]);
     context["copies"] = json!(0);
-    assert_eq!(findings(&check("placement-group", &large, context.clone())), ["ray/cluster-too-small none"]);
+    assert_eq!(findings(&check("placement-group", &large, context.clone())), ["ray/cluster-too-small hangs"]);
     context["alongside"] = json!([{"bundles": "many"}]);
     assert_eq!(check("placement-group", large, context).only().source, "alongside");
 }
@@ -111,9 +111,9 @@ fn suggestions_say_what_they_change() {
     assert_eq!(
         titles(group("GPU", &[1.0], "PACK"), &context),
         [
-            "Lower each bundle of 1 GPU to 0.25 GPU",
             "Lower the number of copies from 7 to 2",
-            "Add 3 nodes like gpu (2 GPU)"
+            "Add 3 nodes like gpu (2 GPU)",
+            "Lower each bundle of 1 GPU to 0.25 GPU",
         ]
     );
 }

@@ -6,7 +6,7 @@ use crate::ray::formats::notices;
 use crate::support::Scan;
 use crate::syntax::Span;
 use crate::syntax::python::Evaluator;
-use crate::syntax::tree::{Entries, Item, overriding};
+use crate::syntax::tree::{Data, Entries, Item, overriding};
 use crate::syntax::words::translate;
 
 const NO_MAXIMUM: f64 = i32::MAX as f64;
@@ -19,6 +19,11 @@ pub fn read(spec: &Item, nodes: &mut Entries, draft: &mut Draft) {
     if let Some(head) = spec.get("headGroupSpec") {
         let mut node = group(head, draft);
         node.put_word("name", "head");
+        // More nodes like a lone head are workers with its spec, unless that has what only a head may.
+        if spec.entry("workerGroupSpecs").is_none() && !head.has("serviceType headService enableIngress ingressOptions")
+        {
+            node.put("count", &Data::Integer(1.0).at(head.site()));
+        }
         nodes.add(&node.map(head.key_span()));
     }
     for workers in spec.under("workerGroupSpecs") {
@@ -64,8 +69,8 @@ fn group(group: &Item, draft: &mut Draft) -> Entries {
     let span = container.get("resources").unwrap_or(group).span();
     let (mut node, mut all) = (node(&Item::map(&overriding(&found.0), span), "declared"), Entries::default());
     let listed = group.dig("rayStartParams labels").and_then(Item::as_str).unwrap_or_default();
-    for label in unquoted(listed).split(',') {
-        if let Some((key, value)) = label.split_once('=') {
+    for label in unquoted(listed).parts(",") {
+        if let Some((key, value)) = label.cut("=") {
             all.put_word(key.trim(), value.trim());
         }
     }

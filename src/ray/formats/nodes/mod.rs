@@ -5,9 +5,8 @@ mod launcher;
 pub mod status;
 
 use super::draft::{Draft, copies};
-use super::logs::skip;
-use super::notices;
 use super::paste::Paste;
+use super::{notices, sniffing};
 use crate::report::wording::numeral;
 use crate::support::Scan;
 use crate::support::parse_decimal;
@@ -24,7 +23,7 @@ pub fn read(paste: &Paste, draft: &mut Draft) -> Option<Item> {
     }
     let text = draft.reading.text();
     let is_table = text.has("RESOURCES_TOTAL");
-    if let Some(fault) = paste.fault.filter(|_| !is_table) {
+    if let Some(fault) = paste.fault.filter(|_| !is_table && sniffing::may_hold_request(text)) {
         return fault.report(draft.reading);
     }
     let Some(value) = paste.value.as_ref().filter(|value| {
@@ -132,9 +131,8 @@ fn quantity(written: &Item) -> Item {
 
 /// A number with a unit of Kubernetes (`500m`, `8Gi`, `40G`) or of Ray's own output (`3.88TiB`, `1.500 GiB`).
 fn size(text: &str) -> Option<f64> {
-    let unit = skip(text, &|byte| byte.is_ascii_digit() || byte == b'.');
-    let number = parse_decimal(text.get(..text.len() - unit.len())?)?;
-    let unit = unit.trim_start();
+    let (digits, unit) = text.span(|byte| byte.is_ascii_digit() || byte == b'.');
+    let (number, unit) = (parse_decimal(digits)?, unit.trim_start());
     let power =
         |prefix: &u8| Some(b"KMGTPE".iter().position(|known| *known == prefix.to_ascii_uppercase())? as i32 + 1);
     Some(match unit.strip_suffix('B').unwrap_or(unit).as_bytes() {

@@ -1,7 +1,7 @@
 //! The usage that `ray status` prints: the cluster's totals, and with `-v` each node's.
 
 use super::{node, size};
-use crate::ray::formats::logs::{lines, skip, span_of};
+use crate::ray::formats::logs::{lines, span_of};
 use crate::support::Scan;
 use crate::syntax::Span;
 use crate::syntax::tree::{Entries, Item};
@@ -72,5 +72,5 @@ impl Status<'_> {
 }
 
 fn first_word(text: &str) -> &str {
-    text.get(..text.len() - skip(text, &|byte| byte != b' ' && byte != 0xc2).len()).unwrap_or(text)
+    text.span(|byte| byte != b' ' && byte != 0xc2).0
 }

@@ -28,20 +28,33 @@ struct Subject {
 
 pub fn find(script: &Script, index: usize, requests: &mut Vec<Request>) {
     let (tokens, first) = (&script.tokens, requests.len());
-    // A decorator with no options says little, so it counts only where there is nothing else.
-    for wants_calls in [true, false] {
-        for name in tokens.all() {
+    let mut replaced = vec![false; tokens.all().end];
+    // A bare `@ray.remote` says little, so it counts only where there is nothing else.
+    for is_last_resort in [false, true] {
+        // Backwards, since a deployment that is given `.options` runs with those and not as it was decorated.
+        for name in tokens.all().rev() {
             let is_call = tokens.is(name + 1, "(") && !tokens.follows(name, "def class");
-            let is_wanted =
-                is_call == wants_calls && tokens.kind(name) == Kind::Name && (is_call || tokens.is(name, "remote"));
-            if is_wanted && let Some(site) = callsite(script, name, is_call) {
+            let is_wanted = match is_last_resort {
+                false => is_call || (tokens.follows(name.wrapping_sub(2), "@") && tokens.is(name, "deployment")),
+                true => !is_call && tokens.is(name, "remote"),
+            };
+            if is_wanted
+                && tokens.kind(name) == Kind::Name
+                && replaced.get(name) == Some(&false)
+                && let Some(site) = callsite(script, name, is_call)
+            {
+                if let (Callee::Deployment, Some(decorator)) = (site.callee, site.decorator)
+                    && let Some(is_replaced) = replaced.get_mut(decorator)
+                {
+                    *is_replaced = true;
+                }
                 let kind =
                     if matches!(site.callee, Callee::Remote | Callee::Options | Callee::Method) { CALL } else { GROUP };
                 Request::add(requests, kind, tokens.span(tokens.call(name)), Origin::Script(index, site), None);
             }
         }
-        if requests.len() > first {
-            return;
+        if let Some(found @ [_, ..]) = requests.get_mut(first..) {
+            return found.reverse();
         }
     }
 }
@@ -60,7 +73,9 @@ fn callsite(script: &Script, name: usize, is_call: bool) -> Option<Callsite> {
         "LLMConfig" if has_keyword(script, name, &|key| key == "model_loading_config" || key == "engine_kwargs") => {
             site(Callee::Llm)
         }
-        "deployment" if has_keyword(script, name, &|key| is_among(key, SERVE_PLACEMENT)) => site(Callee::Deployment),
+        "deployment" if qualifier == "serve" || has_keyword(script, name, &|key| is_among(key, SERVE_PLACEMENT)) => {
+            site(Callee::Deployment)
+        }
         "remote" if is_among(qualifier, " ray") => {
             let is_decorator = tokens.follows(tokens.dotted_start(name), "@");
             let has_options = is_call && (tokens.is(name + 2, "**") || !tokens.keyword(name + 2).is_empty());
@@ -97,14 +112,13 @@ fn options(script: &Script, name: usize) -> Option<Callsite> {
     let Subject { decorator, is_class } = subject(script, receiver, 0);
     let site = |callee, is_actor| Some(Callsite { callee, name, decorator, is_actor });
     let is_deployment = decorator.is_some_and(|decorator| script.original(decorator) == "deployment");
-    if has(SERVE_PLACEMENT) || (is_deployment && has_keyword(script, decorator?, &|key| is_among(key, SERVE_PLACEMENT)))
-    {
+    if is_deployment || has(SERVE_PLACEMENT) {
         return site(Callee::Deployment, None);
     }
     let is_alone = script.statement(name) == tokens.all();
     let is_positional =
         tokens.keyword(name + 2).is_empty() && !tokens.is(name + 2, ") ** (") && tokens.partner(name + 1) > name + 1;
-    if is_deployment || is_positional || (decorator.is_none() && has(SERVE_OTHER)) {
+    if is_positional || (decorator.is_none() && has(SERVE_OTHER)) {
         return None;
     }
     if !tokens.is_variable(receiver)
