@@ -6,33 +6,59 @@ use super::call_fit::Call;
 use super::call_quantities::read_accelerator;
 use super::context::{Api, CallContext, Target, not_an_option, python};
 use super::formats;
+use super::words::breach;
 use super::{CallOptions, NodeGroup};
 use crate::check::{Checked, Checker, Format, Record, Shape, present};
 use crate::report::{Effect, Example, Fix, Rule};
 use crate::syntax::{Emit, Node, ReadText, Tag};
 
-const CALL: Shape<18> = Shape {
-    noun: "a call",
-    names: [
-        "name",
-        "resources",
-        "bundleIndex",
-        "concurrencyGroupName",
-        "labelSelector",
-        "customResources",
-        "acceleratorType",
-        "schedulingStrategy",
-        "getIfExists",
-        "maxCalls",
-        "maxRetries",
-        "numReturns",
-        "lifetime",
-        "maxRestarts",
-        "maxTaskRetries",
-        "maxPendingCalls",
-        "maxConcurrency",
-        "group",
-    ],
+/// What an option says, and so how it is read.
+#[derive(Clone, Copy)]
+enum Role {
+    Name,
+    Resources,
+    Index,
+    Concurrency,
+    Selector,
+    Accelerator,
+    Choice(&'static [&'static str; 2]),
+    Lookup,
+    Returns,
+    /// The least that Java takes, and whether -1 stands for no limit. Python's least is 0.
+    Count(u8, bool),
+    Group,
+}
+
+/// Each option, whether only Python has it, and the sort of call that it is limited to.
+const OPTIONS: [(&str, bool, Option<Target>, Role); 18] = [
+    ("name", false, None, Role::Name),
+    ("resources", false, None, Role::Resources),
+    ("bundleIndex", false, None, Role::Index),
+    ("concurrencyGroupName", false, None, Role::Concurrency),
+    ("labelSelector", true, None, Role::Selector),
+    ("customResources", true, None, Role::Resources),
+    ("acceleratorType", true, None, Role::Accelerator),
+    ("schedulingStrategy", true, None, Role::Choice(&["DEFAULT", "SPREAD"])),
+    ("getIfExists", true, Some(Target::Actor), Role::Lookup),
+    ("maxCalls", true, Some(Target::Task), Role::Count(0, false)),
+    ("maxRetries", true, Some(Target::Task), Role::Count(0, true)),
+    ("numReturns", true, Some(Target::Task), Role::Returns),
+    ("lifetime", false, Some(Target::Actor), Role::Choice(&["detached", "non_detached"])),
+    ("maxRestarts", false, Some(Target::Actor), Role::Count(0, true)),
+    ("maxTaskRetries", false, Some(Target::Actor), Role::Count(0, true)),
+    ("maxPendingCalls", false, Some(Target::Actor), Role::Count(1, true)),
+    ("maxConcurrency", false, Some(Target::Actor), Role::Count(1, false)),
+    ("group", false, None, Role::Group),
+];
+
+#[allow(clippy::indexing_slicing, reason = "it is worked out when compiling")]
+const CALL: Shape<18> = {
+    let (mut names, mut index) = ([""; 18], 0);
+    while index < names.len() {
+        names[index] = OPTIONS[index].0;
+        index += 1;
+    }
+    Shape { noun: "a call", names }
 };
 
 pub(super) const CALL_OPTION: Rule = Rule {
@@ -45,40 +71,25 @@ pub(super) const CALL_OPTION: Rule = Rule {
     good: Example::of("call-options", r#"{"name": "train"}"#),
 };
 
-/// Which API and sort of call an option is limited to.
-fn limits(option: &str) -> (Option<Api>, Option<Target>) {
-    match option {
-        "labelSelector" | "customResources" | "acceleratorType" | "schedulingStrategy" => (Some(Api::Python), None),
-        "maxCalls" | "maxRetries" | "numReturns" => (Some(Api::Python), Some(Target::Task)),
-        "getIfExists" => (Some(Api::Python), Some(Target::Actor)),
-        "lifetime" | "maxRestarts" | "maxTaskRetries" | "maxPendingCalls" | "maxConcurrency" => {
-            (None, Some(Target::Actor))
-        }
-        _ => (None, None),
-    }
-}
-
 impl Reader<'_> {
     /// Tells whether the option exists for this API and sort of call.
-    fn allows(&mut self, option: Node, target: Target, cx: &mut Checker) -> bool {
-        let problem = match limits(option.key()) {
+    fn allows(&self, option: Node, in_python: bool, only: Option<Target>, target: Target, cx: &mut Checker) -> bool {
+        let (whom, help) = match (only, target) {
             _ if cx.is_form(option) && option.is(Tag::Map) && option.is_empty() => return false,
-            (Some(api), _) if api != self.api => {
-                not_an_option(option, "Ray's Java API", "Remove it, or check with api: \"python\".")
-            }
-            (_, Some(Target::Task)) if target == Target::Actor => not_an_option(option, "an actor", "It is for tasks."),
-            (_, Some(Target::Actor)) if target == Target::Task => not_an_option(option, "a task", "It is for actors."),
+            _ if in_python && self.api == Api::Java => ("Ray's Java API", "Remove it, or check with api: \"python\"."),
+            (Some(Target::Task), Target::Actor) => ("an actor", "It is for tasks."),
+            (Some(Target::Actor), Target::Task) => ("a task", "It is for actors."),
             _ => return true,
         };
-        cx.report_key(option, problem);
+        cx.report_key(option, not_an_option(option, whom, help));
         false
     }
 
     /// Reads one option into the call, or only checks it if it has no bearing on where the call runs.
-    fn option(&mut self, name: &str, node: Node, call: &mut Call, cx: &mut Checker) -> Option<()> {
+    fn option(&mut self, role: Role, node: Node, call: &mut Call, cx: &mut Checker) -> Option<()> {
         let (options, target) = (&mut call.options, call.target);
-        match name {
-            "name" => {
+        match role {
+            Role::Name => {
                 options.name = cx.string(node).map(str::to_owned);
                 if options.name() == Some("") && (self.api, target) == (Api::Python, Target::Actor) {
                     report_option(
@@ -90,50 +101,28 @@ impl Reader<'_> {
                     );
                 }
             }
-            "resources" | "customResources" => {
-                call.settled |= self.call_resources(node, target, &mut options.resources, cx)?
-            }
-            "acceleratorType" => read_accelerator(node, &mut options.resources, cx)?,
-            "labelSelector" => options.label_selector = self.selector(node, cx)?,
-            "bundleIndex" => options.bundle_index = cx.int(node)?,
-            "concurrencyGroupName" => {
-                options.concurrency_group_name = self.concurrency_group(node, target, cx)?.to_owned()
-            }
-            "schedulingStrategy" => _ = cx.choice(node, &["DEFAULT", "SPREAD"]),
-            "lifetime" => _ = cx.choice(node, &["detached", "non_detached"]),
-            "numReturns" if node.is(Tag::String) => _ = cx.choice(node, &["streaming", "dynamic"]),
-            "getIfExists" => {
+            Role::Resources => call.settled |= self.call_resources(node, target, &mut options.resources, cx)?,
+            Role::Accelerator => read_accelerator(node, &mut options.resources, cx)?,
+            Role::Selector => options.label_selector = self.selector(node, cx)?,
+            Role::Index => options.bundle_index = cx.int(node)?,
+            Role::Concurrency => options.concurrency_group_name = self.concurrency_group(node, target, cx)?.to_owned(),
+            Role::Choice(words) => _ = cx.choice(node, words),
+            Role::Returns if node.is(Tag::String) => _ = cx.choice(node, &["streaming", "dynamic"]),
+            Role::Lookup => {
                 if cx.boolean(node) == Some(true) && present(call.node.get("name")).is_none() {
                     let message = "get_if_exists looks an actor up by name, and this one has none.";
                     report_option(node, Effect::Rejects, message, "Give the actor a name.", cx);
                 }
             }
-            "group" => {
+            Role::Group => {
                 // It is read last, so that `refused` is then about the group alone.
                 call.settled |= std::mem::take(&mut self.refused);
                 options.group = Some(self.group(node, &mut vec![], cx)?);
             }
-            _ => self.count(node, cx),
+            Role::Returns => count(node, 0, false, cx),
+            Role::Count(least, unlimited) => count(node, if self.api == Api::Java { least } else { 0 }, unlimited, cx),
         }
         Some(())
-    }
-
-    fn count(&self, option: Node, cx: &mut Checker) {
-        let (least, unlimited) = match (option.key(), self.api) {
-            ("maxConcurrency", Api::Java) => (1, false),
-            ("maxPendingCalls", Api::Java) => (1, true),
-            ("maxConcurrency" | "maxCalls" | "numReturns", _) => (0, false),
-            _ => (0, true),
-        };
-        if let Some(count) = cx.int(option).filter(|&count| count < least && !(unlimited && count == -1)) {
-            let help = match (least, unlimited) {
-                (0, false) => "Give 0 or more.",
-                (0, true) => "Give 0 or more, or -1 for no limit.",
-                (_, false) => "Give 1 or more.",
-                (_, true) => "Give 1 or more, or -1 for no limit.",
-            };
-            report_option(option, Effect::Rejects, &format!("Ray refuses {count} here."), help, cx);
-        }
     }
 
     fn concurrency_group<'n>(&self, node: Node<'n>, target: Target, cx: &mut Checker) -> Option<&'n str> {
@@ -158,12 +147,12 @@ impl Reader<'_> {
     fn call<'n>(&mut self, node: Node<'n>, target: Target, cx: &mut Checker) -> Option<Call<'n>> {
         let mut call = Call { options: CallOptions::default(), target, node, settled: false };
         let mut readable = true;
-        for (&name, &field) in CALL.names.iter().zip(&cx.fields(node, &CALL)?) {
-            let field = if name == "concurrencyGroupName" { field } else { present(field) };
+        for (&(_, in_python, only, role), &field) in OPTIONS.iter().zip(&cx.fields(node, &CALL)?) {
+            let field = if matches!(role, Role::Concurrency) { field } else { present(field) };
             if let Some(field) = field
-                && self.allows(field, target, cx)
+                && self.allows(field, in_python, only, target, cx)
             {
-                readable &= self.option(name, field, &mut call, cx).is_some();
+                readable &= self.option(role, field, &mut call, cx).is_some();
             }
         }
         call.settled |= self.refused && call.options.group.is_none();
@@ -171,10 +160,25 @@ impl Reader<'_> {
     }
 }
 
+fn count(option: Node, least: u8, unlimited: bool, cx: &mut Checker) {
+    if let Some(count) = cx.int(option).filter(|&count| count < least.into() && !(unlimited && count == -1)) {
+        let help = match (least, unlimited) {
+            (0, false) => "Give 0 or more.",
+            (0, true) => "Give 0 or more, or -1 for no limit.",
+            (_, false) => "Give 1 or more.",
+            (_, true) => "Give 1 or more, or -1 for no limit.",
+        };
+        report_option(option, Effect::Rejects, &format!("Ray refuses {count} here."), help, cx);
+    }
+}
+
 /// Reports a problem with an option that removing it cures.
 #[inline(never)]
 fn report_option(option: Node, effect: Effect, message: &str, help: &'static str, cx: &mut Checker) {
-    cx.report(option, CALL_OPTION.problem(effect, message.to_owned(), help).fix(option.remove().offered("Remove it")));
+    cx.report(
+        option,
+        breach(CALL_OPTION.id, effect, message.to_owned(), help).fix(option.remove().offered("Remove it")),
+    );
 }
 
 fn check(node: Node, nodes: Option<&[NodeGroup]>, cx: &mut Checker) -> Checked<CallOptions> {

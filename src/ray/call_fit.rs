@@ -6,8 +6,8 @@ use super::context::{Api, Target, python};
 use super::entries::Entry;
 use super::placement::{About, Case, GroupOutcome, Scenario};
 use super::placing::{item, place};
-use super::quantity::amount;
-use super::words::Worded;
+use super::quantity::to_amount;
+use super::words::{Worded, breach};
 use super::{Bundle, CallOptions, NodeGroup, PlacementGroupCreationOptions as Group, Strategy};
 use crate::check::Checker;
 use crate::report::{Effect, Example, Fix, Problem, Rule};
@@ -63,7 +63,7 @@ pub(super) fn excess<'a>(demand: &'a Bundle, bundle: &Bundle, uncut: bool) -> Op
     let exceeds = |&(name, asked): &(&str, f64)| match name {
         "bundle" => false,
         _ if uncut => asked > bundle.get(name).unwrap_or(0.0),
-        _ => amount(asked) > bundle.amount(name).max(0),
+        _ => to_amount(asked) > bundle.amount(name).max(0),
     };
     demand.iter().find(exceeds).map(|(name, asked)| Worded(name, asked))
 }
@@ -129,7 +129,7 @@ impl Call<'_> {
             _ => (Effect::Rejects, "Ray refuses the call"),
         };
         let mut problem =
-            BUNDLE_INDEX.problem(effect, format!("There is no bundle {index}: {reason}."), "Give a group, or -1.");
+            breach(BUNDLE_INDEX.id, effect, format!("There is no bundle {index}: {reason}."), "Give a group, or -1.");
         if let Some(count) = count {
             problem.help = format!("Give an index from 0 to {}, or -1 for any bundle.", count - 1).into();
         }
@@ -151,13 +151,13 @@ impl Call<'_> {
                 cx.report_field(
                     self.node,
                     "bundleIndex",
-                    BUNDLE_INDEX.problem(Effect::None, message, "Name its bundle."),
+                    breach(BUNDLE_INDEX.id, Effect::None, message, "Name its bundle."),
                 );
             }
             return true;
         }
         // With -1, Java can draw each resource from another bundle, as long as those share a node.
-        let somewhere = |(name, asked)| bundles.iter().any(|bundle| amount(asked) <= bundle.amount(name));
+        let somewhere = |(name, asked)| bundles.iter().any(|bundle| to_amount(asked) <= bundle.amount(name));
         if api == Api::Java && self.index().is_none() && demand.iter().all(somewhere) {
             let effect = match group.strategy() {
                 Strategy::StrictPack => return true,
@@ -166,7 +166,7 @@ impl Call<'_> {
             };
             let message = "No one bundle has all that the call asks for, so it runs only if several share a node.";
             let problem =
-                CALL_EXCEEDS_BUNDLE.problem(effect, message, "Put all of it in one bundle, or use STRICT_PACK.");
+                breach(CALL_EXCEEDS_BUNDLE.id, effect, message, "Put all of it in one bundle, or use STRICT_PACK.");
             cx.report_field(self.node, "resources", problem);
         } else {
             let largest = (0..bundles.len()).min_by_key(|&index| bundles.get(index));
@@ -189,7 +189,8 @@ impl Call<'_> {
             false => (Effect::Hangs, "Ray takes it, and it waits for ever"),
         };
         let message = format!("The {noun} {verb} {wanted}{why}, and bundle {index} has {has}. {result}.");
-        let mut problem = CALL_EXCEEDS_BUNDLE.problem(effect, message, format!("Give the bundle {wanted}, or {less}."));
+        let mut problem =
+            breach(CALL_EXCEEDS_BUNDLE.id, effect, message, format!("Give the bundle {wanted}, or {less}."));
         problem = problem.fix(raise(self.node.get("group"), index, wanted));
         if let (true, Some(resources)) = (by_default, self.node.get("resources")) {
             problem = problem.fix(Entry::put(resources, name, 0.0).offered("Ask for no CPU"));
@@ -245,8 +246,12 @@ impl Call<'_> {
                 true => (Effect::Unknown, "The call's bundle may be placed on a node that its selector rules out."),
                 false => (Effect::Hangs, "The selector rules out every node that the call's bundle can be placed on."),
             };
-            let problem =
-                SELECTOR_IN_GROUP.problem(effect, message, "Put the selector on the bundle, in bundle_label_selector.");
+            let problem = breach(
+                SELECTOR_IN_GROUP.id,
+                effect,
+                message,
+                "Put the selector on the bundle, in bundle_label_selector.",
+            );
             cx.report_field(self.node, "labelSelector", problem);
         }
     }

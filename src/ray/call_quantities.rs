@@ -6,8 +6,8 @@ use super::bundle_check::Reader;
 use super::call::java_refuses;
 use super::context::{Api, Target, not_an_option};
 use super::entries::{Entry, repeated};
-use super::quantity::amount;
-use super::words::Worded;
+use super::quantity::to_amount;
+use super::words::{Worded, breach};
 use crate::check::Checker;
 use crate::report::{Effect, Example, Problem, Rule};
 use crate::syntax::{Node, Tag};
@@ -83,7 +83,7 @@ impl Reader<'_> {
                 return Some(not_an_option(entry.quantity, "a Python task", "Remove it; Ray spills objects to disk."));
             }
             Api::Python if asked.is_nan() => ("a quantity must be a number", None),
-            Api::Python if asked > 0.0 && amount(asked) == 0 => {
+            Api::Python if asked > 0.0 && to_amount(asked) == 0 => {
                 ("Python takes nothing between 0 and 0.0001", Some(0.0001))
             }
             Api::Python if name == "TPU" && ![1.0, 2.0, 4.0, 8.0].contains(&asked) => {
@@ -96,7 +96,7 @@ impl Reader<'_> {
         };
         let message = format!("The {} asks for {}, but {reason}.", target.noun(), Worded(name, asked));
         let fix = nearest.map_or_else(|| entry.removal(), |nearest| entry.change_to(nearest));
-        Some(CALL_QUANTITY.problem(Effect::Rejects, message, "Correct it, or remove it.").fix(fix))
+        Some(breach(CALL_QUANTITY.id, Effect::Rejects, message, "Correct it, or remove it.").fix(fix))
     }
 
     fn built_in_as_custom(&mut self, entry: &Entry, keywords: Option<Node>, cx: &mut Checker) {
@@ -111,7 +111,7 @@ impl Reader<'_> {
         let fix = moved.and_then(|moved| moved.and(entry.remove()).safe(format!("Use {keyword}")));
         let message = format!("Python refuses {} inside resources.", entry.name);
         entry.report_name(
-            BUILT_IN_AS_CUSTOM.problem(Effect::Rejects, message, format!("Use {keyword}= instead.")).fix(fix),
+            breach(BUILT_IN_AS_CUSTOM.id, Effect::Rejects, message, format!("Use {keyword}= instead.")).fix(fix),
             cx,
         );
     }

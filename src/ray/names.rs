@@ -3,11 +3,12 @@
 use super::bundle_check::Reader;
 use super::entries::Entry;
 use super::nodes::NodeGroup;
+use super::words::breach;
 use crate::check::Checker;
-use crate::report::wording::listing;
 use crate::report::words::named;
 use crate::report::{Effect, Example, Rule};
 use crate::support::{Interner, Scan, closest};
+use crate::syntax::words::fill;
 
 pub(super) const HEAD: &str = "node:__internal_head__";
 
@@ -60,7 +61,7 @@ pub(super) fn names_a_host(name: &str) -> bool {
 pub(super) struct Directory {
     /// The doubtful names that some node does have.
     declared: Interner,
-    /// Help for a host name, which lists their addresses.
+    /// Their addresses, in a list.
     addresses: String,
 }
 
@@ -70,20 +71,15 @@ fn is_doubtful(name: &str) -> bool {
 
 impl Directory {
     fn of(nodes: &[NodeGroup]) -> Self {
-        let (mut declared, mut addresses) = (Interner::default(), Interner::default());
+        let mut declared = Interner::default();
         for node in nodes {
             for (name, quantity) in node.resources.iter() {
                 if quantity > 0.0 && is_doubtful(name) {
                     declared.intern(name);
                 }
             }
-            node.address().map(|address| addresses.intern(&address));
         }
-        let addresses: Vec<&str> = addresses.iter().collect();
-        let addresses = match addresses.is_empty() {
-            true => "Use the node's address, as in node:10.0.0.3. `ray.nodes()` lists them.".to_owned(),
-            false => format!("Use one of {}.", listing(&addresses, "or")),
-        };
+        let addresses = NodeGroup::list(nodes, true, "or");
         Self { declared, addresses }
     }
 }
@@ -105,10 +101,14 @@ pub(super) fn check_asked(entry: &Entry, reader: &mut Reader, cx: &mut Checker) 
         let who = if given { "which no node has" } else { "and waits for a node that declares it" };
         let message = format!("Ray takes {} for a custom resource, {who}.", named(name));
         let fix = entry.rename(proper).titled(format!("Rename to {proper}").into(), given);
-        MISSPELT_RESOURCE.problem(effect, message, format!("Did you mean {proper}?")).fix(fix)
+        breach(MISSPELT_RESOURCE.id, effect, message, format!("Did you mean {proper}?")).fix(fix)
     } else {
         let message = format!("{} names a host, but Ray's nodes go by IP address.", named(name));
-        NODE_ADDRESS.problem(effect, message, addresses.clone())
+        let help = match addresses.is_empty() {
+            true => "Use the node's address, as in node:10.0.0.3. `ray.nodes()` lists them.",
+            false => "Use one of $1.",
+        };
+        breach(NODE_ADDRESS.id, effect, message, fill(help, addresses, ""))
     };
     entry.report_name(problem, cx);
     true

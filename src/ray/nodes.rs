@@ -4,12 +4,13 @@ use super::entries::Entry;
 
 use super::labels::selects;
 use super::names::{HEAD, is_address, names_a_host};
-use super::quantity::{Amount, MOST_ON_A_NODE, WHOLE, amount, is_bytes, is_device};
-use super::words::Worded;
+use super::quantity::{Amount, MOST_ON_A_NODE, WHOLE, is_bytes, is_device, to_amount};
+use super::words::{Worded, breach};
 use super::{Bundle, Labels};
 use crate::check::{Checker, Shape, present};
-use crate::report::wording::named;
+use crate::report::wording::{listing, named};
 use crate::report::{Effect, Example, Rule};
+use crate::support::Interner;
 use crate::syntax::limits::{Limit, MAX_ITEMS};
 use crate::syntax::words::fill;
 use crate::syntax::{Node, Tag};
@@ -89,7 +90,7 @@ impl NodeGroup {
     /// How much each node has of a resource, or `None` if that is not known.
     pub(super) fn total(&self, name: &str) -> Option<Amount> {
         if let Some(quantity) = self.resources.get(name) {
-            return Some(amount(quantity));
+            return Some(to_amount(quantity));
         }
         let host = name.strip_prefix("node:").filter(|_| !names_a_host(name));
         if host.is_some() && host == self.name.as_deref() {
@@ -135,13 +136,31 @@ impl NodeGroup {
 
     /// Whether an empty node may be large enough for a bundle.
     pub(super) fn holds(&self, bundle: &Bundle) -> bool {
-        bundle.iter().all(|(name, asked)| self.total(name).is_none_or(|total| amount(asked) <= total))
+        bundle.iter().all(|(name, asked)| self.total(name).is_none_or(|total| to_amount(asked) <= total))
     }
 
     /// The resource that pins a request to this node, if it lists one or is named by its address.
     pub(super) fn address(&self) -> Option<String> {
         let listed = self.resources.iter().find_map(|(name, _)| name.strip_prefix("node:").filter(|_| name != HEAD));
         Some(fill("node:$1", listed.or(self.name.as_deref().filter(|name| is_address(name)))?, ""))
+    }
+
+    /// Lists the addresses of the nodes, or else their other resources. It is empty if there are none.
+    pub(super) fn list(nodes: &[Self], addresses: bool, conjunction: &str) -> String {
+        let mut names = Interner::default();
+        for node in nodes.iter().filter(|node| node.count > 0) {
+            for (name, quantity) in node.resources.iter() {
+                if !addresses && quantity > 0.0 && !name.starts_with("node:") {
+                    names.intern(name);
+                }
+            }
+            if addresses && let Some(address) = node.address() {
+                names.intern(&address);
+            }
+        }
+        let mut all = vec![];
+        names.iter().for_each(|name| all.push(name));
+        listing(&all, conjunction)
     }
 
     pub(super) fn title(&self, entry: usize) -> String {
@@ -199,7 +218,7 @@ pub(super) fn read_count(node: Node, cx: &mut Checker) -> Option<usize> {
     let count = cx.int(node)?;
     if count < 0 {
         let message = format!("{} must be 0 or more, not {count}.", node.key());
-        cx.report(node, NODE_QUANTITY.problem(Effect::Rejects, message, "Give how many there are."));
+        cx.report(node, breach(NODE_QUANTITY.id, Effect::Rejects, message, "Give how many there are."));
     }
     usize::try_from(count).ok()
 }
@@ -223,7 +242,7 @@ fn quantities(node: Option<Node>, read: &mut Bundle, mut computed: Option<&mut B
             Some(quantity) => {
                 let message = format!("A node cannot have {}.", Worded(entry.name, quantity));
                 let help = "Give a number from 0 to 1e14, which must be whole unless it is what is in use.";
-                cx.report(entry.quantity, NODE_QUANTITY.problem(Effect::Rejects, message, help));
+                cx.report(entry.quantity, breach(NODE_QUANTITY.id, Effect::Rejects, message, help));
             }
             None => {}
         }

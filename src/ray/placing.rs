@@ -5,8 +5,9 @@ use super::entries::Entry;
 use super::group::NODE_ID_LABEL;
 use super::placement::rules::PLACEMENT_UNDECIDED;
 use super::placement::{About, Alteration, Case, GroupOutcome, Remedy, Scenario, Submission};
+use super::words::breach;
 use crate::check::{Change, Checker};
-use crate::report::{Effect, Fix};
+use crate::report::{Effect, Fix, Value};
 use crate::support::Scan;
 use crate::syntax::{Emit, Node};
 
@@ -26,7 +27,7 @@ pub(super) fn place(scenario: Scenario, outcome: &mut GroupOutcome, cx: &mut Che
     });
     if let (false, Some(node)) = (all_judged, last) {
         let message = "Many groups are not placed, so the rest were not judged.";
-        cx.report(node, PLACEMENT_UNDECIDED.problem(Effect::Unknown, message, "Fix those, and check again."));
+        cx.report(node, breach(PLACEMENT_UNDECIDED.id, Effect::Unknown, message, "Fix those, and check again."));
     }
 }
 
@@ -82,7 +83,7 @@ fn fix(submission: &Submission, remedy: &Remedy, cx: &Checker) -> Option<Fix> {
         Alteration::Strategy(strategy) => {
             let topology = node.get("topologyStrategy").filter(|_| submission.group.topology_strategy.is_some());
             let (map, key) = topology.map_or((node, "strategy"), |topology| (topology, NODE_ID_LABEL));
-            map.put(key, strategy.as_str())
+            map.put(key, Value::from(strategy.as_str()))
         }
         Alteration::Bundles(ref group, ref origins) => {
             let mut change = node.put("bundles", group.bundles().to_value());
@@ -95,9 +96,9 @@ fn fix(submission: &Submission, remedy: &Remedy, cx: &Checker) -> Option<Fix> {
             }
         }
         Alteration::Quantity { bundle, resource, quantity } => lower(submission, bundle, resource, quantity)?,
-        Alteration::Copies(copies) => cx.context("copies")?.set(copies),
+        Alteration::Copies(copies) => cx.context("copies")?.set(Value::from(copies)),
         Alteration::NodeCount { entry, count } => {
-            cx.aside().open(&super::NODES)?.root().children().nth(entry)?.put("count", count)
+            cx.aside().open(&super::NODES)?.root().children().nth(entry)?.put("count", Value::from(count))
         }
     };
     change.offered(remedy.title.clone())

@@ -30,6 +30,12 @@ pub fn amount(quantity: f64) -> Amount {
     if quantity.is_finite() { (quantity * WHOLE as f64) as Amount } else { Amount::MAX }
 }
 
+/// The same, compiled once, for all but the comparisons of a sort.
+#[inline(never)]
+pub fn to_amount(quantity: f64) -> Amount {
+    amount(quantity)
+}
+
 pub fn quantity(amount: Amount) -> f64 {
     if amount % WHOLE == 0 { (amount / WHOLE) as f64 } else { amount as f64 / WHOLE as f64 }
 }

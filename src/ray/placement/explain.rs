@@ -10,11 +10,12 @@ use super::rules::*;
 use super::scenario::{Doubt, Scenario};
 use crate::ray::nodes::ACCELERATOR;
 use crate::ray::quantity::{WHOLE, quantity};
-use crate::ray::words::{Worded, write_list};
+use crate::ray::words::{Worded, breach, write_list};
+use crate::report::wording::numeral;
 use crate::report::words::named;
 use crate::report::{Effect, Problem};
 use crate::syntax::limits::Limit;
-use crate::syntax::words::fill;
+use crate::syntax::words::{fill, fill_into};
 use std::fmt::{self, Display, Formatter, Write};
 
 /// The part of a group that a problem is about.
@@ -49,7 +50,7 @@ impl Model {
 impl Case<'_> {
     /// `call` says what to call the one bundle of a group that stands for a task or an actor.
     pub fn explain(&self, call: Option<&str>, report: Report) {
-        let problem = match &self.verdict {
+        let (rule, effect, message, help) = match &self.verdict {
             Ok(judgement) => match &judgement.finding {
                 Finding::Placed => return self.no_room_to_grow(judgement, report),
                 Finding::Impossible(Proof::NoNode { shape }) if *shape != self.job().sum => {
@@ -57,31 +58,35 @@ impl Case<'_> {
                 }
                 Finding::Impossible(proof) => return self.impossible(proof, judgement, report),
                 Finding::Missed | Finding::Unplaced => return self.missed(judgement, report),
-                Finding::AfterRetries => PLACEMENT_TIES.problem(
+                Finding::AfterRetries => &(
+                    PLACEMENT_TIES.id,
                     Effect::Unknown,
                     "Ray places this only if a tie between unlike nodes falls the right way.",
                     "Retries usually get there. To be sure, use label selectors or another strategy.",
                 ),
-                Finding::Busy => CLUSTER_BUSY.problem(
+                Finding::Busy => &(
+                    CLUSTER_BUSY.id,
                     Effect::None,
                     "This fits the nodes, but not beside what is in use now.",
                     "It starts once enough of the present work ends.",
                 ),
-                Finding::OutOfSteps => PLACEMENT_UNDECIDED.problem(
+                Finding::OutOfSteps => &(
+                    PLACEMENT_UNDECIDED.id,
                     Effect::Unknown,
                     "The simulation ran out of steps, so there is no verdict.",
                     "Check fewer sorts of bundle, or fewer nodes, at a time.",
                 ),
             },
-            Err(Doubt::PastLimit) => Limit::Items.problem(),
-            Err(Doubt::TotalsOnly) => PLACEMENT_UNDECIDED.problem(
+            Err(Doubt::TotalsOnly) => &(
+                PLACEMENT_UNDECIDED.id,
                 Effect::Unknown,
                 "The cluster's totals are enough, but they cannot show what fits on one node.",
                 "Paste the output of `ray status -v` or of `ray.nodes()` as the nodes.",
             ),
-            Err(Doubt::Gap(gap)) => self.gap(gap),
+            Err(Doubt::PastLimit) => return report(BUNDLES, Limit::Items.problem(), None),
+            Err(Doubt::Gap(gap)) => return report(BUNDLES, self.gap(gap), None),
         };
-        report(BUNDLES, problem, None);
+        report(BUNDLES, breach(rule, *effect, *message, *help), None);
     }
 
     /// Names what the nodes do not tell. If that is only a type of accelerator, it says that the group fits with it.
@@ -101,8 +106,8 @@ impl Case<'_> {
                 "Add it there. Or: Paste the output of `ray status -v` or of `ray.nodes()` as the nodes.",
             ),
         };
-        let (name, node) = (crate::report::wording::named(name), nodes[gap.entry].title(gap.entry));
-        PLACEMENT_UNDECIDED.problem(Effect::Unknown, fill(message, &name, &node), fill(help, &name, &node))
+        let (name, node) = (named(name).text(), nodes[gap.entry].title(gap.entry));
+        breach(PLACEMENT_UNDECIDED.id, Effect::Unknown, fill(message, &name, &node), fill(help, &name, &node))
     }
 
     pub(super) fn model(&self) -> &Model {
@@ -120,36 +125,34 @@ impl Case<'_> {
 
     fn impossible(&self, proof: &Proof, judgement: &Judgement, report: Report) {
         let label = named(self.scenario.last().group.topology_label().unwrap_or_default());
+        let (copies, others) = (self.scenario.last().copies, self.scenario.submissions.len() > 1);
         let mut message = String::new();
         let (field, help) = match proof {
             Proof::NoDomain | Proof::Domains { .. } => {
-                _ = write!(message, "The group must stay within one value of the label {label}, ");
-                message += match proof {
+                let but = match proof {
                     Proof::NoDomain => "which no node has",
                     _ => "and fits none. In the one with most nodes, ",
                 };
+                _ = write!(message, "The group must stay within one value of the label {label}, {but}");
                 ("topologyStrategy", "Ask for less, label more nodes alike, or remove that label from the topology.")
             }
             Proof::NoNode { .. } => ("strategy", "Use PACK if the bundles may go on several nodes, or ask for less."),
             Proof::TooFewNodes { .. } => ("strategy", "Use SPREAD if bundles may share a node, or add nodes."),
             _ => {
-                let (copies, others) = (self.scenario.last().copies, self.scenario.submissions.len() > 1);
-                _ = if copies > 1 { write!(message, "{copies} copies") } else { message.write_str("This") };
-                message += if others { " cannot fit beside the other groups: " } else { " cannot fit: " };
+                let (subject, beside) = (
+                    if copies > 1 { "$1 copies" } else { "This" },
+                    if others { " beside the other groups" } else { "" },
+                );
+                _ = write!(message, "{} cannot fit{beside}: ", fill(subject, &numeral(copies as f64), ""));
                 ("bundles", "Ask for less, or add nodes.")
             }
         };
-        _ = match proof {
-            Proof::Domains(inner) => self.argue(inner, false, &mut message),
-            _ => self.argue(proof, true, &mut message),
-        };
-        message += ".";
+        let inner = if let Proof::Domains(inner) = proof { inner } else { proof };
+        _ = self.argue(inner, std::ptr::eq(inner, proof), &mut message);
+        message.push('.');
         self.count_copies(judgement, &mut message);
-        let problem = match field {
-            "bundles" => CLUSTER_TOO_SMALL.problem(Effect::Hangs, message, help),
-            _ => STRICT_UNMET.problem(Effect::Hangs, message, help),
-        };
-        report(About::Field(field), problem, None);
+        let rule = if field == "bundles" { CLUSTER_TOO_SMALL.id } else { STRICT_UNMET.id };
+        report(About::Field(field), breach(rule, Effect::Hangs, message, help), None);
     }
 
     /// Writes a proof as one clause.
@@ -192,9 +195,10 @@ impl Case<'_> {
         };
         let mut message = format!("{opening}{name} {verb}: bundle {stuck} ({asks}) {fate}.");
         self.count_copies(judgement, &mut message);
-        message += if exists { "" } else { " The search for any other placement ran out of steps." };
-        message +=
+        let searched = if exists { "" } else { " The search for any other placement ran out of steps." };
+        let ties =
             if judgement.sure { "" } else { " There are too many ties to try them all, so a retry might succeed." };
+        fill_into(&mut message, "$1$2", searched, ties);
         let mut help = "A node hands out devices in the written order, so list the largest fractions first.";
         let mut remedy = if devices { self.scenario.reorder() } else { None };
         if remedy.is_none()
@@ -206,7 +210,7 @@ impl Case<'_> {
             help = "Steer the bundles with label selectors or custom resources, make them alike, or add a node.";
         }
         let effect = if judgement.sure { Effect::Hangs } else { Effect::Unknown };
-        report(BUNDLES, PLACEMENT_MISSED.problem(effect, message, help), remedy.as_ref());
+        report(BUNDLES, breach(PLACEMENT_MISSED.id, effect, message, help), remedy.as_ref());
     }
 
     /// The bundle at which Ray's attempt stops.
@@ -254,7 +258,7 @@ impl Case<'_> {
             let mut message = "Bundles that need no GPU fill a GPU node.".to_owned();
             self.count_copies(judgement, &mut message);
             let help = "To run more, keep those bundles off the GPU nodes with a label selector or a custom resource.";
-            report(BUNDLES, GPUS_STRANDED.problem(Effect::None, message, help), None);
+            report(BUNDLES, breach(GPUS_STRANDED.id, Effect::None, message, help), None);
         }
     }
 

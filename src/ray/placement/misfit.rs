@@ -6,10 +6,11 @@ use super::model::Amount;
 use super::modelling::PLENTY;
 use super::proof::places;
 use super::rules::{LABELS_UNMATCHED, NO_NODE_FITS, RESOURCE_ABSENT};
+use crate::ray::NodeGroup;
+use crate::ray::words::breach;
 use crate::report::Effect;
-use crate::report::wording::listing;
 use crate::report::words::named;
-use crate::support::Interner;
+use crate::syntax::words::fill;
 use std::fmt::Write;
 
 /// How many unlike bundles that fit no node are looked into.
@@ -21,7 +22,8 @@ impl Case<'_> {
     /// One problem for each cause that keeps a bundle off every node. `known` is one such bundle.
     pub(super) fn misfits(&self, known: usize, call: Option<&str>, report: Report) {
         let (model, job) = (self.model(), self.job());
-        let (mut judged, mut causes, mut found) = (vec![false; model.shapes.len()], vec![], 0);
+        let (mut judged, mut found) = (vec![false; model.shapes.len()], 0);
+        let mut blamed = vec![false; model.devices.len() + self.modeller.selectors.len()];
         let tried = job.bundles.len().min(MISFIT_STEPS / (1 + model.types.len()));
         for position in 0..=tried {
             let bundle = if position == tried { known } else { position };
@@ -33,41 +35,37 @@ impl Case<'_> {
                 continue;
             }
             found += 1;
-            let mut message = call.map_or_else(|| format!("Bundle {bundle}"), |call| format!("The {call}"));
             let absent = shape.asks.iter().find(|ask| self.most(ask.0, 0).unwrap_or(0) == 0).map(|ask| ask.0);
             let unmatched =
                 !model.types.iter().any(|node_type| node_type.count > 0 && node_type.matches[shape.selector]);
             // Columns and selectors are counted in one list, so that each is blamed once.
-            if let Some(cause) = absent.or(unmatched.then_some(model.devices.len() + shape.selector)) {
-                if causes.contains(&cause) {
-                    continue;
-                }
-                causes.push(cause);
+            let cause = absent.or(unmatched.then_some(model.devices.len() + shape.selector));
+            if cause.is_some_and(|cause| std::mem::replace(&mut blamed[cause], true)) {
+                continue;
             }
-            if let Some(column) = absent {
+            let (mut message, mut split) = (String::new(), None);
+            _ = if let Some(call) = call { write!(message, "The {call}") } else { write!(message, "Bundle {bundle}") };
+            let (about, rule, help) = if let Some(column) = absent {
                 let name = model.columns.resolve(column);
                 _ = write!(message, " asks for {}, which no node has.", named(name));
-                let problem = RESOURCE_ABSENT.problem(Effect::Hangs, message, self.instead_of(name));
-                report(About::Bundle(bundle, Some(name)), problem, None);
+                (About::Bundle(bundle, Some(name)), RESOURCE_ABSENT.id, self.instead_of(name))
             } else if unmatched {
-                message += " has a label selector that no node matches.";
-                let problem = LABELS_UNMATCHED.problem(Effect::Hangs, message, "Change the selector, or label a node.");
-                report(About::Selector(bundle), problem, None);
+                _ = message.write_str(" has a label selector that no node matches.");
+                (About::Selector(bundle), LABELS_UNMATCHED.id, "Change the selector, or label a node.".into())
             } else {
                 _ = write!(message, " asks for {}, but ", self.asks(index));
                 let limit = self.shortfall(index, &mut message);
                 _ = write!(message, ", and a {} cannot span nodes.", call.map_or("bundle", |_| "call"));
-                let mut problem = NO_NODE_FITS.problem(
-                    Effect::Hangs,
-                    message,
-                    "Ask for no more than one node has, or add a larger node.",
-                );
-                let split = if call.is_none() { self.scenario.split(bundle) } else { None };
-                if let Some((_, pieces)) = &split {
-                    problem.help = format!("Split it: {pieces} would fit.").into();
+                if call.is_none() {
+                    split = self.scenario.split(bundle);
                 }
-                report(About::Bundle(bundle, limit), problem, split.as_ref().map(|split| &split.0));
-            }
+                let (help, pieces) = match &split {
+                    Some((_, pieces)) => ("Split it: $1 would fit.", pieces.as_str()),
+                    None => ("Ask for no more than one node has, or add a larger node.", ""),
+                };
+                (About::Bundle(bundle, limit), NO_NODE_FITS.id, fill(help, pieces, ""))
+            };
+            report(about, breach(rule, Effect::Hangs, message, help), split.as_ref().map(|split| &split.0));
         }
     }
 
@@ -108,17 +106,11 @@ impl Case<'_> {
 
     /// Help that lists what the nodes do have: their addresses for an address, and otherwise all else.
     fn instead_of(&self, absent: &str) -> String {
-        let mut names = Interner::default();
-        for node in self.scenario.nodes {
-            for (name, quantity) in node.resources.iter() {
-                if node.count > 0 && quantity > 0.0 && name.starts_with("node:") == absent.starts_with("node:") {
-                    names.intern(name);
-                }
-            }
-            node.address().filter(|_| absent.starts_with("node:")).map(|address| names.intern(&address));
-        }
-        let names: Vec<&str> = names.iter().collect();
-        let (opening, end) = if names.is_empty() { ("", "") } else { (" The nodes have ", ".") };
-        format!("Remove it, or add a node that has it.{opening}{}{end}", listing(&names, "and"))
+        let names = NodeGroup::list(self.scenario.nodes, absent.starts_with("node:"), "and");
+        fill(
+            if names.is_empty() { "$1" } else { "$1 The nodes have $2." },
+            "Remove it, or add a node that has it.",
+            &names,
+        )
     }
 }

@@ -4,7 +4,7 @@ use super::model::{Amount, Job, Model, NodeType, Shape, mix};
 
 use super::proof::places;
 use crate::ray::nodes::NodeGroup;
-use crate::ray::quantity::{amount, is_device};
+use crate::ray::quantity::{is_device, to_amount};
 use crate::ray::{Bundle, Labels, PlacementGroupCreationOptions, Strategy};
 use crate::support::{Interner, sort_by, sorted_indexes};
 use std::cmp::Ordering;
@@ -144,7 +144,7 @@ impl<'a> Modeller<'a> {
     fn bundle_shape(&mut self, bundle: &Bundle, labels: Option<&'a Labels>) -> usize {
         let mut asks = vec![];
         for (name, quantity) in bundle.iter() {
-            if amount(quantity) <= 0 {
+            if to_amount(quantity) <= 0 {
                 continue;
             }
             let column = self.model.columns.intern(name);
@@ -152,7 +152,7 @@ impl<'a> Modeller<'a> {
                 self.priorities.push(priority(name));
                 self.model.devices.push(is_device(name));
             }
-            asks.push((column, amount(quantity)));
+            asks.push((column, to_amount(quantity)));
         }
         let selector = labels.map_or(0, |labels| self.selector(labels.iter().collect()));
         self.shape(Shape { asks, selector, is_sum: false })

@@ -3,7 +3,7 @@
 use super::Case;
 use super::judge::{Finding, Judgement};
 use crate::ray::Bundle;
-use crate::ray::quantity::{amount, quantity};
+use crate::ray::quantity::{quantity, to_amount};
 use crate::support::sort_by;
 use serde::Serialize;
 
@@ -151,7 +151,7 @@ impl NodeUse {
     #[inline(never)]
     fn take(&mut self, name: &str, taken: i64) {
         if let Some(left) = self.free.get(name) {
-            self.free.set(name, quantity(amount(left).saturating_sub(taken).max(0)));
+            self.free.set(name, quantity(to_amount(left).saturating_sub(taken).max(0)));
         }
     }
 }
@@ -180,7 +180,7 @@ fn draw(case: &Case, judgement: &Judgement, numbers: &[u64]) -> Vec<NodeUse> {
                 let (name, resources, used) = (node.name.clone(), node.resources.clone(), node.used.clone());
                 let (entry, index, free) = (entry as u32, numbers[host], resources.clone());
                 let mut row = NodeUse { entry, index, count: 0, name, added, resources, used, free, holds: vec![] };
-                node.used.iter().for_each(|(name, used)| row.take(name, amount(used)));
+                node.used.iter().for_each(|(name, used)| row.take(name, to_amount(used)));
                 rows.push(row);
             }
             let Some(row) = rows.last_mut() else { break };

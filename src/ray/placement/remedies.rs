@@ -1,7 +1,7 @@
 //! Changes that get the last group of a scenario placed. Each is offered only after the simulation has placed the result.
 
 use super::scenario::Scenario;
-use crate::ray::quantity::{WHOLE, amount, is_bytes, is_device, is_marker, quantity};
+use crate::ray::quantity::{WHOLE, is_bytes, is_device, is_marker, quantity, to_amount};
 use crate::ray::words::Worded;
 use crate::ray::{Bundle, PlacementGroupCreationOptions as Group, Strategy};
 use crate::support::sorted_indexes;
@@ -114,12 +114,12 @@ impl Scenario<'_> {
         let group = self.last().group;
         let bundle = &group.bundles[index];
         let (name, asked) = bundle.iter().nth(resource).filter(|entry| entry.1.is_finite())?;
-        let step = match amount(asked) {
+        let step = match to_amount(asked) {
             asked if is_bytes(name) => WHOLE << if asked > WHOLE << 32 { 30 } else { 20 },
             ..=WHOLE => WHOLE / 20,
             _ => WHOLE,
         };
-        let steps = amount(asked).saturating_sub(1) / step;
+        let steps = to_amount(asked).saturating_sub(1) / step;
         let lowered = |by: i64| quantity((steps + 1 - by) * step);
         let mut changed = group.clone();
         let quantity = lowered(least(steps, &mut |by| {
@@ -181,8 +181,8 @@ impl Scenario<'_> {
 fn cut(bundle: &Bundle, count: usize, piece: &mut Bundle) -> bool {
     bundle.iter().all(|(name, asked)| {
         let grain = if is_device(name) { WHOLE } else { WHOLE / 100 };
-        let share = quantity(amount(asked) / if is_marker(name) { 1 } else { count as i64 });
+        let share = quantity(to_amount(asked) / if is_marker(name) { 1 } else { count as i64 });
         piece.set(name, if is_bytes(name) { share.ceil() } else { share });
-        is_marker(name) || is_bytes(name) || amount(asked) % (grain * count as i64) == 0
+        is_marker(name) || is_bytes(name) || to_amount(asked) % (grain * count as i64) == 0
     })
 }

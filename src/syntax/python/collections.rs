@@ -25,12 +25,12 @@ impl Evaluator<'_> {
     pub(super) fn bracketed(&mut self, open: usize) -> Item {
         let (tokens, inside) = (self.tokens, self.tokens.inside(open));
         let whole = open..inside.end + 1;
-        match tokens.word(open) {
-            "[" => self.container(Shape::List, whole, open),
-            "{" if inside.is_empty() || tokens.find(inside.clone(), ": **").is_some() => {
+        match tokens.word(open).as_bytes() {
+            b"[" => self.container(Shape::List, whole, open),
+            b"{" if inside.is_empty() || tokens.find(inside.clone(), ": **").is_some() => {
                 self.container(Shape::Map, whole, open)
             }
-            "{" => self.made(Data::Foreign("a set"), whole, false),
+            b"{" => self.made(Data::Foreign("a set"), whole, false),
             _ if inside.is_empty() || tokens.find(inside.clone(), ",").is_some() => {
                 self.container(Shape::Tuple, whole, open)
             }

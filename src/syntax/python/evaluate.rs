@@ -1,8 +1,10 @@
 //! Works out an expression on demand, so that the rest of a script costs nothing and cannot get in the way.
 
 use super::{Fault, Kind, Meaning, Script, Stretch, Tokens, literals, operators};
+use crate::support::Scan;
 use crate::syntax::limits::{Limit, MAX_DEPTH};
 use crate::syntax::tree::{Data, Item};
+use crate::syntax::words::{fill, is_among};
 use crate::syntax::{Site, Span};
 
 const MOST_STEPS: usize = 20_000_000;
@@ -106,14 +108,10 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn unknown(&self, stretch: Stretch) -> Item {
         let site = self.site(stretch, true);
-        let mut name = String::new();
-        for character in site.value.of(self.tokens.text).chars() {
-            if name.len() >= LONGEST_NAME || character.is_control() {
-                name.push('…');
-                break;
-            }
-            name.push(character);
-        }
+        let written = site.value.of(self.tokens.text);
+        let start = (0..LONGEST_NAME + 1).rev().find_map(|end| written.get(..end)).unwrap_or_default();
+        let start = start.span(|byte| byte >= b' ').0;
+        let name = fill(if start.len() < written.len() { "$1…" } else { "$1" }, start, "");
         Data::Unknown(name.as_str().into()).at(site)
     }
 
@@ -206,13 +204,13 @@ impl<'a> Evaluator<'a> {
         while *at < end && tokens.is(*at, ". ( [") {
             let trailer = *at;
             *at = if tokens.is(trailer, ".") { end.min(trailer + 2) } else { tokens.after(trailer) };
-            value = match tokens.word(trailer) {
-                "." if tokens.is(trailer + 1, "copy") && tokens.is(*at, "(") => {
+            value = match tokens.word(trailer).as_bytes() {
+                b"." if tokens.is(trailer + 1, "copy") && tokens.is(*at, "(") => {
                     *at = tokens.after(*at);
                     value
                 }
-                "(" if tokens.dotted_start(trailer - 1) == start => self.call(start, trailer),
-                "[" => value.and_then(|value| self.subscript(&value, trailer)),
+                b"(" if tokens.dotted_start(trailer - 1) == start => self.call(start, trailer),
+                b"[" => value.and_then(|value| self.subscript(&value, trailer)),
                 _ => None,
             }
             .map(|value| self.used_at(&value, start..*at));
@@ -242,9 +240,8 @@ impl<'a> Evaluator<'a> {
     fn name(&mut self, at: usize) -> Option<Item> {
         let data = match self.tokens.word(at) {
             // JSON is read as Python too.
-            "None" | "null" => Data::Null,
-            "True" | "true" => Data::Bool(true),
-            "False" | "false" => Data::Bool(false),
+            word if is_among(word, "None null") => Data::Null,
+            word if is_among(word, "True true False false") => Data::Bool(is_among(word, "True true")),
             name => {
                 let local = self.locals.iter().rfind(|local| local.key() == name).cloned();
                 return local.or_else(|| self.variable(at)).map(|value| self.used_at(&value, at..at));

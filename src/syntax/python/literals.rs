@@ -1,15 +1,15 @@
-use crate::support::parse_decimal;
+use crate::support::{Scan, parse_decimal};
 use crate::syntax::tree::Data;
 use crate::syntax::words::is_among;
 
 /// The value of a number token. `None` for an imaginary or malformed one.
 pub fn number(token: &str) -> Option<Data> {
-    let digits: String = token.chars().filter(|&digit| digit != '_').collect();
+    let digits = token.replaced(&[("_", "")]);
     let radix = match digits.as_bytes() {
         [b'0', b'x' | b'X', ..] => 16,
         [b'0', b'o' | b'O', ..] => 8,
         [b'0', b'b' | b'B', ..] => 2,
-        all if all.iter().all(u8::is_ascii_digit) => return parse_decimal(&digits).map(Data::Integer),
+        _ if digits.is_all(|byte| byte.is_ascii_digit()) => return parse_decimal(&digits).map(Data::Integer),
         _ => return parse_decimal(&digits).map(Data::Float),
     };
     in_radix(digits.get(2..)?, radix).map(Data::Integer)
@@ -27,7 +27,7 @@ pub fn in_radix(digits: &str, radix: u32) -> Option<f64> {
 
 /// Adds what a string token says to `out`. `None` for bytes, a template, or an f-string that has a field.
 pub fn string(token: &str, out: &mut String) -> Option<()> {
-    let (prefix, quoted) = token.split_at_checked(token.bytes().position(|byte| byte == b'"' || byte == b'\'')?)?;
+    let (prefix, quoted) = token.span(|byte| byte.is_ascii_alphabetic());
     let has = |letter| prefix.bytes().any(|byte| byte | 0x20 == letter);
     let quotes = if matches!(quoted.as_bytes(), [first, second, _, ..] if first == second) { 3 } else { 1 };
     let mut rest = quoted.get(quotes..quoted.len() - quotes).filter(|_| !has(b'b') && !has(b't'))?.chars();

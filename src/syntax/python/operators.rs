@@ -24,28 +24,28 @@ pub fn apply(left: &Item, sign: &str, right: &Item) -> Result<Option<Data>, &'st
         return Ok(Some(if left.is_unknown() { left } else { right }.data().clone()));
     }
     let (list, other) = if left.is_list() { (left, right) } else { (right, left) };
-    Ok(match (sign, other.data()) {
-        ("not", _) => right.truth().map(|truth| Data::Bool(!truth)),
-        ("*", Data::Float(_)) if list.is_list() => return Err(&NOT_A_COUNT),
-        ("*", _) if list.is_list() => other.as_number().map(|times| Data::repeated(list.children(), times)),
-        ("*", _) if left.is_map() || right.is_map() => return Err(&DICT_TIMES),
-        ("+", _) if other.is_list() => {
+    Ok(match (sign.as_bytes(), other.data()) {
+        (b"not", _) => right.truth().map(|truth| Data::Bool(!truth)),
+        (b"*", Data::Float(_)) if list.is_list() => return Err(&NOT_A_COUNT),
+        (b"*", _) if list.is_list() => other.as_number().map(|times| Data::repeated(list.children(), times)),
+        (b"*", _) if left.is_map() || right.is_map() => return Err(&DICT_TIMES),
+        (b"+", _) if other.is_list() => {
             let mut items = Entries::default();
             items.add_all(left.children());
             items.add_all(right.children());
             Some(Data::container(Shape::List, items.0))
         }
-        ("+", _) if list.is_list() && other.is_map() => return Err(&LIST_PLUS),
-        ("|", _) if left.is_map() && right.is_map() => {
+        (b"+", _) if list.is_list() && other.is_map() => return Err(&LIST_PLUS),
+        (b"|", _) if left.is_map() && right.is_map() => {
             let mut entries = Vec::new();
             inherit(left, &mut entries);
             inherit(right, &mut entries);
             Some(Data::container(Shape::Map, overriding(&entries)))
         }
-        ("+", Data::String(first)) => {
+        (b"+", Data::String(first)) => {
             right.as_str().map(|second| Data::String(fill("$1$2", first, second).as_str().into()))
         }
-        ("==" | "!=", Data::String(first)) => {
+        (b"==" | b"!=", Data::String(first)) => {
             right.as_str().map(|second| Data::Bool((**first == *second) == (sign == "==")))
         }
         _ => arithmetic(left, sign, right),

@@ -60,6 +60,7 @@ impl<'a> Tokens<'a> {
         0..self.list.len()
     }
 
+    #[inline(never)]
     pub fn kind(&self, at: usize) -> Kind {
         self.list.get(at).map_or(Kind::Operator, |token| token.kind)
     }
@@ -89,11 +90,13 @@ impl<'a> Tokens<'a> {
         self.kind(at) == Kind::Name && !self.follows(at, ".")
     }
 
+    #[inline(never)]
     pub fn partner(&self, at: usize) -> usize {
         self.list.get(at).map_or(at, |token| token.partner as usize)
     }
 
     /// The token after this one or, if it opens a bracket, after that closes.
+    #[inline(never)]
     pub fn after(&self, at: usize) -> usize {
         self.partner(at).max(at) + 1
     }
@@ -104,6 +107,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// What is between a bracket and its partner.
+    #[inline(never)]
     pub fn inside(&self, open: usize) -> Stretch {
         open + 1..self.partner(open)
     }

@@ -3,6 +3,7 @@
 use super::{DISPLAY, KEYWORDS, Tokens};
 use crate::report::Value;
 use crate::report::wording::numeral;
+use crate::support::Scan;
 use crate::syntax::json::quote;
 use crate::syntax::splice::{indentation, line_end, rotate};
 use crate::syntax::words::{fill, fill_next, is_among};
@@ -52,7 +53,7 @@ impl Dialect for Python {
 
 /// A key in quotes or, if it can be one, as a keyword.
 fn key_as(key: &str, is_keyword: bool) -> Option<String> {
-    let is_name = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    let is_name = key.is_all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         && !matches!(key.as_bytes(), [] | [b'0'..=b'9', ..])
         && !is_among(key, RESERVED);
     if is_keyword { is_name.then(|| key.to_owned()) } else { Some(quote(key)) }

@@ -11,6 +11,7 @@ impl Entries {
         self.0.push(entry.clone());
     }
 
+    #[inline(never)]
     pub fn add_all(&mut self, entries: &[Item]) {
         self.0.extend_from_slice(entries);
     }

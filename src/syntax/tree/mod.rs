@@ -175,14 +175,17 @@ impl Item {
         Self(Rc::new(Parts { key, data: self.data().clone(), site, visits: Cell::new(0) }))
     }
 
+    #[inline(never)]
     pub fn shape(&self) -> Option<Shape> {
         if let Data::Container(shape, _) = self.data() { Some(*shape) } else { None }
     }
 
+    #[inline(never)]
     pub fn is_list(&self) -> bool {
         matches!(self.data(), Data::Container(Shape::List, _))
     }
 
+    #[inline(never)]
     pub fn is_map(&self) -> bool {
         matches!(self.data(), Data::Container(Shape::Map, _))
     }

@@ -88,27 +88,25 @@ fn dash_before(text: &str, item: Span) -> Option<u32> {
     Some(text.get(..item.start as usize)?.trim_end().strip_suffix('-')?.len() as u32)
 }
 
-fn end_of_line(text: &str, mut offset: u32) -> u32 {
-    while !matches!(text.as_bytes().get(offset as usize), None | Some(b'\n' | b'\r')) {
-        offset += 1;
-    }
-    offset
+fn is_in_line(byte: u8) -> bool {
+    byte != b'\n' && byte != b'\r'
+}
+
+fn end_of_line(text: &str, offset: u32) -> u32 {
+    offset + text.get(offset as usize..).unwrap_or_default().span(is_in_line).0.len() as u32
 }
 
 /// A line end, and the indentation that reaches the column of `offset`.
 fn new_line(text: &str, offset: u32) -> String {
-    let (mut out, mut before) = (line_end(text).to_owned(), (offset as usize).wrapping_sub(1));
-    while !matches!(text.as_bytes().get(before), None | Some(b'\n' | b'\r')) {
-        out.push(' ');
-        before = before.wrapping_sub(1);
-    }
+    let mut out = line_end(text).to_owned();
+    (0..Span { start: 0, end: offset }.of(text).span_back(is_in_line).1.len()).for_each(|_| out.push(' '));
     out
 }
 
 /// A string, in quotes unless every reader takes it for one without them.
 fn plain(text: &str) -> String {
     let is_plain = matches!(text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', ..])
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte))
+        && text.is_all(|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte))
         && !is_among(&text.to_ascii_lowercase(), "null true false yes no on off y n");
     if is_plain { text.to_owned() } else { quote(text) }
 }

@@ -92,8 +92,7 @@ fn unquoted(text: &str) -> &str {
 /// Adds resources that are given as JSON in a string.
 fn add_quoted(written: Option<&Item>, resources: &mut Entries, draft: &mut Draft) {
     let Some(written) = written.filter(|written| written.truth() != Some(false)) else { return };
-    let json: String =
-        unquoted(written.as_str().unwrap_or_default()).chars().filter(|&letter| letter != '\\').collect();
+    let json = unquoted(written.as_str().unwrap_or_default()).replaced(&[("\\", "")]);
     match Evaluator::standalone(&json, Span::new(0, json.len())) {
         Ok(map) if map.is_map() => {
             for entry in map.children() {

@@ -3,6 +3,7 @@ use crate::ray::formats::script::group;
 use crate::ray::formats::script::options::{self, ALL_OPTIONS, BUILT_IN, BUILT_IN_KEYWORDS};
 use crate::report::Value;
 use crate::report::wording::numeral;
+use crate::support::Scan;
 use crate::syntax::json::quote;
 use crate::syntax::python::literal;
 use crate::syntax::words::{fill, fill_into, fill_next, translate};
@@ -11,8 +12,8 @@ pub const STRATEGY_CLASS: &str = "PlacementGroupSchedulingStrategy";
 const WIDEST_LINE: usize = 72;
 const MOST_RUNS_IN_A_LINE: usize = 2;
 /// Stand between arguments, and for the dict of resources. A literal has no control character of its own.
-const GAP: char = '\u{1}';
-const DICT: char = '\u{2}';
+const GAP: &str = "\u{1}";
+const DICT: &str = "\u{2}";
 
 pub fn bundle(bundle: &Value) -> Option<String> {
     Some(fill("bundle = $1\n", &literal(bundle), ""))
@@ -92,10 +93,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn add(&mut self, template: &str, first: &str, second: &str) {
-        if !self.written.is_empty() {
-            self.written.push(GAP);
-        }
-        fill_into(&mut self.written, template, first, second);
+        fill_next(&mut self.written, GAP, template, first, second);
     }
 
     pub fn keyword(&mut self, name: &str, value: &Value) {
@@ -137,22 +135,13 @@ impl Arguments {
             return self.add("$1=$2", keyword, quantity);
         }
         if self.custom.is_empty() {
-            self.add("resources=", "", "");
-            self.written.push(DICT);
+            self.add("resources=$1", DICT, "");
         }
         fill_next(&mut self.custom, ", ", "$1: $2", &quote(name), quantity);
     }
 
     pub fn joined(&self, gap: &str) -> String {
-        let mut out = String::new();
-        for letter in self.written.chars() {
-            match letter {
-                GAP => out.push_str(gap),
-                DICT => fill_into(&mut out, "{$1}", &self.custom, ""),
-                _ => out.push(letter),
-            }
-        }
-        out
+        self.written.replaced(&[(GAP, gap), (DICT, &fill("{$1}", &self.custom, ""))])
     }
 
     /// Writes the call, with a line for each argument if it is long.
