@@ -12,7 +12,7 @@ use crate::report::wording::{listing, named};
 use crate::report::{Effect, Example, Rule};
 use crate::support::Interner;
 use crate::syntax::limits::{Limit, MAX_ITEMS};
-use crate::syntax::words::fill;
+use crate::syntax::words::{fill, is_among};
 use crate::syntax::{Node, Tag};
 use serde::Serialize;
 
@@ -125,7 +125,7 @@ impl NodeGroup {
     /// Whether the nodes meet one requirement of a selector, or `None` if that is not known.
     pub(super) fn meets(&self, key: &str, wanted: &str) -> Option<bool> {
         // A node has these only if its environment sets them, so keeping away from one value is taken to work.
-        let unset = wanted.starts_with('!') && matches!(key, "ray.io/region" | "ray.io/zone" | "ray.io/market-type");
+        let unset = wanted.starts_with('!') && is_among(key, "ray.io/region ray.io/zone ray.io/market-type");
         self.label(key).map(|value| selects(wanted, value)).or(unset.then_some(true))
     }
 

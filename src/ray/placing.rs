@@ -18,15 +18,19 @@ const MOST_INSERTED: usize = 256;
 
 /// Places the groups in turn, and reports on each that Ray leaves pending. The outcome is that of the last.
 pub(super) fn place(scenario: Scenario, outcome: &mut GroupOutcome, cx: &mut Checker) {
-    let last = scenario.last().node;
+    let (last, mut crowded) = (scenario.last().node, false);
     let all_judged = sift(scenario, &mut |case, is_last| {
         report(case, cx);
+        crowded |= case.scenario.last().node.is_none() && case.copies_placed() > 0;
         if is_last {
             outcome.describe(case);
         }
     });
-    if let (false, Some(node)) = (all_judged, last) {
-        let message = "Many groups are not placed, so the rest were not judged.";
+    if let Some(node) = last.filter(|_| crowded || !all_judged) {
+        let message = match all_judged {
+            true => "Not all copies of the groups alongside fit, and those that do may take this one's room.",
+            false => "Many groups are not placed, so the rest were not judged.",
+        };
         cx.report(node, breach(PLACEMENT_UNDECIDED.id, Effect::Unknown, message, "Fix those, and check again."));
     }
 }

@@ -36,6 +36,7 @@ pub fn to_amount(quantity: f64) -> Amount {
     amount(quantity)
 }
 
+#[inline(never)]
 pub fn quantity(amount: Amount) -> f64 {
     if amount % WHOLE == 0 { (amount / WHOLE) as f64 } else { amount as f64 / WHOLE as f64 }
 }

@@ -66,6 +66,11 @@ impl<'a> Case<'a> {
         case
     }
 
+    /// How many copies of a refused group are placed before Ray stops.
+    pub fn copies_placed(&self) -> usize {
+        self.verdict.as_ref().map_or(0, |judgement| judgement.failure.as_ref().map_or(0, |failure| failure.copy))
+    }
+
     /// Hands over every change that was tried and gets the group placed. There are none if it is placed already.
     pub fn remedies(&self, take: &mut dyn FnMut(&Remedy)) {
         if let Ok(judgement) = &self.verdict

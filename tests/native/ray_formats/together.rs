@@ -40,6 +40,14 @@ fn a_deployment_without_options_takes_one_cpu_for_each_replica() {
 }
 
 #[test]
+fn placed_is_qualified_when_another_deployments_replicas_may_take_the_room() {
+    let text = "deployments:\n- name: A\n- name: B\n  num_replicas: 500\n";
+    let report = check("placement-group", text, json!({"nodes": nodes(1)}));
+    let message = "Not all copies of the groups alongside fit, and those that do may take this one's room.";
+    assert_eq!(&*report.only().message, message);
+}
+
+#[test]
 fn a_scripts_deployments_run_together() {
     let decorated = "@serve.deployment(num_replicas=8, ray_actor_options={'num_gpus': 1})\nclass A: pass\n";
     let both = format!("{decorated}{}", decorated.replace('A', "B"));

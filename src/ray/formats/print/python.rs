@@ -6,7 +6,7 @@ use crate::report::wording::numeral;
 use crate::support::Scan;
 use crate::syntax::json::quote;
 use crate::syntax::python::literal;
-use crate::syntax::words::{fill, fill_into, fill_next, translate};
+use crate::syntax::words::{fill, fill_into, fill_next, is_among, translate};
 
 pub const STRATEGY_CLASS: &str = "PlacementGroupSchedulingStrategy";
 const WIDEST_LINE: usize = 72;
@@ -50,7 +50,7 @@ pub fn call(call: &Value) -> Option<String> {
     const IMPORTS: &str = "import ray\nfrom ray.util.scheduling_strategies import PlacementGroupSchedulingStrategy\n\n";
     let (mut out, mut arguments, mut is_method) = (String::new(), Arguments::default(), true);
     for (name, value) in entries(call).iter().filter(|(name, value)| is_set(name, value)) {
-        is_method &= name == "name" || name == "concurrencyGroupName";
+        is_method &= is_among(name, "name concurrencyGroupName");
         match name.as_str() {
             "resources" => arguments.resources(value),
             "group" => {

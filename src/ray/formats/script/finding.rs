@@ -70,7 +70,7 @@ fn callsite(script: &Script, name: usize, is_call: bool) -> Option<Callsite> {
         "placement_group" if is_among(qualifier, " util placement_group") => site(Callee::Group),
         "PlacementGroupFactory" => site(Callee::Factory),
         "ScalingConfig" => site(Callee::Train),
-        "LLMConfig" if has_keyword(script, name, &|key| key == "model_loading_config" || key == "engine_kwargs") => {
+        "LLMConfig" if has_keyword(script, name, &|key| is_among(key, "model_loading_config engine_kwargs")) => {
             site(Callee::Llm)
         }
         "deployment" if qualifier == "serve" || has_keyword(script, name, &|key| is_among(key, SERVE_PLACEMENT)) => {
