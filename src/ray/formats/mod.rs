@@ -78,3 +78,16 @@ fn read(reading: &mut Reading, kind: &'static str) -> Option<Tape> {
     Item::map(&draft.context.0, Span::default()).write(&mut out);
     Some(out.finish().with_dialect(Editing { syntax, form: draft.form }).without_repeated_keys(draft.reading))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_deployment_implies_only_what_a_context_may_hold() {
+        let text = Text::new("deployments: [{name: A}, {name: B}]", "input".into(), Within::default());
+        let tape = Reading::run(text, 0, read_group).0.unwrap();
+        let keys: Vec<&str> = tape.context().unwrap().children().map(|entry| entry.key()).collect();
+        assert_eq!(keys, ["copies", "alongside", "api"]);
+    }
+}
