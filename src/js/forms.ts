@@ -31,9 +31,9 @@ export function schema<K extends Kind, Form = Fields>(
   return { "~standard": { version: 1, vendor: "willitfit", validate } };
 }
 
-/** The form's own fields. Those of the record come from its checked value instead. */
+/** The form's own fields. A kind with no fixed fields, such as a bundle, takes every key for itself. */
 function ownFields(values: unknown, recordFields: readonly string[]): Fields {
-  if (typeof values !== "object" || values === null || Array.isArray(values)) return {};
+  if (recordFields.length === 0 || typeof values !== "object" || values === null) return {};
   return Object.fromEntries(Object.entries(values).filter(([name]) => !recordFields.includes(name)));
 }
 

@@ -122,7 +122,7 @@ fn in_place(node: Node, rest: &[Segment], action: &Action) -> Option<Vec<Splice>
     }
 }
 
-/// Moves an item by passing the entries' texts along, which leaves what is between them alone.
+/// Moves an item by passing the entries' texts and comments along, which leaves the commas and layout alone.
 pub fn rotate(item: Node, to: usize) -> Option<Vec<Splice>> {
     let from = item.position()?;
     let (mut entries, mut splices) = (Vec::new(), Vec::new());
@@ -132,10 +132,25 @@ pub fn rotate(item: Node, to: usize) -> Option<Vec<Splice>> {
         }
     }
     let shift = if from < to { 1 } else { entries.len().checked_sub(1)? };
+    let text = item.body();
+    let has_own_lines = entries.iter().all(|&entry| line_comment(text, entry).is_some());
     for (index, &place) in entries.iter().enumerate() {
-        splices.push(Splice::new(place, entries.get((index + shift) % entries.len())?.of(item.body())));
+        let arrival = *entries.get((index + shift) % entries.len())?;
+        splices.push(Splice::new(place, arrival.of(text)));
+        if has_own_lines {
+            splices.push(Splice::new(line_comment(text, place)?, line_comment(text, arrival)?.of(text)));
+        }
     }
     Some(splices)
+}
+
+/// What is left of an entry's line after any comma, if that is a `#` comment or nothing.
+#[inline(never)]
+fn line_comment(text: &str, entry: Span) -> Option<Span> {
+    let after = text.get(entry.end as usize..)?;
+    let (comment, rest) = after.strip_prefix(',').unwrap_or(after).span(|byte| byte != b'\n' && byte != b'\r');
+    let end = text.len() - rest.len();
+    matches!(comment.trim_start().as_bytes(), [] | [b'#', ..]).then(|| Span::new(end - comment.len(), end))
 }
 
 /// The blanks before `offset`, if nothing else precedes it on its line.

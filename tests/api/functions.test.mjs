@@ -121,6 +121,16 @@ test("only forms read strings as numbers, take blank for absent, and leave other
   assert.deepEqual(schema("reservation-request")["~standard"].validate(values), { value: { ...clean, owner: "ml" } });
 });
 
+test("a blank field of a bundle is left out of a schema's output", () => {
+  assert.deepEqual(schema("bundle")["~standard"].validate({ CPU: "2", GPU: "" }), { value: { CPU: 2 } });
+});
+
+test("a moved item takes the comment on its line along", () => {
+  const script = "placement_group([\n    {'CPU': 1},  # driver\n    {'GPU': 4}\n])";
+  const moved = edit(script, [{ op: "move", path: ["bundles", 0], to: 1 }]);
+  assert.equal(moved, "placement_group([\n    {'GPU': 4},\n    {'CPU': 1}  # driver\n])");
+});
+
 test("every issue of a schema has a path", () => {
   const paths = (values, context) =>
     schema("placement-group", context)
