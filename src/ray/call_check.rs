@@ -6,7 +6,6 @@ use super::call_fit::Call;
 use super::call_quantities::read_accelerator;
 use super::context::{Api, CallContext, Target, not_an_option, python};
 use super::formats;
-use super::words::breach;
 use super::{CallOptions, NodeGroup};
 use crate::check::{Checked, Checker, Format, Record, Shape, present};
 use crate::report::{Effect, Example, Fix, Rule};
@@ -175,10 +174,7 @@ fn count(option: Node, least: u8, unlimited: bool, cx: &mut Checker) {
 /// Reports a problem with an option that removing it cures.
 #[inline(never)]
 fn report_option(option: Node, effect: Effect, message: &str, help: &'static str, cx: &mut Checker) {
-    cx.report(
-        option,
-        breach(CALL_OPTION.id, effect, message.to_owned(), help).fix(option.remove().offered("Remove it")),
-    );
+    cx.report(option, CALL_OPTION.problem(effect, message.to_owned(), help).fix(option.remove().offered("Remove it")));
 }
 
 fn check(node: Node, nodes: Option<&[NodeGroup]>, cx: &mut Checker) -> Checked<CallOptions> {

@@ -7,7 +7,7 @@ use super::entries::Entry;
 use super::placement::{About, Case, GroupOutcome, Scenario};
 use super::placing::{item, place};
 use super::quantity::to_amount;
-use super::words::{Worded, breach};
+use super::words::Worded;
 use super::{Bundle, CallOptions, NodeGroup, PlacementGroupCreationOptions as Group, Strategy};
 use crate::check::Checker;
 use crate::report::{Effect, Example, Fix, Problem, Rule};
@@ -129,7 +129,7 @@ impl Call<'_> {
             _ => (Effect::Rejects, "Ray refuses the call"),
         };
         let mut problem =
-            breach(BUNDLE_INDEX.id, effect, format!("There is no bundle {index}: {reason}."), "Give a group, or -1.");
+            BUNDLE_INDEX.problem(effect, format!("There is no bundle {index}: {reason}."), "Give a group, or -1.");
         if let Some(count) = count {
             problem.help = format!("Give an index from 0 to {}, or -1 for any bundle.", count - 1).into();
         }
@@ -151,7 +151,7 @@ impl Call<'_> {
                 cx.report_field(
                     self.node,
                     "bundleIndex",
-                    breach(BUNDLE_INDEX.id, Effect::None, message, "Name its bundle."),
+                    BUNDLE_INDEX.problem(Effect::None, message, "Name its bundle."),
                 );
             }
             return true;
@@ -166,7 +166,7 @@ impl Call<'_> {
             };
             let message = "No one bundle has all that the call asks for, so it runs only if several share a node.";
             let problem =
-                breach(CALL_EXCEEDS_BUNDLE.id, effect, message, "Put all of it in one bundle, or use STRICT_PACK.");
+                CALL_EXCEEDS_BUNDLE.problem(effect, message, "Put all of it in one bundle, or use STRICT_PACK.");
             cx.report_field(self.node, "resources", problem);
         } else {
             let largest = (0..bundles.len()).min_by_key(|&index| bundles.get(index));
@@ -189,8 +189,7 @@ impl Call<'_> {
             false => (Effect::Hangs, "Ray takes it, and it waits for ever"),
         };
         let message = format!("The {noun} {verb} {wanted}{why}, and bundle {index} has {has}. {result}.");
-        let mut problem =
-            breach(CALL_EXCEEDS_BUNDLE.id, effect, message, format!("Give the bundle {wanted}, or {less}."));
+        let mut problem = CALL_EXCEEDS_BUNDLE.problem(effect, message, format!("Give the bundle {wanted}, or {less}."));
         problem = problem.fix(raise(self.node.get("group"), index, wanted));
         if let (true, Some(resources)) = (by_default, self.node.get("resources")) {
             problem = problem.fix(Entry::put(resources, name, 0.0).offered("Ask for no CPU"));
@@ -246,12 +245,8 @@ impl Call<'_> {
                 true => (Effect::Unknown, "The call's bundle may be placed on a node that its selector rules out."),
                 false => (Effect::Hangs, "The selector rules out every node that the call's bundle can be placed on."),
             };
-            let problem = breach(
-                SELECTOR_IN_GROUP.id,
-                effect,
-                message,
-                "Put the selector on the bundle, in bundle_label_selector.",
-            );
+            let problem =
+                SELECTOR_IN_GROUP.problem(effect, message, "Put the selector on the bundle, in bundle_label_selector.");
             cx.report_field(self.node, "labelSelector", problem);
         }
     }

@@ -7,7 +7,7 @@ use super::call::java_refuses;
 use super::context::{Api, Target, not_an_option};
 use super::entries::{Entry, repeated};
 use super::quantity::to_amount;
-use super::words::{Worded, breach};
+use super::words::Worded;
 use crate::check::Checker;
 use crate::report::{Effect, Example, Problem, Rule};
 use crate::syntax::{Node, Tag};
@@ -96,7 +96,7 @@ impl Reader<'_> {
         };
         let message = format!("The {} asks for {}, but {reason}.", target.noun(), Worded(name, asked));
         let fix = nearest.map_or_else(|| entry.removal(), |nearest| entry.change_to(nearest));
-        Some(breach(CALL_QUANTITY.id, Effect::Rejects, message, "Correct it, or remove it.").fix(fix))
+        Some(CALL_QUANTITY.problem(Effect::Rejects, message, "Correct it, or remove it.").fix(fix))
     }
 
     fn built_in_as_custom(&mut self, entry: &Entry, keywords: Option<Node>, cx: &mut Checker) {
@@ -111,7 +111,7 @@ impl Reader<'_> {
         let fix = moved.and_then(|moved| moved.and(entry.remove()).safe(format!("Use {keyword}")));
         let message = format!("Python refuses {} inside resources.", entry.name);
         entry.report_name(
-            breach(BUILT_IN_AS_CUSTOM.id, Effect::Rejects, message, format!("Use {keyword}= instead.")).fix(fix),
+            BUILT_IN_AS_CUSTOM.problem(Effect::Rejects, message, format!("Use {keyword}= instead.")).fix(fix),
             cx,
         );
     }

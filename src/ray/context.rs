@@ -1,6 +1,5 @@
 //! What a check of a Ray request can be given besides the request.
 
-use super::words::breach;
 use super::{Bundle, NodeGroup, PlacementGroupCreationOptions};
 use crate::check::{Checker, TextOr};
 use crate::report::{Effect, Example, Problem, Rule};
@@ -24,7 +23,7 @@ pub(super) const fn python(kind: &'static str, input: &'static str) -> Example {
 /// The problem with an option that `whom` does not have.
 pub(super) fn not_an_option(node: Node, whom: &str, help: &'static str) -> Problem {
     let (key, fix) = (node.key(), node.remove().offered("Remove it"));
-    breach(OTHER_API.id, Effect::Rejects, format!("{key} is not an option of {whom}."), help).fix(fix)
+    OTHER_API.problem(Effect::Rejects, format!("{key} is not an option of {whom}."), help).fix(fix)
 }
 
 /// Whose rules apply.

@@ -3,7 +3,6 @@
 use super::bundle_check::Reader;
 use super::context::{Api, not_an_option, python};
 use super::group::NODE_ID_LABEL;
-use super::words::breach;
 use super::{Bundle, Labels, PlacementGroupCreationOptions as Group, Strategy};
 use crate::check::{Checker, Shape, present};
 
@@ -100,7 +99,7 @@ impl Reader<'_> {
             if bundles.is_empty() {
                 self.report(
                     list,
-                    breach(NO_BUNDLES.id, Effect::Rejects, "A group needs at least one bundle.", "Add a bundle."),
+                    NO_BUNDLES.problem(Effect::Rejects, "A group needs at least one bundle.", "Add a bundle."),
                     cx,
                 );
             }
@@ -129,7 +128,7 @@ impl Reader<'_> {
                 self.refused = true;
                 let message = "Ray's Java API has no default strategy.";
                 let problem =
-                    breach(STRATEGY.id, Effect::Rejects, message, "Choose PACK, SPREAD, STRICT_PACK or STRICT_SPREAD.");
+                    STRATEGY.problem(Effect::Rejects, message, "Choose PACK, SPREAD, STRICT_PACK or STRICT_SPREAD.");
                 cx.report_field(group, "strategy", problem.fix(group.put("strategy", "PACK").offered("Use PACK")));
             }
             return Some(Strategy::Pack);
@@ -137,19 +136,14 @@ impl Reader<'_> {
         if self.api == Api::Java && node.as_str() == Some("UNRECOGNIZED") {
             cx.report(
                 node,
-                breach(
-                    STRATEGY.id,
-                    Effect::Changes,
-                    "Ray runs UNRECOGNIZED as STRICT_SPREAD.",
-                    "Choose a real strategy.",
-                ),
+                STRATEGY.problem(Effect::Changes, "Ray runs UNRECOGNIZED as STRICT_SPREAD.", "Choose a real strategy."),
             );
             return Some(Strategy::StrictSpread);
         }
         let strategy = choose(node, cx)?;
         if has_topology {
             let help = "Give the strategy in the topology, under ray.io/node-id.";
-            let problem = breach(STRATEGY.id, Effect::Rejects, "Ray takes a strategy or a topology, not both.", help);
+            let problem = STRATEGY.problem(Effect::Rejects, "Ray takes a strategy or a topology, not both.", help);
             self.report(node, problem.fix(node.remove().offered("Remove it")), cx);
         }
         Some(strategy)
@@ -173,7 +167,7 @@ impl Reader<'_> {
                 _ => "Under a topology label, Ray takes only STRICT_PACK.",
             };
             let help = "Give STRICT_PACK under one label, and any strategy under ray.io/node-id.";
-            self.report(entry, breach(TOPOLOGY.id, Effect::Rejects, message, help), cx);
+            self.report(entry, TOPOLOGY.problem(Effect::Rejects, message, help), cx);
         }
         among_nodes
     }
@@ -190,7 +184,7 @@ impl Reader<'_> {
             let message = format!("The group needs one label selector for each bundle: {bundles}, not {count}.");
             self.report(
                 list,
-                breach(SELECTOR_LIST.id, Effect::Rejects, message, "Give {} for a bundle that may go anywhere."),
+                SELECTOR_LIST.problem(Effect::Rejects, message, "Give {} for a bundle that may go anywhere."),
                 cx,
             );
         }
@@ -202,7 +196,7 @@ impl Reader<'_> {
             let message = "One bundle selects a GB200 or a GB300, so Ray needs every bundle to select the same.";
             self.report(
                 list,
-                breach(SELECTOR_LIST.id, Effect::Rejects, message, "Give each the same ray.io/accelerator-type."),
+                SELECTOR_LIST.problem(Effect::Rejects, message, "Give each the same ray.io/accelerator-type."),
                 cx,
             );
         }
@@ -218,7 +212,7 @@ impl Reader<'_> {
             _ if id.len() == 56 && id.is_all(|byte| byte.is_ascii_hexdigit()) && !is_nil => return,
             _ => ("This is not a node id, which is 56 hexadecimal digits.", "Copy a NodeID from `ray.nodes()`."),
         };
-        self.report(node, breach(STRATEGY.id, Effect::Rejects, message, help), cx);
+        self.report(node, STRATEGY.problem(Effect::Rejects, message, help), cx);
     }
 }
 

@@ -7,7 +7,6 @@ use super::nodes::read_count;
 use super::placement::rules::PLACEMENT_UNDECIDED;
 use super::placement::{GroupOutcome, Scenario, Submission};
 use super::placing::{item, place, suggest};
-use super::words::breach;
 use super::{Bundle, NodeGroup, PlacementGroupCreationOptions as Group, formats};
 use crate::check::{Checked, Checker, Format, Record, sort};
 use crate::report::words::quoted;
@@ -63,10 +62,7 @@ impl<'n> Groups<'n> {
             let copies = copies(node.get("copies"), quiet);
             if groups.push(node, Api::Python, copies, quiet).is_none() || copies.is_none() {
                 let message = "A group that runs alongside cannot be read, so what it takes is not counted.";
-                cx.report(
-                    node,
-                    breach(PLACEMENT_UNDECIDED.id, Effect::Unknown, message, "Check that group by itself."),
-                );
+                cx.report(node, PLACEMENT_UNDECIDED.problem(Effect::Unknown, message, "Check that group by itself."));
             }
         }
         groups.neighbours = groups.read.len();
@@ -90,7 +86,7 @@ impl<'n> Groups<'n> {
         let (text, known) = (name.as_str().unwrap_or_default(), self.names.len());
         if !text.is_empty() && !cx.is_blank(name) && (self.names.intern(text) < known || self.copies > Some(1)) {
             let message = format!("Ray refuses a second group named {}.", quoted(text));
-            let problem = breach(NAME_IN_USE.id, Effect::Rejects, message, "Give each its own name, or none.");
+            let problem = NAME_IN_USE.problem(Effect::Rejects, message, "Give each its own name, or none.");
             cx.report(name, problem.fix(name.remove().offered("Remove it")));
         }
     }
@@ -116,7 +112,7 @@ fn check_actor(group: Node, first: &Bundle, cx: &mut Checker) -> Option<()> {
     let actor = Reader::lenient().bundle(cx.context("actor")?, &mut cx.aside())?;
     let wanted = excess(&actor, first, true)?;
     let message = format!("The actor that goes in bundle 0 needs {wanted}, which is more than that bundle has.");
-    let problem = breach(CALL_EXCEEDS_BUNDLE.id, Effect::Rejects, message, "Enlarge the bundle, or ask for less.");
+    let problem = CALL_EXCEEDS_BUNDLE.problem(Effect::Rejects, message, "Enlarge the bundle, or ask for less.");
     cx.report(item(group, "bundles", 0)?, problem.fix(raise(Some(group), 0, wanted)));
     Some(())
 }

@@ -2,7 +2,6 @@
 
 use super::bundle_check::Reader;
 use super::context::python;
-use super::words::breach;
 use crate::check::Checker;
 use crate::report::words::quoted;
 use crate::report::{Effect, Rule};
@@ -139,11 +138,11 @@ impl Reader<'_> {
             if !is_key(entry.key()) {
                 self.refused = true;
                 let message = format!("{} is not a label key, which is a word or prefix/word.", quoted(entry.key()));
-                cx.report_key(entry, breach(LABEL_SYNTAX.id, Effect::Rejects, message, WORD));
+                cx.report_key(entry, LABEL_SYNTAX.problem(Effect::Rejects, message, WORD));
             }
             if !is_value(value) {
                 let message = format!("The selector {} is not word, !word, in(a,b) or !in(a,b).", quoted(value));
-                self.report(entry, breach(LABEL_SYNTAX.id, Effect::Rejects, message, WORD), cx);
+                self.report(entry, LABEL_SYNTAX.problem(Effect::Rejects, message, WORD), cx);
             } else if let Some((operator, list)) = value.cut("(")
                 && (list.has(" ") || !operator.ends_with("in"))
             {
@@ -151,7 +150,7 @@ impl Reader<'_> {
                 let tidy = format!("{not}in({}", list.replaced(&[(" ", "")]));
                 let message =
                     format!("Ray reads {} letter for letter, so it misses values that it lists.", quoted(value));
-                let problem = breach(LABEL_SYNTAX.id, Effect::Changes, message, "Write in(a,b), with no space.");
+                let problem = LABEL_SYNTAX.problem(Effect::Changes, message, "Write in(a,b), with no space.");
                 cx.report(entry, problem.fix(entry.set(tidy).safe("Write it as Ray needs")));
             }
         }

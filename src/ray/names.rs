@@ -3,7 +3,6 @@
 use super::bundle_check::Reader;
 use super::entries::Entry;
 use super::nodes::NodeGroup;
-use super::words::breach;
 use crate::check::Checker;
 use crate::report::words::named;
 use crate::report::{Effect, Example, Rule};
@@ -101,14 +100,14 @@ pub(super) fn check_asked(entry: &Entry, reader: &mut Reader, cx: &mut Checker) 
         let who = if given { "which no node has" } else { "and waits for a node that declares it" };
         let message = format!("Ray takes {} for a custom resource, {who}.", named(name));
         let fix = entry.rename(proper).titled(format!("Rename to {proper}").into(), given);
-        breach(MISSPELT_RESOURCE.id, effect, message, format!("Did you mean {proper}?")).fix(fix)
+        MISSPELT_RESOURCE.problem(effect, message, format!("Did you mean {proper}?")).fix(fix)
     } else {
         let message = format!("{} names a host, but Ray's nodes go by IP address.", named(name));
         let help = match addresses.is_empty() {
             true => "Use the node's address, as in node:10.0.0.3. `ray.nodes()` lists them.",
             false => "Use one of $1.",
         };
-        breach(NODE_ADDRESS.id, effect, message, fill(help, addresses, ""))
+        NODE_ADDRESS.problem(effect, message, fill(help, addresses, ""))
     };
     entry.report_name(problem, cx);
     true

@@ -5,7 +5,7 @@ use super::entries::Entry;
 use super::labels::selects;
 use super::names::{HEAD, is_address, names_a_host};
 use super::quantity::{Amount, MOST_ON_A_NODE, WHOLE, is_bytes, is_device, to_amount};
-use super::words::{Worded, breach};
+use super::words::Worded;
 use super::{Bundle, Labels};
 use crate::check::{Checker, Shape, present};
 use crate::report::wording::{listing, named};
@@ -218,7 +218,7 @@ pub(super) fn read_count(node: Node, cx: &mut Checker) -> Option<usize> {
     let count = cx.int(node)?;
     if count < 0 {
         let message = format!("{} must be 0 or more, not {count}.", node.key());
-        cx.report(node, breach(NODE_QUANTITY.id, Effect::Rejects, message, "Give how many there are."));
+        cx.report(node, NODE_QUANTITY.problem(Effect::Rejects, message, "Give how many there are."));
     }
     usize::try_from(count).ok()
 }
@@ -242,7 +242,7 @@ fn quantities(node: Option<Node>, read: &mut Bundle, mut computed: Option<&mut B
             Some(quantity) => {
                 let message = format!("A node cannot have {}.", Worded(entry.name, quantity));
                 let help = "Give a number from 0 to 1e14, which must be whole unless it is what is in use.";
-                cx.report(entry.quantity, breach(NODE_QUANTITY.id, Effect::Rejects, message, help));
+                cx.report(entry.quantity, NODE_QUANTITY.problem(Effect::Rejects, message, help));
             }
             None => {}
         }

@@ -5,7 +5,6 @@ use super::entries::Entry;
 use super::group::NODE_ID_LABEL;
 use super::placement::rules::PLACEMENT_UNDECIDED;
 use super::placement::{About, Alteration, Case, GroupOutcome, Remedy, Scenario, Submission};
-use super::words::breach;
 use crate::check::{Change, Checker};
 use crate::report::{Effect, Fix, Value};
 use crate::support::Scan;
@@ -31,7 +30,7 @@ pub(super) fn place(scenario: Scenario, outcome: &mut GroupOutcome, cx: &mut Che
             true => "Not all copies of the groups alongside fit, and those that do may take this one's room.",
             false => "Many groups are not placed, so the rest were not judged.",
         };
-        cx.report(node, breach(PLACEMENT_UNDECIDED.id, Effect::Unknown, message, "Fix those, and check again."));
+        cx.report(node, PLACEMENT_UNDECIDED.problem(Effect::Unknown, message, "Fix those, and check again."));
     }
 }
 

@@ -4,20 +4,10 @@ use super::Bundle;
 use super::quantity::is_bytes;
 use crate::report::wording::numeral;
 use crate::report::words::named;
-use crate::report::{Effect, Problem, Words};
-use crate::syntax::SYNTAX;
 use std::fmt::{Display, Formatter, Result};
 
 const UNITS: [(&str, f64); 4] = [("GiB", 1073741824.0), ("GB", 1e9), ("MiB", 1048576.0), ("MB", 1e6)];
 const LONGEST_LIST: usize = 12;
-
-/// A problem under the rule of this id, which may be chosen at run time. Not inlined, since that keeps the wasm small.
-#[inline(never)]
-pub(super) fn breach(rule: &'static str, effect: Effect, message: impl Into<Words>, help: impl Into<Words>) -> Problem {
-    let mut problem = SYNTAX.problem(effect, message, help);
-    problem.rule = rule;
-    problem
-}
 
 /// `2 CPU`, or `8 GiB of memory` in the largest unit that shows it exactly.
 #[derive(Clone, Copy)]

@@ -22,6 +22,13 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// For a rule that is chosen at run time. Otherwise use `Rule::problem`.
+    #[inline(never)]
+    pub(crate) fn new(rule: &'static str, effect: Effect, message: impl Into<Words>, help: impl Into<Words>) -> Self {
+        let (severity, source, message, help) = (effect.severity(), "input".into(), message.into(), help.into());
+        Self { rule, severity, effect, source, path: Vec::new(), range: None, message, help, fixes: Vec::new() }
+    }
+
     /// Offers a fix. `None`, for an edit that the text cannot take, offers nothing.
     #[inline(never)]
     pub(crate) fn fix(mut self, fix: Option<Fix>) -> Self {

@@ -44,12 +44,6 @@ impl Rule {
     // Inlined so that only the id reaches the wasm, and not the rule's documentation.
     #[inline(always)]
     pub(crate) fn problem(&self, effect: Effect, message: impl Into<Words>, help: impl Into<Words>) -> Problem {
-        unplaced(self.id, effect, message.into(), help.into())
+        Problem::new(self.id, effect, message, help)
     }
-}
-
-#[inline(never)]
-fn unplaced(rule: &'static str, effect: Effect, message: Words, help: Words) -> Problem {
-    let (severity, source) = (effect.severity(), Words::Borrowed("input"));
-    Problem { rule, severity, effect, source, path: Vec::new(), range: None, message, help, fixes: Vec::new() }
 }

@@ -55,7 +55,13 @@ pub fn find(text: &str, requests: &mut Vec<Request>) {
     let (mut seen, mut runs) = (Interner::default(), Runs { text, at: 0, end: 0 });
     for line in lines(text).filter(|line| line.has("{")) {
         let Some(&(_, lead, kind)) = LINES.iter().find(|(marker, ..)| line.has(marker)) else { continue };
-        let (start, strategy) = (span_of(line.after(lead).unwrap_or(line), text).start, strategy(line, text));
+        // A script may print the same words, but with `{name}` where Ray has a dict.
+        let has_dict = |rest: &&str| rest.has("{'") || rest.has("{\"") || rest.has("{}");
+        let rest = if lead.is_empty() { Some(line) } else { line.after(lead) };
+        let Some(rest) = rest.filter(has_dict) else {
+            continue;
+        };
+        let (start, strategy) = (span_of(rest, text).start, strategy(line, text));
         if start < runs.end {
             continue;
         }

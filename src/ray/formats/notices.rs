@@ -1,7 +1,6 @@
 //! The wording of the formats' problems. `$1` and `$2` stand for what is given when one is reported.
 
 use super::rules::{COUNT, KEYWORD, NO_REQUEST, NOT_MODELLED, SERVE, TRAIN, TWO_STRATEGIES};
-use crate::ray::words::breach;
 use crate::report::Effect::{self, Changes, Rejects, Unknown};
 use crate::report::{Problem, Rule};
 use crate::syntax::SYNTAX;
@@ -18,7 +17,7 @@ pub struct Notice {
 impl Notice {
     pub fn problem(&self, first: &str, second: &str) -> Problem {
         let (message, help) = (fill(self.message, first, second), fill(self.help, first, second));
-        breach(self.rule, self.effect, message, help)
+        Problem::new(self.rule, self.effect, message, help)
     }
 }
 

@@ -10,7 +10,7 @@ use super::rules::*;
 use super::scenario::{Doubt, Scenario};
 use crate::ray::nodes::ACCELERATOR;
 use crate::ray::quantity::{WHOLE, quantity};
-use crate::ray::words::{Worded, breach, write_list};
+use crate::ray::words::{Worded, write_list};
 use crate::report::wording::numeral;
 use crate::report::words::named;
 use crate::report::{Effect, Problem};
@@ -86,7 +86,7 @@ impl Case<'_> {
             Err(Doubt::PastLimit) => return report(BUNDLES, Limit::Items.problem(), None),
             Err(Doubt::Gap(gap)) => return report(BUNDLES, self.gap(gap), None),
         };
-        report(BUNDLES, breach(rule, *effect, *message, *help), None);
+        report(BUNDLES, Problem::new(rule, *effect, *message, *help), None);
     }
 
     /// Names what the nodes do not tell. If that is only a type of accelerator, it says that the group fits with it.
@@ -107,7 +107,7 @@ impl Case<'_> {
             ),
         };
         let (name, node) = (named(name).text(), nodes[gap.entry].title(gap.entry));
-        breach(PLACEMENT_UNDECIDED.id, Effect::Unknown, fill(message, &name, &node), fill(help, &name, &node))
+        PLACEMENT_UNDECIDED.problem(Effect::Unknown, fill(message, &name, &node), fill(help, &name, &node))
     }
 
     pub(super) fn model(&self) -> &Model {
@@ -152,7 +152,7 @@ impl Case<'_> {
         message.push('.');
         self.count_copies(judgement, &mut message);
         let rule = if field == "bundles" { CLUSTER_TOO_SMALL.id } else { STRICT_UNMET.id };
-        report(About::Field(field), breach(rule, Effect::Hangs, message, help), None);
+        report(About::Field(field), Problem::new(rule, Effect::Hangs, message, help), None);
     }
 
     /// Writes a proof as one clause.
@@ -210,7 +210,7 @@ impl Case<'_> {
             help = "Steer the bundles with label selectors or custom resources, make them alike, or add a node.";
         }
         let effect = if judgement.sure { Effect::Hangs } else { Effect::Unknown };
-        report(BUNDLES, breach(PLACEMENT_MISSED.id, effect, message, help), remedy.as_ref());
+        report(BUNDLES, PLACEMENT_MISSED.problem(effect, message, help), remedy.as_ref());
     }
 
     /// The bundle at which Ray's attempt stops.
@@ -258,7 +258,7 @@ impl Case<'_> {
             let mut message = "Bundles that need no GPU fill a GPU node.".to_owned();
             self.count_copies(judgement, &mut message);
             let help = "To run more, keep those bundles off the GPU nodes with a label selector or a custom resource.";
-            report(BUNDLES, breach(GPUS_STRANDED.id, Effect::None, message, help), None);
+            report(BUNDLES, GPUS_STRANDED.problem(Effect::None, message, help), None);
         }
     }
 

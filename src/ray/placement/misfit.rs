@@ -7,9 +7,8 @@ use super::modelling::PLENTY;
 use super::proof::places;
 use super::rules::{LABELS_UNMATCHED, NO_NODE_FITS, RESOURCE_ABSENT};
 use crate::ray::NodeGroup;
-use crate::ray::words::breach;
-use crate::report::Effect;
 use crate::report::words::named;
+use crate::report::{Effect, Problem};
 use crate::syntax::words::fill;
 use std::fmt::Write;
 
@@ -65,7 +64,7 @@ impl Case<'_> {
                 };
                 (About::Bundle(bundle, limit), NO_NODE_FITS.id, fill(help, pieces, ""))
             };
-            report(about, breach(rule, Effect::Hangs, message, help), split.as_ref().map(|split| &split.0));
+            report(about, Problem::new(rule, Effect::Hangs, message, help), split.as_ref().map(|split| &split.0));
         }
     }
 

@@ -49,8 +49,8 @@ fn edits_a_group_where_it_is_written() {
             (
                 "bundles.1",
                 Action::Move { to: 0 },
-                "{'CPU': 1},  # head\n    dict(GPU=2)",
-                "dict(GPU=2),  # head\n    {'CPU': 1}",
+                "{'CPU': 1},  # head\n    dict(GPU=2),",
+                "dict(GPU=2),\n    {'CPU': 1},  # head",
             ),
             ("strategy", set("SPREAD"), "'x'", "'x', strategy=\"SPREAD\""),
             ("name", Action::Remove, ", name='x'", ""),

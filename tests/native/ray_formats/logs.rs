@@ -1,4 +1,5 @@
 use super::{assert_complaint, bundles, call, found, group, times};
+use crate::support::check;
 use serde_json::json;
 
 #[test]
@@ -46,4 +47,10 @@ fn a_script_may_quote_a_demand() {
 fn a_line_that_is_cut_short_says_so() {
     let line = "a placement group of specs=[{'GPU': 1.0}, ...";
     assert_complaint("placement-group", line, "This list of bundles is cut short.", "[{'GPU': 1.0}");
+}
+
+#[test]
+fn a_script_that_prints_the_words_of_a_log_is_still_a_script() {
+    let script = "print(f'a placement group of {n} bundles')\nplacement_group([{'CPU': 2}])";
+    assert_eq!(check("placement-group", script, json!({})).value["bundles"], json!([{"CPU": 2}]));
 }

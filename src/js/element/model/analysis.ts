@@ -45,8 +45,7 @@ function* fromText(kind: Kind, given: Draft, adopts: boolean): Job<Analysis> {
     const { index } = draft.context;
     const reading = yield* ask<ReturnType<typeof read>>("read", kind, draft.text, { index });
     if (reading.value !== undefined) {
-      // A deployment's name labels the request, and is not context.
-      const { deployment: _, ...implied } = reading.implied;
+      const { implied } = reading;
       if (adopts) draft = adoptContext(draft, implied);
       // A form cannot hold a computed value, so it stays behind.
       const behind = Boolean(reading.computed);
