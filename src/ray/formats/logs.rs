@@ -109,7 +109,7 @@ impl Runs<'_> {
         let text = self.text;
         let offset = |rest: &str| span_of(rest, text).start;
         let dict = text.get(self.at as usize..)?.span(|byte| byte == b'[' || byte.is_ascii_whitespace()).1;
-        let [b'{', b'\'' | b'"', ..] = dict.as_bytes() else { return None };
+        let [b'{', b'\'' | b'"' | b'}', ..] = dict.as_bytes() else { return None };
         let tail = dict.get(1..)?.span(|byte| byte != b'{' && byte != b'}').1.get(1..)?;
         let (between, factor) = tail.span(|byte| matches!(byte, b']' | b' ' | b'*'));
         let (digits, rest) = factor.span(|byte| byte.is_ascii_digit());

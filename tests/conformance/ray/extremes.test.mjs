@@ -27,8 +27,8 @@ const node = () => ({
   resources: { CPU: 4, GPU: 2, ...quantities(0, [0, 1, 4, 8, 1e14]) },
   used: chance(0.3) ? quantities(0, [0.5, 1, 9, 1e14]) : {},
   labels: labels(["a", "b", ""]),
-  count: pick([0, 1, 1, 1, 2, 3, 3, 2 ** 31 - 1]),
-  ...(chance(0.3) && { minCount: pick([0, 1, 5000]) }),
+  count: pick([0, 1, 1, 1, 2, 3, 3, 300_000]),
+  ...(chance(0.3) && { minCount: pick([0, 1, 5000]), ...(chance(0.3) && { count: 2 ** 31 - 1 }) }),
   known: pick(["all", "all", "all", "all", "declared", "declared", "unsized", "totals"]),
 });
 

@@ -54,3 +54,9 @@ fn a_script_that_prints_the_words_of_a_log_is_still_a_script() {
     let script = "print(f'a placement group of {n} bundles')\nplacement_group([{'CPU': 2}])";
     assert_eq!(check("placement-group", script, json!({})).value["bundles"], json!([{"CPU": 2}]));
 }
+
+#[test]
+fn an_empty_bundle_does_not_end_a_demand() {
+    let demand = "{} * 1, {'GPU': 1.0} * 1 (PACK): 1+ pending placement groups";
+    assert_eq!(check("placement-group", demand, json!({})).value["bundles"], json!([{}, {"GPU": 1}]));
+}
