@@ -56,7 +56,8 @@ test("gives a report that agrees with itself, and never an internal error", () =
       const held = nodes.flatMap(({ holds }) => holds).filter((held) => held.group === 0);
       assert.equal(
         held.reduce((sum, { count }) => sum + count, 0),
-        input.bundles.length * context.copies,
+        // A deployment that is scaled to zero is judged as one copy.
+        input.bundles.length * Math.max(context.copies, 1),
         label,
       );
       assert.deepEqual(suggest("placement-group", input, context), [], label);
