@@ -110,7 +110,7 @@ impl Runs<'_> {
         let offset = |rest: &str| span_of(rest, text).start;
         let dict = text.get(self.at as usize..)?.span(|byte| byte == b'[' || byte.is_ascii_whitespace()).1;
         let [b'{', b'\'' | b'"' | b'}', ..] = dict.as_bytes() else { return None };
-        let tail = dict.get(1..)?.span(|byte| byte != b'{' && byte != b'}').1.get(1..)?;
+        let tail = after_next_brace(dict.get(1..)?)?;
         let (between, factor) = tail.span(|byte| matches!(byte, b']' | b' ' | b'*'));
         let (digits, rest) = factor.span(|byte| byte.is_ascii_digit());
         let count = parse_decimal(digits).filter(|_| between.has("*"));
@@ -118,6 +118,21 @@ impl Runs<'_> {
         self.at = if text.as_bytes().get(self.end as usize) == Some(&b',') { self.end + 1 } else { u32::MAX };
         Some((Span { start: offset(dict), end: offset(tail) }, count.unwrap_or(1.0)))
     }
+}
+
+/// What follows the next brace that is outside quotes.
+fn after_next_brace(text: &str) -> Option<&str> {
+    let (mut quote, mut escaped) = (None, false);
+    for (at, byte) in text.bytes().enumerate() {
+        match (quote, byte) {
+            _ if std::mem::take(&mut escaped) => {}
+            (None, b'{' | b'}') => return text.get(at + 1..),
+            (None, b'\'' | b'"') => quote = Some(byte),
+            (Some(open), _) if byte == open || byte == b'\n' => quote = None,
+            _ => escaped = byte == b'\\',
+        }
+    }
+    None
 }
 
 pub fn make(span: Span, strategy: Option<&Item>, kind: &str, draft: &mut Draft) -> Option<Item> {
