@@ -8,7 +8,6 @@ const wasmFile = join(generated, "wasm_bg.wasm");
 
 /** LLVM passes that trade size for speed on a real processor. The wasm engine redoes their work where it pays. */
 const FOR_SIZE = [
-  "-inline-call-penalty=15",
   "-disable-lsr",
   "-disable-machine-licm",
   "-enable-pre=false",

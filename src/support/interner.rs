@@ -12,6 +12,12 @@ pub struct Interner {
 }
 
 impl Interner {
+    /// With room for this many short strings, which saves growing five times over on the way there.
+    pub fn with_capacity(strings: usize) -> Self {
+        let (text, spans) = (String::with_capacity(16 * strings), Vec::with_capacity(strings));
+        Self { text, spans, table: HashTable::with_capacity(strings) }
+    }
+
     /// Strings that are already laid out. They can be resolved, but not looked up.
     #[cfg(target_arch = "wasm32")]
     pub fn from_parts(text: String, spans: Vec<(u32, u32)>) -> Self {
@@ -73,6 +79,7 @@ impl Interner {
     }
 }
 
+#[inline(always)]
 fn hash(text: &str) -> u32 {
     let mut hasher = FxHasher::default();
     hasher.write(text.as_bytes());
@@ -80,6 +87,7 @@ fn hash(text: &str) -> u32 {
 }
 
 /// The table takes its tags from the top bits of a word, whatever the word's size.
+#[inline(always)]
 fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }

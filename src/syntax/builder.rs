@@ -43,8 +43,8 @@ impl Builder {
     /// For our own results, whose size follows from an input that was within the limits.
     pub fn for_output() -> Self {
         Self {
-            cells: Vec::with_capacity(32),
-            strings: Interner::default(),
+            cells: Vec::with_capacity(128),
+            strings: Interner::with_capacity(56),
             sites: Vec::new(),
             keeps_sites: false,
             limited: false,
