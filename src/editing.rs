@@ -4,7 +4,7 @@ use crate::call::read_text;
 use crate::kinds::{context_text, find, kind};
 use crate::report::{Action, Edit, Segment, Within};
 use crate::support::sort_by;
-use crate::syntax::{Span, Splice, Tape, Text, json, splice};
+use crate::syntax::{SYNTAX, Span, Splice, Tape, Text, json, splice};
 
 /// An edit that a text cannot take: the text is unreadable, has changed, or computes that value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ fn apply_batch(text: &str, edits: &[Edit]) -> Option<(String, usize)> {
         let after = text.get(start..)?.strip_prefix(was.as_str())?;
         return Some(([text.get(..start)?, new, after].concat(), 1));
     }
-    let tape = open(text, first.within.clone())?;
+    let (tape, was_sound) = open(text, first.within.clone())?;
     let mut splices = splice::for_edit(&tape, first)?;
     let mut count = 1;
     if is_independent(&tape, first) {
@@ -58,7 +58,13 @@ fn apply_batch(text: &str, edits: &[Edit]) -> Option<(String, usize)> {
             count += 1;
         }
     }
-    Some((spliced(tape.root().text()?, splices)?, count))
+    let before = tape.root().text()?;
+    let after = spliced(before, splices)?;
+    // A log has no grammar, so an odd name can change how it reads. No edit may leave a sound text unreadable.
+    if count == edits.len() && was_sound && !open(&after, Some(before.within.clone()))?.1 {
+        return None;
+    }
+    Some((after, count))
 }
 
 /// True for an edit of something that is there, which leaves the paths of everything else as they are.
@@ -68,12 +74,14 @@ fn is_independent(tape: &Tape, edit: &Edit) -> bool {
     moves_nothing && edit.path.iter().try_fold(tape.root(), |node, segment| node.child(segment)).is_some()
 }
 
-fn open(text: &str, within: Option<Within>) -> Option<Tape> {
+/// The text on a tape, and whether its syntax is sound.
+fn open(text: &str, within: Option<Within>) -> Option<(Tape, bool)> {
     let first_found =
         || find(text).first().map(|found| Within { kind: found.kind.into(), list: found.list, ..Within::default() });
     let within = within.or_else(first_found).unwrap_or_default();
     let read = kind(&within.kind).map(|kind| kind.read_text).or(context_text(&within.kind).map(|context| context.read));
-    read_text(text, within, read.unwrap_or(json::read)).0
+    let (tape, problems) = read_text(text, within, read.unwrap_or(json::read));
+    Some((tape?, problems.iter().all(|problem| problem.rule != SYNTAX.id)))
 }
 
 fn spliced(text: &Text, mut splices: Vec<Splice>) -> Option<String> {

@@ -38,6 +38,8 @@ impl Dialect for Python {
                 Some(next) => Some(separated::insert_before(text, next.site().entry, &written)),
                 None => append(text, site.value, &written),
             },
+            // A comprehension cannot do without its element.
+            Step::Remove(_) if text.get(site.entry.end as usize..)?.trim_start().starts_with("for") => None,
             // Without a positional argument, the next one would take its place.
             Step::Remove(_) if !site.key.is_empty() || (node.position().is_some() && (in_display || site.shared)) => {
                 separated::remove(text, site.entry)

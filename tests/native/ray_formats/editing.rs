@@ -196,3 +196,9 @@ proptest! {
         assert_in_step("call-options", text, changes);
     }
 }
+
+#[test]
+fn offers_no_fix_that_takes_the_element_out_of_a_comprehension() {
+    let script = "placement_group([{'CPU': 1}] + [{} for _ in range(2)])";
+    assert_eq!(crate::support::check("placement-group", script, serde_json::json!({})).only().fixes, []);
+}
