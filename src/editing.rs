@@ -60,8 +60,12 @@ fn apply_batch(text: &str, edits: &[Edit]) -> Option<(String, usize)> {
     }
     let before = tape.root().text()?;
     let after = spliced(before, splices)?;
-    // A log has no grammar, so an odd name can change how it reads. No edit may leave a sound text unreadable.
-    if count == edits.len() && was_sound && !open(&after, Some(before.within.clone()))?.1 {
+    // A log has no grammar, so an odd name can change how it reads. Only a removal may leave a text with no request.
+    if count == edits.len()
+        && first.action != Action::Remove
+        && was_sound
+        && !open(&after, Some(before.within.clone()))?.1
+    {
         return None;
     }
     Some((after, count))

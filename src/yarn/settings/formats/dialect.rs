@@ -20,6 +20,8 @@ impl Dialect for Keys {
     fn splices(&self, step: Step) -> Option<Vec<Splice>> {
         match (self, step) {
             (Self::Lines, _) => Properties.splices(step),
+            // A lone property is the root, which can have no neighbour.
+            (Self::Xml, Step::Add(map, ..)) if map.children().any(|key| key.site().entry == map.site().entry) => None,
             (Self::Xml, Step::Add(map, key, value)) => Some(vec![add_property(map, key, &scalar(value)?)]),
             (_, Step::Add(map, key, value)) => {
                 let entry = match self {
