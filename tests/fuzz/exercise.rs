@@ -42,7 +42,8 @@ fn check(name: &str, input: &str, context: &Json) {
     }
 }
 
-/// The first line picks an edit of the rest. A text that could be read can still be read after it.
+/// The first line picks an edit of the rest. A text that could be read can still be read after it, unless its
+/// request has been removed.
 fn edit_anywhere(text: &str) {
     let Some((choices, text)) = text.split_once('\n') else { return };
     let Some(found) = find(text).into_iter().next().filter(|found| !found.list) else { return };
@@ -71,7 +72,9 @@ fn edit_anywhere(text: &str) {
         (4, Some(_)) if path.len() > 1 => Action::Remove,
         _ => return,
     };
+    let removes = action == Action::Remove;
     if let Ok(edited) = edit(text, &[Edit::new(path, action)]) {
-        assert!(is_readable(&edited), "{edited}");
+        let is_emptied = || read(&edited).verdict.problems.iter().any(|problem| problem.message.contains("holds no"));
+        assert!(is_readable(&edited) || removes && is_emptied(), "{edited}");
     }
 }

@@ -168,7 +168,7 @@ impl Cursor<'_> {
             }
             self.skip_space();
             if closer == 0 {
-                if self.column() > column {
+                if self.column() > if self.starts_line() { column } else { 0 } {
                     self.fail(if self.starts_line() { &MISALIGNED } else { &UNEXPECTED });
                 }
                 if self.column() < column || (shape == Shape::List && !self.is_at(b'-')) {
