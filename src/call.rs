@@ -42,9 +42,7 @@ impl<'a> Call<'a> {
         let (tape, problems) = match (self.input.past_limit(), self.input.as_str()) {
             (Some(limit), _) => (None, vec![limit.problem()]),
             (None, Some(text)) => {
-                let index = index.map(|index| {
-                    index.as_number().filter(|n| f64::from(*n as u32) == *n).map_or(u32::MAX, |n| n as u32)
-                });
+                let index = index.map(|index| index.as_index().unwrap_or(u32::MAX));
                 read_text(text, Within { kind: self.kind.name.into(), index, list, shared: false }, self.kind.read_text)
             }
             (None, None) => (None, Vec::new()),

@@ -32,6 +32,11 @@ impl<'a> Node<'a> {
         if cell.is(Tag::Number) { Some(f64::from_bits(cell.payload)) } else { None }
     }
 
+    /// A whole number from 0 that fits a u32.
+    pub fn as_index(self) -> Option<u32> {
+        self.as_number().filter(|&number| f64::from(number as u32) == number).map(|number| number as u32)
+    }
+
     pub fn as_bool(self) -> Option<bool> {
         self.is(Tag::Bool).then_some(self.cell.payload as u32 != 0)
     }

@@ -11,13 +11,13 @@ pub fn read(edit: Node) -> Option<Edit> {
         "insert" => Action::Insert { value: value()? },
         "remove" => Action::Remove,
         "rename" => Action::Rename { to: text("to")? },
-        "move" => Action::Move { to: index(edit.get("to")?)? },
-        "splice" => Action::Splice { start: index(edit.get("start")?)?, was: text("was")?, text: text("text")? },
+        "move" => Action::Move { to: edit.get("to")?.as_index()? },
+        "splice" => Action::Splice { start: edit.get("start")?.as_index()?, was: text("was")?, text: text("text")? },
         _ => return None,
     };
     let mut path = Vec::new();
     for segment in edit.get("path").filter(|path| path.is(Tag::List))?.children() {
-        path.push(segment.as_str().map(Segment::from).or_else(|| index(segment).map(Segment::Index))?);
+        path.push(segment.as_str().map(Segment::from).or_else(|| segment.as_index().map(Segment::Index))?);
     }
     Some(Edit { action, path, within: edit.get("within").and_then(within) })
 }
@@ -25,9 +25,5 @@ pub fn read(edit: Node) -> Option<Edit> {
 fn within(node: Node) -> Option<Within> {
     let flag = |key| node.get(key).and_then(Node::as_bool) == Some(true);
     let kind = node.get("kind")?.as_str()?.to_owned().into();
-    Some(Within { kind, index: node.get("index").and_then(index), list: flag("list"), shared: flag("shared") })
-}
-
-fn index(node: Node) -> Option<u32> {
-    node.as_number().filter(|&number| f64::from(number as u32) == number).map(|number| number as u32)
+    Some(Within { kind, index: node.get("index").and_then(Node::as_index), list: flag("list"), shared: flag("shared") })
 }
