@@ -1,11 +1,10 @@
 //! One way through for every call: value or text, to tape, to the kind's checks.
 
 use crate::check::{Checker, Kind, Mode};
-use crate::kinds::{context_keys, find};
-use crate::report::wording::{counted, numeral};
-use crate::report::{Effect, ListReport, Problem, Verdict, Within};
-use crate::syntax::reading::SYNTAX;
-use crate::syntax::{Node, ReadText, Reading, Tag, Tape, Text};
+use crate::kinds::context_keys;
+use crate::report::{ListReport, Verdict, Within};
+use crate::source::Source;
+use crate::syntax::{Node, Tag, Tape};
 
 /// An input and its context, on a tape.
 #[derive(Clone, Copy)]
@@ -14,11 +13,13 @@ pub struct Call<'a> {
     pub input: Node<'a>,
     pub context: Option<Node<'a>>,
     pub mode: Mode,
+    /// The input as a text that is open already, and the index of a request in it.
+    pub request: Option<(&'a Source, u32)>,
 }
 
 impl<'a> Call<'a> {
     pub fn new(kind: &'a Kind, tape: &'a Tape, mode: Mode) -> Self {
-        Self { kind, input: tape.root(), context: tape.context(), mode }
+        Self { kind, input: tape.root(), context: tape.context(), mode, request: None }
     }
 
     /// Hands the record to `work`, unless it cannot be read at all.
@@ -43,7 +44,11 @@ impl<'a> Call<'a> {
             (Some(limit), _) => (None, vec![limit.problem()]),
             (None, Some(text)) => {
                 let index = index.map(|index| index.as_index().unwrap_or(u32::MAX));
-                read_text(text, Within { kind: self.kind.name.into(), index, list, shared: false }, self.kind.read_text)
+                let within = |index| Within { kind: self.kind.name.into(), index, list, shared: false };
+                match self.request {
+                    Some((source, index)) => source.read(within(Some(index)), self.kind.read_text),
+                    None => Source::new(text, false).read(within(index), self.kind.read_text),
+                }
             }
             (None, None) => (None, Vec::new()),
         };
@@ -55,33 +60,5 @@ impl<'a> Call<'a> {
             work(record, &mut cx);
         }
         cx.finish()
-    }
-}
-
-/// Reads the request that `within` names.
-pub fn read_text(text: &str, within: Within, read: ReadText) -> (Option<Tape>, Vec<Problem>) {
-    let nth = match within.index.map_or(Ok(0), |index| nth_of_kind(text, &within.kind, index as usize)) {
-        Ok(nth) => nth,
-        Err(message) => {
-            return (None, vec![SYNTAX.problem(Effect::Rejects, message, "Take the index and the kind from find.")]);
-        }
-    };
-    Reading::run(Text::new(text, "input".into(), within), nth, read)
-}
-
-/// `find` counts requests of every kind, and a reader only its own.
-fn nth_of_kind(text: &str, kind: &str, index: usize) -> Result<usize, String> {
-    if index == 0 {
-        return Ok(0);
-    }
-    let found = find(text);
-    match found.get(index) {
-        Some(request) if request.kind == kind => {
-            Ok(found.iter().take(index).filter(|other| other.kind == kind).count())
-        }
-        Some(request) => {
-            Err(format!("Request {} of this text is a {}, not a {kind}.", numeral(index as f64), request.kind))
-        }
-        None => Err(format!("The text holds {}, and the index names none of them.", counted(found.len(), "request"))),
     }
 }

@@ -1,8 +1,8 @@
 //! Applies edits to a text, leaving all else as it was written.
 
-use crate::call::read_text;
 use crate::kinds::{context_text, find, kind};
 use crate::report::{Action, Edit, Segment, Within};
+use crate::source::Source;
 use crate::support::sort_by;
 use crate::syntax::{SYNTAX, Span, Splice, Tape, Text, json, splice};
 
@@ -84,7 +84,7 @@ fn open(text: &str, within: Option<Within>) -> Option<(Tape, bool)> {
         || find(text).first().map(|found| Within { kind: found.kind.into(), list: found.list, ..Within::default() });
     let within = within.or_else(first_found).unwrap_or_default();
     let read = kind(&within.kind).map(|kind| kind.read_text).or(context_text(&within.kind).map(|context| context.read));
-    let (tape, problems) = read_text(text, within, read.unwrap_or(json::read));
+    let (tape, problems) = Source::new(text, false).read(within, read.unwrap_or(json::read));
     Some((tape?, problems.iter().all(|problem| problem.rule != SYNTAX.id)))
 }
 

@@ -36,14 +36,17 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 
 /// Each request in a text. `index` in a context counts these.
 pub fn find(text: &str) -> Vec<Found> {
-    if text.len() > MAX_TEXT_BYTES {
+    find_in(&Text::new(text, "input".into(), Within::default()))
+}
+
+pub(crate) fn find_in(text: &Text) -> Vec<Found> {
+    if text.whole().len() > MAX_TEXT_BYTES {
         return Vec::new();
     }
-    let text = Text::new(text, "input".into(), Within::default());
-    if let Some(found) = plain_json(&text) {
+    if let Some(found) = plain_json(text) {
         return vec![found];
     }
-    let mut located: Vec<_> = parts().flat_map(|part| (part.find)(text.body())).collect();
+    let mut located: Vec<_> = parts().flat_map(|part| (part.find)(text)).collect();
     sort_by(&mut located, |a, b| a.1.start.cmp(&b.1.start));
     located.into_iter().map(|(kind, span)| Found { kind, range: text.range(span), list: false }).collect()
 }

@@ -18,6 +18,7 @@ mod editing;
 mod kinds;
 pub mod ray;
 mod report;
+mod source;
 mod support;
 mod syntax;
 #[cfg(target_arch = "wasm32")]

@@ -1,6 +1,6 @@
 use super::{Checker, ContextText, Format, Ordered, Record, sort};
 use crate::report::{Fix, Sorted};
-use crate::syntax::{Emit, Node, ReadText, Span, json};
+use crate::syntax::{Emit, Node, ReadText, Span, Text, json};
 use std::cmp::Ordering;
 
 /// What one part of the crate adds to the tables in `kinds.rs`.
@@ -10,7 +10,7 @@ pub struct Part {
     pub context_texts: &'static [ContextText],
     /// Finds the requests in a text, in the order in which `Reading::nth` counts them. A record in plain JSON is
     /// found by its telltale keys instead.
-    pub find: fn(&str) -> Vec<Located>,
+    pub find: fn(&Text) -> Vec<Located>,
 }
 
 impl Part {

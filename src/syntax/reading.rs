@@ -16,7 +16,7 @@ pub type ReadText = fn(&mut Reading) -> Option<Tape>;
 
 /// A text being read, and the problems that only its reader can see.
 pub struct Reading<'a> {
-    text: &'a Text,
+    pub whole: &'a Text,
     /// Which of the text's requests of this kind is wanted, from 0.
     pub nth: usize,
     problems: Vec<Problem>,
@@ -25,7 +25,7 @@ pub struct Reading<'a> {
 impl<'a> Reading<'a> {
     /// Runs a reader, and ties its tape to the text.
     pub fn run(text: Text, nth: usize, read: ReadText) -> (Option<Tape>, Vec<Problem>) {
-        let mut reading = Reading { text: &text, nth, problems: Vec::new() };
+        let mut reading = Reading { whole: &text, nth, problems: Vec::new() };
         let too_long = text.whole().len() > MAX_TEXT_BYTES;
         let mut tape = if too_long { reading.past_limit(Span::default(), Limit::Text) } else { read(&mut reading) };
         if let Some(limit) = tape.as_ref().and_then(|tape| tape.root().past_limit()) {
@@ -37,7 +37,14 @@ impl<'a> Reading<'a> {
 
     /// A reading whose problems nobody will see, for `find`.
     pub fn quiet(text: &'a Text) -> Self {
-        Self { text, nth: 0, problems: Vec::new() }
+        Self { whole: text, nth: 0, problems: Vec::new() }
+    }
+
+    /// Keeps what `find` has parsed for the readings of its requests, unless they have problems of its to report.
+    pub fn keep(self, parsed: Box<dyn std::any::Any>) {
+        if self.problems.is_empty() {
+            self.whole.keep(parsed);
+        }
     }
 
     /// Runs a reader, and takes back what it reports if it fails.
@@ -49,18 +56,18 @@ impl<'a> Reading<'a> {
     }
 
     pub fn text(&self) -> &'a str {
-        self.text.body()
+        self.whole.body()
     }
 
     /// True for `checkList`, which wants a list of records at the root.
     pub fn wants_list(&self) -> bool {
-        self.text.within.list
+        self.whole.within.list
     }
 
     /// Reports a problem at a span, with the path in the record that it concerns.
     pub fn report(&mut self, span: Span, path: Vec<Segment>, problem: Problem) {
-        let range = Some(self.text.range(span));
-        self.problems.push(Problem { source: self.text.source.clone(), path, range, ..problem });
+        let range = Some(self.whole.range(span));
+        self.problems.push(Problem { source: self.whole.source.clone(), path, range, ..problem });
     }
 
     /// Reports that the text cannot be read.
@@ -76,8 +83,8 @@ impl<'a> Reading<'a> {
 
     /// A fix for text that has no path in the record.
     pub fn fix(&self, title: impl Into<Words>, safe: bool, splice: Splice) -> Option<Fix> {
-        let (start, was) = (self.text.range(splice.span).start, splice.span.of(self.text()).to_owned());
+        let (start, was) = (self.whole.range(splice.span).start, splice.span.of(self.text()).to_owned());
         let edit = Edit::new([], Action::Splice { start, was, text: splice.text });
-        Some(Fix { title: title.into(), safe, source: self.text.source.clone(), edits: vec![edit] })
+        Some(Fix { title: title.into(), safe, source: self.whole.source.clone(), edits: vec![edit] })
     }
 }

@@ -1,18 +1,29 @@
 use super::{Span, paste};
 use crate::report::{Range, Within, Words};
-use std::cell::Cell;
-use std::cell::OnceCell;
+use std::any::Any;
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
 
 /// How far apart the remembered positions are.
 const STRIDE: usize = 256;
 
 /// A text that was given to be read, and where it came from.
 pub struct Text {
-    whole: String,
-    body: Span,
+    content: Rc<Content>,
     /// `"input"` or a context key.
     pub source: Words,
     pub within: Within,
+    /// Each of its requests is being read in turn, so no one reading may take in all the others.
+    pub in_turn: bool,
+}
+
+/// What the readings of one text share.
+#[derive(Default)]
+struct Content {
+    whole: String,
+    body: Span,
+    /// What `find` made of it.
+    parsed: OnceCell<Box<dyn Any>>,
     /// The position at every `STRIDE` bytes, so that finding a range costs the same anywhere.
     marks: OnceCell<Vec<Position>>,
     /// Ranges mostly come in order, so the last one is often nearer than any mark.
@@ -42,28 +53,43 @@ impl Position {
 
 impl Text {
     pub fn new(whole: &str, source: Words, within: Within) -> Self {
-        let (marks, last) = Default::default();
-        Self { whole: whole.to_owned(), body: paste::body(whole), source, within, marks, last }
+        let content = Rc::new(Content { whole: whole.to_owned(), body: paste::body(whole), ..Content::default() });
+        Self { content, source, within, in_turn: false }
+    }
+
+    /// The same text, for another reading.
+    pub fn again(&self, within: Within) -> Self {
+        Self { content: self.content.clone(), source: self.source.clone(), within, in_turn: self.in_turn }
+    }
+
+    pub(super) fn keep(&self, parsed: Box<dyn Any>) {
+        _ = self.content.parsed.set(parsed);
+    }
+
+    /// What an earlier reading kept, if it is a `T`.
+    pub fn kept<T: Any>(&self) -> Option<&T> {
+        self.content.parsed.get()?.downcast_ref()
     }
 
     pub fn whole(&self) -> &str {
-        &self.whole
+        &self.content.whole
     }
 
     /// The text without what surrounds a paste. Spans refer to this.
     pub fn body(&self) -> &str {
-        self.body.of(&self.whole)
+        self.content.body.of(self.whole())
     }
 
     /// A span of the body as a span of the whole.
     pub fn in_whole(&self, span: Span) -> Span {
-        let shift = |offset: u32| offset.saturating_add(self.body.start).min(self.body.end);
+        let Span { start, end } = self.content.body;
+        let shift = |offset: u32| offset.saturating_add(start).min(end);
         Span { start: shift(span.start), end: shift(span.end.max(span.start)) }
     }
 
     pub fn range(&self, span: Span) -> Range {
         let span = self.in_whole(span).range();
-        let (start, end) = (self.position(span.start), self.position(span.end));
+        let (start, end) = (self.content.position(span.start), self.content.position(span.end));
         Range {
             start: start.offset,
             end: end.offset,
@@ -71,7 +97,9 @@ impl Text {
             column: start.offset - start.line_start + 1,
         }
     }
+}
 
+impl Content {
     fn position(&self, byte: usize) -> Position {
         let bytes = self.whole.as_bytes();
         let (mut from, mut position) = self.last.get();

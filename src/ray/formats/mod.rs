@@ -15,7 +15,6 @@ mod serve;
 mod sniffing;
 
 use crate::check::{Located, Part};
-use crate::report::Within;
 use crate::syntax::tree::Item;
 use crate::syntax::{Builder, Reading, Span, Tape, Text};
 use draft::Draft;
@@ -45,18 +44,17 @@ pub(super) fn read_nodes(reading: &mut Reading) -> Option<Tape> {
     read(reading, NODES)
 }
 
-fn find(text: &str) -> Vec<Located> {
-    if !sniffing::may_hold_request(text) {
+fn find(text: &Text) -> Vec<Located> {
+    if !sniffing::may_hold_request(text.body()) {
         return Vec::new();
     }
-    let text = Text::new(text, "input".into(), Within::default());
     let (mut located, mut paste) = (Vec::new(), Paste::default());
-    if paste.read(&mut Reading::quiet(&text), "").is_none() && sniffing::mentions_ray(text.body()) {
+    if paste.read(&mut Reading::quiet(text), "").is_none() && sniffing::mentions_ray(text.body()) {
         // Checking it will say why it cannot be read.
-        located.push((GROUP, Span::new(0, text.whole().len())));
+        located.push((GROUP, Span::new(0, text.body().len())));
     }
     for request in &paste.requests {
-        located.push((request.kind, text.in_whole(request.span)));
+        located.push((request.kind, request.span));
     }
     located
 }
@@ -82,6 +80,7 @@ fn read(reading: &mut Reading, kind: &'static str) -> Option<Tape> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::report::Within;
 
     #[test]
     fn a_deployment_implies_only_what_a_context_may_hold() {

@@ -4,7 +4,7 @@ use super::dialect::Rest;
 use super::record::{Copier, each_item};
 use super::schema::{DEFINITION, ID, SUBMISSION, is_xml, style};
 use crate::check::{Located, Record};
-use crate::report::{Example, Rule, Within};
+use crate::report::{Example, Rule};
 use crate::support::Scan;
 use crate::syntax::{Builder, Node, Reading, Site, Span, Splice, Tag, Tape, Text, json, xml};
 use crate::yarn::ReservationDefinition;
@@ -57,13 +57,14 @@ pub(crate) fn read_existing(reading: &mut Reading) -> Option<Tape> {
 
 #[inline(never)]
 fn read(reading: &mut Reading, as_existing: bool) -> Option<Tape> {
-    let tape = parse(reading)?;
-    let (root, as_list, nth) = (tape.root(), as_existing || reading.wants_list(), reading.nth);
+    let kept = reading.whole.kept::<Tape>();
+    let tape = if kept.is_none() { parse(reading) } else { None };
+    let (root, as_list, nth) = (kept.or(tape.as_ref())?.root(), as_existing || reading.wants_list(), reading.nth);
     let (body, list) = (body_in(root), list_in(root));
     // With no entries, the server writes `{}`.
     let is_empty_list = as_existing && root.is(Tag::Map) && root.is_empty();
     if body.is_none() && list.is_none() && !is_empty_list && !is_xml(reading.text()) {
-        return Some(tape);
+        return tape;
     }
     let (mut copier, mut count) = (Copier { reading, out: Builder::for_text() }, 0);
     if as_list {
@@ -163,19 +164,21 @@ fn check_envelope(body: Node, reading: &mut Reading) {
     }
 }
 
-pub(super) fn find(text: &str) -> Vec<Located> {
-    let mut found = Vec::new();
+pub(super) fn find(whole: &Text) -> Vec<Located> {
+    let (text, mut found, mut reading) = (whole.body(), Vec::new(), Reading::quiet(whole));
     if !text.has(DEFINITION) || !(is_xml(text) || text.trim_start().starts_with('{')) {
         return found;
     }
-    let own = Text::new(text, "input".into(), Within::default());
-    let tape = parse(&mut Reading::quiet(&own));
+    let tape = parse(&mut reading);
     let mut add = |span| found.push((ReservationDefinition::KIND, span));
     match tape.as_ref().map(|tape| (list_in(tape.root()), body_in(tape.root()))) {
-        Some((Some(list), _)) => each_item(list.get(ENTRIES), &mut |entry| add(own.in_whole(entry.site().entry))),
+        Some((Some(list), _)) => each_item(list.get(ENTRIES), &mut |entry| add(entry.site().entry)),
         Some((None, None)) => {}
         // A body with a slip in its syntax is still a reservation, and checking it tells where the slip is.
         _ => add(Span::new(text.len() - text.trim_start().len(), text.trim_end().len())),
+    }
+    if let Some(tape) = tape.filter(|_| found.len() > 1) {
+        reading.keep(Box::new(tape));
     }
     found
 }

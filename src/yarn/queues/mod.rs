@@ -36,7 +36,7 @@ use crate::report::Rule;
 pub(super) const PART: Part = Part {
     kinds: &[Kind::of::<CapacityScheduler>(), Kind::ordered::<QueueConfigurations>()],
     context_texts: &[scheduler::PREVIOUS],
-    find: |text| formats::find(text).into_iter().map(|span| (CapacityScheduler::KIND, span)).collect(),
+    find: |text| formats::find(text.body()).into_iter().map(|span| (CapacityScheduler::KIND, span)).collect(),
 };
 
 pub(super) const RULES: &[Rule] = &[
