@@ -48,8 +48,9 @@ pub fn validate_form(form: &HtmlFormElement, kind: usize) -> Answer<usize> {
     let mut input = Builder::for_value();
     input.value(&values);
     let input = input.finish();
-    let (verdict, reply) =
-        with_arguments(|tape| report(Call { kind, input: input.root(), context: tape.context(), mode: FORM }));
+    let (verdict, reply) = with_arguments(|tape| {
+        report(Call { kind, input: input.root(), context: tape.context(), mode: FORM, request: None })
+    });
     for problem in verdict.problems.iter().rev().filter(|problem| problem.severity == Severity::Error) {
         if let Some(Field { control, .. }) = nearest(&fields, problem) {
             control.set_custom_validity(&format!("{} {}", problem.message, problem.help));
