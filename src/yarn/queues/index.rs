@@ -84,7 +84,8 @@ pub(super) struct Index<'a> {
 
 impl<'a> Index<'a> {
     pub fn new(settings: &'a Settings<'a>) -> Self {
-        let mut index = Self { is_uncertain: settings.has_include(), ..Self::default() };
+        let names = Interner::with_capacity(settings.entries().len());
+        let mut index = Self { names, is_uncertain: settings.has_include(), ..Self::default() };
         index.labels.intern("");
         for entry in settings.entries() {
             match entry.key.strip_prefix(PREFIX) {
@@ -94,7 +95,8 @@ impl<'a> Index<'a> {
         }
         // Labels that only appear in a list come last, so that the declared ones are numbered from 1 without a gap.
         for scope in &mut index.scopes {
-            for label in java::items(scope.text(Key::Access).unwrap_or_default(), ",") {
+            let Some(listed) = scope.text(Key::Access) else { continue };
+            for label in java::items(listed, ",") {
                 scope.access.push(index.labels.intern(label));
             }
             sort_by(&mut scope.access, usize::cmp);

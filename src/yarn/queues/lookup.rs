@@ -9,10 +9,10 @@ use super::tree::Named;
 use crate::check::Checker;
 use crate::report::Effect;
 use crate::yarn::settings::cluster::Cluster;
-use crate::yarn::settings::{Amounts, Limits, Settings};
+use crate::yarn::settings::{Amounts, Entry, Limits, Settings};
 
-pub(crate) enum Lookup {
-    Found(QueueFacts),
+pub(crate) enum Lookup<'a> {
+    Found(QueueFacts<'a>),
     /// The settings declare no queue at all.
     NoQueues,
     Missing {
@@ -24,22 +24,24 @@ pub(crate) enum Lookup {
     Broken,
 }
 
-pub(crate) struct QueueFacts {
+pub(crate) struct QueueFacts<'a> {
     pub path: String,
     pub is_leaf: bool,
     pub is_reservable: bool,
     pub absolute_capacity: f32,
     pub maximum_allocation: Amounts,
+    /// Its reservation agent and policy, the limits on a user at once and on average, and the window of that average.
+    pub plan_keys: [Option<&'a Entry<'a>>; 5],
 }
 
 /// Looks a queue up by its full path or its short name.
-pub(crate) fn resolve(
+pub(crate) fn resolve<'a>(
     cx: &mut Checker,
-    settings: &Settings,
+    settings: &'a Settings<'a>,
     limits: &Limits,
     cluster: Option<&Cluster>,
     name: &str,
-) -> Lookup {
+) -> Lookup<'a> {
     let index = Index::new(settings);
     if index.scope("root").get(Key::Queues).is_none() {
         return Lookup::NoQueues;
@@ -47,9 +49,7 @@ pub(crate) fn resolve(
     let judge = Judge::new(settings, &index, limits, cluster);
     let mut tree = start(&judge);
     // Advice on the layout belongs to a check of the layout.
-    for finding in settings.take_findings().into_iter().filter(|finding| finding.problem.effect == Effect::Rejects) {
-        finding.report(cx);
-    }
+    settings.flush_only(cx, |problem| problem.effect == Effect::Rejects);
     if settings.has_error() {
         return Lookup::Broken;
     }
@@ -62,6 +62,16 @@ pub(crate) fn resolve(
             is_reservable: queue.role == Role::Plan,
             absolute_capacity: queue.figures(NO_LABEL).absolute,
             maximum_allocation: queue.inherited.maximum_allocation.clone(),
+            plan_keys: {
+                let get = |key| index.scope(&queue.path).get(key);
+                [
+                    get(Key::ReservationAgent),
+                    get(Key::ReservationPolicy),
+                    get(Key::InstantCapacity),
+                    get(Key::AverageCapacity),
+                    get(Key::ReservationWindow),
+                ]
+            },
         }),
         Named::Several => Lookup::Ambiguous,
         Named::None => Lookup::Missing { nearest: tree.nearest(name).map(String::from) },

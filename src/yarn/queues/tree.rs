@@ -25,7 +25,6 @@ pub(super) const QUEUE_LIST: Rule = Rule {
 /// Paths and inherited values are read again for each queue, so their length counts as work.
 const STEP_BYTES: usize = 128;
 
-#[derive(Default)]
 pub(super) struct Tree<'a> {
     /// Depth first, so root is first and a parent comes before its children.
     pub queues: Vec<Queue<'a>>,
@@ -41,7 +40,8 @@ pub(super) enum Named<'t> {
 
 impl<'a> Tree<'a> {
     pub fn build(judge: &Judge<'a>) -> Self {
-        let mut tree = Self::default();
+        let count = judge.index.scopes.len();
+        let mut tree = Self { queues: Vec::with_capacity(count), paths: Interner::with_capacity(count) };
         tree.add(judge, "root".into(), None, 0);
         tree
     }
@@ -53,7 +53,7 @@ impl<'a> Tree<'a> {
 
     /// Finds queues by full path or by short name.
     pub fn finder<'t>(&'t self) -> impl Fn(&str) -> Named<'t> {
-        let (mut names, mut places) = (Interner::default(), Vec::new());
+        let (mut names, mut places) = (Interner::with_capacity(self.queues.len()), Vec::new());
         for (place, queue) in self.queues.iter().enumerate() {
             match places.get_mut(names.intern(queue.name())) {
                 Some(shared) => *shared = None,
@@ -89,7 +89,7 @@ impl<'a> Tree<'a> {
         if id < self.queues.len() {
             return Some(id);
         }
-        let names = java::tokens(scope.text(Key::Queues).unwrap_or_default());
+        let names = scope.text(Key::Queues).map(java::tokens).unwrap_or_default();
         let is_flexible = scope.flag(Key::Flexible) == Some(true);
         let is_reservable = scope.flag(Key::Reservable) == Some(true);
         let role = match scope.flag(Key::Managed) {

@@ -106,7 +106,7 @@ fn check_duration<'n>(stage: Node<'n>, asked: i64, terms: &Terms, findings: &mut
 }
 
 fn check_size<'n>(stage: Node<'n>, asked: &Amount, venue: &Venue, terms: &Terms, findings: &mut Findings<'n>) {
-    let (limits, most) = (&venue.setup.limits, Amount::of(&venue.setup.limits.maximum));
+    let (limits, most) = (&venue.setup.limits, venue.largest_container());
     let Some(slot) = asked.excess_over(&most) else { return };
     const HELP: &str = "Use smaller containers, or raise {text}.";
     let refused = venue.setup.binds && terms.scale.exceeds(asked, &most);

@@ -13,7 +13,7 @@ use crate::yarn::queues::{self, Lookup};
 use crate::yarn::settings::cluster::{self, Cluster};
 use crate::yarn::settings::java::{parse_long, trim};
 use crate::yarn::settings::rules::SETTING_VALUE;
-use crate::yarn::settings::{Amounts, Classes};
+use crate::yarn::settings::{Amounts, Classes, Entry};
 use crate::yarn::sizing::Setup;
 
 macro_rules! system {
@@ -74,7 +74,8 @@ impl<'a> Venue<'a> {
         if now.is_none() {
             cx.skip("now");
         }
-        let longest_period = Some(settings.long(cx, MAX_PERIODICITY, DAY)).filter(|&period| period > 0).unwrap_or(DAY);
+        let longest_period =
+            Some(settings.long(cx, settings.entry(MAX_PERIODICITY), DAY)).filter(|&period| period > 0).unwrap_or(DAY);
         let (step, forwards) = (step(setup, cx), settings.boolean(system!("favor-early-allocation"), true));
         Self { setup, now: now.unwrap_or(i64::MIN), cluster: cluster::from_context(cx), step, longest_period, forwards }
     }
@@ -93,7 +94,12 @@ impl<'a> Venue<'a> {
 
     #[inline(never)]
     pub fn amount(&self, resource: &Resource) -> Amount {
-        Amount::of(&self.setup.limits.amounts(resource))
+        Amount::from_fn(&|slot| self.setup.limits.amount(resource, slot))
+    }
+
+    #[inline(never)]
+    pub fn largest_container(&self) -> Amount {
+        Amount::from_fn(&|slot| self.setup.limits.maximum.get(slot))
     }
 
     #[inline(never)]
@@ -166,24 +172,29 @@ impl<'a> Venue<'a> {
                 );
             }
         };
-        let (errors, key) = (cx.errors(), |end: &str| ["yarn.scheduler.capacity.", &queue.path, ".", end].concat());
-        let class = |setting: &str, classes: &Classes| match settings.entry(&key(setting)) {
+        let (errors, [agent, policy, at_once, average, window]) = (cx.errors(), queue.plan_keys);
+        let class = |entry: Option<&Entry>, classes: &Classes| match entry {
             Some(entry) => classes.find(settings, entry, entry.text()?),
             None => Some(0),
         };
-        let (agent, policy) = (class("reservation-agent", &AGENTS), class("reservation-policy", &POLICIES));
+        let (agent, policy) = (class(agent, &AGENTS), class(policy, &POLICIES));
         settings.flush(cx);
         terms.scale.capacity = terms.scale.capacity.scaled(queue.absolute_capacity.into());
-        terms.largest_container = Amount::of(&limits.maximum);
-        terms.smoothness = (agent? == 0).then(|| settings.int(cx, system!("smoothness-factor"), 10));
+        terms.largest_container = self.largest_container();
+        if agent? != 0 {
+            terms.smoothness = None;
+        } else if let Some(entry) = settings.entry(system!("smoothness-factor")) {
+            terms.smoothness = settings.whole(entry, i32::MAX.into()).map(|factor| factor as i32);
+            settings.flush(cx);
+        }
         let has_quota = policy? == 0;
         if has_quota {
-            for (limit, setting) in
-                [(&mut terms.at_once, "instantaneous-max-capacity"), (&mut terms.average, "average-capacity")]
-            {
-                *limit = terms.scale.capacity.scaled((settings.float(cx, &key(setting), 100.0) / 100.0).into());
+            for (limit, entry) in [(&mut terms.at_once, at_once), (&mut terms.average, average)] {
+                let percent = entry.and_then(|entry| settings.fractional(entry)).unwrap_or(100.0);
+                *limit = terms.scale.capacity.scaled((percent / 100.0).into());
+                settings.flush(cx);
             }
-            terms.window = settings.long(cx, &key("reservation-window"), DAY);
+            terms.window = settings.long(cx, window, DAY);
         }
         if terms.smoothness == Some(0) || (has_quota && !(1..=LONGEST_TIME).contains(&terms.window)) {
             return complain(NOT_KNOWN, &["the smoothness-factor or the queue's reservation-window is out of range"]);

@@ -6,6 +6,7 @@ use std::ops::Deref;
 #[derive(Clone, Default)]
 pub(crate) struct Amounts(pub Vec<i64>);
 
+#[inline(always)]
 pub(super) fn slot_of(amounts: &[i64], slot: usize) -> i64 {
     amounts.get(slot).copied().unwrap_or(0)
 }

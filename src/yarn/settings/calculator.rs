@@ -44,15 +44,26 @@ impl Calculator {
     }
 
     /// The largest ratio of `a` to `b` among the resources that this calculator sees.
+    #[inline(always)]
     pub fn ratio(self, a: &[i64], b: &[i64]) -> f32 {
-        let ratio = |slot| match (slot_of(a, slot), slot_of(b, slot)) {
-            (0, 0) => 0.0,
-            (a, b) => a as f32 / b as f32,
-        };
-        match self {
-            Self::Default => ratio(0),
-            Self::Dominant => (0..a.len().max(b.len())).map(ratio).fold(0.0, f32::max),
+        if self == Self::Default {
+            return ratio_in(0, a, b);
         }
+        let (mut largest, mut slot) = (0.0, 0);
+        // A slot that `a` lacks has a ratio of 0.
+        while slot < a.len() {
+            let ratio = ratio_in(slot, a, b);
+            (largest, slot) = (if ratio > largest { ratio } else { largest }, slot + 1);
+        }
+        largest
+    }
+}
+
+#[inline(always)]
+fn ratio_in(slot: usize, a: &[i64], b: &[i64]) -> f32 {
+    match (slot_of(a, slot), slot_of(b, slot)) {
+        (0, 0) => 0.0,
+        (a, b) => a as f32 / b as f32,
     }
 }
 

@@ -104,7 +104,19 @@ impl<'a> Settings<'a> {
     }
 
     pub fn flush(&self, cx: &mut Checker) {
-        self.take_findings().into_iter().for_each(|finding| finding.report(cx));
+        self.flush_only(cx, |_| true);
+    }
+
+    /// Reports the problems that are wanted, and drops the others.
+    #[inline(never)]
+    pub fn flush_only(&self, cx: &mut Checker, is_wanted: fn(&Problem) -> bool) {
+        if self.finding_count() > 0 {
+            for finding in self.take_findings() {
+                if is_wanted(&finding.problem) {
+                    finding.report(cx);
+                }
+            }
+        }
     }
 
     /// Whether it is written in the last layer.

@@ -35,6 +35,9 @@ pub(crate) fn parse_setting(text: &str) -> Option<i64> {
 
 /// `Float.parseFloat`, which takes `50f`, `5e1`, `0x1p5` and `NaN`.
 pub(crate) fn parse_float(text: &str) -> Option<f32> {
+    if let Some(plain) = parse_decimal(text) {
+        return Some(plain as f32);
+    }
     let text = trim(text);
     let (sign, unsigned) = match text.strip_prefix('-') {
         Some(rest) => (-1.0, rest),

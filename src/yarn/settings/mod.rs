@@ -79,7 +79,10 @@ impl<'a> Settings<'a> {
 
     /// Reads one map of keys laid over another.
     pub fn layered(base: Option<Node<'a>>, top: Option<Node<'a>>) -> Self {
-        let mut settings = Self { top, nodes: top.into_iter().collect(), ..Self::default() };
+        let count = base.map_or(0, Node::len) + top.map_or(0, Node::len);
+        let (keys, entries) = (Interner::with_capacity(count), Vec::with_capacity(count));
+        let mut settings = Self { top, keys, entries, nodes: Vec::with_capacity(count + 1), ..Self::default() };
+        settings.nodes.extend(top);
         for layer in [base, top].into_iter().flatten() {
             layer.children().for_each(|node| settings.add(node));
         }
@@ -179,20 +182,8 @@ impl<'a> Settings<'a> {
         self.text(key).and_then(java::parse_boolean).unwrap_or(default)
     }
 
-    pub fn int(&self, cx: &mut Checker, key: &str, default: i32) -> i32 {
-        let value = self.entry(key).and_then(|entry| self.whole(entry, i32::MAX.into()));
-        self.flush(cx);
-        value.map_or(default, |value| value as i32)
-    }
-
-    pub fn long(&self, cx: &mut Checker, key: &str, default: i64) -> i64 {
-        let value = self.entry(key).and_then(|entry| self.whole(entry, i64::MAX));
-        self.flush(cx);
-        value.unwrap_or(default)
-    }
-
-    pub fn float(&self, cx: &mut Checker, key: &str, default: f32) -> f32 {
-        let value = self.entry(key).and_then(|entry| self.fractional(entry));
+    pub fn long(&self, cx: &mut Checker, entry: Option<&Entry>, default: i64) -> i64 {
+        let value = entry.and_then(|entry| self.whole(entry, i64::MAX));
         self.flush(cx);
         value.unwrap_or(default)
     }

@@ -4,8 +4,11 @@
 //! then follows the number of changes in the plan, not the length of the window or the number of gangs.
 
 use super::placing::quotient;
-use super::{Curve, Placing, Planned, Refusal};
+use super::{Amount, Curve, Placing, Planned, Refusal};
 use std::collections::BinaryHeap;
+
+const STEPS_PER_SLOT: usize = 24;
+const STEPS_PER_ROOM: usize = 2;
 
 /// Neighbouring slots with the same load, which have been given the same number of gangs each.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,6 +17,7 @@ struct Run {
     priority: i128,
     slots: i64,
     gangs: i32,
+    /// How many more gangs each takes when it is next served.
     room: i32,
 }
 
@@ -27,66 +31,84 @@ impl Run {
     }
 }
 
-/// `load` is what the plan holds, with this reservation's earlier stages.
+/// `load` is what the plan holds, with this reservation's earlier stages. It is yet to be taken from `placing.free`.
 #[inline(never)]
 pub fn place(placing: &mut Placing, load: &Curve, smoothness: i32) -> Planned {
-    let slots = placing.durations_in(placing.length());
+    let (slots, mut left) = (placing.durations_in(placing.length()), placing.stage.gangs);
     // Hadoop counts the slots in an int.
     let counted = slots as i32;
     if counted <= 0 || placing.duration < 0 {
         return Err(Refusal::NoTime);
     }
+    let helping = quotient(quotient(left, counted).max(1), smoothness).max(1);
     let (mut waiting, mut first) = (BinaryHeap::new(), 0);
     while first < slots {
         let walked = first * placing.duration;
         let alike_until = placing.ahead(load, walked).1.min(placing.ahead(&placing.free, walked).1);
         let alike = placing.durations_in(alike_until - walked).max(1);
-        queue(&mut waiting, &measure(placing, load, first, 0)?, alike);
+        queue(&mut waiting, &measure(placing, load, first, 0, helping)?, alike, placing);
         first += alike;
     }
-    let mut left = placing.stage.gangs;
-    let helping = quotient(quotient(left, counted).max(1), smoothness).max(1);
-    while left > 0 {
-        let mut run = waiting.pop().ok_or(Refusal::NoRoom)?;
-        let taken = helping.min(left).min(run.room);
-        let served = measure(placing, load, run.first(), run.gangs + taken)?;
-        // A slot that has grown no dearer is served again before its neighbours are.
-        let again = served.room > 0 && served.cost() <= run.cost();
-        let slots = if again { 1 } else { run.slots.min(quotient(left, taken).into()) };
-        placing.place(taken, run.first() * placing.duration, slots);
-        left -= taken * slots as i32;
-        queue(&mut waiting, &served, slots);
-        run.priority -= i128::from(slots);
-        queue(&mut waiting, &run, run.slots - slots);
+    while let Some(mut run) = waiting.pop() {
+        if left == 0 {
+            run.room = 0;
+        } else {
+            let taken = run.room.min(left);
+            let served = measure(placing, load, run.first(), run.gangs + taken, helping)?;
+            // A slot that has grown no dearer is served again before its neighbours are.
+            let again = served.room > 0 && served.cost() <= run.cost();
+            let slots = if again { 1 } else { run.slots.min(quotient(left, taken).into()) };
+            left -= taken * slots as i32;
+            queue(&mut waiting, &served, slots, placing);
+            (run.priority, run.slots) = (run.priority - i128::from(slots), run.slots - slots);
+        }
+        queue(&mut waiting, &run, run.slots, placing);
     }
-    Ok(())
+    if left == 0 { Ok(()) } else { Err(Refusal::NoRoom) }
 }
 
+/// A run waits while it may take more, and only then are its gangs placed.
 #[inline(never)]
-fn queue(waiting: &mut BinaryHeap<Run>, run: &Run, slots: i64) {
+fn queue(waiting: &mut BinaryHeap<Run>, run: &Run, slots: i64, placing: &mut Placing) {
     if slots > 0 && run.room > 0 {
         waiting.push(Run { slots, ..*run });
+    } else if slots > 0 && run.gangs > 0 {
+        placing.place(run.gangs, run.first() * placing.duration, slots);
     }
 }
 
-/// The cost and room of a slot with so many gangs in it. Gangs that do not really fit end the whole aligned pass.
+/// A slot with so many gangs in it. Gangs that do not really fit end the whole aligned pass.
 #[inline(never)]
-fn measure(placing: &Placing, load: &Curve, slot: i64, gangs: i32) -> Result<Run, Refusal> {
+fn measure(placing: &Placing, load: &Curve, slot: i64, gangs: i32, helping: i32) -> Result<Run, Refusal> {
     let start = placing.time(slot * placing.duration, placing.duration);
-    let (end, scale) = (start + placing.duration, &placing.terms.scale);
-    let (added, gang) = (placing.stage.amount_of(gangs), placing.stage.amount_of(1));
-    let (mut cost, mut room, mut steps) = (0.0, i32::MAX, 8);
-    for load in load.stretches(start, end) {
-        let fullness = f64::from(scale.fullness(&load.amount.plus(&added)));
-        cost += fullness * (load.end - load.start) as f64 / placing.terms.step as f64;
-        steps += 2;
+    let (end, scale, added) = (start + placing.duration, &placing.terms.scale, placing.stage.amount_of(gangs));
+    // Each term of the cost is rounded, and its last bit decides between two slots. So it cannot be kept up to date,
+    // and takes this pass over all that earlier stages have put in the slot.
+    let (mut stretches, mut cost, mut peak, mut steps) =
+        (load.stretches(start, end), 0.0, Amount::ZERO, STEPS_PER_SLOT);
+    while let Some(held) = stretches.advance() {
+        let fullness = f64::from(scale.fullness(&held.amount.plus(&added)));
+        cost += fullness * (held.end - held.start) as f64 / placing.terms.step as f64;
+        (peak, steps) = (peak.most(held.amount), steps + 1);
     }
+    let mut room = helping;
     for free in placing.free.stretches(start, end) {
-        if gangs > 0 && added.excess_over(free.amount).is_some() {
-            return Err(Refusal::Overcommit);
+        let beside = |held: &Amount| {
+            let free = free.amount.minus(held);
+            (added.excess_over(&free).is_none(), scale.room(&free.minus(&added), &placing.gang))
+        };
+        steps += STEPS_PER_ROOM;
+        // What fits beside the peak of the load fits beside all of it.
+        if matches!(beside(&peak), (true, spare) if spare >= room.max(1)) {
+            continue;
         }
-        room = room.min(scale.room(&free.amount.minus(&added), &gang));
-        steps += 2;
+        for held in load.stretches(free.start, free.end) {
+            let (fits, spare) = beside(held.amount);
+            if gangs > 0 && !fits {
+                return Err(Refusal::Overcommit);
+            }
+            (room, steps) = (room.min(spare), steps + STEPS_PER_ROOM);
+        }
     }
     // The bits of a float's size order as the size does.
     let cost = cost.abs().to_bits() as i64 * if cost < 0.0 { -1 } else { 1 };

@@ -12,28 +12,26 @@ impl Amount {
     pub const ZERO: Self = Self([0; SLOTS]);
 
     #[inline(never)]
-    pub fn of(slots: &[i64]) -> Self {
-        let mut amount = Self::ZERO;
-        for (own, given) in amount.0.iter_mut().zip(slots) {
-            *own = *given;
-        }
-        amount
+    pub fn from_fn(amount: &dyn Fn(usize) -> i64) -> Self {
+        Self([amount(0), amount(1), amount(2), amount(3)])
     }
 
     pub fn get(&self, slot: usize) -> i64 {
         self.0.get(slot).copied().unwrap_or(0)
     }
 
+    #[inline(always)]
     pub fn equals(&self, other: &Self) -> bool {
         let (&[a, b, c, d], &[w, x, y, z]) = (&self.0, &other.0);
         a == w && b == x && c == y && d == z
     }
 
+    #[inline(never)]
     pub fn is_zero(&self) -> bool {
         self.equals(&Self::ZERO)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn plus(&self, other: &Self) -> Self {
         let (&[a, b, c, d], &[w, x, y, z]) = (&self.0, &other.0);
         Self([a.wrapping_add(w), b.wrapping_add(x), c.wrapping_add(y), d.wrapping_add(z)])
@@ -43,6 +41,13 @@ impl Amount {
     pub fn minus(&self, other: &Self) -> Self {
         let (&[a, b, c, d], &[w, x, y, z]) = (&self.0, &other.0);
         Self([a.wrapping_sub(w), b.wrapping_sub(x), c.wrapping_sub(y), d.wrapping_sub(z)])
+    }
+
+    /// The greater of each resource.
+    #[inline(always)]
+    pub fn most(&self, other: &Self) -> Self {
+        let (&[a, b, c, d], &[w, x, y, z]) = (&self.0, &other.0);
+        Self([a.max(w), b.max(x), c.max(y), d.max(z)])
     }
 
     /// Hadoop multiplies in floating point, and truncates.
@@ -89,7 +94,8 @@ impl Scale {
         self.calculator.divide(self.used(&self.capacity), self.used(free), self.used(gang)).floor() as i32
     }
 
+    #[inline(always)]
     pub fn fullness(&self, load: &Amount) -> f32 {
-        self.calculator.ratio(self.used(load), self.used(&self.capacity))
+        self.calculator.ratio(&load.0, &self.capacity.0)
     }
 }

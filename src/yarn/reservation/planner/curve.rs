@@ -93,9 +93,12 @@ impl Curve {
     /// The first change that is appended stays even if it changes nothing: the average limit is tested at each one.
     fn append(&mut self, other: &Self, start: i64, end: i64, shift: i64) {
         let changes = other.changes_until(start).saturating_sub(1)..other.changes_until(end);
-        for (at, amount) in other.points.get(changes).unwrap_or_default() {
-            self.points.pop_if(|last| last.0 == at + shift);
-            push(&mut self.points, at + shift, amount);
+        let Some(points @ [(first, _), ..]) = other.points.get(changes) else { return };
+        self.points.pop_if(|last| last.0 == first + shift);
+        let kept = self.changes();
+        self.points.extend_from_slice(points);
+        if shift != 0 {
+            self.points.iter_mut().skip(kept).for_each(|point| point.0 += shift);
         }
     }
 
@@ -140,12 +143,24 @@ impl Curve {
             let (our_next, their_next) = (before.stretch(ours).end, other.stretch(theirs).end);
             ours += usize::from(our_next <= their_next);
             theirs += usize::from(their_next <= our_next);
-            self.set(our_next.min(their_next), &combine(before.stretch(ours).amount, other.stretch(theirs).amount));
+            let amount = combine(before.stretch(ours).amount, other.stretch(theirs).amount);
+            if self.is_empty() || !self.stretch(self.changes()).amount.equals(&amount) {
+                push(&mut self.points, our_next.min(their_next), &amount);
+            }
         }
     }
 
     pub fn add(&mut self, other: &Self, budget: &Budget) {
         self.combine(other, budget, &Amount::plus);
+    }
+
+    /// As `add`, with no pass over this curve if `other` only follows it, as an ordered stage does.
+    pub fn stack(&mut self, other: &Self, budget: &Budget) {
+        let last = self.stretch(self.changes());
+        if last.start > other.start_or(0) || !last.amount.is_zero() {
+            return self.add(other, budget);
+        }
+        other.points.iter().for_each(|(at, amount)| self.set(*at, amount));
     }
 
     pub fn subtract(&mut self, other: &Self, budget: &Budget) {
@@ -155,7 +170,9 @@ impl Curve {
 
 #[inline(never)]
 fn push(points: &mut Vec<Point>, at: i64, amount: &Amount) {
-    points.push((at, *amount));
+    // Copied whole, an amount would go through a call into the wasm engine.
+    let &[a, b, c, d] = &amount.0;
+    points.push((at, Amount([a, b, c, d])));
 }
 
 /// Periods are counted from the epoch. Everything is in the one period of a reservation that does not recur.
@@ -176,6 +193,14 @@ impl<'a> Iterator for Stretches<'a> {
 
     #[inline(never)]
     fn next(&mut self) -> Option<Stretch<'a>> {
+        self.advance()
+    }
+}
+
+impl<'a> Stretches<'a> {
+    /// `next`, copied into a loop that cannot afford a call.
+    #[inline(always)]
+    pub fn advance(&mut self) -> Option<Stretch<'a>> {
         if self.start >= self.end {
             return None;
         }

@@ -14,7 +14,6 @@ pub fn place(placing: &mut Placing, evidence: &mut Evidence, seam: &mut Option<i
         *seam = (duration == 0).then_some(placing.start);
         return Ok(());
     }
-    let gang = stage.amount_of(1);
     // Walking backwards, Hadoop also heeds a stretch that only touches the gangs.
     let reach = i64::from(!placing.terms.forwards);
     let (mut left, mut walked, mut placed_until) = (stage.gangs, 0, 0);
@@ -23,7 +22,7 @@ pub fn place(placing: &mut Placing, evidence: &mut Evidence, seam: &mut Option<i
         let (mut room, mut next, mut looked) = (left, walked + duration, walked);
         while room > 0 && looked < length.min(walked + duration + reach) && placing.budget.spend(8) {
             let (free, until) = placing.ahead(&placing.free, looked);
-            let here = placing.terms.scale.room(free, &gang);
+            let here = placing.terms.scale.room(free, &placing.gang);
             if here.min(left) <= room {
                 (room, next) = (here.min(left), until.min(walked + duration));
             }

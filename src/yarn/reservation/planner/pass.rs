@@ -13,6 +13,8 @@ pub struct Pass<'a> {
     pub budget: &'a Budget,
     /// Its allocation holds the stages placed so far.
     pub attempt: &'a mut Attempt,
+    /// The weight and the duration of the ordered stages that remain at each turn, with the next turn's last.
+    pub remaining: Vec<(f64, i64)>,
 }
 
 impl<'a> Pass<'a> {
@@ -21,6 +23,9 @@ impl<'a> Pass<'a> {
         self.attempt.stages.resize_with(job.stages.len(), Curve::default);
         self.validate()?;
         let load = self.plan.load(round_up(job.arrival, terms.step), round_down(job.deadline, terms.step), self.budget);
+        if self.smoothness.is_some() && job.interpreter.is_ordered() {
+            self.sum_remaining();
+        }
         let mut miss = Refusal::Nothing;
         for turn in 0..job.stages.len() {
             match self.place(turn, &load) {
@@ -55,24 +60,27 @@ impl<'a> Pass<'a> {
         if self.plan.terms.forwards { turn } else { self.job.stages.len() - 1 - turn }
     }
 
+    fn sum_remaining(&mut self) {
+        let (mut weight, mut duration) = (0.0, 0i64);
+        for turn in (0..self.job.stages.len()).rev() {
+            let Some(stage) = self.job.stages.get(self.index(turn)) else { return };
+            weight += stage.weight();
+            duration = duration.saturating_add(round_up(stage.duration, self.plan.terms.step));
+            self.remaining.push((weight, duration));
+        }
+    }
+
     /// An ordered stage has what the stages before it left. The aligned allocator gives it only its share of the slack.
     #[inline(never)]
-    fn window(&self, turn: usize, stage: &Stage) -> (i64, i64) {
+    fn window(&mut self, stage: &Stage) -> (i64, i64) {
         let (job, placed, step) = (self.job, &self.attempt.allocation, self.plan.terms.step);
         let (start, end) = match (job.interpreter.is_ordered(), self.plan.terms.forwards) {
             (false, _) => return (job.arrival, job.deadline),
             (true, true) => (placed.end_or(job.arrival), job.deadline),
             (true, false) => (job.arrival, placed.start_or(job.deadline)),
         };
-        if self.smoothness.is_none() || !self.budget.spend(job.stages.len() - turn) {
-            return (start, end);
-        }
-        let (mut weight, mut slack) = (0.0, end - start);
-        for later in (turn..job.stages.len()).rev() {
-            let later = job.stages.get(self.index(later)).unwrap_or(stage);
-            weight += later.weight();
-            slack = slack.saturating_sub(round_up(later.duration, step));
-        }
+        let Some((weight, needed)) = self.remaining.pop() else { return (start, end) };
+        let slack = (end - start).saturating_sub(needed);
         // With no memory in the remaining stages the share is NaN, and the time becomes 0, as it does in Java.
         let (share, duration) = (slack as f64 * (stage.weight() / weight), round_up(stage.duration, step));
         let time = |time: f64| (time as i64).clamp(-LONGEST_TIME, LONGEST_TIME);
@@ -91,7 +99,7 @@ impl<'a> Pass<'a> {
         if terms.scale.exceeds(&stage.capability, &terms.largest_container) {
             return Err(Refusal::TooLarge);
         }
-        let (start, end) = self.window(turn, stage);
+        let (start, end) = self.window(stage);
         let round = if self.smoothness.is_some() { round_up } else { greedy::rounded_duration };
         let (duration, evidence) = (round(stage.duration, terms.step), &mut self.attempt.evidence);
         (evidence.time, evidence.until) = (start, end);
@@ -102,14 +110,20 @@ impl<'a> Pass<'a> {
             return Err(Refusal::NoTime);
         }
         let free = self.plan.free(start, end, self.job.period, budget, evidence)?;
-        let mut placing = Placing { terms, stage, start, end, duration, free, placed: Pile::default(), budget };
+        let gang = stage.amount_of(1);
+        let mut placing = Placing { terms, stage, gang, start, end, duration, free, placed: Pile::default(), budget };
         let (mut earlier, mut seam) = (self.attempt.allocation.around(start, end), None);
-        placing.free.subtract(&earlier, budget);
         match self.smoothness {
-            None => greedy::place(&mut placing, evidence, &mut seam),
+            None => {
+                placing.free.subtract(&earlier, budget);
+                greedy::place(&mut placing, evidence, &mut seam)
+            }
             Some(_) if duration == 0 => Err(Refusal::ZeroDuration),
             Some(smoothness) => {
-                earlier.add(&load.around(start, end), budget);
+                // One curve of all that is held then tells both how full a slot is and what is left in it.
+                let others = load.around(start, end);
+                earlier.add(&others, budget);
+                placing.free.add(&others, budget);
                 aligned::place(&mut placing, &earlier, smoothness)
             }
         }?;
@@ -121,7 +135,7 @@ impl<'a> Pass<'a> {
             evidence.time = time;
             return Err(Refusal::Gap);
         }
-        self.attempt.allocation.add(own, budget);
+        self.attempt.allocation.stack(own, budget);
         Ok(())
     }
 

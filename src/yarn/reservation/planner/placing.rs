@@ -4,6 +4,8 @@ use super::{Amount, Budget, Curve, Pile, Stage, Terms};
 pub struct Placing<'a> {
     pub terms: &'a Terms,
     pub stage: &'a Stage,
+    /// What one of its gangs needs.
+    pub gang: Amount,
     pub start: i64,
     pub end: i64,
     /// The stage's duration, rounded to the step.

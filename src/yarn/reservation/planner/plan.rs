@@ -68,7 +68,8 @@ impl Plan {
         let mut smoothness = self.terms.smoothness;
         loop {
             let mut attempt = Attempt::default();
-            let result = Pass { plan: self, job, smoothness, budget, attempt: &mut attempt }.run();
+            let result =
+                Pass { plan: self, job, smoothness, budget, attempt: &mut attempt, remaining: Vec::new() }.run();
             attempt.refusal = if budget.is_spent() { Some(Refusal::OutOfSteps) } else { result.err() };
             if smoothness.take().is_none() || attempt.refusal.is_none_or(Refusal::is_final) {
                 return attempt;
