@@ -5,8 +5,10 @@ mod queues;
 mod reservation;
 mod reservation_request;
 mod resource;
+mod rest_text;
 mod settings;
 mod sizing;
+mod wording;
 
 pub use queues::*;
 pub use reservation::*;

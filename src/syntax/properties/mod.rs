@@ -31,7 +31,7 @@ pub fn read(reading: &mut Reading) -> Option<Tape> {
         }
         let (key, separated) = split_at_unescaped(line, b"=:", true);
         let Some(written) = separated.get(1..) else {
-            let message = format!("The line {} is not key=value.", quoted(line));
+            let message = ["The line ", &quoted(line), " is not key=value."].concat();
             return reading.unreadable(span(line), message, "Give one key=value on each line, or XML, or JSON.");
         };
         let (key, value) = (without_last_blanks(key), without_last_blanks(written.span(is_blank).1));
@@ -152,5 +152,12 @@ impl Dialect for Properties {
 
 /// The last entry among those that share the most dotted parts with `key`: a new key reads best after it.
 pub fn nearest_key<'a>(map: super::Node<'a>, key: &str) -> Option<super::Node<'a>> {
-    map.children().max_by_key(|entry| entry.key().parts(".").zip(key.parts(".")).take_while(|(a, b)| a == b).count())
+    let (mut nearest, mut most) = (None, 0);
+    for entry in map.children() {
+        let shared = entry.key().parts(".").zip(key.parts(".")).take_while(|(a, b)| a == b).count();
+        if shared >= most {
+            (nearest, most) = (Some(entry), shared);
+        }
+    }
+    nearest
 }

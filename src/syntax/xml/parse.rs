@@ -2,7 +2,7 @@
 
 use super::tokens::{Kind, Tokens};
 use crate::report::Effect;
-use crate::report::words::quoted;
+use crate::report::wording::quoted;
 use crate::support::{Interner, Scan};
 use crate::syntax::limits::{Limit, MAX_DEPTH, MAX_ITEMS, MAX_TEXT_BYTES};
 use crate::syntax::reading::SYNTAX;
@@ -98,7 +98,7 @@ pub fn parse<'a>(reading: &mut Reading<'a>, part: Span) -> Option<Vec<Element<'a
     let fix = reading
         .fix("Remove the blanks before it", true, blanks)
         .filter(|_| rest.starts_with("<?xml") && start > parser.shift && text.trim_start().len() == rest.len());
-    let message = format!("{} {fault}.", quoted(span.of(reading.text())));
+    let message = [&quoted(span.of(reading.text())), " ", fault, "."].concat();
     reading.report(span, Vec::new(), SYNTAX.problem(effect, message, help).fix(fix));
     None
 }

@@ -1,6 +1,7 @@
-use super::schema::{is_xml, rest_name, rest_value, style};
+use super::schema::{rest_name, rest_value, style};
 use crate::report::Value;
 use crate::syntax::{Dialect, Node, Span, Splice, Step, Tag, json, separated, xml};
+use crate::yarn::rest_text::is_xml;
 
 /// Writes an edit of the record into a REST body, in the REST API's own names and in the body's syntax.
 pub struct Rest;

@@ -1,9 +1,9 @@
 //! A reservation as Java, as the REST API's XML and as curl commands, and a sizing as Java.
 
-use super::schema::{DEFINITION, ID, INTERPRETER, REQUEST, REQUESTS, SUBMISSION};
 use crate::support::Scan;
 use crate::syntax::xml::escape;
-use crate::yarn::{ReservationDefinition, Resource, ResourceSizing};
+use crate::yarn::wording::{count, fill};
+use crate::yarn::{ReservationDefinition, ReservationRequest, Resource, ResourceSizing};
 
 /// A Java string literal. Java turns `\u` escapes into characters before it reads a literal, so those that would end it
 /// are written in octal.
@@ -26,109 +26,104 @@ fn java_string(text: &str) -> String {
 fn java_resource(resource: &Resource) -> String {
     let mut others = String::new();
     for (name, amount) in resource.others() {
-        let opening = if others.is_empty() { ", Map.ofEntries(" } else { ", " };
-        others += &format!("{opening}Map.entry({}, {amount}L)", java_string(name));
+        let opening = if others.is_empty() { "Map.ofEntries(" } else { "" };
+        others += &count(", {text}Map.entry({text}, {number}L)", &[opening, &java_string(name)], &[amount]);
     }
-    let closing = if others.is_empty() { "" } else { ")" };
-    format!("Resource.newInstance({}L, {}{others}{closing})", resource.memory, resource.v_cores)
+    let texts = [others.as_str(), if others.is_empty() { "" } else { ")" }];
+    count("Resource.newInstance({number}L, {number}{text}{text})", &texts, &[resource.memory, resource.v_cores.into()])
 }
 
 pub(crate) fn sizing_as_java(sizing: &ResourceSizing) -> String {
-    let (count, resources) = (sizing.num_allocations, java_resource(&sizing.resources));
-    format!(
-        "import java.util.*;
+    const JAVA: &str = "import java.util.*;
 import org.apache.hadoop.yarn.api.records.*;
 
-ResourceSizing sizing = ResourceSizing.newInstance({count}, {resources});
-"
-    )
+ResourceSizing sizing = ResourceSizing.newInstance({number}, {text});
+";
+    count(JAVA, &[&java_resource(&sizing.resources)], &[sizing.num_allocations.into()])
 }
 
 pub(crate) fn reservation_as_java(reservation: &ReservationDefinition) -> String {
-    let mut stages = String::new();
-    for stage in &reservation.requests {
-        let (separator, capability) = (if stages.is_empty() { "" } else { "," }, java_resource(&stage.capability));
-        let (count, gang, duration) = (stage.num_containers, stage.concurrency, stage.duration);
-        stages +=
-            &format!("{separator}\n    ReservationRequest.newInstance({capability}, {count}, {gang}, {duration}L)");
-    }
-    let ReservationDefinition { arrival, deadline, interpreter, .. } = reservation;
-    let (queue, recurrence) = (java_string(&reservation.queue), java_string(&reservation.recurrence));
-    let (name, interpreter) = (java_string(reservation.name.as_deref().unwrap_or_default()), interpreter.name());
-    format!(
-        "import java.util.*;
+    const STAGE: &str = "{text}\n    ReservationRequest.newInstance({text}, {number}, {number}, {number}L)";
+    const JAVA: &str = "import java.util.*;
 import org.apache.hadoop.yarn.api.protocolrecords.ReservationSubmissionRequest;
 import org.apache.hadoop.yarn.api.records.*;
 
 // Each stage: the container, how many, how many together, and for how many milliseconds.
-List<ReservationRequest> stages = Arrays.asList({stages});
+List<ReservationRequest> stages = Arrays.asList({text});
 ReservationDefinition definition = ReservationDefinition.newInstance(
-    {arrival}L, {deadline}L,
-    ReservationRequests.newInstance(stages, ReservationRequestInterpreter.{interpreter}),
-    {name}, {recurrence}, Priority.UNDEFINED);
+    {number}L, {number}L,
+    ReservationRequests.newInstance(stages, ReservationRequestInterpreter.{text}),
+    {text}, {text}, Priority.UNDEFINED);
 
 // yarnClient is a YarnClient that has been started.
 ReservationId id = yarnClient.createReservation().getReservationId();
-yarnClient.submitReservation(ReservationSubmissionRequest.newInstance(definition, {queue}, id));
-"
+yarnClient.submitReservation(ReservationSubmissionRequest.newInstance(definition, {text}, id));
+";
+    let ReservationDefinition { queue, name, arrival, deadline, interpreter, recurrence, requests } = reservation;
+    let mut stages = String::new();
+    for ReservationRequest { capability, num_containers, concurrency, duration } in requests {
+        let numbers = [(*num_containers).into(), (*concurrency).into(), *duration];
+        stages += &count(STAGE, &[if stages.is_empty() { "" } else { "," }, &java_resource(capability)], &numbers);
+    }
+    let name = java_string(name.as_deref().unwrap_or_default());
+    count(
+        JAVA,
+        &[&stages, interpreter.name(), &name, &java_string(recurrence), &java_string(queue)],
+        &[*arrival, *deadline],
     )
 }
 
-/// The body, as what comes before its id and what comes after.
-fn body(reservation: &ReservationDefinition) -> [String; 2] {
+/// Stands where the id goes in a body. No text that has been escaped holds it.
+const ID: &str = "\0";
+
+fn body(reservation: &ReservationDefinition) -> String {
+    const STAGE: &str = "
+      <reservation-request>
+        <capability><memory>{number}</memory><vCores>{number}</vCores></capability>{text}
+        <num-containers>{number}</num-containers>
+        <min-concurrency>{number}</min-concurrency>
+        <duration>{number}</duration>
+      </reservation-request>";
+    const BODY: &str = "<reservation-submission-context>
+  <queue>{text}</queue>
+  <reservation-id>{text}</reservation-id>
+  <reservation-definition>{text}
+    <arrival>{number}</arrival>
+    <deadline>{number}</deadline>
+    <recurrence-expression>{text}</recurrence-expression>
+    <reservation-requests>
+      <reservation-request-interpreter>{number}</reservation-request-interpreter>{text}
+    </reservation-requests>
+  </reservation-definition>
+</reservation-submission-context>";
+    let ReservationDefinition { queue, name, arrival, deadline, interpreter, recurrence, requests } = reservation;
     let mut stages = String::new();
-    for stage in &reservation.requests {
-        let Resource { memory, v_cores, .. } = stage.capability;
-        let (count, gang, duration) = (stage.num_containers, stage.concurrency, stage.duration);
+    for &ReservationRequest { ref capability, num_containers, concurrency, duration } in requests {
         let lost =
-            if stage.capability.others().next().is_some() { "<!-- REST takes no other resource type. -->" } else { "" };
-        stages += &format!(
-            "
-      <{REQUEST}>
-        <capability><memory>{memory}</memory><vCores>{v_cores}</vCores></capability>{lost}
-        <num-containers>{count}</num-containers>
-        <min-concurrency>{gang}</min-concurrency>
-        <duration>{duration}</duration>
-      </{REQUEST}>"
-        );
+            if capability.others().next().is_some() { "<!-- REST takes no other resource type. -->" } else { "" };
+        let numbers =
+            [capability.memory, capability.v_cores.into(), num_containers.into(), concurrency.into(), duration];
+        stages += &count(STAGE, &[lost], &numbers);
     }
-    let ReservationDefinition { arrival, deadline, .. } = reservation;
-    let (queue, recurrence, interpreter) =
-        (escape(&reservation.queue), escape(&reservation.recurrence), reservation.interpreter as usize);
-    let name =
-        reservation.name.as_ref().map(|name| format!("\n    <reservation-name>{}</reservation-name>", escape(name)));
-    let name = name.unwrap_or_default();
-    let after = format!(
-        "</{ID}>
-  <{DEFINITION}>{name}
-    <arrival>{arrival}</arrival>
-    <deadline>{deadline}</deadline>
-    <recurrence-expression>{recurrence}</recurrence-expression>
-    <{REQUESTS}>
-      <{INTERPRETER}>{interpreter}</{INTERPRETER}>{stages}
-    </{REQUESTS}>
-  </{DEFINITION}>
-</{SUBMISSION}>"
-    );
-    [format!("<{SUBMISSION}>\n  <queue>{queue}</queue>\n  <{ID}>"), after]
+    let named = if name.is_some() { "\n    <reservation-name>{text}</reservation-name>" } else { "" };
+    let name = fill(named, &[&escape(name.as_deref().unwrap_or_default())]);
+    count(BODY, &[&escape(queue), ID, &name, &escape(recurrence), &stages], &[*arrival, *deadline, *interpreter as i64])
 }
 
 /// The server takes a made-up id, but refuses one that it knows for another definition, so this one varies with it.
 pub(crate) fn reservation_as_xml(reservation: &ReservationDefinition) -> String {
-    let [before, after] = body(reservation);
-    let serial = crate::check::stable_hash([before.as_str(), after.as_str()]) as u32;
-    format!("{before}reservation_{}_{serial}{after}\n", reservation.arrival.max(0))
+    let body = body(reservation);
+    let (before, after) = body.cut(ID).unwrap_or_default();
+    let serial = crate::check::stable_hash([before, after]) as u32;
+    count("{text}reservation_{number}_{number}{text}\n", &[before, after], &[reservation.arrival.max(0), serial.into()])
 }
 
 pub(crate) fn reservation_as_curl(reservation: &ReservationDefinition) -> String {
-    // Between single quotes a shell reads nothing but the next single quote.
-    let [before, after] = body(reservation).map(|part| part.replaced(&[("'", "&apos;")]));
-    format!(
-        r#"API="${{RM:-http://localhost:8088}}/ws/v1/cluster/reservation"
-AS="user.name=${{HADOOP_USER_NAME:-$(id -un)}}"
+    const SEND: &str = r#"API="${RM:-http://localhost:8088}/ws/v1/cluster/reservation"
+AS="user.name=${HADOOP_USER_NAME:-$(id -un)}"
 ID=$(curl -fsS -X POST -H 'Accept: application/xml' "$API/new-reservation?$AS" | grep -o 'reservation_[0-9_]*') &&
-curl -sS --fail-with-body -H 'Content-Type: application/xml' "$API/submit?$AS" --data-binary '{before}'"$ID"'{after}' &&
-echo "$ID"
-"#
-    )
+curl -sS --fail-with-body -H 'Content-Type: application/xml' "$API/submit?$AS" --data-binary '"#;
+    // Between single quotes a shell reads nothing but the next single quote.
+    let body = body(reservation).replaced(&[("'", "&apos;"), (ID, r#"'"$ID"'"#)]);
+    [SEND, &body, "' &&\necho \"$ID\"\n"].concat()
 }

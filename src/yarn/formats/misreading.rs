@@ -1,13 +1,14 @@
 //! Numbers in a REST body that the server reads as 0 without a word, or throws on.
 
-use super::schema::{is_long, is_xml, rest_name, style};
+use super::schema::{is_long, rest_name, style};
 use crate::check::Checker;
 use crate::report::{Effect, Problem, Rule, Value};
 use crate::support::{Scan, parse_decimal};
 use crate::syntax::{Node, Span};
 use crate::yarn::Interpreter;
-use crate::yarn::reservation::complaint;
+use crate::yarn::rest_text::is_xml;
 use crate::yarn::settings::java::{parse_int, trim};
+use crate::yarn::wording::complaint;
 
 pub const MISREAD: Rule = Rule {
     id: "yarn/rest-misread",

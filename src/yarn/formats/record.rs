@@ -1,12 +1,13 @@
 //! Copies a reservation from the REST API's shape into the record's, with the values that the server would read.
 
-use super::schema::{DEFINITION, ID, INTERPRETER, REQUEST, REQUESTS, is_long, is_xml, record_name, style};
+use super::schema::{DEFINITION, ID, INTERPRETER, REQUEST, REQUESTS, is_long, record_name, style};
 use crate::report::Rule;
 use crate::support::closest;
 use crate::syntax::{Builder, Node, Reading, Site, Splice, Tag};
 use crate::yarn::Interpreter;
-use crate::yarn::reservation::complaint;
+use crate::yarn::rest_text::{is_xml, items};
 use crate::yarn::settings::java::{parse_long, trim};
+use crate::yarn::wording::complaint;
 
 pub const IGNORED: Rule = Rule {
     id: "yarn/rest-ignored",
@@ -53,7 +54,7 @@ impl Copier<'_, '_> {
         self.fields(requests, IN_REQUESTS, 1);
         let stages = requests.get(REQUEST);
         self.out.name("requests").site(stages.map_or(Site::derived(requests.site().value), Node::site)).begin_list();
-        each_item(stages, &mut |stage| self.stage(stage));
+        items(stages).iter().for_each(|&stage| self.stage(stage));
         self.out.end();
         self.out.end();
     }
@@ -152,22 +153,10 @@ impl Copier<'_, '_> {
 /// Of several values, the server keeps the last.
 #[inline(never)]
 fn last(entry: Node) -> Node {
-    let mut last = entry;
-    each_item(Some(entry), &mut |item| last = item);
-    last
+    if entry.is(Tag::List) { items(Some(entry)).pop().unwrap_or(entry) } else { entry }
 }
 
 /// The site of an entry or, for a run of XML elements, of the last.
 fn written(entry: Node) -> Site {
     if entry.site().entry.is_empty() { last(entry) } else { entry }.site()
-}
-
-/// Visits the items of a list, which the REST API also writes as its one item alone.
-#[inline(never)]
-pub fn each_item<'n>(list: Option<Node<'n>>, visit: &mut dyn FnMut(Node<'n>)) {
-    match list {
-        Some(list) if list.is(Tag::List) => list.children().for_each(visit),
-        Some(item) if !item.is(Tag::Null) => visit(item),
-        _ => {}
-    }
 }

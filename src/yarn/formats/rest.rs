@@ -1,16 +1,17 @@
 //! Tells the REST API's bodies and lists from our own JSON, and reads them.
 
 use super::dialect::Rest;
-use super::record::{Copier, each_item};
-use super::schema::{DEFINITION, ID, SUBMISSION, is_xml, style};
+use super::record::Copier;
+use super::schema::{DEFINITION, ID, SUBMISSION, style};
 use crate::check::{Located, Record};
 use crate::report::{Example, Rule};
 use crate::support::Scan;
-use crate::syntax::{Builder, Node, Reading, Site, Span, Splice, Tag, Tape, Text, json, xml};
+use crate::syntax::{Builder, Node, Reading, Site, Span, Splice, Tag, Tape, Text};
 use crate::yarn::ReservationDefinition;
 use crate::yarn::queues::OLDER_HADOOP;
-use crate::yarn::reservation::{Complaint, complaint};
+use crate::yarn::rest_text::{is_xml, items, parse};
 use crate::yarn::settings::java::parse_long;
+use crate::yarn::wording::{Complaint, complaint};
 
 const LIST: &str = "reservationListInfo";
 const ENTRIES: &str = "reservations";
@@ -27,10 +28,6 @@ pub const ENVELOPE: Rule = Rule {
     ),
     good: super::body!(r#""memory": 1024, "vCores": 1"#),
 };
-
-fn parse(reading: &mut Reading) -> Option<Tape> {
-    if is_xml(reading.text()) { xml::read(reading) } else { json::read(reading) }
-}
 
 /// The map that holds a list's entries.
 #[inline(never)]
@@ -71,7 +68,7 @@ fn read(reading: &mut Reading, as_existing: bool) -> Option<Tape> {
         copier.out.site(Site::derived(root.site().value)).begin_list();
     }
     if let Some(list) = list {
-        each_item(list.get(ENTRIES), &mut |entry| {
+        for entry in items(list.get(ENTRIES)) {
             if as_existing {
                 copier.out.site(Site { style: style::LISTED, ..entry.site() }).begin_list();
                 copier.out.copy(entry);
@@ -81,7 +78,7 @@ fn read(reading: &mut Reading, as_existing: bool) -> Option<Tape> {
                 copier.record(entry, true);
             }
             count += 1;
-        });
+        }
     } else if let Some(body) = body.filter(|body| body.get(DEFINITION).is_some()) {
         if !as_existing {
             check_envelope(body, copier.reading);
@@ -118,17 +115,17 @@ impl<'a> Listed<'a> {
     /// Visits the start, end, memory and vcores of each span that it was given.
     pub fn each_span(&self, visit: &mut dyn FnMut([i64; 4])) {
         const PATHS: &[&[&str]] = &[&["startTime"], &["endTime"], &["resource", "memory"], &["resource", "vCores"]];
-        each_item(self.entry.get("resource-allocations"), &mut |span| {
+        'spans: for span in items(self.entry.get("resource-allocations")) {
             let mut numbers = [0; 4];
             for (number, path) in numbers.iter_mut().zip(PATHS) {
-                let Some(node) = span.dig(path) else { return };
+                let Some(node) = span.dig(path) else { continue 'spans };
                 *number = node
                     .as_number()
                     .or(node.as_str().map(str::trim).and_then(crate::support::parse_decimal))
                     .unwrap_or(0.0) as i64;
             }
             visit(numbers);
-        });
+        }
     }
 }
 
@@ -172,7 +169,7 @@ pub(super) fn find(whole: &Text) -> Vec<Located> {
     let tape = parse(&mut reading);
     let mut add = |span| found.push((ReservationDefinition::KIND, span));
     match tape.as_ref().map(|tape| (list_in(tape.root()), body_in(tape.root()))) {
-        Some((Some(list), _)) => each_item(list.get(ENTRIES), &mut |entry| add(entry.site().entry)),
+        Some((Some(list), _)) => items(list.get(ENTRIES)).iter().for_each(|entry| add(entry.site().entry)),
         Some((None, None)) => {}
         // A body with a slip in its syntax is still a reservation, and checking it tells where the slip is.
         _ => add(Span::new(text.len() - text.trim_start().len(), text.trim_end().len())),

@@ -54,10 +54,6 @@ pub mod style {
     pub const LISTED: u8 = 1 << 7;
 }
 
-pub fn is_xml(text: &str) -> bool {
-    text.trim_start().starts_with('<')
-}
-
 /// True for a number that is a Java long; the others are ints.
 pub fn is_long(field: &str) -> bool {
     ["arrival", "deadline", "duration", "memory"].contains(&field)

@@ -8,8 +8,7 @@ use super::model::{NO_LABEL, Queue, Role, Share};
 use super::written::CAPACITY_MISREAD;
 use crate::report::Rule;
 use crate::report::wording::{numeral, shortest};
-use crate::report::words::{Word, float, percent};
-use crate::yarn::settings::wording::{Complaint, complaint};
+use crate::yarn::wording::{Complaint, Details, complaint};
 
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::{scheduler, two_queues};
@@ -115,16 +114,15 @@ pub(super) fn on_values(judge: &Judge, queues: &[Queue]) {
 }
 
 fn on_placement<'a>(judge: &Judge<'a>, queue: &Queue, parent: Option<&Queue>, share: &Share<'a>) {
-    let subject = || judge.subject(&queue.path, share.label);
     let (entry, maximum) = (share.scope.get(Key::Capacity), share.scope.float(Key::Maximum).unwrap_or(100.0) / 100.0);
     if (maximum < 0.0 && maximum != -0.01) || maximum > 1.0 || (maximum == 0.0 && !judge.is_legacy) {
         let complaint = complaint!(
             CAPACITY_MISREAD,
             None,
-            "The maximum of {word} is {word}, which Hadoop takes, but not as a limit of that size.",
+            "The maximum of {share} is {percent}, which Hadoop takes, but not as a limit of that size.",
             "For no limit, write 100."
         );
-        judge.report_once(share.scope.get(Key::Maximum), complaint.showing(&[], &[subject(), percent(maximum)]));
+        judge.report_once(share.scope.get(Key::Maximum), judge.on_share(complaint, queue, share.label, &[maximum]));
     }
     let Some(parent) = parent else {
         if let Some(text) =
@@ -133,10 +131,10 @@ fn on_placement<'a>(judge: &Judge<'a>, queue: &Queue, parent: Option<&Queue>, sh
             let complaint = complaint!(
                 CAPACITY_MISREAD,
                 Changes,
-                "The capacity of {word} is always 100, so {quoted} is ignored.",
+                "The capacity of {share} is always 100, so {quoted} is ignored.",
                 "Write 100, or give the share to a child."
             );
-            judge.report_once(entry, complaint.showing(&[text], &[subject()]));
+            judge.report_once(entry, complaint.about(&[&queue.path, judge.label(share.label), text]));
         }
         return;
     };
@@ -145,18 +143,18 @@ fn on_placement<'a>(judge: &Judge<'a>, queue: &Queue, parent: Option<&Queue>, sh
         false if asks => complaint!(
             LABEL_ACCESS,
             None,
-            "The share of {word} is never used: it has no access to that label.",
+            "The share of {share} is never used: it has no access to that label.",
             "Add the label to its accessible-node-labels."
         ),
         true if asks && parent.share(share.label).is_none() => complaint!(
             LABEL_ACCESS,
             None,
-            "The share of {word} is never used: its parent has none of that label.",
+            "The share of {share} is never used: its parent has none of that label.",
             "Give every queue above it a capacity for the label."
         ),
         _ => return,
     };
-    judge.report_once(entry, complaint.showing(&[], &[subject()]));
+    judge.report_once(entry, judge.on_share(complaint, queue, share.label, &[]));
 }
 
 /// Advice on what the queues come to, for a layout that loads.
@@ -184,30 +182,26 @@ fn on_guarantee<'a>(judge: &Judge<'a>, queue: &Queue, share: &Share<'a>) -> bool
     const CUT: &Complaint = complaint!(
         GUARANTEE,
         Changes,
-        "{word} asks for {word} and is guaranteed {word}, as its parent or its own maximum allows no more.",
+        "{share} asks for {amount} and is guaranteed {amount}, as its parent or its own maximum allows no more.",
         "Lower it or its siblings, or raise that limit."
     );
     const CAPPED: &Complaint = complaint!(
         GUARANTEE,
         None,
-        "{word} is guaranteed {word}% of the cluster but can never use more than {word}%. Hadoop 3.3 refuses this.",
+        "{share} is guaranteed {percent}% of the cluster but can never use more than {percent}%. Hadoop 3.3 refuses this.",
         "Raise its maximum-capacity to at least its capacity."
     );
     let figures = &share.figures;
-    let (key, complaint, promised, most) =
-        match share.cut.filter(|&(slot, _)| judge.sizes.of(share.label).get(slot) > 0) {
-            Some((slot, asked)) => (
-                Key::Capacity,
-                CUT,
-                judge.limits.word(slot, asked),
-                judge.limits.word(slot, figures.effective_min.get(slot)),
-            ),
-            None if judge.is_legacy && !share.is_bracketed && figures.absolute > figures.absolute_maximum * NOISE => {
-                (Key::Maximum, CAPPED, percent(figures.absolute), percent(figures.absolute_maximum))
-            }
-            None => return false,
-        };
-    let problem = complaint.showing(&[], &[judge.subject(&queue.path, share.label), promised, most]);
+    let (key, problem) = match share.cut.filter(|&(slot, _)| judge.sizes.of(share.label).get(slot) > 0) {
+        Some((slot, asked)) => {
+            let (texts, amounts) = ([&queue.path, judge.label(share.label)], [asked, figures.effective_min.get(slot)]);
+            (Key::Capacity, CUT.in_unit(&texts, &amounts, judge.limits.unit(slot)))
+        }
+        None if judge.is_legacy && !share.is_bracketed && figures.absolute > figures.absolute_maximum * NOISE => {
+            (Key::Maximum, judge.on_share(CAPPED, queue, share.label, &[figures.absolute, figures.absolute_maximum]))
+        }
+        None => return false,
+    };
     judge.report_once(share.scope.get(key).or(share.scope.get(Key::Capacity)), problem);
     true
 }
@@ -238,12 +232,12 @@ fn on_applications<'a>(judge: &Judge<'a>, queues: &[Queue<'a>], leaf: &Queue<'a>
         _ => complaint!(
             NO_APPLICATIONS,
             None,
-            "{named} refuses every application: with {word}% of the cluster, its limit comes to 0.",
+            "{named} refuses every application: with {percent}% of the cluster, its limit comes to 0.",
             "Give it more capacity or its own maximum-applications, or stop it."
         ),
     };
     let entry = leaf.get(Key::Applications).or(judge.anchor(queues, leaf));
-    judge.report_once(entry, complaint.showing(&[&leaf.path], &[percent(part)]));
+    judge.report_once(entry, complaint.measuring(&[&leaf.path], &[part]));
     true
 }
 
@@ -257,13 +251,13 @@ fn on_user_limit<'a>(judge: &Judge<'a>, leaf: &Queue<'a>) {
     {
         return;
     }
-    const MESSAGE: &str = "{named} may grow to {word}% of the cluster, but one user never gets past its {word}%, because user-limit-factor defaults to 1.";
+    const MESSAGE: &str = "{named} may grow to {percent}% of the cluster, but one user never gets past its {percent}%, because user-limit-factor defaults to 1.";
     let problem =
         complaint!(USER_LIMIT, None, MESSAGE, "Raise its user-limit-factor, or write 1 to say that this is meant.")
-            .showing(&[&leaf.path], &[percent(figures.absolute_maximum), percent(figures.absolute)]);
+            .measuring(&[&leaf.path], &[figures.absolute_maximum, figures.absolute]);
     let factor = numeral(f64::from((figures.absolute_maximum / figures.absolute / NOISE).ceil()));
-    let fix = judge.settings.set_one(
-        "Set its user-limit-factor to {text}",
+    let fix = judge.settings.put(
+        &["Set its user-limit-factor to ", &factor].concat(),
         &Key::UserLimitFactor.in_scope(&leaf.path),
         &factor,
     );
@@ -285,13 +279,13 @@ fn on_masters<'a>(judge: &Judge<'a>, queues: &[Queue<'a>]) {
         {
             continue;
         }
-        const MESSAGE: &str = "Application masters in {named} share about {word} and each takes at least {word}, so a second application waits until the first ends.";
+        const MESSAGE: &str = "Application masters in {named} share about {amount} and each takes at least {amount}, so a second application waits until the first ends.";
         let key = Key::Masters.in_scope(if own.is_some() { &leaf.path } else { "" });
-        let words = [Word::Amount(room, "MB"), Word::Amount(smallest, "MB"), float(figures.masters)];
-        let problem =
-            complaint!(MASTER_LIMIT, None, MESSAGE, "Raise {named} from {word}.").showing(&[&leaf.path, &key], &words);
+        let mut details =
+            Details { texts: &[&leaf.path, &key], numbers: &[room, smallest], floats: &[figures.masters], unit: "MB" };
+        let problem = details.problem(complaint!(MASTER_LIMIT, None, MESSAGE, "Raise {named} from {float}."));
         let fix = if usable / 2 > smallest {
-            judge.settings.set_one("Let masters use half of the queue", &key, "0.5")
+            judge.settings.put("Let masters use half of the queue", &key, "0.5")
         } else {
             None
         };

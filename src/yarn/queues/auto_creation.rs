@@ -9,7 +9,7 @@ use super::written::{Slot, Written};
 use crate::report::Rule;
 use crate::yarn::settings::Classes;
 use crate::yarn::settings::rules::two_queues;
-use crate::yarn::settings::wording::complaint;
+use crate::yarn::wording::complaint;
 
 pub(super) const AUTO_CREATION: Rule = Rule {
     id: "yarn/auto-creation",
@@ -60,10 +60,10 @@ pub(super) fn check_template<'a>(judge: &Judge<'a>, queue: &Queue<'a>) {
             }
             true => continue,
         };
-        let complaint = complaint!(AUTO_CREATION, Rejects, "The leaf template of {word} {text}.", "{text}");
+        let complaint = complaint!(AUTO_CREATION, Rejects, "The leaf template of {share} {text}.", "{text}");
         judge.report(
             scope.get(Key::Capacity).or(scope.first()),
-            complaint.showing(&[fault, help], &[judge.subject(&queue.path, label)]),
+            complaint.about(&[&queue.path, judge.label(label), fault, help]),
         );
     }
 }

@@ -1,10 +1,9 @@
 use crate::check::{Checked, Checker, NoContext, Ordered, Record, Shape, Unit, order_by_fields, present, stable_hash};
-use crate::report::wording::shortest;
-use crate::report::words::{Word, float};
+use crate::report::wording::{numeral, shortest};
 use crate::report::{Example, Rule};
 use crate::syntax::Node;
 use crate::yarn::Resource;
-use crate::yarn::settings::wording::complaint;
+use crate::yarn::wording::complaint;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
@@ -153,7 +152,9 @@ fn read_range(fields: [Option<Node>; 2], [least, most]: [&mut Resource; 2], cx: 
         custom => custom.map(|(name, amount)| (name, amount, most.other(name))),
     };
     if let Some((name, least, most)) = excess.filter(|_| is_set) {
-        contradict(field, Word::Amount(least, name), other, Word::Amount(most, name), ABOVE_MAXIMUM, cx);
+        let complaint =
+            complaint!(CONTRADICTION, None, "{text} is {amount}, and {text} is only {amount}.", ABOVE_MAXIMUM);
+        cx.report(field, complaint.in_unit(&[field.key(), other.key()], &[least, most], name));
     }
     is_readable
 }
@@ -163,12 +164,12 @@ fn check_fraction(field: Node, fraction: f32, cx: &mut Checker) -> bool {
         return true;
     }
     let problem =
-        complaint!(FRACTION, None, "{text} is {word}, but it is a fraction from 0 to 1.", "Write 0.7 for 70%.")
-            .showing(&[field.key()], &[float(fraction)]);
+        complaint!(FRACTION, None, "{text} is {float}, but it is a fraction from 0 to 1.", "Write 0.7 for 70%.")
+            .measuring(&[field.key()], &[fraction]);
     let meant = (shortest(fraction) / 100.0) as f32;
     let fix = field
         .set(shortest(meant))
-        .offered(format!("Change it to {}", float(meant)))
+        .offered(["Change it to ", &numeral(shortest(meant))].concat())
         .filter(|_| (0.0..=1.0).contains(&meant));
     cx.report(field, problem.fix(fix));
     false
@@ -185,14 +186,10 @@ fn check_fractions(sound: &[Option<(Node, f32)>], cx: &mut Checker) {
         let Some(((field, least), (other, most))) = given(low).zip(given(high)) else { continue };
         if least > most * (1.0 + 1e-6) && !(high == 0 && most == 0.0) && !(low == 0 && is_above_maximum) {
             is_above_maximum = true;
-            contradict(field, float(least), other, float(most), help, cx);
+            let complaint = complaint!(CONTRADICTION, None, "{text} is {float}, and {text} is only {float}.", "{text}");
+            cx.report(field, complaint.measuring(&[field.key(), other.key(), help], &[least, most]));
         }
     }
-}
-
-fn contradict(field: Node, value: Word, other: Node, limit: Word, help: &'static str, cx: &mut Checker) {
-    let complaint = complaint!(CONTRADICTION, None, "{text} is {word}, and {text} is only {word}.", "{text}");
-    cx.report(field, complaint.showing(&[field.key(), other.key(), help], &[value, limit]));
 }
 
 impl Ordered for QueueConfigurations {

@@ -6,7 +6,7 @@ use super::model::{Inherited, Queue};
 
 use crate::report::Rule;
 use crate::support::Scan;
-use crate::yarn::settings::wording::{Complaint, complaint};
+use crate::yarn::wording::{Complaint, complaint};
 
 use crate::yarn::settings::rules::two_queues;
 use crate::yarn::settings::{Amounts, Entry, Limits, java, units};
@@ -137,16 +137,15 @@ fn allocation<'a>(judge: &Judge<'a>, queue: &Queue<'a>, inherited: &Amounts) -> 
     let mut set = |entry: &Entry<'a>, slot: usize, amount: i64| {
         maximum.set(slot, amount);
         let most = judge.limits.maximum.get(slot);
-        let problem = |complaint: &Complaint| {
-            complaint.showing(&[&queue.path], &[judge.limits.word(slot, amount), judge.limits.word(slot, most)])
-        };
+        let problem =
+            |complaint: &Complaint| complaint.in_unit(&[&queue.path], &[amount, most], judge.limits.unit(slot));
         if amount > most {
             judge.report_by_default(
                 Some(entry),
                 problem(complaint!(
                     QUEUE_ALLOCATION,
                     Rejects,
-                    "{named} allows containers of {word}, and the cluster's maximum is {word}.",
+                    "{named} allows containers of {amount}, and the cluster's maximum is {amount}.",
                     "Lower it, or raise yarn.scheduler.maximum-allocation-mb or -vcores."
                 )),
             );
@@ -156,7 +155,7 @@ fn allocation<'a>(judge: &Judge<'a>, queue: &Queue<'a>, inherited: &Amounts) -> 
                 problem(complaint!(
                     QUEUE_ALLOCATION,
                     None,
-                    "{named} allows containers of {word}, so it refuses every request.",
+                    "{named} allows containers of {amount}, so it refuses every request.",
                     "In maximum-allocation, give both memory and vcores, and memory with a unit: memory=8G,vcores=4."
                 )),
             );

@@ -4,13 +4,12 @@ use super::arithmetic::Sizes;
 use super::index::{Index, Scope};
 use super::keys::Key;
 use super::model::Queue;
-use crate::report::words::Word;
 use crate::report::{Effect, Problem};
 use crate::support::Interner;
 use crate::syntax::limits::{LIMIT, MAX_ITEMS};
 use crate::yarn::settings::cluster::Cluster;
-use crate::yarn::settings::wording::{Complaint, complaint};
 use crate::yarn::settings::{Amounts, Entry, Limits, Settings, add_help};
+use crate::yarn::wording::{Complaint, complaint};
 use std::cell::Cell;
 
 pub(super) struct Judge<'a> {
@@ -46,7 +45,7 @@ impl<'a> Judge<'a> {
                 .map(|(label, size)| (label.as_str(), size))
                 .chain([("", &cluster.total)])
             {
-                if seen.len() == seen.intern(label) {
+                if cluster.partitions.is_empty() || seen.len() == seen.intern(label) {
                     let amounts = limits.amounts(resource);
                     sizes.total = sizes.total.plus(&amounts);
                     if let Some(size) = index.labels.get(label).and_then(|label| sizes.by_label.get_mut(label)) {
@@ -128,7 +127,7 @@ impl<'a> Judge<'a> {
             && self.limits.calculator.compare(cluster, amounts, limit).is_gt()
     }
 
-    /// A problem whose words are a share, and the first resource in which `amounts` is above `limit`, in each of them.
+    /// A problem that names a share, and the first resource in which `amounts` is above `limit`, in each of them.
     #[inline(never)]
     pub fn excess(
         &self,
@@ -139,16 +138,16 @@ impl<'a> Judge<'a> {
         limit: &Amounts,
     ) -> Problem {
         let slot = amounts.first_above(limit).unwrap_or(0);
-        let word = |amounts: &Amounts| self.limits.word(slot, amounts.get(slot));
-        complaint.showing(&[], &[self.subject(path, label), word(amounts), word(limit)])
+        complaint.in_unit(&[path, self.label(label)], &[amounts.get(slot), limit.get(slot)], self.limits.unit(slot))
     }
 
-    /// `root.a`, or `root.a (label gpu)`.
+    /// A problem whose only texts are a share.
     #[inline(never)]
-    pub fn subject<'s>(&'s self, path: &'s str, label: usize) -> Word<'s> {
-        Word::Share(path, self.index.labels.resolve(label))
+    pub fn on_share(&self, complaint: &Complaint, queue: &Queue, label: usize, floats: &[f32]) -> Problem {
+        complaint.measuring(&[&queue.path, self.label(label)], floats)
     }
 
+    #[inline(never)]
     pub fn label(&self, label: usize) -> &'a str {
         self.index.labels.resolve(label)
     }

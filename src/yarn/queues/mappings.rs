@@ -8,8 +8,8 @@ use crate::report::{Rule, Within};
 use crate::support::{Interner, Scan};
 use crate::syntax::{Node, Reading, Tag, Text, json};
 use crate::yarn::settings::rules::two_queues;
-use crate::yarn::settings::wording::{Complaint, complaint};
 use crate::yarn::settings::{Classes, Entry, java};
+use crate::yarn::wording::{Complaint, complaint};
 
 pub(super) const QUEUE_MAPPING: Rule = Rule {
     id: "yarn/queue-mapping",

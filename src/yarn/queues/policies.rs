@@ -5,12 +5,11 @@ use super::judge::Judge;
 use super::keys::{Key, PREFIX};
 use super::model::{Queue, Role};
 use crate::report::Rule;
-use crate::report::words::float;
 use crate::support::Interner;
 use crate::support::Scan;
 use crate::yarn::settings::rules::{CLASS, two_queues};
-use crate::yarn::settings::wording::complaint;
 use crate::yarn::settings::{Classes, Entry, java};
+use crate::yarn::wording::complaint;
 
 pub(super) const PRIORITY_ACL: Rule = Rule {
     id: "yarn/priority-acl",
@@ -170,10 +169,10 @@ fn check_user_weights<'a>(judge: &Judge<'a>, leaf: &Queue<'a>, queues: &[Queue<'
                 let complaint = complaint!(
                     USER_WEIGHT,
                     Rejects,
-                    "The weight of {named} is {word}, and {named} allows 0 to {word}.",
+                    "The weight of {named} is {float}, and {named} allows 0 to {float}.",
                     "The limit is 100 divided by the leaf's minimum-user-limit-percent."
                 );
-                judge.report_once(Some(entry), complaint.showing(&[user, &leaf.path], &[float(weight), float(most)]));
+                judge.report_once(Some(entry), complaint.measuring(&[user, &leaf.path], &[weight, most]));
             }
         }
     }

@@ -8,11 +8,10 @@ use super::siblings;
 use super::tree::Tree;
 use super::values::STORE;
 use crate::report::Rule;
-use crate::report::words::percent;
 use crate::support::sort_by;
 use crate::yarn::settings::rules::{scheduler, two_queues};
-use crate::yarn::settings::wording::complaint;
 use crate::yarn::settings::{Entry, java};
+use crate::yarn::wording::complaint;
 
 const RUNNING_NOW: &str = r#"{"previous": {
   "yarn.scheduler.capacity.root.queues": "a,b",
@@ -101,7 +100,7 @@ fn check_removed<'a>(judge: &Judge<'a>, running: &Tree, old: &Queue, list: Optio
         "Stop it in an earlier refresh, or keep a state key of STOPPED, in capitals, for it and each queue under it.";
     let problem =
         complaint!(REFRESH, Rejects, "{named} is removed while it is still running.", HELP).about(&[&old.path]);
-    judge.report(list, problem.fix(judge.settings.set_all("Stop it as it is removed", &states)));
+    judge.report(list, problem.fix(judge.settings.put_all("Stop it as it is removed", &states)));
     true
 }
 
@@ -117,7 +116,7 @@ fn check_kept<'a>(judge: &Judge<'a>, queues: &[Queue<'a>], old: &Queue, new: &Qu
             let complaint = complaint!(
                 REFRESH,
                 Rejects,
-                "The largest container of {word} would fall from {word} to {word}, and a refresh can only raise it.",
+                "The largest container of {share} would fall from {amount} to {amount}, and a refresh can only raise it.",
                 RESTART
             );
             if !entry.is_some_and(Entry::is_refused) {
@@ -201,11 +200,13 @@ pub(super) fn warn_of_stale_weights<'a>(judge: &Judge<'a>, queues: &[Queue<'a>])
             let complaint = complaint!(
                 REFRESH,
                 Changes,
-                "{word} keeps the {word}% of its parent that its former weight gave it.",
+                "{share} keeps the {percent}% of its parent that its former weight gave it.",
                 RESTART
             );
-            let words = [judge.subject(&queue.path, share.label), percent(share.by_weight)];
-            judge.report(share.scope.get(Key::Capacity), complaint.showing(&[], &words));
+            judge.report(
+                share.scope.get(Key::Capacity),
+                judge.on_share(complaint, queue, share.label, &[share.by_weight]),
+            );
         }
     }
 }

@@ -12,8 +12,8 @@ use crate::report::{Effect, Severity};
 use crate::syntax::{Node, ReadText};
 use crate::yarn::Resource;
 use crate::yarn::settings::cluster::{self, Cluster};
-use crate::yarn::settings::wording::complaint;
 use crate::yarn::settings::{Entries, HadoopKeys, Limits, Settings, formats};
+use crate::yarn::wording::complaint;
 use serde::{Deserialize, Serialize};
 
 pub(super) const PREVIOUS: ContextText = ContextText { key: "previous", read: formats::read_settings };
@@ -84,7 +84,7 @@ fn check(input: Node, cx: &mut Checker) -> Option<QueueLayout> {
         fault.problem =
             complaint!(REFRESH, Unknown, MESSAGE, "Give the file that the ResourceManager runs now, and its settings.")
                 .about(&[&fault.problem.message]);
-        fault.report(cx);
+        judge.settings.hand_over(fault, cx);
         file.check(None, cx)
     })
 }

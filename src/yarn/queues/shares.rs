@@ -8,10 +8,9 @@ use super::values;
 use super::vector::Measure;
 use super::written::{Slot, Written};
 use crate::report::Rule;
-use crate::report::words::percent;
 use crate::support::sort_by;
 use crate::yarn::settings::rules::scheduler;
-use crate::yarn::settings::wording::complaint;
+use crate::yarn::wording::complaint;
 
 pub(super) const ABSOLUTE_LIMITS: Rule = Rule {
     id: "yarn/absolute-limits",
@@ -146,7 +145,7 @@ fn check_limits<'a>(
             let complaint = complaint!(
                 ABSOLUTE_LIMITS,
                 Rejects,
-                "The maximum of {word} is {word}, and its parent's is only {word}.",
+                "The maximum of {share} is {amount}, and its parent's is only {amount}.",
                 MAKE_IT_FIT
             );
             (Key::Maximum, judge.excess(complaint, path, label, &own.configured_max, ceiling))
@@ -155,7 +154,7 @@ fn check_limits<'a>(
             let complaint = complaint!(
                 ABSOLUTE_LIMITS,
                 Rejects,
-                "The capacity of {word} is {word}, and its maximum, or its parent's, is only {word}.",
+                "The capacity of {share} is {amount}, and its maximum, or its parent's, is only {amount}.",
                 MAKE_IT_FIT
             );
             (Key::Capacity, judge.excess(complaint, path, label, &own.configured_min, &own.configured_max))
@@ -164,10 +163,10 @@ fn check_limits<'a>(
             let complaint = complaint!(
                 ABSOLUTE_LIMITS,
                 Rejects,
-                "{named} is reservable and guaranteed {word}% of the cluster, but its maximum is {word}%.",
+                "{named} is reservable and guaranteed {percent}% of the cluster, but its maximum is {percent}%.",
                 MAKE_IT_FIT
             );
-            (Key::Capacity, complaint.showing(&[path], &[percent(own.absolute), percent(own.absolute_maximum)]))
+            (Key::Capacity, complaint.measuring(&[path], &[own.absolute, own.absolute_maximum]))
         }
         _ => return,
     };
@@ -194,14 +193,14 @@ fn has_one_mode<'a>(
             complaint!(
                 CAPACITY_MODES,
                 Rejects,
-                "The maximum of {word} holds a weight, which only a capacity can.",
+                "The maximum of {share} holds a weight, which only a capacity can.",
                 "Use a percentage or an amount."
             ),
         )
     } else if unlabelled
         .is_some_and(|first| first.is_bracketed != share.is_bracketed && !first.is_unreadable && !share.is_unreadable)
     {
-        const MESSAGE: &str = "{word} must be absolute for all of its labels or for none, and a capacity that is not set counts as a percentage.";
+        const MESSAGE: &str = "{share} must be absolute for all of its labels or for none, and a capacity that is not set counts as a percentage.";
         (Key::Capacity, complaint!(CAPACITY_MODES, Rejects, MESSAGE, ONE_MODE))
     } else if share.is_bracketed && !parent_has_label {
         (
@@ -209,16 +208,13 @@ fn has_one_mode<'a>(
             complaint!(
                 CAPACITY_MODES,
                 Rejects,
-                "{word} has absolute resources, but its parent has none of that label.",
+                "{share} has absolute resources, but its parent has none of that label.",
                 "Give every queue above it a capacity for the label."
             ),
         )
     } else {
         return true;
     };
-    judge.report(
-        share.scope.get(key).or(share.scope.first()),
-        complaint.showing(&[], &[judge.subject(&queue.path, share.label)]),
-    );
+    judge.report(share.scope.get(key).or(share.scope.first()), judge.on_share(complaint, queue, share.label, &[]));
     false
 }

@@ -6,11 +6,10 @@ use super::model::{NO_LABEL, Queue, Share};
 use super::shares::{ABSOLUTE_LIMITS, CAPACITY_MODES, MAKE_IT_FIT, ONE_MODE};
 use super::vector::Measure;
 use crate::report::wording::{listing, rounded};
-use crate::report::words::percent;
 use crate::report::{Fix, Rule};
 use crate::yarn::settings::rules::{scheduler, two_queues};
-use crate::yarn::settings::wording::{complaint, fill};
 use crate::yarn::settings::{Amounts, Entry};
+use crate::yarn::wording::{complaint, fill, percent};
 
 pub(super) const CAPACITY_SUM: Rule = Rule {
     id: "yarn/capacity-sum",
@@ -78,9 +77,9 @@ impl<'q, 'a> Measures<'q, 'a> {
     /// Reports a mix, and says whether there was none.
     fn agree(&self, judge: &Judge<'a>) -> bool {
         let (mut uses, mut entry) = (Vec::new(), None);
-        for (used, word) in self.by_measure.iter().zip([" is absolute", " is a percentage", " is a weight"]) {
+        for (used, word) in self.by_measure.iter().zip(["absolute", "a percentage", "a weight"]) {
             if let Some((queue, share)) = used.filter(|_| self.by_measure.iter().flatten().count() > 1) {
-                uses.push(judge.subject(&queue.path, share.label).text() + word);
+                uses.push(fill("{share} is {text}", &[&queue.path, judge.label(share.label), word]));
                 entry = share.scope.get(Key::Capacity);
             }
         }
@@ -168,7 +167,7 @@ fn check_minimums<'a>(judge: &Judge<'a>, parent: &Queue, share: &Share<'a>, chil
         let complaint = complaint!(
             ABSOLUTE_LIMITS,
             Rejects,
-            "The children of {word} ask for {word} together, and it has only {word}.",
+            "The children of {share} ask for {amount} together, and it has only {amount}.",
             MAKE_IT_FIT
         );
         let problem = judge.excess(complaint, &parent.path, share.label, &sum, &share.figures.configured_min);
@@ -188,16 +187,15 @@ fn check_sum<'a>(
     let (label, own) = (share.label, share.figures.capacity);
     let sum = children.iter().fold(0.0f32, |sum, child| sum + child.figures(label).capacity);
     let written = |child: &Queue<'a>| child.share(label)?.scope.get(Key::Capacity);
-    let subject = || judge.subject(&parent.path, label);
     if (1.0 - sum).abs() <= PRECISION || sum.is_nan() {
         if is_bound && own == 0.0 {
-            let problem = complaint!(
+            let complaint = complaint!(
                 CAPACITY_SUM,
                 Rejects,
-                "{word} has a capacity of 0, so its children cannot share 100 of it.",
+                "{share} has a capacity of 0, so its children cannot share 100 of it.",
                 "Give it a capacity, set its children to 0, or set its allow-zero-capacity-sum to true."
-            )
-            .showing(&[], &[subject()]);
+            );
+            let problem = judge.on_share(complaint, parent, label, &[]);
             judge.report(share.scope.get(Key::Capacity).or(parent.get(Key::Queues)), problem);
         }
         return;
@@ -213,7 +211,7 @@ fn check_sum<'a>(
     let (mut terms, mut missing) = (Vec::new(), Vec::new());
     for child in children {
         let amount = match written(child) {
-            Some(_) => percent(child.figures(label).capacity).text(),
+            Some(_) => percent(child.figures(label).capacity),
             None if child.may_use(label) => {
                 missing.push(*child);
                 "not set".into()
@@ -230,17 +228,16 @@ fn check_sum<'a>(
     let mut problem = complaint!(
         CAPACITY_SUM,
         Rejects,
-        "The children of {word} add up to {word}, and they must add up to 100: {text}.",
+        "The children of {share} add up to {percent}, and they must add up to 100: {text}.",
         "{text}"
     )
-    .showing(&[&listing(&terms, "and"), help], &[subject(), percent(sum)]);
+    .measuring(&[&parent.path, judge.label(label), &listing(&terms, "and"), help], &[sum]);
     if let [only] = missing.as_slice()
         && sum < 1.0
     {
-        let (rest, key) =
-            (percent(1.0 - sum).text(), Key::Capacity.in_scope(&judge.index.scope_name(&only.path, label)));
+        let (rest, key) = (percent(1.0 - sum), Key::Capacity.in_scope(&judge.index.scope_name(&only.path, label)));
         let title = fill("Give {named} the remaining {text}", &[only.name(), &rest]);
-        problem = problem.fix(judge.settings.set_all(title, &[(key, rest)]));
+        problem = problem.fix(judge.settings.put(&title, &key, &rest));
     }
     let scaling = if is_zero { None } else { scale(judge, children, label, sum) };
     judge.report(first.or(parent.get(Key::Queues)), problem.fix(scaling));
@@ -256,7 +253,7 @@ fn scale(judge: &Judge, children: &[&Queue], label: usize, sum: f32) -> Option<F
         values.push((share.scope.get(Key::Capacity)?.key.into(), rounded((reached - given) * 100.0 / steps, 4)));
         given = reached;
     }
-    judge.settings.set_all("Scale them to add up to 100", &values)
+    judge.settings.put_all("Scale them to add up to 100", &values)
 }
 
 fn report_unshared(judge: &Judge, queues: &[Queue], label: usize) {

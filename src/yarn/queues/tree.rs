@@ -10,7 +10,7 @@ use crate::support::{Interner, closest};
 use crate::syntax::limits::{Limit, MAX_DEPTH};
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::{scheduler, two_queues};
-use crate::yarn::settings::wording::complaint;
+use crate::yarn::wording::complaint;
 
 pub(super) const QUEUE_LIST: Rule = Rule {
     id: "yarn/queue-list",

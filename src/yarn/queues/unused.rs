@@ -13,7 +13,7 @@ use crate::support::Scan;
 use crate::support::closest;
 use crate::yarn::settings::Entry;
 use crate::yarn::settings::rules::two_queues;
-use crate::yarn::settings::wording::complaint;
+use crate::yarn::wording::complaint;
 
 pub(super) const UNUSED_KEY: Rule = Rule {
     id: "yarn/unused-key",

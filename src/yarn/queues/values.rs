@@ -6,7 +6,7 @@ use super::keys::{AT_START, GLOBAL, Holds, Key, LEAF, PARENT, QUEUE};
 use super::model::{Queue, Role};
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::SETTING_VALUE;
-use crate::yarn::settings::wording::complaint;
+use crate::yarn::wording::complaint;
 
 pub(super) const STORE: &str = "yarn.scheduler.configuration.store.class";
 

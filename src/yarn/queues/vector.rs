@@ -73,7 +73,8 @@ impl Read {
 
 /// What is between the brackets, if all of it is word characters, `.,-= /` or `extra`.
 fn inside(text: &str, extra: u8) -> Option<&str> {
-    let inside = text.strip_suffix('\n').unwrap_or(text).strip_prefix('[')?.strip_suffix(']')?;
+    let inside = text.strip_prefix("[")?;
+    let inside = inside.strip_suffix("\n").unwrap_or(inside).strip_suffix("]")?;
     let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_.,-= /".contains(&byte) || byte == extra;
     Some(inside).filter(|inside| !inside.is_empty() && inside.bytes().all(allowed))
 }

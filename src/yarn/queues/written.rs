@@ -7,8 +7,8 @@ use super::vector::{self, Vector};
 use crate::report::Rule;
 use crate::support::Scan;
 use crate::yarn::settings::rules::{scheduler, two_queues};
-use crate::yarn::settings::wording::complaint;
 use crate::yarn::settings::{Amounts, Entry, Limits, java};
+use crate::yarn::wording::complaint;
 
 pub(super) const CAPACITY_VALUE: Rule = Rule {
     id: "yarn/capacity-value",

@@ -5,7 +5,6 @@ use super::findings::Findings;
 use super::planner::{Budget, Plan, Refusal};
 use super::refusals::{NOT_KNOWN, TOO_MANY_STEPS};
 use super::venue::{QUEUE, Venue};
-use super::wording::complaint;
 use super::{Admission, Interpreter, ReservationDefinition, ReservationOutcome};
 use super::{existing, refusals, stages, suggest, timing};
 use crate::check::{Checker, sort};
@@ -13,6 +12,7 @@ use crate::report::Fix;
 use crate::syntax::Node;
 use crate::yarn::formats;
 use crate::yarn::sizing::Setup;
+use crate::yarn::wording::complaint;
 
 /// Enough for a thousand stages or existing reservations, and spent in a fraction of a second.
 const STEPS: usize = 16_000_000;
@@ -60,8 +60,10 @@ impl Desk<'_> {
         timing::check_recurrence(&draft, &self.venue, &mut findings);
         let index = self.plan_of(&draft, &mut findings, cx);
         let (venue, plan) = (&self.venue, self.plans.get(index).map(|(_, plan)| plan));
-        let open_terms = venue.open_terms(0);
-        stages::check(&draft, venue, plan.map_or(&open_terms, |plan| &plan.terms), &mut findings);
+        match plan {
+            Some(plan) => stages::check(&draft, venue, &plan.terms, &mut findings),
+            None => stages::check(&draft, venue, &venue.open_terms(0), &mut findings),
+        }
 
         let (mut is_admitted, mut stopped_at) = (false, None);
         if let Some(plan) = plan.filter(|_| self.can_plan && !findings.stop_planning)

@@ -5,11 +5,11 @@ use super::examples::SOUND;
 use super::findings::Findings;
 use super::planner::{Amount, Budget, LONGEST_TIME, Pile, Plan};
 use super::venue::Venue;
-use super::wording::complaint;
 use crate::check::Checker;
 use crate::report::Rule;
 use crate::syntax::Node;
 use crate::yarn::formats::Listed;
+use crate::yarn::wording::complaint;
 
 pub const LEFT_OUT: Rule = Rule {
     id: "yarn/reservation-existing",

@@ -1,8 +1,8 @@
-use super::wording::{Complaint, Details};
 use crate::check::Checker;
 use crate::report::{Effect, Fix, Problem};
 use crate::syntax::Node;
 use crate::yarn::formats;
+use crate::yarn::wording::{Complaint, count};
 
 /// Problems that are held back until it is known how far the planner gets.
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl<'n> Findings<'n> {
 
     #[inline(never)]
     pub fn add(&mut self, map: Node<'n>, field: &'static str, complaint: &Complaint, numbers: &[i64], texts: &[&str]) {
-        self.push(map, field, Details { numbers, texts, unit: None }.problem(complaint), false);
+        self.push(map, field, complaint.counting(texts, numbers), false);
     }
 
     /// Offers a fix for the last problem.
@@ -58,5 +58,5 @@ impl<'n> Findings<'n> {
 /// A fix that sets a field to a number, with a title that `numbers` are written into.
 #[inline(never)]
 pub(super) fn offer(map: Node, field: &str, value: i64, title: &str, numbers: &[i64]) -> Option<Fix> {
-    map.put(field, value).offered(Details { numbers, ..Details::default() }.fill(title))
+    map.put(field, value).offered(count(title, &[], numbers))
 }

@@ -17,10 +17,7 @@ mod venue;
 pub use definition::{Interpreter, ReservationDefinition};
 pub use outcome::{Admission, ReservationContext, ReservationOutcome, Shortage, Span};
 
-pub(super) use wording::{Complaint, Details, complaint};
-
 use super::formats::{self, exports};
-use super::settings::wording;
 use crate::check::{Checked, Checker, Format, Kind, Part, Record};
 use crate::report::{Fix, Rule};
 use crate::syntax::{Node, ReadText};

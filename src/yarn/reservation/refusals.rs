@@ -7,9 +7,9 @@ use super::findings::Findings;
 use super::planner::{Attempt, Evidence, Job, Refusal, Terms};
 use super::stages::NO_STAGES;
 use super::timing::WINDOW;
-use super::wording::{Complaint, Details, complaint};
 use crate::report::Rule;
 use crate::yarn::settings::Limits;
+use crate::yarn::wording::{Complaint, complaint};
 
 pub const NO_ROOM: Rule = Rule {
     id: "yarn/reservation-no-room",
@@ -191,7 +191,7 @@ pub(super) fn report<'n>(
         Refusal::ReversedWindow => (REVERSED, &[index]),
     };
     let within = if terms.limits_users() { " within the queue's instantaneous-max-capacity" } else { "" };
-    let mut problem = Details { numbers, texts: &[within], unit: Some((limits, *slot)) }.problem(complaint);
+    let mut problem = complaint.in_unit(&[within], numbers, limits.unit(*slot));
     if refusal.is_a_miss() && job.interpreter == Interpreter::Any && job.stages.len() > 1 {
         problem.message.to_mut().push_str(" No other stage fits either.");
     }

@@ -5,9 +5,9 @@ use super::examples::{SOUND, cluster, reservation};
 use super::findings::Findings;
 use super::planner::{Amount, Terms, greedy_duration, round_up};
 use super::venue::Venue;
-use super::wording::{Details, complaint};
 use crate::report::{Rule, Sorted};
 use crate::syntax::Node;
+use crate::yarn::wording::complaint;
 use crate::yarn::{formats, sizing};
 
 pub const NO_STAGES: Rule = Rule {
@@ -102,7 +102,7 @@ fn check_duration<'n>(stage: Node<'n>, asked: i64, terms: &Terms, findings: &mut
         false => complaint!(DURATION, Changes, "The duration is {number}, so this stage is held for {duration}.", HELP),
     };
     let numbers = &[asked, greedy_duration(asked, terms.step).max(0)];
-    findings.push(stage, "duration", Details { numbers, ..Details::default() }.problem(complaint), crashes);
+    findings.push(stage, "duration", complaint.counting(&[], numbers), crashes);
 }
 
 fn check_size<'n>(stage: Node<'n>, asked: &Amount, venue: &Venue, terms: &Terms, findings: &mut Findings<'n>) {
@@ -125,8 +125,8 @@ fn check_size<'n>(stage: Node<'n>, asked: &Amount, venue: &Venue, terms: &Terms,
         ),
     };
     let (numbers, key) = (&[asked.get(slot), most.get(slot)], sizing::maximum_key(limits, slot));
-    let mut details = Details { numbers, texts: &[venue.setup.by_default(), &key], unit: Some((limits, slot)) };
-    findings.push(stage, "capability", details.problem(complaint), refused);
+    let problem = complaint.in_unit(&[venue.setup.by_default(), &key], numbers, limits.unit(slot));
+    findings.push(stage, "capability", problem, refused);
 }
 
 /// Neighbours in the sorted order that nothing separates.

@@ -5,8 +5,8 @@ use super::draft::Draft;
 use super::findings::offer;
 use super::planner::{Budget, Job, LONGEST_TIME, Plan, Refusal, round_up};
 use super::timing::move_deadline;
-use super::wording::DAY;
 use crate::report::Fix;
+use crate::yarn::wording::DAY;
 
 /// For each search, so that a hopeless one does not starve the others.
 const STEPS: usize = 8_000_000;

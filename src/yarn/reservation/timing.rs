@@ -6,9 +6,9 @@ use super::examples::{SOUND, reservation};
 use super::findings::{Findings, offer};
 use super::planner::{LONGEST_TIME, round_up};
 use super::venue::{MAX_PERIODICITY, Venue};
-use super::wording::{Complaint, complaint};
 use crate::report::{Fix, Rule};
 use crate::syntax::Node;
+use crate::yarn::wording::{Complaint, complaint};
 
 const NEW_YEAR_2030: &str = r#"{"now": 1893456000000}"#;
 

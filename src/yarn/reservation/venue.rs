@@ -5,7 +5,6 @@ use super::examples::{SOUND, cluster};
 use super::findings::Findings;
 use super::planner::{Amount, LONGEST_TIME, SLOTS, Scale, Terms};
 use super::refusals::NOT_KNOWN;
-use super::wording::{Complaint, DAY, complaint};
 use crate::check::{Checker, Unit};
 use crate::report::Rule;
 use crate::yarn::Resource;
@@ -15,6 +14,7 @@ use crate::yarn::settings::java::{parse_long, trim};
 use crate::yarn::settings::rules::SETTING_VALUE;
 use crate::yarn::settings::{Amounts, Classes, Entry};
 use crate::yarn::sizing::Setup;
+use crate::yarn::wording::{Complaint, DAY, complaint};
 
 macro_rules! system {
     ($key:literal) => {

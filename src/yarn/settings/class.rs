@@ -5,7 +5,7 @@ use super::{Entry, Settings, java};
 use crate::report::wording::listing;
 use crate::support::Scan;
 use crate::support::closest;
-use crate::yarn::settings::wording::complaint;
+use crate::yarn::wording::complaint;
 
 /// What Hadoop itself offers for a setting.
 pub(crate) struct Classes {

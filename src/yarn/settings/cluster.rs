@@ -4,11 +4,12 @@ use super::java;
 use super::rules::CLUSTER_REPLY;
 use crate::check::{Checker, ContextText};
 use crate::support::Interner;
-use crate::syntax::{Node, Reading, Tag, Tape, json, xml};
+use crate::syntax::{Node, Tag};
 use crate::yarn::Resource;
-use crate::yarn::settings::wording::complaint;
+use crate::yarn::rest_text::{items, parse};
+use crate::yarn::wording::complaint;
 
-pub(super) const CLUSTER: ContextText = ContextText { key: "cluster", read: read_text };
+pub(super) const CLUSTER: ContextText = ContextText { key: "cluster", read: parse };
 
 /// A node reports one amount for each type that the cluster declares, and there are never this many.
 const MOST_TYPES: usize = 66;
@@ -18,10 +19,6 @@ pub(crate) struct Cluster {
     /// Of the nodes that have no label.
     pub total: Resource,
     pub partitions: Vec<(String, Resource)>,
-}
-
-fn read_text(reading: &mut Reading) -> Option<Tape> {
-    if reading.text().trim_start().starts_with('<') { xml::read(reading) } else { json::read(reading) }
 }
 
 /// `None` if it is absent, which is noted as skipped, or after reporting that it is unreadable.
@@ -67,12 +64,12 @@ fn read_metrics(metrics: Node, cx: &mut Checker) -> Option<Resource> {
 
 fn read_nodes(nodes: Node, cx: &mut Checker) -> Option<Cluster> {
     let (mut cluster, mut labels) = (Cluster::default(), Interner::default());
-    for node in one_or_many(nodes.get("node")) {
+    for node in items(nodes.get("node")) {
         if node.get("state").and_then(Node::as_str).is_some_and(|state| state != "RUNNING") {
             continue;
         }
         let size = read_resource(cx.required(node, node.get("totalResource"), "totalResource")?, cx)?;
-        let sum = match one_or_many(node.get("nodeLabels")).first().and_then(|label| label.as_str()) {
+        let sum = match items(node.get("nodeLabels")).first().and_then(|label| label.as_str()) {
             None | Some("") => &mut cluster.total,
             Some(label) => {
                 let place = labels.intern(label);
@@ -89,9 +86,7 @@ fn read_nodes(nodes: Node, cx: &mut Checker) -> Option<Cluster> {
 
 fn read_resource(node: Node, cx: &mut Checker) -> Option<Resource> {
     let mut resource = Resource::new(amount(node, "memory", cx)?, amount(node, "vCores", cx)? as i32);
-    for information in
-        one_or_many(node.dig(&["resourceInformations", "resourceInformation"])).into_iter().take(MOST_TYPES)
-    {
+    for information in items(node.dig(&["resourceInformations", "resourceInformation"])).into_iter().take(MOST_TYPES) {
         match information.get("name").and_then(Node::as_str) {
             None | Some("memory-mb" | "vcores") => {}
             Some(name) => resource = resource.with(name, amount(information, "value", cx)?),
@@ -116,12 +111,4 @@ fn amount(map: Node, key: &str, cx: &mut Checker) -> Option<i64> {
         .and_then(java::parse_setting)
         .or_else(|| cx.long(node, crate::check::Unit::Count))
         .map(|amount| amount.max(0))
-}
-
-/// XML and Hadoop's older JSON write a list of one as its item.
-fn one_or_many(node: Option<Node>) -> Vec<Node> {
-    match node {
-        Some(list) if list.is(Tag::List) => list.children().collect(),
-        _ => node.into_iter().collect(),
-    }
 }

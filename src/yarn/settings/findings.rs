@@ -1,17 +1,17 @@
 //! Problems with keys, and their fixes. They are held until `flush`, so that a caller can judge them first.
 
-use super::wording::fill;
 use super::{Entry, Expanded, Settings};
 use crate::check::{Change, Checker};
-use crate::report::{Effect, Fix, Problem, Severity, Words};
+use crate::report::{Effect, Fix, Problem, Severity};
 use crate::support::sort_by;
-use crate::syntax::Node;
+use crate::yarn::wording::{count, fill};
 
 /// Adding or renaming a key takes a pass over all keys. Past this many keys passed, problems come without such fixes.
 const MOST_SEARCHED: usize = 500_000;
 
-pub(crate) struct Finding<N> {
-    node: N,
+pub(crate) struct Finding {
+    /// Its place among the nodes of the settings.
+    node: usize,
     place: Place,
     pub problem: Problem,
 }
@@ -22,17 +22,7 @@ pub(super) enum Place {
     Value,
 }
 
-impl Finding<Node<'_>> {
-    #[inline(never)]
-    pub fn report(self, cx: &mut Checker) {
-        match self.place {
-            Place::Key => cx.report_key(self.node, self.problem),
-            Place::Value => cx.report(self.node, self.problem),
-        }
-    }
-}
-
-impl<'a> Settings<'a> {
+impl Settings<'_> {
     pub(super) fn note(&self, node: usize, place: Place, problem: Problem) {
         self.has_error.set(self.has_error() || problem.severity == Severity::Error);
         self.findings.borrow_mut().push(Finding { node, place, problem });
@@ -93,14 +83,20 @@ impl<'a> Settings<'a> {
     }
 
     /// The problems so far: errors first, and otherwise in the order of the text.
-    pub fn take_findings(&self) -> Vec<Finding<Node<'a>>> {
+    pub fn take_findings(&self) -> Vec<Finding> {
         let mut findings = self.findings.take();
-        let rank = |finding: &Finding<usize>| (finding.problem.severity == Severity::Warning, finding.node);
+        let rank = |finding: &Finding| (finding.problem.severity == Severity::Warning, finding.node);
         sort_by(&mut findings, |a, b| rank(a).cmp(&rank(b)));
-        let located = |Finding { node, place, problem }: Finding<usize>| {
-            Some(Finding { node: *self.nodes.get(node)?, place, problem })
-        };
-        findings.into_iter().filter_map(located).collect()
+        findings
+    }
+
+    #[inline(never)]
+    pub fn hand_over(&self, finding: Finding, cx: &mut Checker) {
+        match (self.nodes.get(finding.node), finding.place) {
+            (Some(&node), Place::Key) => cx.report_key(node, finding.problem),
+            (Some(&node), Place::Value) => cx.report(node, finding.problem),
+            (None, _) => {}
+        }
     }
 
     pub fn flush(&self, cx: &mut Checker) {
@@ -113,7 +109,7 @@ impl<'a> Settings<'a> {
         if self.finding_count() > 0 {
             for finding in self.take_findings() {
                 if is_wanted(&finding.problem) {
-                    finding.report(cx);
+                    self.hand_over(finding, cx);
                 }
             }
         }
@@ -134,34 +130,39 @@ impl<'a> Settings<'a> {
         overwrite(entry, value)?.titled(fill("Change it to {quoted}", &[value]).into(), safe)
     }
 
-    /// A fix that sets keys, and adds those that are absent.
-    pub fn set_all(&self, title: impl Into<Words>, values: &[(String, String)]) -> Option<Fix> {
-        let change = |(key, value): &(String, String)| match self.entry(key) {
-            Some(entry) => overwrite(entry, value),
-            None => self.top.filter(|_| self.may_search()).map(|top| top.put(key, value.as_str())),
-        };
-        joined(&mut values.iter().map(change))?.offered(title)
+    /// A fix that sets a key, or adds it if it is absent.
+    #[inline(never)]
+    pub fn put(&self, title: &str, key: &str, value: &str) -> Option<Fix> {
+        joined(title, 1, &|_| self.change(key, value))
     }
 
-    /// As `set_all`, for one key. The title may hold the value as `{text}`.
+    /// As `put`, for several keys.
+    pub fn put_all(&self, title: &str, values: &[(String, String)]) -> Option<Fix> {
+        joined(title, values.len(), &|index| values.get(index).and_then(|(key, value)| self.change(key, value)))
+    }
+
     #[inline(never)]
-    pub fn set_one(&self, title: &str, key: &str, value: &str) -> Option<Fix> {
-        self.set_all(fill(title, &[value]), &[(key.into(), value.into())])
+    fn change(&self, key: &str, value: &str) -> Option<Change> {
+        match self.entry(key) {
+            Some(entry) => overwrite(entry, value),
+            None => self.top.filter(|_| self.may_search()).map(|top| top.put(key, value)),
+        }
     }
 
     pub fn remove(&self, entries: &[&Entry]) -> Option<Fix> {
-        let title =
-            if entries.len() == 1 { "Delete this key".into() } else { format!("Delete these {} keys", entries.len()) };
-        joined(&mut entries.iter().map(|entry| Some(entry.node.remove())))?.offered(title)
+        let title = if entries.len() == 1 { "Delete this key" } else { "Delete these {number} keys" };
+        joined(&count(title, &[], &[entries.len() as i64]), entries.len(), &|index| {
+            Some(entries.get(index)?.node.remove())
+        })
     }
 
     /// A fix that replaces the start of each key. It brings an ignored key to life, so it is never safe.
     pub fn rename(&self, entries: &[&Entry], from: &str, to: &str) -> Option<Fix> {
-        let change = |entry: &&Entry| {
-            self.may_search().then(|| Some(entry.node.rename(&[to, entry.key.strip_prefix(from)?].concat())))?
-        };
         let ending = if let [only] = entries { only.key.strip_prefix(from)? } else { ".*" };
-        joined(&mut entries.iter().map(change))?.offered(fill("Rename to {named}{text}", &[to, ending]))
+        joined(&fill("Rename to {named}{text}", &[to, ending]), entries.len(), &|index| {
+            let entry = entries.get(index).filter(|_| self.may_search())?;
+            Some(entry.node.rename(&[to, entry.key.strip_prefix(from)?].concat()))
+        })
     }
 }
 
@@ -174,10 +175,12 @@ fn overwrite(entry: &Entry, value: &str) -> Option<Change> {
     matches!(entry.value, Expanded::AsWritten).then(|| entry.node.set(value))
 }
 
-fn joined(changes: &mut dyn Iterator<Item = Option<Change>>) -> Option<Change> {
-    let mut all = changes.next()??;
-    for next in changes {
-        all = all.and(next?);
+/// Offers so many changes as one fix, if there is each of them.
+#[inline(never)]
+fn joined(title: &str, changes: usize, change: &dyn Fn(usize) -> Option<Change>) -> Option<Fix> {
+    let mut all = change(0)?;
+    for index in 1..changes {
+        all = all.and(change(index)?);
     }
-    Some(all)
+    all.offered(title.to_owned())
 }

@@ -3,13 +3,12 @@
 use super::rules::{ALLOCATION_LIMITS, RESOURCE_TYPE};
 use super::{Amounts, Calculator, Classes, Entry, Settings, java, units};
 use crate::check::Checker;
-use crate::report::words::Word;
 use crate::support::Scan;
 use crate::support::sort_by;
 use crate::yarn::Resource;
-use crate::yarn::settings::wording::complaint;
+use crate::yarn::wording::complaint;
 
-const TYPES: &str = "yarn.resource-types";
+pub(super) const TYPES: &str = "yarn.resource-types";
 const CALCULATOR: &str = "yarn.scheduler.capacity.resource-calculator";
 const MOST_TYPES: usize = 64;
 const CALCULATORS: Classes = Classes {
@@ -143,7 +142,7 @@ impl Limits {
         if let Some(custom) = custom.filter(|_| place == Some(0) && !settings.has_include()) {
             const DOMINANT: &str = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
             const MESSAGE: &str = "The resource type {named} is declared, and the default calculator, which counts only memory, refuses to start with it.";
-            let fix = settings.set_one("Use the dominant calculator", CALCULATOR, DOMINANT);
+            let fix = settings.put("Use the dominant calculator", CALCULATOR, DOMINANT);
             let problem = complaint!(RESOURCE_TYPE, Rejects, MESSAGE, "Set {text} to {text}.").about(&[
                 &custom.name,
                 CALCULATOR,
@@ -159,14 +158,10 @@ impl Limits {
         if name == "memory" { Some(0) } else { self.types.iter().position(|known| known.name == name) }
     }
 
-    /// An amount in words: `2048 MB`, `4 vcores`, `1 yarn.io/gpu`.
-    pub fn describe(&self, slot: usize, amount: i64) -> String {
-        self.word(slot, amount).text()
-    }
-
+    /// What a slot is counted in: `MB`, `vcores`, `yarn.io/gpu`.
     #[inline(never)]
-    pub fn word(&self, slot: usize, amount: i64) -> Word<'_> {
-        Word::Amount(amount, self.types.get(slot).filter(|_| slot > 0).map_or("MB", |known| &known.name))
+    pub fn unit(&self, slot: usize) -> &str {
+        self.types.get(slot).filter(|_| slot > 0).map_or("MB", |known| &known.name)
     }
 
     /// A resource by slot. Types that are not declared are dropped, as Hadoop drops them.
@@ -206,7 +201,7 @@ impl Limits {
 
 #[inline(never)]
 fn type_entry<'s>(settings: &'s Settings, name: &str, end: &str) -> Option<&'s Entry<'s>> {
-    settings.entry(&[TYPES, ".", name, end].concat())
+    if settings.describes_types { settings.entry(&[TYPES, ".", name, end].concat()) } else { None }
 }
 
 /// The smallest and largest container in memory or vcores.

@@ -13,7 +13,6 @@ mod limits;
 pub(crate) mod rules;
 pub(crate) mod units;
 mod variables;
-pub(crate) mod wording;
 
 pub(crate) use amounts::Amounts;
 pub(crate) use calculator::Calculator;
@@ -29,7 +28,7 @@ use crate::support::Interner;
 use crate::support::Scan;
 use crate::syntax::limits::MAX_TEXT_BYTES;
 use crate::syntax::{Node, Tag, properties};
-use crate::yarn::settings::wording::complaint;
+use crate::yarn::wording::complaint;
 use entry::Expanded;
 use findings::{Finding, Place};
 use rules::{SETTING_VALUE, UNKNOWABLE_SETTING};
@@ -57,9 +56,11 @@ pub(crate) struct Settings<'a> {
     keys: Interner,
     entries: Vec<Entry<'a>>,
     has_include: bool,
+    /// Whether any key is about a resource type. Few have one, and the others are spared the search.
+    describes_types: bool,
     /// What findings point at. They hold places in it, which keeps `'a` out of the cell and so lets it shorten.
     nodes: Vec<Node<'a>>,
-    findings: RefCell<Vec<Finding<usize>>>,
+    findings: RefCell<Vec<Finding>>,
     has_error: Cell<bool>,
     searched: Cell<usize>,
 }
@@ -93,6 +94,7 @@ impl<'a> Settings<'a> {
     fn add(&mut self, node: Node<'a>) {
         let key = java::trim(node.key());
         let place = self.nodes.len();
+        self.describes_types |= key.starts_with(limits::TYPES);
         self.nodes.push(node);
         let (written, value) = match written(node) {
             Some(text) if text.is_empty() => return,

@@ -4,7 +4,7 @@ use super::rules::{SETTING_VALUE, UNKNOWABLE_SETTING};
 use crate::report::Problem;
 use crate::support::Scan;
 use crate::syntax::limits::Limit;
-use crate::yarn::settings::wording::complaint;
+use crate::yarn::wording::complaint;
 
 /// Hadoop gives up at this many substitutions.
 const MOST_SUBSTITUTIONS: usize = 20;
@@ -19,10 +19,18 @@ pub(super) enum Failure {
 impl Failure {
     pub fn problem(&self, key: &str) -> Problem {
         match self {
-Self::Environment(variable) => complaint!(UNKNOWABLE_SETTING, Unknown, "{named} reads {quoted} from the ResourceManager's environment, so nothing that rests on it was checked.", "Put in the value that it has there.").about(&[key, variable]),
-Self::Endless => complaint!(SETTING_VALUE, Rejects, "{named} needs 20 substitutions or more, and Hadoop gives up there.", "Look for variables that refer to one another.").about(&[key]),
-Self::OverBudget => Limit::Text.problem(),
-}
+            Self::Environment(variable) => {
+                const MESSAGE: &str = "{named} reads {quoted} from the ResourceManager's environment, so nothing that rests on it was checked.";
+                complaint!(UNKNOWABLE_SETTING, Unknown, MESSAGE, "Put in the value that it has there.")
+                    .about(&[key, variable])
+            }
+            Self::Endless => {
+                const MESSAGE: &str = "{named} needs 20 substitutions or more, and Hadoop gives up there.";
+                complaint!(SETTING_VALUE, Rejects, MESSAGE, "Look for variables that refer to one another.")
+                    .about(&[key])
+            }
+            Self::OverBudget => Limit::Text.problem(),
+        }
     }
 }
 

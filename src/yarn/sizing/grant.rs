@@ -5,8 +5,8 @@ use crate::check::Checker;
 use crate::report::{Example, Rule};
 use crate::yarn::Resource;
 use crate::yarn::queues::{self, Lookup};
-use crate::yarn::reservation::{Details, complaint};
 use crate::yarn::settings::{Amounts, Calculator};
+use crate::yarn::wording::{Details, complaint};
 
 const HANDLER_KEY: &str = "yarn.resourcemanager.placement-constraints.handler";
 const ONE_CONTAINER: Example = Example::of("resource-sizing", r#"{"resources": {"memory": 1024, "vCores": 1}}"#);
@@ -92,7 +92,7 @@ impl Allocator<'_> {
     pub fn ordinary_refusal(&self, &Grant { slot, asked, .. }: &Grant) -> String {
         let (limits, most) = (&self.setup.limits, self.queue_maximum.get(slot));
         let whose = if most == limits.maximum.get(slot) { "the" } else { "the queue's" };
-        Details { numbers: &[asked, most], texts: &[whose], unit: Some((limits, slot)) }.fill(match asked {
+        Details { numbers: &[asked, most], texts: &[whose], floats: &[], unit: limits.unit(slot) }.fill(match asked {
             ..0 => "An ordinary container request for {amount} is refused.",
             _ => "An ordinary container request for {amount} is refused: {text} maximum is {amount}.",
         })

@@ -4,8 +4,8 @@ use crate::check::Checker;
 use crate::report::{Example, Problem, Rule};
 use crate::syntax::Node;
 use crate::yarn::Resource;
-use crate::yarn::reservation::{Complaint, Details, complaint};
 use crate::yarn::settings::Limits;
+use crate::yarn::wording::{Complaint, Details, complaint};
 
 const SOUND: Example =
     Example::of("resource-sizing", r#"{"numAllocations": 2, "resources": {"memory": 8192, "vCores": 1}}"#);
@@ -64,7 +64,7 @@ pub(super) fn check_count(count: i32, node: Node, cx: &mut Checker) {
 fn warn_of_no_containers(count: i32, node: Node, cx: &mut Checker) {
     let complaint =
         complaint!(COUNT, None, "numAllocations is {number}, so no container is ever granted.", "Ask for 1 or more.");
-    cx.report(node, Details { numbers: &[count.into()], ..Details::default() }.problem(complaint));
+    cx.report(node, complaint.counting(&[], &[count.into()]));
 }
 
 #[inline(always)]
@@ -105,15 +105,14 @@ fn explain(grant: &Grant, node: Node, allocator: &Allocator, cx: &mut Checker) {
         ),
     };
     let (&Grant { slot, asked, granted, .. }, limits) = (grant, &allocator.setup.limits);
-    let (field, key, unit) = (field_name(limits, slot), maximum_key(limits, slot), Some((limits, slot)));
-    let mut problem = Details { numbers: &[asked, granted], texts: &[why, allocator.setup.by_default(), &key], unit }
-        .problem(complaint);
+    let (field, key, unit) = (field_name(limits, slot), maximum_key(limits, slot), limits.unit(slot));
+    let mut problem = complaint.in_unit(&[why, allocator.setup.by_default(), &key], &[asked, granted], unit);
     if grant.is_refused_as_ordinary {
         problem.message = [&problem.message, " ", &allocator.ordinary_refusal(grant)].concat().into();
     }
     // A misspelt field has its own fix.
     if let Some(written) = node.get(field).filter(|_| granted <= allocator.queue_maximum.get(slot)) {
-        let title = Details { numbers: &[granted], texts: &[], unit }.fill("Ask for {amount}");
+        let title = Details { numbers: &[granted], unit, ..Details::default() }.fill("Ask for {amount}");
         problem.fixes.extend(written.set(granted).offered(title));
     }
     cx.report_field(node, field, problem);

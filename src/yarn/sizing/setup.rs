@@ -1,6 +1,6 @@
 use crate::check::Checker;
-use crate::yarn::reservation::Complaint;
 use crate::yarn::settings::{Limits, Settings};
+use crate::yarn::wording::Complaint;
 
 /// The settings that a request is judged against.
 pub(crate) struct Setup<'a> {
@@ -35,7 +35,7 @@ impl Setup<'_> {
     /// Reports that a key needs another value. The complaint is given the two as its texts.
     #[inline(never)]
     pub fn ask_for(&self, key: &str, value: &str, complaint: &Complaint, cx: &mut Checker) {
-        let fix = self.settings.set_all(["Set it to ", value].concat(), &[(key.into(), value.into())]);
+        let fix = self.settings.put(&["Set it to ", value].concat(), key, value);
         self.settings.report_on(self.settings.entry(key), complaint.about(&[key, value]).fix(fix));
         self.settings.flush(cx);
     }

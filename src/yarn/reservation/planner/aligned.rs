@@ -49,30 +49,31 @@ pub fn place(placing: &mut Placing, load: &Curve, smoothness: i32) -> Planned {
         queue(&mut waiting, &measure(placing, load, first, 0, helping)?, alike, placing);
         first += alike;
     }
-    while let Some(mut run) = waiting.pop() {
-        if left == 0 {
-            run.room = 0;
-        } else {
-            let taken = run.room.min(left);
-            let served = measure(placing, load, run.first(), run.gangs + taken, helping)?;
-            // A slot that has grown no dearer is served again before its neighbours are.
-            let again = served.room > 0 && served.cost() <= run.cost();
-            let slots = if again { 1 } else { run.slots.min(quotient(left, taken).into()) };
-            left -= taken * slots as i32;
-            queue(&mut waiting, &served, slots, placing);
-            (run.priority, run.slots) = (run.priority - i128::from(slots), run.slots - slots);
-        }
-        queue(&mut waiting, &run, run.slots, placing);
+    while left > 0 {
+        let mut run = waiting.pop().ok_or(Refusal::NoRoom)?;
+        let taken = run.room.min(left);
+        let served = measure(placing, load, run.first(), run.gangs + taken, helping)?;
+        // A slot that has grown no dearer is served again before its neighbours are.
+        let again = served.room > 0 && served.cost() <= run.cost();
+        let slots = if again { 1 } else { run.slots.min(quotient(left, taken).into()) };
+        left -= taken * slots as i32;
+        queue(&mut waiting, &served, slots, placing);
+        run.priority -= i128::from(slots);
+        queue(&mut waiting, &run, run.slots - slots, placing);
     }
-    if left == 0 { Ok(()) } else { Err(Refusal::NoRoom) }
+    waiting.iter().for_each(|run| settle(run, run.slots, placing));
+    Ok(())
 }
 
-/// A run waits while it may take more, and only then are its gangs placed.
+/// A run waits for as long as it has room.
 #[inline(never)]
 fn queue(waiting: &mut BinaryHeap<Run>, run: &Run, slots: i64, placing: &mut Placing) {
-    if slots > 0 && run.room > 0 {
-        waiting.push(Run { slots, ..*run });
-    } else if slots > 0 && run.gangs > 0 {
+    if slots > 0 && run.room > 0 { waiting.push(Run { slots, ..*run }) } else { settle(run, slots, placing) }
+}
+
+#[inline(never)]
+fn settle(run: &Run, slots: i64, placing: &mut Placing) {
+    if slots > 0 && run.gangs > 0 {
         placing.place(run.gangs, run.first() * placing.duration, slots);
     }
 }

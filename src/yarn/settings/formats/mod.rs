@@ -9,7 +9,7 @@ use crate::support::Interner;
 use crate::support::Scan;
 use crate::syntax::splice::whole_lines;
 use crate::syntax::{Builder, Node, Reading, Span, Splice, Tag, Tape, properties};
-use crate::yarn::settings::wording::complaint;
+use crate::yarn::wording::complaint;
 use dialect::Keys;
 pub(crate) use dialect::property;
 

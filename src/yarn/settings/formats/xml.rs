@@ -6,7 +6,7 @@ use crate::syntax::xml::{ATTRIBUTE, Element, parse};
 use crate::syntax::{Builder, Reading, Site, Span, Tape};
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::INCOMPLETE_PROPERTY;
-use crate::yarn::settings::wording::complaint;
+use crate::yarn::wording::complaint;
 
 const END: &str = "</configuration>";
 

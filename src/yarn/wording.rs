@@ -1,11 +1,8 @@
 //! Messages as rows of constants with numbers written into them, which costs the wasm far less than `format!` does.
 
-use super::rules::SETTING_VALUE;
-use crate::report::wording::{named, quoted};
-use crate::report::words::Word;
+use crate::report::wording::{named, numeral, quoted, rounded, shortest};
 use crate::report::{Effect, Problem};
 use crate::support::Scan;
-use crate::yarn::settings::Limits;
 
 pub const DAY: i64 = 86_400_000;
 
@@ -21,7 +18,7 @@ pub(crate) struct Complaint {
 macro_rules! complaint {
     ($rule:expr, $effect:ident, $message:expr, $help:expr $(,)?) => {
         &const {
-            $crate::yarn::settings::wording::Complaint {
+            $crate::yarn::wording::Complaint {
                 rule: $rule.id,
                 effect: $crate::report::Effect::$effect,
                 message: $message,
@@ -32,44 +29,51 @@ macro_rules! complaint {
 }
 pub(crate) use complaint;
 
-/// What is written into templates, in turn: a number for each `{number}`, `{time}`, `{duration}` or `{amount}`, and a
-/// text for each `{text}`, `{named}` or `{quoted}`. `Complaint::showing` also takes a word for each `{word}`.
+/// What is written into templates, each list in turn.
 #[derive(Default)]
 pub(crate) struct Details<'a> {
-    pub numbers: &'a [i64],
+    /// One for each `{text}`, `{named}` or `{quoted}`, and a queue's path and a label for each `{share}`.
     pub texts: &'a [&'a str],
-    /// The slot whose unit an `{amount}` is in.
-    pub unit: Option<(&'a Limits, usize)>,
+    /// One for each `{number}`, `{time}`, `{duration}` or `{amount}`.
+    pub numbers: &'a [i64],
+    /// One for each `{float}` or `{percent}`.
+    pub floats: &'a [f32],
+    /// What an `{amount}` is in.
+    pub unit: &'a str,
 }
 
-impl Details<'_> {
-    pub fn fill(&mut self, template: &str) -> String {
-        self.fill_with(template, &mut [].as_slice())
-    }
-
+impl<'a> Details<'a> {
     #[inline(never)]
-    fn fill_with(&mut self, mut template: &str, words: &mut &[Word]) -> String {
+    pub fn fill(&mut self, mut template: &str) -> String {
         let mut out = String::with_capacity(template.len() + 64);
         while let Some((before, rest)) = template.cut("{") {
             let (kind, after) = rest.cut("}").unwrap_or_default();
             out.push_str(before);
             template = after;
-            out.push_str(&match (kind, self.unit) {
-                ("text", _) => self.next_text().into(),
-                ("named", _) => named(self.next_text()),
-                ("quoted", _) => quoted(self.next_text()),
-                ("word", _) => words.split_off_first().unwrap_or(&Word::Named("")).text(),
-                ("time", _) => instant(self.next_number()),
-                ("duration", _) => duration(self.next_number()),
-                ("amount", Some((limits, slot))) => limits.describe(slot, self.next_number()),
+            out += &match kind {
+                "text" => self.next_text().into(),
+                "named" => named(self.next_text()),
+                "quoted" => quoted(self.next_text()),
+                "share" => {
+                    let share = [self.next_text(), self.next_text()];
+                    fill(if share[1].is_empty() { "{named}" } else { "{named} (label {named})" }, &share)
+                }
+                "float" => numeral(shortest(self.next_float())),
+                "percent" => percent(self.next_float()),
+                "time" => instant(self.next_number()),
+                "duration" => duration(self.next_number()),
+                "amount" => match [self.next_number()] {
+                    [1] if self.unit == "vcores" => "1 vcore".into(),
+                    amount => count("{number} {text}", &[self.unit], &amount),
+                },
                 _ => self.next_number().to_string(),
-            });
+            };
         }
         out + template
     }
 
     #[inline(never)]
-    fn next_text(&mut self) -> &str {
+    fn next_text(&mut self) -> &'a str {
         self.texts.split_off_first().copied().unwrap_or_default()
     }
 
@@ -78,15 +82,13 @@ impl Details<'_> {
         self.numbers.split_off_first().copied().unwrap_or_default()
     }
 
-    pub fn problem(&mut self, complaint: &Complaint) -> Problem {
-        self.problem_with(complaint, &[])
+    fn next_float(&mut self) -> f32 {
+        self.floats.split_off_first().copied().unwrap_or_default()
     }
 
     #[inline(never)]
-    fn problem_with(&mut self, complaint: &Complaint, mut words: &[Word]) -> Problem {
-        let (message, help) =
-            (self.fill_with(complaint.message, &mut words), self.fill_with(complaint.help, &mut words));
-        Problem { rule: complaint.rule, ..SETTING_VALUE.problem(complaint.effect, message, help) }
+    pub fn problem(&mut self, complaint: &Complaint) -> Problem {
+        Problem::new(complaint.rule, complaint.effect, self.fill(complaint.message), self.fill(complaint.help))
     }
 }
 
@@ -94,24 +96,40 @@ impl Complaint {
     /// The problem, for a complaint that takes only texts.
     #[inline(never)]
     pub fn about(&self, texts: &[&str]) -> Problem {
-        self.showing(texts, &[])
-    }
-
-    #[inline(never)]
-    pub fn showing(&self, texts: &[&str], words: &[Word]) -> Problem {
-        Details { texts, ..Details::default() }.problem_with(self, words)
+        self.counting(texts, &[])
     }
 
     #[inline(never)]
     pub fn counting(&self, texts: &[&str], numbers: &[i64]) -> Problem {
-        Details { texts, numbers, unit: None }.problem(self)
+        self.in_unit(texts, numbers, "")
+    }
+
+    #[inline(never)]
+    pub fn in_unit(&self, texts: &[&str], numbers: &[i64], unit: &str) -> Problem {
+        Details { texts, numbers, floats: &[], unit }.problem(self)
+    }
+
+    #[inline(never)]
+    pub fn measuring(&self, texts: &[&str], floats: &[f32]) -> Problem {
+        Details { texts, floats, ..Details::default() }.problem(self)
     }
 }
 
 /// A template that takes only texts, filled in.
 #[inline(never)]
 pub(crate) fn fill(template: &str, texts: &[&str]) -> String {
-    Details { texts, ..Details::default() }.fill(template)
+    count(template, texts, &[])
+}
+
+/// A template that takes texts and numbers, filled in.
+#[inline(never)]
+pub(crate) fn count(template: &str, texts: &[&str], numbers: &[i64]) -> String {
+    Details { texts, numbers, ..Details::default() }.fill(template)
+}
+
+/// A fraction as a number of percent.
+pub(crate) fn percent(fraction: f32) -> String {
+    rounded(f64::from(fraction) * 100.0, 3)
 }
 
 /// `1 h 30 min`, `45 s 500 ms`.
@@ -119,7 +137,7 @@ fn duration(milliseconds: i64) -> String {
     let (mut out, mut left) = (String::new(), milliseconds);
     for (unit, length) in &[("d", DAY), ("h", 3_600_000), ("min", 60_000), ("s", 1000), ("ms", 1)] {
         if left >= *length || (*length == 1 && out.is_empty()) {
-            out += &format!("{}{} {unit}", if out.is_empty() { "" } else { " " }, left / length);
+            out += &count("{text}{number} {text}", &[if out.is_empty() { "" } else { " " }, unit], &[left / length]);
             left %= length;
         }
     }
@@ -137,10 +155,13 @@ fn instant(time: i64) -> String {
     let (month, day) = ((from_march + 2) % 12 + 1, day_of_year - (153 * from_march + 2) / 5 + 1);
     let year = days.div_euclid(146_097) * 400 + year_of_era + i64::from(month <= 2);
     let clock = time.rem_euclid(DAY);
-    let (hour, minute, second, thousandths) = (clock / 3_600_000, clock / 60_000 % 60, clock / 1000 % 60, clock % 1000);
-    let mut out = format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}.{thousandths:03}");
-    if thousandths == 0 {
-        out.truncate(out.len() - if second == 0 { ":00.000".len() } else { ".000".len() });
+    let parts = [month, day, clock / 3_600_000, clock / 60_000 % 60, clock / 1000 % 60, clock % 1000];
+    let shown = 4 + usize::from(clock % 60_000 != 0) + usize::from(clock % 1000 != 0);
+    let mut out = year.to_string();
+    for (part, &separator) in parts.iter().zip(b"-- ::.").take(shown) {
+        out.push(separator.into());
+        // Added to a thousand, a number keeps its leading zeros.
+        out += (1000 + part).to_string().get(if separator == b'.' { 1 } else { 2 }..).unwrap_or_default();
     }
     out + " UTC"
 }
@@ -150,7 +171,7 @@ fn writes_times() {
     assert_eq!(instant(0), "1970-01-01 00:00 UTC");
     assert_eq!(instant(951_868_799_001), "2000-02-29 23:59:59.001 UTC");
     assert_eq!(instant(-1000), "1969-12-31 23:59:59 UTC");
-    let mut details = Details { numbers: &[5_400_500, -1, 7], texts: &["{x}"], unit: None };
+    let mut details = Details { numbers: &[5_400_500, -1, 7], texts: &["{x}"], ..Details::default() };
     assert_eq!(
         details.fill("{duration}, {duration}, {quoted} or {number}."),
         r#"1 h 30 min 500 ms, -1 ms, "{x}" or 7."#

@@ -1,0 +1,24 @@
+//! What all of the REST API's bodies and replies have in common.
+
+use crate::syntax::{Node, Reading, Tag, Tape, json, xml};
+
+pub(super) fn is_xml(text: &str) -> bool {
+    text.trim_start().starts_with('<')
+}
+
+/// Reads XML or JSON, whichever it is.
+pub(super) fn parse(reading: &mut Reading) -> Option<Tape> {
+    if is_xml(reading.text()) { xml::read(reading) } else { json::read(reading) }
+}
+
+/// The items of a list. XML and Hadoop's older JSON write a list of one as its item.
+#[inline(never)]
+pub(super) fn items(list: Option<Node>) -> Vec<Node> {
+    let mut items = Vec::new();
+    match list {
+        Some(list) if list.is(Tag::List) => list.children().for_each(|item| items.push(item)),
+        Some(item) if !item.is(Tag::Null) => items.push(item),
+        _ => {}
+    }
+    items
+}
