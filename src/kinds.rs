@@ -1,19 +1,30 @@
 //! The joined tables of kinds and rules, and `find`.
 
-use crate::check::{ContextText, Kind, Part};
+use crate::check::{Kind, Part};
 use crate::report::{Found, Rule, Within};
 use crate::support::sort_by;
 use crate::syntax::limits::MAX_TEXT_BYTES;
-use crate::syntax::{Reading, Tag, Text, json};
+use crate::syntax::{ReadText, Reading, Tag, Text, json};
 use crate::{check, ray, syntax, yarn};
-
-fn parts() -> impl Iterator<Item = &'static Part> {
-    yarn::PARTS.iter().chain(ray::PARTS)
-}
 
 /// Every kind.
 pub fn kinds() -> impl Iterator<Item = &'static Kind> {
-    parts().flat_map(|part| part.kinds)
+    (0..).map_while(nth_kind)
+}
+
+#[inline(never)]
+fn nth_kind(mut index: usize) -> Option<&'static Kind> {
+    for part in parts() {
+        match part.kinds.get(index) {
+            None => index -= part.kinds.len(),
+            found => return found,
+        }
+    }
+    None
+}
+
+fn parts() -> impl Iterator<Item = &'static Part> {
+    yarn::PARTS.iter().chain(ray::PARTS)
 }
 
 /// The kind with this name.
@@ -21,12 +32,16 @@ pub fn kind(name: &str) -> Option<&'static Kind> {
     kinds().find(|kind| kind.name == name)
 }
 
-pub(crate) fn context_text(key: &str) -> Option<&'static ContextText> {
-    parts().flat_map(|part| part.context_texts).find(|text| text.key == key)
+/// The reader of a kind, or of a context key that may be text.
+pub(crate) fn reader(name: &str) -> Option<ReadText> {
+    let of_context = || parts().find_map(|part| part.context_texts.iter().find(|text| text.key == name));
+    kind(name).map(|kind| kind.read_text).or_else(|| Some(of_context()?.read))
 }
 
 pub(crate) fn context_keys() -> Vec<&'static str> {
-    kinds().flat_map(|kind| kind.context_keys).copied().chain(["index"]).collect()
+    let mut keys = vec!["index"];
+    kinds().for_each(|kind| keys.extend_from_slice(kind.context_keys));
+    keys
 }
 
 /// Every rule.
@@ -46,9 +61,14 @@ pub(crate) fn find_in(text: &Text) -> Vec<Found> {
     if let Some(found) = plain_json(text) {
         return vec![found];
     }
-    let mut located: Vec<_> = parts().flat_map(|part| (part.find)(text)).collect();
-    sort_by(&mut located, |a, b| a.1.start.cmp(&b.1.start));
-    located.into_iter().map(|(kind, span)| Found { kind, range: text.range(span), list: false }).collect()
+    let mut found = Vec::new();
+    for part in parts() {
+        for &(kind, span) in &(part.find)(text) {
+            found.push(Found { kind, range: text.range(span), list: false });
+        }
+    }
+    sort_by(&mut found, |a, b| a.range.start.cmp(&b.range.start));
+    found
 }
 
 /// A record, or a list of records, in our own JSON.

@@ -3,7 +3,7 @@
 use crate::kinds::find_in;
 use crate::report::wording::{counted, numeral};
 use crate::report::{Effect, Found, Problem, Within};
-use crate::support::Interner;
+use crate::support::Buckets;
 use crate::syntax::{ReadText, Reading, SYNTAX, Tape, Text};
 use std::cell::OnceCell;
 
@@ -22,14 +22,9 @@ impl Source {
 
     pub fn found(&self) -> &[(Found, usize)] {
         self.found.get_or_init(|| {
-            let (mut kinds, mut counts, mut numbered) = (Interner::default(), Vec::new(), Vec::new());
-            for found in find_in(&self.text) {
-                let kind = kinds.intern(found.kind);
-                counts.resize(kinds.len(), 0);
-                if let Some(count) = counts.get_mut(kind) {
-                    numbered.push((found, *count));
-                    *count += 1;
-                }
+            let (mut kinds, mut numbered) = (Buckets::default(), Vec::new());
+            for found in &find_in(&self.text) {
+                numbered.push((found.clone(), kinds.add(found.kind, 0)));
             }
             numbered
         })

@@ -41,7 +41,8 @@ test("underlines the fault, after tabs and wide characters too", (t) => {
 });
 
 test("checks each group of a script, and shows where the bundles go or what would work", (t) => {
-  const script = "placement_group([{'GPU': 1}] * 2)\nplacement_group([{'GPU': 1}] * 2, strategy='STRICT_PACK')\n";
+  const script =
+    "if x: placement_group([{'GPU': 1}] * 2)\nelse: placement_group([{'GPU': 1}] * 2, strategy='STRICT_PACK')\n";
   const { status, stdout } = workspace(t, { "a.py": script, "nodes.json": NODES }).run([
     "a.py",
     "--nodes",
@@ -155,4 +156,45 @@ test("--settings takes several files, and a problem is shown in its own", (t) =>
     workspace(t, files).run(["--settings", "a.xml", "--settings", "b.xml"], { input }).stdout,
     /--> b\.xml:3:\d+\n.*1 GB/,
   );
+});
+
+test("judges together the groups that a script holds at once, however many", (t) => {
+  const nodes = (GPU) => JSON.stringify([{ resources: { GPU } }]);
+  const { run } = workspace(t, { "1.json": nodes(1), "39.json": nodes(39), "40.json": nodes(40) });
+  const script = (count) => ({ input: "placement_group([{'GPU': 1}])\n".repeat(count) });
+  assert.match(
+    run(["--nodes", "1.json"], script(2)).stdout,
+    /:1 \(placement-group\): placed.*:2 \(placement-group\): impossible/s,
+  );
+  assert.match(
+    run(["--nodes", "39.json"], script(40)).stdout,
+    /:40 \(placement-group, with those before it\): 1 error\n$/,
+  );
+  const { status, stdout } = run(["--nodes", "40.json", "--print", "python"], script(40));
+  assert.deepEqual([status, stdout.match(/^pg = /gm).length], [0, 40]);
+});
+
+test("--fix mends a shared variable once, and never gives two keys one name", (t) => {
+  const { run } = workspace(t, { "nodes.json": NODES });
+  const fixed = (input) => run(["--fix", "--nodes", "nodes.json"], { input }).stdout;
+  const script = (name) => `b = {${name}: 1, "gpus": 1}\n${"placement_group([b])\n".repeat(2)}`;
+  assert.equal(fixed(script('"gpu"')), script('"GPU"'));
+  assert.match(fixed("f.options(num_gpu=1, num_gpuss=1)"), /^f\.options\(num_gpus=1, num_gpuss=1\)$/);
+});
+
+test("ten times as many requests take about ten times as long to fix", (t) => {
+  const { run } = workspace(t);
+  const texts = [
+    (count) => "f.options(num_gpu=1, resources={'CPU': 1}).remote()\n".repeat(count),
+    (count) =>
+      `deployments:\n${"- ray_actor_options: {num_gpu: 1}\n  placement_group_bundles: [{CPU: 1}]\n  placement_group_strategy: pack\n".repeat(count)}`,
+  ];
+  for (const text of texts) {
+    const [few, many] = [150, 1500].map((count) => {
+      const start = performance.now();
+      assert.equal(run(["--fix"], { input: text(count) }).status, 0);
+      return performance.now() - start;
+    });
+    assert.ok(many < 20 * few, `${few} ms, then ${many} ms`);
+  }
 });

@@ -3,6 +3,15 @@ import { wasm } from "./instance.js";
 import { Reply } from "./tape/read.js";
 import type { Context, Fix, Input, Kind, ListReport, OrderedKind, Problem, Report } from "./types.js";
 
+/** @internal */
+export function listReport(address: number): ListReport {
+  const reply = new Reply(address);
+  const report = reply.report<ListReport>();
+  report.order = reply.order();
+  report.decidedBy = reply.decidedBy(report.decidedBy);
+  return report;
+}
+
 const failed = (problem: Problem) => ({ ok: false, problems: [problem], skipped: [] });
 
 function checkIn<K extends Kind>(form: boolean, kind: K, input: unknown, context: unknown): Report<K> {
@@ -38,13 +47,7 @@ export function checkList<K extends Kind>(
   context?: Context<K>,
 ): ListReport {
   const facts = factsOf(kind);
-  const run = () => {
-    const reply = new Reply(wasm.check_list(facts.index));
-    const report = reply.report<ListReport>();
-    report.order = reply.order();
-    report.decidedBy = reply.decidedBy(report.decidedBy);
-    return report;
-  };
+  const run = () => listReport(wasm.check_list(facts.index));
   return call(items, withClock(facts, context), run, (problem) => ({ ...failed(problem), order: [], decidedBy: [] }));
 }
 

@@ -9,7 +9,7 @@ use super::nodes::NodeGroup;
 use super::quantity::{MOST_ON_A_NODE, amount, is_device, quantity};
 use super::words::{Subject, Worded};
 use crate::check::Checker;
-use crate::report::words::named;
+use crate::report::wording::named;
 use crate::report::{Effect, Example, Problem, Rule};
 use crate::syntax::{Node, Tag};
 

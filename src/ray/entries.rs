@@ -4,7 +4,7 @@ use super::bundle::{BUILT_IN, slot};
 use super::quantity::is_bytes;
 use super::words::Worded;
 use crate::check::{Change, Checker, Shape, Unit};
-use crate::report::words::named;
+use crate::report::wording::named;
 use crate::report::{Effect, Example, Fix, Problem, Rule, Value};
 use crate::support::Interner;
 use crate::syntax::{Node, Tag};

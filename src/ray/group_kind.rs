@@ -9,10 +9,14 @@ use super::placement::{GroupOutcome, Scenario, Submission};
 use super::placing::{item, place, suggest};
 use super::{Bundle, NodeGroup, PlacementGroupCreationOptions as Group, formats};
 use crate::check::{Checked, Checker, Format, Record, sort};
-use crate::report::words::quoted;
+use crate::report::wording::quoted;
 use crate::report::{Effect, Example, Fix, Rule};
 use crate::support::Interner;
 use crate::syntax::{Emit, Node, ReadText};
+use std::ops::Range;
+
+/// How many bundles to place, in all, for the sake of groups that are scaled to zero.
+const IDLE_STEPS: usize = 200_000;
 
 pub(super) const NAME_IN_USE: Rule = Rule {
     id: "ray/name-in-use",
@@ -31,6 +35,8 @@ struct Read<'n> {
     /// `None` if Ray would not get as far as placing it, or if the number is not known.
     copies: Option<usize>,
     hung: Vec<usize>,
+    /// What the actor that goes in bundle 0 needs, if it has room there.
+    actor: Option<Bundle>,
 }
 
 /// The groups of one check, in the order in which they are submitted: those of `alongside`, then its own.
@@ -60,7 +66,9 @@ impl<'n> Groups<'n> {
         let quiet = &mut cx.aside();
         for node in alongside {
             let copies = copies(node.get("copies"), quiet);
-            if groups.push(node, Api::Python, copies, quiet).is_none() || copies.is_none() {
+            let name = groups.push(node, Api::Python, copies, quiet).map(|_| node.get("name").and_then(Node::as_str));
+            groups.names.intern(name.flatten().unwrap_or_default());
+            if groups.nodes.is_some() && (name.is_none() || copies.is_none()) {
                 let message = "A group that runs alongside cannot be read, so what it takes is not counted.";
                 cx.report(node, PLACEMENT_UNDECIDED.problem(Effect::Unknown, message, "Check that group by itself."));
             }
@@ -73,48 +81,110 @@ impl<'n> Groups<'n> {
     fn push(&mut self, node: Node<'n>, api: Api, copies: Option<usize>, cx: &mut Checker) -> Option<&Group> {
         let mut reader = Reader { api, nodes: self.nodes.as_deref(), ..Reader::default() };
         let group = reader.group(node, &mut self.bundles, cx);
-        self.read.push(Read { group, node, copies: copies.filter(|_| !reader.refused), hung: reader.hung });
+        self.read.push(Read {
+            group,
+            node,
+            copies: copies.filter(|_| !reader.refused),
+            hung: reader.hung,
+            actor: None,
+        });
         self.read.last()?.group.as_ref()
     }
 
-    /// Reads one of the check's own groups.
+    /// Reads one of the check's own groups. Ray Serve puts a replica's `actor` in bundle 0.
     #[inline(never)]
-    fn add(&mut self, node: Node<'n>, cx: &mut Checker) {
+    fn add(&mut self, node: Node<'n>, copies: Option<usize>, actor: Option<Node>, cx: &mut Checker) {
         self.bundles.clear();
-        let readable = self.push(node, self.api, self.copies, cx).is_some();
+        let readable = self.push(node, self.api, copies, cx).is_some();
+        if let (Some(actor), Some(Some(first)), Some(read)) = (actor, self.bundles.first(), self.read.last_mut()) {
+            read.actor = check_actor(node, first, actor, cx);
+        }
         let Some(name) = node.get("name").filter(|_| readable) else { return };
         let (text, known) = (name.as_str().unwrap_or_default(), self.names.len());
-        if !text.is_empty() && !cx.is_blank(name) && (self.names.intern(text) < known || self.copies > Some(1)) {
+        if !text.is_empty() && !cx.is_blank(name) && (self.names.intern(text) < known || copies > Some(1)) {
             let message = format!("Ray refuses a second group named {}.", quoted(text));
             let problem = NAME_IN_USE.problem(Effect::Rejects, message, "Give each its own name, or none.");
             cx.report(name, problem.fix(name.remove().offered("Remove it")));
         }
     }
 
-    /// Every group to place, if there are nodes and one of the check's own is among them.
+    fn with_one<'c: 'n>(node: Node<'n>, cx: &mut Checker<'c>) -> Self {
+        let mut groups = Self::new(cx);
+        groups.add(node, groups.copies, cx.context("actor"), cx);
+        groups
+    }
+
+    fn add_all(&mut self, list: Node<'n>, cx: &mut Checker) {
+        let mut deployments = list.implied().and_then(|implied| implied.get(formats::DEPLOYMENTS)).map(Node::children);
+        let mut take = || deployments.as_mut()?.next();
+        let mut next = take();
+        for (index, node) in (0..).zip(list.children()) {
+            let (mut times, mut actor) = (self.copies, None);
+            if let Some(deployment) = next.filter(|next| next.get("item").and_then(Node::as_index) == Some(index)) {
+                // The list has an item for each replica, and one for a deployment that has none.
+                times = copies(deployment.get("copies"), cx).and_then(|count| if count > 0 { times } else { Some(0) });
+                (actor, next) = (deployment.get("actor"), take());
+            }
+            self.add(node, times, actor, cx);
+        }
+    }
+
+    fn own(&self) -> Range<usize> {
+        self.neighbours..self.read.len()
+    }
+
+    /// The groups at `judged`, after all others, if there are nodes and one of them can be placed.
     #[inline(never)]
-    fn scenario(&self) -> Option<Scenario<'_>> {
+    fn scenario(&self, judged: Range<usize>) -> Option<Scenario<'_>> {
         let mut scenario = Scenario { submissions: vec![], nodes: self.nodes.as_deref()? };
-        for (index, read) in self.read.iter().enumerate() {
-            let (id, node) = if index < self.neighbours { (index + 1, None) } else { (0, Some(read.node)) };
-            if let (Some(group), Some(copies)) = (&read.group, read.copies) {
+        for is_judged in [false, true] {
+            for (index, read) in self.read.iter().enumerate().filter(|(index, _)| judged.contains(index) == is_judged) {
                 // What is scaled to zero takes no room from others, but it has to fit once it is wanted.
-                let copies = copies.max(node.is_some().into());
-                scenario.submissions.push(Submission { group, copies, id, node, hung: &read.hung });
+                let copies = read.copies.map_or(0, |copies| copies.max((is_judged && judged.len() == 1).into()));
+                let (id, node) = if is_judged { (0, Some(read.node)) } else { (index + 1, None) };
+                if let (Some(group), 1..) = (&read.group, copies) {
+                    let (hung, actor) = (&read.hung, read.actor.as_ref());
+                    scenario.submissions.push(Submission { group, copies, id, node, hung, actor });
+                }
             }
         }
         scenario.submissions.last()?.node.and(Some(scenario))
     }
+
+    #[inline(never)]
+    fn place(&self, judged: Range<usize>, outcome: &mut GroupOutcome, cx: &mut Checker) -> usize {
+        let Some(scenario) = self.scenario(judged) else { return 0 };
+        let steps = scenario.bundles().max(self.read.len() / 16);
+        place(scenario, outcome, cx);
+        steps
+    }
+
+    /// Places the groups that run, and then each that is scaled to zero beside them.
+    fn place_all(&self, cx: &mut Checker) {
+        let (outcome, mut steps) = (&mut GroupOutcome::default(), 0usize);
+        self.place(self.own(), outcome, cx);
+        for (index, read) in self.read.iter().enumerate().skip(self.neighbours) {
+            if read.copies != Some(0) || self.own().len() == 1 {
+                continue;
+            }
+            if steps > IDLE_STEPS {
+                let message = "Many groups are scaled to zero, so the rest of those were not judged.";
+                let problem = PLACEMENT_UNDECIDED.problem(Effect::Unknown, message, "Check each by itself.");
+                return cx.report(read.node, problem);
+            }
+            steps = steps.saturating_add(self.place(index..index + 1, outcome, cx));
+        }
+    }
 }
 
-/// Ray Serve puts a replica's actor in bundle 0.
-fn check_actor(group: Node, first: &Bundle, cx: &mut Checker) -> Option<()> {
-    let actor = Reader::lenient().bundle(cx.context("actor")?, &mut cx.aside())?;
-    let wanted = excess(&actor, first, true)?;
+/// Gives what the actor needs, unless bundle 0 is too small for it.
+fn check_actor(group: Node, first: &Bundle, actor: Node, cx: &mut Checker) -> Option<Bundle> {
+    let actor = Reader::lenient().bundle(actor, &mut cx.aside())?;
+    let Some(wanted) = excess(&actor, first, true) else { return Some(actor) };
     let message = format!("The actor that goes in bundle 0 needs {wanted}, which is more than that bundle has.");
     let problem = CALL_EXCEEDS_BUNDLE.problem(Effect::Rejects, message, "Enlarge the bundle, or ask for less.");
     cx.report(item(group, "bundles", 0)?, problem.fix(raise(Some(group), 0, wanted)));
-    Some(())
+    None
 }
 
 impl Record for Group {
@@ -127,17 +197,11 @@ impl Record for Group {
     type Outcome = GroupOutcome;
 
     fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
-        let mut groups = Groups::new(cx);
-        groups.add(node, cx);
-        if let Some(Some(first)) = groups.bundles.first() {
-            check_actor(node, first, cx);
-        }
+        let mut groups = Groups::with_one(node, cx);
         let (sorted, mut outcome) = (sort(&groups.bundles), GroupOutcome::default());
         sorted.decided_by().for_each(|name| outcome.decided_by.push(name.map(str::to_owned)));
         outcome.order = sorted.order;
-        if let Some(scenario) = groups.scenario() {
-            place(scenario, &mut outcome, cx);
-        }
+        groups.place(groups.own(), &mut outcome, cx);
         Checked { value: groups.read.pop().and_then(|read| read.group), outcome: Some(outcome) }
     }
 
@@ -147,18 +211,15 @@ impl Record for Group {
 
     fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {
         let (mut groups, mut values) = (Groups::new(cx), vec![]);
-        list.children().for_each(|node| groups.add(node, cx));
-        if let Some(scenario) = groups.scenario() {
-            place(scenario, &mut GroupOutcome::default(), cx);
-        }
+        groups.add_all(list, cx);
+        groups.place_all(cx);
         groups.read.iter_mut().skip(groups.neighbours).for_each(|read| values.push(read.group.take()));
         values
     }
 
     fn suggest(node: Node, cx: &mut Checker) -> Vec<Fix> {
-        let mut groups = Groups::new(cx);
-        groups.add(node, cx);
-        groups.scenario().map(|scenario| suggest(scenario, cx)).unwrap_or_default()
+        let groups = Groups::with_one(node, cx);
+        groups.scenario(groups.own()).map(|scenario| suggest(scenario, cx)).unwrap_or_default()
     }
 
     fn print(&self, format: Format) -> Option<String> {

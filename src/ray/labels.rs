@@ -3,7 +3,7 @@
 use super::bundle_check::Reader;
 use super::context::python;
 use crate::check::Checker;
-use crate::report::words::quoted;
+use crate::report::wording::quoted;
 use crate::report::{Effect, Rule};
 use crate::support::{Scan, sort_by};
 use crate::syntax::Node;

@@ -30,6 +30,9 @@ pub use nodes::{Known, NodeGroup};
 pub use placement::{GroupOutcome, Growth, Held, NodeUse, Placement};
 pub use strategy::Strategy;
 
+#[cfg(target_arch = "wasm32")]
+pub(crate) use formats::ends_crowd;
+
 use crate::check::{ContextText, Kind, Part};
 use crate::report::Rule;
 

@@ -4,10 +4,9 @@ use super::bundle_check::Reader;
 use super::entries::Entry;
 use super::nodes::NodeGroup;
 use crate::check::Checker;
-use crate::report::words::named;
+use crate::report::wording::named;
 use crate::report::{Effect, Example, Rule};
 use crate::support::{Interner, Scan, closest};
-use crate::syntax::words::fill;
 
 pub(super) const HEAD: &str = "node:__internal_head__";
 
@@ -40,9 +39,10 @@ const SPELLINGS: [(&str, &[&str]); 5] = [
 
 /// The name that this one is probably a slip for.
 fn meant(name: &str) -> Option<&'static str> {
+    let trimmed = name.trim();
     let slip = |&&(proper, others): &&(&str, &[&str])| {
         let near = proper.len() > 3 && name.len().abs_diff(proper.len()) < 3 && name.len() > 4;
-        others.iter().any(|other| other.eq_ignore_ascii_case(name.trim())) || near && closest(name, &[proper]).is_some()
+        others.iter().any(|other| other.eq_ignore_ascii_case(trimmed)) || near && closest(name, &[proper]).is_some()
     };
     SPELLINGS.iter().find(slip).map(|spelling| spelling.0).filter(|&proper| proper != name)
 }
@@ -104,10 +104,10 @@ pub(super) fn check_asked(entry: &Entry, reader: &mut Reader, cx: &mut Checker) 
     } else {
         let message = format!("{} names a host, but Ray's nodes go by IP address.", named(name));
         let help = match addresses.is_empty() {
-            true => "Use the node's address, as in node:10.0.0.3. `ray.nodes()` lists them.",
-            false => "Use one of $1.",
+            true => "Use the node's address, as in node:10.0.0.3. `ray.nodes()` lists them.".into(),
+            false => format!("Use one of {addresses}."),
         };
-        NODE_ADDRESS.problem(effect, message, fill(help, addresses, ""))
+        NODE_ADDRESS.problem(effect, message, help)
     };
     entry.report_name(problem, cx);
     true

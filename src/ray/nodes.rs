@@ -12,7 +12,7 @@ use crate::report::wording::{listing, named};
 use crate::report::{Effect, Example, Rule};
 use crate::support::Interner;
 use crate::syntax::limits::{Limit, MAX_ITEMS};
-use crate::syntax::words::{fill, is_among};
+use crate::syntax::words::is_among;
 use crate::syntax::{Node, Tag};
 use serde::Serialize;
 
@@ -142,7 +142,7 @@ impl NodeGroup {
     /// The resource that pins a request to this node, if it lists one or is named by its address.
     pub(super) fn address(&self) -> Option<String> {
         let listed = self.resources.iter().find_map(|(name, _)| name.strip_prefix("node:").filter(|_| name != HEAD));
-        Some(fill("node:$1", listed.or(self.name.as_deref().filter(|name| is_address(name)))?, ""))
+        Some(format!("node:{}", listed.or(self.name.as_deref().filter(|name| is_address(name)))?))
     }
 
     /// Lists the addresses of the nodes, or else their other resources. It is empty if there are none.

@@ -2,6 +2,7 @@
 
 use super::Bundle;
 use super::entries::Entry;
+use super::formats::ONE_ACTOR;
 use super::group::NODE_ID_LABEL;
 use super::placement::rules::PLACEMENT_UNDECIDED;
 use super::placement::{About, Alteration, Case, GroupOutcome, Remedy, Scenario, Submission};
@@ -66,7 +67,8 @@ pub(super) fn item<'n>(group: Node<'n>, field: &str, index: usize) -> Option<Nod
 fn report(case: &Case, cx: &mut Checker) {
     let submission = case.scenario.last();
     let Some(group) = submission.node else { return };
-    case.explain(None, &mut |about, problem, remedy| {
+    let is_actor = item(group, "bundles", 0).is_some_and(|first| first.site().style == ONE_ACTOR);
+    case.explain(is_actor.then_some("actor"), &mut |about, problem, remedy| {
         let node = match about {
             About::Bundle(bundle, _) if submission.hung.contains(&bundle) => return,
             About::Bundle(bundle, name) => item(group, "bundles", bundle)

@@ -2,8 +2,7 @@
 
 use super::Bundle;
 use super::quantity::is_bytes;
-use crate::report::wording::numeral;
-use crate::report::words::named;
+use crate::report::wording::{named, numeral};
 use std::fmt::{Display, Formatter, Result};
 
 const UNITS: [(&str, f64); 4] = [("GiB", 1073741824.0), ("GB", 1e9), ("MiB", 1048576.0), ("MB", 1e6)];

@@ -5,7 +5,6 @@ mod problem;
 mod rule;
 mod value;
 pub mod wording;
-pub mod words;
 
 pub use edit::{Action, Edit, Fix, Segment, Within};
 pub use problem::{Effect, Problem, Range, Severity};

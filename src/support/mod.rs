@@ -1,11 +1,13 @@
 //! General tools, each compiled once so that the wasm stays small.
 
+mod buckets;
 mod decimal;
 mod interner;
 mod scan;
 mod sorting;
 mod spelling;
 
+pub use buckets::Buckets;
 pub use decimal::{parse_decimal, print_decimal};
 pub use interner::Interner;
 pub use scan::Scan;

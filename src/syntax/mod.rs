@@ -1,10 +1,12 @@
 //! The tape, which every value and text is read onto, and the syntaxes that are read, spliced and quoted.
 
 mod builder;
+mod java;
 pub mod json;
 pub mod limits;
 mod node;
 mod paste;
+pub mod paths;
 pub mod properties;
 pub mod python;
 pub mod reading;
@@ -21,6 +23,7 @@ pub mod xml;
 pub mod yaml;
 
 pub use builder::Builder;
+pub use java::java_string;
 pub use node::{Children, Node};
 pub use reading::{ReadText, Reading, SYNTAX};
 pub use serializer::Emit;

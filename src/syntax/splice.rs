@@ -1,7 +1,7 @@
-//! Turns an edit of a path into splices of the text, so that all else stays as it was written.
+//! Changes as splices of a text, so that all else stays as it was written.
 
-use super::{Node, Span, Tag, Tape};
-use crate::report::{Action, Edit, Segment, Value};
+use super::{Node, Span};
+use crate::report::Value;
 use crate::support::Scan;
 
 /// Puts `text` in the place of `span`.
@@ -49,77 +49,6 @@ pub trait Dialect {
     /// Splices that do not overlap, or `None` if the text cannot take the step where it stands. `edit` then sets the
     /// nearest container that can take its whole new value.
     fn splices(&self, step: Step) -> Option<Vec<Splice>>;
-}
-
-/// The splices for an edit, or `None` if the text cannot take it.
-pub fn for_edit(tape: &Tape, edit: &Edit) -> Option<Vec<Splice>> {
-    let implied = tape.context().filter(|context| {
-        edit.path.first().is_some_and(|first| tape.root().child(first).is_none() && context.child(first).is_some())
-    });
-    let root = tape.root();
-    let everywhere = edit.within.as_ref().is_some_and(|within| within.shared);
-    let in_record = || from_root(root, edit, everywhere);
-    match implied {
-        Some(context) => from_root(context, edit, everywhere).or_else(in_record),
-        None => in_record(),
-    }
-}
-
-fn from_root(root: Node, edit: &Edit, everywhere: bool) -> Option<Vec<Splice>> {
-    let inserts = matches!(edit.action, Action::Insert { .. });
-    let (mut node, mut depth) = (root, 0);
-    while let Some(child) = edit.path.get(depth).and_then(|segment| node.child(segment)) {
-        if inserts && depth + 1 == edit.path.len() {
-            break;
-        }
-        (node, depth) = (child, depth + 1);
-    }
-    let rest = edit.path.get(depth..)?;
-    // The first edit of a repeated item has already changed every copy.
-    if !rest.is_empty()
-        && (edit.action == Action::Remove || (everywhere && matches!(edit.action, Action::Rename { .. })))
-    {
-        return Some(Vec::new());
-    }
-    if (everywhere || !node.is_shared())
-        && let Some(splices) = in_place(node, rest, &edit.action)
-    {
-        return Some(splices);
-    }
-    loop {
-        let mut value = node.to_value()?;
-        if !node.is_shared()
-            && value.apply(edit.path.get(depth..)?, &edit.action).is_some()
-            && let Some(splices) = Step::Set(node, &value).splices()
-        {
-            return Some(splices);
-        }
-        (node, depth) = (node.parent()?, depth.checked_sub(1)?);
-    }
-}
-
-fn in_place(node: Node, rest: &[Segment], action: &Action) -> Option<Vec<Splice>> {
-    match (action, rest) {
-        (Action::Set { value }, []) => Step::Set(node, value).splices(),
-        (Action::Remove, []) => Step::Remove(node).splices(),
-        (Action::Rename { to }, []) if node.position().is_none() && node.parent()?.get(to).is_none() => {
-            Step::Rename(node, to).splices()
-        }
-        (&Action::Move { to }, []) if node.position().is_some() && (to as usize) < node.parent()?.len() => {
-            Step::Move(node, to as usize).splices()
-        }
-        (Action::Set { value } | Action::Insert { value }, &[Segment::Index(index)])
-            if node.is(Tag::List) && index as usize <= node.len() =>
-        {
-            Step::Insert(node, index as usize, value).splices()
-        }
-        (Action::Set { .. }, [Segment::Key(key), deeper @ ..]) if node.is(Tag::Map) => {
-            let mut value = Value::Null;
-            value.apply(deeper, action)?;
-            Step::Add(node, key, &value).splices()
-        }
-        _ => None,
-    }
 }
 
 /// Moves an item by passing the entries' texts and comments along, which leaves the commas and layout alone.

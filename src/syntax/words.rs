@@ -4,15 +4,16 @@ use crate::support::Scan;
 
 /// True when `word` is one of `words`, which are separated by spaces.
 pub fn is_among(word: &str, words: &str) -> bool {
-    position(word, words).is_some()
+    position(word.as_bytes(), words).is_some()
 }
 
-#[inline(always)]
-fn position(word: &str, words: &str) -> Option<usize> {
+/// The place of a word, given as its bytes, among `words`.
+#[inline(never)]
+pub fn position(word: &[u8], words: &str) -> Option<usize> {
     let (mut index, mut start, mut end) = (0, 0, 0);
     while end <= words.len() {
         if matches!(words.as_bytes().get(end), None | Some(b' ')) {
-            if end - start == word.len() && words.as_bytes().get(start..end) == Some(word.as_bytes()) {
+            if end - start == word.len() && words.as_bytes().get(start..end) == Some(word) {
                 return Some(index);
             }
             (index, start) = (index + 1, end + 1);
@@ -28,7 +29,7 @@ pub fn nth_word(words: &str, index: usize) -> Option<&str> {
 
 /// The word of `to` that is in the place of `word` in `from`.
 pub fn translate(word: &str, from: &str, to: &'static str) -> Option<&'static str> {
-    nth_word(to, position(word, from)?)
+    nth_word(to, position(word.as_bytes(), from)?)
 }
 
 /// Adds `template` to `out`, with `first` in the place of `$1` and `second` in that of `$2`.

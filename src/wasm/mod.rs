@@ -4,6 +4,7 @@
 //! is its index among `kinds()`. An `Err` is a caller's mistake, which JavaScript throws as a `TypeError`.
 
 mod boundary;
+mod each;
 mod edits;
 mod form;
 pub(crate) mod host;
@@ -18,6 +19,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 pub use boundary::{reserve_cells, reserve_ends, reserve_text};
+pub use each::check_each;
 pub use form::validate_form;
 
 /// Smaller and quicker than the default allocator.
@@ -64,6 +66,15 @@ fn report(call: Call) -> (Verdict, usize) {
     (verdict, reply)
 }
 
+fn list_report(call: Call) -> usize {
+    let crate::ListReport { verdict, sorted } = call.check_list();
+    reply(&verdict, &[("decidedBy", Some(&sorted.fields))], [sorted.order, sorted.deciders])
+}
+
+fn suggestions(call: Call) -> usize {
+    Reply::value(&call.run(call.kind.suggest).1.unwrap_or_default()).send()
+}
+
 #[wasm_bindgen]
 pub fn check(kind: usize, form: bool) -> Answer<usize> {
     with_call(kind, form, |call| Ok(report(call).1))
@@ -71,15 +82,12 @@ pub fn check(kind: usize, form: bool) -> Answer<usize> {
 
 #[wasm_bindgen]
 pub fn check_list(kind: usize) -> Answer<usize> {
-    with_call(kind, false, |call| {
-        let crate::ListReport { verdict, sorted } = call.check_list();
-        Ok(reply(&verdict, &[("decidedBy", Some(&sorted.fields))], [sorted.order, sorted.deciders]))
-    })
+    with_call(kind, false, |call| Ok(list_report(call)))
 }
 
 #[wasm_bindgen]
 pub fn suggest(kind: usize, form: bool) -> Answer<usize> {
-    with_call(kind, form, |call| Ok(Reply::value(&call.run(call.kind.suggest).1.unwrap_or_default()).send()))
+    with_call(kind, form, |call| Ok(suggestions(call)))
 }
 
 /// A text's record and implied context as plain values, however invalid.
@@ -139,8 +147,11 @@ pub fn edit_text() -> Answer<usize> {
 
 #[wasm_bindgen]
 pub fn find() -> JsValue {
-    let found = with_arguments(|tape| input_text(tape).map(crate::find).unwrap_or_default());
-    found.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
+    to_js(&with_arguments(|tape| input_text(tape).map(crate::find).unwrap_or_default()))
+}
+
+fn to_js(value: &impl Serialize) -> JsValue {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
 }
 
 fn input_text(tape: &Tape) -> Answer<&str> {

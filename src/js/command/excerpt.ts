@@ -1,6 +1,5 @@
-import stringWidth from "string-width";
 import type { Range } from "../types.js";
-import { inert } from "./terminal.js";
+import { inert, width } from "./terminal.js";
 
 /** How much of a long line is shown on each side of the fault. */
 const REACH = 60;
@@ -12,6 +11,6 @@ export function excerpt(text: string, { start, end, column }: Range): { line: st
   const [rest = ""] = text.slice(start, start + 2 * REACH + 1).split(/[\r\n]/, 1);
   const before = (from > lineStart ? "…" : "") + inert(text.slice(from, start));
   const after = rest.length > 2 * REACH ? `${rest.slice(0, -1)}…` : rest;
-  const marks = "^".repeat(Math.max(1, stringWidth(inert(after.slice(0, end - start)))));
-  return { line: before + inert(after), indent: " ".repeat(stringWidth(before)), marks };
+  const marks = "^".repeat(Math.max(1, width(inert(after.slice(0, end - start)))));
+  return { line: before + inert(after), indent: " ".repeat(width(before)), marks };
 }

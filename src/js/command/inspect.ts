@@ -1,75 +1,91 @@
-// Checks every request in one text, and applies the safe fixes.
-import { check, checkList, suggest } from "../checks.js";
-import { edit, find } from "../texts.js";
-import type { Context, Fix, Kind, ListReport, Range, Report } from "../types.js";
+// Checks one text, and applies the safe fixes.
+import { edit } from "../texts.js";
+import type { Edit, Fix, Problem } from "../types.js";
 import type { Options, Source } from "./options.js";
-
-export interface Result {
-  /** Absent when the text is too broken to tell. */
-  kind?: Kind;
-  /** Its place among the requests that the text holds. */
-  index?: number;
-  range?: Range;
-  report: Report | ListReport;
-  suggestions: Fix[];
-}
+import { checkAll, type Result } from "./requests.js";
 
 export interface FileResult extends Source {
   results: Result[];
-  /** The titles of the fixes that were applied. */
-  applied: string[];
+  /** The titles of the fixes that were applied, under the index of their request. */
+  applied: Map<number | undefined, string[]>;
+}
+
+interface Choice {
+  index?: number;
+  problem: Problem;
+  fix: Fix;
 }
 
 export function inspect({ name, text }: Source, options: Options): FileResult {
-  const applied: string[] = [];
-  const seen = new Set([text]);
-  for (;;) {
-    const results = checkAll({ name, text }, options);
-    const fixes = options.fix ? nextFixes(results) : [];
-    const edits = fixes.flatMap(({ edits }) => edits);
-    const changed = edits.length > 0 ? edit(text, edits) : text;
+  const applied: FileResult["applied"] = new Map();
+  for (const seen = new Set([text]); options.fix; seen.add(text)) {
+    const results = checkAll({ name, text }, options, false);
+    const choices = nextFixes(results);
+    const edits = choices.flatMap(({ fix }) => fix.edits);
+    const changed = edit(text, edits);
     if (seen.has(changed)) {
-      return { name, text, applied, results: results.map((result) => withSuggestions(result, text, options)) };
+      if (results.every(({ report }) => report.ok)) return { name, text, applied, results };
+      break;
     }
-    for (const { title } of fixes) applied.push(title);
+    for (const { index, fix } of choices) {
+      if (!applied.has(index)) applied.set(index, []);
+      applied.get(index)?.push(fix.title);
+    }
     text = changed;
-    seen.add(text);
   }
+  return { name, text, applied, results: checkAll({ name, text }, options, true) };
 }
 
-/** Fixes that only set values go together. Any other may move what the rest refer to, so it goes alone. */
-function nextFixes(results: Result[]): Fix[] {
-  const problems = results.flatMap(({ report }) => report.problems);
-  const safe = problems.flatMap(({ fixes }) => fixes.find((fix) => fix.safe && fix.source === "input") ?? []);
-  const settings = safe.filter(({ edits }) => edits.every(({ op }) => op === "set"));
-  return settings.length > 0 ? settings : safe.slice(0, 1);
-}
-
-function checkAll({ name, text }: Source, options: Options): Result[] {
-  const found = find(text)
-    .map((request, index) => ({ ...request, index }))
-    .filter(({ kind }) => kind === (options.kind ?? kind));
-  if (found.length > 0) {
-    return found.map(({ kind, index, range, list }) => {
-      const report = (list ? checkList : check)(kind, text, contextOf(options, index));
-      return { kind, index, range, report, suggestions: [] };
-    });
-  }
-  if (options.kind)
-    return [{ kind: options.kind, report: check(options.kind, text, contextOf(options)), suggestions: [] }];
-  // JSON that is cut short or mistyped tells no kind, and its syntax error is the useful answer.
-  const report = /^\s*[[{]/.test(text) && check("resource", text);
-  if (report && /^input\/(syntax|limit)$/.test(report.problems[0]?.rule ?? "")) return [{ report, suggestions: [] }];
-  throw new Error(
-    `${name} holds no request that willitfit knows. If it is one, name it with --kind; a cluster goes with --nodes or --cluster.`,
+/** As many safe fixes as cannot get in each other's way. The others come up again in the next round. */
+function nextFixes(results: Result[]): Choice[] {
+  // Requests that share a variable each have its problems.
+  const places = new Set<string>();
+  const safe = results.flatMap(({ index, report, together }) =>
+    report.problems.flatMap((problem) => {
+      const fix = problem.fixes.find(({ safe, source }) => safe && source === "input");
+      const isNew = fix && !together && places.size < places.add(`${problem.range?.start} ${fix.title}`).size;
+      return isNew ? [{ index, problem, fix }] : [];
+    }),
   );
+  const splices = lastFirst(safe);
+  return splices.length > 0 ? splices : onSeparatePaths(safe);
 }
 
-function withSuggestions(result: Result, text: string, options: Options): Result {
-  const { kind, index, report } = result;
-  if (!kind || report.ok || "order" in report) return result;
-  return { ...result, suggestions: suggest(kind, text, contextOf(options, index)) };
+/** The splices that do not overlap, from the end of the text, so that each leaves the offsets of the rest alone. */
+function lastFirst(choices: Choice[]): Choice[] {
+  const splices = choices.flatMap((choice) => {
+    const [first] = choice.fix.edits;
+    return first?.op === "splice" ? [{ ...choice, start: first.start, end: first.start + first.was.length }] : [];
+  });
+  // Two keys of one call may be slips for the same name.
+  const aims = new Set<string>();
+  const distinct = splices.filter(
+    ({ index, problem, fix }) => aims.size < aims.add(JSON.stringify([index, problem.path, fix.title])).size,
+  );
+  const kept: typeof splices = [];
+  for (const splice of distinct.sort((a, b) => b.start - a.start)) {
+    if (splice.end <= (kept.at(-1)?.start ?? splice.end)) kept.push(splice);
+  }
+  return kept;
 }
 
-/** What the user typed is checked at run time, like any other input. */
-const contextOf = (options: Options, index?: number) => ({ ...options.context, index }) as Context<Kind>;
+/** The fixes of which none changes anything on the path of another. */
+function onSeparatePaths(choices: Choice[]): Choice[] {
+  const [changed, passed] = [new Set<string>(), new Set<string>()];
+  return choices.filter(({ index, fix }) => {
+    const paths = fix.edits.flatMap(changedBy).map((path) => [index, ...path]);
+    const ends = paths.map((path) => JSON.stringify(path));
+    const steps = paths.flatMap((path) => path.map((_, depth) => JSON.stringify(path.slice(0, depth + 1))));
+    if (ends.some((end) => passed.has(end)) || steps.some((step) => changed.has(step))) return false;
+    for (const end of ends) changed.add(end);
+    for (const step of steps) passed.add(step);
+    return true;
+  });
+}
+
+/** Whatever comes or goes changes its whole container. */
+function changedBy(change: Edit): Edit["path"][] {
+  const container = change.path.slice(0, -1);
+  if (change.op === "rename") return [change.path, [...container, change.to]];
+  return [change.op === "set" ? change.path : container];
+}

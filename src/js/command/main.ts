@@ -58,7 +58,8 @@ function checkFiles(options: Options): Status {
 }
 
 function printRequests(files: FileResult[], format: Format): void {
-  for (const { kind, report } of files.flatMap(({ results }) => results)) {
+  for (const { kind, report, together } of files.flatMap(({ results }) => results)) {
+    if (together) continue;
     if (!kind || !("value" in report) || !report.value)
       throw new Error("--print needs single requests that are fully known.");
     process.stdout.write(`${print(kind, report.value, format).trimEnd()}\n`);

@@ -1,6 +1,6 @@
 // The sorted order or the outcome of a request, as a small table.
 import type { Kind, Outcome, Report } from "../types.js";
-import type { Result } from "./inspect.js";
+import type { Result } from "./requests.js";
 import { table } from "./terminal.js";
 
 type Order = { order: number[]; decidedBy: (string | null)[] };
@@ -78,8 +78,8 @@ const TABLES: { [K in Kind]?: (outcome: Outcome<K>, report: Report<K>) => string
   },
 };
 
-export function outcomeLines({ kind, report }: Result): string[] {
-  if ("order" in report) return sorted("item", report);
+export function outcomeLines({ kind, report, together }: Result): string[] {
+  if ("order" in report) return together ? [] : sorted("item", report);
   return kind && report.outcome ? tableOf(kind, report.outcome, report) : [];
 }
 

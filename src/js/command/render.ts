@@ -2,9 +2,10 @@
 import { fieldName } from "../forms.js";
 import type { Problem, Rule } from "../types.js";
 import { excerpt } from "./excerpt.js";
-import type { FileResult, Result } from "./inspect.js";
+import type { FileResult } from "./inspect.js";
 import type { Options, Source } from "./options.js";
 import { headline, outcomeLines } from "./outcomes.js";
+import type { Result } from "./requests.js";
 import { inert, type Paint } from "./terminal.js";
 
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -56,16 +57,18 @@ function problemLines(problem: Problem, { name, text }: Source, paint: Paint): s
 function text(files: FileResult[], options: Options, paint: Paint): string[] {
   const isNew = firstSight();
   return files.flatMap((file) => [
-    ...file.applied.map((title) => `${paint("green", "fixed")} ${inert(`${file.name}: ${title}`)}`),
+    ...[...file.applied.values()]
+      .flat()
+      .map((title) => `${paint("green", "fixed")} ${inert(`${file.name}: ${title}`)}`),
     ...file.results.flatMap((result) => {
-      const { kind, range, report, suggestions } = result;
+      const { kind, range, report, suggestions, together } = result;
       const place = inert(`${file.name}${file.results.length > 1 ? `:${range?.line}` : ""}`);
       const verdict = [...headline(result), summary(result)].join(", ");
       return [
         ...located(result, file, options)
           .filter(isNew)
           .flatMap(([problem, source]) => problemLines(problem, source, paint)),
-        `${paint("bold", place)}${kind ? ` (${kind})` : ""}: ${report.ok ? verdict : paint("red", verdict)}`,
+        `${paint("bold", place)}${kind ? ` (${kind}${together ? ", with those before it" : ""})` : ""}: ${report.ok ? verdict : paint("red", verdict)}`,
         ...suggestions.map(({ title }) => `  would work: ${inert(title)}`),
         ...outcomeLines(result).map((line) => line && `  ${inert(line)}`),
         "",
@@ -107,7 +110,12 @@ function github(files: FileResult[], options: Options): string[] {
 
 function json(files: FileResult[]): string[] {
   const results = files.flatMap(({ name, results, applied }) =>
-    results.map(({ report, ...request }) => ({ file: name, ...request, ...report, applied })),
+    results.map(({ report, ...request }) => ({
+      file: name,
+      ...request,
+      ...report,
+      applied: (!request.together && applied.get(request.index)) || [],
+    })),
   );
   return [JSON.stringify(results, null, 2)];
 }

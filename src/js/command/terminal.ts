@@ -1,5 +1,4 @@
 import { styleText } from "node:util";
-import stringWidth from "string-width";
 
 type Style = Parameters<typeof styleText>[0];
 export type Paint = (style: Style, text: string) => string;
@@ -20,11 +19,16 @@ export function inert(text: string): string {
     .replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
 }
 
+/** How many columns a text takes. Loading the library is a quarter of the start-up, so ASCII does without. */
+export function width(text: string): number {
+  return /^[ -~]*$/.test(text) ? text.length : (require("string-width") as typeof import("string-width")).default(text);
+}
+
 export function table(header: string[], rows: (string | number)[][]): string[] {
   if (rows.length === 0) return [];
   const shown = [header, ...rows.slice(0, MOST_ROWS)].map((row) => row.map((cell) => inert(String(cell))));
-  const widths = header.map((_, column) => Math.max(...shown.map((row) => stringWidth(row[column] ?? ""))));
-  const padded = (cell: string, column: number) => cell + " ".repeat((widths[column] ?? 0) - stringWidth(cell));
+  const widths = header.map((_, column) => Math.max(...shown.map((row) => width(row[column] ?? ""))));
+  const padded = (cell: string, column: number) => cell + " ".repeat((widths[column] ?? 0) - width(cell));
   const more = rows.length > MOST_ROWS ? [`… and ${rows.length - MOST_ROWS} more; --format json has them all`] : [];
   return [...shown.map((row) => row.map(padded).join("  ").trimEnd()), ...more];
 }

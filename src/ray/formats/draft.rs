@@ -1,5 +1,6 @@
 //! A record that is being put together, with the context that its text implies.
 
+use super::ONE_ACTOR;
 use super::editing::Form;
 use super::notices::{self, Notice};
 use crate::report::wording::named;
@@ -22,8 +23,6 @@ pub struct Draft<'r, 't> {
     pub form: Form,
     /// What a deployment is called where it runs alongside another.
     pub name: Option<Item>,
-    /// Problems go unreported, since they are another request's.
-    pub quiet: bool,
     /// The first value that the record hangs on, and that is only known at run time.
     unknown: Option<Item>,
     refused: bool,
@@ -32,7 +31,7 @@ pub struct Draft<'r, 't> {
 impl<'r, 't> Draft<'r, 't> {
     pub fn new(reading: &'r mut Reading<'t>) -> Self {
         let (fields, context) = Default::default();
-        Self { reading, fields, context, form: Form::Plain, name: None, quiet: false, unknown: None, refused: false }
+        Self { reading, fields, context, form: Form::Plain, name: None, unknown: None, refused: false }
     }
 
     /// The record, as made from `source`.
@@ -130,9 +129,7 @@ impl<'r, 't> Draft<'r, 't> {
     }
 
     fn place(&mut self, notice: &Notice, span: Span, (first, second): (&str, &str), fix: Option<Fix>) {
-        if !self.quiet {
-            self.reading.report(span, Vec::new(), notice.problem(first, second).fix(fix));
-        }
+        self.reading.report(span, Vec::new(), notice.problem(first, second).fix(fix));
     }
 }
 
@@ -153,6 +150,11 @@ pub fn repeated(items: &[Item], times: f64, span: Span) -> Item {
 /// A list of one item, so many times over.
 pub fn copies(item: &Item, times: f64, span: Span) -> Item {
     repeated(std::slice::from_ref(item), times, span)
+}
+
+/// The same bundle, marked as what a single actor holds.
+pub fn of_one_actor(bundle: &Item) -> Item {
+    bundle.at(Site { style: ONE_ACTOR, ..bundle.site() })
 }
 
 /// The entries of a map, without those that are 0.

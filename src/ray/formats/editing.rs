@@ -4,7 +4,7 @@ use super::paste::Syntax;
 use super::print::python::{Arguments, STRATEGY_CLASS};
 use super::script::group;
 use super::script::options::{BUILT_IN, BUILT_IN_KEYWORDS};
-use super::serve;
+use super::{logs, serve};
 use crate::report::Value;
 use crate::report::wording::numeral;
 use crate::support::Scan;
@@ -28,6 +28,10 @@ pub enum Form {
     Train,
     Options,
     Serve,
+    /// A line of a log or a status.
+    Demand,
+    /// The same inside a string, whose quotes an edit could break.
+    Quoted,
 }
 
 pub struct Editing {
@@ -39,7 +43,7 @@ type Splices = Option<Vec<Splice>>;
 
 impl Dialect for Editing {
     fn splices(&self, step: Step) -> Splices {
-        let node = step.node();
+        let node = Some(step.node()).filter(|_| self.form != Form::Quoted)?;
         let Some(parent) = node.parent() else { return self.of_record(step) };
         let is_field = parent.parent().is_none();
         match (self.form, node.key(), step) {
@@ -52,6 +56,10 @@ impl Dialect for Editing {
                 of_resource(step, parent)
             }
             (Form::Options | Form::Group | Form::Train | Form::Serve, _, Step::Rename(..)) if is_field => None,
+            (Form::Demand, "strategy", _) if is_field => {
+                let Step::Set(_, Value::String(name)) = step else { return None };
+                python::replace(node.site().value, name.clone()).filter(|_| is_among(name, logs::STRATEGIES))
+            }
             (Form::Train, "bundles", Step::Set(_, Value::List(bundles))) => workers(node, bundles),
             (_, "count", Step::Set(_, &Value::Number(count))) if parent.get("known").is_some() => {
                 // The key of a count stands for the cap that has to rise with it.

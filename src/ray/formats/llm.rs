@@ -1,6 +1,6 @@
 //! Serve's `LLMConfig`: a bundle for each device of the engine, with the replica's actor added to the first.
 
-use super::draft::{Draft, copies, meant, without_zeros};
+use super::draft::{Draft, copies, meant, of_one_actor, without_zeros};
 use super::{notices, serve};
 use crate::support::Scan;
 use crate::syntax::Span;
@@ -19,7 +19,7 @@ pub fn group(config: &Item, draft: &mut Draft) -> Option<Item> {
     if let Some(first) = bundles.0.first_mut() {
         let mut both = serve::actor(deployment, draft);
         both.add_all(first.children());
-        *first = Item::map(&merged(&both.0, sum), first.span());
+        *first = Entries(merged(&both.0, sum)).at(first.site());
     }
     draft.fields.put("bundles", &bundles.list(span));
     draft.fields.put_some("strategy", config.dig("placement_group_config strategy"));
@@ -64,7 +64,7 @@ fn engine_bundles(config: &Item, draft: &mut Draft) -> (Entries, Span) {
     bundles.put_number(device, 1.0, span);
     let default = std::mem::take(&mut bundles).map(span);
     let each = config.dig("placement_group_config bundle_per_worker").or(config.get("resources_per_bundle"));
-    let all = copies(&with_accelerator(each.unwrap_or(&default), config, draft), devices, span);
+    let all = copies(&of_one_actor(&with_accelerator(each.unwrap_or(&default), config, draft)), devices, span);
     draft.known(Some(&all));
     bundles.add_all(all.children());
     (bundles, span)

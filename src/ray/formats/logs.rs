@@ -3,13 +3,15 @@
 use super::draft::{Draft, copies};
 use super::notices;
 use super::request::{CALL, GROUP, Origin, Request};
-use crate::support::Scan;
-use crate::support::{Interner, parse_decimal};
+use super::sniffing::{Strings, without_strings};
+use crate::support::{Interner, Scan, parse_decimal};
 use crate::syntax::limits::MAX_ITEMS;
 use crate::syntax::python::Evaluator;
 use crate::syntax::tree::{Entries, Item};
 use crate::syntax::{Site, Span};
 
+/// The longer names come first, since they end with the shorter.
+pub const STRATEGIES: &str = "STRICT_PACK STRICT_SPREAD PACK SPREAD";
 /// What marks a line, what its dicts come after, and the kind of request that they are.
 const LINES: &[(&str, &str, &str)] = &[
     ("pending placement groups", "", GROUP),
@@ -35,10 +37,14 @@ impl<'a> Iterator for Lines<'a> {
     #[inline(never)]
     fn next(&mut self) -> Option<&'a str> {
         loop {
+            let rest = self.0.span(|byte| byte.is_ascii_whitespace()).1;
+            // Every byte of every text comes by here, so the test is not made through a pointer as `span` makes it.
+            let end = rest.bytes().position(|byte| byte == b'\n' || byte == b'\r').unwrap_or(rest.len());
             let line;
-            (line, self.0) = self.0.trim_start().span(|byte| byte != b'\n' && byte != b'\r');
-            if *line.as_bytes().first()? != b'#' {
-                return Some(line.trim_end());
+            (line, self.0) = rest.split_at_checked(end).filter(|_| !rest.is_empty())?;
+            let line = line.trim();
+            if !matches!(line.as_bytes(), [] | [b'#', ..]) {
+                return Some(line);
             }
         }
     }
@@ -53,18 +59,16 @@ pub fn span_of(part: &str, text: &str) -> Span {
 /// A log repeats itself, so each demand is listed where it first appears.
 pub fn find(text: &str, requests: &mut Vec<Request>) {
     let (mut seen, mut runs) = (Interner::default(), Runs { text, at: 0, end: 0 });
+    let sort_of = |line: &str| LINES.iter().find(|(marker, ..)| line.has(marker));
     for line in lines(text).filter(|line| line.has("{")) {
-        let Some(&(_, lead, kind)) = LINES.iter().find(|(marker, ..)| line.has(marker)) else { continue };
-        // A script may print the same words, but with `{name}` where Ray has a dict.
-        let has_dict = |rest: &&str| rest.has("{'") || rest.has("{\"") || rest.has("{}");
-        let rest = if lead.is_empty() { Some(line) } else { line.after(lead) };
-        let Some(rest) = rest.filter(has_dict) else {
-            continue;
-        };
-        let (start, strategy) = (span_of(rest, text).start, strategy(line, text));
-        if start < runs.end {
-            continue;
-        }
+        let Some(anywhere) = sort_of(line) else { continue };
+        // The name of a resource may hold any words, so those in quotes count only if the line has no others.
+        let masked = without_strings(line);
+        let unquoted = sort_of(&masked);
+        let (&(_, lead, kind), words) = unquoted.map_or((anywhere, line), |sort| (sort, &masked));
+        let line = Line { words, end: span_of(line, text).end };
+        let Some(start) = line.after(lead).filter(|&start| start >= runs.end) else { continue };
+        let (strategy, origin) = (line.strategy(), Origin::Demand { quoted: unquoted.is_none() });
         runs.at = start;
         let mut add = |span: Span| {
             let with_strategy = strategy.as_ref().map_or(span, |name| Span {
@@ -72,7 +76,7 @@ pub fn find(text: &str, requests: &mut Vec<Request>) {
                 end: span.end.max(name.span().end),
             });
             if seen.len() == seen.intern(with_strategy.of(text)) {
-                Request::add(requests, kind, span, Origin::Demand, strategy.as_ref());
+                Request::add(requests, kind, span, origin, strategy.as_ref());
             }
         };
         while let Some((dict, _)) = runs.next() {
@@ -86,13 +90,26 @@ pub fn find(text: &str, requests: &mut Vec<Request>) {
     }
 }
 
-/// `(PACK)` in a status, and `:PACK|` in the autoscaler's detail.
-fn strategy(line: &str, text: &str) -> Option<Item> {
-    ["STRICT_PACK", "STRICT_SPREAD", "PACK", "SPREAD"].iter().find_map(|name| {
-        let rest = line.after(name).filter(|rest| matches!(rest.as_bytes(), [b')' | b'|', ..]))?;
-        let end = span_of(rest, text).start as usize;
-        Some(Item::word(name).at(Site::item(Span::new(end - name.len(), end))))
-    })
+/// The words of a line, and where it ends in its text.
+struct Line<'a> {
+    words: &'a str,
+    end: u32,
+}
+
+impl Line<'_> {
+    /// Where what follows `lead` starts. Every line starts with the empty one.
+    fn after(&self, lead: &str) -> Option<u32> {
+        Some(self.end - if lead.is_empty() { self.words } else { self.words.after(lead)? }.len() as u32)
+    }
+
+    /// `(PACK)` in a status, and `:PACK|` in the autoscaler's detail.
+    fn strategy(&self) -> Option<Item> {
+        STRATEGIES.parts(" ").find_map(|name| {
+            let rest = self.words.after(name).filter(|rest| matches!(rest.as_bytes(), [b')' | b'|', ..]))?;
+            let end = self.end as usize - rest.len();
+            Some(Item::word(name).at(Site::item(Span::new(end - name.len(), end))))
+        })
+    }
 }
 
 /// Reads dicts that follow one another, as in `{...} * 2, {...}` or `[{...}] * 4`.
@@ -109,8 +126,11 @@ impl Runs<'_> {
         let text = self.text;
         let offset = |rest: &str| span_of(rest, text).start;
         let dict = text.get(self.at as usize..)?.span(|byte| byte == b'[' || byte.is_ascii_whitespace()).1;
-        let [b'{', b'\'' | b'"' | b'}', ..] = dict.as_bytes() else { return None };
-        let tail = after_next_brace(dict.get(1..)?)?;
+        let inside = dict.strip_prefix('{')?;
+        // A script may print the same words, but with `{name}` where Ray has a dict.
+        let [b'\'' | b'"' | b'}', ..] = inside.trim_start().as_bytes() else { return None };
+        let mut strings = Strings::default();
+        let tail = inside.get(inside.bytes().position(|byte| !strings.holds(byte) && b"{}".contains(&byte))? + 1..)?;
         let (between, factor) = tail.span(|byte| matches!(byte, b']' | b' ' | b'*'));
         let (digits, rest) = factor.span(|byte| byte.is_ascii_digit());
         let count = parse_decimal(digits).filter(|_| between.has("*"));
@@ -120,24 +140,10 @@ impl Runs<'_> {
     }
 }
 
-/// What follows the next brace that is outside quotes.
-fn after_next_brace(text: &str) -> Option<&str> {
-    let (mut quote, mut escaped) = (None, false);
-    for (at, byte) in text.bytes().enumerate() {
-        match (quote, byte) {
-            _ if std::mem::take(&mut escaped) => {}
-            (None, b'{' | b'}') => return text.get(at + 1..),
-            (None, b'\'' | b'"') => quote = Some(byte),
-            (Some(open), _) if byte == open || byte == b'\n' => quote = None,
-            _ => escaped = byte == b'\\',
-        }
-    }
-    None
-}
-
 pub fn make(span: Span, strategy: Option<&Item>, kind: &str, draft: &mut Draft) -> Option<Item> {
     let (text, mut bundles) = (draft.reading.text(), Entries::default());
-    if span.of(text).has("[{") && !span.of(text).has("]") {
+    let brackets = without_strings(span.of(text));
+    if brackets.has("[{") && !brackets.has("]") {
         draft.refuse(&notices::CUT_SHORT, span, "", "");
     }
     let mut runs = Runs { text: text.get(..span.end as usize)?, at: span.start, end: 0 };

@@ -27,6 +27,10 @@ pub(super) use rules::RULES;
 pub(super) const PART: Part = Part { find, ..Part::EMPTY };
 
 const NODES: &str = "nodes";
+/// The `style` of a bundle that is made from what one actor holds, and so cannot be split.
+pub(super) const ONE_ACTOR: u8 = 21;
+/// In the context of a list, what each deployment implies, with the `item` at which its replicas start.
+pub(super) const DEPLOYMENTS: &str = "deployments";
 
 pub(super) fn read_group(reading: &mut Reading) -> Option<Tape> {
     read(reading, GROUP)
@@ -45,35 +49,55 @@ pub(super) fn read_nodes(reading: &mut Reading) -> Option<Tape> {
 }
 
 fn find(text: &Text) -> Vec<Located> {
+    let (mut located, mut paste, mut reading) = (Vec::new(), Paste::new(), Reading::quiet(text));
     if !sniffing::may_hold_request(text.body()) {
-        return Vec::new();
+        return located;
     }
-    let (mut located, mut paste) = (Vec::new(), Paste::default());
-    if paste.read(&mut Reading::quiet(text), "").is_none() && sniffing::mentions_ray(text.body()) {
+    if paste.read(&mut reading, "").is_none() && sniffing::mentions_ray(text.body()) {
         // Checking it will say why it cannot be read.
         located.push((GROUP, Span::new(0, text.body().len())));
     }
     for request in &paste.requests {
         located.push((request.kind, request.span));
     }
+    if !located.is_empty() {
+        reading.keep(paste);
+    }
     located
 }
 
+/// True if this request of a text that `find` has read is the last of too many to judge each beside the others.
+#[cfg(target_arch = "wasm32")]
+pub(crate) fn ends_crowd(text: &Text, kind: &str, nth: usize) -> bool {
+    let crowd = |paste: &Paste| {
+        let index = paste.lists.get(kind).get(nth)?;
+        let company = paste.company(paste.requests.get(*index)?);
+        Some(company.len() > request::CROWD && company.last() == Some(index))
+    };
+    text.kept().and_then(crowd) == Some(true)
+}
+
 fn read(reading: &mut Reading, kind: &'static str) -> Option<Tape> {
-    let mut paste = Paste::default();
-    paste.read(reading, kind)?;
-    if paste.record.is_some() {
-        return paste.record;
-    }
+    let mut own = Paste::new();
+    // As JSON, a bundle is our own record, which `find` cannot know.
+    let paste = match reading.whole.kept().filter(|_| kind != BUNDLE) {
+        Some(kept) => kept,
+        None => {
+            own.read(reading, kind)?;
+            if own.record.is_some() {
+                return own.record.take();
+            }
+            &*own
+        }
+    };
     let (mut draft, mut syntax) = (Draft::new(reading), paste.syntax);
     let record = if kind == NODES {
-        nodes::read(&paste, &mut draft)?
+        nodes::read(paste, &mut draft)?
     } else {
-        request::read(&paste, kind, &mut syntax, &mut draft)?
+        request::read(paste, kind, &mut syntax, &mut draft)?
     };
     let mut out = Builder::for_text();
-    record.write(&mut out);
-    Item::map(&draft.context.0, Span::default()).write(&mut out);
+    record.write(&Item::map(&draft.context.0, Span::default()), &mut out);
     Some(out.finish().with_dialect(Editing { syntax, form: draft.form }).without_repeated_keys(draft.reading))
 }
 

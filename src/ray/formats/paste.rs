@@ -2,11 +2,12 @@
 
 use super::request::{BUNDLE, CALL, GROUP, Origin, Request};
 use super::{NODES, logs, nodes, script, serve, sniffing};
+use crate::support::Buckets;
 use crate::syntax::limits::{Limit, MAX_ITEMS};
 use crate::syntax::python::{Evaluator, Fault, Script};
 use crate::syntax::tree::{Entries, Item};
 use crate::syntax::words::is_among;
-use crate::syntax::{Reading, Span, Tag, Tape, json, yaml};
+use crate::syntax::{Reading, Span, Tag, Tape, Text, json, yaml};
 
 /// Keys that mark a JSON object as something other than one of our records.
 const FOREIGN_KEYS: &str = "apiVersion spec items headGroupSpec applications deployments llm_configs \
@@ -16,6 +17,8 @@ const MANIFEST_KEYS: &str = "apiVersion spec applications deployments headGroupS
 const LAST_STATEMENTS: usize = 8;
 /// Each Serve config in a string has the limit on aliases to itself.
 const MOST_CONFIGS: usize = 256;
+/// Names the requests that can stand in for a group or a bundle.
+pub const WITH_BUNDLES: &str = "bundles";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Syntax {
@@ -26,14 +29,14 @@ pub enum Syntax {
 }
 
 #[derive(Default)]
-pub struct Paste<'a> {
+pub struct Paste {
     /// The whole answer, for JSON that already has the shape of the record.
     pub record: Option<Tape>,
     pub syntax: Syntax,
     /// Its YAML documents, or its one JSON value.
     pub documents: Entries,
     /// The text itself, or the scripts in its ConfigMaps.
-    pub scripts: Vec<Script<'a>>,
+    pub scripts: Vec<Script>,
     /// The nodes that `ray status` shows.
     pub status: Option<Item>,
     /// In the order in which they are written.
@@ -44,15 +47,23 @@ pub struct Paste<'a> {
     pub fault: Option<Fault>,
     /// It is a Kubernetes object, a Serve config or a launcher's file.
     pub is_manifest: bool,
+    /// The first part of a document that lists groups of nodes.
+    pub cluster: Option<Item>,
+    /// The indexes of the requests under each kind, under `WITH_BUNDLES`, and under each company.
+    pub lists: Buckets,
     configs: usize,
 }
 
-impl<'a> Paste<'a> {
+impl Paste {
+    #[inline(never)]
+    pub fn new() -> Box<Self> {
+        Box::default()
+    }
+
     /// Reads a text that is wanted as `kind`.
-    pub fn read(&mut self, reading: &mut Reading<'a>, kind: &str) -> Option<()> {
+    pub fn read(&mut self, reading: &mut Reading, kind: &str) -> Option<()> {
         let text = reading.text();
-        let (all, is_bracketed) = (Span::new(0, text.len()), sniffing::is_bracketed(text));
-        self.record = if is_bracketed { reading.attempt(json::read) } else { None };
+        self.record = if sniffing::is_bracketed(text) { reading.attempt(json::read) } else { None };
         if let Some(root) = self.record.as_ref().map(Tape::root) {
             let is_list = root.is(Tag::List);
             let first = root.children().next().filter(|_| is_list).unwrap_or(root);
@@ -62,29 +73,48 @@ impl<'a> Paste<'a> {
             }
             // A list of bundles is Python's as much as JSON's.
             (self.record, self.syntax) = (None, if is_list && kind != NODES { Syntax::Python } else { Syntax::Json });
-            let value = Evaluator::standalone(text, all).map_err(|fault| fault.report::<()>(reading)).ok()?;
+            let value = Evaluator::standalone(text, Span::new(0, text.len()))
+                .map_err(|fault| fault.report::<()>(reading))
+                .ok()?;
             self.add_document(&value, reading)?;
-        } else if self.read_output(text) {
-            return Some(());
-        } else if sniffing::looks_like_yaml(text) {
+            self.add_bare_value();
+        } else if !self.read_output(reading.whole) {
+            self.read_source(reading)?;
+        }
+        self.list_requests();
+        Some(())
+    }
+
+    /// Reads YAML or a script.
+    fn read_source(&mut self, reading: &mut Reading) -> Option<()> {
+        let text = reading.text();
+        if sniffing::looks_like_yaml(text) {
             self.syntax = Syntax::Yaml;
             for document in yaml::read(reading)?.children() {
                 self.add_document(document, reading)?;
             }
-        } else if is_bracketed && sniffing::is_meant_as_json(text) {
+        } else if sniffing::is_bracketed(text) && sniffing::is_meant_as_json(text) {
             return json::read(reading).map(drop);
         } else {
-            self.add_script(text, all);
+            self.add_script(text, Span::new(0, text.len()));
             self.take_last_value();
         }
-        self.value.take_if(|_| self.is_manifest);
         self.add_bare_value();
         Some(())
     }
 
-    /// True if the text is a log or a status.
-    fn read_output(&mut self, text: &str) -> bool {
+    /// True if the text is a log or a status. A script or a config may quote either.
+    fn read_output(&mut self, whole: &Text) -> bool {
+        let text = whole.body();
         logs::find(text, &mut self.requests);
+        let is_source = || {
+            let mut source = Self::new();
+            source.read_source(&mut Reading::quiet(whole));
+            !source.requests.is_empty() || source.value.as_ref().is_some_and(Item::is_list)
+        };
+        if !self.requests.is_empty() && self.requests.iter().all(Request::is_quoted) && is_source() {
+            self.requests.clear();
+        }
         self.status = nodes::status::read(text);
         let first = self.requests.first().map(|request| request.span).or(self.status.as_ref().map(Item::span));
         let is_output = first.is_some_and(|first| !sniffing::is_in_docstring(text, first));
@@ -95,16 +125,34 @@ impl<'a> Paste<'a> {
         is_output
     }
 
-    fn add_script(&mut self, text: &'a str, span: Span) {
+    fn list_requests(&mut self) {
+        let mut requests = std::mem::take(&mut self.requests);
+        for (index, request) in requests.iter_mut().enumerate() {
+            self.lists.add(request.kind, index);
+            if request.kind != CALL || matches!(request.origin, Origin::Demand { .. }) {
+                self.lists.add(WITH_BUNDLES, index);
+            }
+            if request.is_served() {
+                request.company = format!("{}", self.document_at(request.span).map_or(0, |own| own.span().start));
+            }
+            if !request.company.is_empty() {
+                self.lists.add(&request.company, index);
+            }
+        }
+        self.requests = requests;
+    }
+
+    fn add_script(&mut self, text: &str, span: Span) {
         let script = Script::new(text, span);
         script::find(&script, self.scripts.len(), &mut self.requests);
         self.scripts.push(script);
     }
 
-    fn add_document(&mut self, document: &Item, reading: &mut Reading<'a>) -> Option<()> {
+    fn add_document(&mut self, document: &Item, reading: &mut Reading) -> Option<()> {
         // `kubectl get` wraps several objects in a List.
         for manifest in document.entry("items").map_or(std::slice::from_ref(document), Item::children) {
             self.documents.add(manifest);
+            self.cluster = self.cluster.take().or_else(|| nodes::cluster(manifest).cloned());
             self.is_manifest |= manifest.has(MANIFEST_KEYS);
             if self.value.is_none() && !manifest.is_null() {
                 self.value = Some(manifest.clone());
@@ -151,6 +199,7 @@ impl<'a> Paste<'a> {
     }
 
     fn add_bare_value(&mut self) {
+        self.value.take_if(|_| self.is_manifest);
         let Some(value) = self.value.as_ref().filter(|_| self.requests.is_empty() && self.fault.is_none()) else {
             return;
         };
@@ -162,6 +211,11 @@ impl<'a> Paste<'a> {
             false => return,
         };
         Request::add(&mut self.requests, kind, value.span(), Origin::Bare, Some(value));
+    }
+
+    /// The indexes of the requests that run together with this one, itself included.
+    pub fn company(&self, request: &Request) -> &[usize] {
+        self.lists.get(&request.company)
     }
 
     /// The document that holds a span.

@@ -2,23 +2,27 @@
 
 use super::draft::{Draft, copies};
 use super::editing::Form;
-use super::paste::{Paste, Syntax};
+use super::paste::{Paste, Syntax, WITH_BUNDLES};
 use super::script::{self, Callee, Callsite};
-use super::{llm, logs, nodes, notices, serve};
-use crate::syntax::Span;
+use super::{DEPLOYMENTS, llm, logs, nodes, notices, serve};
 use crate::syntax::limits::{Limit, MAX_ITEMS};
 use crate::syntax::python::Evaluator;
 use crate::syntax::tree::{Data, Entries, Item};
+use crate::syntax::{Reading, Span};
 
 pub const GROUP: &str = "placement-group";
 pub const CALL: &str = "call-options";
 pub const BUNDLE: &str = "bundle";
+/// Where each request is read in turn, more than this many that run together are judged once, as a list.
+pub const CROWD: usize = 32;
 
 pub struct Request {
     pub kind: &'static str,
     pub span: Span,
-    origin: Origin,
+    pub origin: Origin,
     item: Option<Item>,
+    /// A name that it shares with the requests that run at the same time. Empty if none is known to.
+    pub company: String,
 }
 
 /// What a request was found as, which says what its item is.
@@ -31,16 +35,23 @@ pub enum Origin {
     /// The spec of a RayJob.
     Entrypoint,
     /// Dicts in a log or in `ray status`. The item is their strategy, if they have one.
-    Demand,
+    Demand {
+        /// The words that mark its line are inside a string.
+        quoted: bool,
+    },
     Bare,
 }
 
 impl Request {
     pub fn add(requests: &mut Vec<Self>, kind: &'static str, span: Span, origin: Origin, item: Option<&Item>) {
-        requests.push(Self { kind, span, origin, item: item.cloned() });
+        requests.push(Self { kind, span, origin, item: item.cloned(), company: String::new() });
     }
 
-    fn is_served(&self) -> bool {
+    pub fn is_quoted(&self) -> bool {
+        matches!(self.origin, Origin::Demand { quoted: true })
+    }
+
+    pub fn is_served(&self) -> bool {
         match self.origin {
             Origin::Script(_, site) => matches!(site.callee, Callee::Deployment | Callee::Llm),
             origin => matches!(origin, Origin::Deployment | Origin::Llm),
@@ -50,19 +61,24 @@ impl Request {
 
 /// The record that is wanted of a paste. Its context is left in the draft.
 pub fn read(paste: &Paste, kind: &'static str, syntax: &mut Syntax, draft: &mut Draft) -> Option<Item> {
-    let mut maker = Maker { paste, kind, any_kind: false, evaluators: Vec::new(), made: 0 };
-    for script in &paste.scripts {
-        maker.evaluators.push(Evaluator::new(script, script::KEPT_CALLS));
-    }
-    maker.any_kind = kind != CALL && maker.nth(0).is_none();
-    let (request, wants_list) = (maker.nth(draft.reading.nth), draft.reading.wants_list());
+    let (own, whole, wants_list) = (paste.lists.get(kind), draft.reading.whole, draft.reading.wants_list());
+    let wanted = if own.is_empty() && kind != CALL { paste.lists.get(WITH_BUNDLES) } else { own };
+    let picked = wanted.get(draft.reading.nth..=draft.reading.nth).unwrap_or_default();
+    let request = picked.first().and_then(|&index| paste.requests.get(index));
+    let company = request.map(|request| paste.company(request)).filter(|all| all.len() > 1).unwrap_or(picked);
+    let mut maker = Maker { paste, kind, evaluator: None, made: 0 };
     let mut record = match request {
         None | Some(Request { origin: Origin::Bare, .. }) => bare(paste, kind, draft)?,
-        Some(_) if wants_list && kind != BUNDLE => maker.gather(None, draft)?,
+        Some(_) if wants_list && kind != BUNDLE => {
+            maker.list(if whole.within.index.is_some() { company } else { wanted }, draft)?
+        }
         Some(request) => {
-            let alongside = if request.is_served() { maker.gather(Some(request), draft) } else { None };
             let record = maker.make(request, draft)?;
-            draft.context.put_some("alongside", alongside.as_ref());
+            if (request.is_served() || company.first() != picked.first()) && !(whole.in_turn && company.len() > CROWD) {
+                // Their problems are their own checks' to report.
+                let others = maker.alongside(request, &mut Draft::new(&mut Reading::quiet(whole)));
+                draft.context.put_some("alongside", others.as_ref());
+            }
             if let Origin::Script(..) = request.origin {
                 *syntax = Syntax::Python;
             }
@@ -80,31 +96,29 @@ pub fn read(paste: &Paste, kind: &'static str, syntax: &mut Syntax, draft: &mut 
 
 /// Makes the records of a paste's requests, all on one budget.
 struct Maker<'a> {
-    paste: &'a Paste<'a>,
+    paste: &'a Paste,
     kind: &'static str,
-    /// The text has no request of this kind, so any that has bundles stands in.
-    any_kind: bool,
-    evaluators: Vec<Evaluator<'a>>,
+    /// That of the script that was last looked into, with its index.
+    evaluator: Option<(usize, Evaluator<'a>)>,
     /// How many bundles and copies there have been.
     made: usize,
 }
 
-impl<'a> Maker<'a> {
-    fn wants(&self, request: &Request) -> bool {
-        request.kind == self.kind
-            || (self.any_kind && (request.kind != CALL || matches!(request.origin, Origin::Demand)))
-    }
-
-    fn nth(&self, index: usize) -> Option<&'a Request> {
-        self.paste.requests.iter().filter(|request| self.wants(request)).nth(index)
-    }
-
+impl Maker<'_> {
     fn make(&mut self, request: &Request, draft: &mut Draft) -> Option<Item> {
         (draft.context, draft.form) = (Entries::default(), Form::Plain);
         let record = match (request.origin, &request.item) {
             _ if self.made > MAX_ITEMS => Some(Data::Past(Limit::Items).derived(request.span)),
-            (Origin::Script(index, call), _) => script::make(&call, self.evaluators.get_mut(index)?, draft),
-            (Origin::Demand, strategy) => logs::make(request.span, strategy.as_ref(), self.kind, draft),
+            (Origin::Script(index, call), _) => {
+                if self.evaluator.as_ref().is_none_or(|last| last.0 != index) {
+                    self.evaluator = Some((index, Evaluator::new(self.paste.scripts.get(index)?, script::KEPT_CALLS)));
+                }
+                script::make(&call, &mut self.evaluator.as_mut()?.1, draft)
+            }
+            (Origin::Demand { quoted }, strategy) => {
+                draft.form = if quoted { Form::Quoted } else { Form::Demand };
+                logs::make(request.span, strategy.as_ref(), self.kind, draft)
+            }
             (Origin::Deployment, Some(deployment)) => serve::group(deployment, draft),
             (Origin::Llm, Some(config)) => llm::group(config, draft),
             (_, spec) => nodes::kuberay::entrypoint(spec.as_ref()?, draft),
@@ -113,39 +127,55 @@ impl<'a> Maker<'a> {
         Some(record)
     }
 
-    /// The other deployments that run beside one, or else all requests, each as many times as it runs at once.
-    fn gather(&mut self, beside: Option<&Request>, draft: &mut Draft) -> Option<Item> {
-        let (paste, mut records) = (self.paste, Entries::default());
-        let document = |request: &Request| paste.document_at(request.span).map(Item::span);
-        draft.quiet = beside.is_some();
-        for request in &paste.requests {
-            let is_wanted = beside.map_or(self.wants(request), |own| {
-                request.is_served() && !std::ptr::eq(own, request) && document(own) == document(request)
-            });
-            if !is_wanted {
+    /// A script's fault would be met again by each of its requests.
+    fn is_stuck(&self) -> bool {
+        self.evaluator.as_ref().is_some_and(|last| last.1.fault.is_some())
+    }
+
+    /// What is placed before a request: all other deployments, or the groups that its script has made so far.
+    fn alongside(&mut self, own: &Request, draft: &mut Draft) -> Option<Item> {
+        let (paste, mut others) = (self.paste, Entries::default());
+        for &index in paste.company(own) {
+            let other = paste.requests.get(index)?;
+            if std::ptr::eq(own, other) || (!own.is_served() && other.span.start > own.span.start) {
                 continue;
             }
-            let Some(mut record) = self.make(request, draft) else {
-                // A script's fault would be reported again for each of its requests.
-                if matches!(request.origin, Origin::Script(index, _) if self.evaluators.get(index)?.fault.is_some()) {
-                    return None;
+            match self.make(other, draft) {
+                Some(record) if record.is_map() => {
+                    draft.fields.add_all(record.children());
+                    draft.fields.put_some("name", draft.name.take().as_ref().filter(|name| name.as_str().is_some()));
+                    draft.fields.put_some("copies", draft.context.get("copies"));
+                    others.add(&draft.finish(&record)?);
                 }
-                continue;
-            };
-            let mut times = 1.0;
-            if beside.is_none() {
-                times = draft.context.get("copies").and_then(Item::as_number).unwrap_or(times);
-            } else if record.is_map() {
-                draft.fields.add_all(record.children());
-                draft.fields.put_some("name", draft.name.take().as_ref().filter(|name| name.as_str().is_some()));
-                draft.fields.put_some("copies", draft.context.get("copies"));
-                record = draft.finish(&record)?;
+                Some(unknown) => others.add(&unknown),
+                None if self.is_stuck() => return None,
+                None => {}
             }
-            self.made = self.made.saturating_add(times as usize - usize::from(times >= 1.0));
+        }
+        Some(others.list(Span::default()))
+    }
+
+    /// The requests at these indexes, each as many times as it runs at once, and at least once.
+    fn list(&mut self, indexes: &[usize], draft: &mut Draft) -> Option<Item> {
+        let (mut records, mut deployments) = (Entries::default(), Entries::default());
+        for &index in indexes {
+            let request = self.paste.requests.get(index)?;
+            let record = match self.make(request, draft) {
+                Some(record) => record,
+                None if self.is_stuck() => return None,
+                None => continue,
+            };
+            let times = draft.context.get("copies").and_then(Item::as_number).unwrap_or(1.0).max(1.0);
+            if request.is_served() {
+                draft.context.put_number("item", records.0.len() as f64, request.span);
+                deployments.add(&Item::map(&draft.context.0, request.span));
+            }
+            self.made = self.made.saturating_add(times as usize - 1);
             let all = copies(&record, times, request.span);
             records.add_all(if all.is_list() { all.children() } else { std::slice::from_ref(&all) });
         }
-        (draft.quiet, draft.context, draft.form) = (false, Entries::default(), Form::Plain);
+        (draft.context, draft.form) = (Entries::default(), Form::Plain);
+        draft.context.put(DEPLOYMENTS, &deployments.list(Span::default()));
         Some(records.list(Span::default()))
     }
 }

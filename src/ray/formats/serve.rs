@@ -1,6 +1,6 @@
 //! Serve's deployments. Each replica is one group: its own bundles, or else one bundle for its actor.
 
-use super::draft::{Draft, copies, repeated, without_zeros};
+use super::draft::{Draft, copies, of_one_actor, repeated, without_zeros};
 use super::editing::Form;
 use super::notices;
 use super::request::{GROUP, Origin, Request};
@@ -69,7 +69,7 @@ pub fn group(deployment: &Item, draft: &mut Draft) -> Option<Item> {
         if actor.children().is_empty() {
             draft.refuse(&notices::NO_RESOURCES, span, "", "");
         }
-        draft.fields.put("bundles", &copies(&actor, 1.0, span));
+        draft.fields.put("bundles", &copies(&of_one_actor(&actor), 1.0, span));
         selectors = deployment.dig("ray_actor_options label_selector").map(|selector| copies(selector, 1.0, span));
     }
     draft.fields.put_some("bundleLabelSelector", selectors.as_ref());

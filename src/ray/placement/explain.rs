@@ -11,11 +11,9 @@ use super::scenario::{Doubt, Scenario};
 use crate::ray::nodes::ACCELERATOR;
 use crate::ray::quantity::{WHOLE, quantity};
 use crate::ray::words::{Worded, write_list};
-use crate::report::wording::numeral;
-use crate::report::words::named;
-use crate::report::{Effect, Problem};
+use crate::report::wording::named;
+use crate::report::{Effect, Problem, Words};
 use crate::syntax::limits::Limit;
-use crate::syntax::words::{fill, fill_into};
 use std::fmt::{self, Display, Formatter, Write};
 
 /// The part of a group that a problem is about.
@@ -48,7 +46,7 @@ impl Model {
 }
 
 impl Case<'_> {
-    /// `call` says what to call the one bundle of a group that stands for a task or an actor.
+    /// `call` says what to call bundles that each stand for a task or an actor.
     pub fn explain(&self, call: Option<&str>, report: Report) {
         let (rule, effect, message, help) = match &self.verdict {
             Ok(judgement) => match &judgement.finding {
@@ -94,20 +92,20 @@ impl Case<'_> {
         let mut nodes = self.scenario.nodes.to_vec();
         nodes[gap.entry].resources.set(&gap.name, 1.0);
         let fits = || Scenario { nodes: &nodes, ..self.scenario.clone() }.is_placed();
-        let (name, message, help) = match gap.name.strip_prefix(ACCELERATOR) {
-            Some(name) if fits() => (
-                name,
-                "This fits if the accelerators of $2 are $1, which is not given.",
-                "If they are, say so with the label ray.io/accelerator-type: $1 on $2.",
+        let node = nodes[gap.entry].title(gap.entry);
+        let accelerator = gap.name.strip_prefix(ACCELERATOR).filter(|_| fits());
+        let name = named(accelerator.unwrap_or(&gap.name));
+        let (message, help) = match accelerator {
+            Some(_) => (
+                format!("This fits if the accelerators of {node} are {name}, which is not given."),
+                format!("If they are, say so with the label ray.io/accelerator-type: {name} on {node}.").into(),
             ),
-            _ => (
-                &*gap.name,
-                "Whether this fits depends on $1, which is not given for $2.",
-                "Add it there. Or: Paste the output of `ray status -v` or of `ray.nodes()` as the nodes.",
+            None => (
+                format!("Whether this fits depends on {name}, which is not given for {node}."),
+                Words::from("Add it there, or paste the output of `ray status -v` or of `ray.nodes()` as the nodes."),
             ),
         };
-        let (name, node) = (named(name).text(), nodes[gap.entry].title(gap.entry));
-        PLACEMENT_UNDECIDED.problem(Effect::Unknown, fill(message, &name, &node), fill(help, &name, &node))
+        PLACEMENT_UNDECIDED.problem(Effect::Unknown, message, help)
     }
 
     pub(super) fn model(&self) -> &Model {
@@ -139,11 +137,8 @@ impl Case<'_> {
             Proof::NoNode { .. } => ("strategy", "Use PACK if the bundles may go on several nodes, or ask for less."),
             Proof::TooFewNodes { .. } => ("strategy", "Use SPREAD if bundles may share a node, or add nodes."),
             _ => {
-                let (subject, beside) = (
-                    if copies > 1 { "$1 copies" } else { "This" },
-                    if others { " beside the other groups" } else { "" },
-                );
-                _ = write!(message, "{} cannot fit{beside}: ", fill(subject, &numeral(copies as f64), ""));
+                _ = if copies > 1 { write!(message, "{copies} copies") } else { message.write_str("This") };
+                message += if others { " cannot fit beside the other groups: " } else { " cannot fit: " };
                 ("bundles", "Ask for less, or add nodes.")
             }
         };
@@ -198,7 +193,7 @@ impl Case<'_> {
         let searched = if exists { "" } else { " The search for any other placement ran out of steps." };
         let ties =
             if judgement.sure { "" } else { " There are too many ties to try them all, so a retry might succeed." };
-        fill_into(&mut message, "$1$2", searched, ties);
+        message.extend([searched, ties]);
         let mut help = "A node hands out devices in the written order, so list the largest fractions first.";
         let mut remedy = if devices { self.scenario.reorder() } else { None };
         if remedy.is_none()

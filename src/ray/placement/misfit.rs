@@ -7,9 +7,8 @@ use super::modelling::PLENTY;
 use super::proof::places;
 use super::rules::{LABELS_UNMATCHED, NO_NODE_FITS, RESOURCE_ABSENT};
 use crate::ray::NodeGroup;
-use crate::report::words::named;
+use crate::report::wording::named;
 use crate::report::{Effect, Problem};
-use crate::syntax::words::fill;
 use std::fmt::Write;
 
 /// How many unlike bundles that fit no node are looked into.
@@ -54,15 +53,15 @@ impl Case<'_> {
             } else {
                 _ = write!(message, " asks for {}, but ", self.asks(index));
                 let limit = self.shortfall(index, &mut message);
-                _ = write!(message, ", and a {} cannot span nodes.", call.map_or("bundle", |_| "call"));
+                _ = write!(message, ", and {} cannot span nodes.", call.map_or("a bundle", |_| "it"));
                 if call.is_none() {
                     split = self.scenario.split(bundle);
                 }
-                let (help, pieces) = match &split {
-                    Some((_, pieces)) => ("Split it: $1 would fit.", pieces.as_str()),
-                    None => ("Ask for no more than one node has, or add a larger node.", ""),
+                let help = match &split {
+                    Some((_, pieces)) => format!("Split it: {pieces} would fit."),
+                    None => "Ask for no more than one node has, or add a larger node.".into(),
                 };
-                (About::Bundle(bundle, limit), NO_NODE_FITS.id, fill(help, pieces, ""))
+                (About::Bundle(bundle, limit), NO_NODE_FITS.id, help)
             };
             report(about, Problem::new(rule, Effect::Hangs, message, help), split.as_ref().map(|split| &split.0));
         }
@@ -106,10 +105,10 @@ impl Case<'_> {
     /// Help that lists what the nodes do have: their addresses for an address, and otherwise all else.
     fn instead_of(&self, absent: &str) -> String {
         let names = NodeGroup::list(self.scenario.nodes, absent.starts_with("node:"), "and");
-        fill(
-            if names.is_empty() { "$1" } else { "$1 The nodes have $2." },
-            "Remove it, or add a node that has it.",
-            &names,
-        )
+        let mut help = "Remove it, or add a node that has it.".to_owned();
+        if !names.is_empty() {
+            _ = write!(help, " The nodes have {names}.");
+        }
+        help
     }
 }

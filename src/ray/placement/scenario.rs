@@ -4,8 +4,9 @@ use super::judge::{Depth, Finding, Judgement};
 use super::model::{Model, Order};
 use super::modelling::{Gap, Modeller};
 use super::proof::Prover;
-use crate::ray::PlacementGroupCreationOptions as Group;
+use crate::ray::call_fit::excess;
 use crate::ray::nodes::{Known, NodeGroup};
+use crate::ray::{Bundle, PlacementGroupCreationOptions as Group};
 use crate::syntax::Node;
 use crate::syntax::limits::MAX_ITEMS;
 
@@ -27,6 +28,8 @@ pub struct Submission<'a> {
     pub node: Option<Node<'a>>,
     /// The bundles that are already said to wait for ever.
     pub hung: &'a [usize],
+    /// What must stay in bundle 0, whatever is changed.
+    pub actor: Option<&'a Bundle>,
 }
 
 /// At least one group, each of at least one bundle, in the order of submission. The last is the one under study.
@@ -48,7 +51,7 @@ pub type Verdict = Result<Box<Judgement>, Doubt>;
 impl<'a> Scenario<'a> {
     /// One copy of one group.
     pub fn of(group: &'a Group, nodes: &'a [NodeGroup]) -> Self {
-        Self { submissions: vec![Submission { group, copies: 1, id: 0, node: None, hung: &[] }], nodes }
+        Self { submissions: vec![Submission { group, copies: 1, id: 0, node: None, hung: &[], actor: None }], nodes }
     }
 
     #[inline(never)]
@@ -64,7 +67,8 @@ impl<'a> Scenario<'a> {
     /// The same, with another group in place of the last.
     #[inline(never)]
     pub fn places(&self, group: &Group) -> bool {
-        self.tried_with(group).is_ok_and(|judgement| judgement.is_placed())
+        self.last().actor.is_none_or(|actor| excess(actor, &group.bundles[0], true).is_none())
+            && self.tried_with(group).is_ok_and(|judgement| judgement.is_placed())
     }
 
     #[inline(never)]

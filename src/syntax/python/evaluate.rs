@@ -1,7 +1,7 @@
 //! Works out an expression on demand, so that the rest of a script costs nothing and cannot get in the way.
 
 use super::{Fault, Kind, Meaning, Script, Stretch, Tokens, literals, operators};
-use crate::support::Scan;
+use crate::support::{Interner, Scan};
 use crate::syntax::limits::{Limit, MAX_DEPTH};
 use crate::syntax::tree::{Data, Item};
 use crate::syntax::words::{fill, is_among};
@@ -19,24 +19,36 @@ const BAD_NUMBER: (&str, &str) =
     ("Python cannot read this as a number.", "Leave out the unit: memory is in bytes, as in 8 * 1024**3.");
 
 pub struct Evaluator<'a> {
-    pub(super) script: &'a Script<'a>,
-    pub(super) tokens: &'a Tokens<'a>,
+    pub(super) script: &'a Script,
+    pub(super) tokens: &'a Tokens,
     /// The functions whose calls are kept with their arguments. Any other call is unknown.
     pub(super) kept_calls: &'static [&'static str],
     /// The variables of the comprehensions that are under way.
     pub(super) locals: Vec<Item>,
     request: usize,
-    /// For each token that binds a name, its value, and the request for which that was worked out.
-    values: Vec<Option<(usize, Item)>>,
+    /// Numbers the bindings whose values have been worked out, each for one request.
+    worked_out: Interner,
+    values: Vec<Item>,
     depth: usize,
     steps: usize,
     pub fault: Option<Fault>,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(script: &'a Script<'a>, kept_calls: &'static [&'static str]) -> Self {
-        let (tokens, locals, values) = (&script.tokens, Vec::new(), Vec::new());
-        Self { script, tokens, kept_calls, locals, request: 0, values, depth: 0, steps: 0, fault: tokens.fault }
+    pub fn new(script: &'a Script, kept_calls: &'static [&'static str]) -> Self {
+        let (tokens, (locals, worked_out, values)) = (&script.tokens, Default::default());
+        Self {
+            script,
+            tokens,
+            kept_calls,
+            locals,
+            request: 0,
+            worked_out,
+            values,
+            depth: 0,
+            steps: 0,
+            fault: tokens.fault,
+        }
     }
 
     /// Says at which token the values are used, since a list may be changed between its assignment and then.
@@ -108,7 +120,7 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn unknown(&self, stretch: Stretch) -> Item {
         let site = self.site(stretch, true);
-        let written = site.value.of(self.tokens.text);
+        let written = self.tokens.written(site.value);
         let start = (0..LONGEST_NAME + 1).rev().find_map(|end| written.get(..end)).unwrap_or_default();
         let start = start.span(|byte| byte >= b' ').0;
         let name = fill(if start.len() < written.len() { "$1…" } else { "$1" }, start, "");
@@ -136,7 +148,9 @@ impl<'a> Evaluator<'a> {
             self.operand(at, end)
         };
         let mut previous = 0;
-        while let Some(power) = operators::power(tokens.word(*at)).filter(|&power| power > weakest && *at < end) {
+        while *at < end
+            && let Some(power) = operators::power(tokens.word(*at)).filter(|&power| power > weakest)
+        {
             let sign = *at;
             *at += 1;
             // Lists may be added in any grouping. In groups that double, a long sum does not copy its start again and again.
@@ -253,17 +267,16 @@ impl<'a> Evaluator<'a> {
     fn variable(&mut self, at: usize) -> Option<Item> {
         let binding = self.script.binding(at)?;
         let (name, Meaning::Assigned(expression)) = (binding.name, &binding.meaning) else { return None };
-        self.values.resize_with(self.tokens.all().end, || None);
-        let value = match self.values.get(name)? {
-            Some((request, value)) if *request == self.request => value.clone(),
-            _ => {
-                let locals = std::mem::take(&mut self.locals);
-                let value = self.assigned(name, expression.clone());
-                self.locals = locals;
-                *self.values.get_mut(name)? = Some((self.request, value.clone()));
-                value
+        let key = format!("{name} {}", self.request);
+        if self.worked_out.get(&key).is_none() {
+            let locals = std::mem::take(&mut self.locals);
+            let value = self.assigned(name, expression.clone());
+            self.locals = locals;
+            if self.worked_out.intern(&key) == self.values.len() {
+                self.values.push(value);
             }
-        };
+        }
+        let value = self.values.get(self.worked_out.get(&key)?)?.clone();
         let is_changeable = value.is_list() || value.is_map();
         (!is_changeable || !self.script.may_change(at, self.request)).then_some(value)
     }
@@ -278,14 +291,14 @@ impl<'a> Evaluator<'a> {
         }
         let value = self.evaluate(expression);
         match value.data() {
-            Data::Unknown(written) if **written == *value.span().of(self.tokens.text) => self.unknown(whole),
+            Data::Unknown(written) if **written == *self.tokens.written(value.span()) => self.unknown(whole),
             _ => value,
         }
     }
 
     /// The expression at `span` of `text`, which stands alone.
     pub fn standalone(text: &str, span: Span) -> Result<Item, Fault> {
-        let script = Script::new(text, span);
+        let script = Script::unwalked(text, span);
         let mut evaluator = Evaluator::new(&script, &[]);
         let value = evaluator.evaluate(script.tokens.all());
         evaluator.fault.map_or(Ok(value), Err)

@@ -11,16 +11,16 @@ const CURLY_QUOTE: (&str, &str) = ("Python does not take a curly quote.", "Type 
 const COLOUR_CODE: (&str, &str) = ("This is a terminal's colour code.", "Copy the text without its colours.");
 const ODD_SPACE: (&str, &str) = ("Python does not take a no-break space.", "Type an ordinary space in its place.");
 
-impl<'a> Tokens<'a> {
+impl Tokens {
     /// Reads the part of `text` at `span`.
-    pub fn new(text: &'a str, span: Span) -> Self {
-        let mut tokens = Self { text, ..Self::default() };
-        tokens.fault = tokens.read(span).err();
+    pub fn new(text: &str, span: Span) -> Self {
+        let mut tokens = Self { part: span.of(text).to_owned(), offset: span.start, ..Self::default() };
+        tokens.fault = tokens.read(text, span).err();
         tokens
     }
 
-    fn read(&mut self, span: Span) -> Result<(), Fault> {
-        let bytes = self.text.as_bytes().get(..span.end as usize).unwrap_or_default();
+    fn read(&mut self, text: &str, span: Span) -> Result<(), Fault> {
+        let bytes = text.as_bytes().get(..span.end as usize).unwrap_or_default();
         let mut open: Vec<usize> = Vec::new();
         let mut at = after_prompt(bytes, span.start as usize);
         let mut line_start = Some(at);
@@ -58,7 +58,7 @@ impl<'a> Tokens<'a> {
                 [b')' | b']' | b'}', ..] => Kind::Close,
                 _ if is_letter(*first) || is_quote(*first) => {
                     at = skip(bytes, start, &is_letter);
-                    let prefix = Span::new(start, at).of(self.text);
+                    let prefix = Span::new(start, at).of(text);
                     if bytes.get(at).is_some_and(|&byte| is_quote(byte)) && is_string_prefix(prefix) {
                         let formatted = prefix.bytes().any(|byte| matches!(byte | 0x20, b'f' | b't'));
                         at = string_end(bytes, at, formatted, 0).ok_or(fault(at + 1 - start, &UNCLOSED_STRING))?;

@@ -3,6 +3,7 @@
 mod changes;
 mod collections;
 mod evaluate;
+mod layout;
 mod lexer;
 mod literals;
 mod names;
@@ -12,6 +13,7 @@ mod tokens;
 mod write;
 
 pub use evaluate::Evaluator;
+pub use layout::laid_out;
 pub use literals::{in_radix, number};
 pub use names::{Meaning, Script};
 pub use tokens::{Fault, Kind, Stretch, Tokens};

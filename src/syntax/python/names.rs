@@ -31,6 +31,8 @@ impl Block {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Statement {
     pub start: usize,
+    /// Where the targets of its assignments or its `for` end.
+    pub source: usize,
     pub end: usize,
     pub block: usize,
 }
@@ -68,8 +70,8 @@ pub(super) struct Variable {
 
 /// A script's tokens, with its blocks and variables.
 #[derive(Default)]
-pub struct Script<'a> {
-    pub tokens: Tokens<'a>,
+pub struct Script {
+    pub tokens: Tokens,
     pub(super) blocks: Vec<Block>,
     pub(super) statements: Vec<Statement>,
     /// Numbers the variables by their scopes and names.
@@ -77,15 +79,22 @@ pub struct Script<'a> {
     pub(super) variables: Vec<Variable>,
     /// The names that a statement's lambdas and comprehensions bind, by its first token.
     pub(super) shadows: Interner,
+    /// The names that follow `as`.
+    pub(super) aliases: Interner,
     /// The last `import *`, which may replace any name that is bound before it.
     pub(super) star_import: usize,
 }
 
 pub(super) fn key(owner: usize, name: &str) -> String {
-    format!("{owner} {name}")
+    let mut key = String::with_capacity(name.len() + 4) + name;
+    // This is called for nearly every token, and `format!` would take most of the time.
+    for shift in [0, 7, 14, 21] {
+        key.push(char::from((owner >> shift) as u8 & 0x7f));
+    }
+    key
 }
 
-impl<'a> Script<'a> {
+impl Script {
     pub(super) fn block(&self, index: usize) -> Block {
         let module = Block { role: Role::Function, parent: 0, scope: 0, start: 0, end: usize::MAX };
         self.blocks.get(index).copied().unwrap_or(module)
@@ -107,8 +116,13 @@ impl<'a> Script<'a> {
         start.checked_sub(1).map_or(0..0, |last| self.statement(last))
     }
 
+    /// Numbers the body that a token is in. Statements of one body run in turn, or not at all.
+    pub fn block_at(&self, token: usize) -> usize {
+        self.statement_at(token).block
+    }
+
     pub(super) fn scope_at(&self, token: usize) -> usize {
-        self.block(self.statement_at(token).block).scope
+        self.block(self.block_at(token)).scope
     }
 
     /// The variable that `name` refers to in `scope`.
@@ -125,7 +139,8 @@ impl<'a> Script<'a> {
     }
 
     pub(super) fn variable(&self, token: usize) -> Option<usize> {
-        self.variable_in(self.scope_at(token), self.tokens.word(token))
+        let name = self.tokens.is_variable(token).then(|| self.tokens.word(token))?;
+        self.variable_in(self.scope_at(token), name)
     }
 
     /// The one binding that must be in force for the name at `token`.
@@ -134,12 +149,11 @@ impl<'a> Script<'a> {
     }
 
     fn last_binding(&self, token: usize) -> Option<&Binding> {
-        let statement = self.statement_at(token);
-        let variable = self.variables.get(self.variable(token)?)?;
+        let (variable, statement) = (self.variables.get(self.variable(token)?)?, self.statement_at(token));
         if variable.volatile || self.shadows.get(&key(statement.start, self.tokens.word(token))).is_some() {
             return None;
         }
-        if variable.scope != self.scope_at(token) {
+        if variable.scope != self.block(statement.block).scope {
             // A function may be called at any time, so only a name that never changes is known in it.
             let [only] = variable.bindings.as_slice() else { return None };
             return (only.block == variable.scope || self.block(only.block).holds(token)).then_some(only);
@@ -165,8 +179,8 @@ impl<'a> Script<'a> {
     }
 
     /// The name at `token` or, if `import ... as` gave it, the one that it stands for.
-    pub fn original(&self, token: usize) -> &'a str {
-        let binding = self.binding(token).filter(|_| self.tokens.is_variable(token));
+    pub fn original(&self, token: usize) -> &str {
+        let binding = self.aliases.get(self.tokens.word(token)).and_then(|_| self.binding(token));
         let alias = binding.map(|binding| binding.name).filter(|&name| {
             self.tokens.follows(name, "as") && self.tokens.is(self.statement(name).start, "import from")
         });

@@ -6,14 +6,19 @@ use super::{Meaning, Script, Stretch, Tokens};
 use crate::syntax::Span;
 use crate::syntax::limits::MAX_DEPTH;
 
-impl<'a> Script<'a> {
+impl Script {
     /// Reads the part of `text` at `span`.
-    pub fn new(text: &'a str, span: Span) -> Self {
-        let mut script = Self { tokens: Tokens::new(text, span), ..Self::default() };
+    pub fn new(text: &str, span: Span) -> Self {
+        let mut script = Self::unwalked(text, span);
         script.blocks.push(script.block(0));
         script.read_lines();
         script.note_changes();
         script
+    }
+
+    /// Only the tokens, which is enough for an expression that has no variables.
+    pub(super) fn unwalked(text: &str, span: Span) -> Self {
+        Self { tokens: Tokens::new(text, span), ..Self::default() }
     }
 
     fn read_lines(&mut self) {
@@ -30,7 +35,10 @@ impl<'a> Script<'a> {
             let mut block = open.last().map_or(0, |header| header.1);
             start += usize::from(self.tokens.is(start, "async"));
             let is_header = self.tokens.is(start, "if elif else for while try except finally with def class case");
-            if let Some(colon) = self.tokens.find(start..end, ":").filter(|_| is_header && open.len() < MAX_DEPTH) {
+            if is_header
+                && open.len() < MAX_DEPTH
+                && let Some(colon) = self.tokens.find(start..end, ":")
+            {
                 block = self.read_header(start..colon, block);
                 open.push((indent, block));
                 start = colon + 1;
@@ -77,7 +85,9 @@ impl<'a> Script<'a> {
     /// Records a statement, with the names that it binds other than by assignment.
     fn begin_statement(&mut self, stretch: Stretch, block: usize, body: usize) {
         let Stretch { start, end } = stretch;
-        self.statements.push(Statement { start, end, block });
+        let looped_over = self.tokens.is(start, "for").then(|| self.tokens.find(start..end, "in")).flatten();
+        let source = looped_over.map_or_else(|| self.expression(start..end).start, |keyword| keyword + 1);
+        self.statements.push(Statement { start, source, end, block });
         let binds_all = self.tokens.is(start, "import from global nonlocal del case");
         // The `for` or `lambda` whose targets are being passed.
         let mut binder = None;
@@ -85,6 +95,7 @@ impl<'a> Script<'a> {
             match self.tokens.word(at) {
                 "for" | "lambda" => binder = Some(at),
                 "in" | ":" => binder = None,
+                "as" => _ = self.aliases.intern(self.tokens.word(at + 1)),
                 "*" if self.tokens.is(start, "from") => self.star_import = at,
                 _ if !self.tokens.is_variable(at) => {}
                 name if binder.is_some_and(|binder| binder > start || self.tokens.is(start, "lambda")) => {

@@ -1,5 +1,5 @@
 use crate::syntax::limits::Limit;
-use crate::syntax::words::is_among;
+use crate::syntax::words::position;
 use crate::syntax::{Reading, Span};
 
 pub(super) const ASSIGNING: &str = "= += -= *= /= //= %= **= |= &= ^= <<= >>= @=";
@@ -46,8 +46,10 @@ impl Fault {
 
 /// The tokens of a text, with their brackets paired.
 #[derive(Default)]
-pub struct Tokens<'a> {
-    pub text: &'a str,
+pub struct Tokens {
+    /// The part of the text that was read, and where that starts.
+    pub(super) part: String,
+    pub(super) offset: u32,
     pub(super) list: Vec<Token>,
     /// The first token and the indentation of each logical line.
     pub(super) lines: Vec<(usize, usize)>,
@@ -55,7 +57,7 @@ pub struct Tokens<'a> {
     pub fault: Option<Fault>,
 }
 
-impl<'a> Tokens<'a> {
+impl Tokens {
     pub fn all(&self) -> Stretch {
         0..self.list.len()
     }
@@ -66,13 +68,21 @@ impl<'a> Tokens<'a> {
     }
 
     /// The text of a token, or `""` where there is none.
-    pub fn word(&self, at: usize) -> &'a str {
-        self.list.get(at).map_or("", |token| token.span.of(self.text))
+    pub fn word(&self, at: usize) -> &str {
+        self.list.get(at).map_or("", |token| self.written(token.span))
+    }
+
+    #[inline(always)]
+    pub fn written(&self, span: Span) -> &str {
+        Span { start: span.start.wrapping_sub(self.offset), end: span.end.wrapping_sub(self.offset) }.of(&self.part)
     }
 
     /// True when the token is one of `words`.
     pub fn is(&self, at: usize, words: &str) -> bool {
-        is_among(self.word(at), words)
+        let Span { start, end } = self.list.get(at).map_or(Span::default(), |token| token.span);
+        let word =
+            self.part.as_bytes().get(start.wrapping_sub(self.offset) as usize..end.wrapping_sub(self.offset) as usize);
+        position(word.unwrap_or_default(), words).is_some()
     }
 
     /// True when the token before this one is one of `words`.
@@ -145,7 +155,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// The keyword of the argument that starts at `at`, or `""`.
-    pub fn keyword(&self, at: usize) -> &'a str {
+    pub fn keyword(&self, at: usize) -> &str {
         if self.kind(at) == Kind::Name && self.is(at + 1, "=") { self.word(at) } else { "" }
     }
 

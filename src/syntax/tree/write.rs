@@ -3,25 +3,35 @@ use crate::syntax::{Builder, Site};
 use std::cell::Cell;
 
 impl Item {
-    /// Writes it onto a tape. What is written more than once is marked as shared.
-    pub fn write(&self, out: &mut Builder) {
-        self.count_visits();
-        self.write_counted(out);
+    /// Writes a record and its context onto a tape. What is written more than once is marked as shared.
+    pub fn write(&self, context: &Self, out: &mut Builder) {
+        for item in [self, context] {
+            item.count_visits();
+            item.write_counted(out);
+        }
+        self.forget_visits();
+        context.forget_visits();
+    }
+
+    fn visits(&self) -> &Cell<u8> {
+        if let Data::Container(_, contents) = self.data() { &contents.visits } else { &self.0.visits }
     }
 
     fn count_visits(&self) {
-        let is_first = |visits: &Cell<u8>| visits.replace(visits.get().saturating_add(1)) == 0;
-        match self.data() {
-            Data::Container(_, contents) if is_first(&contents.visits) => {
-                contents.children.iter().for_each(Self::count_visits);
-            }
-            _ => _ = is_first(&self.0.visits),
+        if self.visits().replace(self.visits().get().saturating_add(1)) == 0 {
+            self.children().iter().for_each(Self::count_visits);
+        }
+    }
+
+    /// Another request of the same text may write the same parts.
+    fn forget_visits(&self) {
+        if self.visits().take() > 0 {
+            self.children().iter().for_each(Self::forget_visits);
         }
     }
 
     fn write_counted(&self, out: &mut Builder) {
-        let visits = if let Data::Container(_, contents) = self.data() { &contents.visits } else { &self.0.visits };
-        out.key(self.key()).site(Site { shared: self.site().shared || visits.get() > 1, ..self.site() });
+        out.key(self.key()).site(Site { shared: self.site().shared || self.visits().get() > 1, ..self.site() });
         match self.data() {
             Data::Null => out.null(),
             Data::Bool(value) => out.bool(*value),

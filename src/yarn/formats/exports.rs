@@ -1,27 +1,10 @@
 //! A reservation as Java, as the REST API's XML and as curl commands, and a sizing as Java.
 
 use crate::support::Scan;
+use crate::syntax::java_string;
 use crate::syntax::xml::escape;
 use crate::yarn::wording::{count, fill};
 use crate::yarn::{ReservationDefinition, ReservationRequest, Resource, ResourceSizing};
-
-/// A Java string literal. Java turns `\u` escapes into characters before it reads a literal, so those that would end it
-/// are written in octal.
-fn java_string(text: &str) -> String {
-    let mut out = String::from('"');
-    for unit in text.encode_utf16() {
-        match u8::try_from(unit) {
-            Ok(byte @ (b'"' | b'\\')) => out.extend(['\\', byte.into()]),
-            Ok(b'\n') => out.push_str("\\n"),
-            Ok(byte @ b' '..=b'~') => out.push(byte.into()),
-            Ok(byte) => {
-                out.extend([b'\\', b'0' + (byte >> 6), b'0' + (byte >> 3 & 7), b'0' + (byte & 7)].map(char::from))
-            }
-            Err(_) => out += &format!("\\u{:04x}", u32::from(unit)),
-        }
-    }
-    out + "\""
-}
 
 fn java_resource(resource: &Resource) -> String {
     let mut others = String::new();

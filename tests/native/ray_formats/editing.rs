@@ -125,7 +125,10 @@ fn edits_yaml_in_its_own_layout() {
     );
 }
 
-const GROUPS: [&str; 8] = [
+const GROUPS: [&str; 11] = [
+    r#"{"bundles": [{"CPU": 1, "GPU": 1, "disk": 1}, {"GPU":1,"CPU":2}, {"disk": 1}, {"CPU": 4}]}"#,
+    "bundles:\n-\n  CPU: 1\n  # and\n  GPU: 1\n\n- disk: 1\n\n- CPU: 2\n",
+    "a = {\n  'CPU': 1,\n  'GPU': 1,\n}\nplacement_group([\n  a,\n  {'disk': 1},\n  {'CPU': 1},\n])",
     "placement_group([{'CPU': 1}, {'GPU': 1, 'CPU': 2},], 'PACK', 'a')",
     "n = 2\nw = dict(CPU=n)\nplacement_group(\n\t[w] * n + [{'GPU': 1}, w],  # why,\n\tname='a'  # so,\n)",
     "placement_group([{'CPU': i} for i in range(1, 4)])",
@@ -183,8 +186,38 @@ fn assert_in_step(kind: &'static str, text: &str, changes: Vec<(String, Action)>
     }
 }
 
+/// Edits that share a reading must come to the same as edits that each have their own.
+fn assert_same_at_once(kind: &'static str, text: &str, changes: Vec<(String, Action)>) {
+    let (mut in_turn, mut edits) = (text.to_owned(), Vec::new());
+    for (dotted, action) in changes {
+        let Some(after) = edited(kind, &in_turn, &dotted, action.clone()) else { continue };
+        in_turn = after;
+        edits.push(Edit {
+            action,
+            path: path(&dotted),
+            within: Some(Within { kind: kind.into(), ..Within::default() }),
+        });
+        let at_once = willitfit::edit(text, &edits).unwrap();
+        assert_eq!(
+            check(kind, &at_once, json!({})).value,
+            check(kind, &in_turn, json!({})).value,
+            "{at_once}\n{in_turn}"
+        );
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(400))]
+
+    #[test]
+    fn a_groups_edits_may_come_at_once(text in prop::sample::select(&GROUPS[..]), changes in prop::collection::vec(change("placement-group"), 2..6)) {
+        assert_same_at_once("placement-group", text, changes);
+    }
+
+    #[test]
+    fn a_calls_edits_may_come_at_once(text in prop::sample::select(&CALLS[..]), changes in prop::collection::vec(change("call-options"), 2..6)) {
+        assert_same_at_once("call-options", text, changes);
+    }
 
     #[test]
     fn a_groups_text_keeps_in_step(text in prop::sample::select(&GROUPS[..]), changes in prop::collection::vec(change("placement-group"), 1..8)) {

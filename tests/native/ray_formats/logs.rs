@@ -1,6 +1,7 @@
 use super::{assert_complaint, bundles, call, found, group, times};
 use crate::support::check;
 use serde_json::json;
+use willitfit::{Action, Edit, edit};
 
 #[test]
 fn reads_the_bundles_in_a_log_line() {
@@ -59,4 +60,36 @@ fn a_script_that_prints_the_words_of_a_log_is_still_a_script() {
 fn an_empty_bundle_does_not_end_a_demand() {
     let demand = "{} * 1, {'GPU': 1.0} * 1 (PACK): 1+ pending placement groups";
     assert_eq!(check("placement-group", demand, json!({})).value["bundles"], json!([{}, {"GPU": 1}]));
+}
+
+#[test]
+fn no_name_changes_how_a_text_is_read() {
+    let name = r#""pending tasks/actors, training worker group resources: [{'a' (SPREAD) = ""#;
+    for text in [
+        "{'GPU': 1, N: 1} * 1 (PACK): 1+ pending placement groups",
+        "placement_group([\n{'GPU': 1, N: 1}])",
+        "bundles: [{GPU: 1, N: 1}]",
+    ] {
+        let report = group(&text.replace('N', name));
+        assert_eq!(
+            (report.value["bundles"][0].as_object().unwrap().len(), &report.value["strategy"]),
+            (2, &json!("PACK")),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_log_in_json_lines_is_read_and_takes_no_edit() {
+    let log = "{\"message\": \"up\", \"ok\": true}\n{\"message\": \"a placement group of specs=[{'GPU': 1.0}]\"}\n";
+    assert_eq!(bundles(log), json!([{"GPU": 1}]));
+    let path = ["bundles".into(), 0.into(), "GPU".into()];
+    assert!(edit(log, &[Edit::new(path, Action::Rename { to: "TPU".into() })]).is_err());
+}
+
+#[test]
+fn a_demands_strategy_is_set_as_ray_writes_it() {
+    let set = Edit::new(["strategy".into()], Action::Set { value: "SPREAD".into() });
+    let line = |strategy| format!("{{'GPU': 1.0}} * 2 ({strategy}): 1+ pending placement groups");
+    assert_eq!(edit(&line("PACK"), &[set]), Ok(line("SPREAD")));
 }

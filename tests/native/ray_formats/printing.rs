@@ -21,7 +21,10 @@ fn prints_a_group() {
     let python = r#"import ray
 
 pg = ray.util.placement_group(
-    [{"GPU": 0.5}] + [{"CPU": 1}] * 2,
+    [
+        {"GPU": 0.5},
+        *[{"CPU": 1}] * 2,
+    ],
     name="é\n\\u0022",
     strategy="SPREAD",
 )
@@ -40,10 +43,21 @@ PlacementGroup group = PlacementGroups.createPlacementGroup(new PlacementGroupCr
 }
 
 #[test]
-fn python_gives_each_of_many_runs_a_line() {
-    let group = json!({"bundles": [{"CPU": 1}, {"CPU": 2}, {"CPU": 2}, {"CPU": 3}], "strategy": "PACK"});
-    let lines = "(\n    [\n        {\"CPU\": 1},\n        *[{\"CPU\": 2}] * 2,\n        {\"CPU\": 3},\n    ],\n    strategy=\"PACK\",\n)\n";
-    assert!(printed::<PlacementGroupCreationOptions>(&group, Format::Python).ends_with(lines));
+fn python_gives_each_run_a_line() {
+    let [head, worker] = [1, 8].map(|cpus| json!({"CPU": cpus, "GPU": 1, "memory": 17179869184u64}));
+    let python = |bundles| printed::<PlacementGroupCreationOptions>(&json!({"bundles": bundles}), Format::Python);
+    let list = r#"(
+    [
+        {"CPU": 1, "GPU": 1, "memory": 17179869184},
+        *[{"CPU": 8, "GPU": 1, "memory": 17179869184}] * 2,
+    ],
+    strategy="PACK",
+)
+"#;
+    assert_eq!(python(json!([head, worker, worker])).split_once("group").unwrap().1, list);
+    let long = "r".repeat(80);
+    let lines = format!("(\n    [\n        {{\n            \"{long}\": 1,\n        }},\n    ]\n    * 2,\n");
+    assert!(python(json!([{&long: 1}, {&long: 1}])).contains(&lines));
 }
 
 #[test]

@@ -1,7 +1,7 @@
-//! What Serve runs at once, and so has to be counted.
+//! What runs at once, and so has to be counted.
 
 use super::{assert_complaint, bundles, found, group, placement, times};
-use crate::support::{check, fixed};
+use crate::support::{check, fixed, underlined};
 use serde_json::{Value as Json, json};
 
 fn nodes(count: usize) -> Json {
@@ -81,4 +81,85 @@ fn a_label_tells_a_groups_type_of_accelerator() {
         (placement(model, labelled("H100")), placement(model, labelled("L4"))),
         (json!("placed"), json!("impossible"))
     );
+}
+
+fn list_problems(text: &str, count: usize) -> Vec<(String, String)> {
+    let report = willitfit::kind("placement-group").unwrap().check_list(text, &json!({"nodes": nodes(count)}));
+    report.verdict.problems.iter().map(|problem| (problem.message.to_string(), underlined(text, problem))).collect()
+}
+
+#[test]
+fn a_list_judges_what_is_scaled_to_zero_beside_what_runs() {
+    let idle = |gpus| format!("- autoscaling_config: {{min_replicas: 0}}\n  ray_actor_options: {{num_gpus: {gpus}}}\n");
+    let config = format!("deployments:\n{}- ray_actor_options: {{num_gpus: 2}}\n{}", idle(6).repeat(2), idle(7));
+    assert_eq!(list_problems(&config, 2), []);
+    let message =
+        "This cannot fit beside the other groups: the bundles ask for 9 GPU in all, and the nodes have 8 GPU.";
+    assert_eq!(list_problems(&config, 1), [(message.into(), "{num_gpus: 7}".into())]);
+    assert_eq!(list_problems(&format!("deployments:\n{}", idle(16)), 2).len(), 1);
+}
+
+#[test]
+fn a_list_checks_each_replicas_actor_and_names_a_count_that_it_cannot_know() {
+    let config = "deployments:\n- name: A\n- placement_group_bundles: [{GPU: 1}]\n  num_replicas: 2\n";
+    let message = "The actor that goes in bundle 0 needs 1 CPU, which is more than that bundle has.";
+    assert_eq!(list_problems(config, 1), [(message.into(), "{GPU: 1}".into())]);
+    let message = "copies is \"args.n\", which is only known at run time.";
+    assert_eq!(
+        list_problems("@serve.deployment(num_replicas=args.n)\nclass A: pass", 1),
+        [(message.into(), "args.n".into())]
+    );
+}
+
+#[test]
+fn an_actor_is_never_to_be_split() {
+    let help = |text| check("placement-group", text, json!({"nodes": nodes(2)})).only().help.to_string();
+    for text in [
+        "ray_actor_options: {num_gpus: 16}",
+        "ray_actor_options: {num_gpus: 16}\nplacement_group_bundles: [{CPU: 2, GPU: 16}]",
+        "engine_kwargs: {}\nplacement_group_config: {bundle_per_worker: {CPU: 1, GPU: 16}}",
+    ] {
+        assert_eq!(help(text), "Ask for no more than one node has, or add a larger node.", "{text}");
+    }
+    assert!(help("placement_group_bundles: [{CPU: 2, GPU: 16}]").starts_with("Split it"));
+}
+
+/// The placement of the last group of a script, where `G` is a call that takes every GPU.
+fn last_placement(script: &str) -> Json {
+    let script = script.replace('G', "placement_group([{'GPU': 8}])");
+    let context = json!({"nodes": nodes(1), "index": found(&script).len() - 1});
+    check("placement-group", script, context).outcome["placement"].clone()
+}
+
+#[test]
+fn a_group_is_placed_after_those_that_its_script_is_sure_to_hold() {
+    for script in
+        ["a = G\nb = G", "def main():\n  a = G\n  if x: work()\n  b = G", "both = [G, G]", "with x:\n  a = G\nb = G"]
+    {
+        assert_eq!(last_placement(script), "impossible", "{script}");
+    }
+}
+
+#[test]
+fn alternatives_and_removed_groups_take_no_room() {
+    for script in [
+        "if x:\n  a = G\nelse:\n  a = G",
+        "a = G if x else G",
+        "a = G\nif not a.wait(9):\n  a = G",
+        "try:\n  a = G\nexcept E:\n  a = G",
+        "def one():\n  return G\ndef other():\n  return G",
+        "makers = [lambda: G, lambda: G]",
+        "a = G\nray.util.remove_placement_group(a)\nb = G",
+        "a = G\nray.shutdown()\nb = G",
+        "from ray.util import remove_placement_group as drop\na = G\ndrop(a)\nb = G",
+        "def free(a):\n  remove_placement_group(a)\na = G\nfree(a)\nb = G",
+    ] {
+        assert_eq!(last_placement(script), "placed", "{script}");
+    }
+}
+
+#[test]
+fn two_groups_of_a_script_cannot_share_a_name() {
+    let script = "placement_group([{'CPU': 1}], name='a')\n".repeat(2);
+    assert_eq!(check("placement-group", script, json!({"index": 1})).only().rule, "ray/name-in-use");
 }

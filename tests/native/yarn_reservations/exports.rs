@@ -35,7 +35,7 @@ fn a_shell_hands_curl_the_body_unchanged() {
 #[test]
 fn java_strings_hold_only_ascii_and_no_live_escape() {
     let (_, java) = printed(Format::Java);
-    assert!(java.contains(r#""it's \"a\" <b> & $(echo c) `d` \\u0022\015\n\351\ud83d\ude42", "86400000""#), "{java}");
+    assert!(java.contains(r#""it's \"a\" <b> & $(echo c) `d` \\u0022\r\n\u00e9\ud83d\ude42", "86400000""#), "{java}");
 }
 
 #[test]

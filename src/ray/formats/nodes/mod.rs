@@ -18,7 +18,7 @@ const GROUP_ID_LENGTH: usize = 36;
 
 /// The nodes of a text that was given as nodes.
 pub fn read(paste: &Paste, draft: &mut Draft) -> Option<Item> {
-    if paste.status.is_some() || first_cluster(paste).is_some() {
+    if paste.status.is_some() || paste.cluster.is_some() {
         return described(paste, None, draft);
     }
     let text = draft.reading.text();
@@ -58,19 +58,15 @@ pub fn is_listing(value: &Item) -> bool {
 
 /// The nodes in a status or a manifest. A request goes with the cluster of its own document, if that has one.
 pub fn described(paste: &Paste, own: Option<&Item>, draft: &mut Draft) -> Option<Item> {
-    let Some(spec) = own.and_then(cluster).or_else(|| first_cluster(paste)) else { return paste.status.clone() };
+    let Some(spec) = own.and_then(cluster).or(paste.cluster.as_ref()) else { return paste.status.clone() };
     let mut nodes = Entries::default();
     launcher::read(spec, &mut nodes, draft);
     kuberay::read(spec, &mut nodes, draft);
     draft.settle(nodes.list(spec.key_span()))
 }
 
-fn first_cluster<'a>(paste: &'a Paste) -> Option<&'a Item> {
-    paste.documents.0.iter().find_map(cluster)
-}
-
 /// The part of a document that lists the groups of nodes.
-fn cluster(document: &Item) -> Option<&Item> {
+pub fn cluster(document: &Item) -> Option<&Item> {
     if document.has("headGroupSpec workerGroupSpecs available_node_types") {
         return Some(document);
     }

@@ -4,7 +4,7 @@ use super::{entries, field, is_set};
 use crate::report::Value;
 use crate::report::wording::numeral;
 use crate::support::Scan;
-use crate::syntax::json::quote;
+use crate::syntax::java_string;
 use crate::syntax::words::{fill, fill_into, fill_next, is_among};
 
 const GROUP_IMPORTS: &str = "import io.ray.api.PlacementGroups;
@@ -49,7 +49,7 @@ pub fn call(call: &Value) -> Option<String> {
     out += "CallOptions options = new CallOptions.Builder()\n";
     set("Name", field(call, "name"), &mut out);
     for (name, quantity) in field(call, "resources").map_or(&[][..], entries) {
-        fill_into(&mut out, "    .setResource($1, $2)\n", &string(name), &literal(quantity));
+        fill_into(&mut out, "    .setResource($1, $2)\n", &java_string(name), &literal(quantity));
     }
     if in_group.is_some() {
         let index = if let Some(&Value::Number(index)) = field(call, "bundleIndex") { index } else { -1.0 };
@@ -75,7 +75,7 @@ fn note_python_only(record: &Value, in_java: &str, out: &mut String) {
 
 fn literal(value: &Value) -> String {
     match value {
-        Value::String(text) => string(text),
+        Value::String(text) => java_string(text),
         &Value::Number(number) => {
             let digits = numeral(number);
             let template = match number {
@@ -91,21 +91,9 @@ fn literal(value: &Value) -> String {
             let (mut pairs, is_long) = (String::new(), entries(value).len() > MOST_PAIRS);
             for (name, quantity) in entries(value) {
                 let template = if is_long { "Map.entry($1, $2)" } else { "$1, $2" };
-                fill_next(&mut pairs, ", ", template, &string(name), &literal(quantity));
+                fill_next(&mut pairs, ", ", template, &java_string(name), &literal(quantity));
             }
             fill(if is_long { "Map.ofEntries($1)" } else { "Map.of($1)" }, &pairs, "")
         }
     }
-}
-
-/// In ASCII, so that it means the same whatever encoding the compiler assumes.
-fn string(text: &str) -> String {
-    let mut out = String::new();
-    for unit in quote(text).encode_utf16() {
-        match u8::try_from(unit) {
-            Ok(byte @ ..0x80) => out.push(byte.into()),
-            _ => out += &format!("\\u{:04x}", u32::from(unit)),
-        }
-    }
-    out
 }

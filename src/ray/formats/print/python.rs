@@ -5,18 +5,16 @@ use crate::report::Value;
 use crate::report::wording::numeral;
 use crate::support::Scan;
 use crate::syntax::json::quote;
-use crate::syntax::python::literal;
+use crate::syntax::python::{laid_out, literal};
 use crate::syntax::words::{fill, fill_into, fill_next, is_among, translate};
 
 pub const STRATEGY_CLASS: &str = "PlacementGroupSchedulingStrategy";
-const WIDEST_LINE: usize = 72;
-const MOST_RUNS_IN_A_LINE: usize = 2;
 /// Stand between arguments, and for the dict of resources. A literal has no control character of its own.
 const GAP: &str = "\u{1}";
 const DICT: &str = "\u{2}";
 
 pub fn bundle(bundle: &Value) -> Option<String> {
-    Some(fill("bundle = $1\n", &literal(bundle), ""))
+    Some(laid_out(&fill("bundle = $1", &literal(bundle), "")))
 }
 
 pub fn group(group: &Value) -> Option<String> {
@@ -26,8 +24,9 @@ pub fn group(group: &Value) -> Option<String> {
 fn with_group(imports: &str, group: &Value) -> Option<String> {
     let (mut out, mut arguments) = (imports.to_owned(), Arguments::default());
     match field(group, "bundles")? {
-        Value::List(bundles) if bundles.chunk_by(|a, b| a == b).nth(MOST_RUNS_IN_A_LINE).is_some() => {
-            arguments.add("[$1\n    ]", &one_to_a_line(bundles), "")
+        Value::List(bundles) if bundles.chunk_by(|a, b| a == b).nth(1).is_some() => {
+            // The trailing comma asks for those lines.
+            arguments.add("[$1,]", &unpacked(bundles), "")
         }
         bundles => arguments.add("$1", &literal(bundles), ""),
     }
@@ -36,11 +35,12 @@ fn with_group(imports: &str, group: &Value) -> Option<String> {
     Some(out)
 }
 
-fn one_to_a_line(bundles: &[Value]) -> String {
+/// Each run is one item, so that it can have a line.
+fn unpacked(bundles: &[Value]) -> String {
     let mut out = String::new();
     for run in bundles.chunk_by(|a, b| a == b) {
-        let template = if run.len() == 1 { "\n        $1," } else { "\n        *[$1] * $2," };
-        fill_into(&mut out, template, &run.first().map(literal).unwrap_or_default(), &numeral(run.len() as f64));
+        let template = if run.len() == 1 { "$1" } else { "*[$1] * $2" };
+        fill_next(&mut out, ", ", template, &run.first().map(literal).unwrap_or_default(), &numeral(run.len() as f64));
     }
     out
 }
@@ -144,10 +144,7 @@ impl Arguments {
         self.written.replaced(&[(GAP, gap), (DICT, &fill("{$1}", &self.custom, ""))])
     }
 
-    /// Writes the call, with a line for each argument if it is long.
     fn call(&self, function: &str, out: &mut String) {
-        let is_long = function.len() + self.written.len() + self.custom.len() > WIDEST_LINE;
-        let (template, gap) = if is_long { ("$1(\n    $2,\n)\n", ",\n    ") } else { ("$1($2)\n", ", ") };
-        fill_into(out, template, function, &self.joined(gap));
+        *out += &laid_out(&fill("$1($2)", function, &self.joined(", ")));
     }
 }

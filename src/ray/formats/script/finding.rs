@@ -1,5 +1,6 @@
 //! Finds the requests among a script's tokens, without working out any value.
 
+use super::company::name_companies;
 use super::options::{ACTOR_ONLY, ALL_OPTIONS};
 use super::{Callee, Callsite};
 use crate::ray::formats::request::{CALL, GROUP, Origin, Request};
@@ -32,14 +33,13 @@ pub fn find(script: &Script, index: usize, requests: &mut Vec<Request>) {
     // A bare `@ray.remote` says little, so it counts only where there is nothing else.
     for is_last_resort in [false, true] {
         // Backwards, since a deployment that is given `.options` runs with those and not as it was decorated.
-        for name in tokens.all().rev() {
+        for name in tokens.all().rev().filter(|&name| tokens.kind(name) == Kind::Name) {
             let is_call = tokens.is(name + 1, "(") && !tokens.follows(name, "def class");
             let is_wanted = match is_last_resort {
-                false => is_call || (tokens.follows(name.wrapping_sub(2), "@") && tokens.is(name, "deployment")),
+                false => is_call || (tokens.is(name, "deployment") && tokens.follows(name.wrapping_sub(2), "@")),
                 true => !is_call && tokens.is(name, "remote"),
             };
             if is_wanted
-                && tokens.kind(name) == Kind::Name
                 && replaced.get(name) == Some(&false)
                 && let Some(site) = callsite(script, name, is_call)
             {
@@ -54,7 +54,8 @@ pub fn find(script: &Script, index: usize, requests: &mut Vec<Request>) {
             }
         }
         if let Some(found @ [_, ..]) = requests.get_mut(first..) {
-            return found.reverse();
+            found.reverse();
+            return name_companies(script, found);
         }
     }
 }
@@ -63,10 +64,7 @@ fn callsite(script: &Script, name: usize, is_call: bool) -> Option<Callsite> {
     let tokens = &script.tokens;
     let site = |callee| Some(Callsite { callee, name, decorator: None, is_actor: None });
     let qualifier = if tokens.follows(name, ".") { script.original(name.wrapping_sub(2)) } else { "" };
-    let is_own =
-        tokens.is_variable(name) && script.binding(name).is_some_and(|found| found.meaning == Meaning::Defined);
     match script.original(name) {
-        _ if is_own => None,
         "placement_group" if is_among(qualifier, " util placement_group") => site(Callee::Group),
         "PlacementGroupFactory" => site(Callee::Factory),
         "ScalingConfig" => site(Callee::Train),
@@ -91,6 +89,8 @@ fn callsite(script: &Script, name: usize, is_call: bool) -> Option<Callsite> {
         "options" if tokens.follows(name, ".") => options(script, name),
         _ => None,
     }
+    // A function of the script's own may have the same name.
+    .filter(|_| script.binding(name).is_none_or(|found| found.meaning != Meaning::Defined))
 }
 
 fn has_keyword(script: &Script, name: usize, wanted: &dyn Fn(&str) -> bool) -> bool {
@@ -159,7 +159,7 @@ fn subject(script: &Script, last: usize, aliases: usize) -> Subject {
         let is_class = subject(script, last.wrapping_sub(1), aliases + 1).is_class.filter(|_| is_remote);
         return Subject { decorator: (is_remote && name != before).then_some(name), is_class };
     }
-    let Some(binding) = script.binding(last).filter(|_| tokens.is_variable(last)) else { return Subject::default() };
+    let Some(binding) = script.binding(last) else { return Subject::default() };
     match &binding.meaning {
         Meaning::Assigned(expression) => subject(script, expression.end.wrapping_sub(1), aliases + 1),
         Meaning::Opaque => Subject::default(),

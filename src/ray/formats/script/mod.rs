@@ -1,5 +1,6 @@
 //! Requests in Python: `placement_group`, `ScalingConfig`, `.options`, `@ray.remote` and Serve's decorator.
 
+mod company;
 mod finding;
 pub mod group;
 pub mod options;
