@@ -5,11 +5,11 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { onLoopback } from "../loopback.mjs";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const VENV = here("../../../.cache/ray-2.61.0");
 const PYTHON = join(VENV, "bin", "python");
-const LOOPBACK_ONLY = ["--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
 
 function install() {
   if (existsSync(join(VENV, "bin", "ray"))) return;
@@ -36,7 +36,7 @@ export function askRay(plans) {
     writeFileSync(asked, JSON.stringify(plans));
     // Ray logs much that is no fault, so its output is shown only with the error if the driver fails.
     const options = { env, stdio: "pipe", encoding: "utf8", maxBuffer: 2 ** 28 };
-    execFileSync("unshare", [...LOOPBACK_ONLY, PYTHON, here("driver.py"), asked, answered], options);
+    execFileSync(...onLoopback(PYTHON, here("driver.py"), asked, answered), options);
     return JSON.parse(readFileSync(answered, "utf8"));
   } finally {
     rmSync(folder, { recursive: true });

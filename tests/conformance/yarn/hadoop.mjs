@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import { onLoopback } from "../loopback.mjs";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const JARS = here("../../../.cache/hadoop-3.5.0");
@@ -48,10 +49,9 @@ function requestSetup({ context: { cluster, settings = {} } }, rest = false) {
 /** One Java process, which runs one ResourceManager at a time. */
 function startHarness(classes) {
   const folder = mkdtempSync(join(classes, "run-"));
-  const loopbackOnly = ["--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
   const java = ["java", "-Xmx2g", "-XX:+ExitOnOutOfMemoryError", "--add-opens=java.base/java.lang=ALL-UNNAMED"];
   const harness = [`-Djava.io.tmpdir=${folder}`, "-cp", `${folder}:${classes}:${JARS}/*`, "Harness", folder];
-  const child = spawn("unshare", [...loopbackOnly, ...java, ...harness], {
+  const child = spawn(...onLoopback(...java, ...harness), {
     cwd: folder,
     stdio: ["pipe", "pipe", "inherit"],
   });
