@@ -14,7 +14,7 @@ use crate::yarn::formats;
 use crate::yarn::sizing::Setup;
 use crate::yarn::wording::complaint;
 
-/// Enough for a thousand stages or existing reservations, and spent in a fraction of a second.
+/// Enough for hundreds of overlapping stages, or a thousand existing reservations, and spent in a fraction of a second.
 const STEPS: usize = 16_000_000;
 /// Looking a queue up lays out the whole tree.
 const STEPS_PER_QUEUE: usize = STEPS / 200;

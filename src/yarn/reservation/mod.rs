@@ -12,6 +12,7 @@ mod refusals;
 mod stages;
 mod suggest;
 mod timing;
+mod units;
 mod venue;
 
 pub use definition::{Interpreter, ReservationDefinition};
@@ -35,6 +36,7 @@ pub(super) const RULES: &[Rule] = &[
     stages::DURATION,
     stages::CONTAINER,
     stages::TWINS,
+    units::WRONG_UNIT,
     venue::DISABLED,
     venue::QUEUE,
     refusals::NO_ROOM,

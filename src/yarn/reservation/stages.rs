@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::examples::{SOUND, cluster, reservation};
 use super::findings::Findings;
 use super::planner::{Amount, Terms, greedy_duration, round_up};
+use super::units;
 use super::venue::Venue;
 use crate::report::{Rule, Sorted};
 use crate::syntax::Node;
@@ -69,6 +70,7 @@ pub(super) fn check<'n>(draft: &Draft<'n>, venue: &Venue, terms: &Terms, finding
         all_empty &= asked.is_zero();
         check_duration(*stage, request.duration, terms, findings);
         check_size(*stage, &asked, venue, terms, findings);
+        units::check(request, *stage, capability, venue, findings);
         for (slot, field) in ["memory", "vCores"].iter().enumerate() {
             if asked.get(slot) == 0 && !asked.is_zero() && !capability.get(field).is_some_and(formats::is_misread) {
                 const MESSAGE: &str = "This stage reserves no {text}, and every container is granted some.";

@@ -123,6 +123,14 @@ fn running_out_of_steps_is_said() {
 }
 
 #[test]
+fn thousands_of_ordered_stages_are_planned_within_the_steps() {
+    let stages: Vec<_> = (0..6000).map(|index| stage(1 + index % 50, 1, MINUTE)).collect();
+    let input = with(reservation("R_ORDER", &stages), "deadline", START + 10 * DAY);
+    let report = check(input, json!({"cluster": {"memory": 102_400, "vCores": 100}}));
+    assert_eq!(report.outcome["admission"], "admitted");
+}
+
+#[test]
 fn the_rust_types_give_the_same_answer() {
     let stage = ReservationRequest::new(Resource::new(1024, 1), 4).with_concurrency(4).with_duration(HOUR);
     let input =

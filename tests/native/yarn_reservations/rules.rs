@@ -142,3 +142,24 @@ fn under_any_a_negative_duration_matters_only_in_the_stage_that_runs() {
     assert_eq!(outcome(&[stage(2, 1, MINUTE), stage(2, 1, -5000)])["admission"], "admitted");
     assert_eq!(outcome(&[stage(2, 1, -5000)]).get("allocation"), None);
 }
+
+#[test]
+fn a_size_or_duration_in_another_unit_gets_a_warning_and_an_offer() {
+    let small = with(reservation("R_ALL", &[stage(2, 1, MINUTE)]), "requests/0/capability/memory", 8);
+    let short = reservation("R_ALL", &[stage(2, 1, 30)]);
+    for (input, message, titles) in [
+        (&small, "Each container has only 8 MB, which is below the minimum allocation.", &["Make it 8 GiB"][..]),
+        (&short, "Each container is held for only 30 ms.", &["Make it 30 min", "Make it 30 s"]),
+    ] {
+        let report = check(input, cluster());
+        assert_eq!((&*report.only().message, report.only().effect), (message, Effect::None));
+        let offers: Vec<_> = report.only().fixes.iter().filter(|fix| !fix.safe).map(|fix| &*fix.title).collect();
+        assert_eq!(offers, titles);
+    }
+
+    // On a cluster that is set up for such amounts, they are meant.
+    let tiny = with(cluster(), "settings/yarn.scheduler.minimum-allocation-mb", "8");
+    assert!(check(small, tiny).rules().is_empty());
+    let quick = with(cluster(), "settings/yarn.resourcemanager.reservation-system.planfollower.time-step", "10");
+    assert!(check(short, quick).rules().is_empty());
+}
