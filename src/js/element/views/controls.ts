@@ -41,9 +41,26 @@ export const segmented = (
 export const optionList = (options: Options, chosen: string): TemplateResult[] =>
   options.map(([value, text]) => html`<option value=${value} .selected=${live(value === chosen)}>${text}</option>`);
 
+/** A choice that reads on from the words before it. */
+export const inlineChoice = (
+  words: string,
+  options: Options,
+  chosen: string,
+  choose: (value: string) => void,
+): TemplateResult => html`<label class="inline">${words}
+  <select @change=${(event: Event) => choose(typedIn(event))}>${optionList(options, chosen)}</select>
+</label>`;
+
+/** Lets a long dotted name, such as a Hadoop key, break after a dot and not within a word. */
+export const breakable = (text: string): unknown[] =>
+  text.split(/(?<=[a-z]{2}\.)(?=[a-z])/i).map((part, index) => (index === 0 ? part : html`<wbr />${part}`));
+
+export const remark = (tone: Icon, words: unknown): TemplateResult =>
+  html`<div class="note ${tone}">${icon(tone)}<p>${words}</p></div>`;
+
 export function fixButtons(view: View, { fixes }: Finding): Content {
   const button = (fix: Fix) =>
-    html`<button type="button" class="fix" part="fix" @click=${() => view.fix(fix)}>${fix.title}</button>`;
+    html`<button type="button" class="fix" part="fix" @click=${() => view.fix(fix)}><span>${breakable(fix.title)}</span></button>`;
   return fixes.length > 0 ? html`<p class="fixes">${fixes.map(button)}</p>` : nothing;
 }
 
@@ -60,7 +77,7 @@ export const notes = (view: View, slot: Path, findings = view.findings(slot)): T
     ${findings.slice(0, MOST_NOTES).map(
       (finding) => html`<div class="note ${finding.problem.severity}">
         ${severityIcon(finding.problem.severity)}
-        <div><p>${finding.problem.message}</p>${fixButtons(view, finding)}</div>
+        <div><p>${breakable(finding.problem.message)}</p>${fixButtons(view, finding)}</div>
       </div>`,
     )}
   </div>`;

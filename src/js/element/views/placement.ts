@@ -2,6 +2,7 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import type { Report } from "../../api.js";
+import { counted } from "../../counted.js";
 import { STRATEGIES } from "../model/analysis.js";
 import { asFields, same } from "../model/paths.js";
 import { bar, type Segment } from "./bar.js";
@@ -10,7 +11,7 @@ import { icon } from "./icons.js";
 import { COLOURS, orderPanel, swatch } from "./order.js";
 import { PLACEMENTS } from "./verdict.js";
 import type { View } from "./view.js";
-import { bundlesText, bundleText, counted, numeral, rayAmount } from "./wording.js";
+import { bundlesText, bundleText, numeral, rayAmount } from "./wording.js";
 
 type GroupReport = Report<"placement-group">;
 type Outcome = NonNullable<GroupReport["outcome"]>;

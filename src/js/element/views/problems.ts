@@ -3,7 +3,7 @@ import { type Fix, fieldName, type Problem } from "../../api.js";
 import type { Finding } from "../model/findings.js";
 import { asFields, asText } from "../model/paths.js";
 import type { TextElement } from "../text/text-element.js";
-import { type Content, fixButtons, paged, panel, severityIcon } from "./controls.js";
+import { breakable, type Content, fixButtons, paged, panel, severityIcon } from "./controls.js";
 import type { View } from "./view.js";
 
 const PROBLEMS_PER_PAGE = 10;
@@ -38,8 +38,8 @@ function item(view: View, finding: Finding): TemplateResult {
   return html`<li class="problem ${problem.severity}" part="problem">
     ${severityIcon(problem.severity)}
     <div>
-      <p>${problem.message}</p>
-      ${problem.help ? html`<p class="help">${problem.help}</p>` : nothing}
+      <p>${breakable(problem.message)}</p>
+      ${problem.help ? html`<p class="help">${breakable(problem.help)}</p>` : nothing}
       ${fixButtons(view, finding)}
       <p class="about">
         <span>${EFFECTS[problem.effect]}</span>

@@ -3,8 +3,7 @@
 import { html, nothing, svg, type TemplateResult } from "lit";
 import type { Report } from "../../api.js";
 import { share } from "./bar.js";
-import { type Content, type Options, optionList, paged, panel, typedIn } from "./controls.js";
-import { icon } from "./icons.js";
+import { type Content, inlineChoice, type Options, paged, panel, remark } from "./controls.js";
 import { COLOURS } from "./order.js";
 import { type Layout, type Queue, queueTable } from "./queue-table.js";
 import type { View } from "./view.js";
@@ -21,9 +20,7 @@ function chosenQueues(view: View, layout: Layout): [label: string, queues: Queue
 function labelChoice(view: View, layout: Layout, label: string): Content {
   if (layout.labels.length < 2) return nothing;
   const options: Options = layout.labels.map((name) => [name, name || "No label"]);
-  return html`<label class="inline tools">Label
-    <select @change=${(event: Event) => view.choose("label", typedIn(event))}>${optionList(options, label)}</select>
-  </label>`;
+  return html`<span class="tools">${inlineChoice("Label", options, label, (name) => view.choose("label", name))}</span>`;
 }
 
 /** Each queue's guarantee lies under its parent's, after those of its elder siblings. */
@@ -60,7 +57,7 @@ function treePanel(view: View, layout: Layout): TemplateResult {
     </li>`;
   };
   const body = html`<p class="hint">Guarantee (solid) and maximum (pale), of the ${label ? "partition" : "cluster"}.</p>
-    ${layout.certain ? nothing : html`<div class="note warning">${icon("warning")}<p>These figures rest on something that cannot be read here, so they may be wrong.</p></div>`}
+    ${layout.certain ? nothing : remark("warning", "These figures rest on something that cannot be read here, so they may be wrong.")}
     <ul class="tree">${items.map(line)}</ul>${pager}`;
   return panel("queue-tree", "Queue tree", body, labelChoice(view, layout, label));
 }

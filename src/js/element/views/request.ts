@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { formats, type Kind, print } from "../../api.js";
 import { withoutContext, withPrintedText, withText } from "../model/draft.js";
 import { asText, type Path } from "../model/paths.js";
-import { type Content, iconButton, type Options, optionList, panel, segmented, typedIn } from "./controls.js";
+import { type Content, iconButton, inlineChoice, type Options, panel, remark, segmented } from "./controls.js";
 import { ownNotes } from "./fields.js";
 import { icon } from "./icons.js";
 import { bundleForm, callForm, groupForm, rayResourceNames } from "./ray-forms.js";
@@ -92,16 +92,15 @@ function requestChoice(view: View): Content {
     kind === view.kind ? [[String(index), `the one on line ${range.line}`]] : [],
   );
   if (options.length < 2) return nothing;
-  const choose = (event: Event) =>
+  const choose = (index: string) =>
     view.edit({
       ...view.draft,
       behind: true,
       before: undefined,
-      context: { ...view.draft.context, index: Number(typedIn(event)) },
+      context: { ...view.draft.context, index: Number(index) },
     });
-  return html`<label class="inline">The text has ${options.length}. Check
-    <select @change=${choose}>${optionList(options, asText(view.draft.context.index ?? options[0]?.[0]))}</select>
-  </label>`;
+  const chosen = asText(view.draft.context.index ?? options[0]?.[0]);
+  return inlineChoice(`The text has ${options.length}. Check`, options, chosen, choose);
 }
 
 /** Says why `side` does not show what the other side says. */
@@ -124,7 +123,7 @@ function outOfStep(view: View, side: "form" | "text"): Content {
     unwritable: html`The text cannot take this change as it is written, so it is left alone and the form is checked.
       <button type="button" class="fix" @click=${rewrite}>Rewrite the text</button>`,
   }[analysis.obstacle];
-  return html`<div class="note neutral">${icon("neutral")}<p>${reason}</p></div>`;
+  return remark("neutral", reason);
 }
 
 function requestText(view: View): TemplateResult {

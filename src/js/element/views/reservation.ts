@@ -1,10 +1,11 @@
 import { html, nothing } from "lit";
 import type { Report } from "../../api.js";
+import { counted } from "../../counted.js";
 import { type Content, paged, panel, segmented } from "./controls.js";
 import { orderPanel, swatch } from "./order.js";
 import { type Span, timeline } from "./timeline.js";
 import type { View } from "./view.js";
-import { counted, LOCAL_ZONE, numeral, resourceText, yarnAmount } from "./wording.js";
+import { LOCAL_ZONE, numeral, resourceText, yarnAmount } from "./wording.js";
 import { stageName } from "./yarn-forms.js";
 
 type ReservationReport = Report<"reservation">;

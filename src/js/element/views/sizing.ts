@@ -1,8 +1,7 @@
 import { html, nothing } from "lit";
 import type { Report } from "../../api.js";
 import { bar } from "./bar.js";
-import { type Content, panel } from "./controls.js";
-import { icon } from "./icons.js";
+import { type Content, panel, remark } from "./controls.js";
 import type { View } from "./view.js";
 import { resourceText, yarnAmount } from "./wording.js";
 
@@ -36,8 +35,6 @@ export function sizingResults(_: View, { outcome }: Report<"resource-sizing">): 
     </dl>`;
   const tone = ordinary.accepted ? "good" : "error";
   const asOrdinary = html`<p class="hint">The same size, as Spark or MapReduce would ask for it.</p>
-    <div class="note ${tone}">
-      ${icon(tone)}<p>${ordinary.granted ? `Granted ${resourceText(ordinary.granted)}.` : ordinary.reason}</p>
-    </div>`;
+    ${remark(tone, ordinary.granted ? `Granted ${resourceText(ordinary.granted)}.` : ordinary.reason)}`;
   return html`${panel("grant", "Each container", grant)}${panel("ordinary", "As an ordinary request", asOrdinary)}`;
 }

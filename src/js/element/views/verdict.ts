@@ -2,11 +2,12 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import type { Kind, Report } from "../../api.js";
+import { counted } from "../../counted.js";
 import { asFields } from "../model/paths.js";
 import { icon } from "./icons.js";
 import { EDITORS } from "./request.js";
 import type { View } from "./view.js";
-import { CONTEXT_NAMES, counted } from "./wording.js";
+import { CONTEXT_NAMES } from "./wording.js";
 
 export type Tone = "good" | "warning" | "error" | "neutral";
 

@@ -1,5 +1,6 @@
 // How numbers are shown. Reading them is the checker's job.
 
+import { counted } from "../../counted.js";
 import { asText } from "../model/paths.js";
 
 export type Unit = "bytes" | "megabytes" | "duration";
@@ -30,9 +31,6 @@ export const numeral = (value: number): string => decimals.format(value);
 
 export const percent = (fraction: number): string =>
   Number.isFinite(fraction) ? `${rounded.format(fraction * 100)}%` : "undefined";
-
-export const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${numeral(count)} ${count === 1 ? one : many}`;
 
 export const rayUnit = (name: unknown): Unit | undefined =>
   name === "memory" || name === "object_store_memory" ? "bytes" : undefined;

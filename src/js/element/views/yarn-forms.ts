@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from "lit";
 import type { Path } from "../model/paths.js";
-import { type Options, optionList, typedIn } from "./controls.js";
+import { inlineChoice, type Options } from "./controls.js";
 import { type Field, fieldRow, ownNotes } from "./fields.js";
 import { cardList, type Rows, rowLists } from "./rows.js";
 import type { View } from "./view.js";
@@ -37,11 +37,7 @@ export const requestForm = (view: View, slot: Path): TemplateResult => html`
 
 function zoneChoice(view: View): TemplateResult {
   const zones: Options = [...new Set([LOCAL_ZONE, "UTC"])].map((zone) => [zone, zone]);
-  return html`<label class="inline">Times are in
-    <select @change=${(event: Event) => view.choose("zone", typedIn(event))}>
-      ${optionList(zones, view.setting("zone", LOCAL_ZONE))}
-    </select>
-  </label>`;
+  return inlineChoice("Times are in", zones, view.setting("zone", LOCAL_ZONE), (zone) => view.choose("zone", zone));
 }
 
 export const reservationForm = (view: View, slot: Path): TemplateResult => html`
