@@ -14,7 +14,9 @@ export const editorStyles = css`
   @container (min-width: 680px) {
     .sides:has(.form) { grid-template-columns: minmax(0, 1.1fr) minmax(0, 1fr); }
     .side + .side { border-top: 0; border-left: 1px solid var(--line); }
-    .side + .side will-it-fit-text { flex: 1 0 220px; max-height: 80vh; }
+    /* The text stays in sight beside a long form. */
+    .side + .side .text-box { position: sticky; top: 12px; max-height: calc(100vh - 24px); }
+    .side + .side will-it-fit-text { flex: 1 1 220px; min-height: 220px; }
   }
   @container (max-width: 400px) {
     .request > .heading { column-gap: 6px; padding-inline: 10px 4px; }

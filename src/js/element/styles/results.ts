@@ -103,8 +103,8 @@ export const resultStyles = css`
   th, td { padding: 4px; text-align: end; }
   tr > th:first-child:not(.written) { padding-left: 0; text-align: start; }
   thead th { padding: 0; color: var(--muted); font-size: 12px; font-weight: 500; vertical-align: bottom; }
-  thead button { font-size: 12px; text-align: inherit; }
-  thead .quiet { gap: 0; padding-inline: 3px; }
+  thead button { align-items: end; font-size: 12px; text-align: inherit; }
+  thead .quiet { gap: 0; padding-inline: 5px 3px; }
   thead th:first-child .quiet { padding-left: 0; }
   [aria-sort] .quiet { color: var(--text); }
   thead .written { padding: 0 4px 3px; text-align: start; }

@@ -18,6 +18,8 @@ export const textStyles = css`
     box-sizing: border-box; padding: 10px 10px 10px var(--gutter);
     font: inherit; white-space: break-spaces; overflow-wrap: anywhere;
   }
+  /* Here a Hadoop key is longer than a row, and would leave its line's first row blank. */
+  @media (width < 500px) { .lines div, textarea, .cm-line { word-break: break-all; } }
   .lines { color: transparent; counter-reset: line; }
   .lines div { position: relative; min-height: 1lh; }
   .lines div::before {
