@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { compile } from "json-schema-to-typescript";
+import { rowWriters } from "./row-writers.mjs";
 import { output, root } from "./tools.mjs";
 
 export const generated = join(root, "src", "js", "generated");
@@ -13,7 +14,9 @@ export async function generate() {
   write("given.ts", await types(description.given));
   write("returned.ts", await types(description.returned));
   write("kinds.ts", kindTable(description));
-  write("tape.ts", tapeLayout(description.tape));
+  write("tape.ts", tapeLayout(description));
+  const ordered = Object.keys(description.kinds).filter((kind) => description.kinds[kind].ordered);
+  write("rows.ts", rowWriters(ordered.map((kind) => inputSchema(description, kind))));
   write("rules.ts", `export const RULES: string = ${JSON.stringify(JSON.stringify(description.rules))};\n`);
   return description;
 }
@@ -56,7 +59,9 @@ function kindTable(description) {
 export type OrderedKind = ${ordered.join(" | ")};\n`;
 }
 
-function tapeLayout({ tags, limits, ...constants }) {
+function tapeLayout({ tape: { tags, limits, ...numbers }, returned: { definitions } }) {
+  const names = (schema) => JSON.stringify(schema.enum ?? schema.oneOf.map((variant) => variant.const));
+  const constants = { ...numbers, EFFECTS: names(definitions.Effect), SEVERITIES: names(definitions.Severity) };
   const lines = Object.entries(constants).map(([name, value]) => `export const ${name} = ${value};`);
   return [`export enum Tag { ${tags} }`, `export enum Limit { ${limits} }`, ...lines, ""].join("\n");
 }

@@ -1,6 +1,6 @@
 //! One way through for every call: value or text, to tape, to the kind's checks.
 
-use crate::check::{Checker, Kind, Mode};
+use crate::check::{Checker, Kind, Listener, Mode};
 use crate::kinds::context_keys;
 use crate::report::{ListReport, Verdict, Within};
 use crate::source::Source;
@@ -25,12 +25,12 @@ impl<'a> Call<'a> {
     /// Hands the record to `work`, unless it cannot be read at all.
     pub fn run<T>(self, work: impl Fn(Node, &mut Checker) -> T) -> (Verdict, Option<T>) {
         let mut result = None;
-        (self.open(false, &mut |node, cx| result = Some(work(node, cx))), result)
+        (self.open(false, None, &mut |node, cx| result = Some(work(node, cx))), result)
     }
 
-    pub fn check_list(self) -> ListReport {
+    pub fn check_list(self, listener: Option<&'static dyn Listener>) -> ListReport {
         let mut sorted = Default::default();
-        let verdict = self.open(true, &mut |node, cx| {
+        let verdict = self.open(true, listener, &mut |node, cx| {
             if cx.list(node).is_some() {
                 sorted = (self.kind.check_list)(node, cx);
             }
@@ -38,7 +38,12 @@ impl<'a> Call<'a> {
         ListReport { verdict, sorted }
     }
 
-    fn open(self, list: bool, work: &mut dyn FnMut(Node, &mut Checker)) -> Verdict {
+    fn open(
+        self,
+        list: bool,
+        listener: Option<&'static dyn Listener>,
+        work: &mut dyn FnMut(Node, &mut Checker),
+    ) -> Verdict {
         let index = self.context.and_then(|context| context.get("index")).filter(|index| !index.is(Tag::Null));
         let (tape, problems) = match (self.input.past_limit(), self.input.as_str()) {
             (Some(limit), _) => (None, vec![limit.problem()]),
@@ -53,7 +58,7 @@ impl<'a> Call<'a> {
             (None, None) => (None, Vec::new()),
         };
         let record = tape.as_ref().map(Tape::root).or(problems.is_empty().then_some(self.input));
-        let mut cx = Checker::new(self.mode, self.context, record.and_then(Node::implied));
+        let mut cx = Checker::new(self.mode, self.context, record.and_then(Node::implied)).heard_by(listener);
         cx.extend(problems);
         cx.check_context_keys(&context_keys, self.kind.context_keys);
         if let Some(record) = record {

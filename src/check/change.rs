@@ -4,20 +4,26 @@ use super::checker::source_and_path;
 use crate::report::{Action, Edit, Fix, Segment, Value, Within, Words};
 use crate::syntax::{Node, Step};
 
-/// A fix that has no title yet, or none if the text cannot take one of its edits. Boxed to be cheap to pass along.
-pub struct Change(Option<Box<Fix>>);
+/// A fix that has no title yet. It has no edits if the text cannot take one of them.
+#[derive(Default)]
+pub struct Change {
+    source: Words,
+    edits: Vec<Edit>,
+}
 
 impl Change {
     /// Both changes, in turn. They must be to the same source.
-    pub fn and(self, next: Self) -> Self {
-        let Some((mut fix, mut next)) = self.0.zip(next.0) else { return Self(None) };
-        fix.edits.append(&mut next.edits);
-        Self((fix.source == next.source).then_some(fix))
+    pub fn and(mut self, mut next: Self) -> Self {
+        if self.edits.is_empty() || next.edits.is_empty() || self.source != next.source {
+            return Self::default();
+        }
+        self.edits.append(&mut next.edits);
+        self
     }
 
     /// This change if the text can take it, and otherwise the other.
     pub fn or(self, other: Self) -> Self {
-        Self(self.0.or(other.0))
+        if self.edits.is_empty() { other } else { self }
     }
 
     /// As a fix that cannot change what the author meant.
@@ -32,14 +38,15 @@ impl Change {
 
     #[inline(never)]
     pub fn titled(self, title: Words, safe: bool) -> Option<Fix> {
-        self.0.map(|fix| Fix { title, safe, ..*fix })
+        let Self { source, edits } = self;
+        if edits.is_empty() { None } else { Some(Fix { title, safe, source, edits }) }
     }
 
     fn of(step: Step) -> Self {
         let node = step.node();
         let overwrites_computed = matches!(step, Step::Set(..)) && node.site().computed;
         if overwrites_computed || (node.text().is_some() && step.splices().is_none()) {
-            return Self(None);
+            return Self::default();
         }
         let (last, action) = match step {
             Step::Set(_, value) => (None, Action::Set { value: value.clone() }),
@@ -50,9 +57,11 @@ impl Change {
             Step::Move(_, to) => (None, Action::Move { to: to as u32 }),
         };
         let (source, mut path) = source_and_path(node);
-        path.extend(last);
+        if let Some(last) = last {
+            path.push(last);
+        }
         let within = node.text().map(|text| Within { shared: node.is_shared(), ..text.within.clone() });
-        Self(Some(Box::new(Fix { title: "".into(), safe: false, source, edits: vec![Edit { action, path, within }] })))
+        Self { source, edits: vec![Edit { action, path, within }] }
     }
 }
 
@@ -78,8 +87,7 @@ impl Node<'_> {
 
     /// Gives it a key that its map does not have yet.
     pub fn rename(self, key: &str) -> Change {
-        let taken = self.parent().is_some_and(|map| map.get(key).is_some());
-        if taken { Change(None) } else { Change::of(Step::Rename(self, key)) }
+        if self.has_sibling(key) { Change::default() } else { Change::of(Step::Rename(self, key)) }
     }
 
     pub fn move_to(self, index: usize) -> Change {

@@ -1,4 +1,5 @@
-use crate::report::wording::{listing, named};
+use super::Sketch;
+use crate::report::wording::{Named, listing};
 use crate::report::{Effect, Example, Problem, Rule, Segment, Severity, Verdict, Within, Words};
 use crate::support::{Interner, closest};
 use crate::syntax::limits::LIMIT;
@@ -47,14 +48,29 @@ impl Opened<'_> {
     }
 }
 
+#[derive(Clone, Copy)]
+pub enum Spot {
+    Key,
+    Value,
+}
+
+/// Takes each problem as it is found, so that a long list of them is never held.
+pub trait Listener {
+    fn problem(&self, problem: &Problem);
+    /// A problem with a node of an input that is a plain value.
+    fn sketch(&self, node: Node, sketch: &Sketch);
+}
+
 /// Collects the problems of one check, and hands out its context.
 pub struct Checker<'a> {
     pub(super) mode: Mode,
     given: Option<Node<'a>>,
     implied: Option<Node<'a>>,
     problems: Vec<Problem>,
+    listener: Option<&'static dyn Listener>,
+    count: usize,
     errors: usize,
-    unlisted: usize,
+    has_listed_error: bool,
     skipped: Vec<&'static str>,
     /// The rule and place of each problem at a shared site.
     folded: Interner,
@@ -65,7 +81,24 @@ pub struct Checker<'a> {
 impl<'a> Checker<'a> {
     pub fn new(mode: Mode, given: Option<Node<'a>>, implied: Option<Node<'a>>) -> Self {
         let (problems, skipped, folded, last_slip) = Default::default();
-        Self { mode, given, implied, problems, errors: 0, unlisted: 0, skipped, folded, last_slip }
+        Self {
+            mode,
+            given,
+            implied,
+            problems,
+            listener: None,
+            count: 0,
+            errors: 0,
+            has_listed_error: false,
+            skipped,
+            folded,
+            last_slip,
+        }
+    }
+
+    /// Sends problems to the listener, and not to the verdict.
+    pub fn heard_by(self, listener: Option<&'static dyn Listener>) -> Self {
+        Self { listener, ..self }
     }
 
     /// A checker with the same context, for work whose problems are not reported as they are.
@@ -120,6 +153,20 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// As `report` or `report_key`, for a sketch.
+    #[inline(never)]
+    pub fn tell(&mut self, node: Node, spot: Spot, sketch: &Sketch) {
+        match (self.listener, spot) {
+            (Some(listener), _) if node.text().is_none() && !node.is_context() => {
+                if self.counts(sketch.effect.severity()) {
+                    listener.sketch(node, sketch);
+                }
+            }
+            (_, Spot::Key) => self.report_key(node, sketch.problem()),
+            (_, Spot::Value) => self.report(node, sketch.problem()),
+        }
+    }
+
     /// Takes problems that already have their place.
     pub fn extend(&mut self, problems: Vec<Problem>) {
         problems.into_iter().for_each(|problem| self.push(problem));
@@ -139,18 +186,17 @@ impl<'a> Checker<'a> {
                     None if own.is_empty() => "This kind takes no context.".into(),
                     None => format!("This kind takes {}.", listing(own, "and")),
                 };
-                let message = format!("No kind takes the context key {}, so it is ignored.", named(entry.key()));
+                let message = format!("No kind takes the context key {}, so it is ignored.", Named(entry.key()));
                 self.report_key(entry, UNKNOWN_CONTEXT.problem(Effect::Unknown, message, help));
             }
         }
     }
 
     pub fn finish(mut self) -> Verdict {
-        if self.unlisted > 0 {
-            let listed_error = self.problems.iter().any(|problem| problem.severity == Severity::Error);
-            let effect = if self.errors > 0 && !listed_error { Effect::Rejects } else { Effect::Unknown };
+        if let Some(unlisted @ 1..) = self.count.checked_sub(MOST_PROBLEMS) {
+            let effect = if self.errors > 0 && !self.has_listed_error { Effect::Rejects } else { Effect::Unknown };
             let message =
-                format!("There are {} more problems past the limit of {MOST_PROBLEMS} in one report.", self.unlisted);
+                format!("There are {unlisted} more problems past the limit of {MOST_PROBLEMS} in one report.");
             self.problems.push(LIMIT.problem(effect, message, "Fix the ones that are listed, and check again."));
         }
         Verdict { ok: self.errors == 0, problems: self.problems, skipped: self.skipped }
@@ -167,7 +213,9 @@ impl<'a> Checker<'a> {
             problem.range = node.text().map(|text| text.range(span));
         }
         (problem.source, problem.path) = source_and_path(node);
-        problem.path.extend(absent_key.map(Segment::from));
+        if let Some(key) = absent_key {
+            problem.path.push(key.into());
+        }
         self.push(problem);
     }
 
@@ -179,12 +227,20 @@ impl<'a> Checker<'a> {
     }
 
     fn push(&mut self, problem: Problem) {
-        self.errors += usize::from(problem.severity == Severity::Error);
-        if self.problems.len() < MOST_PROBLEMS {
-            self.problems.push(problem);
-        } else {
-            self.unlisted += 1;
+        match (self.counts(problem.severity), self.listener) {
+            (false, _) => {}
+            (true, Some(listener)) => listener.problem(&problem),
+            (true, None) => self.problems.push(problem),
         }
+    }
+
+    /// Counts a problem, and tells whether there is room to list it.
+    fn counts(&mut self, severity: Severity) -> bool {
+        self.errors += usize::from(severity == Severity::Error);
+        self.count += 1;
+        let is_listed = self.count <= MOST_PROBLEMS;
+        self.has_listed_error |= is_listed && severity == Severity::Error;
+        is_listed
     }
 }
 

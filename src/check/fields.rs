@@ -1,7 +1,7 @@
 //! Reads the fields of a record, and reports those that are unknown or missing.
 
-use super::{Checker, Mode};
-use crate::report::wording::{listing, named};
+use super::{Checker, Mend, Mode, Spot};
+use crate::report::wording::{Named, listing};
 use crate::report::{Effect, Example, Rule};
 use crate::support::closest;
 use crate::syntax::{Node, Tag};
@@ -47,7 +47,7 @@ impl Checker<'_> {
     /// The fields of a map. A misspelt key is reported and then stands for the field that was meant.
     #[inline(always)]
     pub fn fields<'n, const N: usize>(&mut self, node: Node<'n>, shape: &'static Shape<N>) -> Option<Fields<'n, N>> {
-        let mut fields = [None; N];
+        let mut fields = const { [None; N] };
         if self.gather(node, &shape.names, &mut fields)? {
             self.reject_others(node, shape.noun, &shape.names, &mut fields);
         }
@@ -62,6 +62,19 @@ impl Checker<'_> {
         names: &'static [&'static str],
         slots: &mut [Option<Node<'n>>],
     ) -> Option<bool> {
+        if matches!(self.mode, Mode::Strict) && node.slot_familiar_keys(names, slots) {
+            return Some(false);
+        }
+        self.gather_any(node, names, slots)
+    }
+
+    #[inline(never)]
+    fn gather_any<'n>(
+        &mut self,
+        node: Node<'n>,
+        names: &'static [&'static str],
+        slots: &mut [Option<Node<'n>>],
+    ) -> Option<bool> {
         if !node.is(Tag::Map) {
             self.wrong_type(node, "an object");
             return None;
@@ -69,7 +82,7 @@ impl Checker<'_> {
         let mut others = false;
         for child in node.children() {
             match child.key_among(names).and_then(|slot| slots.get_mut(slot)) {
-                _ if child.is(Tag::String) && self.is_blank(child) => {}
+                _ if self.is_blank(child) => {}
                 Some(slot) => *slot = Some(child),
                 None => others = true,
             }
@@ -110,12 +123,11 @@ impl Checker<'_> {
 
     /// Reports a key as a slip for `meant`.
     pub fn misspelt(&mut self, entry: Node, noun: &str, meant: &str) {
-        let message = format!("{} is not a field of {noun}.", named(entry.key()));
-        let fix = entry.rename(meant).safe(format!("Rename to {meant}"));
-        self.report_key(
-            entry,
-            UNKNOWN_KEY.problem(Effect::Rejects, message, format!("Did you mean {meant}?")).fix(fix),
-        );
+        let (key, help) = (Named(entry.key()), format_args!("Did you mean {meant}?"));
+        let (message, title) = (format_args!("{key} is not a field of {noun}."), format_args!("Rename to {meant}"));
+        let renamed = Some(entry).filter(|entry| !entry.has_sibling(meant));
+        let sketch = UNKNOWN_KEY.sketch(Effect::Rejects, message, help).fix(renamed, Mend::Rename(meant), true, title);
+        self.tell(entry, Spot::Key, &sketch);
     }
 
     /// A long list tends to repeat one slip, so the last answer is kept.
@@ -156,10 +168,13 @@ impl Checker<'_> {
                 self.misspelt(entry, noun, name);
                 continue;
             }
-            let key = named(entry.key());
-            let help = format!("Its fields are {}.", listing(names, "and"));
-            let problem = UNKNOWN_KEY.problem(Effect::Rejects, format!("{key} is not a field of {noun}."), help);
-            self.report_key(entry, problem.fix(entry.remove().offered(format!("Remove {key}"))));
+            let (key, fields) = (Named(entry.key()), listing(names, "and"));
+            let (message, help) =
+                (format_args!("{key} is not a field of {noun}."), format_args!("Its fields are {fields}."));
+            let title = format_args!("Remove {key}");
+            let sketch =
+                UNKNOWN_KEY.sketch(Effect::Rejects, message, help).fix(Some(entry), Mend::Remove, false, title);
+            self.tell(entry, Spot::Key, &sketch);
         }
     }
 }

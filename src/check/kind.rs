@@ -1,4 +1,4 @@
-use super::{Checker, ContextText, Format, Ordered, Record, sort};
+use super::{Checker, ContextText, Format, Ordered, Record, Sorter};
 use crate::report::{Fix, Sorted};
 use crate::syntax::{Emit, Node, ReadText, Span, Text, json};
 use std::cmp::Ordering;
@@ -68,7 +68,12 @@ impl Kind {
             compare: |a, b, cx| Some(T::read(a, cx)?.order(&T::read(b, cx)?)),
             hash_code: |node, cx| Some(T::read(node, cx)?.hash_code()),
         };
-        Self::sorted_by::<T>(|list, cx| sort(&T::check_list(list, cx)), Some(comparison))
+        let check_list = |list: Node, cx: &mut Checker| {
+            let mut sorter = Sorter::new(list.len());
+            T::check_into(list, cx, &mut sorter);
+            sorter.finish()
+        };
+        Self::sorted_by::<T>(check_list, Some(comparison))
     }
 
     const fn sorted_by<T: Record<Context: Described, Outcome: Described> + Described>(

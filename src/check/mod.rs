@@ -5,19 +5,22 @@ mod checker;
 mod fields;
 mod kind;
 mod order;
+mod radix;
 mod record;
 mod scalars;
+mod sketch;
 mod sort;
 mod units;
 
 pub use change::Change;
-pub use checker::{Checker, ContextText, Mode, Opened};
+pub use checker::{Checker, ContextText, Listener, Mode, Opened, Spot};
 pub use fields::{Shape, present};
 pub use kind::{Kind, Located, Part, print};
 pub(crate) use order::order_by_fields;
 pub use order::{Ordered, first_difference, stable_hash};
 pub use record::{Checked, Format, NoContext, Record, TextOr};
-pub use sort::sort;
+pub use sketch::{Mend, Sketch};
+pub use sort::{Sorter, sort};
 pub use units::Unit;
 
 use crate::report::Rule;

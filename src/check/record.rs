@@ -1,4 +1,4 @@
-use super::Checker;
+use super::{Checker, Ordered, Sorter};
 use crate::report::Fix;
 use crate::syntax::{Node, ReadText, json};
 use serde::Serialize;
@@ -34,12 +34,23 @@ pub trait Record: Serialize + Sized + 'static {
         Self::check(node, cx).value
     }
 
-    /// Checks each item of a list. Override it to read the context once, or to judge the items together.
+    /// Checks each item of a list that has no order. Override it to judge the items together.
     #[doc(hidden)]
     fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {
         let (mut items, mut records) = (list.children(), Vec::new());
         records.resize_with(list.len(), || Self::check(items.next()?, cx).value);
         records
+    }
+
+    /// Checks each item of a list that is to be sorted. Override it to read the context once.
+    #[doc(hidden)]
+    fn check_into(list: Node, cx: &mut Checker, sorter: &mut Sorter<Self>)
+    where
+        Self: Ordered,
+    {
+        for node in list.children() {
+            sorter.add(Self::check(node, cx).value);
+        }
     }
 
     /// Fixes that take a simulation to prove.

@@ -1,10 +1,11 @@
 //! Reads numbers, strings, choices and lists. Each reader gives `None` only after reporting why.
 
-use super::{Checker, Mode, Unit};
-use crate::report::wording::{listing, named, numeral, quoted};
-use crate::report::{Effect, Example, Problem, Rule};
-use crate::support::{closest, parse_decimal};
+use super::{Checker, Mend, Mode, Spot, Unit};
+use crate::report::wording::{Named, Numeral, Quoted, listing};
+use crate::report::{Effect, Example, Rule};
+use crate::support::closest;
 use crate::syntax::{Children, Node, Tag};
+use std::fmt::{self, Arguments, Display, Formatter};
 
 const LONG_RANGE: (f64, f64) = (i64::MIN as f64, i64::MAX as f64);
 const INT_RANGE: (f64, f64) = (i32::MIN as f64, i32::MAX as f64);
@@ -51,7 +52,7 @@ impl Checker<'_> {
     #[inline(always)]
     pub fn long(&mut self, node: Node, unit: Unit) -> Option<i64> {
         match node.as_number() {
-            Some(number) if number as i64 as f64 == number => Some(number as i64),
+            Some(number) if is_whole_below(number, 1 << 51) => Some(as_whole(number)),
             _ => self.whole(node, unit, LONG_RANGE),
         }
     }
@@ -60,7 +61,7 @@ impl Checker<'_> {
     #[inline(always)]
     pub fn int(&mut self, node: Node) -> Option<i32> {
         match node.as_number() {
-            Some(number) if f64::from(number as i32) == number => Some(number as i32),
+            Some(number) if is_whole_below(number, 1 << 31) => Some(as_whole(number) as i32),
             _ => self.whole(node, Unit::Count, INT_RANGE).map(|whole| whole as i32),
         }
     }
@@ -88,7 +89,7 @@ impl Checker<'_> {
         let Some(text) = node.as_str() else { return self.refuse(node, &listing(names, "or")) };
         let found = names.iter().position(|&name| name == text);
         if found.is_none() {
-            let message = format!("{} must be {}, not {}.", label(node), listing(names, "or"), quoted(text));
+            let message = format!("{} must be {}, not {}.", Label(node), listing(names, "or"), Quoted(text));
             let problem = match closest(text, names).and_then(|index| names.get(index)) {
                 Some(&meant) => CHOICE
                     .problem(Effect::Rejects, message, format!("Did you mean {meant}?"))
@@ -104,7 +105,32 @@ impl Checker<'_> {
     #[cold]
     #[inline(never)]
     pub fn wrong_type(&mut self, node: Node, wanted: &str) {
-        self.report(node, mismatch(node, wanted));
+        match node.description().filter(|_| node.is(Tag::Unknown)) {
+            Some(source) => {
+                let message = format!("{} is {}, which is only known at run time.", Label(node), Quoted(source));
+                let help = "Write its value in its place to have it checked.";
+                self.report(node, RUN_TIME_VALUE.problem(Effect::Unknown, message, help));
+            }
+            None => self.must_be(node, &wanted, &Content(node), format_args!("Give {wanted} here."), None),
+        }
+    }
+
+    /// `better` is a number to put in the node's place, and whether that is safe.
+    #[inline(never)]
+    fn must_be(
+        &mut self,
+        node: Node,
+        wanted: &dyn Display,
+        found: &dyn Display,
+        help: Arguments,
+        better: Option<(f64, bool)>,
+    ) {
+        let (label, (number, safe)) = (Label(node), better.unwrap_or_default());
+        let (message, written) = (format_args!("{label} must be {wanted}, not {found}."), Numeral(number));
+        let title = format_args!("Change to {written}");
+        let sketch =
+            TYPE.sketch(Effect::Rejects, message, help).fix(better.and(Some(node)), Mend::Set(number), safe, title);
+        self.tell(node, Spot::Value, &sketch);
     }
 
     fn refuse<T>(&mut self, node: Node, wanted: &str) -> Option<T> {
@@ -116,22 +142,22 @@ impl Checker<'_> {
     #[inline(never)]
     fn number_from_string(&mut self, node: Node, unit: Unit) -> Option<f64> {
         let Some(text) = node.as_str() else { return self.refuse(node, "a number") };
-        let problem = match self.mode {
+        match self.mode {
             Mode::Form(parse_date) if self.is_form(node) => match unit.parse(text, parse_date) {
-                None => TYPE.problem(Effect::Rejects, format!("{} is not {}.", quoted(text), unit.noun()), unit.help()),
-                number => return number,
+                Some((number, _)) => return Some(number),
+                None => {
+                    let message = format!("{} is not {}.", Quoted(text), unit.noun());
+                    self.report(node, TYPE.problem(Effect::Rejects, message, unit.help()));
+                }
             },
             _ => match unit.parse(text, |_| f64::NAN) {
-                Some(number) => {
-                    let (written, plain) = (numeral(number), parse_decimal(text.trim()).is_some());
-                    let fix = node.set(number).titled(format!("Change to {written}").into(), plain);
-                    Problem { help: format!("Write {written}, without quotes.").into(), ..mismatch(node, "a number") }
-                        .fix(fix)
+                meant @ Some((number, _)) => {
+                    let help = format_args!("Write {}, without quotes.", Numeral(number));
+                    self.must_be(node, &"a number", &Content(node), help, meant);
                 }
-                None => mismatch(node, unit.as_plain_number()),
+                None => self.wrong_type(node, unit.as_plain_number()),
             },
-        };
-        self.report(node, problem);
+        }
         None
     }
 
@@ -143,52 +169,60 @@ impl Checker<'_> {
         if in_range && number.fract() == 0.0 {
             return Some(number as i64);
         }
-        let (name, written) = (label(node), numeral(number));
-        let problem = if in_range {
-            let (message, up) = (format!("{name} must be a whole number, not {written}."), number.ceil());
-            let fix = node.set(up).offered(format!("Change to {}", numeral(up)));
-            TYPE.problem(Effect::Rejects, message, "Round it.").fix(fix)
+        if in_range {
+            let up = Some((number.ceil(), false));
+            self.must_be(node, &"a whole number", &Numeral(number), format_args!("Round it."), up);
         } else {
-            let message = format!("{name} must be from {} to {}, not {written}.", least as i64, most as i64);
-            TYPE.problem(Effect::Rejects, message, "Use a number in that range.")
-        };
-        self.report(node, problem);
+            let range = format_args!("from {} to {}", least as i64, most as i64);
+            self.must_be(node, &range, &Numeral(number), format_args!("Use a number in that range."), None);
+        }
         None
     }
 }
 
-fn mismatch(node: Node, wanted: &str) -> Problem {
-    let description = node.description().unwrap_or_default();
-    let found = match node.tag() {
-        Tag::Unknown => {
-            let message = format!("{} is {}, which is only known at run time.", label(node), quoted(description));
-            return RUN_TIME_VALUE.problem(
-                Effect::Unknown,
-                message,
-                "Write its value in its place to have it checked.",
-            );
-        }
-        Tag::Null | Tag::PastLimit => "null".into(),
-        Tag::Bool => (node.as_bool() == Some(true)).to_string(),
-        Tag::Number => format!("the number {}", numeral(node.as_number().unwrap_or_default())),
-        Tag::String => format!("the string {}", quoted(node.as_str().unwrap_or_default())),
-        Tag::List => "a list".into(),
-        Tag::Map => "an object".into(),
-        Tag::Foreign => description.into(),
-    };
-    TYPE.problem(
-        Effect::Rejects,
-        format!("{} must be {wanted}, not {found}.", label(node)),
-        format!("Give {wanted} here."),
-    )
+/// Adding this rounds a small number and leaves it in the low bits, in a third of the time that a cast takes in wasm.
+const ROUNDER: f64 = (3u64 << 51) as f64;
+
+#[inline(always)]
+fn as_whole(number: f64) -> i64 {
+    (number + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i64
+}
+
+#[inline(always)]
+fn is_whole_below(number: f64, size: i64) -> bool {
+    number + ROUNDER - ROUNDER == number && (-size..size).contains(&as_whole(number))
 }
 
 /// What to call a node at the start of a sentence.
-fn label(node: Node) -> String {
-    match (node.parent(), node.position()) {
-        (None, _) => if node.is_context() { "The context" } else { "The input" }.into(),
-        (Some(_), None) => named(node.key()),
-        (Some(list), Some(index)) if list.key().is_empty() => format!("Item {index}"),
-        (Some(list), Some(index)) => format!("Item {index} of {}", named(list.key())),
+struct Label<'a>(Node<'a>);
+
+impl Display for Label<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let Self(node) = *self;
+        match (node.parent(), node.position()) {
+            (None, _) => out.write_str(if node.is_context() { "The context" } else { "The input" }),
+            (Some(_), None) => Named(node.key()).fmt(out),
+            (Some(list), Some(index)) if list.key().is_empty() => write!(out, "Item {index}"),
+            (Some(list), Some(index)) => write!(out, "Item {index} of {}", Named(list.key())),
+        }
+    }
+}
+
+/// What a node holds, as in `the number 3`.
+struct Content<'a>(Node<'a>);
+
+impl Display for Content<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let Self(node) = *self;
+        out.write_str(match node.tag() {
+            Tag::Number => return write!(out, "the number {}", Numeral(node.as_number().unwrap_or_default())),
+            Tag::String => return write!(out, "the string {}", Quoted(node.as_str().unwrap_or_default())),
+            Tag::Null | Tag::PastLimit => "null",
+            Tag::Bool if node.as_bool() == Some(true) => "true",
+            Tag::Bool => "false",
+            Tag::List => "a list",
+            Tag::Map => "an object",
+            Tag::Unknown | Tag::Foreign => node.description().unwrap_or_default(),
+        })
     }
 }

@@ -24,14 +24,15 @@ const DURATIONS: [(&[&str], f64); 6] = [
 ];
 
 impl Unit {
-    pub(super) fn parse(self, text: &str, parse_date: fn(&str) -> f64) -> Option<f64> {
-        let text = text.trim();
-        let number = parse_decimal(text).or_else(|| match self {
+    /// The number, and whether it was written with no unit.
+    pub(super) fn parse(self, text: &str, parse_date: fn(&str) -> f64) -> Option<(f64, bool)> {
+        let plain = parse_decimal(text).or_else(|| parse_decimal(text.trim()));
+        let number = plain.or_else(|| match self {
             Self::Count => None,
-            Self::Instant => is_iso_time(text).then(|| parse_date(text)),
-            _ => self.sum_of_terms(&text.to_ascii_lowercase()),
+            Self::Instant => is_iso_time(text.trim()).then(|| parse_date(text.trim())),
+            _ => self.sum_of_terms(&text.trim().to_ascii_lowercase()),
         });
-        number.filter(|number| number.is_finite())
+        number.filter(|number| number.is_finite()).map(|number| (number, plain.is_some()))
     }
 
     pub(super) fn noun(self) -> &'static str {
@@ -100,7 +101,7 @@ fn is_iso_time(text: &str) -> bool {
 
 #[test]
 fn reads_units() {
-    let parse = |unit: Unit, text| unit.parse(text, |_| f64::NAN);
+    let parse = |unit: Unit, text| unit.parse(text, |_| f64::NAN).map(|(number, _)| number);
     assert_eq!(parse(Unit::Megabytes, "8 GiB"), Some(8192.0));
     assert_eq!(parse(Unit::Megabytes, "1.5g"), Some(1536.0));
     assert_eq!(parse(Unit::Bytes, "8 GB"), Some(8e9));

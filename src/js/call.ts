@@ -1,5 +1,6 @@
 import { KINDS } from "./generated/kinds.js";
 import { restart } from "./instance.js";
+import type { RowWriter } from "./tape/cells.js";
 import { write } from "./tape/write.js";
 import type { Kind, Problem } from "./types.js";
 
@@ -29,9 +30,15 @@ export function withClock(facts: KindFacts, context: unknown): unknown {
 }
 
 /** Writes the arguments and runs the wasm. After a trap, the next call gets a fresh instance. */
-export function call<T>(input: unknown, context: unknown, run: () => T, afterTrap?: (problem: Problem) => T): T {
+export function call<T>(
+  input: unknown,
+  context: unknown,
+  run: () => T,
+  afterTrap?: (problem: Problem) => T,
+  rows?: RowWriter,
+): T {
   try {
-    write(input, context);
+    write(input, context, rows);
     return run();
   } catch (error) {
     if (typeof error === "string") throw new TypeError(error);

@@ -1,4 +1,5 @@
 import { call, factsOf, orderedFactsOf, withClock } from "./call.js";
+import { ROW_WRITERS } from "./generated/rows.js";
 import { wasm } from "./instance.js";
 import { Reply } from "./tape/read.js";
 import type { Context, Fix, Input, Kind, ListReport, OrderedKind, Problem, Report } from "./types.js";
@@ -48,7 +49,8 @@ export function checkList<K extends Kind>(
 ): ListReport {
   const facts = factsOf(kind);
   const run = () => listReport(wasm.check_list(facts.index));
-  return call(items, withClock(facts, context), run, (problem) => ({ ...failed(problem), order: [], decidedBy: [] }));
+  const afterTrap = (problem: Problem) => ({ ...failed(problem), order: [], decidedBy: [] });
+  return call(items, withClock(facts, context), run, afterTrap, ROW_WRITERS[kind]);
 }
 
 /** Fixes that take a simulation to prove. Too slow for each keystroke. */
@@ -65,7 +67,7 @@ export function suggestForm(kind: Kind, values: unknown, context?: object): Fix[
 export function sort<K extends OrderedKind, T extends Input<K>>(kind: K, items: readonly T[]): T[] {
   const { index } = orderedFactsOf(kind);
   if (!Array.isArray(items)) throw new TypeError("sort takes an array.");
-  const reply = call(items, null, () => new Reply(wasm.check_list(index)));
+  const reply = call(items, null, () => new Reply(wasm.check_list(index)), undefined, ROW_WRITERS[kind]);
   const order = reply.order();
   if (order.length !== items.length) throw new TypeError(reply.report().problems[0]?.message);
   const sorted = new Array<T>(order.length);

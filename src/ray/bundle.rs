@@ -2,7 +2,7 @@ use super::bundle_check::Reader;
 use super::context::ApiContext;
 use super::formats;
 use super::quantity::{Amount, amount};
-use crate::check::{Checked, Checker, Format, Ordered, Record, first_difference, order_by_fields, stable_hash};
+use crate::check::{Checked, Checker, Format, Ordered, Record, Sorter, first_difference, order_by_fields, stable_hash};
 
 use crate::support::sort_by;
 use crate::syntax::{Emit, Node, ReadText};
@@ -202,8 +202,11 @@ impl Record for Bundle {
         Reader::new(cx).bundle(node, cx).into()
     }
 
-    fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {
-        Reader::new(cx).bundles(list, cx)
+    fn check_into(list: Node, cx: &mut Checker, sorter: &mut Sorter<Self>) {
+        let mut reader = Reader::new(cx);
+        for node in list.children() {
+            sorter.add(reader.bundle(node, cx));
+        }
     }
 
     fn print(&self, format: Format) -> Option<String> {

@@ -1,6 +1,7 @@
 //! How numbers, names and lists are written in messages.
 
-pub use crate::support::print_decimal as numeral;
+pub use crate::support::{Decimal as Numeral, print_decimal as numeral};
+use std::fmt::{self, Display, Formatter, Write};
 
 const LONGEST_QUOTE: usize = 80;
 const LONGEST_LISTING: usize = 12;
@@ -26,34 +27,46 @@ pub fn shortest(number: f32) -> f64 {
 }
 
 /// The user's text in quotes, on one line, and cut short if it is long.
-pub fn quoted(text: &str) -> String {
-    let mut out = String::with_capacity(text.len().min(LONGEST_QUOTE) + 2);
-    out.push('"');
-    for (count, character) in text.chars().enumerate() {
-        match character {
-            _ if count == LONGEST_QUOTE => {
-                out.push('…');
-                break;
-            }
-            '\n' => out.push_str("\\n"),
-            '\r' => out.push_str("\\r"),
-            '\t' => out.push_str("\\t"),
-            _ if character.is_control() => out.push('\u{fffd}'),
-            _ => out.push(character),
+#[derive(Clone, Copy)]
+pub struct Quoted<'a>(pub &'a str);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_char('"')?;
+        for (count, character) in self.0.chars().enumerate() {
+            match character {
+                _ if count == LONGEST_QUOTE => return out.write_str("…\""),
+                '\n' => out.write_str("\\n"),
+                '\r' => out.write_str("\\r"),
+                '\t' => out.write_str("\\t"),
+                _ if character.is_control() => out.write_char('\u{fffd}'),
+                _ => out.write_char(character),
+            }?;
         }
+        out.write_char('"')
     }
-    out.push('"');
-    out
 }
 
 /// A name bare if it is a plain word such as `GPU` or `node:10.0.0.1`, and otherwise in quotes.
-pub fn named(name: &str) -> String {
-    let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.:/".contains(&byte);
-    if (1..=2 * LONGEST_QUOTE).contains(&name.len()) && name.bytes().all(plain) {
-        name.to_owned()
-    } else {
-        quoted(name)
+#[derive(Clone, Copy)]
+pub struct Named<'a>(pub &'a str);
+
+impl Display for Named<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let mut is_plain = (1..=2 * LONGEST_QUOTE).contains(&self.0.len());
+        for byte in self.0.as_bytes() {
+            is_plain &= matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'-'..=b':' | b'_');
+        }
+        if is_plain { out.write_str(self.0) } else { Quoted(self.0).fmt(out) }
     }
+}
+
+pub fn quoted(text: &str) -> String {
+    format!("{}", Quoted(text))
+}
+
+pub fn named(name: &str) -> String {
+    format!("{}", Named(name))
 }
 
 /// `1 bundle`, `3 bundles`.

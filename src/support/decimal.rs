@@ -3,6 +3,7 @@
 
 #[cfg(target_arch = "wasm32")]
 use crate::wasm::host;
+use std::fmt::{self, Display, Formatter, Write};
 
 /// A number as C, Java, JSON and Python all write it: `8`, `-0.5`, `.5`, `5.`, `+1e9`. No blanks, and no `NaN` or `inf`.
 pub fn parse_decimal(text: &str) -> Option<f64> {
@@ -29,13 +30,36 @@ pub fn parse_decimal(text: &str) -> Option<f64> {
     }
 }
 
-/// The shortest text that reads back as the number, as JavaScript writes it: `0.57`, `1e-7`, `NaN`, `-Infinity`.
-pub fn print_decimal(number: f64) -> String {
-    if number.abs() < 1e15 && number as i64 as f64 == number {
-        (number as i64).to_string()
-    } else {
-        host::print(number)
+/// Shows as the shortest text that reads back as the number, as JavaScript writes it: `0.57`, `1e-7`, `-Infinity`.
+#[derive(Clone, Copy)]
+pub struct Decimal(pub f64);
+
+impl Display for Decimal {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let Self(number) = *self;
+        // With at most 15 digits, a decimal that reads back as the number is the shortest one that does.
+        let scaled = (number * 1e4) as i64;
+        if number.abs() >= 1e11 || scaled as f64 / 1e4 != number {
+            return out.write_str(&host::print(number));
+        }
+        if scaled < 0 {
+            out.write_char('-')?;
+        }
+        let (whole, mut fraction) = (scaled.unsigned_abs() / 10_000, (scaled.unsigned_abs() % 10_000) as u32);
+        whole.fmt(out)?;
+        if fraction > 0 {
+            out.write_char('.')?;
+        }
+        while fraction > 0 {
+            out.write_char(char::from(b'0' + (fraction / 1000) as u8))?;
+            fraction = fraction % 1000 * 10;
+        }
+        Ok(())
     }
+}
+
+pub fn print_decimal(number: f64) -> String {
+    format!("{}", Decimal(number))
 }
 
 #[cfg(not(target_arch = "wasm32"))]
@@ -64,5 +88,8 @@ fn agrees_with_the_standard_library() {
     for (number, text) in [(4.0, "4"), (-0.57, "-0.57"), (1e300, "1e+300"), (-1.25e-12, "-1.25e-12"), (1e-5, "0.00001")]
     {
         assert_eq!(print_decimal(number), text);
+    }
+    for number in (-20_000..20_000).flat_map(|step| [f64::from(step) / 1e4, f64::from(step) * 1234567.0625]) {
+        assert_eq!(print_decimal(number), number.to_string());
     }
 }

@@ -1,3 +1,4 @@
+use super::same;
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 use std::hash::Hasher;
@@ -51,9 +52,15 @@ impl Interner {
         self.find(hash(text), text)
     }
 
-    #[inline]
     pub fn resolve(&self, id: usize) -> &str {
-        self.spans.get(id).and_then(|&(start, end)| self.text.get(start as usize..end as usize)).unwrap_or_default()
+        let Some(&(start, end)) = self.spans.get(id) else { return "" };
+        self.text.get(start as usize..end as usize).unwrap_or_default()
+    }
+
+    /// True if `text` is the string with this id.
+    pub fn holds(&self, id: usize, text: &str) -> bool {
+        let Some(&(start, end)) = self.spans.get(id) else { return false };
+        matches!(self.text.as_bytes().get(start as usize..end as usize), Some(held) if same(held, text.as_bytes()))
     }
 
     pub fn len(&self) -> usize {
@@ -74,8 +81,8 @@ impl Interner {
     }
 
     fn find(&self, hash: u32, text: &str) -> Option<usize> {
-        let same = |&(other, id): &(u32, u32)| other == hash && self.resolve(id as usize) == text;
-        self.table.find(spread(hash), same).map(|&(_, id)| id as usize)
+        let is_it = |&(other, id): &(u32, u32)| other == hash && self.holds(id as usize, text);
+        self.table.find(spread(hash), is_it).map(|&(_, id)| id as usize)
     }
 }
 

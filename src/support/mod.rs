@@ -1,6 +1,7 @@
 //! General tools, each compiled once so that the wasm stays small.
 
 mod buckets;
+mod bytes;
 mod decimal;
 mod interner;
 mod scan;
@@ -8,7 +9,8 @@ mod sorting;
 mod spelling;
 
 pub use buckets::Buckets;
-pub use decimal::{parse_decimal, print_decimal};
+pub use bytes::{same, starts_with};
+pub use decimal::{Decimal, parse_decimal, print_decimal};
 pub use interner::Interner;
 pub use scan::Scan;
 pub use sorting::{sort_by, sorted_indexes};

@@ -208,6 +208,12 @@ impl Builder {
         self.strings.intern(text) as u32
     }
 
+    /// `guess` if that is the id of this string, and otherwise a new id. It never searches.
+    #[inline(always)]
+    pub fn guessed(&mut self, text: &str, guess: u32) -> u32 {
+        if self.strings.holds(guess as usize, text) { guess } else { self.strings.push(text) as u32 }
+    }
+
     /// As `interned`, and quicker for a constant.
     pub fn constant(&mut self, text: &'static str) -> u32 {
         let (address, len) = (text.as_ptr() as usize, text.len());

@@ -4,6 +4,7 @@ mod builder;
 mod java;
 pub mod json;
 pub mod limits;
+mod names;
 mod node;
 mod paste;
 pub mod paths;

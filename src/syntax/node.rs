@@ -1,5 +1,5 @@
 use super::limits::Limit;
-use super::tape::{Cell, NO_PARENT, TAG_BITS};
+use super::tape::{Cell, TAG_BITS};
 use super::{Dialect, Site, Tag, Tape, Text};
 use crate::report::{Segment, Value};
 
@@ -76,7 +76,15 @@ impl<'a> Node<'a> {
 
     /// The entry of a map under `key`, found by a linear search.
     pub fn get(self, key: &str) -> Option<Self> {
-        self.children().find(|child| child.key() == key).filter(|_| self.is(Tag::Map))
+        if !self.is(Tag::Map) {
+            return None;
+        }
+        self.children().find(|child| self.tape.strings.holds(child.cell.key as usize, key))
+    }
+
+    /// True if the map that holds it has this key.
+    pub fn has_sibling(self, key: &str) -> bool {
+        self.parent().is_some_and(|map| map.get(key).is_some())
     }
 
     /// The node under a chain of keys.
@@ -92,9 +100,10 @@ impl<'a> Node<'a> {
         }
     }
 
+    #[inline]
     pub fn parent(self) -> Option<Self> {
-        let parent = self.cell.link >> TAG_BITS;
-        (parent != NO_PARENT).then(|| self.tape.node(parent))
+        // `NO_PARENT` is past the end of any tape.
+        Some(Self { tape: self.tape, cell: self.tape.cells.get((self.cell.link >> TAG_BITS) as usize)? })
     }
 
     /// Its key, or `""` if it is not in a map.
@@ -108,34 +117,22 @@ impl<'a> Node<'a> {
         self.parent().filter(|parent| parent.is(Tag::List)).map(|_| self.cell.key as usize)
     }
 
-    /// The place of a map entry's key among `names`. The answer is remembered, so a long list compares each key once.
-    #[inline(always)]
-    pub fn key_among(self, names: &'static [&'static str]) -> Option<usize> {
-        let remembered = self.tape.slots.get(self.cell.key as usize)?;
-        let (list, mut slot) = remembered.get();
-        if list != identity(names) {
-            slot = self.look_up(names);
-            remembered.set((identity(names), slot));
-        }
-        if slot < names.len() { Some(slot) } else { None }
-    }
-
-    #[inline(never)]
-    fn look_up(self, names: &[&str]) -> usize {
-        let key = self.key();
-        names.iter().position(|&name| name == key).unwrap_or(usize::MAX)
-    }
-
     /// The keys and indexes that lead to it from the record, or from the context map.
     pub fn path(self) -> Vec<Segment> {
         let mut path = Vec::with_capacity(4);
-        let mut node = self;
-        while let Some(parent) = node.parent() {
-            path.push(if parent.is(Tag::List) { Segment::Index(node.cell.key) } else { node.key().into() });
-            node = parent;
-        }
-        path.reverse();
+        self.extend_path(&mut path);
         path
+    }
+
+    fn extend_path(self, path: &mut Vec<Segment>) {
+        if let Some(parent) = self.parent() {
+            parent.extend_path(path);
+            let key = self.cell.key;
+            path.push(match parent.is(Tag::List) {
+                true => Segment::Index(key),
+                false => self.tape.strings.resolve(key as usize).into(),
+            });
+        }
     }
 
     /// True when it is, or is inside, the context map.
@@ -196,12 +193,6 @@ impl<'a> Node<'a> {
             Tag::Unknown | Tag::Foreign | Tag::PastLimit => return None,
         })
     }
-}
-
-/// Constants may share an address when one begins the other, so the length counts too. It fits in the unused high bits.
-#[inline(always)]
-fn identity(names: &'static [&'static str]) -> usize {
-    names.as_ptr() as usize ^ names.len().rotate_right(8)
 }
 
 impl PartialEq for Node<'_> {

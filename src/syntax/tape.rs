@@ -79,8 +79,8 @@ pub struct Tape {
     pub(super) strings: Interner,
     /// One for each cell of a text; none for a value.
     pub(super) sites: Vec<Site>,
-    /// For each key, the last list of names that it was looked up in and its place there.
-    pub(super) slots: Vec<std::cell::Cell<(usize, usize)>>,
+    /// For each key, the answer to its last look-up among a list of names.
+    pub(super) slots: Vec<std::cell::Cell<usize>>,
     pub(super) text: Option<Box<Text>>,
     pub(super) dialect: Option<Box<dyn Dialect>>,
 }

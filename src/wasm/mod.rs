@@ -11,7 +11,7 @@ pub(crate) mod host;
 mod problems;
 
 use crate::call::Call;
-use crate::check::{Kind, Mode};
+use crate::check::{Kind, Listener, Mode};
 use crate::report::Verdict;
 use crate::syntax::{Builder, Emit, Tag, Tape};
 use boundary::{Reply, with_arguments};
@@ -48,10 +48,11 @@ fn unreadable(kind: &Kind, verdict: &Verdict) -> String {
 
 /// A verdict, with more fields of the report and any sorted order.
 fn reply(verdict: &Verdict, fields: &[(&'static str, Option<&dyn Emit>)], [order, deciders]: [Vec<u32>; 2]) -> usize {
-    let mut out = Builder::for_output();
+    verdict.problems.iter().for_each(|problem| problems::NextReply.problem(problem));
+    let (problems, mut out) = problems::take();
     out.begin_map();
     out.name("ok").bool(verdict.ok);
-    let problems = problems::encode(&verdict.problems, out.name("problems"));
+    out.name("problems").null();
     verdict.skipped.emit(out.name("skipped"));
     for (name, field) in fields {
         field.iter().for_each(|field| field.emit(out.name(name)));
@@ -67,7 +68,7 @@ fn report(call: Call) -> (Verdict, usize) {
 }
 
 fn list_report(call: Call) -> usize {
-    let crate::ListReport { verdict, sorted } = call.check_list();
+    let crate::ListReport { verdict, sorted } = call.check_list(Some(&problems::NextReply));
     reply(&verdict, &[("decidedBy", Some(&sorted.fields))], [sorted.order, sorted.deciders])
 }
 

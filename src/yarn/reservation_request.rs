@@ -1,12 +1,16 @@
 use super::Resource;
-use crate::check::{Checked, Checker, NoContext, Ordered, Record, Shape, Unit, order_by_fields, present};
-use crate::report::{Effect, Example, Problem, Rule};
+use crate::check::{
+    Checked, Checker, Mend, NoContext, Ordered, Record, Shape, Sketch, Sorter, Spot, Unit, order_by_fields, present,
+};
+use crate::report::{Effect, Example, Rule};
 use crate::syntax::Node;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
 static SHAPE: Shape<4> =
     Shape { noun: "a reservation request", names: ["capability", "numContainers", "concurrency", "duration"] };
+
+type Fault<'a> = &'a mut dyn FnMut(&mut Checker, &'static str, &Sketch);
 
 macro_rules! example {
     ($fields:literal) => {
@@ -83,11 +87,13 @@ impl ReservationRequest {
     }
 
     /// Reads a stage. Each fault in its counts goes to `fault` with the field's name, even if another field is unreadable.
-    pub(crate) fn from_node(
-        node: Node,
-        cx: &mut Checker,
-        fault: &mut dyn FnMut(&mut Checker, &'static str, Problem),
-    ) -> Option<Self> {
+    #[inline(never)]
+    pub(crate) fn from_node(node: Node, cx: &mut Checker, fault: Fault) -> Option<Self> {
+        Self::from_node_inline(node, cx, fault)
+    }
+
+    #[inline(always)]
+    fn from_node_inline(node: Node, cx: &mut Checker, fault: Fault) -> Option<Self> {
         // Plain matches, since closures are not inlined when compiling for size and this runs for every row.
         let [capability, count, concurrency, duration] = cx.fields(node, &SHAPE)?;
         let capability = match cx.required(node, capability, "capability") {
@@ -103,49 +109,64 @@ impl ReservationRequest {
             Some(field) => cx.long(field, Unit::Milliseconds),
             None => Some(default_duration()),
         };
-        check_counts(node, count, concurrency, |field, problem| fault(cx, field, problem));
+        if let Some(count @ ..=0) = count {
+            no_containers(count, cx, fault);
+        }
+        match (count, concurrency) {
+            (_, Some(gang @ ..=0)) => empty_gangs(node, gang, cx, fault),
+            (Some(count @ 1..), Some(gang)) if count % gang != 0 => uneven_gangs(node, count, gang, cx, fault),
+            _ => {}
+        }
         Some(Self { capability: capability?, num_containers: count?, concurrency: concurrency?, duration: duration? })
     }
 }
 
+#[inline(never)]
+fn no_containers(count: i32, cx: &mut Checker, fault: Fault) {
+    let message = format_args!("This stage asks for {count} containers, and the planner needs at least 1.");
+    let help = format_args!("Raise numContainers, or remove the stage.");
+    fault(cx, "numContainers", &COUNT.sketch(Effect::Rejects, message, help));
+}
+
+#[inline(never)]
+fn empty_gangs(node: Node, gang: i32, cx: &mut Checker, fault: Fault) {
+    let message = format_args!("A concurrency of {gang} makes gangs with no container; the planner needs at least 1.");
+    let sketch =
+        COUNT.sketch(Effect::Rejects, message, format_args!("Use 1 if the containers need not start together."));
+    let title = format_args!("Set concurrency to 1");
+    fault(cx, "concurrency", &sketch.fix(node.get("concurrency"), Mend::Set(1.0), false, title));
+}
+
+#[inline(never)]
+fn uneven_gangs(node: Node, count: i32, gang: i32, cx: &mut Checker, fault: Fault) {
+    let message = format_args!("{count} containers do not divide into gangs of {gang}.");
+    let sketch = GANGS.sketch(Effect::Rejects, message, format_args!("Make numContainers a multiple of concurrency."));
+    let multiple = (count / gang + 1).checked_mul(gang).filter(|_| gang < count);
+    let number = multiple.unwrap_or(count);
+    let (more, one_gang) = (format_args!("Ask for {number} containers"), format_args!("Make one gang of {number}"));
+    let (field, title) = if multiple.is_some() { ("numContainers", more) } else { ("concurrency", one_gang) };
+    fault(cx, "concurrency", &sketch.fix(node.get(field), Mend::Set(number.into()), false, title));
+}
+
+/// The rule for a stage that is in no reservation.
 #[inline(always)]
-fn check_counts(
-    node: Node,
-    count: Option<i32>,
-    concurrency: Option<i32>,
-    mut fault: impl FnMut(&'static str, Problem),
-) {
-    if let Some(count @ ..=0) = count {
-        fault("numContainers", no_containers(count));
-    }
-    match (count, concurrency) {
-        (_, Some(gang @ ..=0)) => fault("concurrency", empty_gangs(node, gang)),
-        (Some(count @ 1..), Some(gang)) if count % gang != 0 => fault("concurrency", uneven_gangs(node, count, gang)),
-        _ => {}
+fn check_duration(node: Node, request: &Option<ReservationRequest>, cx: &mut Checker) {
+    if let Some(ReservationRequest { duration: duration @ (..=-2 | 0), .. }) = *request {
+        no_time(node, duration, cx);
     }
 }
 
 #[inline(never)]
-fn no_containers(count: i32) -> Problem {
-    let message = format!("This stage asks for {count} containers, and the planner needs at least 1.");
-    COUNT.problem(Effect::Rejects, message, "Raise numContainers, or remove the stage.")
+fn no_time(node: Node, duration: i64, cx: &mut Checker) {
+    let message = format!("A duration of {duration} ms holds the containers for no time.");
+    cx.report_field(node, "duration", NO_DURATION.problem(Effect::None, message, "Give a duration above 0."));
 }
 
-#[inline(never)]
-fn empty_gangs(node: Node, gang: i32) -> Problem {
-    let message = format!("A concurrency of {gang} makes gangs with no container; the planner needs at least 1.");
-    let problem = COUNT.problem(Effect::Rejects, message, "Use 1 if the containers need not start together.");
-    problem.fix(node.put("concurrency", 1).offered("Set concurrency to 1"))
-}
-
-#[inline(never)]
-fn uneven_gangs(node: Node, count: i32, gang: i32) -> Problem {
-    let message = format!("{count} containers do not divide into gangs of {gang}.");
-    let fix = match (count / gang + 1).checked_mul(gang).filter(|_| gang < count) {
-        Some(multiple) => node.put("numContainers", multiple).offered(format!("Ask for {multiple} containers")),
-        None => node.put("concurrency", count).offered(format!("Make one gang of {count}")),
-    };
-    GANGS.problem(Effect::Rejects, message, "Make numContainers a multiple of concurrency.").fix(fix)
+fn on_field(node: Node) -> impl FnMut(&mut Checker, &'static str, &Sketch) {
+    move |cx, field, sketch| match node.get(field) {
+        Some(entry) => cx.tell(entry, Spot::Value, sketch),
+        None => cx.report_field(node, field, sketch.problem()),
+    }
 }
 
 impl Record for ReservationRequest {
@@ -154,14 +175,18 @@ impl Record for ReservationRequest {
     type Context = NoContext;
     type Outcome = ();
 
-    #[inline(always)]
     fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
-        let request = Self::from_node(node, cx, &mut |cx, field, problem| cx.report_field(node, field, problem));
-        if let Some(Self { duration: duration @ (..=-2 | 0), .. }) = request {
-            let message = format!("A duration of {duration} ms holds the containers for no time.");
-            cx.report_field(node, "duration", NO_DURATION.problem(Effect::None, message, "Give a duration above 0."));
-        }
+        let request = Self::from_node(node, cx, &mut on_field(node));
+        check_duration(node, &request, cx);
         request.into()
+    }
+
+    fn check_into(list: Node, cx: &mut Checker, sorter: &mut Sorter<Self>) {
+        for node in list.children() {
+            let request = Self::from_node_inline(node, cx, &mut on_field(node));
+            check_duration(node, &request, cx);
+            sorter.add(request);
+        }
     }
 }
 

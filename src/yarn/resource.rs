@@ -86,8 +86,8 @@ impl Resource {
     }
 
     #[inline(always)]
-    fn from_node_inline(node: Node, cx: &mut Checker) -> Option<Self> {
-        let mut fields = [None; 2];
+    pub(super) fn from_node_inline(node: Node, cx: &mut Checker) -> Option<Self> {
+        let mut fields = const { [None; 2] };
         let others = if cx.gather(node, NAMES, &mut fields)? { read_others(node, &mut fields, cx) } else { Some(None) };
         let [memory, v_cores] = fields;
         let memory = match cx.required(node, memory, "memory") {
@@ -108,17 +108,16 @@ impl Resource {
 
     #[inline(never)]
     fn warn_of_each_negative(&self, node: Node, cx: &mut Checker) {
-        for entry in node.children() {
-            let amount = match entry.key() {
-                "memory" => self.memory,
-                "vCores" => self.v_cores.into(),
-                name => self.other(name),
-            };
-            if amount < 0 {
+        let mut warn = |entry: Option<Node>, amount: i64| {
+            if let Some(entry) = entry.filter(|_| amount < 0) {
                 let message = format!("{} is {amount}, and no cluster has less than 0.", named(entry.key()));
                 cx.report(entry, NEGATIVE.problem(Effect::None, message, "Give 0 or more."));
             }
-        }
+        };
+        // A row's writer may have put these two in either order.
+        warn(node.get("memory"), self.memory);
+        warn(node.get("vCores"), self.v_cores.into());
+        node.children().for_each(|entry| warn(Some(entry), self.other(entry.key())));
     }
 }
 

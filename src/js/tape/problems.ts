@@ -1,4 +1,5 @@
 // Builds problems from the numbers that wasm/problems.rs writes. Object literals are many times quicker than keyed stores.
+import { EFFECTS, SEVERITIES } from "../generated/tape.js";
 import type { Edit, Effect, Fix, Problem, Segment, Severity } from "../types.js";
 
 export class ProblemReader {
@@ -27,15 +28,17 @@ export class ProblemReader {
   }
 
   private problem(): Problem {
+    const rule = this.string();
+    const head = this.number();
     const problem: Problem = {
-      rule: this.string(),
-      severity: this.string() as Severity,
-      effect: this.string() as Effect,
+      rule,
+      severity: SEVERITIES[head & 1] as Severity,
+      effect: EFFECTS[(head >> 1) & 7] as Effect,
       source: this.string(),
+      path: this.path(),
       message: this.string(),
       help: this.string(),
-      path: this.path(),
-      fixes: this.fixes(),
+      fixes: this.fixes(head >> 4),
     };
     const line = this.number();
     if (line > 0) problem.range = { line, column: this.number(), start: this.number(), end: this.number() };
@@ -51,16 +54,22 @@ export class ProblemReader {
     return path;
   }
 
-  private fixes(): Fix[] {
-    const fixes = new Array<Fix>(this.number());
+  private fixes(count: number): Fix[] {
+    const fixes = new Array<Fix>(count);
     for (let index = 0; index < fixes.length; index++) {
-      fixes[index] = { title: this.string(), safe: this.number() === 1, source: this.string(), edits: this.edits() };
+      const head = this.number();
+      fixes[index] = {
+        title: this.string(),
+        safe: (head & 1) === 1,
+        source: this.string(),
+        edits: this.edits(head >> 1),
+      };
     }
     return fixes;
   }
 
-  private edits(): Edit[] {
-    const edits = new Array<Edit>(this.number());
+  private edits(count: number): Edit[] {
+    const edits = new Array<Edit>(count);
     for (let index = 0; index < edits.length; index++) edits[index] = this.edit();
     return edits;
   }

@@ -41,9 +41,10 @@ export class Reply {
   }
 
   report<T extends { problems: Problem[] }>(): T {
+    const parts = this.value<unknown[]>();
     const report = this.value<T>();
     const start = this.address(Part.Problems) >>> 2;
-    const reader = new ProblemReader(this.words, start, this.strings, report.problems);
+    const reader = new ProblemReader(this.words, start, this.strings, parts);
     report.problems = reader.until(start + this.size(Part.Problems));
     return report;
   }

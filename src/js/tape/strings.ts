@@ -11,10 +11,27 @@ export class PastLimit {
   constructor(readonly limit: Limit) {}
 }
 
+/** A key of a map. Rows repeat, so the key that last came after it is the guess at the next one. */
+export class Key {
+  next: Key;
+  /** Stands before the first key of a map under this one. */
+  opening: Key;
+
+  constructor(
+    readonly name: string,
+    readonly id: number,
+    opening?: Key,
+  ) {
+    this.next = this;
+    this.opening = opening ?? this;
+  }
+}
+
 export class Strings {
   private readonly all: string[] = [];
   private length = 0;
-  private readonly ids = new Map<string, number>();
+  private readonly keys = new Map<string, Key>();
+  readonly root = this.key("");
 
   add(text: string): number {
     this.length += text.length + 1;
@@ -23,13 +40,14 @@ export class Strings {
     return this.all.push(text) - 1;
   }
 
-  key(name: string): number {
-    let id = this.ids.get(name);
-    if (id === undefined) {
-      id = this.add(name);
-      this.ids.set(name, id);
+  key(name: string): Key {
+    let key = this.keys.get(name);
+    if (key === undefined) {
+      const id = this.add(name);
+      key = new Key(name, id, new Key(name, id));
+      this.keys.set(name, key);
     }
-    return id;
+    return key;
   }
 
   /** A separator follows each string, so that no two halves of a surrogate pair meet. */

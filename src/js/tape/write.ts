@@ -1,142 +1,140 @@
-// Writes any JavaScript value onto the tape in the wasm's memory. A cell is four words, laid out in syntax/tape.rs.
+// Writes any JavaScript value onto the tape in the wasm's memory.
 //
-// This is the hottest code in the package. Each method takes the index of the next free cell and returns the new one,
-// so that it stays in a register.
+// Each method takes the first free place and returns the new one, so that it stays in a register.
 import { Limit, MAX_DEPTH, MAX_ITEMS, MAX_VALUES, NO_PARENT, TAG_BITS, Tag } from "../generated/tape.js";
 import { started, wasm } from "../instance.js";
+import { inside, putCell, putNumber, type RowWriter } from "./cells.js";
 import { views } from "./memory.js";
-import { PastLimit, Strings } from "./strings.js";
+import { type Key, PastLimit, Strings } from "./strings.js";
 
-const FIRST_ROOM = 1024;
-
-// Rows repeat, so the key that was last at this depth and place is the guess at the next one.
-const GUESSES = 64;
-const guessedNames: string[] = new Array(GUESSES).fill("");
-const guessedIds = new Int32Array(GUESSES);
+const FIRST_CELLS = 1024;
+const TOP = NO_PARENT << TAG_BITS;
 
 class Writer {
   /** Views of the cells alone. They are empty once the memory has grown. */
   words: Int32Array = new Int32Array(0);
   numbers: Float64Array = new Float64Array(0);
+  /** In words. */
   room = 0;
   items = 0;
+  depth = 0;
   strings = new Strings();
+  /** For the items of the outermost list. */
+  rows: RowWriter | undefined;
 
-  begin(): void {
-    if (this.words.buffer !== views().words.buffer) this.reserve(Math.max(this.room, FIRST_ROOM));
-    this.items = 0;
-    guessedNames.fill("");
-    guessedIds.fill(this.strings.key(""));
+  arguments(input: unknown, context: unknown, rows?: RowWriter): void {
+    if (this.words.buffer !== views().words.buffer) this.reserve(Math.max(this.room / 4, FIRST_CELLS));
+    this.items = this.depth = 0;
+    const { root } = this.strings;
+    for (const name of rows?.keys ?? []) this.strings.key(name);
+    this.rows = rows;
+    const end = this.value(input, root, 0, TOP, 0);
+    this.rows = undefined;
+    this.value(context, root, 0, TOP, end);
   }
 
-  reserve(room: number): void {
-    const address = wasm.reserve_cells(room);
+  reserve(cells: number): void {
+    const address = wasm.reserve_cells(cells);
     const { buffer } = views().words;
-    this.words = new Int32Array(buffer, address, 4 * room);
-    this.numbers = new Float64Array(buffer, address, 2 * room);
-    this.room = room;
+    this.words = new Int32Array(buffer, address, 4 * cells);
+    this.numbers = new Float64Array(buffer, address, 2 * cells);
+    this.room = 4 * cells;
   }
 
   grow(): void {
-    if (this.room >= MAX_VALUES) throw new PastLimit(Limit.Values);
-    this.reserve(Math.min(this.room * 2, MAX_VALUES));
+    if (this.room >= 4 * MAX_VALUES) throw new PastLimit(Limit.Values);
+    this.reserve(Math.min(this.room / 2, MAX_VALUES));
   }
 
-  cell(tag: Tag, payload: number, key: number, parent: number, at: number): number {
+  /** `link` is the parent's index above the tag. */
+  cell(payload: number, size: number, key: number, link: number, at: number): number {
     if (at === this.room) this.grow();
-    const { words } = this;
-    words[4 * at] = payload;
-    words[4 * at + 2] = key;
-    words[4 * at + 3] = (parent << TAG_BITS) | tag;
-    return at + 1;
+    return putCell(this.words, at, payload, size, key, link);
   }
 
-  number(value: number, key: number, parent: number, at: number): number {
+  number(value: number, key: number, link: number, at: number): number {
     if (at === this.room) this.grow();
-    const { words } = this;
-    this.numbers[2 * at] = value;
-    words[4 * at + 2] = key;
-    words[4 * at + 3] = (parent << TAG_BITS) | Tag.Number;
-    return at + 1;
+    return putNumber(this.words, this.numbers, at, value, key, link);
   }
 
-  value(value: unknown, key: number, parent: number, depth: number, at: number): number {
-    if (typeof value !== "object" || value === null) return this.scalar(value, key, parent, at);
+  /** `under` is the nearest key above the value. */
+  value(value: unknown, under: Key, key: number, link: number, at: number): number {
+    if (typeof value !== "object" || value === null) return this.scalar(value, key, link, at);
+    const { depth } = this;
     if (depth === MAX_DEPTH) throw new PastLimit(Limit.Depth);
+    this.depth = (depth + 1) | 0;
+    let next: number;
     try {
-      return Array.isArray(value) ? this.list(value, key, parent, depth, at) : this.map(value, key, parent, depth, at);
+      next = Array.isArray(value) ? this.list(value, under, key, link, at) : this.map(value, under, key, link, at);
     } catch (error) {
       if (error instanceof PastLimit) throw error;
-      return this.foreign("an object that throws when it is read", key, parent, at);
+      next = this.foreign("an object that throws when it is read", key, link, at);
     }
+    this.depth = depth;
+    return next;
   }
 
-  scalar(value: unknown, key: number, parent: number, at: number): number {
-    if (typeof value === "string") return this.cell(Tag.String, this.strings.add(value), key, parent, at);
-    if (typeof value === "number" || typeof value === "bigint") return this.number(Number(value), key, parent, at);
-    if (typeof value === "boolean") return this.cell(Tag.Bool, Number(value), key, parent, at);
-    if (value === null || value === undefined) return this.cell(Tag.Null, 0, key, parent, at);
-    return this.foreign(`a ${typeof value}`, key, parent, at);
+  scalar(value: unknown, key: number, link: number, at: number): number {
+    if (typeof value === "string") return this.cell(this.strings.add(value), 0, key, link | Tag.String, at);
+    if (typeof value === "number" || typeof value === "bigint") return this.number(Number(value), key, link, at);
+    if (typeof value === "boolean") return this.cell(Number(value), 0, key, link | Tag.Bool, at);
+    if (value === null || value === undefined) return this.cell(0, 0, key, link | Tag.Null, at);
+    return this.foreign(`a ${typeof value}`, key, link, at);
   }
 
-  foreign(description: string, key: number, parent: number, at: number): number {
-    return this.cell(Tag.Foreign, this.strings.add(description), key, parent, at);
+  foreign(description: string, key: number, link: number, at: number): number {
+    return this.cell(this.strings.add(description), 0, key, link | Tag.Foreign, at);
   }
 
-  list(list: unknown[], key: number, parent: number, depth: number, self: number): number {
+  list(list: unknown[], under: Key, key: number, link: number, self: number): number {
     const size = list.length >>> 0;
     this.items += size;
     if (this.items > MAX_ITEMS) throw new PastLimit(Limit.Items);
-    let at = this.cell(Tag.List, 0, key, parent, self);
-    for (let index = 0; index < size; index++) at = this.value(list[index], index, self, depth + 1, at);
-    this.words[4 * self] = at;
-    this.words[4 * self + 1] = size;
+    let at = this.cell(0, size, key, link | Tag.List, self);
+    const rows = self === 0 ? this.rows : undefined;
+    for (let index = 0; index < size; index++) {
+      const item = list[index];
+      at = (rows && this.row(rows, item, index, at)) || this.value(item, under, index, inside(self), at);
+    }
+    this.words[self] = at >> 2;
     return at;
   }
 
-  map(map: object, key: number, parent: number, depth: number, self: number): number {
-    if (ArrayBuffer.isView(map)) return this.keyless(map, key, parent, self);
+  row(rows: RowWriter, row: unknown, index: number, at: number): number {
+    try {
+      return at + rows.room <= this.room ? rows.write(row, this.words, this.numbers, at, index, inside(0)) : 0;
+    } catch {
+      return 0;
+    }
+  }
+
+  map(map: object, under: Key, key: number, link: number, self: number): number {
+    if (ArrayBuffer.isView(map)) return this.keyless(map, key, link, self);
     if (self === this.room) this.grow();
-    const link = (self << TAG_BITS) | Tag.Number;
-    let { words, numbers, room } = this;
-    let at = self + 1;
+    let at = (self + 4) | 0;
     let size = 0;
+    let previous = under.opening;
     for (const name in map) {
       const value = (map as Record<string, unknown>)[name];
-      const guess = (8 * depth + size) & (GUESSES - 1);
-      if (guessedNames[guess] !== name) {
-        guessedIds[guess] = this.strings.key(name);
-        guessedNames[guess] = name;
-      }
-      const id = guessedIds[guess] as number;
-      if (typeof value === "number" && at < room) {
-        numbers[2 * at] = value;
-        words[4 * at + 2] = id;
-        words[4 * at++ + 3] = link;
-      } else if (value === undefined) {
-        continue;
-      } else {
-        at = this.value(value, id, self, depth + 1, at);
-        ({ words, numbers, room } = this);
-      }
-      size++;
+      let own = previous.next;
+      if (own.name !== name) own = previous.next = this.strings.key(name);
+      previous = own;
+      if (typeof value === "number") at = this.number(value, own.id, inside(self), at);
+      else if (value === undefined) continue;
+      else at = this.value(value, own, own.id, inside(self), at);
+      size = (size + 1) | 0;
     }
-    if (size === 0) return this.keyless(map, key, parent, self);
-    words[4 * self] = at;
-    words[4 * self + 1] = size;
-    words[4 * self + 2] = key;
-    words[4 * self + 3] = (parent << TAG_BITS) | Tag.Map;
+    if (size === 0) return this.keyless(map, key, link, self);
+    putCell(this.words, self, at >> 2, size, key, link | Tag.Map);
     return at;
   }
 
   /** A Date, Map or Promise has no keys to read either, and must not pass for an empty object. */
-  keyless(value: object, key: number, parent: number, at: number): number {
+  keyless(value: object, key: number, link: number, at: number): number {
     const type = Object.prototype.toString.call(value).slice("[object ".length, -1);
-    if (type === "Date") return this.number(Number(value), key, parent, at);
-    if (type !== "Object") return this.foreign(`a JavaScript ${type}`, key, parent, at);
-    const next = this.cell(Tag.Map, at + 1, key, parent, at);
-    this.words[4 * at + 1] = 0;
-    return next;
+    if (type === "Date") return this.number(Number(value), key, link, at);
+    if (type !== "Object") return this.foreign(`a JavaScript ${type}`, key, link, at);
+    return this.cell((at >> 2) + 1, 0, key, link | Tag.Map, at);
   }
 }
 
@@ -144,17 +142,16 @@ const writer = new Writer();
 let writing = false;
 
 /** Puts the arguments of the next call on the tape. It never throws for what they hold. */
-export function write(input: unknown, context: unknown): void {
+export function write(input: unknown, context: unknown, rows?: RowWriter): void {
   if (writing) throw new TypeError("willitfit cannot be called from a getter of the value that it is reading.");
   started();
   writing = true;
   try {
-    writer.begin();
-    writer.value(context, 0, NO_PARENT, 0, writer.value(input, 0, NO_PARENT, 0, 0));
+    writer.arguments(input, context, rows);
     writer.strings.send();
   } catch (error) {
     if (!(error instanceof PastLimit)) throw error;
-    writer.cell(Tag.Null, 0, 0, NO_PARENT, writer.cell(Tag.PastLimit, error.limit, 0, NO_PARENT, 0));
+    writer.scalar(null, 0, TOP, writer.cell(error.limit, 0, 0, TOP | Tag.PastLimit, 0));
     new Strings().send();
   } finally {
     writer.strings = new Strings();

@@ -3,7 +3,7 @@
 use super::Json;
 use crate::report::wording::quoted;
 use crate::report::{Effect, Words};
-use crate::support::parse_decimal;
+use crate::support::{parse_decimal, starts_with};
 use crate::syntax::reading::SYNTAX;
 use crate::syntax::{Builder, Reading, Site, Span, Splice, Tape};
 use std::borrow::Cow;
@@ -331,24 +331,5 @@ impl<'a> Parser<'a> {
             _ => "Look for a missing comma, quote or bracket here or just before.",
         };
         fault(span, format!("JSON needs {wanted} here, not {}.", quoted(span.of(self.text))), help)
-    }
-}
-
-/// Compares eight bytes at a time, which wasm's `memcmp` does not.
-#[inline(always)]
-fn starts_with(text: &[u8], prefix: &[u8]) -> bool {
-    let Some(last) = prefix.len().checked_sub(8) else { return text.starts_with(prefix) };
-    let mut at = 0;
-    while at < last && word(text, at) == word(prefix, at) {
-        at += 8;
-    }
-    at >= last && word(text, last) == word(prefix, last)
-}
-
-#[inline(always)]
-fn word(bytes: &[u8], at: usize) -> Option<u64> {
-    match bytes.get(at..) {
-        Some(&[a, b, c, d, e, f, g, h, ..]) => Some(u64::from_le_bytes([a, b, c, d, e, f, g, h])),
-        _ => None,
     }
 }

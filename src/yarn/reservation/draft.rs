@@ -2,7 +2,7 @@ use super::findings::Findings;
 use super::planner::{Job, Stage};
 use super::venue::Venue;
 use super::{Interpreter, ReservationDefinition};
-use crate::check::{Checker, Shape, Unit, present};
+use crate::check::{Checker, Shape, Sketch, Unit, present};
 use crate::syntax::Node;
 use crate::yarn::settings::java::parse_long;
 use crate::yarn::{ReservationRequest, formats};
@@ -55,7 +55,8 @@ impl<'n> Draft<'n> {
         if let Some(stages) = required(node, requests, "requests", cx).and_then(|field| cx.list(field)) {
             draft.has_every_stage = true;
             for stage in stages {
-                let fault = &mut |_: &mut Checker, field, problem| findings.push(stage, field, problem, true);
+                let fault =
+                    &mut |_: &mut Checker, field, sketch: &Sketch| findings.push(stage, field, sketch.problem(), true);
                 let request = ReservationRequest::from_node(stage, cx, fault);
                 draft.has_every_stage &= request.is_some();
                 draft.nodes.push(stage);

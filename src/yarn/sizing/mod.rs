@@ -12,7 +12,7 @@ pub(super) use setup::Setup;
 
 use super::Resource;
 use super::formats::exports;
-use crate::check::{Checked, Checker, Format, Kind, Ordered, Part, Record, Shape, order_by_fields, present};
+use crate::check::{Checked, Checker, Format, Kind, Ordered, Part, Record, Shape, Sorter, order_by_fields, present};
 use crate::report::Rule;
 use crate::syntax::Node;
 use grant::Allocator;
@@ -56,10 +56,12 @@ impl ResourceSizing {
     /// Reads a sizing and, given an allocator, judges each field that can be read.
     fn from_node(node: Node, allocator: Option<&Allocator>, cx: &mut Checker) -> Option<Self> {
         let [count, resources] = cx.fields(node, &SHAPE)?;
-        let count = present(count)
-            .map_or(Some(one()), |field| cx.int(field).inspect(|&count| rules::check_count(count, field, cx)));
+        let count = match present(count) {
+            Some(field) => cx.int(field).inspect(|&count| rules::check_count(count, field, cx)),
+            None => Some(one()),
+        };
         let field = cx.required(node, resources, "resources")?;
-        let resources = Resource::from_node(field, cx)?;
+        let resources = Resource::from_node_inline(field, cx)?;
         if let Some(allocator) = allocator {
             rules::check_size(&resources, field, allocator, cx);
         }
@@ -89,14 +91,12 @@ impl Record for ResourceSizing {
         Self::from_node(node, None, cx)
     }
 
-    fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {
-        let mut values = Vec::with_capacity(list.len());
+    fn check_into(list: Node, cx: &mut Checker, sorter: &mut Sorter<Self>) {
         Allocator::open(cx, &mut |allocator, cx| {
             for node in list.children() {
-                values.push(Self::from_node(node, allocator, cx));
+                sorter.add(Self::from_node(node, allocator, cx));
             }
         });
-        values
     }
 
     fn print(&self, format: Format) -> Option<String> {
@@ -107,11 +107,13 @@ impl Record for ResourceSizing {
 impl Ordered for ResourceSizing {
     const KEY_FIELDS: [&'static str; 4] = ["numAllocations", "resources", "resources", ""];
 
+    #[inline(always)]
     fn sort_key(&self) -> [i64; 4] {
         let [memory, v_cores, ..] = self.resources.sort_key();
         [self.num_allocations.into(), memory, v_cores, 0]
     }
 
+    #[inline(always)]
     fn has_tie_break(&self) -> bool {
         self.resources.has_tie_break()
     }
