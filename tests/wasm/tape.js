@@ -50,5 +50,7 @@ export function read({ buffer }, header) {
     };
     return [strings[key], readers[link % 16]()];
   };
+  // A report follows the parts of its problems.
+  entry();
   return { tape: entry()[1], order: [...new Uint32Array(buffer, orderAt, orderSize)] };
 }
