@@ -5,7 +5,6 @@ use super::splice::{line_end, whole_lines};
 use super::{Builder, Dialect, Reading, Site, Span, Splice, Step, Tape, json};
 use crate::report::wording::quoted;
 use crate::report::{Effect, Value};
-
 use crate::support::Scan;
 
 fn is_blank(byte: u8) -> bool {
@@ -23,7 +22,7 @@ pub fn read(reading: &mut Reading) -> Option<Tape> {
     out.site(Site::item(span(text))).begin_map();
     let (mut rest, mut has_quotes) = (text.trim_start(), false);
     while !rest.is_empty() {
-        let is_comment = rest.starts_with(['#', '!']);
+        let is_comment = matches!(rest.as_bytes(), [b'#' | b'!', ..]);
         let (line, after) = split_at_unescaped(rest, b"\r\n", !is_comment);
         rest = after.trim_start();
         if is_comment {

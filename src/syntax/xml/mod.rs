@@ -11,4 +11,4 @@ mod write;
 
 pub use parse::{ATTRIBUTE, Element, parse};
 pub use read::read;
-pub use write::{Xml, escape, in_attribute, insert_after, insert_into};
+pub use write::{Xml, element, escape, in_attribute, insert_after, insert_into, tagged};

@@ -30,7 +30,7 @@ impl Dialect for Xml {
             Step::Rename(node, key) => {
                 let content = if is_self_closing(text, site.value) { "" } else { site.value.of(text) };
                 name(node).filter(|_| is_name(key))?;
-                Splice::new(site.entry, ["<", key, ">", content, "</", key, ">"].concat())
+                Splice::new(site.entry, tagged(key, content))
             }
             Step::Move(item, to) => return rotate(item, to),
         };
@@ -85,11 +85,17 @@ fn is_name(name: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
 }
 
-fn element(name: &str, value: &Value) -> Option<String> {
+pub fn element(name: &str, value: &Value) -> Option<String> {
     match value {
         Value::List(items) => items.iter().try_fold(String::new(), |out, item| Some(out + &element(name, item)?)),
-        _ => is_name(name).then_some(["<", name, ">", &content(value)?, "</", name, ">"].concat()),
+        _ => is_name(name).then_some(tagged(name, &content(value)?)),
     }
+}
+
+/// Markup between the tags of an element.
+#[inline(never)]
+pub fn tagged(name: &str, markup: &str) -> String {
+    ["<", name, ">", markup, "</", name, ">"].concat()
 }
 
 fn content(value: &Value) -> Option<String> {

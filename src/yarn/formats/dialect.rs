@@ -41,13 +41,10 @@ fn is_json_list(node: Node) -> bool {
 }
 
 fn entry(text: &str, key: &str, value: &Value) -> Option<String> {
-    let content = match value {
-        _ if !is_xml(text) => return Some([&json::quote(key), ": ", &json::inline(value)].concat()),
-        Value::String(text) => xml::escape(text),
-        Value::Number(_) => json::inline(value),
-        _ => return None,
-    };
-    Some(["<", key, ">", &content, "</", key, ">"].concat())
+    match value {
+        _ if !is_xml(text) => Some([&json::quote(key), ": ", &json::inline(value)].concat()),
+        _ => xml::element(key, value),
+    }
 }
 
 fn add_after(text: &str, neighbour: Span, entry: &str) -> Option<Vec<Splice>> {

@@ -3,7 +3,7 @@
 use super::schema::{DEFINITION, ID, INTERPRETER, REQUEST, REQUESTS, is_long, record_name, style};
 use crate::report::Rule;
 use crate::support::closest;
-use crate::syntax::{Builder, Node, Reading, Site, Splice, Tag};
+use crate::syntax::{Builder, Node, Reading, Site, Splice, Tag, json, xml};
 use crate::yarn::Interpreter;
 use crate::yarn::rest_text::{is_xml, items};
 use crate::yarn::settings::java::{parse_long, trim};
@@ -136,11 +136,11 @@ impl Copier<'_, '_> {
         let text = self.reading.text();
         let problem = match meant {
             Some(&name) => {
-                let (span, parts): (_, &[&str]) = match is_xml(text) {
-                    true => (site.entry, &["<", name, ">", site.value.of(text), "</", name, ">"]),
-                    false => (site.key, &["\"", name, "\""]),
+                let renamed = match is_xml(text) {
+                    true => Splice { span: site.entry, text: xml::tagged(name, site.value.of(text)) },
+                    false => Splice { span: site.key, text: json::quote(name) },
                 };
-                let fix = self.reading.fix("Rename it", true, Splice { span, text: parts.concat() });
+                let fix = self.reading.fix("Rename it", true, renamed);
                 complaint!(IGNORED, Changes, MESSAGE, "Did you mean {text}?").about(&[key, name]).fix(fix)
             }
             None => complaint!(IGNORED, Changes, MESSAGE, "Remove it. REST takes no resource but memory and vCores.")

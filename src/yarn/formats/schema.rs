@@ -30,15 +30,26 @@ pub fn record_name(rest: &str) -> &str {
 
 /// The value of one of the record's fields, as the REST API writes it.
 pub fn rest_value(field: &str, value: &Value) -> Value {
+    let mut value = value.clone();
+    translate(field, &mut value);
+    value
+}
+
+fn translate(field: &str, value: &mut Value) {
     match value {
         Value::String(name) if field == "interpreter" => {
-            Interpreter::NAMES.iter().position(|known| known == name).map_or_else(|| value.clone(), Value::from)
+            if let Some(index) = Interpreter::NAMES.iter().position(|known| known == name) {
+                *value = index.into();
+            }
         }
-        Value::List(items) => Value::List(items.iter().map(|item| rest_value("", item)).collect()),
+        Value::List(items) => items.iter_mut().for_each(|item| translate("", item)),
         Value::Map(entries) => {
-            Value::Map(entries.iter().map(|(key, value)| (rest_name(key).into(), rest_value(key, value))).collect())
+            for (key, value) in entries {
+                translate(key, value);
+                *key = rest_name(key).into();
+            }
         }
-        _ => value.clone(),
+        _ => {}
     }
 }
 

@@ -2,7 +2,9 @@
 
 use super::model::{Figures, Queue, Role, Share};
 use super::vector::{Measure, Part, Vector};
-
+use crate::support::Interner;
+use crate::yarn::Resource;
+use crate::yarn::settings::cluster::Cluster;
 use crate::yarn::settings::{Amounts, Calculator, Limits, units};
 
 /// What the nodes hold.
@@ -14,6 +16,21 @@ pub(super) struct Sizes {
 }
 
 impl Sizes {
+    pub fn new(cluster: Option<&Cluster>, labels: &Interner, limits: &Limits) -> Self {
+        let (mut sizes, mut others) = (Self::default(), Interner::default());
+        let Some(Cluster { total, partitions }) = cluster else { return sizes };
+        // A label that no key names takes a place after those that are named. The last size given for a label counts.
+        let mut set = |label: &str, size: &Resource| {
+            let place = labels.get(label).unwrap_or_else(|| labels.len() + others.intern(label));
+            sizes.by_label.resize_with(sizes.by_label.len().max(place + 1), Amounts::default);
+            sizes.by_label.get_mut(place).map(|held| *held = limits.amounts(size))
+        };
+        set("", total);
+        partitions.iter().for_each(|(label, size)| _ = set(label, size));
+        sizes.by_label.iter().for_each(|size| sizes.total.add(size));
+        sizes
+    }
+
     pub fn of(&self, label: usize) -> &Amounts {
         static NONE: Amounts = Amounts(Vec::new());
         self.by_label.get(label).unwrap_or(&NONE)
@@ -87,7 +104,7 @@ impl Sharing<'_> {
         let (mut weights, mut asked) = (0.0f32, Amounts::default());
         siblings.each(&mut |share| {
             weights += share.weight.max(0.0);
-            asked = asked.plus(&share.figures.configured_min);
+            asked.add(&share.figures.configured_min);
         });
         let is_short = calculator.compare(&self.sizes.total, &parent.effective_min, &asked).is_lt()
             && !(under_root && partition.is_zero());

@@ -29,8 +29,7 @@ impl<'a> Scope<'a> {
     /// The strangers come first.
     #[inline(never)]
     pub fn entries(&self) -> Vec<&'a Entry<'a>> {
-        let mut entries = Vec::new();
-        self.strangers.iter().for_each(|entry| entries.push(*entry));
+        let mut entries = self.strangers.clone();
         self.keys.iter().for_each(|(_, entry)| entries.push(*entry));
         self.user_weights.iter().for_each(|(_, entry)| entries.push(*entry));
         entries
@@ -95,8 +94,7 @@ impl<'a> Index<'a> {
         }
         // Labels that only appear in a list come last, so that the declared ones are numbered from 1 without a gap.
         for scope in &mut index.scopes {
-            let Some(listed) = scope.text(Key::Access) else { continue };
-            for label in java::items(listed, ",") {
+            for label in java::items(scope.text(Key::Access).unwrap_or_default(), ",") {
                 scope.access.push(index.labels.intern(label));
             }
             sort_by(&mut scope.access, usize::cmp);

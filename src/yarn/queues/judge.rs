@@ -5,7 +5,6 @@ use super::index::{Index, Scope};
 use super::keys::Key;
 use super::model::Queue;
 use crate::report::{Effect, Problem};
-use crate::support::Interner;
 use crate::syntax::limits::{LIMIT, MAX_ITEMS};
 use crate::yarn::settings::cluster::Cluster;
 use crate::yarn::settings::{Amounts, Entry, Limits, Settings, add_help};
@@ -34,26 +33,6 @@ impl<'a> Judge<'a> {
         limits: &'a Limits,
         cluster: Option<&Cluster>,
     ) -> Self {
-        let mut sizes = Sizes { by_label: vec![Amounts::default(); index.labels.len()], ..Sizes::default() };
-        if let Some(cluster) = cluster {
-            let mut seen = Interner::default();
-            // The last size given for a label counts.
-            for (label, resource) in cluster
-                .partitions
-                .iter()
-                .rev()
-                .map(|(label, size)| (label.as_str(), size))
-                .chain([("", &cluster.total)])
-            {
-                if cluster.partitions.is_empty() || seen.len() == seen.intern(label) {
-                    let amounts = limits.amounts(resource);
-                    sizes.total = sizes.total.plus(&amounts);
-                    if let Some(size) = index.labels.get(label).and_then(|label| sizes.by_label.get_mut(label)) {
-                        *size = amounts;
-                    }
-                }
-            }
-        }
         let global = index.scope("");
         let is_legacy = global.flag(Key::Legacy).unwrap_or(true);
         let (wants_settings, steps) = Default::default();
@@ -62,7 +41,7 @@ impl<'a> Judge<'a> {
             index,
             global,
             limits,
-            sizes,
+            sizes: Sizes::new(cluster, &index.labels, limits),
             is_legacy,
             is_refresh: false,
             defaults_bind: true,

@@ -11,6 +11,9 @@ use crate::report::Effect;
 use crate::yarn::settings::cluster::Cluster;
 use crate::yarn::settings::{Amounts, Entry, Limits, Settings};
 
+const PLAN_KEYS: [Key; 5] =
+    [Key::ReservationAgent, Key::ReservationPolicy, Key::InstantCapacity, Key::AverageCapacity, Key::ReservationWindow];
+
 pub(crate) enum Lookup<'a> {
     Found(QueueFacts<'a>),
     /// The settings declare no queue at all.
@@ -30,8 +33,7 @@ pub(crate) struct QueueFacts<'a> {
     pub is_reservable: bool,
     pub absolute_capacity: f32,
     pub maximum_allocation: Amounts,
-    /// Its reservation agent and policy, the limits on a user at once and on average, and the window of that average.
-    pub plan_keys: [Option<&'a Entry<'a>>; 5],
+    pub plan_keys: [Option<&'a Entry<'a>>; PLAN_KEYS.len()],
 }
 
 /// Looks a queue up by its full path or its short name.
@@ -54,26 +56,19 @@ pub(crate) fn resolve<'a>(
         return Lookup::Broken;
     }
     share_out(&judge, &mut tree, judge.is_legacy);
-    let found = tree.finder()(name);
-    match found {
-        Named::One(queue) => Lookup::Found(QueueFacts {
-            path: queue.path.clone(),
-            is_leaf: queue.is_leaf(),
-            is_reservable: queue.role == Role::Plan,
-            absolute_capacity: queue.figures(NO_LABEL).absolute,
-            maximum_allocation: queue.inherited.maximum_allocation.clone(),
-            plan_keys: {
-                let get = |key| index.scope(&queue.path).get(key);
-                [
-                    get(Key::ReservationAgent),
-                    get(Key::ReservationPolicy),
-                    get(Key::InstantCapacity),
-                    get(Key::AverageCapacity),
-                    get(Key::ReservationWindow),
-                ]
-            },
-        }),
-        Named::Several => Lookup::Ambiguous,
-        Named::None => Lookup::Missing { nearest: tree.nearest(name).map(String::from) },
-    }
+    let queue = match tree.finder()(name) {
+        Named::One(queue) => queue,
+        Named::Several => return Lookup::Ambiguous,
+        Named::None => return Lookup::Missing { nearest: tree.nearest(name).map(String::from) },
+    };
+    let (scope, mut plan_keys) = (index.scope(&queue.path), [None; PLAN_KEYS.len()]);
+    plan_keys.iter_mut().zip(&PLAN_KEYS).for_each(|(entry, &key)| *entry = scope.get(key));
+    Lookup::Found(QueueFacts {
+        path: queue.path.clone(),
+        is_leaf: queue.is_leaf(),
+        is_reservable: queue.role == Role::Plan,
+        absolute_capacity: queue.figures(NO_LABEL).absolute,
+        maximum_allocation: queue.inherited.maximum_allocation.clone(),
+        plan_keys,
+    })
 }

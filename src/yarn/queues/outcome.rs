@@ -127,27 +127,47 @@ fn record(figures: &Figures, limits: &Limits) -> QueueConfigurations {
 }
 
 /// Who gains and who loses: first the queues of the new layout, in its order, and then those that are gone.
-pub(super) fn changes(before: QueueLayout, after: QueueLayout) -> Vec<QueueChange> {
-    let (mut names, mut changes) = (Interner::default(), Vec::<QueueChange>::new());
-    for (layout, change) in [(after, ChangeKind::Added), (before, ChangeKind::Removed)] {
-        for (path, records) in layout.queues.0 {
-            for (label, record) in records.0 {
-                let Some(kept) = changes.get_mut(names.intern(&[&path, ",", &label].concat())) else {
-                    let (before, after) =
-                        if change == ChangeKind::Added { (None, Some(record)) } else { (Some(record), None) };
-                    changes.push(QueueChange { path: path.clone(), label, change, before, after });
-                    continue;
-                };
-                (kept.change, kept.before) = (ChangeKind::Changed, Some(record));
-            }
+pub(super) fn changes(before: &QueueLayout, after: &QueueLayout) -> Vec<QueueChange> {
+    let (mut names, mut unmatched, mut changes) = (Interner::default(), Vec::new(), Vec::new());
+    let mut id = |path: &str, label: &str| names.intern(&[path, ",", label].concat());
+    before.each_record(&mut |path, label, record| {
+        if id(path, label) == unmatched.len() {
+            unmatched.push(Some(record));
+        }
+    });
+    let mut note = |path: &str, label: &str, after: Option<&QueueConfigurations>| {
+        let before = unmatched.get_mut(id(path, label)).and_then(Option::take);
+        let change = match (before, after) {
+            (None, Some(_)) => ChangeKind::Added,
+            (Some(_), None) => ChangeKind::Removed,
+            (Some(before), Some(after)) if moves(before, after) => ChangeKind::Changed,
+            _ => return,
+        };
+        let (before, after) = (copy(before), copy(after));
+        changes.push(QueueChange { path: path.into(), label: label.into(), change, before, after });
+    };
+    after.each_record(&mut |path, label, record| note(path, label, Some(record)));
+    before.each_record(&mut |path, label, _| note(path, label, None));
+    changes
+}
+
+#[inline(never)]
+fn copy(record: Option<&QueueConfigurations>) -> Option<QueueConfigurations> {
+    record.cloned()
+}
+
+fn moves(before: &QueueConfigurations, after: &QueueConfigurations) -> bool {
+    let differs = |before: f32, after: f32| (before - after).abs() > 1e-6 * before;
+    differs(before.absolute_capacity, after.absolute_capacity)
+        || differs(before.absolute_max_capacity, after.absolute_max_capacity)
+        || before.resources() != after.resources()
+}
+
+impl QueueLayout {
+    #[inline(never)]
+    fn each_record<'l>(&'l self, visit: &mut dyn FnMut(&str, &str, &'l QueueConfigurations)) {
+        for (path, records) in self.queues.iter() {
+            records.iter().for_each(|(label, record)| visit(path, label, record));
         }
     }
-    changes.retain(|change| {
-        let Some((before, after)) = change.before.as_ref().zip(change.after.as_ref()) else { return true };
-        let moves = |before: f32, after: f32| (before - after).abs() > 1e-6 * before;
-        moves(before.absolute_capacity, after.absolute_capacity)
-            || moves(before.absolute_max_capacity, after.absolute_max_capacity)
-            || before.resources() != after.resources()
-    });
-    changes
 }

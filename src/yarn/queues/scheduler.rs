@@ -144,8 +144,7 @@ impl File<'_> {
             }
             let mut layout = (!judge.is_spent()).then(|| outcome::layout(judge, tree));
             if let Some((layout, running)) = layout.as_mut().zip(running) {
-                layout.changes =
-                    Some(outcome::changes(outcome::layout(running.judge, running.tree), outcome::layout(judge, tree)));
+                layout.changes = Some(outcome::changes(&outcome::layout(running.judge, running.tree), layout));
             }
             if !judge.settings.has_error() && layout.as_ref().is_some_and(|layout| layout.certain) {
                 refresh::warn_of_stale_weights(judge, &tree.queues);

@@ -76,26 +76,22 @@ impl<'q, 'a> Measures<'q, 'a> {
 
     /// Reports a mix, and says whether there was none.
     fn agree(&self, judge: &Judge<'a>) -> bool {
+        if matches!(self.by_measure, [_, None, None] | [None, _, None] | [None, None, _]) {
+            return true;
+        }
         let (mut uses, mut entry) = (Vec::new(), None);
-        for (used, word) in self.by_measure.iter().zip(["absolute", "a percentage", "a weight"]) {
-            if let Some((queue, share)) = used.filter(|_| self.by_measure.iter().flatten().count() > 1) {
-                uses.push(fill("{share} is {text}", &[&queue.path, judge.label(share.label), word]));
-                entry = share.scope.get(Key::Capacity);
+        for (used, word) in self.by_measure.iter().zip(&["absolute", "a percentage", "a weight"]) {
+            let Some((queue, share)) = used else { continue };
+            // A queue that mixes its own labels is reported already.
+            if queue.share(NO_LABEL).is_some_and(|share| share.is_unreadable) {
+                return false;
             }
+            uses.push(fill("{share} is {text}", &[&queue.path, judge.label(share.label), word]));
+            entry = share.scope.get(Key::Capacity);
         }
-        // A queue that mixes its own labels is reported already.
-        if !uses.is_empty()
-            && !self
-                .by_measure
-                .iter()
-                .flatten()
-                .any(|(queue, _)| queue.share(NO_LABEL).is_some_and(|share| share.is_unreadable))
-        {
-            let complaint =
-                complaint!(CAPACITY_MODES, Rejects, "Siblings must be measured alike, but {text}.", ONE_MODE);
-            judge.report(entry, complaint.about(&[&listing(&uses, "and")]));
-        }
-        uses.is_empty()
+        let complaint = complaint!(CAPACITY_MODES, Rejects, "Siblings must be measured alike, but {text}.", ONE_MODE);
+        judge.report(entry, complaint.about(&[&listing(&uses, "and")]));
+        false
     }
 }
 
@@ -161,8 +157,8 @@ pub(super) fn check<'a>(judge: &Judge<'a>, queues: &[Queue<'a>], parent: &Queue<
 }
 
 fn check_minimums<'a>(judge: &Judge<'a>, parent: &Queue, share: &Share<'a>, children: &[&Queue]) {
-    let sum =
-        children.iter().fold(Amounts::default(), |sum, child| sum.plus(&child.figures(share.label).configured_min));
+    let mut sum = Amounts::default();
+    children.iter().for_each(|child| sum.add(&child.figures(share.label).configured_min));
     if judge.exceeds(judge.sizes.of(share.label), &sum, &share.figures.configured_min) {
         let complaint = complaint!(
             ABSOLUTE_LIMITS,
@@ -280,7 +276,7 @@ fn report_unshared(judge: &Judge, queues: &[Queue], label: usize) {
     let mut entries = Vec::new();
     for scope in judge.index.scopes.iter().filter(|_| label <= MOST_LABEL_FIXES) {
         for held in scope.labels.iter().filter(|held| held.0 == label) {
-            judge.index.scope_at(held.1).entries().iter().for_each(|entry| entries.push(*entry));
+            entries.extend_from_slice(&judge.index.scope_at(held.1).entries());
         }
     }
     let fix = judge.settings.remove(&entries);

@@ -89,7 +89,7 @@ impl<'a> Tree<'a> {
         if id < self.queues.len() {
             return Some(id);
         }
-        let names = scope.text(Key::Queues).map(java::tokens).unwrap_or_default();
+        let names = java::tokens(scope.text(Key::Queues).unwrap_or_default());
         let is_flexible = scope.flag(Key::Flexible) == Some(true);
         let is_reservable = scope.flag(Key::Reservable) == Some(true);
         let role = match scope.flag(Key::Managed) {
@@ -162,7 +162,7 @@ fn warn_of_name<'a>(judge: &Judge<'a>, parent: &Queue<'a>, name: &str, is_repeat
             "with a dot, which hides it from mappings and short names",
             "Give each level of the path a queues key of its own.",
         ),
-        _ if !name.is_all(|byte| !b" \n;\"".contains(&byte)) => {
+        _ if !name.is_all(|byte| !matches!(byte, b' ' | b'\n' | b';' | b'"')) => {
             ("as one queue", "Separate names with commas, and use no quotes.")
         }
         _ => return,

@@ -49,8 +49,10 @@ impl Amounts {
     }
 
     #[inline(never)]
-    pub fn plus(&self, other: &Self) -> Self {
-        Self::from_fn(self.len().max(other.len()), &|slot| self.get(slot).wrapping_add(other.get(slot)))
+    pub fn add(&mut self, other: &Self) {
+        for (slot, amount) in other.iter().enumerate() {
+            self.set(slot, self.get(slot).wrapping_add(*amount));
+        }
     }
 
     /// The first slot in which this is more than `limit`.

@@ -38,7 +38,9 @@ impl HadoopKeys {
     pub(crate) fn from_node(map: Node) -> Self {
         let mut entries = Vec::with_capacity(map.len());
         for entry in map.children() {
-            entries.extend(super::written(entry).map(|text| (entry.key().into(), text.into())));
+            if let Some(text) = super::written(entry) {
+                entries.push((entry.key().into(), text.into()));
+            }
         }
         Self(entries)
     }
@@ -46,7 +48,7 @@ impl HadoopKeys {
     pub(crate) fn to_xml(&self) -> String {
         let mut out = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<configuration>\n");
         for (key, value) in self.iter() {
-            out.extend(["  ", &property(key, value, "\n    ", "\n  "), "\n"]);
+            out = out + "  " + &property(key, value, "\n    ", "\n  ") + "\n";
         }
         out + "</configuration>\n"
     }

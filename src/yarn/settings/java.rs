@@ -43,7 +43,7 @@ pub(crate) fn parse_float(text: &str) -> Option<f32> {
         Some(rest) => (-1.0, rest),
         None => (1.0, text.strip_prefix('+').unwrap_or(text)),
     };
-    let bare = unsigned.strip_suffix(['f', 'F', 'd', 'D']).unwrap_or(unsigned);
+    let bare = unsigned.strip_suffix(|suffix| matches!(suffix, 'f' | 'F' | 'd' | 'D')).unwrap_or(unsigned);
     let size = match (unsigned, hexadecimal_digits(bare)) {
         ("NaN", _) => f64::NAN,
         ("Infinity", _) => f64::INFINITY,
@@ -65,43 +65,45 @@ pub(crate) fn is_decimal(byte: u8) -> bool {
     byte.is_ascii_digit() || byte == b'.'
 }
 
-/// Every piece, the empty ones too.
+/// The pieces that `keep` gives back.
 #[inline(never)]
-pub(crate) fn pieces<'a>(text: &'a str, separator: &'static str) -> Vec<&'a str> {
+fn kept<'a>(text: &'a str, separator: &'static str, keep: fn(&str) -> Option<&str>) -> Vec<&'a str> {
     let mut pieces = Vec::new();
     for piece in text.parts(separator) {
-        pieces.push(piece);
+        if let Some(piece) = keep(piece) {
+            pieces.push(piece);
+        }
     }
     pieces
 }
 
+fn unless_empty(piece: &str) -> Option<&str> {
+    Some(piece).filter(|piece| !piece.is_empty())
+}
+
+/// Every piece, the empty ones too.
+pub(crate) fn pieces<'a>(text: &'a str, separator: &'static str) -> Vec<&'a str> {
+    kept(text, separator, |piece| Some(piece))
+}
+
 /// What a StringTokenizer finds between commas: it skips empty pieces, and trims none.
-#[inline(never)]
 pub(crate) fn tokens(text: &str) -> Vec<&str> {
-    let mut tokens = pieces(text, ",");
-    tokens.retain(|token| !token.is_empty());
-    tokens
+    kept(text, ",", unless_empty)
 }
 
 /// Java's `split`, which drops the empty pieces at the end.
 #[inline(never)]
 pub(crate) fn split<'a>(text: &'a str, separator: &'static str) -> Vec<&'a str> {
     let mut pieces = pieces(text, separator);
-    while !text.is_empty() && pieces.last() == Some(&"") {
+    while !text.is_empty() && pieces.last().is_some_and(|last| last.is_empty()) {
         pieces.pop();
     }
     pieces
 }
 
 /// The trimmed pieces that are not blank.
-#[inline(never)]
 pub(crate) fn items<'a>(text: &'a str, separator: &'static str) -> Vec<&'a str> {
-    let mut pieces = split(text, separator);
-    pieces.retain_mut(|piece| {
-        *piece = trim(piece);
-        !piece.is_empty()
-    });
-    pieces
+    kept(text, separator, |piece| unless_empty(trim(piece)))
 }
 
 /// The bucket of a string in a HashMap that has grown to `entries`, which is the order that the map iterates in.

@@ -2,11 +2,11 @@
 
 use crate::report::Value;
 use crate::syntax::json::{self, Json};
-
 use crate::syntax::properties::{Properties, nearest_key, scalar};
 use crate::syntax::splice::{indentation, line_end};
 use crate::syntax::xml::{Xml, escape, in_attribute, insert_after, insert_into};
 use crate::syntax::{Dialect, Node, Splice, Step, separated};
+use crate::yarn::wording::fill;
 
 #[derive(Clone, Copy)]
 pub(super) enum Keys {
@@ -57,18 +57,6 @@ fn add_property(map: Node, key: &str, value: &str) -> Splice {
 
 /// `inner` goes before the name and the value, and `outer` before the closing tag.
 pub(crate) fn property(key: &str, value: &str, inner: &str, outer: &str) -> String {
-    [
-        "<property>",
-        inner,
-        "<name>",
-        &escape(key),
-        "</name>",
-        inner,
-        "<value>",
-        &escape(value),
-        "</value>",
-        outer,
-        "</property>",
-    ]
-    .concat()
+    let template = "<property>{text}<name>{text}</name>{text}<value>{text}</value>{text}</property>";
+    fill(template, &[inner, &escape(key), inner, &escape(value), outer])
 }

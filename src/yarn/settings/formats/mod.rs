@@ -31,13 +31,13 @@ pub(crate) fn read_settings(reading: &mut Reading) -> Option<Tape> {
 pub(crate) fn find(body: &str) -> Vec<Span> {
     let start = body.trim_start();
     let is_line = |line: &str| line.trim_start().starts_with(SCHEDULER);
-    if !body.has(SCHEDULER) {
-        return Vec::new();
-    }
-    if !start.starts_with(['<', '{', '[']) && !body.parts("\n").any(is_line) {
-        return Vec::new();
-    }
-    let maps = if start.starts_with(['{', '[']) { json::find(body) } else { Vec::new() };
+    let maps = match start.as_bytes().first() {
+        _ if !body.has(SCHEDULER) => return Vec::new(),
+        Some(b'{' | b'[') => json::find(body),
+        Some(b'<') => Vec::new(),
+        _ if body.parts("\n").any(is_line) => Vec::new(),
+        _ => return Vec::new(),
+    };
     if maps.len() > 1 { maps } else { vec![Span::new(body.len() - start.len(), body.trim_end().len())] }
 }
 
