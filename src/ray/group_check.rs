@@ -5,7 +5,6 @@ use super::context::{Api, not_an_option, python};
 use super::group::NODE_ID_LABEL;
 use super::{Bundle, Labels, PlacementGroupCreationOptions as Group, Strategy};
 use crate::check::{Checker, Shape, present};
-
 use crate::report::{Effect, Example, Rule};
 use crate::support::Scan;
 use crate::syntax::{Node, Tag};

@@ -9,7 +9,7 @@ use super::placement::{GroupOutcome, Scenario, Submission};
 use super::placing::{item, place, suggest};
 use super::{Bundle, NodeGroup, PlacementGroupCreationOptions as Group, formats};
 use crate::check::{Checked, Checker, Format, Record, sort};
-use crate::report::wording::quoted;
+use crate::report::wording::Quoted;
 use crate::report::{Effect, Example, Fix, Rule};
 use crate::support::Interner;
 use crate::syntax::{Emit, Node, ReadText};
@@ -102,7 +102,7 @@ impl<'n> Groups<'n> {
         let Some(name) = node.get("name").filter(|_| readable) else { return };
         let (text, known) = (name.as_str().unwrap_or_default(), self.names.len());
         if !text.is_empty() && !cx.is_blank(name) && (self.names.intern(text) < known || copies > Some(1)) {
-            let message = format!("Ray refuses a second group named {}.", quoted(text));
+            let message = format!("Ray refuses a second group named {}.", Quoted(text));
             let problem = NAME_IN_USE.problem(Effect::Rejects, message, "Give each its own name, or none.");
             cx.report(name, problem.fix(name.remove().offered("Remove it")));
         }

@@ -3,7 +3,7 @@
 use super::bundle_check::Reader;
 use super::context::python;
 use crate::check::Checker;
-use crate::report::wording::quoted;
+use crate::report::wording::Quoted;
 use crate::report::{Effect, Rule};
 use crate::support::{Scan, sort_by};
 use crate::syntax::Node;
@@ -137,11 +137,11 @@ impl Reader<'_> {
             let Some(value) = labels.get(entry.key()) else { continue };
             if !is_key(entry.key()) {
                 self.refused = true;
-                let message = format!("{} is not a label key, which is a word or prefix/word.", quoted(entry.key()));
+                let message = format!("{} is not a label key, which is a word or prefix/word.", Quoted(entry.key()));
                 cx.report_key(entry, LABEL_SYNTAX.problem(Effect::Rejects, message, WORD));
             }
             if !is_value(value) {
-                let message = format!("The selector {} is not word, !word, in(a,b) or !in(a,b).", quoted(value));
+                let message = format!("The selector {} is not word, !word, in(a,b) or !in(a,b).", Quoted(value));
                 self.report(entry, LABEL_SYNTAX.problem(Effect::Rejects, message, WORD), cx);
             } else if let Some((operator, list)) = value.cut("(")
                 && (list.has(" ") || !operator.ends_with("in"))
@@ -149,7 +149,7 @@ impl Reader<'_> {
                 let not = if operator.starts_with('!') { "!" } else { "" };
                 let tidy = format!("{not}in({}", list.replaced(&[(" ", "")]));
                 let message =
-                    format!("Ray reads {} letter for letter, so it misses values that it lists.", quoted(value));
+                    format!("Ray reads {} letter for letter, so it misses values that it lists.", Quoted(value));
                 let problem = LABEL_SYNTAX.problem(Effect::Changes, message, "Write in(a,b), with no space.");
                 cx.report(entry, problem.fix(entry.set(tidy).safe("Write it as Ray needs")));
             }

@@ -4,7 +4,7 @@ use super::bundle_check::Reader;
 use super::entries::Entry;
 use super::nodes::NodeGroup;
 use crate::check::Checker;
-use crate::report::wording::named;
+use crate::report::wording::Named;
 use crate::report::{Effect, Example, Rule};
 use crate::support::{Interner, Scan, closest};
 
@@ -98,11 +98,11 @@ pub(super) fn check_asked(entry: &Entry, reader: &mut Reader, cx: &mut Checker) 
     let effect = if given { Effect::Hangs } else { Effect::Unknown };
     let problem = if let Some(proper) = meant(name) {
         let who = if given { "which no node has" } else { "and waits for a node that declares it" };
-        let message = format!("Ray takes {} for a custom resource, {who}.", named(name));
+        let message = format!("Ray takes {} for a custom resource, {who}.", Named(name));
         let fix = entry.rename(proper).titled(format!("Rename to {proper}").into(), given);
         MISSPELT_RESOURCE.problem(effect, message, format!("Did you mean {proper}?")).fix(fix)
     } else {
-        let message = format!("{} names a host, but Ray's nodes go by IP address.", named(name));
+        let message = format!("{} names a host, but Ray's nodes go by IP address.", Named(name));
         let help = match addresses.is_empty() {
             true => "Use the node's address, as in node:10.0.0.3. `ray.nodes()` lists them.".into(),
             false => format!("Use one of {addresses}."),

@@ -1,7 +1,6 @@
 //! The nodes that requests are placed on.
 
 use super::entries::Entry;
-
 use super::labels::selects;
 use super::names::{HEAD, is_address, names_a_host};
 use super::quantity::{Amount, MOST_ON_A_NODE, WHOLE, is_bytes, is_device, to_amount};

@@ -1,8 +1,8 @@
-//! Problems, and quantities as they are written in their messages.
+//! Quantities and bundles as they are written in messages.
 
 use super::Bundle;
 use super::quantity::is_bytes;
-use crate::report::wording::{named, numeral};
+use crate::report::wording::{Named, Numeral};
 use std::fmt::{Display, Formatter, Result};
 
 const UNITS: [(&str, f64); 4] = [("GiB", 1073741824.0), ("GB", 1e9), ("MiB", 1048576.0), ("MB", 1e6)];
@@ -16,11 +16,11 @@ impl Display for Worded<'_> {
     fn fmt(&self, out: &mut Formatter) -> Result {
         let Self(name, quantity) = *self;
         if !is_bytes(name) {
-            return write!(out, "{} {}", numeral(quantity), named(name));
+            return write!(out, "{} {}", Numeral(quantity), Named(name));
         }
         let exact = |&&(_, size): &&(&str, f64)| quantity >= size && (quantity * 100.0 / size).fract() == 0.0;
         let (unit, size) = UNITS.iter().find(exact).unwrap_or(&("bytes", 1.0));
-        write!(out, "{} {unit} of {name}", numeral(quantity / size))
+        write!(out, "{} {unit} of {name}", Numeral(quantity / size))
     }
 }
 

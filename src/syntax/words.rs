@@ -1,4 +1,5 @@
-//! Lists of words and templates as plain strings, which take far less of the wasm than arrays and `format!`.
+//! Lists of words, and templates for code and for tables of messages. As plain strings they take less of the wasm than
+//! arrays and `format!`, and a template can be chosen at run time.
 
 use crate::support::Scan;
 

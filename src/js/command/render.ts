@@ -1,4 +1,5 @@
 // Results as text, JSON or GitHub annotations.
+import { counted } from "../counted.js";
 import { fieldName } from "../forms.js";
 import type { Problem, Rule } from "../types.js";
 import { excerpt } from "./excerpt.js";
@@ -7,8 +8,6 @@ import type { Options, Source } from "./options.js";
 import { headline, outcomeLines } from "./outcomes.js";
 import type { Result } from "./requests.js";
 import { inert, type Paint } from "./terminal.js";
-
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Each problem with the file that it is in. Several files of one context key were joined, so ranges are moved back. */
 function located({ report }: Result, file: Source, options: Options): [Problem, Source][] {

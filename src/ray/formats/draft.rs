@@ -121,7 +121,7 @@ impl<'r, 't> Draft<'r, 't> {
             help = "Did you mean $2?";
             let is_quoted = matches!(key.of(self.reading.text()).as_bytes(), [b'"' | b'\'', ..]);
             let splice = Splice::new(key, fill(if is_quoted { "\"$1\"" } else { "$1" }, meant, ""));
-            fix = self.reading.fix(fill("Rename to $1", meant, ""), notice.effect == Effect::Rejects, splice);
+            fix = self.reading.fix(format!("Rename to {meant}"), notice.effect == Effect::Rejects, splice);
         }
         let words = (&*named(entry.key()), meant.unwrap_or_default());
         self.place(&Notice { help, ..*notice }, entry.key_span(), words, fix.filter(|_| !key.is_empty()));

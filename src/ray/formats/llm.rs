@@ -11,7 +11,7 @@ use crate::syntax::words::is_among;
 const SIZES: &str = "tensor_parallel_size pipeline_parallel_size data_parallel_size";
 
 pub fn group(config: &Item, draft: &mut Draft) -> Option<Item> {
-    let none = Item::map(&[], config.span());
+    let none = Entries::default().map(config.span());
     let deployment = draft.get(config, "deployment_config").unwrap_or(&none);
     draft.report(&notices::MISPLACED, deployment.first_of(serve::OPTIONS), "placement_group_config");
     draft.leave_out(config, "accelerator_config topology");

@@ -62,8 +62,8 @@ pub fn find(text: &str, requests: &mut Vec<Request>) {
     let sort_of = |line: &str| LINES.iter().find(|(marker, ..)| line.has(marker));
     for line in lines(text).filter(|line| line.has("{")) {
         let Some(anywhere) = sort_of(line) else { continue };
-        // The name of a resource may hold any words, so those in quotes count only if the line has no others.
-        let masked = without_strings(line);
+        // The name of a resource may hold any words, so those in a string or a dict count only if there are no others.
+        let masked = prose(line);
         let unquoted = sort_of(&masked);
         let (&(_, lead, kind), words) = unquoted.map_or((anywhere, line), |sort| (sort, &masked));
         let line = Line { words, end: span_of(line, text).end };
@@ -88,6 +88,16 @@ pub fn find(text: &str, requests: &mut Vec<Request>) {
             add(Span { start, end: runs.end });
         }
     }
+}
+
+/// A line with blanks for its strings and for what its dicts hold.
+fn prose(line: &str) -> String {
+    let (mut out, mut in_dict) = (String::new(), false);
+    for letter in without_strings(line).chars() {
+        out.push(if in_dict { ' ' } else { letter });
+        in_dict = letter == '{' || (in_dict && letter != '}');
+    }
+    out
 }
 
 /// The words of a line, and where it ends in its text.

@@ -15,7 +15,6 @@ mod serve;
 mod sniffing;
 
 use crate::check::{Located, Part};
-use crate::syntax::tree::Item;
 use crate::syntax::{Builder, Reading, Span, Tape, Text};
 use draft::Draft;
 use editing::Editing;
@@ -97,7 +96,7 @@ fn read(reading: &mut Reading, kind: &'static str) -> Option<Tape> {
         request::read(paste, kind, &mut syntax, &mut draft)?
     };
     let mut out = Builder::for_text();
-    record.write(&Item::map(&draft.context.0, Span::default()), &mut out);
+    record.write(&std::mem::take(&mut draft.context).map(Span::default()), &mut out);
     Some(out.finish().with_dialect(Editing { syntax, form: draft.form }).without_repeated_keys(draft.reading))
 }
 

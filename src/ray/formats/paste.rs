@@ -186,7 +186,8 @@ impl Paste {
             let statement = script.statement_before(end);
             end = statement.start;
             let expression = script.expression(statement);
-            let is_name = expression.len() == 1 || script.tokens.is(expression.start + 1, "* +");
+            let is_name = (expression.len() == 1 && script.tokens.is_variable(expression.start))
+                || script.tokens.is(expression.start + 1, "* +");
             if !expression.is_empty() && (is_name || script.tokens.is(expression.start, "[ { dict")) {
                 let value = evaluator.as_of(usize::MAX).evaluate(expression);
                 if value.shape().is_some() || (value.is_unknown() && !is_name) {

@@ -36,7 +36,7 @@ pub enum Origin {
     Entrypoint,
     /// Dicts in a log or in `ray status`. The item is their strategy, if they have one.
     Demand {
-        /// The words that mark its line are inside a string.
+        /// The words that mark its line are inside a string or a dict.
         quoted: bool,
     },
     Bare,
@@ -148,7 +148,10 @@ impl Maker<'_> {
                     others.add(&draft.finish(&record)?);
                 }
                 Some(unknown) => others.add(&unknown),
-                None if self.is_stuck() => return None,
+                None if self.is_stuck() => {
+                    others.add(&Data::Null.derived(other.span));
+                    break;
+                }
                 None => {}
             }
         }
@@ -168,7 +171,7 @@ impl Maker<'_> {
             let times = draft.context.get("copies").and_then(Item::as_number).unwrap_or(1.0).max(1.0);
             if request.is_served() {
                 draft.context.put_number("item", records.0.len() as f64, request.span);
-                deployments.add(&Item::map(&draft.context.0, request.span));
+                deployments.add(&std::mem::take(&mut draft.context).map(request.span));
             }
             self.made = self.made.saturating_add(times as usize - 1);
             let all = copies(&record, times, request.span);

@@ -11,7 +11,7 @@ use super::scenario::{Doubt, Scenario};
 use crate::ray::nodes::ACCELERATOR;
 use crate::ray::quantity::{WHOLE, quantity};
 use crate::ray::words::{Worded, write_list};
-use crate::report::wording::named;
+use crate::report::wording::Named;
 use crate::report::{Effect, Problem, Words};
 use crate::syntax::limits::Limit;
 use std::fmt::{self, Display, Formatter, Write};
@@ -94,7 +94,7 @@ impl Case<'_> {
         let fits = || Scenario { nodes: &nodes, ..self.scenario.clone() }.is_placed();
         let node = nodes[gap.entry].title(gap.entry);
         let accelerator = gap.name.strip_prefix(ACCELERATOR).filter(|_| fits());
-        let name = named(accelerator.unwrap_or(&gap.name));
+        let name = Named(accelerator.unwrap_or(&gap.name));
         let (message, help) = match accelerator {
             Some(_) => (
                 format!("This fits if the accelerators of {node} are {name}, which is not given."),
@@ -122,7 +122,7 @@ impl Case<'_> {
     }
 
     fn impossible(&self, proof: &Proof, judgement: &Judgement, report: Report) {
-        let label = named(self.scenario.last().group.topology_label().unwrap_or_default());
+        let label = Named(self.scenario.last().group.topology_label().unwrap_or_default());
         let (copies, others) = (self.scenario.last().copies, self.scenario.submissions.len() > 1);
         let mut message = String::new();
         let (field, help) = match proof {

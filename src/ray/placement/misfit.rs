@@ -7,7 +7,7 @@ use super::modelling::PLENTY;
 use super::proof::places;
 use super::rules::{LABELS_UNMATCHED, NO_NODE_FITS, RESOURCE_ABSENT};
 use crate::ray::NodeGroup;
-use crate::report::wording::named;
+use crate::report::wording::Named;
 use crate::report::{Effect, Problem};
 use std::fmt::Write;
 
@@ -45,7 +45,7 @@ impl Case<'_> {
             _ = if let Some(call) = call { write!(message, "The {call}") } else { write!(message, "Bundle {bundle}") };
             let (about, rule, help) = if let Some(column) = absent {
                 let name = model.columns.resolve(column);
-                _ = write!(message, " asks for {}, which no node has.", named(name));
+                _ = write!(message, " asks for {}, which no node has.", Named(name));
                 (About::Bundle(bundle, Some(name)), RESOURCE_ABSENT.id, self.instead_of(name))
             } else if unmatched {
                 _ = message.write_str(" has a label selector that no node matches.");
@@ -86,7 +86,7 @@ impl Case<'_> {
         let name = model.columns.resolve(column);
         _ = write!(out, "more than {}", model.worded(column, most));
         if let Some(ample) = ample {
-            _ = write!(out, " ({} is the limit, not {})", named(name), named(model.columns.resolve(ample)));
+            _ = write!(out, " ({} is the limit, not {})", Named(name), Named(model.columns.resolve(ample)));
         }
         Some(name)
     }

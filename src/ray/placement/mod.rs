@@ -9,7 +9,6 @@
 )]
 
 mod census;
-
 mod explain;
 mod judge;
 mod misfit;

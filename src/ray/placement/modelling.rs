@@ -1,7 +1,6 @@
 //! Turns groups and nodes into a [`Model`].
 
 use super::model::{Amount, Job, Model, NodeType, Shape, mix};
-
 use super::proof::places;
 use crate::ray::nodes::NodeGroup;
 use crate::ray::quantity::{is_device, to_amount};

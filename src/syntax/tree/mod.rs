@@ -124,11 +124,6 @@ impl Item {
         Data::String(text.into()).at(Site::default())
     }
 
-    /// A map that follows from what is written at `span`.
-    pub fn map(entries: &[Self], span: Span) -> Self {
-        Data::container(Shape::Map, entries.to_vec()).derived(span)
-    }
-
     pub fn data(&self) -> &Data {
         &self.0.data
     }

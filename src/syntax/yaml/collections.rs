@@ -99,7 +99,6 @@ impl Cursor<'_> {
             return self.made(Data::Null, self.last_end, 0);
         }
         let (start, line, in_block) = (self.at, self.line_start, self.brackets == 0);
-
         let may_open = in_block && (may_open || self.starts_line());
         let value = match self.peek() {
             b'-' if may_open && self.is_at(b'-') => return self.container(Shape::List, 0),

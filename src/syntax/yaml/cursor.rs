@@ -1,7 +1,6 @@
 //! The reader's place in the text, and the blanks, comments and indentation between values.
 
-use crate::support::Interner;
-use crate::support::Scan;
+use crate::support::{Interner, Scan};
 use crate::syntax::limits::Limit;
 use crate::syntax::python::Fault;
 use crate::syntax::tree::{Data, Item};

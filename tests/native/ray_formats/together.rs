@@ -163,3 +163,11 @@ fn two_groups_of_a_script_cannot_share_a_name() {
     let script = "placement_group([{'CPU': 1}], name='a')\n".repeat(2);
     assert_eq!(check("placement-group", script, json!({"index": 1})).only().rule, "ray/name-in-use");
 }
+
+#[test]
+fn a_slip_in_an_earlier_group_is_not_passed_over() {
+    let script = "placement_group([{'CPU': 1} {'GPU': 8}])\nplacement_group([{'GPU': 8}])";
+    let report = check("placement-group", script, json!({"index": 1, "nodes": nodes(1)}));
+    assert_eq!(&*report.only().message, "A group that runs alongside cannot be read, so what it takes is not counted.");
+    assert_eq!(underlined(script, report.only()), "placement_group([{'CPU': 1} {'GPU': 8}])");
+}

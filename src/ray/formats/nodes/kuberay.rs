@@ -67,7 +67,7 @@ fn group(group: &Item, draft: &mut Draft) -> Entries {
         found.put(entry.key(), &quantity(entry));
     }
     let span = container.get("resources").unwrap_or(group).span();
-    let (mut node, mut all) = (node(&Item::map(&overriding(&found.0), span), "declared"), Entries::default());
+    let (mut node, mut all) = (node(&Entries(overriding(&found.0)).map(span), "declared"), Entries::default());
     let listed = group.dig("rayStartParams labels").and_then(Item::as_str).unwrap_or_default();
     for label in unquoted(listed).parts(",") {
         if let Some((key, value)) = label.cut("=") {

@@ -8,8 +8,7 @@ use super::draft::{Draft, copies};
 use super::paste::Paste;
 use super::{notices, sniffing};
 use crate::report::wording::numeral;
-use crate::support::Scan;
-use crate::support::parse_decimal;
+use crate::support::{Scan, parse_decimal};
 use crate::syntax::Span;
 use crate::syntax::tree::{Data, Entries, Item};
 

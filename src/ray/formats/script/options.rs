@@ -34,7 +34,7 @@ pub fn make(site: &Callsite, call: &Item, mut options: Entries, draft: &mut Draf
             options.put(keyword, option);
         }
     }
-    let (options, mut resources) = (Item::map(&overriding(&options.0), call.span()), Entries::default());
+    let (options, mut resources) = (Entries(overriding(&options.0)).map(call.span()), Entries::default());
     for option in options.children() {
         let key = option.key();
         // `num_cpus=None` takes away the CPU that a task has by default.
