@@ -1,17 +1,7 @@
-//! Compares eight bytes at a time, which wasm's `memcmp` does not.
+//! Reads eight bytes at a time, which wasm's `memcmp` does not.
 
 #[inline(always)]
-pub fn starts_with(text: &[u8], prefix: &[u8]) -> bool {
-    let Some(last) = prefix.len().checked_sub(8) else { return text.starts_with(prefix) };
-    let mut at = 0;
-    while at < last && word(text, at) == word(prefix, at) {
-        at += 8;
-    }
-    at >= last && word(text, last) == word(prefix, last)
-}
-
-#[inline(always)]
-fn word(bytes: &[u8], at: usize) -> Option<u64> {
+pub fn word(bytes: &[u8], at: usize) -> Option<u64> {
     match bytes.get(at..) {
         Some(&[a, b, c, d, e, f, g, h, ..]) => Some(u64::from_le_bytes([a, b, c, d, e, f, g, h])),
         _ => None,
@@ -20,5 +10,10 @@ fn word(bytes: &[u8], at: usize) -> Option<u64> {
 
 #[inline(always)]
 pub fn same(text: &[u8], other: &[u8]) -> bool {
-    text.len() == other.len() && starts_with(text, other)
+    let Some(last) = text.len().checked_sub(8).filter(|_| text.len() == other.len()) else { return text == other };
+    let mut at = 0;
+    while at < last && word(text, at) == word(other, at) {
+        at += 8;
+    }
+    at >= last && word(text, last) == word(other, last)
 }

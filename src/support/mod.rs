@@ -9,7 +9,7 @@ mod sorting;
 mod spelling;
 
 pub use buckets::Buckets;
-pub use bytes::{same, starts_with};
+pub use bytes::{same, word};
 pub use decimal::{Decimal, parse_decimal, print_decimal};
 pub use interner::Interner;
 pub use scan::Scan;

@@ -106,6 +106,12 @@ impl Builder {
         self.push(Tag::Number, value.to_bits());
     }
 
+    /// As `site` and `number`, for a reader's innermost loop.
+    #[inline(always)]
+    pub fn number_at(&mut self, value: f64, site: Site) {
+        self.push_at(Tag::Number, value.to_bits(), site);
+    }
+
     pub fn string(&mut self, value: &str) {
         self.push_text(Tag::String, value);
     }
@@ -244,6 +250,12 @@ impl Builder {
     }
 
     fn push(&mut self, tag: Tag, payload: u64) {
+        let site = std::mem::take(&mut self.next_site);
+        self.push_at(tag, payload, site);
+    }
+
+    #[inline(always)]
+    fn push_at(&mut self, tag: Tag, payload: u64, site: Site) {
         self.items += usize::from(self.in_list);
         if self.limited && (self.items > MAX_ITEMS || self.cells.len() >= MAX_VALUES) {
             self.refuse(if self.items > MAX_ITEMS { Limit::Items } else { Limit::Values });
@@ -252,10 +264,10 @@ impl Builder {
             return;
         }
         let key = if self.in_list { self.siblings } else { self.next_key };
-        self.cells.push(Cell { payload, key, link: self.parent << TAG_BITS | tag as u32 });
+        append(&mut self.cells, Cell { payload, key, link: self.parent << TAG_BITS | tag as u32 });
         self.siblings += 1;
         if self.keeps_sites {
-            self.sites.push(std::mem::take(&mut self.next_site));
+            append(&mut self.sites, site);
         }
     }
 
@@ -269,5 +281,18 @@ impl Builder {
         } else {
             self.next_key = cell.payload as u32;
         }
+    }
+}
+
+/// `Vec::push`, which is not inlined when compiling for size, and then takes a fifth of the time of reading JSON.
+#[inline(always)]
+fn append<T>(items: &mut Vec<T>, item: T) {
+    if items.len() == items.capacity() {
+        items.reserve(1);
+    }
+    if let Some(slot) = items.spare_capacity_mut().first_mut() {
+        slot.write(item);
+        // SAFETY: the slot after the last item has just been written.
+        unsafe { items.set_len(items.len() + 1) };
     }
 }

@@ -1,5 +1,5 @@
 use crate::check::{Checked, Checker, NoContext, Ordered, Record, Unit, first_difference, order_by_fields};
-use crate::report::wording::named;
+use crate::report::wording::Named;
 use crate::report::{Effect, Example, Rule};
 use crate::support::{closest, sort_by};
 use crate::syntax::Node;
@@ -57,9 +57,9 @@ impl Resource {
     }
 
     /// The amount of another type.
+    #[inline(always)]
     pub fn other(&self, name: &str) -> i64 {
-        let at = self.listed().partition_point(|(other, _)| other.as_str() < name);
-        self.listed().get(at).filter(|(other, _)| other == name).map_or(0, |&(_, amount)| amount)
+        amount_of(name, self.others.as_deref())
     }
 
     /// The other types, by name.
@@ -102,23 +102,32 @@ impl Resource {
     #[inline(always)]
     pub(crate) fn warn_if_negative(&self, node: Node, cx: &mut Checker) {
         if self.memory < 0 || self.v_cores < 0 || self.others.is_some() {
-            self.warn_of_each_negative(node, cx);
+            warn_of_each_negative(self.memory, self.v_cores, self.others.as_deref(), node, cx);
         }
     }
+}
 
-    #[inline(never)]
-    fn warn_of_each_negative(&self, node: Node, cx: &mut Checker) {
-        let mut warn = |entry: Option<Node>, amount: i64| {
-            if let Some(entry) = entry.filter(|_| amount < 0) {
-                let message = format!("{} is {amount}, and no cluster has less than 0.", named(entry.key()));
-                cx.report(entry, NEGATIVE.problem(Effect::None, message, "Give 0 or more."));
-            }
-        };
-        // A row's writer may have put these two in either order.
-        warn(node.get("memory"), self.memory);
-        warn(node.get("vCores"), self.v_cores.into());
-        node.children().for_each(|entry| warn(Some(entry), self.other(entry.key())));
-    }
+// These take a resource's parts, so that the rows of a long list can stay in registers.
+
+#[inline(never)]
+fn amount_of(name: &str, others: Option<&Others>) -> i64 {
+    let Some(Others(others)) = others else { return 0 };
+    let at = others.partition_point(|(other, _)| other.as_str() < name);
+    others.get(at).filter(|(other, _)| other == name).map_or(0, |&(_, amount)| amount)
+}
+
+#[inline(never)]
+fn warn_of_each_negative(memory: i64, v_cores: i32, others: Option<&Others>, node: Node, cx: &mut Checker) {
+    let mut warn = |entry: Option<Node>, amount: i64| {
+        if let Some(entry) = entry.filter(|_| amount < 0) {
+            let message = format!("{} is {amount}, and no cluster has less than 0.", Named(entry.key()));
+            cx.report(entry, NEGATIVE.problem(Effect::None, message, "Give 0 or more."));
+        }
+    };
+    // A row's writer may have put these two in either order.
+    warn(node.get("memory"), memory);
+    warn(node.get("vCores"), v_cores.into());
+    node.children().for_each(|entry| warn(Some(entry), amount_of(entry.key(), others)));
 }
 
 /// Any other key is a resource type, unless it is a slip for one of the two that every resource has.

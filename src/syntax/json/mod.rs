@@ -1,6 +1,9 @@
 //! Strict JSON, with Python's `NaN` and `Infinity`.
 
+mod faults;
+mod guess;
 mod read;
+mod scalars;
 mod write;
 
 pub use read::read;
