@@ -19,17 +19,17 @@ function writeRecord(fields, keys, depth, key, link) {
     const write =
       fields.length > 0
         ? writeRecord(fields, keys, depth + 1, id, `inside(${self})`)
-        : `if (typeof ${child} !== "number") return 0;
+        : `if (typeof ${child} !== "number") return;
            at = putNumber(words, numbers, at, ${child}, ${id}, inside(${self}));`;
     return `if (${seen} & ${1 << place}) { const ${child} = ${value}.${name}; ${write} }`;
   };
-  return `if (!isMap(${value})) return 0;
+  return `if (!isMap(${value})) return;
     let ${seen} = 0, ${size} = 0;
     for (const name in ${value}) {
-      ${fields.map(({ name }, place) => `if (name === "${name}") ${seen} |= ${1 << place}; else `).join("")}return 0;
+      ${fields.map(({ name }, place) => `if (name === "${name}") ${seen} |= ${1 << place}; else `).join("")}return;
       ${size} = (${size} + 1) | 0;
     }
-    if (${size} === 0) return 0;
+    if (${size} === 0) return;
     const ${self} = at;
     at = (at + 4) | 0;
     ${fields.map(writeField).join("\n")}
@@ -44,8 +44,16 @@ export function rowWriters(schemas) {
     const keys = [...new Set(flattened(fields).map(({ name }) => name))];
     return `"${schema.title}": {
       keys: ${JSON.stringify(keys)},
-      room: ${4 * (1 + flattened(fields).length)},
-      write(value0, words, numbers, at, key, link) { ${writeRecord(fields, keys, 0, "key", "link")} return at; },
+      write(rows, size, words, numbers, place) {
+        const last = words.length - ${4 * (1 + flattened(fields).length)};
+        let [index, at] = [place.index, place.at];
+        for (; index < size && at <= last; index++) {
+          const value0 = rows[index];
+          ${writeRecord(fields, keys, 0, "index", "inside(0)")}
+          place.at = at;
+          place.index = index + 1;
+        }
+      },
     }`;
   });
   return `import { inside, isMap, putCell, putNumber, type RowWriter } from "../tape/cells.js";

@@ -77,23 +77,19 @@ pub fn first_difference<'a, T: Copy>(
     rank: fn(T) -> i64,
 ) -> Option<(&'a str, Ordering)> {
     loop {
-        let name = match (own.first(), others.first()) {
-            (Some((a, _)), Some((b, _))) => {
-                if a <= b {
-                    a
-                } else {
-                    b
-                }
-            }
-            (a, b) => &a.or(b)?.0,
+        let side = match (own.first(), others.first()) {
+            (Some((a, _)), Some((b, _))) => a.cmp(b),
+            (Some(_), None) => Ordering::Less,
+            (None, _) => Ordering::Greater,
         };
-        let [a, b] = [&mut own, &mut others].map(|list| match list.split_first() {
-            Some(((first, amount), rest)) if first == name => {
-                *list = rest;
-                rank(*amount)
-            }
-            _ => 0,
-        });
+        let (mut name, mut a, mut b) = (None, 0, 0);
+        if let ([(first, amount), rest @ ..], true) = (own, side.is_le()) {
+            (name, a, own) = (Some(first), rank(*amount), rest);
+        }
+        if let ([(first, amount), rest @ ..], true) = (others, side.is_ge()) {
+            (name, b, others) = (Some(first), rank(*amount), rest);
+        }
+        let name = name?;
         if a != b {
             return Some((name, a.cmp(&b)));
         }

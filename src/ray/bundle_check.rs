@@ -8,8 +8,8 @@ use super::names::{Directory, check_asked};
 use super::nodes::NodeGroup;
 use super::quantity::{MOST_ON_A_NODE, amount, is_device, quantity};
 use super::words::{Subject, Worded};
-use crate::check::Checker;
-use crate::report::wording::named;
+use crate::check::{Checker, Mend, Sketch, Spot};
+use crate::report::wording::Named;
 use crate::report::{Effect, Example, Problem, Rule};
 use crate::syntax::{Node, Tag};
 
@@ -173,14 +173,26 @@ impl Reader<'_> {
             Effect::Rejects => "and Ray's Java API needs more than 0",
             _ => "which corrupts a node's accounts and can crash it",
         };
-        let message = format!("{} asks for {}, {reason}.", Subject(bundle.position()), Worded(entry.name, asked));
-        let mut problem = BUNDLE_QUANTITY.problem(effect, message, "Ask for more than 0.");
-        if bundle.len() > 1 {
-            let name = named(entry.name);
-            problem.help = format!("Remove {name} from this bundle.").into();
-            problem = problem.fix(entry.remove().titled(format!("Remove {name}").into(), asked == 0.0));
-        }
-        self.report(entry.quantity, problem, cx);
+        let (subject, written, name) = (Subject(bundle.position()), Worded(entry.name, asked), Named(entry.name));
+        let (message, title) = (format_args!("{subject} asks for {written}, {reason}."), format_args!("Remove {name}"));
+        let (removal, more) = (format_args!("Remove {name} from this bundle."), format_args!("Ask for more than 0."));
+        let spare = Some(entry.whole()).filter(|_| bundle.len() > 1);
+        let sketch = BUNDLE_QUANTITY.sketch(effect, message, if spare.is_some() { removal } else { more });
+        self.refuse(entry, &sketch.fix(spare, Mend::Remove, asked == 0.0, title), cx);
+    }
+
+    #[inline(never)]
+    fn report_fraction(&mut self, entry: &Entry, asked: f64, cx: &mut Checker) {
+        let (written, whole) = (Worded(entry.name, asked), Worded(entry.name, asked.ceil()));
+        let message = format_args!("Ray gives whole devices or a part of one, so it refuses {written}.");
+        let sketch = DEVICE_FRACTION.sketch(Effect::Rejects, message, format_args!("Ask for a whole number."));
+        let title = format_args!("Change to {whole}");
+        self.refuse(entry, &sketch.fix(Some(entry.quantity), Mend::Set(whole.1), false, title), cx);
+    }
+
+    fn refuse(&mut self, entry: &Entry, sketch: &Sketch, cx: &mut Checker) {
+        self.refused = true;
+        cx.tell(entry.quantity, Spot::Value, sketch);
     }
 
     #[inline(never)]
@@ -216,9 +228,7 @@ impl Reader<'_> {
         }
         let is_whole = asked.fract() == 0.0;
         if !is_whole && asked > 1.0 && is_device(name) {
-            let message = format!("Ray gives whole devices or a part of one, so it refuses {written}.");
-            let problem = DEVICE_FRACTION.problem(Effect::Rejects, message, "Ask for a whole number.");
-            self.report(node, problem.fix(entry.change_to(asked.ceil())), cx);
+            self.report_fraction(entry, asked, cx);
         } else if self.api == Api::Python && name == "object_store_memory" {
             let message = "Asking for object_store_memory sets none aside, and Ray deprecates it.";
             let problem =

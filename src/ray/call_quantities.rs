@@ -108,7 +108,7 @@ impl Reader<'_> {
         };
         let free = keywords.filter(|keywords| keywords.get(entry.name).is_none());
         let moved = free.zip(entry.quantity.as_number()).map(|(keywords, asked)| keywords.put(entry.name, asked));
-        let fix = moved.and_then(|moved| moved.and(entry.remove()).safe(format!("Use {keyword}")));
+        let fix = moved.and_then(|moved| moved.and(entry.whole().remove()).safe(format!("Use {keyword}")));
         let message = format!("Python refuses {} inside resources.", entry.name);
         entry.report_name(
             BUILT_IN_AS_CUSTOM.problem(Effect::Rejects, message, format!("Use {keyword}= instead.")).fix(fix),

@@ -127,10 +127,11 @@ impl<'n> Entry<'n> {
 
     #[inline(never)]
     pub fn removal(&self) -> Option<Fix> {
-        self.remove().offered("Remove it")
+        self.whole().remove().offered("Remove it")
     }
 
-    pub fn remove(&self) -> Change {
-        self.label.and_then(Node::parent).unwrap_or(self.quantity).remove()
+    /// What to remove to be rid of it.
+    pub fn whole(&self) -> Node<'n> {
+        self.label.and_then(Node::parent).unwrap_or(self.quantity)
     }
 }

@@ -34,14 +34,18 @@ export function putNumber(
   return (at + 4) | 0;
 }
 
-/** Writes a row that has only its kind's own fields, all numbers, as the general writer would but twice as fast. */
+/** The next item of a list, and where it goes. */
+export interface Place {
+  index: number;
+  at: number;
+}
+
+/** Writes rows that have only their kind's own fields, all numbers, as the general writer would but twice as fast. */
 export interface RowWriter {
   /** Their ids are their places here, counted from 1. */
   keys: readonly string[];
-  /** The most words that a row takes. */
-  room: number;
-  /** The next place, or 0 for any other row. */
-  write(row: unknown, words: Int32Array, numbers: Float64Array, at: number, key: number, link: number): number;
+  /** Moves `place` on through the outermost list, until there is some other row or no room. */
+  write(rows: unknown[], size: number, words: Int32Array, numbers: Float64Array, place: Place): void;
 }
 
 export const isMap = (value: unknown): value is Record<string, unknown> =>

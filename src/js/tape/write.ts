@@ -3,7 +3,7 @@
 // Each method takes the first free place and returns the new one, so that it stays in a register.
 import { Limit, MAX_DEPTH, MAX_ITEMS, MAX_VALUES, NO_PARENT, TAG_BITS, Tag } from "../generated/tape.js";
 import { started, wasm } from "../instance.js";
-import { inside, putCell, putNumber, type RowWriter } from "./cells.js";
+import { inside, type Place, putCell, putNumber, type RowWriter } from "./cells.js";
 import { views } from "./memory.js";
 import { type Key, PastLimit, Strings } from "./strings.js";
 
@@ -93,19 +93,20 @@ class Writer {
     let at = this.cell(0, size, key, link | Tag.List, self);
     const rows = self === 0 ? this.rows : undefined;
     for (let index = 0; index < size; index++) {
-      const item = list[index];
-      at = (rows && this.row(rows, item, index, at)) || this.value(item, under, index, inside(self), at);
+      if (rows) ({ index, at } = this.plainRows(rows, list, size, { index, at }));
+      if (index < size) at = this.value(list[index], under, index, inside(self), at);
     }
     this.words[self] = at >> 2;
     return at;
   }
 
-  row(rows: RowWriter, row: unknown, index: number, at: number): number {
+  plainRows(rows: RowWriter, list: unknown[], size: number, place: Place): Place {
     try {
-      return at + rows.room <= this.room ? rows.write(row, this.words, this.numbers, at, index, inside(0)) : 0;
+      rows.write(list, size, this.words, this.numbers, place);
     } catch {
-      return 0;
+      // The general writer comes to the same getter, and reports it.
     }
+    return place;
   }
 
   map(map: object, under: Key, key: number, link: number, self: number): number {

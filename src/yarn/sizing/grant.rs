@@ -70,9 +70,13 @@ impl Allocator<'_> {
         });
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn grant(&self, resource: &Resource, slot: usize) -> Grant {
-        let asked = self.setup.limits.amount(resource, slot);
+        self.grant_of(self.setup.limits.amount(resource, slot), slot)
+    }
+
+    #[inline(never)]
+    fn grant_of(&self, asked: i64, slot: usize) -> Grant {
         let granted = self.setup.limits.normalized(slot, asked, self.cut_at.get(slot));
         Grant { slot, asked, granted, is_refused_as_ordinary: asked < 0 || asked > self.queue_maximum.get(slot) }
     }
