@@ -100,21 +100,25 @@ impl<'a> Node<'a> {
         }
     }
 
-    #[inline]
     pub fn parent(self) -> Option<Self> {
+        Some(Self { tape: self.tape, cell: self.parent_cell()? })
+    }
+
+    #[inline(always)]
+    fn parent_cell(self) -> Option<&'a Cell> {
         // `NO_PARENT` is past the end of any tape.
-        Some(Self { tape: self.tape, cell: self.tape.cells.get((self.cell.link >> TAG_BITS) as usize)? })
+        self.tape.cells.get((self.cell.link >> TAG_BITS) as usize)
     }
 
     /// Its key, or `""` if it is not in a map.
     pub fn key(self) -> &'a str {
-        let in_map = self.parent().is_some_and(|parent| parent.is(Tag::Map));
+        let in_map = matches!(self.parent_cell(), Some(parent) if parent.is(Tag::Map));
         if in_map { self.tape.strings.resolve(self.cell.key as usize) } else { "" }
     }
 
     /// Its index, if it is in a list.
     pub fn position(self) -> Option<usize> {
-        self.parent().filter(|parent| parent.is(Tag::List)).map(|_| self.cell.key as usize)
+        matches!(self.parent_cell(), Some(parent) if parent.is(Tag::List)).then_some(self.cell.key as usize)
     }
 
     /// The keys and indexes that lead to it from the record, or from the context map.

@@ -78,7 +78,9 @@ impl Encoder {
     fn sketch(&mut self, node: Node, sketch: &Sketch) {
         self.head(sketch.rule, sketch.effect, sketch.fix.is_some().into());
         self.constant("input");
+        let start = self.numbers.len();
         self.path_to(node, 0);
+        let path = start..self.numbers.len();
         self.arguments(sketch.message);
         self.arguments(sketch.help);
         if let Some(fix) = &sketch.fix {
@@ -86,7 +88,7 @@ impl Encoder {
             self.arguments(fix.title);
             self.constant("input");
             self.mend(fix.mend);
-            self.path_to(fix.node, 0);
+            if fix.node == node { self.numbers.extend_from_within(path) } else { self.path_to(fix.node, 0) }
         }
         self.numbers.push(0);
     }

@@ -45,33 +45,37 @@ export class ProblemReader {
     return problem;
   }
 
+  // The usual lengths are literals. Engines learn to make a long-lived literal in old memory, but never `new Array`, and
+  // collecting young arrays that old objects hold takes longer than making them.
+
   private path(): Segment[] {
-    const path = new Array<Segment>(this.number());
-    for (let index = 0; index < path.length; index++) {
-      const segment = this.number();
-      path[index] = segment < 0 ? (this.strings[~segment] as string) : segment;
-    }
-    return path;
+    const length = this.number();
+    return length === 2 ? [this.segment(), this.segment()] : this.many(length, this.segment);
   }
 
   private fixes(count: number): Fix[] {
-    const fixes = new Array<Fix>(count);
-    for (let index = 0; index < fixes.length; index++) {
-      const head = this.number();
-      fixes[index] = {
-        title: this.string(),
-        safe: (head & 1) === 1,
-        source: this.string(),
-        edits: this.edits(head >> 1),
-      };
-    }
-    return fixes;
+    return count === 1 ? [this.fix()] : this.many(count, this.fix);
   }
 
   private edits(count: number): Edit[] {
-    const edits = new Array<Edit>(count);
-    for (let index = 0; index < edits.length; index++) edits[index] = this.edit();
-    return edits;
+    return count === 1 ? [this.edit()] : this.many(count, this.edit);
+  }
+
+  private many<T>(count: number, next: () => T): T[] {
+    if (count === 0) return [];
+    const items = new Array<T>(count);
+    for (let index = 0; index < count; index++) items[index] = next.call(this);
+    return items;
+  }
+
+  private segment(): Segment {
+    const segment = this.number();
+    return segment < 0 ? (this.strings[~segment] as string) : segment;
+  }
+
+  private fix(): Fix {
+    const head = this.number();
+    return { title: this.string(), safe: (head & 1) === 1, source: this.string(), edits: this.edits(head >> 1) };
   }
 
   private edit(): Edit {
