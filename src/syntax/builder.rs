@@ -4,7 +4,8 @@ use super::{Node, Site, Tag, Tape};
 use crate::report::Value;
 use crate::support::Interner;
 
-const REMEMBERED_NAMES: usize = 64;
+/// Gives a constant string an id that the reader of a tape knows without being sent the string.
+type ConstantIds = fn(&'static str) -> Option<u32>;
 
 /// Writes a tape in document order: `out.key("CPU").site(site).number(1.0)`.
 ///
@@ -25,8 +26,7 @@ pub struct Builder {
     items: usize,
     next_key: u32,
     next_site: Site,
-    /// The address, length and id of constant strings, which recur too often to hash each time.
-    names: [(usize, usize, u32); REMEMBERED_NAMES],
+    constant_ids: ConstantIds,
 }
 
 impl Builder {
@@ -43,8 +43,8 @@ impl Builder {
     /// For our own results, whose size follows from an input that was within the limits.
     pub fn for_output() -> Self {
         Self {
-            cells: Vec::with_capacity(128),
-            strings: Interner::with_capacity(56),
+            cells: Vec::with_capacity(32),
+            strings: Interner::default(),
             sites: Vec::new(),
             keeps_sites: false,
             limited: false,
@@ -56,8 +56,13 @@ impl Builder {
             items: 0,
             next_key: 0,
             next_site: Site::default(),
-            names: [(0, 0, 0); REMEMBERED_NAMES],
+            constant_ids: |_| None,
         }
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    pub fn with_constant_ids(self, constant_ids: ConstantIds) -> Self {
+        Self { constant_ids, ..self }
     }
 
     /// The key of the next value. It is ignored in a list.
@@ -222,12 +227,10 @@ impl Builder {
 
     /// As `interned`, and quicker for a constant.
     pub fn constant(&mut self, text: &'static str) -> u32 {
-        let (address, len) = (text.as_ptr() as usize, text.len());
-        let Some(entry) = self.names.get_mut((address ^ address >> 6) % REMEMBERED_NAMES) else { return 0 };
-        if (entry.0, entry.1) != (address, len) {
-            *entry = (address, len, self.strings.intern(text) as u32);
+        match (self.constant_ids)(text) {
+            Some(id) => id,
+            None => self.interned(text),
         }
-        entry.2
     }
 
     fn begin(&mut self, tag: Tag) {

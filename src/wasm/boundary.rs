@@ -93,7 +93,17 @@ pub struct Reply {
     lists: [Vec<u32>; 3],
 }
 
+/// A constant goes by the complement of its address and length, so that JavaScript decodes it only once.
+fn constant_id(text: &'static str) -> Option<u32> {
+    let (address, len) = (text.as_ptr() as u32, text.len() as u32);
+    (address < 1 << 21 && len < 1 << 9).then_some(!(address << 9 | len))
+}
+
 impl Reply {
+    pub fn tape() -> Builder {
+        Builder::for_output().with_constant_ids(constant_id)
+    }
+
     pub fn of(out: Builder) -> Self {
         let (cells, strings) = out.finish().into_parts();
         let (text, spans) = strings.into_parts();
@@ -107,7 +117,7 @@ impl Reply {
     }
 
     pub fn value(value: &dyn Emit) -> Self {
-        let mut out = Builder::for_output();
+        let mut out = Self::tape();
         value.emit(&mut out);
         Self::of(out)
     }

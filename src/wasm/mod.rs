@@ -13,7 +13,7 @@ mod problems;
 use crate::call::Call;
 use crate::check::{Kind, Listener, Mode};
 use crate::report::Verdict;
-use crate::syntax::{Builder, Emit, Tag, Tape};
+use crate::syntax::{Emit, Tag, Tape};
 use boundary::{Reply, with_arguments};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -96,14 +96,14 @@ pub fn suggest(kind: usize, form: bool) -> Answer<usize> {
 pub fn read(kind: usize) -> Answer<usize> {
     with_call(kind, false, |call| {
         let (_, out) = call.run(|record, _| {
-            let mut out = Builder::for_output();
+            let mut out = Reply::tape();
             out.begin_map();
             out.name("value").copy(record);
             out.name("computed").bool(record.to_value().is_none());
             record.implied().into_iter().for_each(|implied| out.name("implied").copy(implied));
             out
         });
-        Ok(Reply::of(out.unwrap_or_else(Builder::for_output)).send())
+        Ok(Reply::of(out.unwrap_or_else(Reply::tape)).send())
     })
 }
 

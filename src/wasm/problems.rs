@@ -2,6 +2,7 @@
 //!
 //! The fields go by position. Their strings, and the parts that have no fixed shape, go on the reply's tape.
 
+use super::boundary::Reply;
 use crate::check::{Listener, Mend, Sketch};
 use crate::report::{Action, Edit, Effect, Problem, Segment, Value, Words};
 use crate::syntax::{Builder, Emit, Node};
@@ -44,16 +45,16 @@ struct Encoder {
     numbers: Vec<u32>,
     tape: Builder,
     /// The ids of recent strings, by a few of their bytes. A long list of problems mostly repeats its strings.
-    recent: [u32; RECENT],
+    recent: Vec<u32>,
     /// Where the words of a sketch are put together.
     spare: String,
 }
 
 impl Encoder {
     fn new() -> Self {
-        let mut tape = Builder::for_output();
+        let mut tape = Reply::tape();
         tape.begin_list();
-        Self { numbers: Vec::new(), tape, recent: [0; RECENT], spare: String::new() }
+        Self { numbers: Vec::new(), tape, recent: Vec::new(), spare: String::new() }
     }
 
     fn problem(&mut self, problem: &Problem) {
@@ -177,6 +178,9 @@ impl Encoder {
             [first, .., a, b, c, d, _] => u32::from_le_bytes([a ^ first, *b, *c, *d]),
             _ => 0,
         };
+        if self.recent.is_empty() {
+            self.recent = vec![0; RECENT];
+        }
         let Some(recent) = self.recent.get_mut((sample as usize).wrapping_add(text.len()) % RECENT) else { return };
         *recent = self.tape.guessed(text, *recent);
         self.numbers.push(*recent ^ flipped);

@@ -35,6 +35,8 @@ export function read({ buffer }, header) {
   const strings = [...new Uint32Array(buffer, endsAt, endsSize)].map((end, index, ends) =>
     text.slice(ends[index - 1], end),
   );
+  const constant = (place) => new TextDecoder().decode(new Uint8Array(buffer, place >> 9, place % 512));
+  const string = (id) => strings[id] ?? (id >= 2 ** 31 ? constant(~id) : undefined);
   let next = cellsAt;
   const entry = () => {
     const [[low, high, key, link], [number]] = [new Uint32Array(buffer, next, 4), new Float64Array(buffer, next, 1)];
@@ -44,11 +46,11 @@ export function read({ buffer }, header) {
       [NULL]: () => null,
       [BOOL]: () => low === 1,
       [NUMBER]: () => number,
-      [STRING]: () => strings[low],
+      [STRING]: () => string(low),
       [LIST]: () => children().map(([, value]) => value),
       [MAP]: () => Object.fromEntries(children()),
     };
-    return [strings[key], readers[link % 16]()];
+    return [string(key), readers[link % 16]()];
   };
   // A report follows the parts of its problems.
   entry();

@@ -1,6 +1,7 @@
 // Builds problems from the numbers that wasm/problems.rs writes. Object literals are many times quicker than keyed stores.
 import { EFFECTS, SEVERITIES } from "../generated/tape.js";
 import type { Edit, Effect, Fix, Problem, Segment, Severity } from "../types.js";
+import type { ReplyStrings } from "./reply-strings.js";
 
 export class ProblemReader {
   private nextPart = 0;
@@ -9,7 +10,7 @@ export class ProblemReader {
   constructor(
     private readonly words: Int32Array,
     private at: number,
-    private readonly strings: string[],
+    private readonly strings: ReplyStrings,
     private readonly parts: unknown[],
   ) {}
 
@@ -24,7 +25,7 @@ export class ProblemReader {
   }
 
   private string(): string {
-    return this.strings[this.number()] as string;
+    return this.strings.get(this.number());
   }
 
   private problem(): Problem {
@@ -70,7 +71,7 @@ export class ProblemReader {
 
   private segment(): Segment {
     const segment = this.number();
-    return segment < 0 ? (this.strings[~segment] as string) : segment;
+    return segment < 0 ? this.strings.get(~segment) : segment;
   }
 
   private fix(): Fix {

@@ -3,8 +3,7 @@ import { TAG_BITS, Tag } from "../generated/tape.js";
 import type { Problem } from "../types.js";
 import { views } from "./memory.js";
 import { ProblemReader } from "./problems.js";
-
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+import { ReplyStrings } from "./reply-strings.js";
 
 enum Part {
   Cells,
@@ -18,22 +17,16 @@ enum Part {
 export class Reply {
   private readonly words: Int32Array;
   private readonly numbers: Float64Array;
-  private readonly strings: string[] = [];
+  private readonly strings: ReplyStrings;
   private at: number;
 
   constructor(private readonly header: number) {
-    const { bytes, words, numbers } = views();
+    const { words, numbers } = views();
     this.words = words;
     this.numbers = numbers;
     this.at = this.address(Part.Cells) >>> 2;
-    const textStart = this.address(Part.Text);
-    const text = decoder.decode(bytes.subarray(textStart, textStart + this.size(Part.Text)));
-    const ends = this.address(Part.Ends) >>> 2;
-    for (let index = 0, start = 0, count = this.size(Part.Ends); index < count; index++) {
-      const end = words[ends + index] as number;
-      this.strings.push(text.slice(start, end));
-      start = end;
-    }
+    const [text, ends] = [this.address(Part.Text), this.address(Part.Ends) >>> 2];
+    this.strings = new ReplyStrings(text, this.size(Part.Text), ends, this.size(Part.Ends));
   }
 
   value<T>(): T {
@@ -83,7 +76,7 @@ export class Reply {
       case Tag.Number:
         return this.numbers[at >> 1];
       case Tag.String:
-        return this.strings[words[at] as number];
+        return this.strings.get(words[at] as number);
       case Tag.Map:
         return this.map(words[at + 1] as number);
       case Tag.List:
@@ -104,7 +97,7 @@ export class Reply {
   private map(size: number): object {
     let map: Record<string, unknown> = {};
     for (let index = 0; index < size; index++) {
-      const key = this.strings[this.words[this.at + 2] as number] as string;
+      const key = this.strings.get(this.words[this.at + 2] as number);
       // Assigning to this one key would set the prototype.
       if (key === "__proto__") map = { ...map, [key]: this.next() };
       else map[key] = this.next();
