@@ -3,10 +3,12 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { build } from "esbuild";
 import { check, checkList } from "willitfit";
 import { root } from "../scripts/tools.mjs";
+import { PAST_A_LIMIT } from "../tests/api/past-limits.mjs";
 import { launch } from "../tests/browser.mjs";
 import { WORKS } from "./against-peers.mjs";
 import { placements, workloads } from "./by-kind.mjs";
 import { figure, medians, table } from "./measure.mjs";
+import { firstCall, refusal } from "./memory.mjs";
 
 function growth({ name, kind, list, sizes }) {
   const [usual, tenfold] = sizes.map(
@@ -20,6 +22,7 @@ function growth({ name, kind, list, sizes }) {
     package: times.usual,
     "ten times the size": times.tenfold,
     growth: `${figure(times.tenfold / times.usual)}x`,
+    MB: sizes.map((size) => figure(firstCall(kind, list, size).MB)).join(" → "),
   };
 }
 
@@ -84,6 +87,8 @@ const SECTIONS = {
       all.map((work, index) => ({ ...growth(work), Rust: Number(rust[index]), command: command(cases[index]) })),
     );
   },
+
+  limits: () => table(Object.keys(PAST_A_LIMIT).map((input) => ({ input, ...refusal(input) }))),
 
   keystroke: () => execFileSync(process.execPath, ["benches/keystroke.mjs"], { cwd: root, encoding: "utf8" }),
 };

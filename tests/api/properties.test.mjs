@@ -35,6 +35,12 @@ function spoiledRecords(kind, count) {
   return records.filter((record) => typeof record !== "string");
 }
 
+function shuffled(value, random) {
+  if (value?.constructor !== Object) return value;
+  const entries = Object.entries(value).map(([key, part]) => [key, shuffled(part, random), random.int(0, 99)]);
+  return Object.fromEntries(entries.sort((a, b) => a[2] - b[2]));
+}
+
 const essence = ({ rule, effect, source, path }) => ({ rule, effect, source, path });
 const count = (report, { rule }) => report.problems.filter((problem) => problem.rule === rule).length;
 
@@ -87,6 +93,19 @@ for (const [kind, [sample, context]] of Object.entries(SAMPLES)) {
     }
   });
 
+  // Lists of values have a quicker way in and out than text has.
+  test(`${kind}: a list and its text give the same words, fixes and order, however its keys are ordered`, () => {
+    const random = seeded(5);
+    const rows = Array.from({ length: 600 }, (_, index) => [sample, spoiled(sample, random)][index % 2]);
+    const items = rows
+      .map((row, index) => (index % 3 === 0 ? spoiled(row, random) : row))
+      .map((row) => shuffled(row, random));
+    const [fromValues, fromText] = [items, JSON.stringify(items)].map((input) => checkList(kind, input, { now: 1e12 }));
+    const placeless = (key, part) => (key === "range" || key === "within" ? undefined : part);
+    assert.ok(fromValues.problems.length > 100);
+    assert.deepEqual(JSON.parse(JSON.stringify(fromValues)), JSON.parse(JSON.stringify(fromText, placeless)));
+  });
+
   test(`${kind}: a fix removes its problem, from the value and from its text alike`, () => {
     let fixes = 0;
     for (const record of spoiledRecords(kind, 300)) {
@@ -115,3 +134,21 @@ for (const [kind, [sample, context]] of Object.entries(SAMPLES)) {
     assert.deepEqual(check(kind, print(kind, value, "json"), context).value, value);
   });
 }
+
+test("a row that is no plain object reads in a list as it does alone", () => {
+  const hidden = Object.defineProperty({ vCores: 1 }, "memory", { value: 1 });
+  const rows = [
+    hidden,
+    Object.create({ memory: -1, vCores: 1 }),
+    Object.assign([], { memory: 1, vCores: 1 }),
+    { vCores: -1, memory: -2 },
+    { memory: 5n, vCores: undefined },
+    Object.defineProperty({ vCores: 1 }, "memory", { get: thrower, enumerable: true }),
+    new Date(0),
+  ];
+  const alone = rows.flatMap((row, index) =>
+    check("resource", row).problems.map((problem) => essence({ ...problem, path: [index, ...problem.path] })),
+  );
+  assert.equal(alone.length, 8);
+  assert.deepEqual(checkList("resource", rows).problems.map(essence), alone);
+});

@@ -11,20 +11,16 @@ export class PastLimit {
   constructor(readonly limit: Limit) {}
 }
 
-/** A key of a map. Rows repeat, so the key that last came after it is the guess at the next one. */
+/** A key of a map. Rows repeat, so the keys that last came near it are the guesses at the next ones. */
 export class Key {
-  next: Key;
-  /** Stands before the first key of a map under this one. */
-  opening: Key;
+  next: Key = this;
+  /** Of the map under it. */
+  first: Key = this;
 
   constructor(
     readonly name: string,
     readonly id: number,
-    opening?: Key,
-  ) {
-    this.next = this;
-    this.opening = opening ?? this;
-  }
+  ) {}
 }
 
 export class Strings {
@@ -43,8 +39,7 @@ export class Strings {
   key(name: string): Key {
     let key = this.keys.get(name);
     if (key === undefined) {
-      const id = this.add(name);
-      key = new Key(name, id, new Key(name, id));
+      key = new Key(name, this.add(name));
       this.keys.set(name, key);
     }
     return key;

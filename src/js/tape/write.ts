@@ -114,11 +114,15 @@ class Writer {
     if (self === this.room) this.grow();
     let at = (self + 4) | 0;
     let size = 0;
-    let previous = under.opening;
+    let previous: Key | undefined;
     for (const name in map) {
       const value = (map as Record<string, unknown>)[name];
-      let own = previous.next;
-      if (own.name !== name) own = previous.next = this.strings.key(name);
+      let own = previous ? previous.next : under.first;
+      if (own.name !== name) {
+        own = this.strings.key(name);
+        if (previous) previous.next = own;
+        else under.first = own;
+      }
       previous = own;
       if (typeof value === "number") at = this.number(value, own.id, inside(self), at);
       else if (value === undefined) continue;
