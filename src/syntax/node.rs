@@ -155,8 +155,8 @@ impl<'a> Node<'a> {
 
     /// True when it, or something that holds it, stands for several cells.
     pub fn is_shared(self) -> bool {
-        !self.tape.sites.is_empty()
-            && std::iter::successors(Some(self), |node| node.parent()).any(|node| node.site().shared)
+        let site = self.tape.sites.get(self.index() as usize);
+        site.is_some_and(|site| site.shared || self.parent().is_some_and(Self::is_shared))
     }
 
     /// The text that it was read from. There is none for a value, or until its reader has returned.

@@ -1,5 +1,6 @@
 use super::{Span, paste};
 use crate::report::{Range, Within, Words};
+use crate::support::word;
 use std::any::Any;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
@@ -39,16 +40,28 @@ struct Position {
 
 impl Position {
     fn after(mut self, text: &[u8], range: std::ops::Range<usize>) -> Self {
-        let start = range.start;
-        for (index, &byte) in text.get(range).unwrap_or_default().iter().enumerate() {
+        let (mut at, part) = (range.start, text.get(..range.end).unwrap_or_default());
+        while let Some(&byte) = part.get(at) {
+            if matches!(word(part, at), Some(eight) if is_plain(eight)) {
+                (at, self.offset) = (at + 8, self.offset + 8);
+                continue;
+            }
+            at += 1;
             // Each character has one byte that is no continuation; the four-byte ones take two UTF-16 units.
             self.offset += u32::from(byte & 0xc0 != 0x80) + u32::from(byte >= 0xf0);
-            if byte == b'\n' || (byte == b'\r' && text.get(start + index + 1) != Some(&b'\n')) {
+            if byte == b'\n' || (byte == b'\r' && text.get(at) != Some(&b'\n')) {
                 (self.line, self.line_start) = (self.line + 1, self.offset);
             }
         }
         self
     }
+}
+
+/// True if all eight bytes are ASCII, and none is a control character such as a line end.
+#[inline(always)]
+fn is_plain(bytes: u64) -> bool {
+    const EACH: u64 = u64::MAX / 0xff;
+    (bytes | bytes.wrapping_sub(0x20 * EACH)) & (0x80 * EACH) == 0
 }
 
 impl Text {
