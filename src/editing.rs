@@ -69,7 +69,7 @@ impl Batch {
             }
             self.splices.push(Splice::new(Span::new(at, at + was.len()), text.clone()));
             self.count += 1;
-            // Of two at one offset, the later goes in front.
+            // Another insertion here would have to go in front of this one.
             if was.is_empty() {
                 return None;
             }
@@ -111,14 +111,14 @@ impl Batch {
             }
             last = Some((container, whole, entry, position.filter(|_| !is_shared).unwrap_or(0)));
         }
-        let Some((container, whole, entry, position)) = last else { return (self.count == 0).then_some(()) };
+        let Some((container, whole, entry, position)) = last else { return Some(()) };
         let (earlier, is_there) = (self.changed.get(&whole).len(), paths.depth == edit.path.len());
         self.changed.add(&entry, 0);
         let moved_from = match &edit.action {
             Action::Set { .. } if is_there => return Some(()),
             Action::Rename { to } => {
-                return (self.changed.add(&name(container, Some(&to.as_str().into())), 0) == 0 || self.count == 0)
-                    .then_some(());
+                let is_free = self.changed.add(&name(container, Some(&to.as_str().into())), 0) == 0;
+                return (is_free || self.count == 0).then_some(());
             }
             // How an entry is added, or the last one removed, depends on what else is there.
             Action::Set { .. } if earlier > 0 => return None,
@@ -148,7 +148,7 @@ impl Batch {
     }
 
     fn applied_to(&mut self, text: &str) -> Option<String> {
-        sort_by(&mut self.splices, |a, b| a.span.start.cmp(&b.span.start));
+        sort_by(&mut self.splices, |a, b| (a.span.start, a.span.end).cmp(&(b.span.start, b.span.end)));
         let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
         for splice in &self.splices {
             out += text.get(copied..splice.span.start as usize)?;

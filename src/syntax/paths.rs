@@ -10,7 +10,7 @@ pub struct Paths<'a> {
     levels: Vec<Level<'a>>,
     /// How many segments of the last path named something that is there.
     pub depth: usize,
-    /// The last edit could only be made by writing a container anew.
+    /// The last edit has written the record or one of its containers anew.
     pub rewrote: bool,
 }
 
@@ -82,7 +82,7 @@ impl<'a> Paths<'a> {
             self.rewrote = match action {
                 Action::Rename { .. } => splices.first().is_some_and(|first| first.span != node.site().key),
                 Action::Remove => splices.iter().any(|splice| !splice.text.is_empty()),
-                _ => false,
+                _ => edit.path.is_empty(),
             };
             return Some(splices);
         }

@@ -235,3 +235,20 @@ fn offers_no_fix_that_takes_the_element_out_of_a_comprehension() {
     let script = "placement_group([{'CPU': 1}] + [{} for _ in range(2)])";
     assert_eq!(crate::support::check("placement-group", script, serde_json::json!({})).only().fixes, []);
 }
+
+#[test]
+fn an_edit_after_the_whole_record_was_set_sees_the_new_one() {
+    let script = "old = [{'CPU': 1}]\nplacement_group(old)";
+    let group = Value::map([("bundles", vec![bundle("CPU", 2)].into())]);
+    let edits = [Edit::new([], set(group)), Edit::new(path("bundles.0.CPU"), set(3))];
+    assert_eq!(willitfit::edit(script, &edits).unwrap(), "old = [{'CPU': 1}]\nplacement_group([{\"CPU\": 3}])");
+}
+
+#[test]
+fn splices_apply_in_turn_in_any_order() {
+    let splice = |(start, was, text): (u32, &str, &str)| {
+        Edit::new([], Action::Splice { start, was: was.into(), text: text.into() })
+    };
+    let edits = [(4, "c", "CC"), (3, "b", "B"), (3, "", "1"), (3, "", "2"), (0, "🦀", ""), (5, "C", "d")].map(splice);
+    assert_eq!(willitfit::edit("🦀abc", &edits).unwrap(), "a21BCd");
+}
