@@ -16,6 +16,9 @@ const FOR_SIZE = [
   "-two-entry-phi-node-folding-threshold=0",
 ].map((flag) => `-Cllvm-args=${flag}`);
 
+/** The data follows the stack, and an address below 1 MiB is a byte shorter. */
+const LOW_DATA = "-Clink-arg=-zstack-size=917504";
+
 export async function compile({ dev }) {
   const profile = dev ? "dev" : "wasm";
   // Built as a cdylib alone, since link-time optimisation is skipped when an rlib is wanted too.
@@ -29,7 +32,7 @@ export async function compile({ dev }) {
     "--profile",
     profile,
     "--",
-    ...(dev ? [] : FOR_SIZE),
+    ...(dev ? [] : [...FOR_SIZE, LOW_DATA]),
   ]);
   const { target_directory } = JSON.parse(output("cargo", ["metadata", "--no-deps", "--format-version", "1"]));
   const built = join(target_directory, WASM_TARGET, dev ? "debug" : profile, "willitfit.wasm");

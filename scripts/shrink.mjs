@@ -4,7 +4,8 @@ import binaryen from "binaryen";
 import { namedInOrder, similarityOrder } from "./function-order.mjs";
 
 /** A panic traps with no message either way, so the code that words one is dead weight. */
-const PANICS = /^core::panicking::|^std::panicking::|_fail(ed)?(::|$)|handle_(alloc_)?error|capacity_overflow|panic_/;
+const PANICS =
+  /^core::panicking::|^std::panicking::|_fail(ed)?(::|$)|handle_(alloc_)?error|capacity_overflow|panic_|TryFromSliceError|PadAdapter/;
 const SOURCE_PATH = /(?<=\0)[\w./\\:-]+\.rs(?=\0)/g;
 
 const { BulkMemory, BulkMemoryOpt, Multivalue, MutableGlobals, NontrappingFPToInt, ReferenceTypes, SignExt } =

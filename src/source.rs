@@ -45,6 +45,6 @@ impl Source {
                 format!("The text holds {}, and the index names none of them.", counted(self.found().len(), "request"))
             }
         };
-        (None, vec![SYNTAX.problem(Effect::Rejects, message, "Take the index and the kind from find.")])
+        (None, vec![*SYNTAX.problem(Effect::Rejects, message, "Take the index and the kind from find.")])
     }
 }

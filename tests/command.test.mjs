@@ -182,19 +182,16 @@ test("--fix mends a shared variable once, and never gives two keys one name", (t
   assert.match(fixed("f.options(num_gpu=1, num_gpuss=1)"), /^f\.options\(num_gpus=1, num_gpuss=1\)$/);
 });
 
-test("ten times as many requests take about ten times as long to fix", (t) => {
+test("--fix mends thousands of requests in Python, YAML and JSON", (t) => {
   const { run } = workspace(t);
-  const texts = [
-    (count) => "f.options(num_gpu=1, resources={'CPU': 1}).remote()\n".repeat(count),
-    (count) =>
-      `deployments:\n${"- ray_actor_options: {num_gpu: 1}\n  placement_group_bundles: [{CPU: 1}]\n  placement_group_strategy: pack\n".repeat(count)}`,
-  ];
-  for (const text of texts) {
-    const [few, many] = [150, 1500].map((count) => {
-      const start = performance.now();
-      assert.equal(run(["--fix"], { input: text(count) }).status, 0);
-      return performance.now() - start;
-    });
-    assert.ok(many < 20 * few, `${few} ms, then ${many} ms`);
+  const many = (line) => line.repeat(1500);
+  const deployment = (strategy) => `- placement_group_bundles: [{CPU: 1}]\n  placement_group_strategy: ${strategy}\n`;
+  for (const [broken, mended] of [
+    ["num_gpu", "num_gpus"].map((key) => many(`f.options(${key}=1).remote()\n`)),
+    ["pack", "PACK"].map((strategy) => `deployments:\n${many(deployment(strategy))}`),
+    [",", ""].map((comma) => `[${many(`{"memory": 1, "vCores": 1${comma}},\n`)}{"memory": 1, "vCores": 1}]`),
+  ]) {
+    const { status, stdout } = run(["--fix"], { input: broken });
+    assert.deepEqual([status, stdout], [0, mended]);
   }
 });

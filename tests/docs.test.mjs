@@ -9,7 +9,17 @@ const guides = readdirSync(new URL("docs", root)).filter((name) => name.endsWith
 const ON_ONE_LINE =
   'import { inspect as _ } from "node:util"; Object.assign(_.defaultOptions, { breakLength: Infinity, compact: true });';
 
-for (const file of ["README.md", ...guides.map((name) => `docs/${name}`)]) {
+function leadsSomewhere(url) {
+  if (!url.hash || !existsSync(url)) return existsSync(url);
+  const anchor = ([, heading]) =>
+    `#${heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-")}`;
+  return [...readFileSync(url, "utf8").matchAll(/^#+ (.+)/gm)].map(anchor).includes(url.hash);
+}
+
+for (const file of ["README.md", "CHANGELOG.md", ...guides.map((name) => `docs/${name}`)]) {
   examplesIn(file).forEach(({ code, printed }, index) => {
     test(`${file}: example ${index + 1} prints what it says`, () => {
       const output = execFileSync(process.execPath, ["--input-type=module"], {
@@ -22,11 +32,11 @@ for (const file of ["README.md", ...guides.map((name) => `docs/${name}`)]) {
     });
   });
 
-  test(`${file}: every link to a file leads somewhere`, () => {
+  test(`${file}: every link to a file or a heading leads somewhere`, () => {
     const url = new URL(file, root);
-    const targets = [...readFileSync(url, "utf8").matchAll(/\]\((?!https?:|#)([^)#\s]+)/g)].map(([, target]) => target);
+    const targets = [...readFileSync(url, "utf8").matchAll(/\]\((?!https?:)([^)\s]+)/g)].map(([, target]) => target);
     assert.deepEqual(
-      targets.filter((target) => !existsSync(new URL(target, url))),
+      targets.filter((target) => !leadsSomewhere(new URL(target, url))),
       [],
     );
   });

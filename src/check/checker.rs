@@ -136,17 +136,17 @@ impl<'a> Checker<'a> {
     }
 
     /// Reports a problem with a node's value.
-    pub fn report(&mut self, node: Node, problem: Problem) {
+    pub fn report(&mut self, node: Node, problem: Box<Problem>) {
         self.place(node, node.site().value, None, problem);
     }
 
     /// Reports a problem with a node's key.
-    pub fn report_key(&mut self, node: Node, problem: Problem) {
+    pub fn report_key(&mut self, node: Node, problem: Box<Problem>) {
         self.place(node, node.site().key, None, problem);
     }
 
     /// Reports a problem with a field of `map`, whether it is written or left to its default.
-    pub fn report_field(&mut self, map: Node, key: &str, problem: Problem) {
+    pub fn report_field(&mut self, map: Node, key: &str, problem: Box<Problem>) {
         match map.get(key) {
             Some(node) => self.report(node, problem),
             None => self.place(map, map.site().value, Some(key), problem),
@@ -197,12 +197,12 @@ impl<'a> Checker<'a> {
             let effect = if self.errors > 0 && !self.has_listed_error { Effect::Rejects } else { Effect::Unknown };
             let message =
                 format!("There are {unlisted} more problems past the limit of {MOST_PROBLEMS} in one report.");
-            self.problems.push(LIMIT.problem(effect, message, "Fix the ones that are listed, and check again."));
+            self.problems.push(*LIMIT.problem(effect, message, "Fix the ones that are listed, and check again."));
         }
         Verdict { ok: self.errors == 0, problems: self.problems, skipped: self.skipped }
     }
 
-    fn place(&mut self, node: Node, span: Span, absent_key: Option<&str>, mut problem: Problem) {
+    fn place(&mut self, node: Node, span: Span, absent_key: Option<&str>, mut problem: Box<Problem>) {
         if node.text().is_some() {
             let written = std::iter::successors(Some(node), |node| node.parent()).map(|node| node.site().value);
             let span = std::iter::once(span).chain(written).find(|span| *span != Span::default()).unwrap_or_default();
@@ -216,7 +216,7 @@ impl<'a> Checker<'a> {
         if let Some(key) = absent_key {
             problem.path.push(key.into());
         }
-        self.push(problem);
+        self.push(*problem);
     }
 
     /// True if another copy of this node has had the same problem.

@@ -44,7 +44,7 @@ impl<'a> Sketch<'a> {
     }
 
     #[inline(never)]
-    pub fn problem(&self) -> Problem {
+    pub fn problem(&self) -> Box<Problem> {
         let fix = self.fix.as_ref().and_then(|&SketchedFix { title, safe, node, mend }| {
             let change = match mend {
                 Mend::Set(number) => node.set(number),

@@ -113,7 +113,7 @@ impl Reader<'_> {
         Self { api: Api::Python, ..Self::default() }
     }
 
-    pub fn report(&mut self, node: Node, problem: Problem, cx: &mut Checker) {
+    pub fn report(&mut self, node: Node, problem: Box<Problem>, cx: &mut Checker) {
         self.refused |= matches!(problem.effect, Effect::Rejects | Effect::Crashes);
         cx.report(node, problem);
     }

@@ -197,7 +197,7 @@ impl Call<'_> {
         self.report_resource(name, problem, cx);
     }
 
-    fn report_resource(&self, name: &str, problem: Problem, cx: &mut Checker) {
+    fn report_resource(&self, name: &str, problem: Box<Problem>, cx: &mut Checker) {
         let entry = self.node.get("resources").and_then(|resources| Entry::find(resources, name));
         let keyword = self.node.get("acceleratorType").filter(|_| name.starts_with("accelerator_type:"));
         match entry.or(keyword) {

@@ -72,7 +72,7 @@ impl Reader<'_> {
         readable.then_some(hung)
     }
 
-    fn refusal(&self, entry: &Entry, asked: f64, target: Target) -> Option<Problem> {
+    fn refusal(&self, entry: &Entry, asked: f64, target: Target) -> Option<Box<Problem>> {
         let name = entry.name;
         let (reason, nearest) = match self.api {
             _ if asked < 0.0 => ("a quantity cannot be negative", None),

@@ -21,7 +21,7 @@ pub(super) const fn python(kind: &'static str, input: &'static str) -> Example {
 }
 
 /// The problem with an option that `whom` does not have.
-pub(super) fn not_an_option(node: Node, whom: &str, help: &'static str) -> Problem {
+pub(super) fn not_an_option(node: Node, whom: &str, help: &'static str) -> Box<Problem> {
     let (key, fix) = (node.key(), node.remove().offered("Remove it"));
     OTHER_API.problem(Effect::Rejects, format!("{key} is not an option of {whom}."), help).fix(fix)
 }

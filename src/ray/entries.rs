@@ -22,7 +22,7 @@ pub(super) const REPEATED_RESOURCE: Rule = Rule {
     good: Example::of("call-options", r#"{"acceleratorType": "A100"}"#).given(r#"{"api": "python"}"#),
 };
 
-pub(super) fn repeated(name: &str) -> Problem {
+pub(super) fn repeated(name: &str) -> Box<Problem> {
     let message = format!("{} is given twice, and only the last quantity counts.", named(name));
     REPEATED_RESOURCE.problem(Effect::Changes, message, "Give it once.")
 }
@@ -109,7 +109,7 @@ impl<'n> Entry<'n> {
         cx.number(self.quantity, if is_bytes(self.name) { Unit::Bytes } else { Unit::Count })
     }
 
-    pub fn report_name(&self, problem: Problem, cx: &mut Checker) {
+    pub fn report_name(&self, problem: Box<Problem>, cx: &mut Checker) {
         match self.label {
             Some(label) => cx.report(label, problem),
             None => cx.report_key(self.quantity, problem),

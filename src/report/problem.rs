@@ -21,17 +21,33 @@ pub struct Problem {
     pub fixes: Vec<Fix>,
 }
 
+// Rules hand a problem on in a box, since each move of the whole would be more code in the wasm.
 impl Problem {
     /// For a rule that is chosen at run time. Otherwise use `Rule::problem`.
     #[inline(never)]
-    pub(crate) fn new(rule: &'static str, effect: Effect, message: impl Into<Words>, help: impl Into<Words>) -> Self {
+    pub(crate) fn new(
+        rule: &'static str,
+        effect: Effect,
+        message: impl Into<Words>,
+        help: impl Into<Words>,
+    ) -> Box<Self> {
         let (severity, source, message, help) = (effect.severity(), "input".into(), message.into(), help.into());
-        Self { rule, severity, effect, source, path: Vec::new(), range: None, message, help, fixes: Vec::new() }
+        Box::new(Self {
+            rule,
+            severity,
+            effect,
+            source,
+            path: Vec::new(),
+            range: None,
+            message,
+            help,
+            fixes: Vec::new(),
+        })
     }
 
     /// Offers a fix. `None`, for an edit that the text cannot take, offers nothing.
     #[inline(never)]
-    pub(crate) fn fix(mut self, fix: Option<Fix>) -> Self {
+    pub(crate) fn fix(mut self: Box<Self>, fix: Option<Fix>) -> Box<Self> {
         if let Some(fix) = fix {
             self.fixes.reserve_exact(1);
             self.fixes.push(fix);
@@ -39,8 +55,9 @@ impl Problem {
         self
     }
 
-    pub(crate) fn with_effect(self, effect: Effect) -> Self {
-        Self { effect, severity: effect.severity(), ..self }
+    pub(crate) fn with_effect(mut self: Box<Self>, effect: Effect) -> Box<Self> {
+        (self.effect, self.severity) = (effect, effect.severity());
+        self
     }
 }
 

@@ -43,7 +43,7 @@ impl Rule {
     /// A problem under this rule, for a `Checker` to place.
     // Inlined so that only the id reaches the wasm, and not the rule's documentation.
     #[inline(always)]
-    pub(crate) fn problem(&self, effect: Effect, message: impl Into<Words>, help: impl Into<Words>) -> Problem {
+    pub(crate) fn problem(&self, effect: Effect, message: impl Into<Words>, help: impl Into<Words>) -> Box<Problem> {
         Problem::new(self.id, effect, message, help)
     }
 }

@@ -87,7 +87,7 @@ impl<'a> Details<'a> {
     }
 
     #[inline(never)]
-    pub fn problem(&mut self, complaint: &Complaint) -> Problem {
+    pub fn problem(&mut self, complaint: &Complaint) -> Box<Problem> {
         Problem::new(complaint.rule, complaint.effect, self.fill(complaint.message), self.fill(complaint.help))
     }
 }
@@ -95,22 +95,22 @@ impl<'a> Details<'a> {
 impl Complaint {
     /// The problem, for a complaint that takes only texts.
     #[inline(never)]
-    pub fn about(&self, texts: &[&str]) -> Problem {
+    pub fn about(&self, texts: &[&str]) -> Box<Problem> {
         self.counting(texts, &[])
     }
 
     #[inline(never)]
-    pub fn counting(&self, texts: &[&str], numbers: &[i64]) -> Problem {
+    pub fn counting(&self, texts: &[&str], numbers: &[i64]) -> Box<Problem> {
         self.in_unit(texts, numbers, "")
     }
 
     #[inline(never)]
-    pub fn in_unit(&self, texts: &[&str], numbers: &[i64], unit: &str) -> Problem {
+    pub fn in_unit(&self, texts: &[&str], numbers: &[i64], unit: &str) -> Box<Problem> {
         Details { texts, numbers, floats: &[], unit }.problem(self)
     }
 
     #[inline(never)]
-    pub fn measuring(&self, texts: &[&str], floats: &[f32]) -> Problem {
+    pub fn measuring(&self, texts: &[&str], floats: &[f32]) -> Box<Problem> {
         Details { texts, floats, ..Details::default() }.problem(self)
     }
 }

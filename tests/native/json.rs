@@ -133,3 +133,12 @@ fn the_last_of_a_repeated_key_wins_with_a_warning() {
     assert_eq!(report.only().message, r#""memory" is given again further on, so this value is ignored."#);
     assert_eq!(report.value, json!({"memory": 2, "vCores": 1}));
 }
+
+#[test]
+fn every_trailing_comma_is_reported_at_once() {
+    let text = r#"{"capability": {"memory": 1, "vCores": 1,}, "numContainers": 1, }"#;
+    let report = check("reservation-request", text, json!({}));
+    let edits: Vec<_> = report.problems.iter().rev().flat_map(|problem| problem.fixes[0].edits.clone()).collect();
+    let mended = willitfit::edit(text, &edits).unwrap();
+    assert_eq!(mended, r#"{"capability": {"memory": 1, "vCores": 1}, "numContainers": 1 }"#);
+}

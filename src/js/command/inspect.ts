@@ -60,7 +60,8 @@ function lastFirst(choices: Choice[]): Choice[] {
   // Two keys of one call may be slips for the same name.
   const aims = new Set<string>();
   const distinct = splices.filter(
-    ({ index, problem, fix }) => aims.size < aims.add(JSON.stringify([index, problem.path, fix.title])).size,
+    ({ index, problem, fix }) =>
+      problem.rule === "input/syntax" || aims.size < aims.add(JSON.stringify([index, problem.path, fix.title])).size,
   );
   const kept: typeof splices = [];
   for (const splice of distinct.sort((a, b) => b.start - a.start)) {

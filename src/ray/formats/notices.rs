@@ -15,7 +15,7 @@ pub struct Notice {
 }
 
 impl Notice {
-    pub fn problem(&self, first: &str, second: &str) -> Problem {
+    pub fn problem(&self, first: &str, second: &str) -> Box<Problem> {
         let (message, help) = (fill(self.message, first, second), fill(self.help, first, second));
         Problem::new(self.rule, self.effect, message, help)
     }

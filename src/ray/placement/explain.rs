@@ -28,7 +28,7 @@ pub enum About<'a> {
 pub const BUNDLES: About = About::Field("bundles");
 
 /// Takes each problem, with a change that the simulation has placed.
-pub type Report<'a> = &'a mut dyn FnMut(About, Problem, Option<&Remedy>);
+pub type Report<'a> = &'a mut dyn FnMut(About, Box<Problem>, Option<&Remedy>);
 
 /// What a shape asks for, in words.
 pub struct Asks<'a>(pub &'a Model, pub &'a Shape);
@@ -88,7 +88,7 @@ impl Case<'_> {
     }
 
     /// Names what the nodes do not tell. If that is only a type of accelerator, it says that the group fits with it.
-    fn gap(&self, gap: &Gap) -> Problem {
+    fn gap(&self, gap: &Gap) -> Box<Problem> {
         let mut nodes = self.scenario.nodes.to_vec();
         nodes[gap.entry].resources.set(&gap.name, 1.0);
         let fits = || Scenario { nodes: &nodes, ..self.scenario.clone() }.is_placed();

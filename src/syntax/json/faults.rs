@@ -25,11 +25,9 @@ fn boxed(span: Span, message: Words, help: &'static str) -> Box<Fault> {
 }
 
 #[cold]
-pub fn trailing_comma<T>(at: usize) -> Parsed<T> {
-    let mut fault =
-        boxed(Span::new(at, at + 1), "JSON allows no comma after the last entry.".into(), "Remove the comma.");
-    fault.repair = Some(("Remove the comma", ""));
-    Err(fault)
+pub fn trailing_comma(at: usize) -> Fault {
+    let (message, help) = ("JSON allows no comma after the last entry.".into(), "Remove the comma.");
+    Fault { span: Span::new(at, at + 1), message, help, repair: Some(("Remove the comma", "")) }
 }
 
 #[inline(always)]

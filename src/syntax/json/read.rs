@@ -3,7 +3,7 @@
 //! Each function takes an offset and gives the next one, so that it stays in a register.
 
 use super::Json;
-use super::faults::{Parsed, trailing_comma, unexpected};
+use super::faults::{Fault, Parsed, trailing_comma, unexpected};
 use super::guess::Guess;
 use super::scalars::{after_blanks, byte, number, string};
 use crate::report::Effect;
@@ -11,6 +11,7 @@ use crate::syntax::reading::SYNTAX;
 use crate::syntax::{Builder, Reading, Site, Span, Splice, Tape};
 
 const REMEMBERED_KEYS: usize = 32;
+const MOST_FAULTS: usize = 10_000;
 const USUAL_BYTES_PER_VALUE: usize = 12;
 
 /// Reads the whole text as one JSON value.
@@ -21,18 +22,19 @@ pub fn read(reading: &mut Reading) -> Option<Tape> {
         successors: [Guess::NONE; REMEMBERED_KEYS],
         previous: 0,
         may_repeat_keys: false,
+        faults: Vec::new(),
     };
-    match parser.document() {
-        Err(fault) if !parser.out.is_full() => {
-            let fix = fault.repair.and_then(|(title, text)| reading.fix(title, true, Splice::new(fault.span, text)));
-            reading.report(fault.span, Vec::new(), SYNTAX.problem(Effect::Rejects, fault.message, fault.help).fix(fix));
-            None
-        }
-        _ => {
-            let tape = parser.out.finish().with_dialect(Json);
-            Some(if parser.may_repeat_keys { tape.without_repeated_keys(reading) } else { tape })
-        }
+    let last_fault = parser.document().err();
+    parser.faults.extend(last_fault.map(|fault| *fault));
+    if parser.faults.is_empty() || parser.out.is_full() {
+        let tape = parser.out.finish().with_dialect(Json);
+        return Some(if parser.may_repeat_keys { tape.without_repeated_keys(reading) } else { tape });
     }
+    for Fault { span, message, help, repair } in parser.faults {
+        let fix = repair.and_then(|(title, text)| reading.fix(title, true, Splice::new(span, text)));
+        reading.report(span, Vec::new(), SYNTAX.problem(Effect::Rejects, message, help).fix(fix));
+    }
+    None
 }
 
 struct Parser<'a> {
@@ -42,6 +44,8 @@ struct Parser<'a> {
     successors: [Guess; REMEMBERED_KEYS],
     previous: usize,
     may_repeat_keys: bool,
+    /// Reading goes on past a trailing comma, so that all of them can be mended at once.
+    faults: Vec<Fault>,
 }
 
 impl Parser<'_> {
@@ -92,10 +96,13 @@ impl Parser<'_> {
                 self.value(key, at)?
             };
             (at, next) = match after_blanks(text, end) {
-                (comma, b',') => match after_blanks(text, comma + 1) {
-                    (_, next) if next == close => return trailing_comma(comma),
-                    next => next,
-                },
+                (comma, b',') => {
+                    let (at, next) = after_blanks(text, comma + 1);
+                    if next == close && self.faults.len() < MOST_FAULTS {
+                        self.faults.push(trailing_comma(comma));
+                    }
+                    (at, next)
+                }
                 (at, next) if next == close => (at, next),
                 (at, _) => return unexpected(text, at, if close == b'}' { "a comma or }" } else { "a comma or ]" }),
             };

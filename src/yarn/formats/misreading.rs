@@ -41,7 +41,7 @@ pub(crate) fn trace_to_misreading(node: Node, problem: &mut Problem) {
     if !is_misread(node) {
         return;
     }
-    let mut consequence = std::mem::replace(problem, misreading(node));
+    let mut consequence = std::mem::replace(problem, *misreading(node));
     if problem.effect != Effect::Crashes {
         (problem.effect, problem.severity) = (consequence.effect, consequence.severity);
         problem.message = [&problem.message, " ", &consequence.message].concat().into();
@@ -52,7 +52,7 @@ pub(crate) fn trace_to_misreading(node: Node, problem: &mut Problem) {
 }
 
 #[inline(never)]
-fn misreading(node: Node) -> Problem {
+fn misreading(node: Node) -> Box<Problem> {
     const HELP: &str = "Write {text} as {text}.";
     let (site, name, is_interpreter) = (node.site(), rest_name(node.key()), node.key() == "interpreter");
     let is_quote = |byte| byte == b'"';

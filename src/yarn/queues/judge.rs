@@ -51,7 +51,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Reports a problem that rests on more than the value of `entry`, and so on anything that could not be read.
-    pub fn report(&self, entry: Option<&Entry>, problem: Problem) {
+    pub fn report(&self, entry: Option<&Entry>, problem: Box<Problem>) {
         match problem.effect {
             Effect::Rejects if self.index.is_uncertain => {
                 self.settings.report_on(entry, Settings::unconfirmed(problem))
@@ -63,14 +63,14 @@ impl<'a> Judge<'a> {
 
     /// As `report`, unless the entry has a problem already.
     #[inline(never)]
-    pub fn report_once(&self, entry: Option<&Entry>, problem: Problem) {
+    pub fn report_once(&self, entry: Option<&Entry>, problem: Box<Problem>) {
         if !entry.is_some_and(Entry::is_reported) {
             self.report(entry, problem);
         }
     }
 
     /// As `report`, for a refusal that rests on yarn-site.xml. Without the settings it is a warning.
-    pub fn report_by_default(&self, entry: Option<&Entry>, mut problem: Problem) {
+    pub fn report_by_default(&self, entry: Option<&Entry>, mut problem: Box<Problem>) {
         if !self.defaults_bind {
             self.wants_settings.set(true);
             add_help(&mut problem, " This assumes Hadoop's defaults: give yarn-site.xml as the settings to be sure.");
@@ -115,14 +115,14 @@ impl<'a> Judge<'a> {
         label: usize,
         amounts: &Amounts,
         limit: &Amounts,
-    ) -> Problem {
+    ) -> Box<Problem> {
         let slot = amounts.first_above(limit).unwrap_or(0);
         complaint.in_unit(&[path, self.label(label)], &[amounts.get(slot), limit.get(slot)], self.limits.unit(slot))
     }
 
     /// A problem whose only texts are a share.
     #[inline(never)]
-    pub fn on_share(&self, complaint: &Complaint, queue: &Queue, label: usize, floats: &[f32]) -> Problem {
+    pub fn on_share(&self, complaint: &Complaint, queue: &Queue, label: usize, floats: &[f32]) -> Box<Problem> {
         complaint.measuring(&[&queue.path, self.label(label)], floats)
     }
 

@@ -15,7 +15,7 @@ pub(super) struct Findings<'n> {
 struct Finding<'n> {
     map: Node<'n>,
     field: &'static str,
-    problem: Problem,
+    problem: Box<Problem>,
     /// Hadoop only sees this when its planner gets to the stage that `map` is.
     if_reached: bool,
 }
@@ -23,7 +23,7 @@ struct Finding<'n> {
 impl<'n> Findings<'n> {
     /// A problem with a field of `map`, or with `""` of the map itself.
     #[inline(never)]
-    pub fn push(&mut self, map: Node<'n>, field: &'static str, problem: Problem, if_reached: bool) {
+    pub fn push(&mut self, map: Node<'n>, field: &'static str, problem: Box<Problem>, if_reached: bool) {
         self.stop_planning |= !if_reached && problem.effect == Effect::Rejects;
         self.findings.push(Finding { map, field, problem, if_reached });
     }

@@ -13,7 +13,7 @@ pub(crate) struct Finding {
     /// Its place among the nodes of the settings.
     node: usize,
     place: Place,
-    pub problem: Problem,
+    pub problem: Box<Problem>,
 }
 
 #[derive(Clone, Copy)]
@@ -23,30 +23,30 @@ pub(super) enum Place {
 }
 
 impl Settings<'_> {
-    pub(super) fn note(&self, node: usize, place: Place, problem: Problem) {
+    pub(super) fn note(&self, node: usize, place: Place, problem: Box<Problem>) {
         self.has_error.set(self.has_error() || problem.severity == Severity::Error);
         self.findings.borrow_mut().push(Finding { node, place, problem });
     }
 
-    fn note_entry(&self, entry: &Entry, place: Place, problem: Problem) {
+    fn note_entry(&self, entry: &Entry, place: Place, problem: Box<Problem>) {
         entry.count_as_reported();
         entry.marks.is_refused.set(entry.is_refused() || problem.effect == Effect::Rejects);
         self.note(entry.place, place, if entry.is_overridable { Self::unconfirmed(problem) } else { problem });
     }
 
     #[inline(never)]
-    pub fn report(&self, entry: &Entry, problem: Problem) {
+    pub fn report(&self, entry: &Entry, problem: Box<Problem>) {
         self.note_entry(entry, Place::Value, problem);
     }
 
     #[inline(never)]
-    pub fn report_key(&self, entry: &Entry, problem: Problem) {
+    pub fn report_key(&self, entry: &Entry, problem: Box<Problem>) {
         self.note_entry(entry, Place::Key, problem);
     }
 
     /// Reports on an entry or, with none, on the configuration as a whole.
     #[inline(never)]
-    pub fn report_on(&self, entry: Option<&Entry>, problem: Problem) {
+    pub fn report_on(&self, entry: Option<&Entry>, problem: Box<Problem>) {
         match entry {
             Some(entry) => self.report(entry, problem),
             None => self.note(0, Place::Key, problem),
@@ -54,7 +54,7 @@ impl Settings<'_> {
     }
 
     /// A refusal that something unreadable may lift.
-    pub fn unconfirmed(mut problem: Problem) -> Problem {
+    pub fn unconfirmed(mut problem: Box<Problem>) -> Box<Problem> {
         if problem.effect != Effect::Rejects {
             return problem;
         }

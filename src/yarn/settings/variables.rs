@@ -17,7 +17,7 @@ pub(super) enum Failure {
 }
 
 impl Failure {
-    pub fn problem(&self, key: &str) -> Problem {
+    pub fn problem(&self, key: &str) -> Box<Problem> {
         match self {
             Self::Environment(variable) => {
                 const MESSAGE: &str = "{named} reads {quoted} from the ResourceManager's environment, so nothing that rests on it was checked.";

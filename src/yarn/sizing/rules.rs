@@ -124,7 +124,7 @@ pub(crate) fn unknown_types<'n>(
     resource: &Resource,
     limits: &Limits,
     node: Node<'n>,
-    warn: &mut dyn FnMut(Node<'n>, Problem),
+    warn: &mut dyn FnMut(Node<'n>, Box<Problem>),
 ) {
     const MESSAGE: &str = "The resource type {quoted} is dropped unless yarn.resource-types declares it.";
     for entry in node.children() {
