@@ -22,6 +22,7 @@ pub fn describe() -> Value {
         ("TAG_BITS", (tape::TAG_BITS as usize).into()),
         ("NO_PARENT", (tape::NO_PARENT as usize).into()),
         ("MAX_TEXT_BYTES", limits::MAX_TEXT_BYTES.into()),
+        ("MAX_COPIED_BYTES", limits::MAX_COPIED_BYTES.into()),
         ("MAX_DEPTH", limits::MAX_DEPTH.into()),
         ("MAX_ITEMS", limits::MAX_ITEMS.into()),
         ("MAX_VALUES", limits::MAX_VALUES.into()),

@@ -1,4 +1,4 @@
-use super::limits::{Limit, MAX_DEPTH, MAX_ITEMS, MAX_TEXT_BYTES, MAX_VALUES};
+use super::limits::{Limit, MAX_COPIED_BYTES, MAX_DEPTH, MAX_ITEMS, MAX_VALUES};
 use super::tape::{Cell, NO_PARENT, TAG_BITS};
 use super::{Node, Site, Tag, Tape};
 use crate::report::Value;
@@ -205,13 +205,13 @@ impl Builder {
 
     pub fn finish(mut self) -> Tape {
         if let Some(limit) = self.past {
-            let cell = Cell { payload: limit as u64, key: 0, link: NO_PARENT << TAG_BITS | Tag::PastLimit as u32 };
-            return Tape::from_parts(vec![cell], Interner::default());
+            return Tape::from_parts(vec![Cell::past(limit)], Interner::default());
         }
         while self.depth > 0 {
             self.end();
         }
-        Tape { sites: self.sites, ..Tape::from_parts(self.cells, self.strings) }
+        let tape = Tape { sites: self.sites, ..Tape::from_parts(self.cells, self.strings) };
+        if self.limited { tape.with_keys_limited() } else { tape }
     }
 
     /// The id of a string, which is added to the tape's strings if it is new.
@@ -244,8 +244,7 @@ impl Builder {
     }
 
     fn push_text(&mut self, tag: Tag, text: &str) {
-        // Repeats and aliases may copy a string many times over, but not without end.
-        if self.limited && self.strings.bytes() + text.len() > 4 * MAX_TEXT_BYTES {
+        if self.limited && self.strings.bytes() + text.len() > MAX_COPIED_BYTES {
             self.refuse(Limit::Text);
         }
         let id = if self.is_full() { 0 } else { self.strings.push(text) };

@@ -3,6 +3,8 @@
 use crate::report::{Effect, Example, Problem, Rule};
 
 pub const MAX_TEXT_BYTES: usize = 16 << 20;
+/// Repeats and aliases may copy a string many times over, but not without end.
+pub const MAX_COPIED_BYTES: usize = 4 * MAX_TEXT_BYTES;
 pub const MAX_DEPTH: usize = 128;
 /// Items of lists, after `* n`, `count` and aliases are expanded.
 pub const MAX_ITEMS: usize = 1_000_000;

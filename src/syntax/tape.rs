@@ -2,6 +2,7 @@
 //!
 //! JavaScript writes and reads the same cells (`src/js/tape`), so a value crosses the boundary once.
 
+use super::limits::{Limit, MAX_COPIED_BYTES};
 use super::{Dialect, Node, Site, Text};
 use crate::support::Interner;
 
@@ -36,6 +37,7 @@ impl Tag {
     ];
 }
 
+const SHORT_KEY: usize = 64;
 pub const TAG_BITS: u32 = 4;
 pub const NO_PARENT: u32 = u32::MAX >> TAG_BITS;
 
@@ -51,6 +53,12 @@ pub struct Cell {
 }
 
 impl Cell {
+    const ABSENT: Self = Self { payload: 0, key: 0, link: NO_PARENT << TAG_BITS };
+
+    pub(super) fn past(limit: Limit) -> Self {
+        Self { payload: limit as u64, key: 0, link: NO_PARENT << TAG_BITS | Tag::PastLimit as u32 }
+    }
+
     #[inline(always)]
     pub(super) fn is(&self, tag: Tag) -> bool {
         self.link & ((1 << TAG_BITS) - 1) == tag as u32
@@ -95,6 +103,26 @@ impl Tape {
         (self.cells, self.strings)
     }
 
+    /// A key is stored once, but each record that has it and each path that leads through it takes a copy. So a long
+    /// one counts as text for every cell at or under it.
+    pub fn with_keys_limited(mut self) -> Self {
+        if self.strings.longest() <= SHORT_KEY {
+            return self;
+        }
+        let last = self.context().unwrap_or(self.root());
+        let mut copied = 0;
+        for index in 0..last.cell.end(last.index()) {
+            let node = self.node(index);
+            if let length @ SHORT_KEY.. = node.key().len() {
+                copied += length as u64 * u64::from(node.cell.end(index) - index);
+            }
+        }
+        if let ([record, context, ..], true) = (&mut *self.cells, copied > MAX_COPIED_BYTES as u64) {
+            (*record, *context) = (Cell::past(Limit::Text), Cell::ABSENT);
+        }
+        self
+    }
+
     /// Says how edits become splices of the text. Without a dialect, no fix is offered.
     pub fn with_dialect(self, dialect: impl Dialect + 'static) -> Self {
         Self { dialect: Some(Box::new(dialect)), ..self }
@@ -111,7 +139,6 @@ impl Tape {
     }
 
     pub(super) fn node(&self, index: u32) -> Node<'_> {
-        const ABSENT: &Cell = &Cell { payload: 0, key: 0, link: NO_PARENT << TAG_BITS };
-        Node { tape: self, cell: self.cells.get(index as usize).unwrap_or(ABSENT) }
+        Node { tape: self, cell: self.cells.get(index as usize).unwrap_or(&Cell::ABSENT) }
     }
 }

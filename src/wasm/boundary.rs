@@ -78,7 +78,7 @@ fn take_tape() -> Tape {
             (std::mem::replace(&mut start, end + 1), end)
         });
         let spans = spans.collect();
-        Tape::from_parts(std::mem::take(cells), Interner::from_parts(text, spans))
+        Tape::from_parts(std::mem::take(cells), Interner::from_parts(text, spans)).with_keys_limited()
     })
 }
 

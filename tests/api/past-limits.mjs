@@ -2,12 +2,15 @@
 const levels = (count, line) => Array.from({ length: count }, (_, level) => line(level + 1, level)).join("\n");
 const cycle = {};
 cycle.self = cycle;
+const longKey = "k".repeat(1 << 20);
 const group = { bundles: [{ CPU: 1 }], strategy: "PACK" };
 
 export const PAST_A_LIMIT = {
   "17 MiB of text": ["resource", " ".repeat(17 << 20), /16 MiB/],
   "17 MiB of text in 6 million characters": ["resource", "€".repeat(6e6), /16 MiB/],
   "one long string many times": ["resource", Array(1000).fill("x".repeat(1 << 20)), /16 MiB/],
+  "one long key many times": ["placement-group", { bundles: Array(20_000).fill({ [longKey]: 1 }) }, /16 MiB/],
+  "many faults under one long key": ["resource", `{"${longKey}": {${Array(20_000).fill('"a": 1')}}}`, /16 MiB/],
   "a value that contains itself": ["resource", cycle, /128 levels/],
   "a value that doubles 60 times": [
     "resource",

@@ -28,8 +28,8 @@ export function checkAll({ name, text }: Source, options: Options, suggesting: b
     const report = check(kind, text, context);
     return [{ kind, report, suggestions: suggesting && !report.ok ? suggest(kind, text, context) : [] }];
   }
-  // JSON that is cut short or mistyped tells no kind, and its syntax error is the useful answer.
-  const report = /^\s*[[{]/.test(text) && check("resource", text);
+  // JSON that is cut short, mistyped or commented tells no kind, and its syntax error is the useful answer.
+  const report = /^(\s*\/\/[^\n]*\n)*\s*[[{]/.test(text) && check("resource", text);
   if (report && /^input\/(syntax|limit)$/.test(report.problems[0]?.rule ?? "")) return [{ report, suggestions: [] }];
   throw new Error(
     `${name} holds no request that willitfit knows. If it is one, name it with --kind; a cluster goes with --nodes or --cluster.`,

@@ -1,5 +1,5 @@
 // The strings of one call. Keys are interned, and all cross as one text.
-import { Limit, MAX_TEXT_BYTES } from "../generated/tape.js";
+import { Limit, MAX_COPIED_BYTES, MAX_TEXT_BYTES } from "../generated/tape.js";
 import { wasm } from "../instance.js";
 import { views } from "./memory.js";
 
@@ -32,7 +32,7 @@ export class Strings {
   add(text: string): number {
     this.length += text.length + 1;
     // The input and each part of the context may be a text at the limit.
-    if (text.length > MAX_TEXT_BYTES || this.length > 4 * MAX_TEXT_BYTES) throw new PastLimit(Limit.Text);
+    if (text.length > MAX_TEXT_BYTES || this.length > MAX_COPIED_BYTES) throw new PastLimit(Limit.Text);
     return this.all.push(text) - 1;
   }
 
