@@ -40,14 +40,24 @@ function optimise(module) {
   module.runPasses(["strip-producers", "strip-target-features", "dealign"]);
 }
 
-/** Only panics refer to them, and they would tell where the wasm was built. */
-function withoutSourcePaths(bytes) {
-  const blanked = bytes.toString("latin1").replace(SOURCE_PATH, (path) => "\0".repeat(path.length));
-  return Buffer.from(blanked, "latin1");
+/** Blanks each source path, and each record of a line in it. Only panics use them, and they tell where it was built. */
+function withoutSourcePlaces(bytes) {
+  const module = binaryen.readBinary(bytes, FEATURES);
+  const { offset, data } = module.getDataSegmentInfo(module.getDataSegmentByIndex(0));
+  const start = bytes.indexOf(Buffer.from(data));
+  const constants = bytes.subarray(start, start + data.byteLength);
+  for (const { 0: path, index } of constants.toString("latin1").matchAll(SOURCE_PATH)) {
+    constants.fill(0, index, index + path.length);
+    // A record is the path's address and length, a line and a column.
+    const record = Buffer.from(new Uint32Array([offset + index, path.length]).buffer);
+    for (let at = constants.indexOf(record); at >= 0; at = constants.indexOf(record, at))
+      constants.fill(0, at, at + 16);
+  }
+  return bytes;
 }
 
 export function shrink(path) {
-  const optimised = transformed(withoutSourcePaths(readFileSync(path)), optimise);
+  const optimised = transformed(withoutSourcePlaces(readFileSync(path)), optimise);
   const named = namedInOrder(optimised, similarityOrder(optimised));
   writeFileSync(
     path,
