@@ -4,6 +4,7 @@ use super::{Checker, Mend, Mode, Spot, Unit};
 use crate::report::wording::{Named, Numeral, Quoted, listing};
 use crate::report::{Effect, Example, Rule};
 use crate::support::closest;
+use crate::syntax::limits::{Limit, MAX_NAME_BYTES};
 use crate::syntax::{Children, Node, Tag};
 use std::fmt::{self, Arguments, Display, Formatter};
 
@@ -68,6 +69,21 @@ impl Checker<'_> {
 
     pub fn string<'n>(&mut self, node: Node<'n>) -> Option<&'n str> {
         node.as_str().or_else(|| self.refuse(node, "a string"))
+    }
+
+    /// The name of a resource or a node, unless it is past the limit.
+    pub fn name<'n>(&mut self, node: Node, name: &'n str) -> Option<&'n str> {
+        if name.len() > MAX_NAME_BYTES {
+            self.report(node, Limit::Name.problem());
+            return None;
+        }
+        Some(name)
+    }
+
+    /// As `name`, for one that is the node's value.
+    pub fn name_in<'n>(&mut self, node: Node<'n>) -> Option<&'n str> {
+        let name = self.string(node)?;
+        self.name(node, name)
     }
 
     pub fn boolean(&mut self, node: Node) -> Option<bool> {
@@ -155,7 +171,11 @@ impl Checker<'_> {
                     let help = format_args!("Write {}, without quotes.", Numeral(number));
                     self.must_be(node, &"a number", &Content(node), help, meant);
                 }
-                None => self.wrong_type(node, unit.as_plain_number()),
+                None if unit == Unit::Instant => {
+                    let help = format_args!("Date.parse gives that, and so does date +%s000 -d TIME.");
+                    self.must_be(node, &"a number of epoch milliseconds", &Content(node), help, None);
+                }
+                None => self.wrong_type(node, "a number"),
             },
         }
         None

@@ -44,13 +44,6 @@ impl Unit {
         }
     }
 
-    pub(super) fn as_plain_number(self) -> &'static str {
-        match self {
-            Self::Instant => "a number of epoch milliseconds",
-            _ => "a number",
-        }
-    }
-
     pub(super) fn help(self) -> &'static str {
         match self {
             Self::Count => "Write it like 8 or 0.5, with no comma.",

@@ -53,7 +53,7 @@ impl<'n> Entry<'n> {
             let slot = quantity.key_among(BUILT_IN);
             let name = match BUILT_IN.get(slot.unwrap_or(usize::MAX)) {
                 Some(name) => name,
-                None => quantity.key(),
+                None => cx.name(quantity, quantity.key())?,
             };
             if !(quantity.is(Tag::String) && cx.is_blank(quantity)) {
                 take(&Self { name, slot, quantity, label: None }, cx);
@@ -71,7 +71,7 @@ impl<'n> Entry<'n> {
             readable &= fields.is_some();
             let Some([label, Some(quantity)]) = fields else { continue };
             let label = cx.required(row, label, "name");
-            let (Some(label), Some(name)) = (label, label.and_then(|label| cx.string(label))) else {
+            let (Some(label), Some(name)) = (label, label.and_then(|label| cx.name_in(label))) else {
                 readable = false;
                 continue;
             };

@@ -205,7 +205,7 @@ impl NodeGroup {
         if let Some(labels) = present(labels) {
             readable &= Labels::read(labels, cx).map(|labels| self.labels = labels).is_some();
         }
-        self.name = present(name).and_then(|name| cx.string(name)).map(str::to_owned);
+        self.name = present(name).and_then(|name| cx.name_in(name)).map(str::to_owned);
         let count = present(count).map_or(Some(1), |count| read_count(count, cx));
         self.min_count = present(min_count).map_or(count, |count| read_count(count, cx))?.min(count?);
         self.count = count?;

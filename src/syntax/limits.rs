@@ -5,6 +5,8 @@ use crate::report::{Effect, Example, Problem, Rule};
 pub const MAX_TEXT_BYTES: usize = 16 << 20;
 /// Repeats and aliases may copy a string many times over, but not without end.
 pub const MAX_COPIED_BYTES: usize = 4 * MAX_TEXT_BYTES;
+/// Of a resource or a node, whose name is repeated for every bundle, node or queue. Kubernetes allows 317.
+pub const MAX_NAME_BYTES: usize = 320;
 pub const MAX_DEPTH: usize = 128;
 /// Items of lists, after `* n`, `count` and aliases are expanded.
 pub const MAX_ITEMS: usize = 1_000_000;
@@ -34,11 +36,12 @@ pub enum Limit {
     Depth,
     Items,
     Values,
+    Name,
 }
 
 impl Limit {
     /// In the order of their codes on the tape.
-    pub const ALL: [Self; 4] = [Self::Text, Self::Depth, Self::Items, Self::Values];
+    pub const ALL: [Self; 5] = [Self::Text, Self::Depth, Self::Items, Self::Values, Self::Name];
 
     pub fn problem(self) -> Box<Problem> {
         const IN_PARTS: &str = "Check it in smaller parts.";
@@ -53,6 +56,7 @@ impl Limit {
                 "Lower the count, or check it in smaller parts.",
             ),
             Self::Values => ("This holds more than the limit of 8,000,000 values.", IN_PARTS),
+            Self::Name => ("This has a name longer than the limit of 320 bytes.", "Shorten it."),
         };
         LIMIT.problem(Effect::Rejects, message, help)
     }

@@ -11,6 +11,19 @@ export const PAST_A_LIMIT = {
   "one long string many times": ["resource", Array(1000).fill("x".repeat(1 << 20)), /16 MiB/],
   "one long key many times": ["placement-group", { bundles: Array(20_000).fill({ [longKey]: 1 }) }, /16 MiB/],
   "many faults under one long key": ["resource", `{"${longKey}": {${Array(20_000).fill('"a": 1')}}}`, /16 MiB/],
+  "a long name for many nodes": [
+    "placement-group",
+    { bundles: Array(20_000).fill({ CPU: 1 }), strategy: "SPREAD" },
+    /320 bytes/,
+    { nodes: [{ name: longKey, resources: { CPU: 1 }, count: 20_000 }] },
+  ],
+  "a long resource name in many copies": [
+    "placement-group",
+    { bundles: [{ [longKey]: 1 }] },
+    /320 bytes/,
+    { copies: 1e5 },
+  ],
+  "a long resource type": ["capacity-scheduler", {}, /320 bytes/, { settings: { "yarn.resource-types": longKey } }],
   "a value that contains itself": ["resource", cycle, /128 levels/],
   "a value that doubles 60 times": [
     "resource",

@@ -139,7 +139,8 @@ impl Case<'_> {
             _ => {
                 _ = if copies > 1 { write!(message, "{copies} copies") } else { message.write_str("This") };
                 message += if others { " cannot fit beside the other groups: " } else { " cannot fit: " };
-                ("bundles", "Ask for less, or add nodes.")
+                let help = "Ask for less, add nodes, or remove another group before this one is made.";
+                ("bundles", if others { help } else { "Ask for less, or add nodes." })
             }
         };
         let inner = if let Proof::Domains(inner) = proof { inner } else { proof };

@@ -1,9 +1,11 @@
 //! Changes that get the last group of a scenario placed. Each is offered only after the simulation has placed the result.
 
-use super::scenario::Scenario;
+use super::scenario::{Doubt, Scenario};
+use crate::ray::nodes::ACCELERATOR;
 use crate::ray::quantity::{WHOLE, is_bytes, is_device, is_marker, quantity, to_amount};
 use crate::ray::words::Worded;
 use crate::ray::{Bundle, PlacementGroupCreationOptions as Group, Strategy};
+use crate::report::wording::Named;
 use crate::support::sorted_indexes;
 use crate::syntax::limits::MAX_ITEMS;
 
@@ -151,12 +153,21 @@ impl Scenario<'_> {
         {
             return None;
         }
-        let more = least(self.bundles().min(MAX_ITEMS) as i64, &mut |more| {
+        let (most, mut proviso) = (self.bundles().min(MAX_ITEMS), String::new());
+        // A manifest seldom names its type of accelerator, and that should not hide how many nodes it takes.
+        nodes[entry].count = node.count + most;
+        if let Err(Doubt::Gap(gap)) = (Scenario { nodes: &nodes, ..self.clone() }).tried_with(self.last().group)
+            && let Some(accelerator) = gap.name.strip_prefix(ACCELERATOR).filter(|_| gap.entry == entry)
+        {
+            proviso = format!(", if their accelerators are {}", Named(accelerator));
+            nodes[entry].resources.set(&gap.name, 1.0);
+        }
+        let more = least(most as i64, &mut |more| {
             nodes[entry].count = node.count + more as usize;
             Scenario { nodes: &nodes, ..self.clone() }.is_placed()
         })? as usize;
         let plural = if more == 1 { "" } else { "s" };
-        let title = format!("Add {more} node{plural} like {} ({})", node.title(entry), node.resources);
+        let title = format!("Add {more} node{plural} like {} ({}){proviso}", node.title(entry), node.resources);
         Some(Remedy { title, alteration: Alteration::NodeCount { entry, count: node.count + more } })
     }
 

@@ -49,6 +49,7 @@ fn in_place_of(wanted: &str, text: &str, at: usize) -> Box<Fault> {
         '“' | '”' | '‘' | '’' => "Replace the typographic quotes with straight double quotes.",
         '/' | '#' => "JSON has no comments; remove this one.",
         '\0' | '\u{fffd}' => "The file seems to be in another encoding. Save it as UTF-8.",
+        _ if word > 0 && rest.as_bytes().get(word) == Some(&b':') => "Write JSON, with each key in double quotes.",
         _ if first.is_whitespace() || first == '\u{200b}' => "This is a no-break or other special space. Retype it.",
         _ => "Look for a missing comma, quote or bracket here or just before.",
     };

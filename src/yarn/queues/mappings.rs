@@ -8,7 +8,7 @@ use crate::report::{Rule, Within};
 use crate::support::{Interner, Scan};
 use crate::syntax::{Node, Reading, Tag, Text, json};
 use crate::yarn::settings::rules::two_queues;
-use crate::yarn::settings::{Classes, Entry, java};
+use crate::yarn::settings::{Classes, Entry, add_help, java};
 use crate::yarn::wording::{Complaint, complaint};
 
 pub(super) const QUEUE_MAPPING: Rule = Rule {
@@ -160,7 +160,11 @@ impl<'a> Mappings<'_, '_, 'a> {
             Some(name) => (complaint!(QUEUE_MAPPING, Rejects, MESSAGE, "Did you mean {named}?"), name),
             None => (complaint!(QUEUE_MAPPING, Rejects, MESSAGE, "{text}"), help),
         };
-        self.judge.report(Some(entry), complaint.about(&[target, fault, help]));
+        let mut problem = complaint.about(&[target, fault, help]);
+        if self.judge.is_refresh {
+            add_help(&mut problem, " The queues change before a mapping fails, and Hadoop cannot undo adding one.");
+        }
+        self.judge.report(Some(entry), problem);
     }
 
     fn fault(&self, target: &str) -> Option<(&'static str, &'static str)> {

@@ -129,7 +129,7 @@ fn check_kept<'a>(judge: &Judge<'a>, queues: &[Queue<'a>], old: &Queue, new: &Qu
         (Role::Leaf, _) => (
             Key::Queues,
             "is a running leaf, so it cannot become a parent or reservable",
-            "Set its state to STOPPED for this refresh, and to RUNNING in the next.",
+            "Set its state to STOPPED for this refresh. In the next, set it and each new queue under it to RUNNING.",
         ),
         (was, is) if (was == Role::Managed) != (is == Role::Managed) => {
             (Key::Managed, "cannot turn auto-create-child-queue on or off", RESTART)
@@ -152,6 +152,13 @@ fn carry_over<'a>(judge: &Judge<'a>, tree: &mut Tree<'a>, id: usize, running: &R
     let stated = new.scope.text(Key::State).and_then(stops);
     if stated == Some(false) && old.inherited.is_stopped && under_stopped {
         report_running(judge, new);
+    }
+    if new.scope.text(Key::State).is_none() && old.inherited.is_stopped && !under_stopped {
+        const MESSAGE: &str =
+            "{named} stays stopped, since a refresh keeps the state of a queue that has no state key.";
+        let problem = complaint!(REFRESH, None, MESSAGE, "Set its state to RUNNING, or to STOPPED if that is meant.");
+        let fix = judge.settings.put("Start it", &Key::State.in_scope(&new.path), "RUNNING");
+        judge.report(judge.anchor(&tree.queues, new), problem.about(&[&new.path]).fix(fix));
     }
     let mut children = new.children.clone();
     let stays_parent = old.role == Role::Parent && new.role != Role::Managed;

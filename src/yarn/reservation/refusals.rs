@@ -99,7 +99,7 @@ const NO_TIME: &Complaint = complaint!(
     WINDOW,
     Rejects,
     "Stage {number} takes {duration}, and only {duration} is left for it from {time}.",
-    MORE_ROOM
+    "Allow more time. Stages that are planned first, round any existing reservations, may have taken the rest."
 );
 const FEW_GANGS: &Complaint = complaint!(
     NO_ROOM,

@@ -86,7 +86,12 @@ impl<'a> Venue<'a> {
             self.setup.ask_for(
                 system!("enable"),
                 "true",
-                complaint!(DISABLED, Rejects, MESSAGE, "Set {text} to {text}."),
+                complaint!(
+                    DISABLED,
+                    Rejects,
+                    MESSAGE,
+                    "Set {text} to {text} in yarn-site.xml, and give that file too."
+                ),
                 cx,
             );
         }
@@ -221,6 +226,11 @@ fn step(setup: &Setup, cx: &mut Checker) -> i64 {
         }
     }
     const MESSAGE: &str = "The plan's step must be a time of at least 1 ms, such as 1000 or 5s.";
-    setup.ask_for(KEY, "1000", complaint!(SETTING_VALUE, Rejects, MESSAGE, "Set {text} to {text}."), cx);
+    setup.ask_for(
+        KEY,
+        "1000",
+        complaint!(SETTING_VALUE, Rejects, MESSAGE, "Set {text} to {text} in yarn-site.xml, and give that file too."),
+        cx,
+    );
     1000
 }

@@ -5,6 +5,7 @@ use super::{Amounts, Calculator, Classes, Entry, Settings, java, units};
 use crate::check::Checker;
 use crate::support::Scan;
 use crate::support::sort_by;
+use crate::syntax::limits::{LIMIT, Limit, MAX_NAME_BYTES};
 use crate::yarn::Resource;
 use crate::yarn::wording::complaint;
 
@@ -72,12 +73,16 @@ impl Limits {
         names.iter_mut().for_each(|name| *name = java::trim(name));
         if names.len() > MOST_TYPES {
             let complaint = complaint!(
-                crate::syntax::limits::LIMIT,
+                LIMIT,
                 Rejects,
                 "{text} lists {number} types, which is past this checker's limit of 64.",
                 "Leave out the types that no queue uses."
             );
             settings.report(entry, complaint.counting(&[TYPES], &[names.len() as i64]));
+            return limits;
+        }
+        if names.iter().any(|name| name.len() > MAX_NAME_BYTES) {
+            settings.report(entry, Limit::Name.problem());
             return limits;
         }
         let count = names.len() + 2;

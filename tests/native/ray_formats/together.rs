@@ -83,6 +83,14 @@ fn a_label_tells_a_groups_type_of_accelerator() {
     );
 }
 
+#[test]
+fn nodes_are_suggested_before_their_type_of_accelerator_is_known() {
+    let nodes = "workerGroupSpecs:\n- groupName: big\n  replicas: 1\n  resources: {CPU: 8, GPU: 8}\n";
+    let model = "accelerator_type: H100\nengine_kwargs: {tensor_parallel_size: 8, pipeline_parallel_size: 3}";
+    let fixes = willitfit::kind("placement-group").unwrap().suggest(model, &json!({"nodes": nodes}));
+    assert_eq!(fixes[0].title, "Add 2 nodes like big (8 CPU and 8 GPU), if their accelerators are H100");
+}
+
 fn list_problems(text: &str, count: usize) -> Vec<(String, String)> {
     let report = willitfit::kind("placement-group").unwrap().check_list(text, &json!({"nodes": nodes(count)}));
     report.verdict.problems.iter().map(|problem| (problem.message.to_string(), underlined(text, problem))).collect()

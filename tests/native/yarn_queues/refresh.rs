@@ -61,3 +61,12 @@ fn a_previous_file_that_cannot_be_running_gives_no_verdict_on_the_refresh() {
     assert_eq!((report.only().effect, &*report.only().source), (Effect::Unknown, "previous"));
     assert_eq!(report.outcome["changes"], Json::Null);
 }
+
+#[test]
+fn a_queue_that_was_stopped_with_its_parent_has_to_be_started_by_itself() {
+    let family = "root.b.queues=x; root.b.x.capacity=100; root.b.state=";
+    let (context, text) = (after(&with(&format!("{family}STOPPED"))), with(&format!("{family}RUNNING")));
+    let report = check(KIND, &text, context.clone());
+    assert!(report.only().message.starts_with("root.b.x stays stopped"));
+    assert!(mended(&text, context).contains("root.b.x.state=RUNNING"));
+}
