@@ -24,7 +24,8 @@ let offload: Offload;
 let saveTimer: ReturnType<typeof setTimeout> | undefined;
 
 function newEditor(kind: PageKind): Editor {
-  const editor = Object.assign(document.createElement("will-it-fit") as Editor, { kind, offload });
+  const contexts = EXAMPLES[kind].map((example) => example.make().context);
+  const editor = Object.assign(document.createElement("will-it-fit") as Editor, { kind, offload, examples: contexts });
   editor.addEventListener("input", () => {
     unsaved.add(editor);
     clearTimeout(saveTimer);

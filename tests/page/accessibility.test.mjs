@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { enterText, open, pageTest, part, property } from "./support.mjs";
+import { enterText, open, pageTest, part, paste, property } from "./support.mjs";
 
 const KINDS = [
   "placement-group",
@@ -31,6 +31,11 @@ for (const [colorScheme, width] of [
       await part(page, "results").locator("[part=fix]").first().click();
       await enterText(page);
       assert.deepEqual(await violations(page), [], `${kind}, after a fix`);
+      if (kind === "placement-group") {
+        await paste(page, "placement_group([{'CPU': 1}])\nplacement_group([])\nf.options(num_gpu=1)\n");
+        await part(page, "others").waitFor();
+        assert.deepEqual(await violations(page), [], "with several requests");
+      }
       const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
       assert.ok(overflow <= 0, `${kind} is ${overflow}px too wide`);
     }

@@ -98,7 +98,7 @@ pageTest("a value known only at run time locks the form and is never called a fi
 
 pageTest("each request in a script can be picked", "", async (page) => {
   await paste(page, 'a = placement_group([{"CPU": 1}])\nb = placement_group([{"GPU": 1}])\n');
-  await page.getByLabel("The text has 2").selectOption({ label: "the one on line 2" });
+  await page.getByLabel("The text has 2").selectOption({ label: "line 2: no error" });
   await field(group(page, "Bundle 0"), "GPU quantity").fill("2");
   assert.equal(await property(page, "value"), 'a = placement_group([{"CPU": 1}])\nb = placement_group([{"GPU": 2}])\n');
 });

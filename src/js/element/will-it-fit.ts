@@ -3,6 +3,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { type Kind, type Report, ready } from "../api.js";
 import { contextDraft, contextOf, type Draft, inputOf, isDraft, newDraft } from "./model/draft.js";
 import type { Offload } from "./model/jobs.js";
+import type { OtherRequest } from "./model/others.js";
 import { type Fields, same } from "./model/paths.js";
 import { Session } from "./model/session.js";
 import { baseStyles } from "./styles/base.js";
@@ -21,11 +22,14 @@ export class WillItFitElement<K extends Kind = Kind> extends LitElement {
     value: { noAccessor: true },
     context: { noAccessor: true, type: Object },
     draft: { noAccessor: true, attribute: false },
+    examples: { attribute: false },
     hideContext: { type: Boolean, attribute: "hide-context" },
   };
 
   /** The context is the page's to give: it has no editors, and pasted text does not replace it. */
   declare hideContext: boolean;
+  /** Contexts that are only examples. While part of one is in use, the verdict says so and offers to drop it. */
+  declare examples: readonly Fields[] | undefined;
   /** Runs long work elsewhere. Without it, that work waits for a pause in typing. */
   declare offload: Offload | undefined;
 
@@ -96,6 +100,12 @@ export class WillItFitElement<K extends Kind = Kind> extends LitElement {
   /** Absent until the checker has loaded. */
   get report(): Report<K> | undefined {
     return this.#view?.session.analysis?.report as Report<K> | undefined;
+  }
+
+  /** The other requests that the text holds. Absent while they are being checked. */
+  get others(): readonly OtherRequest[] | undefined {
+    const session = this.#view?.session;
+    return session && !session.pending && !session.othersPending ? session.others : undefined;
   }
 
   /** Changes the value and the context as an edit would, so that it can be undone. */
@@ -197,6 +207,7 @@ export class WillItFitElement<K extends Kind = Kind> extends LitElement {
   protected override async getUpdateComplete(): Promise<boolean> {
     await super.getUpdateComplete();
     await this.#view?.session.caughtUp;
+    await this.#view?.session.othersChecked;
     return super.getUpdateComplete();
   }
 
@@ -222,6 +233,7 @@ export class WillItFitElement<K extends Kind = Kind> extends LitElement {
 
   protected override render(): unknown {
     if (!this.#view) return nothing;
+    this.#view.examples = this.hideContext ? [] : (this.examples ?? []);
     const editor = keyed(this.#kind, layout(this.#view, !this.hideContext));
     return html`<div class="root" tabindex="-1" ?inert=${this.#isDisabled}>${editor}</div>`;
   }

@@ -31,16 +31,15 @@ export function* analyse(kind: Kind, draft: Draft, adopts: boolean): Job<Analysi
   return yield* draft.lead === "text" ? fromText(kind, draft, adopts) : fromForm(kind, draft);
 }
 
+function* requestsIn(kind: Kind, { text }: Draft): Job<Analysis["found"]> {
+  return hasForm(kind) ? yield* ask<Analysis["found"]>("find", text) : [];
+}
+
 function* fromText(kind: Kind, given: Draft, adopts: boolean): Job<Analysis> {
   let draft = given;
   let obstacle: Analysis["obstacle"];
-  let found: Analysis["found"] = [];
-  if (hasForm(kind)) {
-    found = yield* ask<Analysis["found"]>("find", draft.text);
-    if (found[Number(draft.context.index)]?.kind !== kind) {
-      draft = withoutContext(draft, "index");
-    }
-  }
+  const found = yield* requestsIn(kind, draft);
+  if (hasForm(kind) && found[Number(draft.context.index)]?.kind !== kind) draft = withoutContext(draft, "index");
   if (hasForm(kind) && draft.behind) {
     const { index } = draft.context;
     const reading = yield* ask<ReturnType<typeof read>>("read", kind, draft.text, { index });
@@ -81,7 +80,10 @@ function* fromForm(kind: Kind, draft: Draft): Job<Analysis> {
   const context = contextOf(draft);
   const report = yield* check(kind, inputOf(kind, draft), context);
   const unfollowed = { draft, report, textProblems: [], found: [] };
-  if (report.value === undefined) return { ...unfollowed, obstacle: "unreadable" };
+  function* blockedBy(obstacle: Analysis["obstacle"]): Job<Analysis> {
+    return { ...unfollowed, obstacle, found: draft.printed ? [] : yield* requestsIn(kind, draft) };
+  }
+  if (report.value === undefined) return yield* blockedBy("unreadable");
 
   if (draft.printed || draft.text.trim() === "") {
     const text = yield* ask<string>("print", kind, report.value, textFormat(kind, context));
@@ -95,7 +97,7 @@ function* fromForm(kind: Kind, draft: Draft): Job<Analysis> {
   const before =
     (yield* check(kind, written, textContext)).value ??
     (yield* ask<ReturnType<typeof read>>("read", kind, written, { index: textContext.index })).value;
-  if (before === undefined) return { ...unfollowed, obstacle: "unwritable" };
+  if (before === undefined) return yield* blockedBy("unwritable");
   const edits = difference(before, report.value);
   const ofOne = ofFirstBundle(edits);
   const attempts = [within(kind, draft, edits.length > MOST_EDITS ? replacements(edits, report.value) : edits)];
@@ -107,7 +109,7 @@ function* fromForm(kind: Kind, draft: Draft): Job<Analysis> {
     const analysis = yield* fromText(kind, { ...draft, text, lead: "text", behind: false }, false);
     if (difference(analysis.report.value, report.value).length === 0) return analysis;
   }
-  return { ...unfollowed, obstacle: "unwritable" };
+  return yield* blockedBy("unwritable");
 }
 
 function textFormat(kind: Kind, context: Fields): string {

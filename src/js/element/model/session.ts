@@ -1,15 +1,18 @@
-import type { Kind } from "../../api.js";
+import type { Kind, Problem } from "../../api.js";
 import { type Advice, type Analysis, advise, analyse } from "./analysis.js";
 import { type Draft, inputOf } from "./draft.js";
 import { Findings } from "./findings.js";
 import { History } from "./history.js";
 import { type Offload, pause, runLater, runNow, TYPING_PAUSE_MS } from "./jobs.js";
+import { checkOthers, countOthers, type OtherRequest, withErrorsOf } from "./others.js";
 import { asFields, asList } from "./paths.js";
 
 /** Work that has lately taken longer than this, or is this large, leaves the keystroke's frame. */
 const QUICK_MS = { withWorker: 12, without: 30 };
 const QUICK_CHARACTERS = 600_000;
 const CHARACTERS_PER_ROW = 60;
+/** So few other requests, in so short a text, may be checked within the keystroke too. */
+const QUICK_OTHERS = { count: 8, characters: 60_000 };
 
 export interface SessionHost {
   offload(): Offload | undefined;
@@ -31,11 +34,19 @@ export class Session {
   analysis: Analysis | undefined;
   findings: Findings | undefined;
   advice: (Advice & { about: Analysis }) | undefined;
+  /** The text's other requests. They are of an earlier draft while `othersPending`. */
+  others: readonly OtherRequest[] = [];
+  /** What to underline in the text: the shown request's problems, and the others' errors. */
+  textProblems: readonly Problem[] | undefined;
+  /** Resolves once the others are checked, or their draft is overtaken. */
+  othersChecked: Promise<void> = Promise.resolve();
   /** Resolves once the analysis is of the current draft. */
   caughtUp: Promise<void> = Promise.resolve();
   readonly kind: Kind;
   readonly #host: SessionHost;
   #tookMs = 0;
+  #othersTookMs = 0;
+  #othersAbout: Analysis | undefined;
   #edited = false;
 
   constructor(kind: Kind, draft: Draft, host: SessionHost) {
@@ -48,10 +59,20 @@ export class Session {
     return this.analysis?.draft !== this.draft;
   }
 
+  get othersPending(): boolean {
+    if (!this.analysis || countOthers(this.kind, this.analysis) === 0) return false;
+    return this.pending || this.#othersAbout !== this.analysis;
+  }
+
+  get #quickMs(): number {
+    return this.#host.offload() ? QUICK_MS.withWorker : QUICK_MS.without;
+  }
+
   /** Shows a draft that the program gave. Its report is there on return, unless the draft is very large. */
   load(draft: Draft): void {
     this.#edited = false;
     this.#tookMs = 0;
+    this.#othersTookMs = 0;
     this.#show(draft);
   }
 
@@ -79,7 +100,7 @@ export class Session {
     this.draft = draft;
     const job = analyse(this.kind, draft, this.#edited && this.#host.contextIsOpen());
     const offload = this.#host.offload();
-    if (this.#tookMs < (offload ? QUICK_MS.withWorker : QUICK_MS.without) && this.#size() < QUICK_CHARACTERS) {
+    if (this.#tookMs < this.#quickMs && this.#size() < QUICK_CHARACTERS) {
       const start = performance.now();
       this.#accept(runNow(job), start);
       return;
@@ -113,8 +134,33 @@ export class Session {
     this.analysis = analysis;
     this.draft = analysis.draft;
     this.findings = new Findings(this.kind, analysis);
+    this.textProblems = analysis.textProblems;
+    this.othersChecked = this.#checkOthers(analysis).catch(reportError);
     this.#host.changed();
     void this.#advise(analysis);
+  }
+
+  /** A quick check is done on return, so that the verdict does not flicker. */
+  async #checkOthers(analysis: Analysis): Promise<void> {
+    const count = countOthers(this.kind, analysis);
+    if (count === 0) {
+      this.others = [];
+      return;
+    }
+    const size = this.#size();
+    const job = checkOthers(this.kind, analysis, size, this.#host.contextIsOpen());
+    const isFew = count <= QUICK_OTHERS.count && count * size < QUICK_OTHERS.characters;
+    const isQuick = isFew && this.#tookMs + this.#othersTookMs < this.#quickMs;
+    if (!isQuick) await pause(TYPING_PAUSE_MS);
+    const start = performance.now();
+    const wanted = () => this.analysis === analysis && !this.pending;
+    const others = isQuick ? runNow(job) : wanted() && (await runLater(job, wanted, this.#host.offload()));
+    if (!others) return;
+    this.#othersTookMs += (performance.now() - start - this.#othersTookMs) / 3;
+    this.others = others;
+    this.#othersAbout = analysis;
+    this.textProblems = withErrorsOf(others, analysis.textProblems);
+    this.#host.changed();
   }
 
   async #advise(analysis: Analysis): Promise<void> {

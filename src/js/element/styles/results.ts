@@ -33,7 +33,16 @@ export const resultStyles = css`
   @container element (min-width: 880px) { button.shortcut, button.shortcut:hover { display: none; } }
   .verdict > .icon { width: 24px; height: 24px; color: var(--tone); stroke-width: 1.3; }
   .headline { color: var(--tone); font-size: 17px; font-weight: 600; line-height: 24px; letter-spacing: -0.015em; }
+  .verdict > div { flex: 1; min-width: 0; }
   .skipped { color: var(--muted); }
+  .borrowed {
+    display: flex; align-items: center; justify-content: space-between; gap: 12px; margin-top: 10px; padding-top: 10px;
+    border-top: 1px solid color-mix(in srgb, var(--tone) 20%, var(--surface));
+  }
+  .borrowed button { flex: none; }
+  .others .problem + .problem { margin-top: 12px; }
+  .where .link { opacity: 1; }
+  .where { margin-top: -2px; font-weight: 600; }
 
   .problem { position: relative; display: flex; gap: 8px; }
   .problem + .problem { margin-top: 8px; padding-top: 12px; border-top: 1px solid var(--line); }

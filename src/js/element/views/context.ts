@@ -4,11 +4,13 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Kind } from "../../api.js";
 import { spareKey, withoutContext } from "../model/draft.js";
 import { asFields, asText, type Path, slotName, withValue } from "../model/paths.js";
+import { joinSettings } from "../model/settings-files.js";
 import { type Content, notes, type Options, panel, segmented } from "./controls.js";
 import { fieldRow, ownNotes } from "./fields.js";
 import { freshNode, nodesForm } from "./ray-forms.js";
-import { textBox } from "./text-box.js";
+import { type OpenedFile, textBox } from "./text-box.js";
 import type { View } from "./view.js";
+import { inWords } from "./wording.js";
 import { partitionsForm, resourceForm } from "./yarn-forms.js";
 
 interface Section {
@@ -17,6 +19,8 @@ interface Section {
   /** What is missed without it. */
   readonly without: string;
   readonly paste?: string;
+  /** Takes several files, where one would otherwise replace the text. */
+  readonly add?: (view: View, files: readonly OpenedFile[]) => void;
   readonly compose?: { label: string; fresh: unknown; form(view: View, slot: Path): TemplateResult };
 }
 
@@ -49,11 +53,26 @@ function givenSettings(view: View, slot: Path): TemplateResult {
     ${entries.length > 0 ? html`<pre>${entries.map(([key, value]) => `${key}=${asText(value)}\n`)}</pre>` : nothing}`;
 }
 
+function addSettings(view: View, files: readonly OpenedFile[]): void {
+  // An example's keys would mix with the cluster's own.
+  const written = view.isExample("settings") ? "" : asText(view.draft.context.settings);
+  const fresh = files.filter(({ text }) => !written.includes(text.trim()));
+  const names = inWords((fresh.length > 0 ? fresh : files).map(({ name }) => name));
+  const joined = joinSettings(
+    written,
+    fresh.map(({ text }) => text),
+  );
+  if (fresh.length === 0) view.say(`There is nothing new in ${names}.`);
+  else if (joined === undefined) view.say(`Could not add ${names}: the formats differ. Give all the settings as XML.`);
+  else view.set(["context", "settings"], joined, { notice: `Added ${names}` });
+}
+
 const SETTINGS: Section = {
   key: "settings",
   title: "Settings",
   without: "Without settings, a limit that Hadoop’s defaults would trip is only a warning.",
-  paste: "Paste yarn-site.xml, capacity-scheduler.xml or key=value lines.",
+  paste: "Paste or drop yarn-site.xml and capacity-scheduler.xml, or key=value lines. Each file is added to the text.",
+  add: addSettings,
   compose: { label: "Defaults", fresh: {}, form: givenSettings },
 };
 
@@ -87,7 +106,7 @@ function switchTo(view: View, { key, compose }: Section, mode: string): void {
 }
 
 function section(view: View, described: Section): TemplateResult {
-  const { key, title, without, paste, compose } = described;
+  const { key, title, without, paste, add, compose } = described;
   const slot = ["context", key];
   const value = view.get(slot);
   const isImplied = view.draft.implied[key] !== undefined;
@@ -108,6 +127,7 @@ function section(view: View, described: Section): TemplateResult {
       source: key,
       problems: view.session.analysis?.report.problems,
       change: (text, typing) => view.set(slot, text, { typing }),
+      add: add && ((files) => add(view, files)),
     });
   }
   const modes: Options = [
@@ -117,11 +137,26 @@ function section(view: View, described: Section): TemplateResult {
   ];
   return html`<div class="section" id="section-${key}" role="group" aria-label=${title} tabindex="-1">
     <div class="subheading">
-      <h3>${title}</h3>
+      <h3>${title}${view.isExample(key) ? html` <span class="tag">example</span>` : nothing}</h3>
       ${segmented(slotName(slot), `How to give: ${title}`, modes, mode, (mode) => switchTo(view, described, mode))}
     </div>
     ${body}
   </div>`;
+}
+
+/** Says that the verdict rests on an example's cluster, which is easy to miss under a request of one's own. */
+export function exampleNote(view: View): Content {
+  const borrowed = SECTIONS[view.kind]?.filter(({ key }) => view.isExample(key)) ?? [];
+  if (borrowed.length === 0) return nothing;
+  const names = inWords(borrowed.map(({ key, title }) => (key === "cluster" ? "cluster size" : title.toLowerCase())));
+  const drop = () => {
+    const own = Object.entries(view.draft.context).filter(([key]) => !borrowed.some((section) => section.key === key));
+    view.edit({ ...view.draft, context: Object.fromEntries(own) }, { notice: `Dropped the example’s ${names}` });
+  };
+  return html`<p class="borrowed" part="example">
+    <span>Checked against <b>the example’s ${names}</b>.</span>
+    <button type="button" class="fix" @click=${drop}>Drop ${names === "cluster size" ? "it" : "them"}</button>
+  </p>`;
 }
 
 export function contextPanel(view: View): Content {

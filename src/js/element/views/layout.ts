@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Kind, Report } from "../../api.js";
 import { contextPanel } from "./context.js";
 import { type Content, iconButton } from "./controls.js";
+import { othersPanel } from "./others.js";
 import { callResults, placementResults } from "./placement.js";
 import { problemsPanel } from "./problems.js";
 import { queueEditor, queueResults } from "./queues.js";
@@ -51,7 +52,7 @@ export const layout = (view: View, contextIsOpen: boolean): TemplateResult => ht
       ${contextIsOpen ? contextPanel(view) : nothing} ${verdictShortcut(view)}
     </div>
     <div id="results" class="column results" part="results" role="group" aria-label="Results" tabindex="-1">
-      ${verdict(view)} ${problemsPanel(view)} ${draw(RESULTS, view.kind, view)}
+      ${verdict(view)} ${problemsPanel(view)} ${othersPanel(view)} ${draw(RESULTS, view.kind, view)}
     </div>
   </div>
   ${notice(view)}`;

@@ -17,10 +17,15 @@ const EFFECTS: Record<Problem["effect"], string> = {
   unknown: "Cannot tell",
 };
 
-async function goTo(view: View, { problem, slot }: Finding): Promise<void> {
+/** Says whether the problem has a place in a text that is shown. */
+export async function selectInText(view: View, problem: Problem): Promise<boolean> {
   const box = problem.range && ((await view.show(["text", problem.source])) as TextElement | undefined);
-  if (box) await box.select(problem);
-  else await view.focus(slot);
+  await box?.select(problem);
+  return box !== undefined;
+}
+
+async function goTo(view: View, { problem, slot }: Finding): Promise<void> {
+  if (!(await selectInText(view, problem))) await view.focus(slot);
 }
 
 function placeOf(view: View, { problem: { source, path, range }, slot }: Finding): string {

@@ -3,10 +3,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { formats, type Kind, print } from "../../api.js";
 import { withoutContext, withPrintedText, withText } from "../model/draft.js";
-import { asText, type Path } from "../model/paths.js";
-import { type Content, iconButton, inlineChoice, type Options, panel, remark, segmented } from "./controls.js";
+import type { Path } from "../model/paths.js";
+import { type Content, iconButton, type Options, panel, remark, segmented } from "./controls.js";
 import { ownNotes } from "./fields.js";
 import { icon } from "./icons.js";
+import { requestChoice } from "./others.js";
 import { bundleForm, callForm, groupForm, rayResourceNames } from "./ray-forms.js";
 import { textBox } from "./text-box.js";
 import type { View } from "./view.js";
@@ -87,22 +88,6 @@ function exportButtons(view: View): TemplateResult {
   </div>`;
 }
 
-function requestChoice(view: View): Content {
-  const options: Options = (view.session.analysis?.found ?? []).flatMap(({ kind, range }, index) =>
-    kind === view.kind ? [[String(index), `the one on line ${range.line}`]] : [],
-  );
-  if (options.length < 2) return nothing;
-  const choose = (index: string) =>
-    view.edit({
-      ...view.draft,
-      behind: true,
-      before: undefined,
-      context: { ...view.draft.context, index: Number(index) },
-    });
-  const chosen = asText(view.draft.context.index ?? options[0]?.[0]);
-  return inlineChoice(`The text has ${options.length}. Check`, options, chosen, choose);
-}
-
 /** Says why `side` does not show what the other side says. */
 function outOfStep(view: View, side: "form" | "text"): Content {
   const analysis = view.session.analysis;
@@ -127,7 +112,6 @@ function outOfStep(view: View, side: "form" | "text"): Content {
 }
 
 function requestText(view: View): TemplateResult {
-  const { analysis } = view.session;
   const change = (text: string, typing: boolean) =>
     view.edit(withText(view.draft, text), { typingIn: typing ? "text" : undefined });
   return textBox(view, {
@@ -136,7 +120,7 @@ function requestText(view: View): TemplateResult {
     hint: `Paste or drop ${EDITORS[view.kind].takes ?? "JSON"}.`,
     text: view.draft.text,
     source: "input",
-    problems: analysis?.textProblems,
+    problems: view.session.textProblems,
     change,
     fix: (fix) => view.fix(fix, withText(view.draft, view.draft.text)),
   });

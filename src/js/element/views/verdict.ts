@@ -1,13 +1,17 @@
-// The report in one line. It never says "fits" without a cluster, or past an unknown.
+// The report in one line. It never says "fits" without a cluster, or past an unknown, and it is green
+// only once every request of the text is known to have no error.
 
 import { html, nothing, type TemplateResult } from "lit";
 import type { Kind, Report } from "../../api.js";
 import { counted } from "../../counted.js";
+import { countOthers, type State, shownIndex } from "../model/others.js";
 import { asFields } from "../model/paths.js";
+import type { Session } from "../model/session.js";
+import { exampleNote } from "./context.js";
 import { icon } from "./icons.js";
 import { EDITORS } from "./request.js";
 import type { View } from "./view.js";
-import { CONTEXT_NAMES } from "./wording.js";
+import { CONTEXT_NAMES, inWords, numeral } from "./wording.js";
 
 export type Tone = "good" | "warning" | "error" | "neutral";
 
@@ -43,16 +47,72 @@ function verdictOf(kind: Kind, { ok, problems, value, outcome }: Report<Kind>): 
 
 const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
-function summary({ kind, session: { analysis, findings } }: View) {
-  if (!analysis) return { tone: "neutral", headline: "Checking…", counts: "" } as const;
+const MOST_LINES = 4;
+
+function linesText(requests: readonly { line: number }[]): string {
+  const lines = [...new Set(requests.map(({ line }) => String(line)))];
+  const more = lines.length > MOST_LINES ? [`${numeral(lines.length - MOST_LINES)} more`] : [];
+  return `${lines.length === 1 ? "line" : "lines"} ${inWords([...lines.slice(0, MOST_LINES), ...more])}`;
+}
+
+/** The worst that can be said of the text's other requests, as a headline and as a sentence. */
+function verdictOfOthers(
+  { others, othersPending }: Session,
+  count: number,
+  own: Tone,
+): readonly [Tone, string, string] {
+  const having = (wanted: State) => others.filter(({ state }) => state === wanted);
+  const named = ({ length }: readonly unknown[]) =>
+    length === 1 ? "Another request" : counted(length, "other request");
+  const [errors, unknown, unchecked] = [having("error"), having("unknown"), having("unchecked")];
+  const all = count === 1 ? "other request" : counted(count, "other request");
+  if (errors.length > 0) {
+    const headline = `${named(errors)} ${errors.length === 1 ? "has an error" : "have errors"}`;
+    return ["error", headline, own === "error" ? `${headline}, on ${linesText(errors)}.` : `On ${linesText(errors)}.`];
+  }
+  if (othersPending) return ["neutral", "Checking the rest of the text…", `Checking the ${all}.`];
+  if (unchecked.length > 0) {
+    const advice = `Too many to check here: from line ${unchecked[0]?.line} on, use the willitfit command.`;
+    return ["warning", `${named(unchecked)} went unchecked`, advice];
+  }
+  if (unknown.length > 0) {
+    return ["warning", "No error found, but part is unknown", `Cannot tell for ${linesText(unknown)}.`];
+  }
+  return ["good", "", `No error in the ${all}.`];
+}
+
+interface Summary {
+  readonly tone: Tone;
+  readonly headline: string;
+  readonly counts: string;
+  /** The shown request's own verdict, when the headline is about the others. */
+  readonly own?: string;
+  readonly rest?: string;
+}
+
+const CHECKING: Summary = { tone: "neutral", headline: "Checking…", counts: "" };
+
+function summary({ kind, session }: View): Summary {
+  const { analysis, findings } = session;
+  if (!analysis) return CHECKING;
   if (analysis.draft.lead === "text" && analysis.draft.text.trim() === "") {
-    return { tone: "neutral", headline: "Nothing to check yet", counts: "" } as const;
+    return { tone: "neutral", headline: "Nothing to check yet", counts: "" };
   }
   const [tone, headline] = verdictOf(kind, analysis.report);
   const errors = findings?.all.filter(({ problem }) => problem.severity === "error").length ?? 0;
   const warnings = (findings?.all.length ?? 0) - errors;
   const counts = [errors && counted(errors, "error"), warnings && counted(warnings, "warning")].filter(Boolean);
-  return { tone, headline, counts: counts.join(", ") };
+  const shown = { tone, headline, counts: counts.join(", ") };
+  const count = countOthers(kind, analysis);
+  // A text that is not read yet may hold any request.
+  const isUnread = session.draft.lead === "text" && session.draft.text !== analysis.draft.text;
+  if (count === 0) return tone === "good" && isUnread ? CHECKING : shown;
+  const [restTone, restHeadline, rest] = verdictOfOthers(session, count, tone);
+  const overrides = restTone === "error" ? tone !== "error" : restTone !== "good" && tone === "good";
+  if (!overrides) return { ...shown, rest };
+  const line = analysis.found[shownIndex(kind, analysis)]?.range.line;
+  const own = `The one shown${line ? `, on line ${line}` : ""}: ${headline}${shown.counts && ` (${shown.counts})`}.`;
+  return { tone: restTone, headline: restHeadline, counts: "", own, rest };
 }
 
 /** In one column the results are out of sight while typing, so this stays at the foot of the screen. */
@@ -69,15 +129,16 @@ export function verdictShortcut(view: View): TemplateResult {
 }
 
 export function verdict(view: View): TemplateResult {
-  const { analysis, pending } = view.session;
-  const { tone, headline, counts } = summary(view);
+  const { analysis, pending, othersPending } = view.session;
+  const { tone, headline, counts, own, rest } = summary(view);
   const skipped = analysis?.report.skipped.map((key) => CONTEXT_NAMES[key] ?? key) ?? [];
-  return html`<div class="verdict ${tone}" part="verdict" role="status" aria-busy=${pending}>
+  return html`<div class="verdict ${tone}" part="verdict" role="status" aria-busy=${pending || othersPending}>
     ${icon(tone)}
     <div>
       <p class="headline">${headline}</p>
-      ${counts ? html`<p>${counts}</p>` : nothing}
+      ${[counts, rest, own].map((line) => (line ? html`<p>${line}</p>` : nothing))}
       ${skipped.length > 0 ? html`<p class="skipped">Not checked against ${either.format(skipped)}.</p>` : nothing}
+      ${exampleNote(view)}
     </div>
   </div>`;
 }

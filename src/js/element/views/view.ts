@@ -1,8 +1,8 @@
 import type { Edit, Fix, Kind } from "../../api.js";
 import { within } from "../model/analysis.js";
-import { type Draft, hasForm, withForm, withText } from "../model/draft.js";
+import { contextDraft, type Draft, hasForm, withForm, withText } from "../model/draft.js";
 import { type Finding, withFix } from "../model/findings.js";
-import { type Path, slotName, valueAt, withValue } from "../model/paths.js";
+import { type Fields, type Path, same, slotName, valueAt, withValue } from "../model/paths.js";
 import type { Session } from "../model/session.js";
 
 export const PAGE_SIZE = 20;
@@ -24,6 +24,8 @@ export class View {
   #noticeTimer: ReturnType<typeof setTimeout> | undefined;
   /** What the last action did, and whether to offer to undo it. */
   notice: { text: string; undoable: boolean } | undefined;
+  /** Contexts that are only examples. */
+  examples: readonly Fields[] = [];
 
   constructor(session: Session, root: ParentNode, redraw: () => Promise<unknown>) {
     this.session = session;
@@ -42,6 +44,15 @@ export class View {
   /** A context value as it takes effect. */
   context(key: string): unknown {
     return this.draft.context[key] ?? this.draft.implied[key];
+  }
+
+  /** Whether a context value is still an example's, untouched. Going by the value, it holds for any draft or link. */
+  isExample(key: string): boolean {
+    const value = this.draft.context[key];
+    if (value === undefined) return false;
+    return this.examples.some((example) =>
+      typeof value === "string" ? value === example[key] : same(value, contextDraft(example)[key]),
+    );
   }
 
   get(slot: Path): unknown {

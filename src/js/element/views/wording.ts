@@ -2,6 +2,7 @@
 
 import { counted } from "../../counted.js";
 import { asText } from "../model/paths.js";
+import { runsText } from "./runs.js";
 
 export type Unit = "bytes" | "megabytes" | "duration";
 
@@ -28,6 +29,11 @@ const decimals = new Intl.NumberFormat("en", { maximumFractionDigits: 4 });
 const rounded = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 
 export const numeral = (value: number): string => decimals.format(value);
+
+const conjunction = new Intl.ListFormat("en-GB");
+
+/** `a, b and c` */
+export const inWords = (items: readonly string[]): string => conjunction.format(items);
 
 export const percent = (fraction: number): string =>
   Number.isFinite(fraction) ? `${rounded.format(fraction * 100)}%` : "undefined";
@@ -56,18 +62,6 @@ export const resourceText = (resource: Amounts): string =>
   Object.entries(resource)
     .map(([name, amount = 0]) => yarnAmount(name, amount))
     .join(" · ");
-
-/** Sorted numbers as "0–3, 7". */
-export function runsText(numbers: readonly number[]): string {
-  const runs: [number, number][] = [];
-  for (const number of numbers) {
-    const last = runs.at(-1);
-    if (last && last[1] + 1 === number) last[1] = number;
-    else runs.push([number, number]);
-  }
-  const shown = runs.slice(0, 6).map(([first, last]) => (first === last ? `${first}` : `${first}–${last}`));
-  return shown.join(", ") + (runs.length > shown.length ? ", …" : "");
-}
 
 export const bundlesText = (indexes: readonly number[]): string =>
   `${indexes.length === 1 ? "Bundle" : "Bundles"} ${runsText(indexes)}`;
