@@ -195,3 +195,43 @@ test("--fix mends thousands of requests in Python, YAML and JSON", (t) => {
     assert.deepEqual([status, stdout], [0, mended]);
   }
 });
+
+test("folds equal bundles, in the order and on each node", (t) => {
+  const { run } = workspace(t, { "nodes.json": NODES });
+  const input = "placement_group([{'CPU': 1}] * 6 + [{'GPU': 1}], strategy='PACK')";
+  assert.match(run([], { input }).stdout, /\n +1 +6 \(GPU 1\)\n +2–7 +0–5 \(CPU 1\) +GPU\n$/);
+  assert.match(
+    run(["--nodes", "nodes.json"], { input }).stdout,
+    /node\n +6 +GPU 1 +0 worker\n +0–3 +CPU 1 +0 worker\n +4–5 +CPU 1 +1 worker\n/,
+  );
+});
+
+test("shows each stage of an admitted reservation, and that it repeats", (t) => {
+  const { run } = workspace(t, { "cluster.json": '{"memory": 4096, "vCores": 4}' });
+  const stage = { capability: { memory: 1024, vCores: 1 }, numContainers: 1, duration: 3_600_000 };
+  const arrival = Date.UTC(2100, 0, 1);
+  const once = { queue: "a", arrival, deadline: arrival + 7_200_000, interpreter: "R_ORDER", requests: [stage, stage] };
+  const shown = (request) => run(["--cluster", "cluster.json"], { input: JSON.stringify(request) }).stdout;
+  assert.match(shown(once), /\n +0 +\S+T00:00:00Z +\S+T01:00:00Z +1024 MB.*\n +1 +\S+T01:00:00Z +\S+T02:00:00Z/);
+  assert.doesNotMatch(shown(once), /Repeats/);
+  assert.match(shown({ ...once, recurrence: "86400000" }), /Repeats every 24 h/);
+  assert.match(shown({ ...once, interpreter: "R_ANY" }), /\n +\d +not placed\n/);
+});
+
+test("marks stopped queues", (t) => {
+  const keys = ["queues=a,b", "a.capacity=50", "b.capacity=50", "b.state=STOPPED"];
+  const { stdout } = workspace(t).run([], {
+    input: keys.map((key) => `yarn.scheduler.capacity.root.${key}\n`).join(""),
+  });
+  assert.match(stdout, /root\.a +50%.*\n +root\.b \(stopped\) +50%/);
+});
+
+test("--fix counts the fixes of one title, and says why it left the others", (t) => {
+  const { run } = workspace(t);
+  const { stderr } = run(["--fix"], { input: "f.options(num_gpu=1).remote()\n".repeat(3) });
+  assert.match(stderr, /^fixed <stdin>: .*num_gpus.* \(3 times\)\n<stdin>:1 /);
+  assert.doesNotMatch(stderr, /not applied/);
+  const input = '{"capability": {"memory": 1, "vCores": 1}, "numContainers": 1, "duration": "30m"}';
+  assert.match(run(["--fix"], { input }).stderr, /1 problem has a fix that was not applied, because it could change/);
+  assert.doesNotMatch(run([], { input }).stdout, /not applied/);
+});

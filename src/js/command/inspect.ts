@@ -16,6 +16,9 @@ interface Choice {
   fix: Fix;
 }
 
+/** Whether `--fix` applies it. A context's file is never changed. */
+export const isAutomatic = ({ safe, source }: Fix): boolean => safe && source === "input";
+
 export function inspect({ name, text }: Source, options: Options): FileResult {
   const applied: FileResult["applied"] = new Map();
   for (const seen = new Set([text]); options.fix; seen.add(text)) {
@@ -42,7 +45,7 @@ function nextFixes(results: Result[]): Choice[] {
   const places = new Set<string>();
   const safe = results.flatMap(({ index, report, together }) =>
     report.problems.flatMap((problem) => {
-      const fix = problem.fixes.find(({ safe, source }) => safe && source === "input");
+      const fix = problem.fixes.find(isAutomatic);
       const isNew = fix && !together && places.size < places.add(`${problem.range?.start} ${fix.title}`).size;
       return isNew ? [{ index, problem, fix }] : [];
     }),

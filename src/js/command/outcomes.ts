@@ -1,4 +1,5 @@
 // The sorted order or the outcome of a request, as a small table.
+import { runsText } from "../element/views/runs.js";
 import type { Kind, Outcome, Report } from "../types.js";
 import type { Result } from "./requests.js";
 import { table } from "./terminal.js";
@@ -14,10 +15,48 @@ const size = (resource?: Resource | null) => (resource ? `${resource.memory} MB,
 const percent = (fraction: number) => (Number.isNaN(fraction) ? "" : `${Number((100 * fraction).toFixed(2))}%`);
 const time = (epoch: number) => new Date(epoch).toJSON()?.replace(".000Z", "Z") ?? epoch;
 
-function sorted(noun: string, { order, decidedBy }: Order, describe: (index: number) => string = () => ""): string[] {
-  const reason = (rank: number) => (rank === 0 ? "" : (decidedBy[rank - 1] ?? "tie"));
-  const rows = order.map((index, rank) => [rank + 1, `${index} ${describe(index)}`.trim(), reason(rank)]);
+const UNITS = [
+  ["h", 3_600_000],
+  ["min", 60_000],
+  ["s", 1000],
+] as const;
+
+function duration(milliseconds: number): string {
+  const [name, size] = UNITS.find(([, size]) => milliseconds % size === 0) ?? ["ms", 1];
+  return `${milliseconds / size} ${name}`;
+}
+
+/** The items by their key, in the order in which each key first comes. */
+function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): [Item, ...Item[]][] {
+  const groups = new Map<unknown, [Item, ...Item[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+/** With `describe`, tied neighbours that are described alike share a row. */
+function sorted(noun: string, { order, decidedBy }: Order, describe?: (index: number) => string): string[] {
+  const runs: { rank: number; indexes: number[]; about?: string }[] = [];
+  order.forEach((index, rank) => {
+    const [last, about] = [runs.at(-1), describe?.(index)];
+    if (about && last?.about === about && !decidedBy[rank - 1]) last.indexes.push(index);
+    else runs.push({ rank, indexes: [index], about });
+  });
+  const rows = runs.map(({ rank, indexes, about = "" }) => [
+    runsText(indexes.map((_, offset) => rank + offset + 1)),
+    `${runsText(indexes)} ${about}`.trim(),
+    rank === 0 ? "" : (decidedBy[rank - 1] ?? "tie"),
+  ]);
   return order.length < 2 ? [] : table(["order", noun, "decided by"], rows);
+}
+
+function stageRow(spans: readonly (Resource & { start: number; end: number })[], index: number): (string | number)[] {
+  const [first, last] = [spans[0], spans.at(-1)];
+  if (!first || !last) return [index, "not placed", "", ""];
+  const peak = spans.reduce((most, span) => (span.memory > most.memory ? span : most));
+  return [index, time(first.start), time(last.end), size(peak)];
 }
 
 const TABLES: { [K in Kind]?: (outcome: Outcome<K>, report: Report<K>) => string[] } = {
@@ -32,7 +71,11 @@ const TABLES: { [K in Kind]?: (outcome: Outcome<K>, report: Report<K>) => string
     return [
       ...table(
         ["bundle", "asks for", "node"],
-        outcome.order.map((index) => [index, bundle(index), node(assignment[index])]),
+        grouped(outcome.order, (index) => `${assignment[index]} ${bundle(index)}`).map((indexes) => [
+          runsText(indexes),
+          bundle(indexes[0]),
+          node(assignment[indexes[0]]),
+        ]),
       ),
       ...(growth ?? []).map(
         ({ entry, name, from, to }) => `${name ?? `Node type ${entry}`} has to grow from ${from} to ${to}.`,
@@ -43,22 +86,29 @@ const TABLES: { [K in Kind]?: (outcome: Outcome<K>, report: Report<K>) => string
     ];
   },
   "call-options": ({ demand }) => [`Needs ${amounts(demand) || "no resource"}.`],
-  reservation: (outcome) =>
-    outcome.allocation
-      ? table(
-          ["from", "to", "reserved"],
-          outcome.allocation.map((span) => [time(span.start), time(span.end), size(span)]),
-        )
-      : sorted("stage", outcome),
+  reservation: (outcome, { value }) => {
+    if (!outcome.allocation) return sorted("stage", outcome);
+    const period = Number(value?.recurrence);
+    return [
+      ...table(["stage", "from", "to", "at most"], (outcome.stages ?? []).map(stageRow)),
+      "",
+      ...table(
+        ["from", "to", "reserved"],
+        outcome.allocation.map((span) => [time(span.start), time(span.end), size(span)]),
+      ),
+      ...(period > 0 ? [`Repeats every ${duration(period)}; the times are those of the first run.`] : []),
+    ];
+  },
   "resource-sizing": ({ asked, granted, waste }) =>
     table(["asked", "granted", "wasted in all"], [[size(asked), size(granted), size(waste)]]),
-  "capacity-scheduler": ({ queues, changes }) => {
+  "capacity-scheduler": ({ queues, tree, changes }) => {
+    const stopped = new Set(tree.filter((queue) => queue.stopped).map(({ path }) => path));
     const named = (path: string, label: string) => (label ? `${path} [${label}]` : path);
     const share = (fraction: number, resource?: Resource | null) =>
       `${percent(fraction)} ${resource?.memory ? `(${size(resource)})` : ""}`;
     const rows = Object.entries(queues).flatMap(([path, labels]) =>
       Object.entries(labels).map(([label, queue]) => [
-        named(path, label),
+        named(path, label) + (stopped.has(path) ? " (stopped)" : ""),
         share(queue.absoluteCapacity, queue.effectiveMinCapacity),
         share(queue.absoluteMaxCapacity, queue.effectiveMaxCapacity),
       ]),

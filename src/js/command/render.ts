@@ -3,7 +3,7 @@ import { counted } from "../counted.js";
 import { fieldName } from "../forms.js";
 import type { Problem, Rule } from "../types.js";
 import { excerpt } from "./excerpt.js";
-import type { FileResult } from "./inspect.js";
+import { type FileResult, isAutomatic } from "./inspect.js";
 import type { Options, Source } from "./options.js";
 import { headline, outcomeLines } from "./outcomes.js";
 import type { Result } from "./requests.js";
@@ -49,16 +49,37 @@ function problemLines(problem: Problem, { name, text }: Source, paint: Paint): s
       `${margin} ${paint("dim", "|")} ${indent}${paint(colour, marks)}`,
     );
   }
-  const notes = [`help: ${help}`, ...fixes.map(({ title, safe }) => `fix${safe ? " (with --fix)" : ""}: ${title}`)];
+  const notes = [`help: ${help}`, ...fixes.map((fix) => `fix${isAutomatic(fix) ? " (with --fix)" : ""}: ${fix.title}`)];
   return [...lines, ...notes.map((note) => `${margin} ${paint("dim", "=")} ${inert(note)}`), ""];
+}
+
+function fixedLines({ name, applied }: FileResult, paint: Paint): string[] {
+  const counts = new Map<string, number>();
+  for (const title of [...applied.values()].flat()) counts.set(title, (counts.get(title) ?? 0) + 1);
+  return [...counts].map(
+    ([title, count]) =>
+      `${paint("green", "fixed")} ${inert(`${name}: ${title}`)}${count > 1 ? ` (${counted(count, "time")})` : ""}`,
+  );
+}
+
+/** Says why `--fix` has left fixes that are listed. */
+function unfixedLines(file: FileResult, options: Options): string[] {
+  const { length } = file.results
+    .flatMap((result) => located(result, file, options))
+    .filter(firstSight())
+    .filter(([{ fixes }]) => fixes.some(({ safe, source }) => !safe && source === "input"));
+  if (length === 0) return [];
+  const left = length === 1 ? "1 problem has a fix that was" : `${counted(length, "problem")} have fixes that were`;
+  return [
+    `${inert(file.name)}: ${left} not applied, because ${length === 1 ? "it" : "they"} could change what you meant.`,
+    "",
+  ];
 }
 
 function text(files: FileResult[], options: Options, paint: Paint): string[] {
   const isNew = firstSight();
   return files.flatMap((file) => [
-    ...[...file.applied.values()]
-      .flat()
-      .map((title) => `${paint("green", "fixed")} ${inert(`${file.name}: ${title}`)}`),
+    ...fixedLines(file, paint),
     ...file.results.flatMap((result) => {
       const { kind, range, report, suggestions, together } = result;
       const place = inert(`${file.name}${file.results.length > 1 ? `:${range?.line}` : ""}`);
@@ -73,6 +94,7 @@ function text(files: FileResult[], options: Options, paint: Paint): string[] {
         "",
       ];
     }),
+    ...(options.fix ? unfixedLines(file, options) : []),
   ]);
 }
 
