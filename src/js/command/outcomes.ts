@@ -1,5 +1,5 @@
 // The sorted order or the outcome of a request, as a small table.
-import { runsText } from "../element/views/runs.js";
+import { runsText } from "../runs.js";
 import type { Kind, Outcome, Report } from "../types.js";
 import type { Result } from "./requests.js";
 import { table } from "./terminal.js";

@@ -1,8 +1,8 @@
 // How numbers are shown. Reading them is the checker's job.
 
 import { counted } from "../../counted.js";
+import { runsText } from "../../runs.js";
 import { asText } from "../model/paths.js";
-import { runsText } from "./runs.js";
 
 export type Unit = "bytes" | "megabytes" | "duration";
 

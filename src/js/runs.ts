@@ -1,5 +1,3 @@
-// Apart from the other wording, which starts `Intl`, so that the command can use it too.
-
 /** Sorted numbers as "0–3, 7". */
 export function runsText(numbers: readonly number[]): string {
   const runs: [number, number][] = [];
