@@ -89,8 +89,4 @@ impl Node<'_> {
     pub fn rename(self, key: &str) -> Change {
         if self.has_sibling(key) { Change::default() } else { Change::of(Step::Rename(self, key)) }
     }
-
-    pub fn move_to(self, index: usize) -> Change {
-        Change::of(Step::Move(self, index))
-    }
 }
