@@ -56,7 +56,13 @@ impl Case<'_> {
                 }
                 Finding::Impossible(proof) => return self.impossible(proof, judgement, report),
                 Finding::Missed | Finding::Unplaced => return self.missed(judgement, report),
-                Finding::AfterRetries => &(
+                Finding::AfterRetries { devices: true } => &(
+                    PLACEMENT_TIES.id,
+                    Effect::Unknown,
+                    "Ray first picks a node that has enough in total, but not on one device. A retry goes elsewhere.",
+                    "That rests on timing. To be sure, use fractions that fill a device, such as 0.25 or 0.5.",
+                ),
+                Finding::AfterRetries { .. } => &(
                     PLACEMENT_TIES.id,
                     Effect::Unknown,
                     "Ray places this only if a tie between unlike nodes falls the right way.",

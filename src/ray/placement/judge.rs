@@ -11,7 +11,10 @@ use super::trials::{Failure, Trials};
 #[derive(Default)]
 pub enum Finding {
     Placed,
-    AfterRetries,
+    /// `devices` says that a node refuses it at first, and otherwise ties decide.
+    AfterRetries {
+        devices: bool,
+    },
     Busy,
     Missed,
     Impossible(Proof),
@@ -55,7 +58,7 @@ impl Judgement {
         let ties_decide = trials.failure.is_some();
         let Some(mut trial) = trials.success.or(trials.failure) else { return judgement };
         judgement.finding = match &trial.failure {
-            None if ties_decide => Finding::AfterRetries,
+            None if ties_decide || trials.was_retried => Finding::AfterRetries { devices: trials.was_retried },
             None => Finding::Placed,
             Some(_) if depth == Depth::Whether => Finding::Unplaced,
             Some(failure) => match prove(failure) {
@@ -79,7 +82,7 @@ impl Judgement {
 
     /// Whether Ray places it, at once or by luck.
     pub fn runs(&self) -> bool {
-        matches!(self.finding, Finding::Placed | Finding::AfterRetries)
+        matches!(self.finding, Finding::Placed | Finding::AfterRetries { .. })
     }
 
     fn on_empty_nodes(&mut self, model: &Model, orders: &[Order]) -> Finding {

@@ -13,7 +13,7 @@ use serde::Serialize;
 #[serde(rename_all = "kebab-case")]
 pub enum Placement {
     Placed,
-    /// It depends on how Ray breaks a tie.
+    /// It depends on how Ray breaks a tie, or on a retry after a node has refused it.
     AfterRetries,
     /// A placement exists, but Ray never finds it.
     Missed,
@@ -106,7 +106,7 @@ impl GroupOutcome {
         let (Ok(judgement), nodes) = (&case.verdict, case.scenario.nodes) else { return };
         self.placement = match judgement.finding {
             Finding::Placed => Some(Placement::Placed),
-            Finding::AfterRetries => Some(Placement::AfterRetries),
+            Finding::AfterRetries { .. } => Some(Placement::AfterRetries),
             Finding::Busy => Some(Placement::Busy),
             Finding::Missed => Some(Placement::Missed),
             Finding::Impossible(_) => Some(Placement::Impossible),

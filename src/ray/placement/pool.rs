@@ -93,6 +93,13 @@ impl<'m> Pool<'m> {
         }
     }
 
+    /// As `reserve`, but past any roll-back, until it is called again with a `sign` of -1.
+    pub fn withhold(&mut self, node: usize, shape: &Shape, sign: Amount) {
+        for &(column, amount) in &shape.asks {
+            self.apply(node, &Change::Took { column, amount }, sign);
+        }
+    }
+
     /// How many values of `way` [`Self::claim`] tells apart.
     pub fn ways(&self, node: usize, shape: &Shape) -> usize {
         let fractions = shape.asks.iter().filter(|&&ask| self.model.is_fraction(ask)).count();

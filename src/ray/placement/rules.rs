@@ -74,9 +74,10 @@ pub const PLACEMENT_MISSED: Rule = Rule {
 
 pub const PLACEMENT_TIES: Rule = Rule {
     id: "ray/placement-ties",
-    summary: "Whether the group is placed depends on how Ray breaks a tie.",
+    summary: "Whether the group is placed depends on how Ray breaks a tie, or on a retry.",
     explanation: "Among nodes with the same score Ray takes whichever it meets first. A retry usually meets them in \
-        another order, but it need not, and a group that is already placed is never moved.",
+        another order, but it need not, and a group that is already placed is never moved. A node whose devices are too full for its first bundle looks smaller for three seconds, so a \
+        retry may pass it over.",
     upstream: SCHEDULER,
     bad: on(UNEVEN, r#"{"bundles": [{"GPU": 1}, {"CPU": 8}], "strategy": "STRICT_SPREAD"}"#),
     good: on(UNEVEN, r#"{"bundles": [{"GPU": 1}, {"CPU": 8}], "strategy": "SPREAD"}"#),

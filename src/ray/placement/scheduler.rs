@@ -9,6 +9,8 @@ use crate::ray::Strategy;
 
 /// Rankings are kept for this many shapes, so that further copies of a group do not score every node again.
 const RANKINGS: usize = 16;
+/// Ray retries this often before it puts its counts right, which it does after three seconds.
+const REMEMBERED_REFUSALS: usize = 6;
 
 /// The node of each bundle of a group.
 pub type Homes = Vec<Option<usize>>;
@@ -28,6 +30,8 @@ pub struct Scheduler<'m> {
     pub pool: Pool<'m>,
     /// The value of `pool.steps` at which to give up.
     pub limit: usize,
+    /// Some copy was placed only because a node had refused it before.
+    pub was_retried: bool,
     rankings: Vec<Ranking>,
     /// Sums up which bundles have been dealt with.
     progress: u64,
@@ -52,24 +56,50 @@ impl<'m> Scheduler<'m> {
         let mut pool = pool.clone();
         pool.steps = pool.size();
         pool.journal.clear();
-        Scheduler { pool, limit: steps, rankings: vec![], progress: 0, domains: None }
+        Scheduler { pool, limit: steps, was_retried: false, rankings: vec![], progress: 0, domains: None }
     }
 
     /// Places one copy of the group, or leaves the pool as it was.
+    ///
+    /// A node that refuses its first bundle has no change to report, so for a while Ray goes on counting what it asked
+    /// of that node as taken. A retry may then go elsewhere.
     pub fn place(&mut self, job: &Job, ties: &mut Ties) -> Result<Homes, Stop> {
+        let mut refused = vec![];
+        let first = self.attempt(job, ties, &mut refused);
+        let mut known = 0;
+        for _ in 0..REMEMBERED_REFUSALS {
+            if std::mem::replace(&mut known, refused.len()) == refused.len() {
+                break;
+            }
+            match self.attempt(job, ties, &mut refused) {
+                Err(Stop::Failed { .. }) => {}
+                ended => {
+                    self.was_retried |= ended.is_ok();
+                    return ended;
+                }
+            }
+        }
+        first
+    }
+
+    /// `refused` has the node and shape of each bundle that Ray wrongly counts as placed.
+    fn attempt(&mut self, job: &Job, ties: &mut Ties, refused: &mut Vec<(usize, usize)>) -> Result<Homes, Stop> {
+        let shapes = &self.pool.model.shapes;
         let domains = match self.domains.take() {
             Some((topology, domains)) if topology == job.topology => domains,
             _ => self.split(job.topology),
         };
+        refused.iter().for_each(|&(node, shape)| self.pool.withhold(node, &shapes[shape], 1));
         let homes = self.choose_nodes(job, ties, &domains);
+        refused.iter().for_each(|&(node, shape)| self.pool.withhold(node, &shapes[shape], -1));
         self.domains = Some((job.topology, domains));
         let mut homes = homes?;
         // The scheduler saw only totals. Each node now hands out devices, in the order that the bundles were written.
         for (bundle, &shape) in job.bundles.iter().enumerate() {
-            let shape = &self.pool.model.shapes[shape];
             let spent = self.pool.steps > self.limit;
-            if spent || !homes[bundle].is_some_and(|node| self.pool.claim(node, shape, None)) {
+            if spent || !homes[bundle].is_some_and(|node| self.pool.claim(node, &shapes[shape], None)) {
                 self.pool.roll_back(0);
+                self.note_outright_refusals(job, &homes, refused);
                 homes[bundle..].fill(None);
                 return Err(if spent { Stop::OutOfSteps } else { Stop::Failed { homes, devices: true } });
             }
@@ -77,6 +107,17 @@ impl<'m> Scheduler<'m> {
         self.pool.commit();
         self.progress = mix(self.progress);
         Ok(homes)
+    }
+
+    fn note_outright_refusals(&mut self, job: &Job, homes: &Homes, refused: &mut Vec<(usize, usize)>) {
+        let mut refuses = vec![None; self.pool.hosts.len()];
+        self.pool.steps += refuses.len() / 8;
+        for (&shape, &node) in job.bundles.iter().zip(homes.iter().flatten()) {
+            if *refuses[node].get_or_insert_with(|| !self.pool.claim(node, &self.pool.model.shapes[shape], None)) {
+                refused.push((node, shape));
+            }
+        }
+        self.pool.roll_back(0);
     }
 
     fn split(&mut self, topology: Option<usize>) -> Vec<Vec<usize>> {

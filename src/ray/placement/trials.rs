@@ -38,6 +38,8 @@ pub struct Trials<'m> {
     pub failure: Option<Box<Trial<'m>>>,
     /// Whether no tie-break was left untried.
     pub exhaustive: bool,
+    /// Whether a success needed a retry after a node had refused it.
+    pub was_retried: bool,
     pub steps: usize,
 }
 
@@ -87,6 +89,7 @@ impl<'m> Trials<'m> {
             }
         }
         self.steps += scheduler.pool.steps;
+        self.was_retried |= scheduler.was_retried && stopped.is_none();
         let mut trial = Box::new(Trial { placed, failure: None, pool: scheduler.pool });
         match stopped {
             None => drop(self.success.get_or_insert(trial)),

@@ -16,8 +16,9 @@ from ray.cluster_utils import Cluster
 from ray.util import placement_group, placement_group_table, remove_placement_group
 from ray.util.scheduling_strategies import PlacementGroupSchedulingStrategy
 
-# A group is pending once Ray has failed this often. Retries are sped up, which changes no decision.
+# A group is pending once Ray has failed this often. Retries are sped up, unless the plan is "unhurried".
 ATTEMPTS = 200
+UNHURRIED_ATTEMPTS = 20
 FAST_RETRIES = {
     "gcs_create_placement_group_retry_min_interval_ms": 0,
     "gcs_create_placement_group_retry_max_interval_ms": 0,
@@ -57,10 +58,10 @@ def create(group):
     )
 
 
-def settled(group):
+def settled(group, attempts):
     row = placement_group_table(group)
     stats = row["stats"]
-    stuck = stats["scheduling_state"] == "INFEASIBLE" or stats["scheduling_attempt"] >= ATTEMPTS
+    stuck = stats["scheduling_state"] == "INFEASIBLE" or stats["scheduling_attempt"] >= attempts
     return row if row["state"] == "CREATED" or stuck else None
 
 
@@ -93,11 +94,12 @@ class Actor:
 class Session:
     """One live cluster, which is left idle again after each case."""
 
-    def __init__(self, nodes):
+    def __init__(self, nodes, unhurried):
         self.cluster = Cluster(enable_token_auth=False)
         self.groups = []
         self.ids = []
-        head = {"include_dashboard": False, "_system_config": FAST_RETRIES}
+        self.attempts = UNHURRIED_ATTEMPTS if unhurried else ATTEMPTS
+        head = {"include_dashboard": False, "_system_config": {} if unhurried else FAST_RETRIES}
         for node in nodes:
             started = self.cluster.add_node(
                 node_ip_address="127.0.0.1",
@@ -122,7 +124,7 @@ class Session:
 
     def watch(self, group):
         self.groups.append(group)
-        row = until(lambda: settled(group))
+        row = until(lambda: settled(group, self.attempts))
         if row["state"] != "CREATED":
             return {"submit": "accepted", "then": "hangs"}
         homes = row["bundles_to_node_id"]
@@ -200,7 +202,7 @@ def carry_out(plan, session):
 def main():
     answers = []
     for plan in json.loads(Path(sys.argv[1]).read_text()):
-        session = Session(plan["nodes"])
+        session = Session(plan["nodes"], plan.get("unhurried"))
         try:
             answers.append(carry_out(plan, session))
         finally:

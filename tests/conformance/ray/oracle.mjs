@@ -113,14 +113,21 @@ export class Oracle {
       });
   }
 
-  /** Every end that submitting all copies once can come to: their homes, or null. */
-  ends(occupied, before = []) {
+  /**
+   * Every end that submitting all copies once can come to: their homes, or null. `refused` has the homes that Ray still
+   * counts as taken, since those nodes refused their first bundle; a retry on those counts may or may not come in time.
+   */
+  ends(occupied, before = [], refused = []) {
     if (before.length === this.asks.length * this.copies) return [before];
-    const byDomain = this.domains.map((domain) => this.#attempts(domain, before, occupied));
-    const found = new Map(byDomain.flat().flatMap((homes) => (homes ? [[`${homes}`, [...before, ...homes]]] : [])));
-    const ends = [...found.values()].flatMap((homes) =>
-      this.#devicesHold(homes, false) ? this.ends(occupied, homes) : [null],
-    );
+    const byDomain = this.domains.map((domain) => this.#attempts(domain, [...before, ...refused], occupied));
+    const found = new Map(byDomain.flat().flatMap((homes) => (homes ? [[`${homes}`, homes]] : [])));
+    const ends = [...found.values()].flatMap((homes) => {
+      if (this.#devicesHold([...before, ...homes], false)) return this.ends(occupied, [...before, ...homes]);
+      const firstAlone = (node) => homes.map((_, bundle) => (bundle === homes.indexOf(node) ? node : null));
+      const outright = homes.map((node) => (this.#devicesHold([...before, ...firstAlone(node)], false) ? null : node));
+      const isRetried = outright.some((node) => node !== null) && refused.length < 6 * homes.length;
+      return [null, ...(isRetried ? this.ends(occupied, before, [...refused, ...outright]) : [])];
+    });
     return byDomain.every((attempts) => attempts.includes(null)) ? [...ends, null] : ends;
   }
 

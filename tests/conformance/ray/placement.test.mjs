@@ -60,6 +60,14 @@ test("suggests only changes after which Ray places the group", () => {
   assert.ok(tried > 200);
 });
 
+test("a copy that a node refuses outright is placed elsewhere on a retry, as Ray 2.61 does", () => {
+  const nodes = [{ resources: { GPU: 2, CPU: 64 } }, { resources: { GPU: 1, CPU: 4 } }];
+  const placement = (count, copies) =>
+    check(KIND, { bundles: Array(count).fill({ GPU: 0.6, CPU: 1 }) }, { api: "python", nodes, copies }).outcome
+      .placement;
+  assert.deepEqual([placement(1, 3), placement(3, 1)], ["after-retries", "missed"]);
+});
+
 test("reaches a verdict on 10,000 bundles and 1,000 nodes", () => {
   for (const { name, placement, input, context } of scalingCases(10_000, 1_000)) {
     assert.equal(check(KIND, input, context).outcome.placement, placement, name);
