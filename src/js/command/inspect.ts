@@ -1,4 +1,5 @@
 // Checks one text, and applies the safe fixes.
+import { firstSight } from "../first-sight.js";
 import { edit } from "../texts.js";
 import type { Edit, Fix, Problem } from "../types.js";
 import type { Options, Source } from "./options.js";
@@ -42,11 +43,11 @@ export function inspect({ name, text }: Source, options: Options): FileResult {
 /** As many safe fixes as cannot get in each other's way. The others come up again in the next round. */
 function nextFixes(results: Result[]): Choice[] {
   // Requests that share a variable each have its problems.
-  const places = new Set<string>();
+  const isNewPlace = firstSight<string>();
   const safe = results.flatMap(({ index, report, together }) =>
     report.problems.flatMap((problem) => {
       const fix = problem.fixes.find(isAutomatic);
-      const isNew = fix && !together && places.size < places.add(`${problem.range?.start} ${fix.title}`).size;
+      const isNew = fix && !together && isNewPlace(`${problem.range?.start} ${fix.title}`);
       return isNew ? [{ index, problem, fix }] : [];
     }),
   );
@@ -61,10 +62,10 @@ function lastFirst(choices: Choice[]): Choice[] {
     return first?.op === "splice" ? [{ ...choice, start: first.start, end: first.start + first.was.length }] : [];
   });
   // Two keys of one call may be slips for the same name.
-  const aims = new Set<string>();
+  const isNewAim = firstSight<string>();
   const distinct = splices.filter(
     ({ index, problem, fix }) =>
-      problem.rule === "input/syntax" || aims.size < aims.add(JSON.stringify([index, problem.path, fix.title])).size,
+      problem.rule === "input/syntax" || isNewAim(JSON.stringify([index, problem.path, fix.title])),
   );
   const kept: typeof splices = [];
   for (const splice of distinct.sort((a, b) => b.start - a.start)) {

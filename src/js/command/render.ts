@@ -1,5 +1,6 @@
 // Results as text, JSON or GitHub annotations.
 import { counted } from "../counted.js";
+import { firstSight } from "../first-sight.js";
 import { fieldName } from "../forms.js";
 import type { Problem, Rule } from "../types.js";
 import { excerpt } from "./excerpt.js";
@@ -66,7 +67,7 @@ function fixedLines({ name, applied }: FileResult, paint: Paint): string[] {
 function unfixedLines(file: FileResult, options: Options): string[] {
   const { length } = file.results
     .flatMap((result) => located(result, file, options))
-    .filter(firstSight())
+    .filter(notYetShown())
     .filter(([{ fixes }]) => fixes.some(({ safe, source }) => !safe && source === "input"));
   if (length === 0) return [];
   const left = length === 1 ? "1 problem has a fix that was" : `${counted(length, "problem")} have fixes that were`;
@@ -77,7 +78,7 @@ function unfixedLines(file: FileResult, options: Options): string[] {
 }
 
 function text(files: FileResult[], options: Options, paint: Paint): string[] {
-  const isNew = firstSight();
+  const isNew = notYetShown();
   return files.flatMap((file) => [
     ...fixedLines(file, paint),
     ...file.results.flatMap((result) => {
@@ -99,10 +100,9 @@ function text(files: FileResult[], options: Options, paint: Paint): string[] {
 }
 
 /** Requests share their context and often a line, so the same problem may come up for each. */
-function firstSight(): (located: [Problem, Source]) => boolean {
-  const seen = new Set<string>();
-  return ([{ message, range, path }, { name }]) =>
-    seen.size < seen.add(JSON.stringify([name, message, range ?? path])).size;
+function notYetShown(): (located: [Problem, Source]) => boolean {
+  const isNew = firstSight<string>();
+  return ([{ message, range, path }, { name }]) => isNew(JSON.stringify([name, message, range ?? path]));
 }
 
 function github(files: FileResult[], options: Options): string[] {
@@ -111,7 +111,7 @@ function github(files: FileResult[], options: Options): string[] {
     const list = given.map(([key, value]) => `${key}=${String(value).replace(/[%\r\n:,]/g, encodeURIComponent)}`);
     return `::${level} ${list.join(",")}::${message.replace(/[%\r\n]/g, encodeURIComponent)}`;
   };
-  const isNew = firstSight();
+  const isNew = notYetShown();
   return files.flatMap((file) =>
     file.results.flatMap((result) => {
       const lines = located(result, file, options)

@@ -3,6 +3,7 @@
 use super::judge::Judge;
 use super::keys::Key;
 use super::model::{Inherited, Queue};
+use super::shares::MAKE_IT_FIT;
 
 use crate::report::Rule;
 use crate::support::Scan;
@@ -67,7 +68,7 @@ pub(super) fn read<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: Option<&Que
             QUEUE_LIFETIME,
             Rejects,
             "Applications in {named} live {number} seconds by default, and its maximum is {number}.",
-            "Lower the first, or raise the second."
+            MAKE_IT_FIT
         );
         judge.report(queue.get(Key::DefaultLifetime), complaint.counting(&[&queue.path], &[usual, maximum_lifetime]));
     }

@@ -16,6 +16,8 @@ use crate::yarn::settings::{Amounts, Classes, Entry};
 use crate::yarn::sizing::Setup;
 use crate::yarn::wording::{Complaint, DAY, complaint};
 
+const SET_IN_SITE: &str = "Set {text} to {text} in yarn-site.xml, and give that file too.";
+
 macro_rules! system {
     ($key:literal) => {
         concat!("yarn.resourcemanager.reservation-system.", $key)
@@ -83,17 +85,7 @@ impl<'a> Venue<'a> {
     pub fn check_enabled(&self, cx: &mut Checker) {
         if self.setup.binds && !self.setup.settings.boolean(system!("enable"), false) {
             const MESSAGE: &str = "The reservation system is off, so every reservation is refused.";
-            self.setup.ask_for(
-                system!("enable"),
-                "true",
-                complaint!(
-                    DISABLED,
-                    Rejects,
-                    MESSAGE,
-                    "Set {text} to {text} in yarn-site.xml, and give that file too."
-                ),
-                cx,
-            );
+            self.setup.ask_for(system!("enable"), "true", complaint!(DISABLED, Rejects, MESSAGE, SET_IN_SITE), cx);
         }
     }
 
@@ -226,11 +218,6 @@ fn step(setup: &Setup, cx: &mut Checker) -> i64 {
         }
     }
     const MESSAGE: &str = "The plan's step must be a time of at least 1 ms, such as 1000 or 5s.";
-    setup.ask_for(
-        KEY,
-        "1000",
-        complaint!(SETTING_VALUE, Rejects, MESSAGE, "Set {text} to {text} in yarn-site.xml, and give that file too."),
-        cx,
-    );
+    setup.ask_for(KEY, "1000", complaint!(SETTING_VALUE, Rejects, MESSAGE, SET_IN_SITE), cx);
     1000
 }

@@ -26,7 +26,7 @@ pub(super) use rules::RULES;
 use crate::check::{Checker, ContextText, Opened, Part};
 use crate::support::Interner;
 use crate::support::Scan;
-use crate::syntax::limits::MAX_TEXT_BYTES;
+use crate::syntax::limits::MAX_COPIED_BYTES;
 use crate::syntax::{Node, Tag, properties};
 use crate::yarn::wording::complaint;
 use entry::Expanded;
@@ -137,7 +137,7 @@ impl<'a> Settings<'a> {
     }
 
     fn expand_variables(&mut self) {
-        let mut budget = 4 * MAX_TEXT_BYTES;
+        let mut budget = MAX_COPIED_BYTES;
         for id in 0..self.entries.len() {
             let Some(entry) = self.entries.get(id).filter(|entry| entry.written.has("$")) else {
                 continue;

@@ -1,6 +1,7 @@
 // The other requests of a text, since a script runs only if they all do.
 
 import type { Kind, Problem, Report, read } from "../../api.js";
+import { firstSight } from "../../first-sight.js";
 import type { Analysis } from "./analysis.js";
 import { contextOf } from "./draft.js";
 import { ask, type Job } from "./jobs.js";
@@ -66,7 +67,7 @@ export function* checkOthers(shown: Kind, analysis: Analysis, size: number, adop
 
 /** Requests that share a variable have its problems in one place, which is underlined once. */
 export function withErrorsOf(others: readonly OtherRequest[], own: readonly Problem[]): readonly Problem[] {
-  const places = new Set(own.map(({ range }) => range?.start));
+  const isNewPlace = firstSight(own.map(({ range }) => range?.start));
   const errors = others.flatMap(({ state, problem }) => (state === "error" && problem ? [problem] : []));
-  return [...own, ...errors.filter(({ range }) => places.size < places.add(range?.start).size)];
+  return [...own, ...errors.filter(({ range }) => isNewPlace(range?.start))];
 }
