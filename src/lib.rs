@@ -9,30 +9,25 @@
 //! assert_eq!(report.verdict.problems[0].message, "10 containers do not divide into gangs of 3.");
 //! ```
 
-mod api;
-mod call;
 mod check;
-#[cfg(feature = "schema")]
-mod describe;
-mod editing;
-mod kinds;
+mod engine;
 pub mod ray;
 mod report;
-mod source;
 mod support;
 mod syntax;
+mod tape;
 #[cfg(target_arch = "wasm32")]
 #[doc(hidden)]
 pub mod wasm;
 pub mod yarn;
 
-pub use api::{check, check_list, suggest};
 pub use check::{Format, Kind, NoContext, Record, TextOr, print};
+pub use engine::api::{check, check_list, suggest};
 #[cfg(feature = "schema")]
-pub use describe::describe;
-pub use editing::{EditError, edit};
-pub use kinds::{find, kind, kinds, rules};
+pub use engine::describe::describe;
+pub use engine::editing::{EditError, edit};
+pub use engine::kinds::{find, kind, kinds, rules};
 pub use report::{
     Action, Edit, Effect, Example, Fix, Found, ListReport, Problem, Range, Report, Rule, Segment, Severity, Sorted,
-    Value, Verdict, Within,
+    Status, Value, Verdict, Within,
 };

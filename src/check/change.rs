@@ -2,13 +2,15 @@
 
 use super::checker::source_and_path;
 use crate::report::{Action, Edit, Fix, Segment, Value, Within, Words};
-use crate::syntax::{Node, Step};
+use crate::tape::{Node, Step};
 
 /// A fix that has no title yet. It has no edits if the text cannot take one of them.
 #[derive(Default)]
 pub struct Change {
     source: Words,
     edits: Vec<Edit>,
+    /// It changes text that something else uses too.
+    reaches_further: bool,
 }
 
 impl Change {
@@ -18,6 +20,7 @@ impl Change {
             return Self::default();
         }
         self.edits.append(&mut next.edits);
+        self.reaches_further |= next.reaches_further;
         self
     }
 
@@ -26,20 +29,18 @@ impl Change {
         if self.edits.is_empty() { other } else { self }
     }
 
-    /// As a fix that cannot change what the author meant.
+    /// As a fix that cannot change what the author meant. It is only offered if its text is used elsewhere too.
     pub fn safe(self, title: impl Into<Words>) -> Option<Fix> {
-        self.titled(title.into(), true)
+        self.titled(title, true)
     }
 
     /// As a fix that the author has to agree to.
     pub fn offered(self, title: impl Into<Words>) -> Option<Fix> {
-        self.titled(title.into(), false)
+        self.titled(title, false)
     }
-
-    #[inline(never)]
-    pub fn titled(self, title: Words, safe: bool) -> Option<Fix> {
-        let Self { source, edits } = self;
-        if edits.is_empty() { None } else { Some(Fix { title, safe, source, edits }) }
+    pub fn titled(self, title: impl Into<Words>, safe: bool) -> Option<Fix> {
+        let Self { source, edits, reaches_further } = self;
+        (!edits.is_empty()).then(|| Fix { title: title.into(), safe: safe && !reaches_further, source, edits })
     }
 
     fn of(step: Step) -> Self {
@@ -61,7 +62,7 @@ impl Change {
             path.push(last);
         }
         let within = node.text().map(|text| Within { shared: node.is_shared(), ..text.within.clone() });
-        Self { source, edits: vec![Edit { action, path, within }] }
+        Self { source, edits: vec![Edit { action, path, within }], reaches_further: node.is_used_elsewhere() }
     }
 }
 

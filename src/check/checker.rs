@@ -1,9 +1,9 @@
 use super::Sketch;
 use crate::report::wording::{Named, listing};
-use crate::report::{Effect, Example, Problem, Rule, Segment, Severity, Verdict, Within, Words};
+use crate::report::{Effect, Example, Problem, Rule, Segment, Severity, Status, Verdict, Within, Words};
 use crate::support::{Interner, closest};
-use crate::syntax::limits::LIMIT;
-use crate::syntax::{Node, ReadText, Reading, Span, Tag, Tape, Text};
+use crate::tape::limits::LIMIT;
+use crate::tape::{Node, ReadText, Reading, Span, Tag, Tape, Text};
 
 /// More would cost memory and tell nobody anything.
 const MOST_PROBLEMS: usize = 100_000;
@@ -71,6 +71,8 @@ pub struct Checker<'a> {
     count: usize,
     errors: usize,
     has_listed_error: bool,
+    worst: Status,
+    is_on_cluster: bool,
     skipped: Vec<&'static str>,
     /// The rule and place of each problem at a shared site.
     folded: Interner,
@@ -90,6 +92,8 @@ impl<'a> Checker<'a> {
             count: 0,
             errors: 0,
             has_listed_error: false,
+            worst: Status::Fits,
+            is_on_cluster: false,
             skipped,
             folded,
             last_slip,
@@ -130,23 +134,28 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Notes that all that the request asks for was weighed against a given cluster, without which nothing `fits`.
+    pub fn judged_on_cluster(&mut self) {
+        self.is_on_cluster = true;
+    }
+
     /// How many errors there have been. Compare it before and after to learn whether a part is sound.
     pub fn errors(&self) -> usize {
         self.errors
     }
 
     /// Reports a problem with a node's value.
-    pub fn report(&mut self, node: Node, problem: Box<Problem>) {
+    pub fn report(&mut self, node: Node, problem: Problem) {
         self.place(node, node.site().value, None, problem);
     }
 
     /// Reports a problem with a node's key.
-    pub fn report_key(&mut self, node: Node, problem: Box<Problem>) {
+    pub fn report_key(&mut self, node: Node, problem: Problem) {
         self.place(node, node.site().key, None, problem);
     }
 
     /// Reports a problem with a field of `map`, whether it is written or left to its default.
-    pub fn report_field(&mut self, map: Node, key: &str, problem: Box<Problem>) {
+    pub fn report_field(&mut self, map: Node, key: &str, problem: Problem) {
         match map.get(key) {
             Some(node) => self.report(node, problem),
             None => self.place(map, map.site().value, Some(key), problem),
@@ -154,7 +163,6 @@ impl<'a> Checker<'a> {
     }
 
     /// As `report` or `report_key`, for a sketch.
-    #[inline(never)]
     pub fn tell(&mut self, node: Node, spot: Spot, sketch: &Sketch) {
         match (self.listener, spot) {
             (Some(listener), _) if node.text().is_none() && !node.is_context() => {
@@ -197,12 +205,14 @@ impl<'a> Checker<'a> {
             let effect = if self.errors > 0 && !self.has_listed_error { Effect::Rejects } else { Effect::Unknown };
             let message =
                 format!("There are {unlisted} more problems past the limit of {MOST_PROBLEMS} in one report.");
-            self.problems.push(*LIMIT.problem(effect, message, "Fix the ones that are listed, and check again."));
+            self.problems.push(LIMIT.problem(effect, message, "Fix the ones that are listed, and check again."));
         }
-        Verdict { ok: self.errors == 0, problems: self.problems, skipped: self.skipped }
+        let best = if self.is_on_cluster && self.skipped.is_empty() { Status::Fits } else { Status::Valid };
+        let status = if self.errors > 0 { Status::Fails } else { self.worst.min(best) };
+        Verdict { status, ok: self.errors == 0, problems: self.problems, skipped: self.skipped }
     }
 
-    fn place(&mut self, node: Node, span: Span, absent_key: Option<&str>, mut problem: Box<Problem>) {
+    fn place(&mut self, node: Node, span: Span, absent_key: Option<&str>, mut problem: Problem) {
         if node.text().is_some() {
             let written = std::iter::successors(Some(node), |node| node.parent()).map(|node| node.site().value);
             let span = std::iter::once(span).chain(written).find(|span| *span != Span::default()).unwrap_or_default();
@@ -216,7 +226,7 @@ impl<'a> Checker<'a> {
         if let Some(key) = absent_key {
             problem.path.push(key.into());
         }
-        self.push(*problem);
+        self.push(problem);
     }
 
     /// True if another copy of this node has had the same problem.
@@ -227,6 +237,7 @@ impl<'a> Checker<'a> {
     }
 
     fn push(&mut self, problem: Problem) {
+        self.worst = self.worst.min(problem.status());
         match (self.counts(problem.severity), self.listener) {
             (false, _) => {}
             (true, Some(listener)) => listener.problem(&problem),

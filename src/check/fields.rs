@@ -1,10 +1,11 @@
 //! Reads the fields of a record, and reports those that are unknown or missing.
 
 use super::{Checker, Mend, Mode, Spot};
+use crate::report::spelling::is_respelling;
 use crate::report::wording::{Named, listing};
 use crate::report::{Effect, Example, Rule};
 use crate::support::closest;
-use crate::syntax::{Node, Tag};
+use crate::tape::{Node, Tag};
 
 pub const UNKNOWN_KEY: Rule = Rule {
     id: "input/unknown-key",
@@ -35,7 +36,6 @@ pub struct Shape<const N: usize> {
 pub type Fields<'a, const N: usize> = [Option<Node<'a>>; N];
 
 /// A field unless it is null.
-#[inline(always)]
 pub fn present(field: Option<Node>) -> Option<Node> {
     match field {
         Some(node) if !node.is(Tag::Null) => field,
@@ -45,7 +45,6 @@ pub fn present(field: Option<Node>) -> Option<Node> {
 
 impl Checker<'_> {
     /// The fields of a map. A misspelt key is reported and then stands for the field that was meant.
-    #[inline(always)]
     pub fn fields<'n, const N: usize>(&mut self, node: Node<'n>, shape: &'static Shape<N>) -> Option<Fields<'n, N>> {
         let mut fields = const { [None; N] };
         if self.gather(node, &shape.names, &mut fields)? {
@@ -55,7 +54,6 @@ impl Checker<'_> {
     }
 
     /// Puts each entry of a map in the slot of its name, and tells whether any has none.
-    #[inline(always)]
     pub fn gather<'n>(
         &mut self,
         node: Node<'n>,
@@ -67,8 +65,6 @@ impl Checker<'_> {
         }
         self.gather_any(node, names, slots)
     }
-
-    #[inline(never)]
     fn gather_any<'n>(
         &mut self,
         node: Node<'n>,
@@ -91,7 +87,6 @@ impl Checker<'_> {
     }
 
     /// A field that must be there.
-    #[inline(always)]
     pub fn required<'n>(&mut self, map: Node, field: Option<Node<'n>>, name: &str) -> Option<Node<'n>> {
         let field = present(field);
         if field.is_none() {
@@ -99,8 +94,6 @@ impl Checker<'_> {
         }
         field
     }
-
-    #[inline(always)]
     pub fn required_int(&mut self, map: Node, field: Option<Node>, name: &str) -> Option<i32> {
         let field = self.required(map, field, name)?;
         self.int(field)
@@ -126,7 +119,12 @@ impl Checker<'_> {
         let (key, help) = (Named(entry.key()), format_args!("Did you mean {meant}?"));
         let (message, title) = (format_args!("{key} is not a field of {noun}."), format_args!("Rename to {meant}"));
         let renamed = Some(entry).filter(|entry| !entry.has_sibling(meant));
-        let sketch = UNKNOWN_KEY.sketch(Effect::Rejects, message, help).fix(renamed, Mend::Rename(meant), true, title);
+        let sketch = UNKNOWN_KEY.sketch(Effect::Rejects, message, help).fix(
+            renamed,
+            Mend::Rename(meant),
+            is_respelling(entry.key(), meant),
+            title,
+        );
         self.tell(entry, Spot::Key, &sketch);
     }
 
@@ -139,14 +137,12 @@ impl Checker<'_> {
     }
 
     #[cold]
-    #[inline(never)]
     fn missing(&mut self, map: Node, name: &str) {
         let help = if self.is_form(map) { "Fill it in." } else { "Add it; it has no default." };
         self.report_field(map, name, MISSING.problem(Effect::Rejects, format!("{name} is missing."), help));
     }
 
     #[cold]
-    #[inline(never)]
     fn reject_others<'n>(
         &mut self,
         map: Node<'n>,

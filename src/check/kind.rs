@@ -1,6 +1,7 @@
 use super::{Checker, ContextText, Format, Ordered, Record, Sorter};
 use crate::report::{Fix, Sorted};
-use crate::syntax::{Emit, Node, ReadText, Span, Text, json};
+use crate::syntax::json;
+use crate::tape::{Emit, Node, ReadText, Span, Text};
 use std::cmp::Ordering;
 
 /// What one part of the crate adds to the tables in `kinds.rs`.

@@ -15,7 +15,6 @@ struct Piece {
 }
 
 impl Piece {
-    #[inline(always)]
     fn of(self, value: i64) -> u64 {
         // With its sign flipped, a number sorts as its bits do.
         ((value ^ i64::MIN) as u64).rotate_left(self.turn) & self.mask
@@ -73,7 +72,6 @@ pub fn sort_keys(keys: &[Key], columns: [usize; COLUMNS]) -> (Vec<u32>, Vec<u32>
 // Each loop over all the keys is a function of its own, and spells out the columns, so that it runs in registers.
 
 /// For each column, the bits that are not the same in all keys.
-#[inline(never)]
 fn varying_bits(keys: &[Key]) -> [u64; COLUMNS] {
     let first = keys.first().copied().unwrap_or_default();
     let [mut a, mut b, mut c, mut d, mut e] = [0; COLUMNS];
@@ -86,8 +84,6 @@ fn varying_bits(keys: &[Key]) -> [u64; COLUMNS] {
     }
     [a, b, c, d, e]
 }
-
-#[inline(never)]
 fn pack(keys: &[Key], [a, b, c, d, e]: [Piece; COLUMNS], index_mask: u64, words: &mut [u64]) {
     for word in words {
         let index = *word & index_mask;
@@ -108,7 +104,6 @@ fn sort_words(words: &mut Vec<u64>, spare: &mut Vec<u64>, low: u32, high: u32) {
 }
 
 /// `starts` has a zero for each value of the digit.
-#[inline(never)]
 fn sort_by_digit(words: &[u64], sorted: &mut [u64], shift: u32, starts: &mut [u32]) {
     let Some(mask) = starts.len().checked_sub(1) else { return };
     let digit = |word: u64| word.wrapping_shr(shift) as usize & mask;

@@ -1,6 +1,7 @@
 use super::{Checker, Ordered, Sorter};
 use crate::report::Fix;
-use crate::syntax::{Node, ReadText, json};
+use crate::syntax::json;
+use crate::tape::{Node, ReadText};
 use serde::Serialize;
 
 /// A kind of request that can be checked. Only this crate implements it.

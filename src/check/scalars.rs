@@ -1,11 +1,12 @@
 //! Reads numbers, strings, choices and lists. Each reader gives `None` only after reporting why.
 
 use super::{Checker, Mend, Mode, Spot, Unit};
+use crate::report::spelling::is_respelling;
 use crate::report::wording::{Named, Numeral, Quoted, listing};
 use crate::report::{Effect, Example, Rule};
 use crate::support::closest;
-use crate::syntax::limits::{Limit, MAX_NAME_BYTES};
-use crate::syntax::{Children, Node, Tag};
+use crate::tape::limits::{Limit, MAX_NAME_BYTES};
+use crate::tape::{Children, Node, Tag};
 use std::fmt::{self, Arguments, Display, Formatter};
 
 const LONG_RANGE: (f64, f64) = (i64::MIN as f64, i64::MAX as f64);
@@ -41,7 +42,6 @@ pub const RUN_TIME_VALUE: Rule = Rule {
 
 impl Checker<'_> {
     /// Any number, NaN and the infinities included. A form may write it in `unit`.
-    #[inline(always)]
     pub fn number(&mut self, node: Node, unit: Unit) -> Option<f64> {
         match node.as_number() {
             None => self.number_from_string(node, unit),
@@ -50,7 +50,6 @@ impl Checker<'_> {
     }
 
     /// A whole number that fits a Java long.
-    #[inline(always)]
     pub fn long(&mut self, node: Node, unit: Unit) -> Option<i64> {
         match node.as_number() {
             Some(number) if is_whole_below(number, 1 << 51) => Some(as_whole(number)),
@@ -59,7 +58,6 @@ impl Checker<'_> {
     }
 
     /// A whole number that fits a Java int.
-    #[inline(always)]
     pub fn int(&mut self, node: Node) -> Option<i32> {
         match node.as_number() {
             Some(number) if is_whole_below(number, 1 << 31) => Some(as_whole(number) as i32),
@@ -95,7 +93,6 @@ impl Checker<'_> {
     }
 
     /// The entries of a map whose keys are the user's own.
-    #[inline(always)]
     pub fn map<'n>(&mut self, node: Node<'n>) -> Option<Children<'n>> {
         if node.is(Tag::Map) { Some(node.children()) } else { self.refuse(node, "an object") }
     }
@@ -109,7 +106,7 @@ impl Checker<'_> {
             let problem = match closest(text, names).and_then(|index| names.get(index)) {
                 Some(&meant) => CHOICE
                     .problem(Effect::Rejects, message, format!("Did you mean {meant}?"))
-                    .fix(node.set(meant).safe(format!("Change to {meant}"))),
+                    .fix(node.set(meant).titled(format!("Change to {meant}"), is_respelling(text, meant))),
                 None => CHOICE.problem(Effect::Rejects, message, "Write one of those names exactly."),
             };
             self.report(node, problem);
@@ -119,7 +116,6 @@ impl Checker<'_> {
 
     /// Reports that a node is not what is `wanted` (`a number`), or that its value is only known at run time.
     #[cold]
-    #[inline(never)]
     pub fn wrong_type(&mut self, node: Node, wanted: &str) {
         match node.description().filter(|_| node.is(Tag::Unknown)) {
             Some(source) => {
@@ -132,7 +128,6 @@ impl Checker<'_> {
     }
 
     /// `better` is a number to put in the node's place, and whether that is safe.
-    #[inline(never)]
     fn must_be(
         &mut self,
         node: Node,
@@ -155,7 +150,6 @@ impl Checker<'_> {
     }
 
     #[cold]
-    #[inline(never)]
     fn number_from_string(&mut self, node: Node, unit: Unit) -> Option<f64> {
         let Some(text) = node.as_str() else { return self.refuse(node, "a number") };
         match self.mode {
@@ -182,7 +176,6 @@ impl Checker<'_> {
     }
 
     #[cold]
-    #[inline(never)]
     fn whole(&mut self, node: Node, unit: Unit, (least, most): (f64, f64)) -> Option<i64> {
         let number = self.number(node, unit)?;
         let in_range = (least..=most).contains(&number);
@@ -202,13 +195,9 @@ impl Checker<'_> {
 
 /// Adding this rounds a small number and leaves it in the low bits, in a third of the time that a cast takes in wasm.
 const ROUNDER: f64 = (3u64 << 51) as f64;
-
-#[inline(always)]
 fn as_whole(number: f64) -> i64 {
     (number + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i64
 }
-
-#[inline(always)]
 fn is_whole_below(number: f64, size: i64) -> bool {
     number + ROUNDER - ROUNDER == number && (-size..size).contains(&as_whole(number))
 }

@@ -3,7 +3,7 @@
 //! A `Problem` costs a dozen allocations. A sketch of one costs none until it has to be kept.
 
 use crate::report::{Effect, Problem, Rule, Words};
-use crate::syntax::Node;
+use crate::tape::Node;
 use std::fmt::Arguments;
 
 pub struct Sketch<'a> {
@@ -31,20 +31,16 @@ pub enum Mend<'a> {
 
 impl Rule {
     /// As `problem`. Inlined for the same reason.
-    #[inline(always)]
     pub(crate) fn sketch<'a>(&self, effect: Effect, message: Arguments<'a>, help: Arguments<'a>) -> Sketch<'a> {
         Sketch { rule: self.id, effect, message, help, fix: None }
     }
 }
 
 impl<'a> Sketch<'a> {
-    #[inline(always)]
     pub fn fix(self, node: Option<Node<'a>>, mend: Mend<'a>, safe: bool, title: Arguments<'a>) -> Self {
         Self { fix: node.map(|node| SketchedFix { title, safe, node, mend }), ..self }
     }
-
-    #[inline(never)]
-    pub fn problem(&self) -> Box<Problem> {
+    pub fn problem(&self) -> Problem {
         let fix = self.fix.as_ref().and_then(|&SketchedFix { title, safe, node, mend }| {
             let change = match mend {
                 Mend::Set(number) => node.set(number),

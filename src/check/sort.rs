@@ -46,8 +46,6 @@ impl<T: Ordered, Held: Borrow<T>> Sorter<T, Held> {
     pub fn new(len: usize) -> Self {
         Self { list: List::new(len), kept: Vec::new(), order: PhantomData }
     }
-
-    #[inline(always)]
     pub fn add(&mut self, record: Option<Held>) {
         let Some(held) = record else { return self.list.skip() };
         let has_tie_break = held.borrow().has_tie_break();
@@ -65,25 +63,18 @@ impl<T: Ordered, Held: Borrow<T>> Sorter<T, Held> {
 }
 
 impl List {
-    #[inline(never)]
     fn new(len: usize) -> Self {
         Self { keys: vec![Key::default(); len], readable: vec![0; len], ..Self::default() }
     }
-
-    #[inline(always)]
     fn add(&mut self, [a, b, c, d]: [i64; 4]) {
         if let (Some(key), Some(index)) = (self.keys.get_mut(self.count), self.readable.get_mut(self.count)) {
             (*key, *index) = ([a, b, c, d, 0], (self.count + self.unreadable.len()) as u32);
         }
         self.count += 1;
     }
-
-    #[inline(never)]
     fn skip(&mut self) {
         self.unreadable.push((self.count + self.unreadable.len()) as u32);
     }
-
-    #[inline(never)]
     fn keep_last(&mut self, has_tie_break: bool) {
         if !has_tie_break {
             self.plain = Some(self.kept.len());

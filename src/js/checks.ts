@@ -13,7 +13,7 @@ export function listReport(address: number): ListReport {
   return report;
 }
 
-const failed = (problem: Problem) => ({ ok: false, problems: [problem], skipped: [] });
+const failed = (problem: Problem) => ({ status: "fails" as const, ok: false, problems: [problem], skipped: [] });
 
 function checkIn<K extends Kind>(form: boolean, kind: K, input: unknown, context: unknown): Report<K> {
   const facts = factsOf(kind);

@@ -5,7 +5,7 @@ use super::quantity::{Amount, amount};
 use crate::check::{Checked, Checker, Format, Ordered, Record, Sorter, first_difference, order_by_fields, stable_hash};
 
 use crate::support::sort_by;
-use crate::syntax::{Emit, Node, ReadText};
+use crate::tape::{Emit, Node, ReadText};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::SerializeStruct};
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -72,8 +72,6 @@ impl Bundle {
     pub fn is_empty(&self) -> bool {
         self.named == 0 && self.custom.is_empty()
     }
-
-    #[inline(always)]
     fn set_built_in(&mut self, slot: usize, quantity: f64) {
         if let Some(held) = self.built_in.get_mut(slot) {
             (*held, self.named) = (quantity, self.named | 1 << slot);
@@ -100,7 +98,6 @@ impl Bundle {
     }
 
     /// Adds a quantity. Until `settle` is called, the custom resources are in no order.
-    #[inline(always)]
     pub(super) fn push(&mut self, slot: Option<usize>, name: &str, quantity: f64) {
         match slot {
             Some(slot) => self.set_built_in(slot, quantity),
@@ -166,14 +163,10 @@ impl<'a> FromIterator<(&'a str, f64)> for Bundle {
 impl Ordered for Bundle {
     const KEY_FIELDS: [&'static str; 4] = ["GPU", "object_store_memory", "memory", "CPU"];
     const TIE_BREAK_AT: usize = 1;
-
-    #[inline(always)]
     fn sort_key(&self) -> [i64; 4] {
         let [cpu, gpu, memory, store] = self.built_in;
         [!amount(gpu), !amount(store), !amount(memory), !amount(cpu)]
     }
-
-    #[inline(always)]
     fn has_tie_break(&self) -> bool {
         !self.custom.is_empty()
     }

@@ -11,7 +11,7 @@ use super::words::{Subject, Worded};
 use crate::check::{Checker, Mend, Sketch, Spot};
 use crate::report::wording::Named;
 use crate::report::{Effect, Example, Problem, Rule};
-use crate::syntax::{Node, Tag};
+use crate::tape::{Node, Tag};
 
 const ONE_CPU: Example = Example::of("bundle", r#"{"CPU": 1}"#);
 
@@ -113,7 +113,7 @@ impl Reader<'_> {
         Self { api: Api::Python, ..Self::default() }
     }
 
-    pub fn report(&mut self, node: Node, problem: Box<Problem>, cx: &mut Checker) {
+    pub fn report(&mut self, node: Node, problem: Problem, cx: &mut Checker) {
         self.refused |= matches!(problem.effect, Effect::Rejects | Effect::Crashes);
         cx.report(node, problem);
     }
@@ -127,7 +127,6 @@ impl Reader<'_> {
     }
 
     /// Python takes `True` and `False` for numbers.
-    #[inline(always)]
     pub fn number(&self, entry: &Entry, cx: &mut Checker) -> Option<f64> {
         match entry.quantity.as_number() {
             None if self.api == Api::Python && entry.quantity.is(Tag::Bool) => entry.quantity.as_bool().map(f64::from),
@@ -135,8 +134,6 @@ impl Reader<'_> {
             number => number,
         }
     }
-
-    #[inline(never)]
     pub fn bundle(&mut self, node: Node, cx: &mut Checker) -> Option<Bundle> {
         let mut draft = Draft::default();
         Entry::each(node, cx, &mut |entry, cx| self.add(entry, node, &mut draft, cx))?;
@@ -149,8 +146,6 @@ impl Reader<'_> {
         draft.bundle.settle();
         Some(draft.bundle)
     }
-
-    #[inline(always)]
     fn add(&mut self, entry: &Entry, bundle: Node, draft: &mut Draft, cx: &mut Checker) {
         draft.entries += 1;
         let Some(asked) = self.number(entry, cx) else { return draft.unreadable = true };
@@ -166,8 +161,6 @@ impl Reader<'_> {
             self.hung.extend(bundle.position());
         }
     }
-
-    #[inline(never)]
     fn report_quantity(&mut self, entry: &Entry, asked: f64, bundle: Node, effect: Effect, cx: &mut Checker) {
         let reason = match effect {
             Effect::Rejects => "and Ray's Java API needs more than 0",
@@ -180,8 +173,6 @@ impl Reader<'_> {
         let sketch = BUNDLE_QUANTITY.sketch(effect, message, if spare.is_some() { removal } else { more });
         self.refuse(entry, &sketch.fix(spare, Mend::Remove, asked == 0.0, title), cx);
     }
-
-    #[inline(never)]
     fn report_fraction(&mut self, entry: &Entry, asked: f64, cx: &mut Checker) {
         let (written, whole) = (Worded(entry.name, asked), Worded(entry.name, asked.ceil()));
         let message = format_args!("Ray gives whole devices or a part of one, so it refuses {written}.");
@@ -194,8 +185,6 @@ impl Reader<'_> {
         self.refused = true;
         cx.tell(entry.quantity, Spot::Value, sketch);
     }
-
-    #[inline(never)]
     fn report_empty(&mut self, node: Node, cx: &mut Checker) {
         let (effect, reason) = match self.api {
             Api::Python => (Effect::Rejects, "which Ray's Python API refuses"),

@@ -9,7 +9,7 @@ use super::formats;
 use super::{CallOptions, NodeGroup};
 use crate::check::{Checked, Checker, Format, Record, Shape, present};
 use crate::report::{Effect, Example, Fix, Rule};
-use crate::syntax::{Emit, Node, ReadText, Tag};
+use crate::tape::{Emit, Node, ReadText, Tag};
 
 /// What an option says, and so how it is read.
 #[derive(Clone, Copy)]
@@ -172,7 +172,6 @@ fn count(option: Node, least: u8, unlimited: bool, cx: &mut Checker) {
 }
 
 /// Reports a problem with an option that removing it cures.
-#[inline(never)]
 fn report_option(option: Node, effect: Effect, message: &str, help: &'static str, cx: &mut Checker) {
     cx.report(option, CALL_OPTION.problem(effect, message.to_owned(), help).fix(option.remove().offered("Remove it")));
 }

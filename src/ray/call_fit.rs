@@ -11,7 +11,7 @@ use super::words::Worded;
 use super::{Bundle, CallOptions, NodeGroup, PlacementGroupCreationOptions as Group, Strategy};
 use crate::check::Checker;
 use crate::report::{Effect, Example, Fix, Problem, Rule};
-use crate::syntax::Node;
+use crate::tape::Node;
 
 const KIND: &str = "call-options";
 const MOST_BUNDLES_COMPARED: usize = 64;
@@ -133,7 +133,7 @@ impl Call<'_> {
         if let Some(count) = count {
             problem.help = format!("Give an index from 0 to {}, or -1 for any bundle.", count - 1).into();
         }
-        let fix = self.node.put("bundleIndex", -1).titled("Change to -1".into(), effect == Effect::Changes);
+        let fix = self.node.put("bundleIndex", -1).titled("Change to -1", effect == Effect::Changes);
         cx.report_field(self.node, "bundleIndex", problem.fix(fix));
         false
     }
@@ -197,7 +197,7 @@ impl Call<'_> {
         self.report_resource(name, problem, cx);
     }
 
-    fn report_resource(&self, name: &str, problem: Box<Problem>, cx: &mut Checker) {
+    fn report_resource(&self, name: &str, problem: Problem, cx: &mut Checker) {
         let entry = self.node.get("resources").and_then(|resources| Entry::find(resources, name));
         let keyword = self.node.get("acceleratorType").filter(|_| name.starts_with("accelerator_type:"));
         match entry.or(keyword) {

@@ -10,7 +10,7 @@ use super::quantity::to_amount;
 use super::words::Worded;
 use crate::check::Checker;
 use crate::report::{Effect, Example, Problem, Rule};
-use crate::syntax::{Node, Tag};
+use crate::tape::{Node, Tag};
 
 /// Devices of which Python gives a call no fraction.
 const INDIVISIBLE: [&str; 6] = ["HPU", "neuron_cores", "RBLN", "FURIOSA", "TTNPU", "MBLT"];
@@ -72,7 +72,7 @@ impl Reader<'_> {
         readable.then_some(hung)
     }
 
-    fn refusal(&self, entry: &Entry, asked: f64, target: Target) -> Option<Box<Problem>> {
+    fn refusal(&self, entry: &Entry, asked: f64, target: Target) -> Option<Problem> {
         let name = entry.name;
         let (reason, nearest) = match self.api {
             _ if asked < 0.0 => ("a quantity cannot be negative", None),

@@ -3,7 +3,7 @@
 use super::{Bundle, NodeGroup, PlacementGroupCreationOptions};
 use crate::check::{Checker, TextOr};
 use crate::report::{Effect, Example, Problem, Rule};
-use crate::syntax::Node;
+use crate::tape::Node;
 use serde::Serialize;
 
 pub(super) const OTHER_API: Rule = Rule {
@@ -21,7 +21,7 @@ pub(super) const fn python(kind: &'static str, input: &'static str) -> Example {
 }
 
 /// The problem with an option that `whom` does not have.
-pub(super) fn not_an_option(node: Node, whom: &str, help: &'static str) -> Box<Problem> {
+pub(super) fn not_an_option(node: Node, whom: &str, help: &'static str) -> Problem {
     let (key, fix) = (node.key(), node.remove().offered("Remove it"));
     OTHER_API.problem(Effect::Rejects, format!("{key} is not an option of {whom}."), help).fix(fix)
 }

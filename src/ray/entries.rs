@@ -7,7 +7,7 @@ use crate::check::{Change, Checker, Shape, Unit};
 use crate::report::wording::named;
 use crate::report::{Effect, Example, Fix, Problem, Rule, Value};
 use crate::support::Interner;
-use crate::syntax::{Node, Tag};
+use crate::tape::{Node, Tag};
 
 const ROW: Shape<2> = Shape { noun: "a resource row", names: ["name", "quantity"] };
 
@@ -22,7 +22,7 @@ pub(super) const REPEATED_RESOURCE: Rule = Rule {
     good: Example::of("call-options", r#"{"acceleratorType": "A100"}"#).given(r#"{"api": "python"}"#),
 };
 
-pub(super) fn repeated(name: &str) -> Box<Problem> {
+pub(super) fn repeated(name: &str) -> Problem {
     let message = format!("{} is given twice, and only the last quantity counts.", named(name));
     REPEATED_RESOURCE.problem(Effect::Changes, message, "Give it once.")
 }
@@ -61,8 +61,6 @@ impl<'n> Entry<'n> {
         }
         Some(())
     }
-
-    #[inline(never)]
     fn each_row(node: Node<'n>, cx: &mut Checker, take: &mut dyn FnMut(&Self, &mut Checker)) -> Option<()> {
         let mut readable = true;
         let mut names = Interner::default();
@@ -85,7 +83,6 @@ impl<'n> Entry<'n> {
     }
 
     /// The quantity under this name, among entries that have been read already.
-    #[inline(never)]
     pub fn find(node: Node<'n>, name: &str) -> Option<Node<'n>> {
         node.get(name).or_else(|| {
             let named = |row: &Node| row.get("name").and_then(Node::as_str).is_some_and(|label| label.trim() == name);
@@ -94,7 +91,6 @@ impl<'n> Entry<'n> {
     }
 
     /// Sets a quantity, whether or not the resource is there.
-    #[inline(never)]
     pub fn put(node: Node, name: &str, quantity: f64) -> Change {
         match Entry::find(node, name) {
             Some(held) => held.set(quantity),
@@ -109,7 +105,7 @@ impl<'n> Entry<'n> {
         cx.number(self.quantity, if is_bytes(self.name) { Unit::Bytes } else { Unit::Count })
     }
 
-    pub fn report_name(&self, problem: Box<Problem>, cx: &mut Checker) {
+    pub fn report_name(&self, problem: Problem, cx: &mut Checker) {
         match self.label {
             Some(label) => cx.report(label, problem),
             None => cx.report_key(self.quantity, problem),
@@ -119,13 +115,9 @@ impl<'n> Entry<'n> {
     pub fn rename(&self, to: &str) -> Change {
         self.label.map_or_else(|| self.quantity.rename(to), |label| label.set(to))
     }
-
-    #[inline(never)]
     pub fn change_to(&self, quantity: f64) -> Option<Fix> {
         self.quantity.set(quantity).offered(format!("Change to {}", Worded(self.name, quantity)))
     }
-
-    #[inline(never)]
     pub fn removal(&self) -> Option<Fix> {
         self.whole().remove().offered("Remove it")
     }

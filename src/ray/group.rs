@@ -64,8 +64,6 @@ impl PlacementGroupCreationOptions {
     pub fn soft_target_node_id(&self) -> Option<&str> {
         self.soft_target_node_id.as_deref()
     }
-
-    #[inline(never)]
     pub(super) fn with_strategy(&self, strategy: Strategy) -> Self {
         let mut changed = self.clone();
         changed.strategy = strategy;

@@ -7,7 +7,7 @@ use super::{Bundle, Labels, PlacementGroupCreationOptions as Group, Strategy};
 use crate::check::{Checker, Shape, present};
 use crate::report::{Effect, Example, Rule};
 use crate::support::Scan;
-use crate::syntax::{Node, Tag};
+use crate::tape::{Node, Tag};
 
 const KIND: &str = "placement-group";
 const NAMES: [&str; 7] =

@@ -12,7 +12,7 @@ use crate::check::{Checked, Checker, Format, Record, sort};
 use crate::report::wording::Quoted;
 use crate::report::{Effect, Example, Fix, Rule};
 use crate::support::Interner;
-use crate::syntax::{Emit, Node, ReadText};
+use crate::tape::{Emit, Node, ReadText};
 use std::ops::Range;
 
 /// How many bundles to place, in all, for the sake of groups that are scaled to zero.
@@ -56,7 +56,6 @@ fn copies(given: Option<Node>, cx: &mut Checker) -> Option<usize> {
 }
 
 impl<'n> Groups<'n> {
-    #[inline(never)]
     fn new<'c: 'n>(cx: &mut Checker<'c>) -> Self {
         let (api, nodes, own_copies) = (Api::of(cx), NodeGroup::given(cx), copies(cx.context("copies"), cx));
         let (read, names, bundles) = Default::default();
@@ -76,8 +75,6 @@ impl<'n> Groups<'n> {
         groups.neighbours = groups.read.len();
         groups
     }
-
-    #[inline(never)]
     fn push(&mut self, node: Node<'n>, api: Api, copies: Option<usize>, cx: &mut Checker) -> Option<&Group> {
         let mut reader = Reader { api, nodes: self.nodes.as_deref(), ..Reader::default() };
         let group = reader.group(node, &mut self.bundles, cx);
@@ -92,7 +89,6 @@ impl<'n> Groups<'n> {
     }
 
     /// Reads one of the check's own groups. Ray Serve puts a replica's `actor` in bundle 0.
-    #[inline(never)]
     fn add(&mut self, node: Node<'n>, copies: Option<usize>, actor: Option<Node>, cx: &mut Checker) {
         self.bundles.clear();
         let readable = self.push(node, self.api, copies, cx).is_some();
@@ -134,7 +130,6 @@ impl<'n> Groups<'n> {
     }
 
     /// The groups at `judged`, after all others, if there are nodes and one of them can be placed.
-    #[inline(never)]
     fn scenario(&self, judged: Range<usize>) -> Option<Scenario<'_>> {
         let mut scenario = Scenario { submissions: vec![], nodes: self.nodes.as_deref()? };
         for is_judged in [false, true] {
@@ -150,8 +145,6 @@ impl<'n> Groups<'n> {
         }
         scenario.submissions.last()?.node.and(Some(scenario))
     }
-
-    #[inline(never)]
     fn place(&self, judged: Range<usize>, outcome: &mut GroupOutcome, cx: &mut Checker) -> usize {
         let Some(scenario) = self.scenario(judged) else { return 0 };
         let steps = scenario.bundles().max(self.read.len() / 16);

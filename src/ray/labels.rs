@@ -6,7 +6,7 @@ use crate::check::Checker;
 use crate::report::wording::Quoted;
 use crate::report::{Effect, Rule};
 use crate::support::{Scan, sort_by};
-use crate::syntax::Node;
+use crate::tape::Node;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::BTreeMap;
 

@@ -99,7 +99,7 @@ pub(super) fn check_asked(entry: &Entry, reader: &mut Reader, cx: &mut Checker) 
     let problem = if let Some(proper) = meant(name) {
         let who = if given { "which no node has" } else { "and waits for a node that declares it" };
         let message = format!("Ray takes {} for a custom resource, {who}.", Named(name));
-        let fix = entry.rename(proper).titled(format!("Rename to {proper}").into(), given);
+        let fix = entry.rename(proper).titled(format!("Rename to {proper}"), given);
         MISSPELT_RESOURCE.problem(effect, message, format!("Did you mean {proper}?")).fix(fix)
     } else {
         let message = format!("{} names a host, but Ray's nodes go by IP address.", Named(name));

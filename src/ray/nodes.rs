@@ -10,9 +10,9 @@ use crate::check::{Checker, Shape, present};
 use crate::report::wording::{listing, named};
 use crate::report::{Effect, Example, Rule};
 use crate::support::Interner;
-use crate::syntax::limits::{Limit, MAX_ITEMS};
 use crate::syntax::words::is_among;
-use crate::syntax::{Node, Tag};
+use crate::tape::limits::{Limit, MAX_ITEMS};
+use crate::tape::{Node, Tag};
 use serde::Serialize;
 
 pub(super) const ACCELERATOR: &str = "accelerator_type:";

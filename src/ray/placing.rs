@@ -2,14 +2,14 @@
 
 use super::Bundle;
 use super::entries::Entry;
-use super::formats::ONE_ACTOR;
 use super::group::NODE_ID_LABEL;
 use super::placement::rules::PLACEMENT_UNDECIDED;
 use super::placement::{About, Alteration, Case, GroupOutcome, Remedy, Scenario, Submission};
 use crate::check::{Change, Checker};
 use crate::report::{Effect, Fix, Value};
 use crate::support::Scan;
-use crate::syntax::{Emit, Node};
+use crate::tape::Role;
+use crate::tape::{Emit, Node};
 
 /// Each refused group costs another simulation of the rest.
 const MOST_REFUSALS: usize = 16;
@@ -59,7 +59,6 @@ fn sift(mut scenario: Scenario, judged: &mut dyn FnMut(&Case, bool)) -> bool {
 }
 
 /// An item of one of a group's lists.
-#[inline(never)]
 pub(super) fn item<'n>(group: Node<'n>, field: &str, index: usize) -> Option<Node<'n>> {
     group.get(field)?.children().nth(index)
 }
@@ -67,7 +66,7 @@ pub(super) fn item<'n>(group: Node<'n>, field: &str, index: usize) -> Option<Nod
 fn report(case: &Case, cx: &mut Checker) {
     let submission = case.scenario.last();
     let Some(group) = submission.node else { return };
-    let is_actor = item(group, "bundles", 0).is_some_and(|first| first.site().style == ONE_ACTOR);
+    let is_actor = item(group, "bundles", 0).is_some_and(|first| first.site().role == Some(Role::OneActor));
     case.explain(is_actor.then_some("actor"), &mut |about, problem, remedy| {
         let node = match about {
             About::Bundle(bundle, _) if submission.hung.contains(&bundle) => return,

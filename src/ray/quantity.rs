@@ -25,18 +25,14 @@ pub fn is_marker(name: &str) -> bool {
 
 /// The product is taken in floating point and then cut, as Ray does, so 0.57 becomes 5699.
 /// What Ray cannot hold becomes an amount that no node has.
-#[inline(always)]
 pub fn amount(quantity: f64) -> Amount {
     if quantity.is_finite() { (quantity * WHOLE as f64) as Amount } else { Amount::MAX }
 }
 
 /// The same, compiled once, for all but the comparisons of a sort.
-#[inline(never)]
 pub fn to_amount(quantity: f64) -> Amount {
     amount(quantity)
 }
-
-#[inline(never)]
 pub fn quantity(amount: Amount) -> f64 {
     if amount % WHOLE == 0 { (amount / WHOLE) as f64 } else { amount as f64 / WHOLE as f64 }
 }

@@ -3,12 +3,15 @@
 mod edit;
 mod problem;
 mod rule;
+pub mod spelling;
+mod status;
 mod value;
 pub mod wording;
 
 pub use edit::{Action, Edit, Fix, Segment, Within};
 pub use problem::{Effect, Problem, Range, Severity};
 pub use rule::{Example, Rule};
+pub use status::Status;
 pub use value::Value;
 
 use serde::Serialize;
@@ -18,9 +21,10 @@ use std::borrow::Cow;
 pub type Words = Cow<'static, str>;
 
 /// What is wrong with an input, and what could not be judged.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Verdict {
+    pub status: Status,
     /// True when no problem is an error.
     pub ok: bool,
     pub problems: Vec<Problem>,

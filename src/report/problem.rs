@@ -1,4 +1,4 @@
-use super::{Fix, Segment, Words};
+use super::{Fix, Segment, Status, Words};
 use serde::Serialize;
 
 /// One thing that is wrong with an input, or worth a second look.
@@ -19,20 +19,16 @@ pub struct Problem {
     /// The way out.
     pub help: Words,
     pub fixes: Vec<Fix>,
+    /// It warns that some of the work waits, or may.
+    #[serde(skip)]
+    pub(crate) waits: bool,
 }
 
-// Rules hand a problem on in a box, since each move of the whole would be more code in the wasm.
 impl Problem {
     /// For a rule that is chosen at run time. Otherwise use `Rule::problem`.
-    #[inline(never)]
-    pub(crate) fn new(
-        rule: &'static str,
-        effect: Effect,
-        message: impl Into<Words>,
-        help: impl Into<Words>,
-    ) -> Box<Self> {
+    pub(crate) fn new(rule: &'static str, effect: Effect, message: impl Into<Words>, help: impl Into<Words>) -> Self {
         let (severity, source, message, help) = (effect.severity(), "input".into(), message.into(), help.into());
-        Box::new(Self {
+        Self {
             rule,
             severity,
             effect,
@@ -42,12 +38,12 @@ impl Problem {
             message,
             help,
             fixes: Vec::new(),
-        })
+            waits: false,
+        }
     }
 
     /// Offers a fix. `None`, for an edit that the text cannot take, offers nothing.
-    #[inline(never)]
-    pub(crate) fn fix(mut self: Box<Self>, fix: Option<Fix>) -> Box<Self> {
+    pub(crate) fn fix(mut self, fix: Option<Fix>) -> Self {
         if let Some(fix) = fix {
             self.fixes.reserve_exact(1);
             self.fixes.push(fix);
@@ -55,7 +51,22 @@ impl Problem {
         self
     }
 
-    pub(crate) fn with_effect(mut self: Box<Self>, effect: Effect) -> Box<Self> {
+    /// Marks a warning as one that some of the work waits, or may.
+    pub(crate) fn waiting(self) -> Self {
+        Self { waits: true, ..self }
+    }
+
+    /// The best status that a report with this problem can have.
+    pub(crate) fn status(&self) -> Status {
+        match (self.severity, self.effect) {
+            (Severity::Error, _) => Status::Fails,
+            _ if self.waits => Status::Waits,
+            (_, Effect::Unknown) => Status::Unknown,
+            _ => Status::Fits,
+        }
+    }
+
+    pub(crate) fn with_effect(mut self, effect: Effect) -> Self {
         (self.effect, self.severity) = (effect, effect.severity());
         self
     }

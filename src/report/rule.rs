@@ -41,9 +41,7 @@ impl Example {
 
 impl Rule {
     /// A problem under this rule, for a `Checker` to place.
-    // Inlined so that only the id reaches the wasm, and not the rule's documentation.
-    #[inline(always)]
-    pub(crate) fn problem(&self, effect: Effect, message: impl Into<Words>, help: impl Into<Words>) -> Box<Problem> {
+    pub(crate) fn problem(&self, effect: Effect, message: impl Into<Words>, help: impl Into<Words>) -> Problem {
         Problem::new(self.id, effect, message, help)
     }
 }

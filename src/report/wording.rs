@@ -69,26 +69,32 @@ pub fn named(name: &str) -> String {
     format!("{}", Named(name))
 }
 
-/// `1 bundle`, `3 bundles`.
+/// A count with its noun: `1 bundle`, `3 bundles`.
+#[derive(Clone, Copy)]
+pub struct Counted<'a, N>(pub N, pub &'a str);
+
+impl<N: Display> Display for Counted<'_, N> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let count = self.0.to_string();
+        write!(out, "{count} {}{}", self.1, if count == "1" { "" } else { "s" })
+    }
+}
+
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    Counted(count, noun).to_string()
 }
 
 /// `a, b and c`, with `last` as the final joining word. A long list ends in `and 7 more`.
-pub fn listing(items: &[impl AsRef<str>], last: &str) -> String {
-    let mut out = String::new();
-    for (index, item) in items.iter().enumerate() {
-        if index == LONGEST_LISTING {
-            return format!("{out} {last} {} more", items.len() - index);
-        }
-        if index > 0 && index + 1 == items.len() {
-            out.extend([" ", last, " "]);
-        } else if index > 0 {
-            out.push_str(", ");
-        }
-        out.push_str(item.as_ref());
+pub fn listing(items: impl IntoIterator<Item: Display>, last: &str) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(LONGEST_LISTING).map(|item| item.to_string()).collect();
+    if let more @ 1.. = items.count() {
+        shown.push(format!("{more} more"));
     }
-    out
+    match shown.split_last() {
+        Some((end, before @ [_, ..])) => format!("{} {last} {end}", before.join(", ")),
+        _ => shown.concat(),
+    }
 }
 
 #[cfg(test)]

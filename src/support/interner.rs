@@ -89,8 +89,6 @@ impl Interner {
         self.table.find(spread(hash), is_it).map(|&(_, id)| id as usize)
     }
 }
-
-#[inline(always)]
 fn hash(text: &str) -> u32 {
     let mut hasher = FxHasher::default();
     hasher.write(text.as_bytes());
@@ -98,7 +96,6 @@ fn hash(text: &str) -> u32 {
 }
 
 /// The table takes its tags from the top bits of a word, whatever the word's size.
-#[inline(always)]
 fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }

@@ -26,24 +26,17 @@ fn around<'a>(text: &'a str, at: usize, separator: &str) -> Option<(&'a str, &'a
 }
 
 impl Scan for str {
-    #[inline(never)]
     fn cut(&self, separator: &str) -> Option<(&str, &str)> {
         let first = separator.as_bytes().first();
         (0..self.len()).filter(|&at| self.as_bytes().get(at) == first).find_map(|at| around(self, at, separator))
     }
-
-    #[inline(never)]
     fn cut_last(&self, separator: &str) -> Option<(&str, &str)> {
         let first = separator.as_bytes().first();
         (0..self.len()).rev().filter(|&at| self.as_bytes().get(at) == first).find_map(|at| around(self, at, separator))
     }
-
-    #[inline(never)]
     fn after(&self, marker: &str) -> Option<&str> {
         Some(self.cut(marker)?.1)
     }
-
-    #[inline(never)]
     fn has(&self, part: &str) -> bool {
         self.cut(part).is_some()
     }
@@ -51,29 +44,19 @@ impl Scan for str {
     fn parts(&self, separator: &'static str) -> Parts<'_> {
         Parts { rest: Some(self), separator }
     }
-
-    #[inline(never)]
     fn last_part(&self, separator: &str) -> &str {
         self.cut_last(separator).map_or(self, |(_, last)| last)
     }
-
-    #[inline(never)]
     fn span(&self, passes: fn(u8) -> bool) -> (&str, &str) {
         self.split_at_checked(self.bytes().take_while(|&byte| passes(byte)).count()).unwrap_or((self, ""))
     }
-
-    #[inline(never)]
     fn span_back(&self, passes: fn(u8) -> bool) -> (&str, &str) {
         let length = self.bytes().rev().take_while(|&byte| passes(byte)).count();
         self.split_at_checked(self.len() - length).unwrap_or((self, ""))
     }
-
-    #[inline(never)]
     fn is_all(&self, passes: fn(u8) -> bool) -> bool {
         self.span(passes).1.is_empty()
     }
-
-    #[inline(never)]
     fn replaced(&self, pairs: &[(&str, &str)]) -> String {
         let (mut out, mut copied) = (String::new(), 0);
         for (at, byte) in self.bytes().enumerate() {
@@ -93,8 +76,6 @@ pub struct Parts<'a> {
 
 impl<'a> Iterator for Parts<'a> {
     type Item = &'a str;
-
-    #[inline(never)]
     fn next(&mut self) -> Option<&'a str> {
         let rest = self.rest.take()?;
         let Some((part, after)) = rest.cut(self.separator) else { return Some(rest) };

@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 
 /// The indexes `0..len` in stable order.
-#[inline(never)]
 pub fn sorted_indexes(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut indexes: Vec<usize> = (0..len).collect();
     merge_sort(&mut indexes, &mut Vec::new(), compare);
@@ -47,7 +46,6 @@ pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
 }
 
 /// Walks each cycle of the permutation once.
-#[inline(never)]
 fn permute(mut order: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
     for start in 0..order.len() {
         let mut at = start;

@@ -1,8 +1,8 @@
 //! Splices within brackets whose entries are separated by commas: JSON, Python and YAML's flow style.
 
-use super::splice::{indentation, line_end, whole_lines};
-use super::{Span, Splice};
 use crate::support::Scan;
+use crate::tape::splice::{indentation, line_end, whole_lines};
+use crate::tape::{Span, Splice};
 
 /// Removes an entry with the comma after it or, if it is the last, the one before it.
 pub fn remove(text: &str, entry: Span) -> Option<Vec<Splice>> {

@@ -9,7 +9,6 @@ pub fn is_among(word: &str, words: &str) -> bool {
 }
 
 /// The place of a word, given as its bytes, among `words`.
-#[inline(never)]
 pub fn position(word: &[u8], words: &str) -> Option<usize> {
     let (mut index, mut start, mut end) = (0, 0, 0);
     while end <= words.len() {

@@ -1,8 +1,8 @@
 //! The memory that JavaScript writes arguments into and reads results from. `src/js/tape` is the other side.
 
 use crate::support::Interner;
-use crate::syntax::tape::Cell;
-use crate::syntax::{Builder, Emit, Tape};
+use crate::tape::cells::Cell;
+use crate::tape::{Builder, Emit, Tape};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 

@@ -2,10 +2,10 @@
 
 use super::boundary::with_arguments;
 use super::{Answer, input_text, list_report, report, suggestions, to_js};
-use crate::call::Call;
 use crate::check::Mode;
+use crate::engine::call::Call;
+use crate::engine::source::Source;
 use crate::ray::ends_crowd;
-use crate::source::Source;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]

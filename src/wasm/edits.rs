@@ -1,7 +1,7 @@
 //! Reads back the edits that a fix handed out, or that a caller wrote.
 
 use crate::report::{Action, Edit, Segment, Within};
-use crate::syntax::{Node, Tag};
+use crate::tape::{Node, Tag};
 
 pub fn read(edit: Node) -> Option<Edit> {
     let text = |key| edit.get(key)?.as_str().map(str::to_owned);

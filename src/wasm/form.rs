@@ -2,11 +2,11 @@
 
 use super::boundary::with_arguments;
 use super::{Answer, FORM, kind_at, report};
-use crate::call::Call;
+use crate::engine::call::Call;
 use crate::report::{Action, Problem, Segment, Severity, Value};
 use crate::support::{Scan, sort_by};
-use crate::syntax::Builder;
-use crate::syntax::limits::MAX_DEPTH;
+use crate::tape::Builder;
+use crate::tape::limits::MAX_DEPTH;
 use std::cmp::Ordering;
 use wasm_bindgen::prelude::*;
 use web_sys::{HtmlCollection, HtmlFormElement, HtmlInputElement};

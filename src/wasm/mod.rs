@@ -10,10 +10,10 @@ mod form;
 pub(crate) mod host;
 mod problems;
 
-use crate::call::Call;
 use crate::check::{Kind, Listener, Mode};
+use crate::engine::call::Call;
 use crate::report::Verdict;
-use crate::syntax::{Emit, Tag, Tape};
+use crate::tape::{Emit, Tag, Tape};
 use boundary::{Reply, with_arguments};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -51,6 +51,7 @@ fn reply(verdict: &Verdict, fields: &[(&'static str, Option<&dyn Emit>)], [order
     verdict.problems.iter().for_each(|problem| problems::NextReply.problem(problem));
     let (problems, mut out) = problems::take();
     out.begin_map();
+    verdict.status.emit(out.name("status"));
     out.name("ok").bool(verdict.ok);
     out.name("problems").null();
     verdict.skipped.emit(out.name("skipped"));
@@ -156,5 +157,5 @@ fn to_js(value: &impl Serialize) -> JsValue {
 }
 
 fn input_text(tape: &Tape) -> Answer<&str> {
-    tape.root().as_str().ok_or_else(|| crate::syntax::limits::Limit::Text.problem().message.into())
+    tape.root().as_str().ok_or_else(|| crate::tape::limits::Limit::Text.problem().message.into())
 }

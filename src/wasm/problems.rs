@@ -5,7 +5,7 @@
 use super::boundary::Reply;
 use crate::check::{Listener, Mend, Sketch};
 use crate::report::{Action, Edit, Effect, Problem, Segment, Value, Words};
-use crate::syntax::{Builder, Emit, Node};
+use crate::tape::{Builder, Emit, Node};
 use std::cell::RefCell;
 use std::fmt::Arguments;
 

@@ -3,7 +3,7 @@ use crate::check::{
     Checked, Checker, Mend, NoContext, Ordered, Record, Shape, Sketch, Sorter, Spot, Unit, order_by_fields, present,
 };
 use crate::report::{Effect, Example, Rule};
-use crate::syntax::Node;
+use crate::tape::Node;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
@@ -87,12 +87,9 @@ impl ReservationRequest {
     }
 
     /// Reads a stage. Each fault in its counts goes to `fault` with the field's name, even if another field is unreadable.
-    #[inline(never)]
     pub(crate) fn from_node(node: Node, cx: &mut Checker, fault: Fault) -> Option<Self> {
         Self::from_node_inline(node, cx, fault)
     }
-
-    #[inline(always)]
     fn from_node_inline(node: Node, cx: &mut Checker, fault: Fault) -> Option<Self> {
         // Plain matches, since closures are not inlined when compiling for size and this runs for every row.
         let [capability, count, concurrency, duration] = cx.fields(node, &SHAPE)?;
@@ -120,15 +117,11 @@ impl ReservationRequest {
         Some(Self { capability: capability?, num_containers: count?, concurrency: concurrency?, duration: duration? })
     }
 }
-
-#[inline(never)]
 fn no_containers(count: i32, cx: &mut Checker, fault: Fault) {
     let message = format_args!("This stage asks for {count} containers, and the planner needs at least 1.");
     let help = format_args!("Raise numContainers, or remove the stage.");
     fault(cx, "numContainers", &COUNT.sketch(Effect::Rejects, message, help));
 }
-
-#[inline(never)]
 fn empty_gangs(node: Node, gang: i32, cx: &mut Checker, fault: Fault) {
     let message = format_args!("A concurrency of {gang} makes gangs with no container; the planner needs at least 1.");
     let sketch =
@@ -136,8 +129,6 @@ fn empty_gangs(node: Node, gang: i32, cx: &mut Checker, fault: Fault) {
     let title = format_args!("Set concurrency to 1");
     fault(cx, "concurrency", &sketch.fix(node.get("concurrency"), Mend::Set(1.0), false, title));
 }
-
-#[inline(never)]
 fn uneven_gangs(node: Node, count: i32, gang: i32, cx: &mut Checker, fault: Fault) {
     let message = format_args!("{count} containers do not divide into gangs of {gang}.");
     let sketch = GANGS.sketch(Effect::Rejects, message, format_args!("Make numContainers a multiple of concurrency."));
@@ -149,14 +140,11 @@ fn uneven_gangs(node: Node, count: i32, gang: i32, cx: &mut Checker, fault: Faul
 }
 
 /// The rule for a stage that is in no reservation.
-#[inline(always)]
 fn check_duration(node: Node, request: &Option<ReservationRequest>, cx: &mut Checker) {
     if let Some(ReservationRequest { duration: duration @ (..=-2 | 0), .. }) = *request {
         no_time(node, duration, cx);
     }
 }
-
-#[inline(never)]
 fn no_time(node: Node, duration: i64, cx: &mut Checker) {
     let message = format!("A duration of {duration} ms holds the containers for no time.");
     cx.report_field(node, "duration", NO_DURATION.problem(Effect::None, message, "Give a duration above 0."));
@@ -192,14 +180,10 @@ impl Record for ReservationRequest {
 
 impl Ordered for ReservationRequest {
     const KEY_FIELDS: [&'static str; 4] = ["numContainers", "concurrency", "capability", "capability"];
-
-    #[inline(always)]
     fn sort_key(&self) -> [i64; 4] {
         let [memory, v_cores, ..] = self.capability.sort_key();
         [self.num_containers.into(), self.concurrency.into(), memory, v_cores]
     }
-
-    #[inline(always)]
     fn has_tie_break(&self) -> bool {
         self.capability.has_tie_break()
     }

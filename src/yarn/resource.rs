@@ -2,7 +2,7 @@ use crate::check::{Checked, Checker, NoContext, Ordered, Record, Unit, first_dif
 use crate::report::wording::Named;
 use crate::report::{Effect, Example, Rule};
 use crate::support::{closest, sort_by};
-use crate::syntax::Node;
+use crate::tape::Node;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser::SerializeStruct};
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -57,7 +57,6 @@ impl Resource {
     }
 
     /// The amount of another type.
-    #[inline(always)]
     pub fn other(&self, name: &str) -> i64 {
         amount_of(name, self.others.as_deref())
     }
@@ -72,20 +71,16 @@ impl Resource {
     }
 
     /// Reads a resource, and leaves the judging of its amounts to the record that holds it.
-    #[inline(never)]
     pub(crate) fn from_node(node: Node, cx: &mut Checker) -> Option<Self> {
         Self::from_node_inline(node, cx)
     }
 
     /// Reads a resource, and warns of each amount below 0. Inlined for the rows of a long list.
-    #[inline(always)]
     pub(super) fn non_negative(node: Node, cx: &mut Checker) -> Option<Self> {
         let resource = Self::from_node_inline(node, cx)?;
         resource.warn_if_negative(node, cx);
         Some(resource)
     }
-
-    #[inline(always)]
     pub(super) fn from_node_inline(node: Node, cx: &mut Checker) -> Option<Self> {
         let mut fields = const { [None; 2] };
         let others = if cx.gather(node, NAMES, &mut fields)? { read_others(node, &mut fields, cx) } else { Some(None) };
@@ -99,7 +94,6 @@ impl Resource {
     }
 
     /// Warns of each amount below 0.
-    #[inline(always)]
     pub(crate) fn warn_if_negative(&self, node: Node, cx: &mut Checker) {
         if self.memory < 0 || self.v_cores < 0 || self.others.is_some() {
             warn_of_each_negative(self.memory, self.v_cores, self.others.as_deref(), node, cx);
@@ -108,15 +102,11 @@ impl Resource {
 }
 
 // These take a resource's parts, so that the rows of a long list can stay in registers.
-
-#[inline(never)]
 fn amount_of(name: &str, others: Option<&Others>) -> i64 {
     let Some(Others(others)) = others else { return 0 };
     let at = others.partition_point(|(other, _)| other.as_str() < name);
     others.get(at).filter(|(other, _)| other == name).map_or(0, |&(_, amount)| amount)
 }
-
-#[inline(never)]
 fn warn_of_each_negative(memory: i64, v_cores: i32, others: Option<&Others>, node: Node, cx: &mut Checker) {
     let mut warn = |entry: Option<Node>, amount: i64| {
         if let Some(entry) = entry.filter(|_| amount < 0) {
@@ -131,7 +121,6 @@ fn warn_of_each_negative(memory: i64, v_cores: i32, others: Option<&Others>, nod
 }
 
 /// Any other key is a resource type, unless it is a slip for one of the two that every resource has.
-#[inline(never)]
 fn read_others<'n>(
     node: Node<'n>,
     fields: &mut [Option<Node<'n>>; 2],
@@ -173,13 +162,9 @@ impl Record for Resource {
 
 impl Ordered for Resource {
     const KEY_FIELDS: [&'static str; 4] = ["memory", "vCores", "", ""];
-
-    #[inline(always)]
     fn sort_key(&self) -> [i64; 4] {
         [self.memory, self.v_cores.into(), 0, 0]
     }
-
-    #[inline(always)]
     fn has_tie_break(&self) -> bool {
         self.others.is_some()
     }

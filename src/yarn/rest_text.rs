@@ -1,6 +1,7 @@
 //! What all of the REST API's bodies and replies have in common.
 
-use crate::syntax::{Node, Reading, Tag, Tape, json, xml};
+use crate::syntax::{json, xml};
+use crate::tape::{Node, Reading, Tag, Tape};
 
 pub(super) fn is_xml(text: &str) -> bool {
     text.trim_start().starts_with('<')
@@ -12,7 +13,6 @@ pub(super) fn parse(reading: &mut Reading) -> Option<Tape> {
 }
 
 /// The items of a list. XML and Hadoop's older JSON write a list of one as its item.
-#[inline(never)]
 pub(super) fn items(list: Option<Node>) -> Vec<Node> {
     let mut items = Vec::new();
     match list {

@@ -43,7 +43,6 @@ pub(crate) struct Details<'a> {
 }
 
 impl<'a> Details<'a> {
-    #[inline(never)]
     pub fn fill(&mut self, mut template: &str) -> String {
         let mut out = String::with_capacity(template.len() + 64);
         while let Some((before, rest)) = template.cut("{") {
@@ -71,13 +70,9 @@ impl<'a> Details<'a> {
         }
         out + template
     }
-
-    #[inline(never)]
     fn next_text(&mut self) -> &'a str {
         self.texts.split_off_first().copied().unwrap_or_default()
     }
-
-    #[inline(never)]
     fn next_number(&mut self) -> i64 {
         self.numbers.split_off_first().copied().unwrap_or_default()
     }
@@ -85,44 +80,33 @@ impl<'a> Details<'a> {
     fn next_float(&mut self) -> f32 {
         self.floats.split_off_first().copied().unwrap_or_default()
     }
-
-    #[inline(never)]
-    pub fn problem(&mut self, complaint: &Complaint) -> Box<Problem> {
+    pub fn problem(&mut self, complaint: &Complaint) -> Problem {
         Problem::new(complaint.rule, complaint.effect, self.fill(complaint.message), self.fill(complaint.help))
     }
 }
 
 impl Complaint {
     /// The problem, for a complaint that takes only texts.
-    #[inline(never)]
-    pub fn about(&self, texts: &[&str]) -> Box<Problem> {
+    pub fn about(&self, texts: &[&str]) -> Problem {
         self.counting(texts, &[])
     }
-
-    #[inline(never)]
-    pub fn counting(&self, texts: &[&str], numbers: &[i64]) -> Box<Problem> {
+    pub fn counting(&self, texts: &[&str], numbers: &[i64]) -> Problem {
         self.in_unit(texts, numbers, "")
     }
-
-    #[inline(never)]
-    pub fn in_unit(&self, texts: &[&str], numbers: &[i64], unit: &str) -> Box<Problem> {
+    pub fn in_unit(&self, texts: &[&str], numbers: &[i64], unit: &str) -> Problem {
         Details { texts, numbers, floats: &[], unit }.problem(self)
     }
-
-    #[inline(never)]
-    pub fn measuring(&self, texts: &[&str], floats: &[f32]) -> Box<Problem> {
+    pub fn measuring(&self, texts: &[&str], floats: &[f32]) -> Problem {
         Details { texts, floats, ..Details::default() }.problem(self)
     }
 }
 
 /// A template that takes only texts, filled in.
-#[inline(never)]
 pub(crate) fn fill(template: &str, texts: &[&str]) -> String {
     count(template, texts, &[])
 }
 
 /// A template that takes texts and numbers, filled in.
-#[inline(never)]
 pub(crate) fn count(template: &str, texts: &[&str], numbers: &[i64]) -> String {
     Details { texts, numbers, ..Details::default() }.fill(template)
 }

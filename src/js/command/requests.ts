@@ -59,7 +59,7 @@ function checkFound(text: string, options: Options, suggesting: boolean): Result
     text,
     { ...options.context, now: Date.now() },
     () => wasm.check_each(listener),
-    (problem) => add({ ok: false, problems: [problem], skipped: [] }),
+    (problem) => add({ status: "fails", ok: false, problems: [problem], skipped: [] }),
   );
   return results;
 }

@@ -1,6 +1,5 @@
 //! A record that is being put together, with the context that its text implies.
 
-use super::ONE_ACTOR;
 use super::editing::Form;
 use super::notices::{self, Notice};
 use crate::report::wording::named;
@@ -8,7 +7,8 @@ use crate::report::{Effect, Fix};
 use crate::support::{Scan, closest};
 use crate::syntax::tree::{Data, Entries, Item};
 use crate::syntax::words::fill;
-use crate::syntax::{Reading, Site, Span, Splice};
+use crate::tape::Role;
+use crate::tape::{Reading, Site, Span, Splice};
 
 /// The share of an accelerator's marker resource that Ray asks for.
 const MARKER_SHARE: f64 = 0.001;
@@ -36,7 +36,12 @@ impl<'r, 't> Draft<'r, 't> {
 
     /// The record, as made from `source`.
     pub fn finish(&mut self, source: &Item) -> Option<Item> {
-        let site = Site { value: source.span(), style: source.site().style, ..Site::default() };
+        let site = Site {
+            value: source.span(),
+            notation: source.site().notation,
+            role: source.site().role,
+            ..Site::default()
+        };
         let record = std::mem::take(&mut self.fields).at(site);
         self.settle(record)
     }
@@ -154,7 +159,7 @@ pub fn copies(item: &Item, times: f64, span: Span) -> Item {
 
 /// The same bundle, marked as what a single actor holds.
 pub fn of_one_actor(bundle: &Item) -> Item {
-    bundle.at(Site { style: ONE_ACTOR, ..bundle.site() })
+    bundle.at(Site { role: Some(Role::OneActor), ..bundle.site() })
 }
 
 /// The entries of a map, without those that are 0.

@@ -9,10 +9,11 @@ use crate::report::Value;
 use crate::report::wording::numeral;
 use crate::support::{Scan, parse_decimal};
 use crate::syntax::python::{self, Python, literal};
-use crate::syntax::splice::{indentation, line_end};
 use crate::syntax::words::{fill, fill_into, is_among, translate};
 use crate::syntax::yaml::Yaml;
-use crate::syntax::{Dialect, Node, Span, Splice, Step, Tag, json, separated};
+use crate::syntax::{json, separated};
+use crate::tape::splice::{indentation, line_end};
+use crate::tape::{Dialect, Node, Span, Splice, Step, Tag};
 
 const RESOURCE_KEYWORDS: &str = "num_cpus num_gpus memory object_store_memory resources";
 

@@ -3,9 +3,9 @@
 use super::draft::{Draft, copies, meant, of_one_actor, without_zeros};
 use super::{notices, serve};
 use crate::support::Scan;
-use crate::syntax::Span;
 use crate::syntax::tree::{Entries, Item, merged};
 use crate::syntax::words::is_among;
+use crate::tape::Span;
 
 /// The options of an engine that decide how many devices it takes.
 const SIZES: &str = "tensor_parallel_size pipeline_parallel_size data_parallel_size";

@@ -5,10 +5,10 @@ use super::notices;
 use super::request::{CALL, GROUP, Origin, Request};
 use super::sniffing::{Strings, without_strings};
 use crate::support::{Interner, Scan, parse_decimal};
-use crate::syntax::limits::MAX_ITEMS;
 use crate::syntax::python::Evaluator;
 use crate::syntax::tree::{Entries, Item};
-use crate::syntax::{Site, Span};
+use crate::tape::limits::MAX_ITEMS;
+use crate::tape::{Site, Span};
 
 /// The longer names come first, since they end with the shorter.
 pub const STRATEGIES: &str = "STRICT_PACK STRICT_SPREAD PACK SPREAD";
@@ -33,8 +33,6 @@ pub struct Lines<'a>(&'a str);
 
 impl<'a> Iterator for Lines<'a> {
     type Item = &'a str;
-
-    #[inline(never)]
     fn next(&mut self) -> Option<&'a str> {
         loop {
             let rest = self.0.span(|byte| byte.is_ascii_whitespace()).1;

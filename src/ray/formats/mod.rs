@@ -15,7 +15,7 @@ mod serve;
 mod sniffing;
 
 use crate::check::{Located, Part};
-use crate::syntax::{Builder, Reading, Span, Tape, Text};
+use crate::tape::{Builder, Reading, Span, Tape, Text};
 use draft::Draft;
 use editing::Editing;
 use paste::Paste;
@@ -26,8 +26,6 @@ pub(super) use rules::RULES;
 pub(super) const PART: Part = Part { find, ..Part::EMPTY };
 
 const NODES: &str = "nodes";
-/// The `style` of a bundle that is made from what one actor holds, and so cannot be split.
-pub(super) const ONE_ACTOR: u8 = 21;
 /// In the context of a list, what each deployment implies, with the `item` at which its replicas start.
 pub(super) const DEPLOYMENTS: &str = "deployments";
 

@@ -3,8 +3,8 @@
 use super::rules::{COUNT, KEYWORD, NO_REQUEST, NOT_MODELLED, SERVE, TRAIN, TWO_STRATEGIES};
 use crate::report::Effect::{self, Changes, Rejects, Unknown};
 use crate::report::{Problem, Rule};
-use crate::syntax::SYNTAX;
 use crate::syntax::words::fill;
+use crate::tape::SYNTAX;
 
 #[derive(Clone, Copy)]
 pub struct Notice {
@@ -15,7 +15,7 @@ pub struct Notice {
 }
 
 impl Notice {
-    pub fn problem(&self, first: &str, second: &str) -> Box<Problem> {
+    pub fn problem(&self, first: &str, second: &str) -> Problem {
         let (message, help) = (fill(self.message, first, second), fill(self.help, first, second));
         Problem::new(self.rule, self.effect, message, help)
     }

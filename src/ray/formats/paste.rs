@@ -3,11 +3,12 @@
 use super::request::{BUNDLE, CALL, GROUP, Origin, Request};
 use super::{NODES, logs, nodes, script, serve, sniffing};
 use crate::support::Buckets;
-use crate::syntax::limits::{Limit, MAX_ITEMS};
 use crate::syntax::python::{Evaluator, Fault, Script};
 use crate::syntax::tree::{Entries, Item};
 use crate::syntax::words::is_among;
-use crate::syntax::{Reading, Span, Tag, Tape, Text, json, yaml};
+use crate::syntax::{json, yaml};
+use crate::tape::limits::{Limit, MAX_ITEMS};
+use crate::tape::{Reading, Span, Tag, Tape, Text};
 
 /// Keys that mark a JSON object as something other than one of our records.
 const FOREIGN_KEYS: &str = "apiVersion spec items headGroupSpec applications deployments llm_configs \
@@ -55,7 +56,6 @@ pub struct Paste {
 }
 
 impl Paste {
-    #[inline(never)]
     pub fn new() -> Box<Self> {
         Box::default()
     }

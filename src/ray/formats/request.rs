@@ -5,10 +5,10 @@ use super::editing::Form;
 use super::paste::{Paste, Syntax, WITH_BUNDLES};
 use super::script::{self, Callee, Callsite};
 use super::{DEPLOYMENTS, llm, logs, nodes, notices, serve};
-use crate::syntax::limits::{Limit, MAX_ITEMS};
 use crate::syntax::python::Evaluator;
 use crate::syntax::tree::{Data, Entries, Item};
-use crate::syntax::{Reading, Span};
+use crate::tape::limits::{Limit, MAX_ITEMS};
+use crate::tape::{Reading, Span};
 
 pub const GROUP: &str = "placement-group";
 pub const CALL: &str = "call-options";

@@ -5,9 +5,9 @@ use super::editing::Form;
 use super::notices;
 use super::request::{GROUP, Origin, Request};
 use super::script::options::{BUILT_IN, BUILT_IN_KEYWORDS};
-use crate::syntax::Span;
 use crate::syntax::tree::{Entries, Item};
 use crate::syntax::words::{is_among, translate};
+use crate::tape::Span;
 
 const ACTOR_OPTIONS: &str =
     "num_cpus num_gpus memory resources accelerator_type runtime_env label_selector fallback_strategy";

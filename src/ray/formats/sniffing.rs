@@ -2,9 +2,9 @@
 
 use super::logs;
 use crate::support::Scan;
-use crate::syntax::Span;
 use crate::syntax::python::{Evaluator, Fault, Tokens};
 use crate::syntax::words::is_among;
+use crate::tape::Span;
 
 pub fn is_bracketed(text: &str) -> bool {
     matches!(text.trim_start().as_bytes(), [b'{' | b'[', ..])

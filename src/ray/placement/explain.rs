@@ -13,7 +13,7 @@ use crate::ray::quantity::{WHOLE, quantity};
 use crate::ray::words::{Worded, write_list};
 use crate::report::wording::Named;
 use crate::report::{Effect, Problem, Words};
-use crate::syntax::limits::Limit;
+use crate::tape::limits::Limit;
 use std::fmt::{self, Display, Formatter, Write};
 
 /// The part of a group that a problem is about.
@@ -28,7 +28,7 @@ pub enum About<'a> {
 pub const BUNDLES: About = About::Field("bundles");
 
 /// Takes each problem, with a change that the simulation has placed.
-pub type Report<'a> = &'a mut dyn FnMut(About, Box<Problem>, Option<&Remedy>);
+pub type Report<'a> = &'a mut dyn FnMut(About, Problem, Option<&Remedy>);
 
 /// What a shape asks for, in words.
 pub struct Asks<'a>(pub &'a Model, pub &'a Shape);
@@ -94,7 +94,7 @@ impl Case<'_> {
     }
 
     /// Names what the nodes do not tell. If that is only a type of accelerator, it says that the group fits with it.
-    fn gap(&self, gap: &Gap) -> Box<Problem> {
+    fn gap(&self, gap: &Gap) -> Problem {
         let mut nodes = self.scenario.nodes.to_vec();
         nodes[gap.entry].resources.set(&gap.name, 1.0);
         let fits = || Scenario { nodes: &nodes, ..self.scenario.clone() }.is_placed();

@@ -148,7 +148,6 @@ impl GroupOutcome {
 }
 
 impl NodeUse {
-    #[inline(never)]
     fn take(&mut self, name: &str, taken: i64) {
         if let Some(left) = self.free.get(name) {
             self.free.set(name, quantity(to_amount(left).saturating_sub(taken).max(0)));

@@ -46,7 +46,6 @@ impl<'m> Prover<'m> {
     }
 
     /// Why the last order cannot be placed together with those before it.
-    #[inline(never)]
     pub fn prove(&mut self, orders: &[Order]) -> Option<Proof> {
         let job = orders.last()?.job;
         self.alone(job).or_else(|| self.by_domain(job)).or_else(|| self.together(orders))
@@ -78,7 +77,6 @@ impl<'m> Prover<'m> {
     }
 
     /// A quantity added up over the nodes in play.
-    #[inline(never)]
     fn sum(&self, of: &dyn Fn(&NodeType) -> Amount) -> Amount {
         let mut sum: Amount = 0;
         for node_type in &self.model.types {

@@ -7,7 +7,7 @@ use crate::ray::words::Worded;
 use crate::ray::{Bundle, PlacementGroupCreationOptions as Group, Strategy};
 use crate::report::wording::Named;
 use crate::support::sorted_indexes;
-use crate::syntax::limits::MAX_ITEMS;
+use crate::tape::limits::MAX_ITEMS;
 
 const MOST_PIECES: usize = 256;
 /// How many resources of a bundle to try shrinking, and how many sorts of node to try adding.
@@ -36,7 +36,6 @@ pub enum Alteration {
 }
 
 /// The least of `1..=most` that passes, if `most` does, taking larger numbers to pass as well.
-#[inline(never)]
 fn least(most: i64, passes: &mut dyn FnMut(i64) -> bool) -> Option<i64> {
     let (mut low, mut high) = (1, most);
     if most < 1 || !passes(most) {
@@ -172,7 +171,6 @@ impl Scenario<'_> {
     }
 
     /// New bundles, each made from the old one at its origin and keeping that one's selector.
-    #[inline(never)]
     fn rewrite<'b>(&self, origins: Vec<usize>, bundle: &dyn Fn(usize) -> &'b Bundle) -> Option<Alteration> {
         let group = self.last().group;
         let mut changed = Box::new(group.clone());

@@ -7,8 +7,8 @@ use super::proof::Prover;
 use crate::ray::call_fit::excess;
 use crate::ray::nodes::{Known, NodeGroup};
 use crate::ray::{Bundle, PlacementGroupCreationOptions as Group};
-use crate::syntax::Node;
-use crate::syntax::limits::MAX_ITEMS;
+use crate::tape::Node;
+use crate::tape::limits::MAX_ITEMS;
 
 /// A type is laid out up to this many nodes, or one for each bundle if that is more. No verdict can need more.
 const LAID_OUT: usize = 2048;
@@ -53,8 +53,6 @@ impl<'a> Scenario<'a> {
     pub fn of(group: &'a Group, nodes: &'a [NodeGroup]) -> Self {
         Self { submissions: vec![Submission { group, copies: 1, id: 0, node: None, hung: &[], actor: None }], nodes }
     }
-
-    #[inline(never)]
     pub fn last(&self) -> &Submission<'a> {
         &self.submissions[self.submissions.len() - 1]
     }
@@ -65,13 +63,10 @@ impl<'a> Scenario<'a> {
     }
 
     /// The same, with another group in place of the last.
-    #[inline(never)]
     pub fn places(&self, group: &Group) -> bool {
         self.last().actor.is_none_or(|actor| excess(actor, &group.bundles[0], true).is_none())
             && self.tried_with(group).is_ok_and(|judgement| judgement.is_placed())
     }
-
-    #[inline(never)]
     pub fn tried_with(&self, group: &Group) -> Verdict {
         let mut scenario = self.clone();
         scenario.submissions[self.submissions.len() - 1].group = group;

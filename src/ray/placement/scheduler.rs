@@ -51,7 +51,6 @@ struct Attempt<'a, 'm> {
 }
 
 impl<'m> Scheduler<'m> {
-    #[inline(never)]
     pub fn new(pool: &Pool<'m>, steps: usize) -> Self {
         let mut pool = pool.clone();
         pool.steps = pool.size();

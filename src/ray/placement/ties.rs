@@ -31,7 +31,6 @@ pub struct Ties {
 }
 
 impl Ties {
-    #[inline(never)]
     pub fn drawn(seed: Option<u64>) -> Self {
         Ties { seed, ..Ties::default() }
     }

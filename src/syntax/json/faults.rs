@@ -2,7 +2,7 @@
 
 use crate::report::Words;
 use crate::report::wording::Quoted;
-use crate::syntax::Span;
+use crate::tape::Span;
 
 pub struct Fault {
     pub span: Span,
@@ -13,8 +13,6 @@ pub struct Fault {
 }
 
 pub type Parsed<T> = Result<T, Box<Fault>>;
-
-#[inline(always)]
 pub fn fault<T>(span: Span, message: impl Into<Words>, help: &'static str) -> Parsed<T> {
     Err(boxed(span, message.into(), help))
 }
@@ -29,8 +27,6 @@ pub fn trailing_comma(at: usize) -> Fault {
     let (message, help) = ("JSON allows no comma after the last entry.".into(), "Remove the comma.");
     Fault { span: Span::new(at, at + 1), message, help, repair: Some(("Remove the comma", "")) }
 }
-
-#[inline(always)]
 pub fn unexpected<T>(text: &str, at: usize, wanted: &str) -> Parsed<T> {
     Err(in_place_of(wanted, text, at))
 }

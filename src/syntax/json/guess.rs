@@ -26,16 +26,12 @@ impl Guess {
         let masks = words(&mask, 0).unwrap_or_default();
         Self { length, id, words: [a & masks[0], b & masks[1], c & masks[2]], masks }
     }
-
-    #[inline(always)]
     pub fn is_at(&self, text: &str, start: usize) -> bool {
         let Some([a, b, c]) = words(text.as_bytes(), start) else { return false };
         let Self { words, masks, .. } = self;
         a & masks[0] == words[0] && b & masks[1] == words[1] && c & masks[2] == words[2]
     }
 }
-
-#[inline(always)]
 fn words(bytes: &[u8], at: usize) -> Option<[u64; 3]> {
     let bytes = bytes.get(at..)?.get(..LONGEST)?;
     Some([word(bytes, 0)?, word(bytes, 8)?, word(bytes, 16)?])

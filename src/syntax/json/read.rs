@@ -7,8 +7,8 @@ use super::faults::{Fault, Parsed, trailing_comma, unexpected};
 use super::guess::Guess;
 use super::scalars::{after_blanks, byte, number, string};
 use crate::report::Effect;
-use crate::syntax::reading::SYNTAX;
-use crate::syntax::{Builder, Reading, Site, Span, Splice, Tape};
+use crate::tape::reading::SYNTAX;
+use crate::tape::{Builder, Reading, Site, Span, Splice, Tape};
 
 const REMEMBERED_KEYS: usize = 32;
 const MOST_FAULTS: usize = 10_000;
@@ -112,7 +112,6 @@ impl Parser<'_> {
     }
 
     /// `seen` has a bit for each key of this map so far, which keys far apart may share.
-    #[inline(always)]
     fn key(&mut self, start: usize, seen: &mut u64) -> Parsed<Span> {
         let (length, id) = match self.successors.get(self.previous) {
             Some(guess) if guess.is_at(self.text, start) => (guess.length, guess.id),
@@ -128,7 +127,6 @@ impl Parser<'_> {
     }
 
     /// The key's length as it is written, and its id.
-    #[inline(never)]
     fn new_key(&mut self, start: usize) -> Parsed<(usize, u32)> {
         if byte(self.text, start) != b'"' {
             return unexpected(self.text, start, "a key in double quotes");
@@ -140,8 +138,6 @@ impl Parser<'_> {
         }
         Ok((end - start, id))
     }
-
-    #[inline(never)]
     fn scalar(&mut self, key: Span, start: usize) -> Parsed<usize> {
         let rest = self.text.get(start..).unwrap_or_default();
         let is_negative = rest.starts_with('-');
@@ -169,8 +165,6 @@ impl Parser<'_> {
         Ok(start + word.len())
     }
 }
-
-#[inline(always)]
 fn site(key: Span, start: usize, end: usize) -> Site {
     let value = Span::new(start, end);
     if key.end == 0 { Site::item(value) } else { Site::keyed(key, value) }

@@ -3,11 +3,10 @@
 use super::faults::{Parsed, fault};
 use crate::report::wording::Quoted;
 use crate::support::parse_decimal;
-use crate::syntax::Span;
+use crate::tape::Span;
 use std::borrow::Cow;
 
 /// 0 past the end.
-#[inline(always)]
 pub fn byte(text: &str, at: usize) -> u8 {
     match text.as_bytes().get(at) {
         Some(&byte) => byte,
@@ -16,15 +15,12 @@ pub fn byte(text: &str, at: usize) -> u8 {
 }
 
 /// The offset of the next byte that is no blank, and that byte.
-#[inline(always)]
 pub fn after_blanks(text: &str, mut at: usize) -> (usize, u8) {
     if byte(text, at) <= b' ' {
         at = skip_blanks(text, at);
     }
     (at, byte(text, at))
 }
-
-#[inline(never)]
 fn skip_blanks(text: &str, mut at: usize) -> usize {
     while matches!(byte(text, at), b' ' | b'\n' | b'\r' | b'\t') {
         at += 1;
@@ -85,8 +81,6 @@ fn code_unit(text: &str, at: usize) -> Option<u16> {
     let digits = text.get(at..at + 6)?.strip_prefix("\\u")?;
     digits.chars().try_fold(0, |unit, digit| Some(unit * 16 + digit.to_digit(16)? as u16))
 }
-
-#[inline(always)]
 fn digits(text: &str, mut at: usize) -> (u64, usize) {
     let mut value = 0u64;
     while let digit @ b'0'..=b'9' = byte(text, at) {
@@ -96,7 +90,6 @@ fn digits(text: &str, mut at: usize) -> (u64, usize) {
 }
 
 /// A number without its sign.
-#[inline(always)]
 pub fn number(text: &str, start: usize) -> Parsed<(f64, usize)> {
     let (whole, end) = digits(text, start);
     let well_formed = end - start == 1 || byte(text, start) != b'0';

@@ -1,7 +1,8 @@
 use crate::report::Value;
 use crate::report::wording::numeral;
-use crate::syntax::splice::rotate;
-use crate::syntax::{Dialect, Node, Splice, Step, separated};
+use crate::syntax::separated;
+use crate::tape::splice::rotate;
+use crate::tape::{Dialect, Node, Splice, Step};
 
 /// Narrow enough for the page's text column.
 const WIDEST_LINE: usize = 32;

@@ -1,11 +1,12 @@
 //! `key=value` lines, with the comments, escapes and continued lines of a Java properties file.
 
-use super::reading::SYNTAX;
-use super::splice::{line_end, whole_lines};
-use super::{Builder, Dialect, Reading, Site, Span, Splice, Step, Tape, json};
+use super::json;
 use crate::report::wording::quoted;
 use crate::report::{Effect, Value};
 use crate::support::Scan;
+use crate::tape::reading::SYNTAX;
+use crate::tape::splice::{line_end, whole_lines};
+use crate::tape::{Builder, Dialect, Reading, Site, Span, Splice, Step, Tape};
 
 fn is_blank(byte: u8) -> bool {
     byte == b' ' || byte == b'\t'
@@ -150,7 +151,7 @@ impl Dialect for Properties {
 }
 
 /// The last entry among those that share the most dotted parts with `key`: a new key reads best after it.
-pub fn nearest_key<'a>(map: super::Node<'a>, key: &str) -> Option<super::Node<'a>> {
+pub fn nearest_key<'a>(map: crate::tape::Node<'a>, key: &str) -> Option<crate::tape::Node<'a>> {
     let (mut nearest, mut most) = (None, 0);
     for entry in map.children() {
         let shared = entry.key().parts(".").zip(key.parts(".")).take_while(|(a, b)| a == b).count();

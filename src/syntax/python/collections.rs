@@ -1,10 +1,11 @@
 //! What is written in brackets: lists, dicts, comprehensions, subscripts and calls.
 
-use super::{DISPLAY, Evaluator, KEYWORDS, Stretch, literals};
-use crate::syntax::limits::{Limit, MAX_ITEMS};
+use super::{Evaluator, Stretch, literals};
 use crate::syntax::tree::{Data, Item, Shape, inherit, overriding};
 use crate::syntax::words::is_among;
-use crate::syntax::{Site, Span};
+use crate::tape::Notation;
+use crate::tape::limits::{Limit, MAX_ITEMS};
+use crate::tape::{Site, Span};
 
 const NO_COLON: (&str, &str) = ("Python expects a key, a colon and a value here.", "Write it as \"CPU\": 1.");
 const FLOAT_RANGE: (&str, &str) = ("range() takes only ints.", "Divide with // instead of /, or use int().");
@@ -58,12 +59,12 @@ impl Evaluator<'_> {
         if spread && shape == Shape::Map {
             entries = overriding(&entries);
         }
-        let style = match shape {
-            Shape::Call(_) => KEYWORDS,
-            _ if spread => 0,
-            _ => DISPLAY,
+        let notation = match shape {
+            Shape::Call(_) => Notation::Keywords,
+            _ if spread => Notation::Plain,
+            _ => Notation::Brackets,
         };
-        Data::container(shape, entries).at(Site { style, ..self.site(whole, computed) })
+        Data::container(shape, entries).at(Site { notation, ..self.site(whole, computed) })
     }
 
     fn gather(&mut self, shape: Shape, part: Stretch, gathered: &mut Gathered) -> Gathering {

@@ -2,10 +2,10 @@
 
 use super::{Fault, Kind, Meaning, Script, Stretch, Tokens, literals, operators};
 use crate::support::{Interner, Scan};
-use crate::syntax::limits::{Limit, MAX_DEPTH};
 use crate::syntax::tree::{Data, Item};
 use crate::syntax::words::{fill, is_among};
-use crate::syntax::{Site, Span};
+use crate::tape::limits::{Limit, MAX_DEPTH};
+use crate::tape::{Site, Span};
 
 const MOST_STEPS: usize = 20_000_000;
 const LONGEST_NAME: usize = 60;

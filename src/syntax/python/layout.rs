@@ -1,7 +1,7 @@
 //! Breaks a long statement into lines that Black and Ruff leave as they are.
 
 use super::{Kind, Stretch, Tokens};
-use crate::syntax::Span;
+use crate::tape::Span;
 
 const WIDEST_LINE: usize = 88;
 /// Less, for narrow panes. The trailing comma keeps a formatter from joining the lines again.

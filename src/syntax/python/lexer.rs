@@ -1,7 +1,7 @@
 use super::tokens::{Fault, Kind, Token, Tokens};
-use crate::syntax::Span;
-use crate::syntax::limits::{Limit, MAX_DEPTH};
 use crate::syntax::words::is_among;
+use crate::tape::Span;
+use crate::tape::limits::{Limit, MAX_DEPTH};
 
 const UNCLOSED_BRACKET: (&str, &str) = ("This bracket is never closed.", "Close it, or paste the rest of the text.");
 const STRAY_BRACKET: (&str, &str) =

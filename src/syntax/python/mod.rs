@@ -18,8 +18,3 @@ pub use literals::{in_radix, number};
 pub use names::{Meaning, Script};
 pub use tokens::{Fault, Kind, Stretch, Tokens};
 pub use write::{Python, append, literal, replace, rewrite_arguments};
-
-/// The `style` of a list or dict that has each of its entries written between its own brackets.
-pub const DISPLAY: u8 = 1;
-/// The `style` of a call whose keywords are the keys of a map.
-pub const KEYWORDS: u8 = 2;

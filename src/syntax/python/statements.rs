@@ -3,8 +3,8 @@
 use super::names::{Binding, Block, Role, Statement, Variable, key};
 use super::tokens::ASSIGNING;
 use super::{Meaning, Script, Stretch, Tokens};
-use crate::syntax::Span;
-use crate::syntax::limits::MAX_DEPTH;
+use crate::tape::Span;
+use crate::tape::limits::MAX_DEPTH;
 
 impl Script {
     /// Reads the part of `text` at `span`.

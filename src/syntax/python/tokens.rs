@@ -1,6 +1,6 @@
-use crate::syntax::limits::Limit;
 use crate::syntax::words::position;
-use crate::syntax::{Reading, Span};
+use crate::tape::limits::Limit;
+use crate::tape::{Reading, Span};
 
 pub(super) const ASSIGNING: &str = "= += -= *= /= //= %= **= |= &= ^= <<= >>= @=";
 const MOST_DOTS: usize = 16;
@@ -61,8 +61,6 @@ impl Tokens {
     pub fn all(&self) -> Stretch {
         0..self.list.len()
     }
-
-    #[inline(never)]
     pub fn kind(&self, at: usize) -> Kind {
         self.list.get(at).map_or(Kind::Operator, |token| token.kind)
     }
@@ -71,8 +69,6 @@ impl Tokens {
     pub fn word(&self, at: usize) -> &str {
         self.list.get(at).map_or("", |token| self.written(token.span))
     }
-
-    #[inline(always)]
     pub fn written(&self, span: Span) -> &str {
         Span { start: span.start.wrapping_sub(self.offset), end: span.end.wrapping_sub(self.offset) }.of(&self.part)
     }
@@ -99,14 +95,11 @@ impl Tokens {
     pub fn is_variable(&self, at: usize) -> bool {
         self.kind(at) == Kind::Name && !self.follows(at, ".")
     }
-
-    #[inline(never)]
     pub fn partner(&self, at: usize) -> usize {
         self.list.get(at).map_or(at, |token| token.partner as usize)
     }
 
     /// The token after this one or, if it opens a bracket, after that closes.
-    #[inline(never)]
     pub fn after(&self, at: usize) -> usize {
         self.partner(at).max(at) + 1
     }
@@ -117,7 +110,6 @@ impl Tokens {
     }
 
     /// What is between a bracket and its partner.
-    #[inline(never)]
     pub fn inside(&self, open: usize) -> Stretch {
         open + 1..self.partner(open)
     }

@@ -1,13 +1,15 @@
 //! Writes values as Python, and changes to them as splices.
 
-use super::{DISPLAY, KEYWORDS, Tokens};
+use super::Tokens;
 use crate::report::Value;
 use crate::report::wording::numeral;
 use crate::support::Scan;
 use crate::syntax::json::quote;
-use crate::syntax::splice::{indentation, line_end, rotate};
+use crate::syntax::separated;
 use crate::syntax::words::{fill, fill_next, is_among};
-use crate::syntax::{Dialect, Span, Splice, Step, separated};
+use crate::tape::Notation;
+use crate::tape::splice::{indentation, line_end, rotate};
+use crate::tape::{Dialect, Span, Splice, Step};
 
 const RESERVED: &str = "False None True and as assert async await break class continue def del elif else except \
     finally for from global if import in is lambda nonlocal not or pass raise return try while with yield";
@@ -19,22 +21,22 @@ impl Dialect for Python {
     fn splices(&self, step: Step) -> Option<Vec<Splice>> {
         let node = step.node();
         let (text, site) = (node.body(), node.site());
-        let in_display = node.parent().is_some_and(|parent| parent.site().style == DISPLAY);
+        let in_display = node.parent().is_some_and(|parent| parent.site().notation == Notation::Brackets);
         let written = match step {
             Step::Set(_, value) | Step::Add(_, _, value) | Step::Insert(_, _, value) => self.0(value),
             _ => String::new(),
         };
         match step {
             Step::Set(..) if !site.entry.is_empty() => replace(site.value, written),
-            Step::Add(_, key, _) if site.style == DISPLAY || site.style == KEYWORDS => {
-                let is_keyword = site.style == KEYWORDS;
+            Step::Add(_, key, _) if site.notation == Notation::Brackets || site.notation == Notation::Keywords => {
+                let is_keyword = site.notation == Notation::Keywords;
                 append(
                     text,
                     site.value,
                     &fill(if is_keyword { "$1=$2" } else { "$1: $2" }, &key_as(key, is_keyword)?, &written),
                 )
             }
-            Step::Insert(_, index, _) if site.style == DISPLAY => match node.children().nth(index) {
+            Step::Insert(_, index, _) if site.notation == Notation::Brackets => match node.children().nth(index) {
                 Some(next) => Some(separated::insert_before(text, next.site().entry, &written)),
                 None => append(text, site.value, &written),
             },

@@ -1,6 +1,6 @@
 use super::{Data, Item, Shape};
 use crate::support::Interner;
-use crate::syntax::{Site, Span};
+use crate::tape::{Site, Span};
 
 /// The entries of a map, or the items of a list, that is being put together.
 #[derive(Default)]
@@ -10,8 +10,6 @@ impl Entries {
     pub fn add(&mut self, entry: &Item) {
         self.0.push(entry.clone());
     }
-
-    #[inline(never)]
     pub fn add_all(&mut self, entries: &[Item]) {
         self.0.extend_from_slice(entries);
     }

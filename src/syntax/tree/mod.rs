@@ -2,10 +2,10 @@
 //!
 //! A format picks from such a tree and builds its record in another, which is then written onto the tape once.
 
-use super::limits::{Limit, MAX_DEPTH, MAX_ITEMS, MAX_VALUES};
-use super::{Site, Span};
 use crate::support::{Scan, parse_decimal};
 use crate::syntax::words::is_among;
+use crate::tape::limits::{Limit, MAX_DEPTH, MAX_ITEMS, MAX_VALUES};
+use crate::tape::{Site, Span};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -169,18 +169,12 @@ impl Item {
     fn with(&self, key: Option<Rc<str>>, site: Site) -> Self {
         Self(Rc::new(Parts { key, data: self.data().clone(), site, visits: Cell::new(0) }))
     }
-
-    #[inline(never)]
     pub fn shape(&self) -> Option<Shape> {
         if let Data::Container(shape, _) = self.data() { Some(*shape) } else { None }
     }
-
-    #[inline(never)]
     pub fn is_list(&self) -> bool {
         matches!(self.data(), Data::Container(Shape::List, _))
     }
-
-    #[inline(never)]
     pub fn is_map(&self) -> bool {
         matches!(self.data(), Data::Container(Shape::Map, _))
     }

@@ -1,5 +1,5 @@
 use super::{Data, Item, Shape};
-use crate::syntax::{Builder, Site};
+use crate::tape::{Builder, Site};
 use std::cell::Cell;
 
 impl Item {

@@ -9,6 +9,6 @@ mod read;
 mod tokens;
 mod write;
 
-pub use parse::{ATTRIBUTE, Element, parse};
+pub use parse::{Element, parse};
 pub use read::read;
 pub use write::{Xml, element, escape, in_attribute, insert_after, insert_into, tagged};

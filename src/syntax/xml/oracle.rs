@@ -1,7 +1,8 @@
 //! Compares the reader with roxmltree on generated documents, sound and damaged.
 
-use super::{ATTRIBUTE, parse};
-use crate::syntax::{Reading, Span, Text};
+use super::parse;
+use crate::tape::Notation;
+use crate::tape::{Reading, Span, Text};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
@@ -12,7 +13,8 @@ type Flat = Vec<(String, String)>;
 fn ours(text: &str) -> Option<Flat> {
     let text = Text::new(text, "input".into(), Default::default());
     let elements = parse(&mut Reading::quiet(&text), Span::new(0, text.body().len()))?;
-    let kept = elements.into_iter().filter(|element| element.site.style != ATTRIBUTE || element.text != "urn:x");
+    let kept =
+        elements.into_iter().filter(|element| element.site.notation != Notation::Attribute || element.text != "urn:x");
     Some(kept.map(|element| (element.name.to_owned(), element.text)).collect())
 }
 

@@ -4,12 +4,10 @@ use super::tokens::{Kind, Tokens};
 use crate::report::Effect;
 use crate::report::wording::quoted;
 use crate::support::{Interner, Scan};
-use crate::syntax::limits::{Limit, MAX_DEPTH, MAX_ITEMS, MAX_TEXT_BYTES};
-use crate::syntax::reading::SYNTAX;
-use crate::syntax::{Reading, Site, Span, Splice};
-
-/// The bit of a site's style that marks an attribute. Its value span leaves out the quotes.
-pub const ATTRIBUTE: u8 = 1;
+use crate::tape::Notation;
+use crate::tape::limits::{Limit, MAX_DEPTH, MAX_ITEMS, MAX_TEXT_BYTES};
+use crate::tape::reading::SYNTAX;
+use crate::tape::{Reading, Site, Span, Splice};
 
 /// An element or an attribute. In a document each is followed by all that it holds, attributes first.
 pub struct Element<'a> {
@@ -148,7 +146,7 @@ impl<'a> Parser<'a> {
             }
             Kind::Attribute => {
                 let span = Span { start: whole.end - 1 - value.len() as u32, end: whole.end - 1 };
-                add(Site { value: span, style: ATTRIBUTE, ..Site::default() });
+                add(Site { value: span, notation: Notation::Attribute, ..Site::default() });
                 match self.owners.get_mut(self.attributes.intern(token.name)) {
                     Some(owner) if *owner == current => return Err(STRAY),
                     Some(owner) => *owner = current,

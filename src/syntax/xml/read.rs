@@ -1,6 +1,7 @@
-use super::{ATTRIBUTE, Element, Xml, parse};
+use super::{Element, Xml, parse};
 use crate::support::{Interner, sorted_indexes};
-use crate::syntax::{Builder, Reading, Site, Span, Tape};
+use crate::tape::Notation;
+use crate::tape::{Builder, Reading, Site, Span, Tape};
 
 /// Reads a document as `{ root: content }`. An element with children is a map, in which a repeated name is a list; any
 /// other is its text. Attributes are left out.
@@ -16,7 +17,7 @@ fn write(held: &[Element], text: &str, out: &mut Builder) -> Option<()> {
     // The number of each child's name, and its place.
     let (mut names, mut children, mut at) = (Interner::default(), Vec::new(), 0);
     while let Some(child) = held.get(at) {
-        if child.site.style & ATTRIBUTE == 0 {
+        if child.site.notation != Notation::Attribute {
             children.push((names.intern(child.name), at));
         }
         at += child.size + 1;

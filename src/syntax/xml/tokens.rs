@@ -1,7 +1,7 @@
 //! Cuts XML into tokens, and refuses any that is malformed or out of place.
 
 use crate::support::Scan;
-use crate::syntax::Span;
+use crate::tape::Span;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -193,8 +193,6 @@ impl<'a> Tokens<'a> {
     fn rest(&self) -> &'a str {
         self.text.get(self.at..).unwrap_or_default()
     }
-
-    #[inline(never)]
     fn take(&mut self, marker: &str) -> bool {
         let found = self.rest().starts_with(marker);
         self.at += if found { marker.len() } else { 0 };

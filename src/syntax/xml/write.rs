@@ -1,8 +1,9 @@
-use super::ATTRIBUTE;
 use crate::report::Value;
 use crate::support::Scan;
-use crate::syntax::splice::{indentation, line_end, rotate, whole_lines};
-use crate::syntax::{Dialect, Node, Site, Span, Splice, Step, Tag, json};
+use crate::syntax::json;
+use crate::tape::Notation;
+use crate::tape::splice::{indentation, line_end, rotate, whole_lines};
+use crate::tape::{Dialect, Node, Site, Span, Splice, Step, Tag};
 
 /// Edits elements whose sites come from `parse`. A list is a run of elements with one name.
 pub struct Xml;
@@ -17,7 +18,7 @@ impl Dialect for Xml {
                 insert_after(text, before.site().entry, &element(name(before)?, value)?)
             }
             _ if site.entry.is_empty() => return None,
-            Step::Set(_, value) if site.style & ATTRIBUTE != 0 => {
+            Step::Set(_, value) if site.notation == Notation::Attribute => {
                 Splice::new(site.value, in_attribute(&content(value)?))
             }
             Step::Set(node, list @ Value::List(_)) => Splice::new(site.entry, element(name(node)?, list)?),
@@ -93,7 +94,6 @@ pub fn element(name: &str, value: &Value) -> Option<String> {
 }
 
 /// Markup between the tags of an element.
-#[inline(never)]
 pub fn tagged(name: &str, markup: &str) -> String {
     ["<", name, ">", markup, "</", name, ">"].concat()
 }

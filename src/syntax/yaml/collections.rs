@@ -2,11 +2,11 @@
 
 use super::cursor::{Cursor, Wording, is_space};
 use super::scalars::typed;
-use super::{BLOCK, FLOW};
 use crate::support::Scan;
-use crate::syntax::Span;
-use crate::syntax::limits::{Limit, MAX_DEPTH, MAX_ITEMS};
 use crate::syntax::tree::{Data, Item, Shape, inherit, overriding};
+use crate::tape::Notation;
+use crate::tape::Span;
+use crate::tape::limits::{Limit, MAX_DEPTH, MAX_ITEMS};
 
 const CHECK: &str = "Check the indentation, quotes and colons here.";
 pub const UNEXPECTED: Wording = ("This cannot be read as YAML.", CHECK);
@@ -60,7 +60,7 @@ impl Cursor<'_> {
         if let Data::Past(limit) = all {
             self.refuse(limit);
         }
-        self.made(all, 0, 0)
+        self.made(all, 0, Notation::Plain)
     }
 
     /// True where a value that could have been written is left out.
@@ -80,7 +80,7 @@ impl Cursor<'_> {
         let name = self.name();
         let anchor = self.anchor_names.intern(name);
         // Until it is finished, an alias of it would be inside itself.
-        self.set_anchor(anchor, &self.made(Data::Past(Limit::Depth), self.at, 0));
+        self.set_anchor(anchor, &self.made(Data::Past(Limit::Depth), self.at, Notation::Plain));
         self.skip_space();
         let value = self.unanchored(parent, after, false);
         self.set_anchor(anchor, &value);
@@ -96,7 +96,7 @@ impl Cursor<'_> {
 
     fn unanchored(&mut self, parent: usize, after: After, may_open: bool) -> Item {
         if self.is_absent(parent, after) {
-            return self.made(Data::Null, self.last_end, 0);
+            return self.made(Data::Null, self.last_end, Notation::Plain);
         }
         let (start, line, in_block) = (self.at, self.line_start, self.brackets == 0);
         let may_open = in_block && (may_open || self.starts_line());
@@ -114,7 +114,7 @@ impl Cursor<'_> {
                     return self.container(Shape::Map, 0);
                 }
                 let data = if matches!(first, b'"' | b'\'') { None } else { typed(&text) };
-                self.made(data.unwrap_or_else(|| Data::String(text.as_str().into())), start, 0)
+                self.made(data.unwrap_or_else(|| Data::String(text.as_str().into())), start, Notation::Plain)
             }
         };
         self.skip(|byte| byte == b' ' || byte == b'\t');
@@ -136,13 +136,13 @@ impl Cursor<'_> {
         let (start, name) = (self.at, self.name());
         match self.anchor_names.get(name).and_then(|anchor| self.anchors.get(anchor)) {
             Some(value) if value.shape().is_some() => {
-                value.entered(Span::default(), self.made(Data::Null, start, 0).site().entry)
+                value.entered(Span::default(), self.made(Data::Null, start, Notation::Plain).site().entry)
             }
-            Some(value) => self.made(value.data().clone(), start, 0),
+            Some(value) => self.made(value.data().clone(), start, Notation::Plain),
             None => {
                 self.at = start;
                 self.fail(&NO_ANCHOR);
-                self.made(Data::Null, start, 0)
+                self.made(Data::Null, start, Notation::Plain)
             }
         }
     }
@@ -190,14 +190,14 @@ impl Cursor<'_> {
             inherited.append(&mut own);
             own = overriding(&inherited);
         }
-        self.made(Data::container(shape, own), start, if closer == 0 { BLOCK } else { FLOW })
+        self.made(Data::container(shape, own), start, if closer == 0 { Notation::Indented } else { Notation::Brackets })
     }
 
     fn entry(&mut self, column: usize, children: &mut Children) {
         let (start, is_plain) = (self.at, self.peek() == b'<');
         // No line continues a key, except between brackets.
         let name = self.scalar(usize::MAX);
-        let key = self.made(Data::Null, start, 0).site().entry;
+        let key = self.made(Data::Null, start, Notation::Plain).site().entry;
         self.skip_space();
         let is_close = self.brackets > 0 || (self.line_start <= start && self.is_at(b':'));
         if self.peek() == b':' && is_close {
@@ -222,7 +222,9 @@ impl Cursor<'_> {
                 }
             }
         } else {
-            children.own.push(value.entered(key, self.made(Data::Null, start, 0).site().entry).named(&name));
+            children
+                .own
+                .push(value.entered(key, self.made(Data::Null, start, Notation::Plain).site().entry).named(&name));
         }
     }
 }

@@ -1,10 +1,11 @@
 //! The reader's place in the text, and the blanks, comments and indentation between values.
 
 use crate::support::{Interner, Scan};
-use crate::syntax::limits::Limit;
 use crate::syntax::python::Fault;
 use crate::syntax::tree::{Data, Item};
-use crate::syntax::{Site, Span};
+use crate::tape::Notation;
+use crate::tape::limits::Limit;
+use crate::tape::{Site, Span};
 
 /// A message and its help.
 pub type Wording = (&'static str, &'static str);
@@ -141,8 +142,8 @@ impl<'a> Cursor<'a> {
     }
 
     /// A value that was written from `start` up to the end of the last one.
-    pub fn made(&self, data: Data, start: usize, style: u8) -> Item {
-        data.at(self.pinned.map_or(Site { style, ..Site::item(Span::new(start, self.last_end)) }, Site::derived))
+    pub fn made(&self, data: Data, start: usize, notation: Notation) -> Item {
+        data.at(self.pinned.map_or(Site { notation, ..Site::item(Span::new(start, self.last_end)) }, Site::derived))
     }
 
     /// Gives up, and marks the rest of the line.

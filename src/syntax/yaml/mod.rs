@@ -13,17 +13,9 @@ mod write;
 pub use write::Yaml;
 
 use super::tree::Item;
-use super::{Reading, Span};
+use crate::tape::Notation;
+use crate::tape::{Reading, Span};
 use cursor::Cursor;
-
-/// The `style` of a list or map that is laid out by indentation.
-const BLOCK: u8 = 11;
-/// The `style` of a list or map in brackets.
-const FLOW: u8 = 12;
-/// The `style` of a `|` string, whose span is its lines.
-const LITERAL: u8 = 13;
-/// The same for a `>` string.
-const FOLDED: u8 = 14;
 
 /// Reads the whole text, and gives its documents as a tuple.
 pub fn read(reading: &mut Reading) -> Option<Item> {
@@ -32,7 +24,7 @@ pub fn read(reading: &mut Reading) -> Option<Item> {
 
 /// True for a string whose lines stand in the text just as they are, apart from their indentation.
 pub fn is_literal_block(string: &Item) -> bool {
-    string.site().style == LITERAL
+    string.site().notation == Notation::LiteralBlock
 }
 
 /// Reads the YAML that a string holds. Its sites are in the outer text.

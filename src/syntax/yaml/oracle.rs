@@ -3,9 +3,9 @@
 use super::collections::{BARE_PAIR, UNSUPPORTED};
 use super::cursor::Cursor;
 use super::scalars::typed;
-use crate::syntax::Site;
 use crate::syntax::python::Fault;
 use crate::syntax::tree::{Data, Item, Shape, overriding};
+use crate::tape::Site;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use saphyr_parser::{Event, Parser, ScalarStyle};

@@ -2,10 +2,10 @@
 
 use super::collections::{UNEXPECTED, UNSUPPORTED};
 use super::cursor::{Cursor, Wording, is_line_end, is_space};
-use super::{FOLDED, LITERAL};
 use crate::syntax::python::{in_radix, number};
 use crate::syntax::tree::{Data, Item};
 use crate::syntax::words::is_among;
+use crate::tape::Notation;
 
 const UNCLOSED: Wording = ("This string is never closed.", "End it with the quote that it starts with.");
 const BAD_ESCAPE: Wording = ("YAML has no such escape.", "Double the backslash, or use single quotes.");
@@ -152,7 +152,11 @@ impl Cursor<'_> {
         self.at = self.last_end;
         self.line_start = self.line_start.min(self.at);
         let start = start.unwrap_or(self.at).min(self.at);
-        self.made(Data::String(out.as_str().into()), start, if is_folded { FOLDED } else { LITERAL })
+        self.made(
+            Data::String(out.as_str().into()),
+            start,
+            if is_folded { Notation::FoldedBlock } else { Notation::LiteralBlock },
+        )
     }
 }
 

@@ -1,11 +1,12 @@
-use super::{BLOCK, FLOW, FOLDED, LITERAL};
 use crate::report::Value;
 use crate::support::Scan;
 use crate::syntax::json::{inline, quote};
 use crate::syntax::python::replace;
-use crate::syntax::splice::{line_end, rotate, whole_lines};
+use crate::syntax::separated;
 use crate::syntax::words::{fill, is_among};
-use crate::syntax::{Dialect, Node, Span, Splice, Step, separated};
+use crate::tape::Notation;
+use crate::tape::splice::{line_end, rotate, whole_lines};
+use crate::tape::{Dialect, Node, Span, Splice, Step};
 
 /// A new list or map is written as JSON, which is YAML too.
 pub struct Yaml;
@@ -19,7 +20,8 @@ impl Dialect for Yaml {
             Step::Set(_, value) | Step::Add(_, _, value) | Step::Insert(_, _, value) => inline(value),
             _ => String::new(),
         };
-        let starts_below = matches!(site.style, BLOCK | LITERAL | FOLDED) || site.value.is_empty();
+        let starts_below = matches!(site.notation, Notation::Indented | Notation::LiteralBlock | Notation::FoldedBlock)
+            || site.value.is_empty();
         match step {
             Step::Set(..) if site.entry.is_empty() => None,
             // The value moves up to the line of its key.
@@ -29,8 +31,10 @@ impl Dialect for Yaml {
             Step::Set(..) => replace(site.value, fill(if site.value.is_empty() { " $1" } else { "$1" }, &written, "")),
             Step::Add(_, key, _) => append(node, "", &fill("$1: $2", &plain(key), &written)),
             Step::Insert(_, index, _) => match node.children().nth(index).map(|next| next.site().entry) {
-                Some(next) if site.style == FLOW => Some(separated::insert_before(text, next, &written)),
-                Some(next) if site.style == BLOCK => {
+                Some(next) if site.notation == Notation::Brackets => {
+                    Some(separated::insert_before(text, next, &written))
+                }
+                Some(next) if site.notation == Notation::Indented => {
                     let dash = dash_before(text, next)?;
                     replace(Span::at(dash as usize), fill("- $1$2", &written, &new_line(text, dash)))
                 }
@@ -39,7 +43,9 @@ impl Dialect for Yaml {
             },
             Step::Remove(_) if !site.key.is_empty() || node.position().is_some() => remove(node),
             Step::Rename(_, key) if !site.key.is_empty() => replace(site.key, plain(key)),
-            Step::Move(_, to) if matches!(node.parent()?.site().style, BLOCK | FLOW) => rotate(node, to),
+            Step::Move(_, to) if matches!(node.parent()?.site().notation, Notation::Indented | Notation::Brackets) => {
+                rotate(node, to)
+            }
             _ => None,
         }
     }
@@ -48,7 +54,7 @@ impl Dialect for Yaml {
 /// Adds an entry at the end of a list or map. In a block, `marker` goes before it.
 fn append(container: Node, marker: &str, entry: &str) -> Option<Vec<Splice>> {
     let (text, site) = (container.body(), container.site());
-    if site.style == BLOCK {
+    if site.notation == Notation::Indented {
         let start = new_line(text, site.value.start) + marker;
         return replace(Span::at(end_of_line(text, site.value.end) as usize), start + entry);
     }
@@ -60,7 +66,7 @@ fn append(container: Node, marker: &str, entry: &str) -> Option<Vec<Splice>> {
     };
     // After a comment, the entry would be part of it.
     replace(Span::at(site.value.start as usize + before.len()), fill(template, entry, ""))
-        .filter(|_| site.style == FLOW && !before.has(" #"))
+        .filter(|_| site.notation == Notation::Brackets && !before.has(" #"))
 }
 
 fn remove(node: Node) -> Option<Vec<Splice>> {
@@ -69,14 +75,14 @@ fn remove(node: Node) -> Option<Vec<Splice>> {
     if entry.start < holder.value.start || entry.end > holder.value.end {
         return None;
     }
-    if holder.style == FLOW {
+    if holder.notation == Notation::Brackets {
         return separated::remove(text, entry);
     }
     if node.position().is_some() {
         entry.start = dash_before(text, entry)?;
     }
     // A block with nothing left in it would be null.
-    if holder.style != BLOCK || entry == holder.value {
+    if holder.notation != Notation::Indented || entry == holder.value {
         return None;
     }
     entry.end = end_of_line(text, entry.end);

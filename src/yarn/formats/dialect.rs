@@ -1,6 +1,8 @@
-use super::schema::{rest_name, rest_value, style};
+use super::schema::{rest_name, rest_value};
 use crate::report::Value;
-use crate::syntax::{Dialect, Node, Span, Splice, Step, Tag, json, separated, xml};
+use crate::syntax::{json, separated, xml};
+use crate::tape::Role;
+use crate::tape::{Dialect, Node, Span, Splice, Step, Tag};
 use crate::yarn::rest_text::is_xml;
 
 /// Writes an edit of the record into a REST body, in the REST API's own names and in the body's syntax.
@@ -11,7 +13,7 @@ impl Dialect for Rest {
         let node = step.node();
         let (text, site) = (node.body(), node.site());
         let syntax: &dyn Dialect = if is_xml(text) { &xml::Xml } else { &json::Json };
-        let is_absent = site.style & style::ABSENT != 0;
+        let is_absent = site.role == Some(Role::Absent);
         match step {
             _ if site.computed || node.parent().is_none() => None,
             Step::Set(_, value) => {
@@ -19,7 +21,7 @@ impl Dialect for Rest {
                 let entry = || entry(text, rest_name(node.key()), &value);
                 if is_absent {
                     add_after(text, site.key, &entry()?)
-                } else if site.style & style::MISSPELT != 0 {
+                } else if site.role == Some(Role::Misspelt) {
                     Some(vec![Splice::new(site.entry, entry()?)])
                 } else {
                     syntax.splices(Step::Set(node, &value))

@@ -1,10 +1,11 @@
 //! Numbers in a REST body that the server reads as 0 without a word, or throws on.
 
-use super::schema::{is_long, rest_name, style};
+use super::schema::{is_long, rest_name};
 use crate::check::Checker;
 use crate::report::{Effect, Problem, Rule, Value};
 use crate::support::{Scan, parse_decimal};
-use crate::syntax::{Node, Span};
+use crate::tape::Role;
+use crate::tape::{Node, Span};
 use crate::yarn::Interpreter;
 use crate::yarn::rest_text::is_xml;
 use crate::yarn::settings::java::{parse_int, trim};
@@ -22,11 +23,10 @@ pub const MISREAD: Rule = Rule {
 };
 
 pub(crate) fn is_misread(node: Node) -> bool {
-    node.site().style & style::MISREAD != 0
+    node.site().misread
 }
 
 /// Reports the misread fields of a REST body for which 0 breaks no other rule.
-#[inline(never)]
 pub(crate) fn report_misreadings(node: Node, cx: &mut Checker) {
     for field in node.children().filter(|_| node.text().is_some()) {
         if is_misread(field) && ["arrival", "interpreter", "memory", "vCores"].contains(&field.key()) {
@@ -41,7 +41,7 @@ pub(crate) fn trace_to_misreading(node: Node, problem: &mut Problem) {
     if !is_misread(node) {
         return;
     }
-    let mut consequence = std::mem::replace(problem, *misreading(node));
+    let mut consequence = std::mem::replace(problem, misreading(node));
     if problem.effect != Effect::Crashes {
         (problem.effect, problem.severity) = (consequence.effect, consequence.severity);
         problem.message = [&problem.message, " ", &consequence.message].concat().into();
@@ -50,9 +50,7 @@ pub(crate) fn trace_to_misreading(node: Node, problem: &mut Problem) {
         std::mem::swap(&mut problem.fixes, &mut consequence.fixes);
     }
 }
-
-#[inline(never)]
-fn misreading(node: Node) -> Box<Problem> {
+fn misreading(node: Node) -> Problem {
     const HELP: &str = "Write {text} as {text}.";
     let (site, name, is_interpreter) = (node.site(), rest_name(node.key()), node.key() == "interpreter");
     let is_quote = |byte| byte == b'"';
@@ -61,8 +59,8 @@ fn misreading(node: Node) -> Box<Problem> {
         true => ("0, which is R_ANY", "0 for R_ANY, 1 for R_ALL, 2 for R_ORDER or 3 for R_ORDER_NO_GAP"),
         false => ("0", "a plain integer"),
     };
-    let written = if site.style & style::ABSENT == 0 { bare(site.value) } else { "" };
-    let (complaint, cause) = if site.style & style::MISSPELT != 0 {
+    let written = if site.role != Some(Role::Absent) { bare(site.value) } else { "" };
+    let (complaint, cause) = if site.role == Some(Role::Misspelt) {
         (
             complaint!(MISREAD, Changes, "The server does not know {quoted}, so it reads {text} as {text}.", HELP),
             bare(site.key),

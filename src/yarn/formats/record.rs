@@ -1,9 +1,11 @@
 //! Copies a reservation from the REST API's shape into the record's, with the values that the server would read.
 
-use super::schema::{DEFINITION, ID, INTERPRETER, REQUEST, REQUESTS, is_long, record_name, style};
+use super::schema::{DEFINITION, ID, INTERPRETER, REQUEST, REQUESTS, is_long, record_name};
 use crate::report::Rule;
 use crate::support::closest;
-use crate::syntax::{Builder, Node, Reading, Site, Splice, Tag, json, xml};
+use crate::syntax::{json, xml};
+use crate::tape::Role;
+use crate::tape::{Builder, Node, Reading, Site, Splice, Tag};
 use crate::yarn::Interpreter;
 use crate::yarn::rest_text::{is_xml, items};
 use crate::yarn::settings::java::{parse_long, trim};
@@ -36,7 +38,6 @@ pub struct Copier<'a, 'r> {
 
 impl Copier<'_, '_> {
     /// Copies a body that is submitted or, which names no queue, an entry of a list.
-    #[inline(never)]
     pub fn record(&mut self, body: Node, is_listed: bool) {
         let (whole, definition) = (body.site().value, body.get(DEFINITION).unwrap_or(body));
         self.out.site(Site::item(whole)).begin_map();
@@ -71,7 +72,6 @@ impl Copier<'_, '_> {
     }
 
     /// Copies the first `scalars` of a map's fields, and warns of entries that are none of them.
-    #[inline(never)]
     fn fields(&mut self, map: Node, names: Names, scalars: usize) {
         // For each name, its entry or else one that is a slip for it.
         let (mut entries, mut neighbour) = ([None; 6], Site::default());
@@ -96,9 +96,9 @@ impl Copier<'_, '_> {
             let node = entry.filter(|entry| entry.key() == name).map(last);
             let site = match (node, entry) {
                 (Some(node), _) => node.site(),
-                (None, Some(slip)) => Site { style: style::MISSPELT, ..written(*slip) },
+                (None, Some(slip)) => Site { role: Some(Role::Misspelt), ..written(*slip) },
                 (None, None) => {
-                    Site { value: map.site().value, key: neighbour.entry, style: style::ABSENT, ..Site::default() }
+                    Site { value: map.site().value, key: neighbour.entry, role: Some(Role::Absent), ..Site::default() }
                 }
             };
             self.scalar(name, node, site);
@@ -122,7 +122,7 @@ impl Copier<'_, '_> {
         };
         let read = written.map(trim).and_then(parse_long).filter(fits);
         if read.is_none() {
-            site.style |= style::MISREAD;
+            site.misread = true;
         }
         let (out, number) = (out.site(site), read.unwrap_or(0));
         match Interpreter::NAMES.get(number as usize).filter(|_| is_index) {
@@ -151,7 +151,6 @@ impl Copier<'_, '_> {
 }
 
 /// Of several values, the server keeps the last.
-#[inline(never)]
 fn last(entry: Node) -> Node {
     if entry.is(Tag::List) { items(Some(entry)).pop().unwrap_or(entry) } else { entry }
 }

@@ -2,11 +2,12 @@
 
 use super::dialect::Rest;
 use super::record::Copier;
-use super::schema::{DEFINITION, ID, SUBMISSION, style};
+use super::schema::{DEFINITION, ID, SUBMISSION};
 use crate::check::{Located, Record};
 use crate::report::{Example, Rule};
 use crate::support::Scan;
-use crate::syntax::{Builder, Node, Reading, Site, Span, Splice, Tag, Tape, Text};
+use crate::tape::Role;
+use crate::tape::{Builder, Node, Reading, Site, Span, Splice, Tag, Tape, Text};
 use crate::yarn::ReservationDefinition;
 use crate::yarn::queues::OLDER_HADOOP;
 use crate::yarn::rest_text::{is_xml, items, parse};
@@ -30,13 +31,11 @@ pub const ENVELOPE: Rule = Rule {
 };
 
 /// The map that holds a list's entries.
-#[inline(never)]
 fn list_in(root: Node) -> Option<Node> {
     root.get(LIST).or(Some(root).filter(|root| root.get(ENTRIES).is_some()))
 }
 
 /// Hadoop 3.5 unwraps the first key, whatever its name.
-#[inline(never)]
 fn body_in(root: Node) -> Option<Node> {
     let is_body = |node: &Node| node.get(DEFINITION).is_some() || node.key() == SUBMISSION;
     root.children().next().filter(|first| root.is(Tag::Map) && is_body(first)).or(Some(root).filter(is_body))
@@ -51,8 +50,6 @@ pub(crate) fn read_reservation(reading: &mut Reading) -> Option<Tape> {
 pub(crate) fn read_existing(reading: &mut Reading) -> Option<Tape> {
     read(reading, true)
 }
-
-#[inline(never)]
 fn read(reading: &mut Reading, as_existing: bool) -> Option<Tape> {
     let kept = reading.whole.kept::<Tape>();
     let tape = if kept.is_none() { parse(reading) } else { None };
@@ -70,7 +67,7 @@ fn read(reading: &mut Reading, as_existing: bool) -> Option<Tape> {
     if let Some(list) = list {
         for entry in items(list.get(ENTRIES)) {
             if as_existing {
-                copier.out.site(Site { style: style::LISTED, ..entry.site() }).begin_list();
+                copier.out.site(Site { role: Some(Role::Listed), ..entry.site() }).begin_list();
                 copier.out.copy(entry);
                 copier.record(entry, true);
                 copier.out.end();
@@ -101,11 +98,10 @@ pub(crate) struct Listed<'a> {
 }
 
 impl<'a> Listed<'a> {
-    #[inline(never)]
     pub fn of(item: Node<'a>) -> Self {
         let mut pair = item.children();
         match (pair.next(), pair.next()) {
-            (Some(entry), Some(definition)) if item.site().style & style::LISTED != 0 => {
+            (Some(entry), Some(definition)) if item.site().role == Some(Role::Listed) => {
                 Self { definition, user: entry.get("user").and_then(Node::as_str), entry }
             }
             _ => Self { definition: item, user: None, entry: item },
@@ -128,8 +124,6 @@ impl<'a> Listed<'a> {
         }
     }
 }
-
-#[inline(never)]
 fn check_envelope(body: Node, reading: &mut Reading) {
     let (text, site) = (reading.text(), body.site());
     let opening = if site.key.is_empty() { Span { end: site.value.start + 1, ..site.value } } else { site.key };

@@ -53,18 +53,6 @@ fn translate(field: &str, value: &mut Value) {
     }
 }
 
-/// The bits of a cell's style, above those that the syntaxes use.
-pub mod style {
-    /// The field is not written. Its site's key is a neighbour, after which it can be added.
-    pub const ABSENT: u8 = 1 << 4;
-    /// Its key is a slip, so the server does not see it.
-    pub const MISSPELT: u8 = 1 << 5;
-    /// The server reads the field as 0, which is not what the text says.
-    pub const MISREAD: u8 = 1 << 6;
-    /// On an item of `existing`: it comes from a REST list.
-    pub const LISTED: u8 = 1 << 7;
-}
-
 /// True for a number that is a Java long; the others are ints.
 pub fn is_long(field: &str) -> bool {
     ["arrival", "deadline", "duration", "memory"].contains(&field)

@@ -55,7 +55,6 @@ struct Siblings<'q, 'a> {
 }
 
 impl Siblings<'_, '_> {
-    #[inline(never)]
     fn each(&mut self, visit: &mut dyn FnMut(&mut Share)) {
         for &child in self.children {
             self.queues

@@ -1,7 +1,7 @@
 use crate::check::{Checked, Checker, NoContext, Ordered, Record, Shape, Unit, order_by_fields, present, stable_hash};
 use crate::report::wording::{numeral, shortest};
 use crate::report::{Example, Rule};
-use crate::syntax::Node;
+use crate::tape::Node;
 use crate::yarn::Resource;
 use crate::yarn::wording::complaint;
 use serde::{Deserialize, Serialize};
@@ -133,7 +133,6 @@ fn read(node: Node, cx: &mut Checker) -> Option<QueueConfigurations> {
 }
 
 /// Reads a minimum and its maximum, and says whether both could be read.
-#[inline(never)]
 fn read_range(fields: [Option<Node>; 2], [least, most]: [&mut Resource; 2], cx: &mut Checker) -> bool {
     let mut read = |field: Option<Node>, resource: &mut Resource| {
         let Some(field) = present(field) else { return true };

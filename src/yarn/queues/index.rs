@@ -21,21 +21,17 @@ pub(super) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    #[inline(never)]
     pub fn get(&self, key: Key) -> Option<&'a Entry<'a>> {
         self.keys.iter().find(|(held, _)| *held == key).map(|(_, entry)| *entry)
     }
 
     /// The strangers come first.
-    #[inline(never)]
     pub fn entries(&self) -> Vec<&'a Entry<'a>> {
         let mut entries = self.strangers.clone();
         self.keys.iter().for_each(|(_, entry)| entries.push(*entry));
         self.user_weights.iter().for_each(|(_, entry)| entries.push(*entry));
         entries
     }
-
-    #[inline(never)]
     pub fn first(&self) -> Option<&'a Entry<'a>> {
         self.entries().first().copied()
     }
@@ -45,23 +41,15 @@ impl<'a> Scope<'a> {
         let is_reread = |key: Key| key.holds() != Holds::Text || key == Key::NodeSorting;
         self.keys.iter().map(|&(key, entry)| entry.text().filter(|_| is_reread(key)).map_or(0, str::len)).sum()
     }
-
-    #[inline(never)]
     pub fn text(&self, key: Key) -> Option<&'a str> {
         self.get(key)?.text()
     }
-
-    #[inline(never)]
     pub fn float(&self, key: Key) -> Option<f32> {
         java::parse_float(self.text(key)?)
     }
-
-    #[inline(never)]
     pub fn whole(&self, key: Key) -> Option<i64> {
         java::parse_setting(self.text(key)?)
     }
-
-    #[inline(never)]
     pub fn flag(&self, key: Key) -> Option<bool> {
         java::parse_boolean(self.text(key)?)
     }
@@ -139,8 +127,6 @@ impl<'a> Index<'a> {
         self.scope_mut(scope);
         self.scope_mut(queue).into_iter().for_each(|queue| queue.labels.push((label, id, entry)));
     }
-
-    #[inline(never)]
     fn scope_mut(&mut self, name: &'a str) -> Option<&mut Scope<'a>> {
         let id = self.names.intern(name);
         if id == self.scopes.len() {
@@ -148,19 +134,14 @@ impl<'a> Index<'a> {
         }
         self.scopes.get_mut(id)
     }
-
-    #[inline(never)]
     pub fn scope(&self, name: &str) -> &Scope<'a> {
         self.scope_at(self.names.get(name).unwrap_or(usize::MAX))
     }
-
-    #[inline(never)]
     pub fn scope_at(&self, id: usize) -> &Scope<'a> {
         self.scopes.get(id).unwrap_or(&self.empty)
     }
 
     /// A queue's own scope, for the default label, and then that of each label that it has keys for.
-    #[inline(never)]
     pub fn labelled_scopes<'s>(&'s self, queue: &'s Scope<'a>) -> Vec<(usize, &'s Scope<'a>)> {
         let mut scopes = vec![(NO_LABEL, queue)];
         queue.labels.iter().for_each(|&(label, scope, _)| scopes.push((label, self.scope_at(scope))));
@@ -168,7 +149,6 @@ impl<'a> Index<'a> {
     }
 
     /// The name of the scope in which a queue's keys for a label are, or would be, written.
-    #[inline(never)]
     pub fn scope_name(&self, path: &str, label: usize) -> String {
         if label == NO_LABEL { path.into() } else { [path, ".", LABELS, self.labels.resolve(label)].concat() }
     }

@@ -5,7 +5,7 @@ use super::index::{Index, Scope};
 use super::keys::Key;
 use super::model::Queue;
 use crate::report::{Effect, Problem};
-use crate::syntax::limits::{LIMIT, MAX_ITEMS};
+use crate::tape::limits::{LIMIT, MAX_ITEMS};
 use crate::yarn::settings::cluster::Cluster;
 use crate::yarn::settings::{Amounts, Entry, Limits, Settings, add_help};
 use crate::yarn::wording::{Complaint, complaint};
@@ -51,7 +51,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Reports a problem that rests on more than the value of `entry`, and so on anything that could not be read.
-    pub fn report(&self, entry: Option<&Entry>, problem: Box<Problem>) {
+    pub fn report(&self, entry: Option<&Entry>, problem: Problem) {
         match problem.effect {
             Effect::Rejects if self.index.is_uncertain => {
                 self.settings.report_on(entry, Settings::unconfirmed(problem))
@@ -62,15 +62,14 @@ impl<'a> Judge<'a> {
     }
 
     /// As `report`, unless the entry has a problem already.
-    #[inline(never)]
-    pub fn report_once(&self, entry: Option<&Entry>, problem: Box<Problem>) {
+    pub fn report_once(&self, entry: Option<&Entry>, problem: Problem) {
         if !entry.is_some_and(Entry::is_reported) {
             self.report(entry, problem);
         }
     }
 
     /// As `report`, for a refusal that rests on yarn-site.xml. Without the settings it is a warning.
-    pub fn report_by_default(&self, entry: Option<&Entry>, mut problem: Box<Problem>) {
+    pub fn report_by_default(&self, entry: Option<&Entry>, mut problem: Problem) {
         if !self.defaults_bind {
             self.wants_settings.set(true);
             add_help(&mut problem, " This assumes Hadoop's defaults: give yarn-site.xml as the settings to be sure.");
@@ -80,7 +79,6 @@ impl<'a> Judge<'a> {
     }
 
     /// Counts work. False once the configuration has proved too large, which is reported.
-    #[inline(never)]
     pub fn spend(&self, steps: usize) -> bool {
         let before = self.steps.replace(self.steps.get().saturating_add(steps));
         if before <= MAX_ITEMS && self.is_spent() {
@@ -98,7 +96,6 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether `amounts` is more than a `limit` that is set. At start-up no node has registered yet.
-    #[inline(never)]
     pub fn exceeds(&self, cluster: &[i64], amounts: &Amounts, limit: &Amounts) -> bool {
         let cluster = if self.is_refresh { cluster } else { &[] };
         !limit.is_zero()
@@ -107,7 +104,6 @@ impl<'a> Judge<'a> {
     }
 
     /// A problem that names a share, and the first resource in which `amounts` is above `limit`, in each of them.
-    #[inline(never)]
     pub fn excess(
         &self,
         complaint: &Complaint,
@@ -115,24 +111,20 @@ impl<'a> Judge<'a> {
         label: usize,
         amounts: &Amounts,
         limit: &Amounts,
-    ) -> Box<Problem> {
+    ) -> Problem {
         let slot = amounts.first_above(limit).unwrap_or(0);
         complaint.in_unit(&[path, self.label(label)], &[amounts.get(slot), limit.get(slot)], self.limits.unit(slot))
     }
 
     /// A problem whose only texts are a share.
-    #[inline(never)]
-    pub fn on_share(&self, complaint: &Complaint, queue: &Queue, label: usize, floats: &[f32]) -> Box<Problem> {
+    pub fn on_share(&self, complaint: &Complaint, queue: &Queue, label: usize, floats: &[f32]) -> Problem {
         complaint.measuring(&[&queue.path, self.label(label)], floats)
     }
-
-    #[inline(never)]
     pub fn label(&self, label: usize) -> &'a str {
         self.index.labels.resolve(label)
     }
 
     /// Where to point at a queue: its capacity, or else the list that names it.
-    #[inline(never)]
     pub fn anchor(&self, queues: &[Queue<'a>], queue: &Queue<'a>) -> Option<&'a Entry<'a>> {
         queue
             .get(Key::Capacity)

@@ -124,8 +124,6 @@ impl Key {
     pub fn at(place: usize) -> Option<Self> {
         FACTS.get(place).map(|facts| facts.0)
     }
-
-    #[inline(never)]
     pub fn name(self) -> &'static str {
         NAMES.get(self as usize).copied().unwrap_or_default()
     }
@@ -133,14 +131,11 @@ impl Key {
     pub fn holds(self) -> Holds {
         FACTS.get(self as usize).map_or(Holds::Text, |facts| facts.1)
     }
-
-    #[inline(never)]
     pub fn is(self, any_of: u8) -> bool {
         FACTS.get(self as usize).is_some_and(|facts| facts.2 & any_of != 0)
     }
 
     /// Its full name in a scope, which is a queue's path, that with a label, or `""`.
-    #[inline(never)]
     pub fn in_scope(self, scope: &str) -> String {
         [PREFIX, scope, if scope.is_empty() { "" } else { "." }, self.name()].concat()
     }

@@ -90,12 +90,9 @@ static NOTHING: Figures = Figures {
 };
 
 impl<'a> Queue<'a> {
-    #[inline(never)]
     pub fn name(&self) -> &str {
         self.path.last_part(".")
     }
-
-    #[inline(never)]
     pub fn get(&self, key: Key) -> Option<&'a Entry<'a>> {
         self.scope.get(key)
     }
@@ -108,30 +105,21 @@ impl<'a> Queue<'a> {
     fn place_of(&self, label: usize) -> Option<usize> {
         self.shares.binary_search_by_key(&label, |share| share.label).ok()
     }
-
-    #[inline(never)]
     pub fn share(&self, label: usize) -> Option<&Share<'a>> {
         self.shares.get(self.place_of(label)?)
     }
-
-    #[inline(never)]
     pub fn share_mut(&mut self, label: usize) -> Option<&mut Share<'a>> {
         let place = self.place_of(label)?;
         self.shares.get_mut(place)
     }
 
     /// All zero for a label that it has no keys for.
-    #[inline(never)]
     pub fn figures(&self, label: usize) -> &Figures {
         self.share(label).map_or(&NOTHING, |share| &share.figures)
     }
-
-    #[inline(never)]
     pub fn is_absolute(&self) -> bool {
         self.shares.first().is_some_and(|share| share.is_bracketed)
     }
-
-    #[inline(never)]
     pub fn may_use(&self, label: usize) -> bool {
         label == NO_LABEL || self.inherited.access.is_none_or(|labels| labels.binary_search(&label).is_ok())
     }

@@ -150,8 +150,6 @@ pub(super) fn changes(before: &QueueLayout, after: &QueueLayout) -> Vec<QueueCha
     before.each_record(&mut |path, label, _| note(path, label, None));
     changes
 }
-
-#[inline(never)]
 fn copy(record: Option<&QueueConfigurations>) -> Option<QueueConfigurations> {
     record.cloned()
 }
@@ -164,7 +162,6 @@ fn moves(before: &QueueConfigurations, after: &QueueConfigurations) -> bool {
 }
 
 impl QueueLayout {
-    #[inline(never)]
     fn each_record<'l>(&'l self, visit: &mut dyn FnMut(&str, &str, &'l QueueConfigurations)) {
         for (path, records) in self.queues.iter() {
             records.iter().for_each(|(label, record)| visit(path, label, record));

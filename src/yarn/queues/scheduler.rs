@@ -9,7 +9,7 @@ use super::tree::Tree;
 use super::{advice, mappings, policies, unused, values};
 use crate::check::{Checked, Checker, ContextText, Format, Opened, Record, TextOr};
 use crate::report::{Effect, Severity};
-use crate::syntax::{Node, ReadText};
+use crate::tape::{Node, ReadText};
 use crate::yarn::Resource;
 use crate::yarn::settings::cluster::{self, Cluster};
 use crate::yarn::settings::{Entries, HadoopKeys, Limits, Settings, formats};

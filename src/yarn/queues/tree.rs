@@ -7,7 +7,7 @@ use super::{auto_creation, inheritance, policies, shares, siblings, values};
 use crate::report::Rule;
 use crate::support::Scan;
 use crate::support::{Interner, closest};
-use crate::syntax::limits::{Limit, MAX_DEPTH};
+use crate::tape::limits::{Limit, MAX_DEPTH};
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::{scheduler, two_queues};
 use crate::yarn::wording::complaint;
@@ -45,8 +45,6 @@ impl<'a> Tree<'a> {
         tree.add(judge, "root".into(), None, 0);
         tree
     }
-
-    #[inline(never)]
     pub fn at(&self, path: &str) -> Option<&Queue<'a>> {
         self.queues.get(self.paths.get(path)?)
     }

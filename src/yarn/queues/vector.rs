@@ -29,7 +29,6 @@ pub(super) enum Vector {
 }
 
 impl Vector {
-    #[inline(never)]
     pub fn get(&self, slot: usize) -> Option<Part> {
         match self {
             Self::Unset => None,
@@ -37,8 +36,6 @@ impl Vector {
             Self::BySlot(parts) => Some(parts.get(slot).copied().unwrap_or_default()),
         }
     }
-
-    #[inline(never)]
     pub fn parts(&self) -> &[Part] {
         match self {
             Self::Unset => &[],
@@ -46,13 +43,9 @@ impl Vector {
             Self::BySlot(parts) => parts,
         }
     }
-
-    #[inline(never)]
     pub fn has(&self, measure: Measure) -> bool {
         self.parts().iter().any(|part| part.measure == measure)
     }
-
-    #[inline(never)]
     pub fn is_all(&self, measure: Measure) -> bool {
         self.has(measure) && self.parts().iter().all(|part| part.measure == measure)
     }

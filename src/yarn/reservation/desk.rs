@@ -9,7 +9,7 @@ use super::{Admission, Interpreter, ReservationDefinition, ReservationOutcome};
 use super::{existing, refusals, stages, suggest, timing};
 use crate::check::{Checker, sort};
 use crate::report::Fix;
-use crate::syntax::Node;
+use crate::tape::Node;
 use crate::yarn::formats;
 use crate::yarn::sizing::Setup;
 use crate::yarn::wording::complaint;
@@ -31,7 +31,6 @@ pub(super) struct Desk<'a> {
 
 impl Desk<'_> {
     /// Reads the context, once for all the reservations that `work` brings.
-    #[inline(never)]
     pub fn open(cx: &mut Checker, work: &mut dyn FnMut(&mut Desk, &mut Checker)) {
         Setup::open(cx, &mut |setup, cx| {
             let errors = cx.errors();
@@ -43,8 +42,6 @@ impl Desk<'_> {
             work(&mut Desk { venue, existing, can_plan, plans: Vec::new(), budget: Budget::new(STEPS) }, cx);
         });
     }
-
-    #[inline(never)]
     pub fn check(
         &mut self,
         node: Node,
@@ -105,7 +102,6 @@ impl Desk<'_> {
     }
 
     /// The index of the plan of a reservation's queue, which is made when it is first named. Past the end for none.
-    #[inline(never)]
     fn plan_of<'n>(&mut self, draft: &Draft<'n>, findings: &mut Findings<'n>, cx: &mut Checker) -> usize {
         let (count, binds) = (self.plans.len(), self.venue.setup.binds);
         let Some(queue) = draft.queue else { return count };

@@ -3,7 +3,7 @@ use super::planner::{Job, Stage};
 use super::venue::Venue;
 use super::{Interpreter, ReservationDefinition};
 use crate::check::{Checker, Shape, Sketch, Unit, present};
-use crate::syntax::Node;
+use crate::tape::Node;
 use crate::yarn::settings::java::parse_long;
 use crate::yarn::{ReservationRequest, formats};
 
@@ -30,7 +30,6 @@ pub(super) struct Draft<'n> {
 
 impl<'n> Draft<'n> {
     /// Faults in the stages' counts go to `findings`, since their weight depends on whether the planner gets that far.
-    #[inline(never)]
     pub fn read(node: Node<'n>, cx: &mut Checker, findings: &mut Findings<'n>) -> Option<Self> {
         let [queue, name, arrival, deadline, interpreter, recurrence, requests] = cx.fields(node, &SHAPE)?;
         formats::report_misreadings(node, cx);
@@ -67,13 +66,11 @@ impl<'n> Draft<'n> {
     }
 
     /// In milliseconds. It is negative if the recurrence is no period.
-    #[inline(never)]
     pub fn period(&self) -> i64 {
         self.recurrence.as_deref().and_then(parse_long).unwrap_or(-1)
     }
 
     /// `None` if a part that the planner needs is unreadable.
-    #[inline(never)]
     pub fn job(&self, venue: &Venue) -> Option<Job> {
         let (arrival, deadline, interpreter) = (self.arrival?, self.deadline?, self.interpreter?);
         let mut job = Job { arrival, deadline, interpreter, period: self.period(), stages: Vec::new() };
@@ -86,8 +83,6 @@ impl<'n> Draft<'n> {
         }
         self.has_every_stage.then_some(job)
     }
-
-    #[inline(never)]
     pub fn finish(&mut self) -> Option<ReservationDefinition> {
         let (queue, name) = (self.queue.filter(|_| self.has_every_stage)?, self.name?);
         let (arrival, deadline, interpreter) = (self.arrival?, self.deadline?, self.interpreter?);
@@ -103,12 +98,9 @@ impl<'n> Draft<'n> {
 }
 
 // The checker's own readers are copied into their callers, for the sake of long lists. Here size matters more.
-#[inline(never)]
 fn required<'n>(map: Node, field: Option<Node<'n>>, name: &str, cx: &mut Checker) -> Option<Node<'n>> {
     cx.required(map, field, name)
 }
-
-#[inline(never)]
 pub(super) fn long(node: Node, unit: Unit, cx: &mut Checker) -> Option<i64> {
     cx.long(node, unit)
 }

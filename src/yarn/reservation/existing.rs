@@ -7,7 +7,7 @@ use super::planner::{Amount, Budget, LONGEST_TIME, Pile, Plan};
 use super::venue::Venue;
 use crate::check::Checker;
 use crate::report::Rule;
-use crate::syntax::Node;
+use crate::tape::Node;
 use crate::yarn::formats::Listed;
 use crate::yarn::wording::complaint;
 
@@ -34,7 +34,6 @@ pub(super) fn check(list: Node, cx: &mut Checker) {
 
 /// Adds those that are in the queue at `path` to its plan. Only a REST list tells what each was really given.
 /// False if what one of them holds is not modelled.
-#[inline(never)]
 pub(super) fn replay(
     list: Node,
     path: &str,

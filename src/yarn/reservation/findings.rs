@@ -1,6 +1,6 @@
 use crate::check::Checker;
 use crate::report::{Effect, Fix, Problem};
-use crate::syntax::Node;
+use crate::tape::Node;
 use crate::yarn::formats;
 use crate::yarn::wording::{Complaint, count};
 
@@ -15,26 +15,22 @@ pub(super) struct Findings<'n> {
 struct Finding<'n> {
     map: Node<'n>,
     field: &'static str,
-    problem: Box<Problem>,
+    problem: Problem,
     /// Hadoop only sees this when its planner gets to the stage that `map` is.
     if_reached: bool,
 }
 
 impl<'n> Findings<'n> {
     /// A problem with a field of `map`, or with `""` of the map itself.
-    #[inline(never)]
-    pub fn push(&mut self, map: Node<'n>, field: &'static str, problem: Box<Problem>, if_reached: bool) {
+    pub fn push(&mut self, map: Node<'n>, field: &'static str, problem: Problem, if_reached: bool) {
         self.stop_planning |= !if_reached && problem.effect == Effect::Rejects;
         self.findings.push(Finding { map, field, problem, if_reached });
     }
-
-    #[inline(never)]
     pub fn add(&mut self, map: Node<'n>, field: &'static str, complaint: &Complaint, numbers: &[i64], texts: &[&str]) {
         self.push(map, field, complaint.counting(texts, numbers), false);
     }
 
     /// Offers a fix for the last problem.
-    #[inline(never)]
     pub fn fix(&mut self, fix: Option<Fix>) {
         if let Some(finding) = self.findings.last_mut() {
             finding.problem.fixes.extend(fix);
@@ -42,7 +38,6 @@ impl<'n> Findings<'n> {
     }
 
     /// `is_fatal` tells whether a stage's fault decides the verdict. If not, it is a warning.
-    #[inline(never)]
     pub fn report(self, cx: &mut Checker, is_fatal: &dyn Fn(usize) -> bool) {
         for Finding { map, field, mut problem, if_reached } in self.findings {
             if if_reached && !is_fatal(map.position().unwrap_or(0)) {
@@ -56,7 +51,6 @@ impl<'n> Findings<'n> {
 }
 
 /// A fix that sets a field to a number, with a title that `numbers` are written into.
-#[inline(never)]
 pub(super) fn offer(map: Node, field: &str, value: i64, title: &str, numbers: &[i64]) -> Option<Fix> {
     map.put(field, value).offered(count(title, &[], numbers))
 }

@@ -21,7 +21,7 @@ pub use outcome::{Admission, ReservationContext, ReservationOutcome, Shortage, S
 use super::formats::{self, exports};
 use crate::check::{Checked, Checker, Format, Kind, Part, Record};
 use crate::report::{Fix, Rule};
-use crate::syntax::{Node, ReadText};
+use crate::tape::{Node, ReadText};
 use desk::Desk;
 use draft::Draft;
 use findings::Findings;

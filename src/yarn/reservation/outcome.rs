@@ -64,7 +64,6 @@ impl ReservationOutcome {
     }
 
     /// Fills in a new outcome.
-    #[inline(never)]
     pub(super) fn record(&mut self, attempt: &Attempt, job: &Job, plan: &Plan, venue: &Venue, budget: &Budget) {
         self.capacity = Some(venue.resource(&plan.terms.scale.capacity));
         if plan.terms.limits_users() {
@@ -96,8 +95,6 @@ impl ReservationOutcome {
         }
     }
 }
-
-#[inline(never)]
 fn publish(curve: &Curve, venue: &Venue, spans: &mut Vec<Span>) {
     for stretch in curve.stretches(curve.start_or(0), curve.end_or(0)) {
         if !stretch.amount.is_zero() {

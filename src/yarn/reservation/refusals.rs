@@ -159,7 +159,6 @@ const CUT_SHORT: &Complaint = complaint!(
 );
 
 /// Puts a refusal on its stage, or else on the deadline. A stage's own fault has already been found by its rule.
-#[inline(never)]
 pub(super) fn report<'n>(
     attempt: &Attempt,
     job: &Job,

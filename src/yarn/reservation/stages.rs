@@ -7,7 +7,7 @@ use super::planner::{Amount, Terms, greedy_duration, round_up};
 use super::units;
 use super::venue::Venue;
 use crate::report::{Rule, Sorted};
-use crate::syntax::Node;
+use crate::tape::Node;
 use crate::yarn::wording::complaint;
 use crate::yarn::{formats, sizing};
 
@@ -60,8 +60,6 @@ pub const TWINS: Rule = Rule {
         r#""numContainers": 8, "duration": 90000"#
     ),
 };
-
-#[inline(never)]
 pub(super) fn check<'n>(draft: &Draft<'n>, venue: &Venue, terms: &Terms, findings: &mut Findings<'n>) {
     let mut all_empty = draft.has_every_stage;
     for (stage, request) in draft.nodes.iter().zip(&draft.requests) {
@@ -132,7 +130,6 @@ fn check_size<'n>(stage: Node<'n>, asked: &Amount, venue: &Venue, terms: &Terms,
 }
 
 /// Neighbours in the sorted order that nothing separates.
-#[inline(never)]
 pub(super) fn warn_of_twins<'n>(draft: &Draft<'n>, sorted: &Sorted, findings: &mut Findings<'n>) {
     const MESSAGE: &str =
         "Stages {number} and {number} differ at most in duration, so a Java set would take them for one.";

@@ -24,7 +24,6 @@ type Change<'a> = &'a dyn Fn(&mut Job, i64);
 
 impl Trial<'_> {
     /// True if the changed job is admitted whole.
-    #[inline(never)]
     fn admits(&mut self, change: Change, number: i64) -> bool {
         change(self.job, number);
         // An attempt costs something even if it is refused at once.
@@ -35,7 +34,6 @@ impl Trial<'_> {
     }
 
     /// A number that is admitted, next to one on the side of `refused` that is not.
-    #[inline(never)]
     fn boundary(&mut self, change: Change, mut admitted: i64, mut refused: i64) -> i64 {
         while admitted.abs_diff(refused) > 1 {
             let middle = (admitted + refused) >> 1;
@@ -50,8 +48,6 @@ impl Trial<'_> {
         self.budget = Budget::new(STEPS);
     }
 }
-
-#[inline(never)]
 pub(super) fn search(draft: &Draft, job: &mut Job, plan: &Plan, fixes: &mut Vec<Fix>) {
     let attempt = plan.attempt(job, &Budget::new(STEPS));
     if matches!(attempt.refusal, None | Some(Refusal::OutOfSteps)) {

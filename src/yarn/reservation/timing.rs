@@ -7,7 +7,7 @@ use super::findings::{Findings, offer};
 use super::planner::{LONGEST_TIME, round_up};
 use super::venue::{MAX_PERIODICITY, Venue};
 use crate::report::{Fix, Rule};
-use crate::syntax::Node;
+use crate::tape::Node;
 use crate::yarn::wording::{Complaint, complaint};
 
 const NEW_YEAR_2030: &str = r#"{"now": 1893456000000}"#;
@@ -46,8 +46,6 @@ pub const RECURRENCE: Rule = Rule {
         r#""numContainers": 1, "duration": 60000"#
     ),
 };
-
-#[inline(never)]
 pub(super) fn check_window<'n>(draft: &Draft<'n>, venue: &Venue, findings: &mut Findings<'n>) {
     let (node, now) = (draft.node, venue.now);
     let Some(deadline) = draft.deadline else { return };
@@ -107,7 +105,6 @@ pub(super) fn move_deadline(node: Node, deadline: i64) -> Option<Fix> {
 }
 
 /// The shortest window in which the readable stages could run, with each duration rounded up to `step`.
-#[inline(never)]
 fn time_needed(draft: &Draft, step: i64) -> i64 {
     let mut needed = 0i64;
     for (index, request) in draft.requests.iter().flatten().enumerate() {
@@ -120,8 +117,6 @@ fn time_needed(draft: &Draft, step: i64) -> i64 {
     }
     needed
 }
-
-#[inline(never)]
 pub(super) fn check_recurrence<'n>(draft: &Draft<'n>, venue: &Venue, findings: &mut Findings<'n>) {
     let Some(text) = draft.recurrence.as_deref() else { return };
     let period = draft.period();

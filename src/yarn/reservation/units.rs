@@ -4,7 +4,7 @@ use super::examples::{SOUND, reservation};
 use super::findings::{Findings, offer};
 use super::venue::Venue;
 use crate::report::Rule;
-use crate::syntax::Node;
+use crate::tape::Node;
 use crate::yarn::ReservationRequest;
 use crate::yarn::wording::complaint;
 
@@ -21,8 +21,6 @@ pub const WRONG_UNIT: Rule = Rule {
 
 const MOST_GIGABYTES: i64 = 64;
 const SECOND: i64 = 1000;
-
-#[inline(never)]
 pub(super) fn check<'n>(
     request: &ReservationRequest,
     stage: Node<'n>,

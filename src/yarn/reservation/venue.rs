@@ -69,7 +69,6 @@ pub(super) struct Venue<'a> {
 }
 
 impl<'a> Venue<'a> {
-    #[inline(never)]
     pub fn read(setup: &'a Setup<'a>, cx: &mut Checker) -> Self {
         let settings = setup.settings;
         let now = cx.context("now").and_then(|now| long(now, Unit::Instant, cx));
@@ -88,18 +87,12 @@ impl<'a> Venue<'a> {
             self.setup.ask_for(system!("enable"), "true", complaint!(DISABLED, Rejects, MESSAGE, SET_IN_SITE), cx);
         }
     }
-
-    #[inline(never)]
     pub fn amount(&self, resource: &Resource) -> Amount {
         Amount::from_fn(&|slot| self.setup.limits.amount(resource, slot))
     }
-
-    #[inline(never)]
     pub fn largest_container(&self) -> Amount {
         Amount::from_fn(&|slot| self.setup.limits.maximum.get(slot))
     }
-
-    #[inline(never)]
     pub fn resource(&self, amount: &Amount) -> Resource {
         match amount.0 {
             [memory, v_cores, 0, 0] => Resource::new(memory, v_cores.min(i32::MAX.into()) as i32),
@@ -108,7 +101,6 @@ impl<'a> Venue<'a> {
     }
 
     /// The terms of a plan that has the whole cluster, and no limit that a setting could lift.
-    #[inline(never)]
     pub fn open_terms(&self, period: i64) -> Terms {
         let (limits, unlimited) = (&self.setup.limits, Amount([i64::MAX; SLOTS]));
         let capacity = self.cluster.as_ref().map_or(Amount::ZERO, |cluster| self.amount(&cluster.total));
@@ -127,7 +119,6 @@ impl<'a> Venue<'a> {
     }
 
     /// Narrows the terms to those of the reservation's queue, and gives its path. `None` if it has no plan here.
-    #[inline(never)]
     pub fn narrow<'n>(
         &self,
         terms: &mut Terms,

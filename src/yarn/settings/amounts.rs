@@ -5,14 +5,11 @@ use std::ops::Deref;
 /// Amounts by slot: memory, vcores, then the custom types. Slots past the end hold 0.
 #[derive(Clone, Default)]
 pub(crate) struct Amounts(pub Vec<i64>);
-
-#[inline(always)]
 pub(super) fn slot_of(amounts: &[i64], slot: usize) -> i64 {
     amounts.get(slot).copied().unwrap_or(0)
 }
 
 impl Amounts {
-    #[inline(never)]
     pub fn from_fn(slots: usize, amount: &dyn Fn(usize) -> i64) -> Self {
         Self((0..slots).map(amount).collect())
     }
@@ -20,8 +17,6 @@ impl Amounts {
     pub fn get(&self, slot: usize) -> i64 {
         slot_of(self, slot)
     }
-
-    #[inline(never)]
     pub fn set(&mut self, slot: usize, amount: i64) {
         self.0.resize(self.len().max(slot + 1), 0);
         if let Some(held) = self.0.get_mut(slot) {
@@ -36,19 +31,14 @@ impl Amounts {
     pub fn v_cores(&self) -> i64 {
         self.get(1)
     }
-
-    #[inline(never)]
     pub fn is_zero(&self) -> bool {
         self.iter().all(|&amount| amount == 0)
     }
 
     /// Multiplies and truncates, as Hadoop does.
-    #[inline(never)]
     pub fn scaled(&self, factor: f64) -> Self {
         Self::from_fn(self.len(), &|slot| (self.get(slot) as f64 * factor) as i64)
     }
-
-    #[inline(never)]
     pub fn add(&mut self, other: &Self) {
         for (slot, amount) in other.iter().enumerate() {
             self.set(slot, self.get(slot).wrapping_add(*amount));
@@ -56,7 +46,6 @@ impl Amounts {
     }
 
     /// The first slot in which this is more than `limit`.
-    #[inline(never)]
     pub fn first_above(&self, limit: &Self) -> Option<usize> {
         (0..self.len().max(limit.len())).find(|&slot| self.get(slot) > limit.get(slot))
     }

@@ -44,7 +44,6 @@ impl Calculator {
     }
 
     /// The largest ratio of `a` to `b` among the resources that this calculator sees.
-    #[inline(always)]
     pub fn ratio(self, a: &[i64], b: &[i64]) -> f32 {
         if self == Self::Default {
             return ratio_in(0, a, b);
@@ -58,8 +57,6 @@ impl Calculator {
         largest
     }
 }
-
-#[inline(always)]
 fn ratio_in(slot: usize, a: &[i64], b: &[i64]) -> f32 {
     match (slot_of(a, slot), slot_of(b, slot)) {
         (0, 0) => 0.0,

@@ -4,7 +4,7 @@ use super::java;
 use super::rules::CLUSTER_REPLY;
 use crate::check::{Checker, ContextText};
 use crate::support::Interner;
-use crate::syntax::{Node, Tag};
+use crate::tape::{Node, Tag};
 use crate::yarn::Resource;
 use crate::yarn::rest_text::{items, parse};
 use crate::yarn::wording::complaint;

@@ -1,4 +1,4 @@
-use crate::syntax::Node;
+use crate::tape::Node;
 use std::borrow::Cow;
 use std::cell::Cell;
 
@@ -72,7 +72,6 @@ impl Entry<'_> {
     }
 
     /// Whether it belongs to the scheduler or to the limits and switches around it.
-    #[inline(never)]
     pub fn matters(&self) -> bool {
         FAMILIES.iter().any(|family| self.key.starts_with(family))
     }

@@ -13,7 +13,7 @@ pub(crate) struct Finding {
     /// Its place among the nodes of the settings.
     node: usize,
     place: Place,
-    pub problem: Box<Problem>,
+    pub problem: Problem,
 }
 
 #[derive(Clone, Copy)]
@@ -23,30 +23,25 @@ pub(super) enum Place {
 }
 
 impl Settings<'_> {
-    pub(super) fn note(&self, node: usize, place: Place, problem: Box<Problem>) {
+    pub(super) fn note(&self, node: usize, place: Place, problem: Problem) {
         self.has_error.set(self.has_error() || problem.severity == Severity::Error);
         self.findings.borrow_mut().push(Finding { node, place, problem });
     }
 
-    fn note_entry(&self, entry: &Entry, place: Place, problem: Box<Problem>) {
+    fn note_entry(&self, entry: &Entry, place: Place, problem: Problem) {
         entry.count_as_reported();
         entry.marks.is_refused.set(entry.is_refused() || problem.effect == Effect::Rejects);
         self.note(entry.place, place, if entry.is_overridable { Self::unconfirmed(problem) } else { problem });
     }
-
-    #[inline(never)]
-    pub fn report(&self, entry: &Entry, problem: Box<Problem>) {
+    pub fn report(&self, entry: &Entry, problem: Problem) {
         self.note_entry(entry, Place::Value, problem);
     }
-
-    #[inline(never)]
-    pub fn report_key(&self, entry: &Entry, problem: Box<Problem>) {
+    pub fn report_key(&self, entry: &Entry, problem: Problem) {
         self.note_entry(entry, Place::Key, problem);
     }
 
     /// Reports on an entry or, with none, on the configuration as a whole.
-    #[inline(never)]
-    pub fn report_on(&self, entry: Option<&Entry>, problem: Box<Problem>) {
+    pub fn report_on(&self, entry: Option<&Entry>, problem: Problem) {
         match entry {
             Some(entry) => self.report(entry, problem),
             None => self.note(0, Place::Key, problem),
@@ -54,7 +49,7 @@ impl Settings<'_> {
     }
 
     /// A refusal that something unreadable may lift.
-    pub fn unconfirmed(mut problem: Box<Problem>) -> Box<Problem> {
+    pub fn unconfirmed(mut problem: Problem) -> Problem {
         if problem.effect != Effect::Rejects {
             return problem;
         }
@@ -89,8 +84,6 @@ impl Settings<'_> {
         sort_by(&mut findings, |a, b| rank(a).cmp(&rank(b)));
         findings
     }
-
-    #[inline(never)]
     pub fn hand_over(&self, finding: Finding, cx: &mut Checker) {
         match (self.nodes.get(finding.node), finding.place) {
             (Some(&node), Place::Key) => cx.report_key(node, finding.problem),
@@ -104,7 +97,6 @@ impl Settings<'_> {
     }
 
     /// Reports the problems that are wanted, and drops the others.
-    #[inline(never)]
     pub fn flush_only(&self, cx: &mut Checker, is_wanted: fn(&Problem) -> bool) {
         if self.finding_count() > 0 {
             for finding in self.take_findings() {
@@ -125,13 +117,11 @@ impl Settings<'_> {
     }
 
     /// A fix that gives an entry another value, unless it takes its value from a variable.
-    #[inline(never)]
     pub fn set(&self, entry: &Entry, safe: bool, value: &str) -> Option<Fix> {
-        overwrite(entry, value)?.titled(fill("Change it to {quoted}", &[value]).into(), safe)
+        overwrite(entry, value)?.titled(fill("Change it to {quoted}", &[value]), safe)
     }
 
     /// A fix that sets a key, or adds it if it is absent.
-    #[inline(never)]
     pub fn put(&self, title: &str, key: &str, value: &str) -> Option<Fix> {
         joined(title, 1, &|_| self.change(key, value))
     }
@@ -140,8 +130,6 @@ impl Settings<'_> {
     pub fn put_all(&self, title: &str, values: &[(String, String)]) -> Option<Fix> {
         joined(title, values.len(), &|index| values.get(index).and_then(|(key, value)| self.change(key, value)))
     }
-
-    #[inline(never)]
     fn change(&self, key: &str, value: &str) -> Option<Change> {
         match self.entry(key) {
             Some(entry) => overwrite(entry, value),
@@ -165,8 +153,6 @@ impl Settings<'_> {
         })
     }
 }
-
-#[inline(never)]
 pub(crate) fn add_help(problem: &mut Problem, more: &str) {
     problem.help.to_mut().push_str(more);
 }
@@ -176,7 +162,6 @@ fn overwrite(entry: &Entry, value: &str) -> Option<Change> {
 }
 
 /// Offers so many changes as one fix, if there is each of them.
-#[inline(never)]
 fn joined(title: &str, changes: usize, change: &dyn Fn(usize) -> Option<Change>) -> Option<Fix> {
     let mut all = change(0)?;
     for index in 1..changes {

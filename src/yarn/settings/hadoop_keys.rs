@@ -1,5 +1,6 @@
 use super::formats::property;
-use crate::syntax::{Node, properties};
+use crate::syntax::properties;
+use crate::tape::Node;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::BTreeMap;
 

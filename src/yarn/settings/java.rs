@@ -4,26 +4,22 @@ use crate::support::Scan;
 use crate::support::parse_decimal;
 
 /// Java's `trim`, which strips control characters and spaces but no Unicode blank.
-#[inline(never)]
 pub(crate) fn trim(text: &str) -> &str {
     let is_blank = |byte| byte <= b' ';
     text.span(is_blank).1.span_back(is_blank).0
 }
 
 /// `Long.parseLong`: a sign and digits, with nothing around them.
-#[inline(never)]
 pub(crate) fn parse_long(text: &str) -> Option<i64> {
     text.parse().ok()
 }
 
 /// `Integer.parseInt`.
-#[inline(never)]
 pub(crate) fn parse_int(text: &str) -> Option<i32> {
     parse_long(text)?.try_into().ok()
 }
 
 /// A whole number in a Hadoop setting, which is trimmed and may be hexadecimal.
-#[inline(never)]
 pub(crate) fn parse_setting(text: &str) -> Option<i64> {
     let text = trim(text);
     let (sign, unsigned) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
@@ -55,7 +51,6 @@ pub(crate) fn parse_float(text: &str) -> Option<f32> {
 }
 
 /// `true` or `false`, in any case.
-#[inline(never)]
 pub(crate) fn parse_boolean(text: &str) -> Option<bool> {
     let flag = trim(text).eq_ignore_ascii_case("true");
     (flag || trim(text).eq_ignore_ascii_case("false")).then_some(flag)
@@ -66,7 +61,6 @@ pub(crate) fn is_decimal(byte: u8) -> bool {
 }
 
 /// The pieces that `keep` gives back.
-#[inline(never)]
 fn kept<'a>(text: &'a str, separator: &'static str, keep: fn(&str) -> Option<&str>) -> Vec<&'a str> {
     let mut pieces = Vec::new();
     for piece in text.parts(separator) {
@@ -92,7 +86,6 @@ pub(crate) fn tokens(text: &str) -> Vec<&str> {
 }
 
 /// Java's `split`, which drops the empty pieces at the end.
-#[inline(never)]
 pub(crate) fn split<'a>(text: &'a str, separator: &'static str) -> Vec<&'a str> {
     let mut pieces = pieces(text, separator);
     while !text.is_empty() && pieces.last().is_some_and(|last| last.is_empty()) {

@@ -5,7 +5,7 @@ use super::{Amounts, Calculator, Classes, Entry, Settings, java, units};
 use crate::check::Checker;
 use crate::support::Scan;
 use crate::support::sort_by;
-use crate::syntax::limits::{LIMIT, Limit, MAX_NAME_BYTES};
+use crate::tape::limits::{LIMIT, Limit, MAX_NAME_BYTES};
 use crate::yarn::Resource;
 use crate::yarn::wording::complaint;
 
@@ -158,13 +158,11 @@ impl Limits {
     }
 
     /// The slot of a type, where `memory` also names the first.
-    #[inline(never)]
     pub fn slot(&self, name: &str) -> Option<usize> {
         if name == "memory" { Some(0) } else { self.types.iter().position(|known| known.name == name) }
     }
 
     /// What a slot is counted in: `MB`, `vcores`, `yarn.io/gpu`.
-    #[inline(never)]
     pub fn unit(&self, slot: usize) -> &str {
         self.types.get(slot).filter(|_| slot > 0).map_or("MB", |known| &known.name)
     }
@@ -173,8 +171,6 @@ impl Limits {
     pub fn amounts(&self, resource: &Resource) -> Amounts {
         Amounts::from_fn(self.types.len(), &|slot| self.amount(resource, slot))
     }
-
-    #[inline]
     pub fn amount(&self, resource: &Resource, slot: usize) -> i64 {
         match slot {
             0 => resource.memory,
@@ -192,7 +188,6 @@ impl Limits {
     }
 
     /// What a request is granted: raised to the minimum, rounded up to a multiple of it, and only then cut to `maximum`.
-    #[inline]
     pub fn normalized(&self, slot: usize, asked: i64, maximum: i64) -> i64 {
         if self.calculator == Calculator::Default && slot > 0 {
             return i64::from(slot == 1);
@@ -203,8 +198,6 @@ impl Limits {
         steps.map_or(raised, |steps| steps.wrapping_mul(step)).min(maximum)
     }
 }
-
-#[inline(never)]
 fn type_entry<'s>(settings: &'s Settings, name: &str, end: &str) -> Option<&'s Entry<'s>> {
     if settings.describes_types { settings.entry(&[TYPES, ".", name, end].concat()) } else { None }
 }

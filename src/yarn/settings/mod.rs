@@ -26,8 +26,10 @@ pub(super) use rules::RULES;
 use crate::check::{Checker, ContextText, Opened, Part};
 use crate::support::Interner;
 use crate::support::Scan;
-use crate::syntax::limits::MAX_COPIED_BYTES;
-use crate::syntax::{Node, Tag, properties};
+use crate::syntax::properties;
+use crate::tape::Role;
+use crate::tape::limits::MAX_COPIED_BYTES;
+use crate::tape::{Node, Tag};
 use crate::yarn::wording::complaint;
 use entry::Expanded;
 use findings::{Finding, Place};
@@ -110,7 +112,7 @@ impl<'a> Settings<'a> {
         }
         match self.entries.get_mut(self.keys.intern(key)) {
             None => self.entries.push(entry),
-            Some(earlier) if earlier.node.site().style & formats::FINAL == 0 => *earlier = entry,
+            Some(earlier) if earlier.node.site().role != Some(Role::Final) => *earlier = entry,
             Some(_) => {
                 const MESSAGE: &str = "{named} is final in the settings, so this value is ignored.";
                 self.report(
@@ -159,8 +161,6 @@ impl<'a> Settings<'a> {
     pub fn entries(&self) -> &[Entry<'a>] {
         &self.entries
     }
-
-    #[inline(never)]
     pub fn entry(&self, key: &str) -> Option<&Entry<'a>> {
         self.entries.get(self.keys.get(key)?)
     }
@@ -175,7 +175,6 @@ impl<'a> Settings<'a> {
     }
 
     /// The value with its variables expanded. It is not trimmed.
-    #[inline(never)]
     pub fn text(&self, key: &str) -> Option<&str> {
         self.entry(key)?.text()
     }

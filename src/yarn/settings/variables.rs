@@ -3,7 +3,7 @@
 use super::rules::{SETTING_VALUE, UNKNOWABLE_SETTING};
 use crate::report::Problem;
 use crate::support::Scan;
-use crate::syntax::limits::Limit;
+use crate::tape::limits::Limit;
 use crate::yarn::wording::complaint;
 
 /// Hadoop gives up at this many substitutions.
@@ -17,7 +17,7 @@ pub(super) enum Failure {
 }
 
 impl Failure {
-    pub fn problem(&self, key: &str) -> Box<Problem> {
+    pub fn problem(&self, key: &str) -> Problem {
         match self {
             Self::Environment(variable) => {
                 const MESSAGE: &str = "{named} reads {quoted} from the ResourceManager's environment, so nothing that rests on it was checked.";

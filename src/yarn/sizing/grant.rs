@@ -39,7 +39,6 @@ pub(super) struct Grant {
 
 impl Allocator<'_> {
     /// Reads the context. There is no allocator if the settings cannot be relied on.
-    #[inline(never)]
     pub fn open(cx: &mut Checker, work: &mut dyn FnMut(Option<&Allocator>, &mut Checker)) {
         Setup::open(cx, &mut |setup, cx| {
             let (errors, named) = (cx.errors(), cx.context("queue"));
@@ -69,13 +68,9 @@ impl Allocator<'_> {
             work(is_sound.then_some(&Allocator { setup, cut_at, queue_maximum }), cx);
         });
     }
-
-    #[inline(always)]
     pub fn grant(&self, resource: &Resource, slot: usize) -> Grant {
         self.grant_of(self.setup.limits.amount(resource, slot), slot)
     }
-
-    #[inline(never)]
     fn grant_of(&self, asked: i64, slot: usize) -> Grant {
         let granted = self.setup.limits.normalized(slot, asked, self.cut_at.get(slot));
         Grant { slot, asked, granted, is_refused_as_ordinary: asked < 0 || asked > self.queue_maximum.get(slot) }
@@ -92,7 +87,6 @@ impl Allocator<'_> {
     }
 
     /// Why an ordinary request for this amount is refused.
-    #[inline(never)]
     pub fn ordinary_refusal(&self, &Grant { slot, asked, .. }: &Grant) -> String {
         let (limits, most) = (&self.setup.limits, self.queue_maximum.get(slot));
         let whose = if most == limits.maximum.get(slot) { "the" } else { "the queue's" };
@@ -129,7 +123,6 @@ impl Allocator<'_> {
     }
 
     /// So many times an amount that follows from the grant of each resource.
-    #[inline(never)]
     fn resource(&self, asked: &Resource, times: i64, amount: &dyn Fn(Grant) -> i64) -> Resource {
         let limits = &self.setup.limits;
         let most = |slot| if slot == 1 { i32::MAX.into() } else { i64::MAX };

@@ -14,7 +14,7 @@ use super::Resource;
 use super::formats::exports;
 use crate::check::{Checked, Checker, Format, Kind, Ordered, Part, Record, Shape, Sorter, order_by_fields, present};
 use crate::report::Rule;
-use crate::syntax::Node;
+use crate::tape::Node;
 use grant::Allocator;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
@@ -106,14 +106,10 @@ impl Record for ResourceSizing {
 
 impl Ordered for ResourceSizing {
     const KEY_FIELDS: [&'static str; 4] = ["numAllocations", "resources", "resources", ""];
-
-    #[inline(always)]
     fn sort_key(&self) -> [i64; 4] {
         let [memory, v_cores, ..] = self.resources.sort_key();
         [self.num_allocations.into(), memory, v_cores, 0]
     }
-
-    #[inline(always)]
     fn has_tie_break(&self) -> bool {
         self.resources.has_tie_break()
     }

@@ -2,7 +2,7 @@ use super::SizeChangeReason;
 use super::grant::{Allocator, Grant};
 use crate::check::Checker;
 use crate::report::{Example, Problem, Rule};
-use crate::syntax::Node;
+use crate::tape::Node;
 use crate::yarn::Resource;
 use crate::yarn::settings::Limits;
 use crate::yarn::wording::{Complaint, Details, complaint};
@@ -52,8 +52,6 @@ pub const UNKNOWN_TYPE: Rule = Rule {
     bad: Example::of("resource-sizing", r#"{"resources": {"memory": 8192, "vCores": 1, "yarn.io/gpu": 1}}"#),
     good: SOUND,
 };
-
-#[inline(always)]
 pub(super) fn check_count(count: i32, node: Node, cx: &mut Checker) {
     if count <= 0 {
         warn_of_no_containers(count, node, cx);
@@ -66,8 +64,6 @@ fn warn_of_no_containers(count: i32, node: Node, cx: &mut Checker) {
         complaint!(COUNT, None, "numAllocations is {number}, so no container is ever granted.", "Ask for 1 or more.");
     cx.report(node, complaint.counting(&[], &[count.into()]));
 }
-
-#[inline(always)]
 pub(super) fn check_size(resource: &Resource, node: Node, allocator: &Allocator, cx: &mut Checker) {
     let (limits, mut slot) = (&allocator.setup.limits, 0);
     while slot < limits.types.len() {
@@ -83,7 +79,6 @@ pub(super) fn check_size(resource: &Resource, node: Node, allocator: &Allocator,
 }
 
 #[cold]
-#[inline(never)]
 fn explain(grant: &Grant, node: Node, allocator: &Allocator, cx: &mut Checker) {
     const GRANTED: &str = "This asks for {amount} and is granted {amount}, {text}{text}.";
     const USE_IT: &Complaint = complaint!(CHANGED, Changes, GRANTED, "Ask for what is granted, and use it.");
@@ -119,12 +114,11 @@ fn explain(grant: &Grant, node: Node, allocator: &Allocator, cx: &mut Checker) {
 }
 
 /// Warns of each type in a resource that the settings do not declare.
-#[inline(never)]
 pub(crate) fn unknown_types<'n>(
     resource: &Resource,
     limits: &Limits,
     node: Node<'n>,
-    warn: &mut dyn FnMut(Node<'n>, Box<Problem>),
+    warn: &mut dyn FnMut(Node<'n>, Problem),
 ) {
     const MESSAGE: &str = "The resource type {quoted} is dropped unless yarn.resource-types declares it.";
     for entry in node.children() {

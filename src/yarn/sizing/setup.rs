@@ -13,7 +13,6 @@ pub(crate) struct Setup<'a> {
 }
 
 impl Setup<'_> {
-    #[inline(never)]
     pub fn open(cx: &mut Checker, work: &mut dyn FnMut(&Setup, &mut Checker)) {
         let (errors, is_given) = (cx.errors(), cx.context("settings").is_some());
         if !is_given {
@@ -33,7 +32,6 @@ impl Setup<'_> {
     }
 
     /// Reports that a key needs another value. The complaint is given the two as its texts.
-    #[inline(never)]
     pub fn ask_for(&self, key: &str, value: &str, complaint: &Complaint, cx: &mut Checker) {
         let fix = self.settings.put(&["Set it to ", value].concat(), key, value);
         self.settings.report_on(self.settings.entry(key), complaint.about(&[key, value]).fix(fix));

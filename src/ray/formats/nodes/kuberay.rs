@@ -4,10 +4,10 @@ use super::{adjustable, labels, node, quantity};
 use crate::ray::formats::draft::Draft;
 use crate::ray::formats::notices;
 use crate::support::Scan;
-use crate::syntax::Span;
 use crate::syntax::python::Evaluator;
 use crate::syntax::tree::{Data, Entries, Item, overriding};
 use crate::syntax::words::translate;
+use crate::tape::Span;
 
 const NO_MAXIMUM: f64 = i32::MAX as f64;
 /// What a container or `rayStartParams` calls a resource, and what Ray does.

@@ -9,8 +9,8 @@ use super::paste::Paste;
 use super::{notices, sniffing};
 use crate::report::wording::numeral;
 use crate::support::{Scan, parse_decimal};
-use crate::syntax::Span;
 use crate::syntax::tree::{Data, Entries, Item};
+use crate::tape::Span;
 
 /// The length of a placement group's id, which ends the names of the resources that it reserves.
 const GROUP_ID_LENGTH: usize = 36;

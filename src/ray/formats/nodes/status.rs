@@ -3,8 +3,8 @@
 use super::{node, size};
 use crate::ray::formats::logs::{lines, span_of};
 use crate::support::Scan;
-use crate::syntax::Span;
 use crate::syntax::tree::{Entries, Item};
+use crate::tape::Span;
 
 const NODE_ID_LENGTH: usize = 56;
 

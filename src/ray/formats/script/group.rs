@@ -1,7 +1,7 @@
 use crate::ray::formats::draft::{Draft, without_zeros};
 use crate::syntax::tree::{Data, Entries, Item};
 use crate::syntax::words::translate;
-use crate::syntax::{Site, Span};
+use crate::tape::{Site, Span};
 
 /// The parameters of `placement_group`, in order.
 pub const PARAMETERS: &str =

@@ -6,7 +6,7 @@ use crate::ray::formats::editing::Form;
 use crate::ray::formats::notices;
 use crate::syntax::tree::{Data, Entries, Item, Shape, overriding};
 use crate::syntax::words::{is_among, translate};
-use crate::syntax::{Site, Span};
+use crate::tape::{Site, Span};
 
 /// The resources that have keywords of their own, and those keywords.
 pub const BUILT_IN: &str = "CPU GPU memory object_store_memory";

@@ -32,7 +32,6 @@ impl Run {
 }
 
 /// `load` is what the plan holds, with this reservation's earlier stages. It is yet to be taken from `placing.free`.
-#[inline(never)]
 pub fn place(placing: &mut Placing, load: &Curve, smoothness: i32) -> Planned {
     let (slots, mut left) = (placing.durations_in(placing.length()), placing.stage.gangs);
     // Hadoop counts the slots in an int.
@@ -66,12 +65,9 @@ pub fn place(placing: &mut Placing, load: &Curve, smoothness: i32) -> Planned {
 }
 
 /// A run waits for as long as it has room.
-#[inline(never)]
 fn queue(waiting: &mut BinaryHeap<Run>, run: &Run, slots: i64, placing: &mut Placing) {
     if slots > 0 && run.room > 0 { waiting.push(Run { slots, ..*run }) } else { settle(run, slots, placing) }
 }
-
-#[inline(never)]
 fn settle(run: &Run, slots: i64, placing: &mut Placing) {
     if slots > 0 && run.gangs > 0 {
         placing.place(run.gangs, run.first() * placing.duration, slots);
@@ -79,7 +75,6 @@ fn settle(run: &Run, slots: i64, placing: &mut Placing) {
 }
 
 /// A slot with so many gangs in it. Gangs that do not really fit end the whole aligned pass.
-#[inline(never)]
 fn measure(placing: &Placing, load: &Curve, slot: i64, gangs: i32, helping: i32) -> Result<Run, Refusal> {
     let start = placing.time(slot * placing.duration, placing.duration);
     let (end, scale, added) = (start + placing.duration, &placing.terms.scale, placing.stage.amount_of(gangs));

@@ -8,7 +8,6 @@ struct Integral([i64; 2]);
 
 impl Integral {
     /// Adds an amount that is held for a time, and gives the total as an average over the window.
-    #[inline(never)]
     fn add(&mut self, amount: &Amount, time: i64, window: i64) -> Amount {
         let mut average = Amount::ZERO;
         for ((total, average), held) in self.0.iter_mut().zip(&mut average.0).zip(&amount.0) {
@@ -25,7 +24,6 @@ impl Integral {
 /// With `open_ended`, Hadoop's record of the usage has a last entry at the end of time. Delayed by a window, that entry
 /// wraps round to the beginning of time, so the grand total is subtracted throughout the first window. If something is
 /// still held at the end, that total has overflowed too.
-#[inline(never)]
 pub fn check(
     terms: &Terms,
     usage: &Curve,

@@ -12,7 +12,6 @@ impl Budget {
     }
 
     /// False once nothing is left.
-    #[inline(never)]
     pub fn spend(&self, steps: usize) -> bool {
         self.0.set(self.0.get().saturating_sub(steps));
         !self.is_spent()

@@ -17,7 +17,6 @@ pub struct Stretch<'a> {
 }
 
 impl Curve {
-    #[inline(never)]
     pub fn flat(start: i64, amount: &Amount) -> Self {
         let mut curve = Self::default();
         curve.set(start, amount);
@@ -51,13 +50,11 @@ impl Curve {
     }
 
     /// How many changes there are up to and including `time`.
-    #[inline(never)]
     pub fn changes_until(&self, time: i64) -> usize {
         self.points.partition_point(|point| point.0 <= time)
     }
 
     /// The unbroken stretch that follows the first `changes` changes.
-    #[inline(always)]
     fn stretch(&self, changes: usize) -> Stretch<'_> {
         let (start, amount) = match self.points.get(changes.wrapping_sub(1)) {
             Some(point) => (point.0, &point.1),
@@ -65,14 +62,11 @@ impl Curve {
         };
         Stretch { start, end: self.points.get(changes).map_or(i64::MAX, |point| point.0), amount }
     }
-
-    #[inline(never)]
     pub fn stretch_at(&self, time: i64) -> Stretch<'_> {
         self.stretch(self.changes_until(time))
     }
 
     /// The stretches that make up `start..end`, cut to fit it.
-    #[inline(never)]
     pub fn stretches(&self, start: i64, end: i64) -> Stretches<'_> {
         Stretches { curve: self, changes: self.changes_until(start), start, end }
     }
@@ -83,7 +77,6 @@ impl Curve {
     }
 
     /// As `around`, with each time later by `shift`.
-    #[inline(never)]
     pub fn shifted(&self, start: i64, end: i64, shift: i64) -> Self {
         let mut curve = Self::default();
         curve.append(self, start, end, shift);
@@ -103,7 +96,6 @@ impl Curve {
     }
 
     /// Takes its times as offsets into a period, and gives what `around` would of its endless repetition.
-    #[inline(never)]
     pub fn repeated(&self, period: i64, start: i64, end: i64, budget: &Budget) -> Self {
         let mut curve = Self::default();
         let mut origin = period_start(start, period);
@@ -119,7 +111,6 @@ impl Curve {
     }
 
     /// The same within `start..end`, and zero outside it. Its first change is then to something other than zero.
-    #[inline(never)]
     pub fn cut(&self, start: i64, end: i64) -> Self {
         let mut curve = Self::default();
         for stretch in self.stretches(start, end) {
@@ -130,8 +121,6 @@ impl Curve {
         }
         curve
     }
-
-    #[inline(never)]
     pub fn combine(&mut self, other: &Self, budget: &Budget, combine: &dyn Fn(&Amount, &Amount) -> Amount) {
         let most = self.changes() + other.changes();
         if other.is_empty() || !budget.spend(most + 8) {
@@ -167,8 +156,6 @@ impl Curve {
         self.combine(other, budget, &Amount::minus);
     }
 }
-
-#[inline(never)]
 fn push(points: &mut Vec<Point>, at: i64, amount: &Amount) {
     // Copied whole, an amount would go through a call into the wasm engine.
     let &[a, b, c, d] = &amount.0;
@@ -176,7 +163,6 @@ fn push(points: &mut Vec<Point>, at: i64, amount: &Amount) {
 }
 
 /// Periods are counted from the epoch. Everything is in the one period of a reservation that does not recur.
-#[inline(never)]
 pub fn period_start(time: i64, period: i64) -> i64 {
     time - time.checked_rem_euclid(period).unwrap_or(time)
 }
@@ -190,8 +176,6 @@ pub struct Stretches<'a> {
 
 impl<'a> Iterator for Stretches<'a> {
     type Item = Stretch<'a>;
-
-    #[inline(never)]
     fn next(&mut self) -> Option<Stretch<'a>> {
         self.advance()
     }
@@ -199,7 +183,6 @@ impl<'a> Iterator for Stretches<'a> {
 
 impl<'a> Stretches<'a> {
     /// `next`, copied into a loop that cannot afford a call.
-    #[inline(always)]
     pub fn advance(&mut self) -> Option<Stretch<'a>> {
         if self.start >= self.end {
             return None;
@@ -217,15 +200,12 @@ pub struct Pile(Vec<Point>);
 
 impl Pile {
     /// As in Hadoop, one that ends before it starts is never given back.
-    #[inline(never)]
     pub fn add(&mut self, start: i64, end: i64, amount: &Amount) {
         if !amount.is_zero() {
             push(&mut self.0, start, amount);
             push(&mut self.0, end, &Amount::ZERO.minus(if end < start { &Amount::ZERO } else { amount }));
         }
     }
-
-    #[inline(never)]
     pub fn total(&self) -> Curve {
         let time = |index: usize| self.0.get(index).map_or(0, |change| change.0);
         let (mut curve, mut level) = (Curve::default(), Amount::ZERO);

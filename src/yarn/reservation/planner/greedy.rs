@@ -6,7 +6,6 @@ use super::placing::quotient;
 use super::{Evidence, Placing, Planned, Refusal};
 
 /// Tells a time at which one lot of gangs does not begin just as the lot before it ends, if there is one.
-#[inline(never)]
 pub fn place(placing: &mut Placing, evidence: &mut Evidence, seam: &mut Option<i64>) -> Planned {
     let (stage, duration, length) = (placing.stage, placing.duration, placing.length());
     if duration <= 0 {

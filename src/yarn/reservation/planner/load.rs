@@ -16,7 +16,6 @@ impl Load {
     }
 
     /// Adds a curve over time or, with a period, over offsets into it.
-    #[inline(never)]
     pub fn add(&mut self, curve: &Curve, period: i64, longest_period: i64, budget: &Budget) {
         if period == 0 {
             return self.once.add(curve, budget);
@@ -28,7 +27,6 @@ impl Load {
 
     /// The load over `start..=end`. Hadoop trims it to that time only when it has two kinds to add up, and both the
     /// aligned allocator and the average limit can see the difference. For the latter, a mere marker is such a kind.
-    #[inline(never)]
     pub fn around(&self, start: i64, end: i64, longest_period: i64, heeds_marker: bool, budget: &Budget) -> Curve {
         let recurring = self.recurring.repeated(longest_period, start, end, budget);
         let mut load = self.once.around(start, end);

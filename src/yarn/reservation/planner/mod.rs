@@ -38,7 +38,6 @@ pub struct Job {
 
 impl Job {
     /// Whether it recurs with a stage of negative duration among those that run. What Hadoop then records is not modelled.
-    #[inline(never)]
     pub fn repeats_backwards(&self, attempt: &Attempt, step: i64) -> bool {
         let is_backwards = |stage: &Stage| stage.duration < 0 && greedy_duration(stage.duration, step) <= 0;
         let runs = |own: &Curve| self.interpreter != Interpreter::Any || !own.is_empty();
@@ -46,7 +45,6 @@ impl Job {
     }
 
     /// An allocation as the plan records it: for a recurring job, in offsets into the period.
-    #[inline(never)]
     pub fn as_recorded(&self, allocation: &Curve) -> Curve {
         allocation.shifted(i64::MIN, i64::MAX, -period_start(allocation.start_or(0), self.period))
     }
@@ -61,7 +59,6 @@ pub struct Stage {
 }
 
 impl Stage {
-    #[inline(never)]
     pub fn amount_of(&self, gangs: i32) -> Amount {
         self.capability.scaled(f64::from(self.concurrency) * f64::from(gangs))
     }
@@ -154,7 +151,6 @@ pub struct Evidence {
 
 impl Evidence {
     /// Notes the first resource of which less is free than is needed, and tells whether there is one.
-    #[inline(never)]
     fn finds_short(&mut self, time: i64, needed: &Amount, free: &Amount) -> bool {
         let Some(slot) = needed.excess_over(free) else { return false };
         (self.time, self.slot, self.needed, self.free) = (time, slot, needed.get(slot), free.get(slot));

@@ -71,7 +71,6 @@ impl<'a> Pass<'a> {
     }
 
     /// An ordered stage has what the stages before it left. The aligned allocator gives it only its share of the slack.
-    #[inline(never)]
     fn window(&mut self, stage: &Stage) -> (i64, i64) {
         let (job, placed, step) = (self.job, &self.attempt.allocation, self.plan.terms.step);
         let (start, end) = match (job.interpreter.is_ordered(), self.plan.terms.forwards) {
@@ -90,8 +89,6 @@ impl<'a> Pass<'a> {
             (round_up(time((end - duration) as f64 - share), step), end)
         }
     }
-
-    #[inline(never)]
     fn place(&mut self, turn: usize, load: &Curve) -> Planned {
         let (terms, budget, index) = (&self.plan.terms, self.budget, self.index(turn));
         self.attempt.stage = Some(index);
@@ -140,7 +137,6 @@ impl<'a> Pass<'a> {
     }
 
     /// Of a recurring reservation, Hadoop keeps only what comes before the end of the period in which it starts.
-    #[inline(never)]
     fn finish(&mut self) -> Planned {
         let (attempt, period) = (&mut *self.attempt, self.job.period);
         let (first, last) = (attempt.allocation.start_or(0), attempt.allocation.end_or(0));

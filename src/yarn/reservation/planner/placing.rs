@@ -27,7 +27,6 @@ impl Placing<'_> {
     }
 
     /// The value of a curve at `walked`, and how far into the walk it lasts.
-    #[inline(never)]
     pub fn ahead<'c>(&self, curve: &'c Curve, walked: i64) -> (&'c Amount, i64) {
         let stretch = curve.stretch_at(self.time(walked, 1));
         let (start, end) = (stretch.start.max(self.start), stretch.end.min(self.end));
@@ -35,13 +34,11 @@ impl Placing<'_> {
     }
 
     /// How many whole durations there are in a length of time.
-    #[inline(never)]
     pub fn durations_in(&self, length: i64) -> i64 {
         length.checked_div(self.duration).unwrap_or(0)
     }
 
     /// Places so many gangs at `walked`, and again straight after, `times` in all.
-    #[inline(never)]
     pub fn place(&mut self, gangs: i32, walked: i64, times: i64) {
         let length = times * self.duration;
         let start = self.time(walked, length);
@@ -54,14 +51,11 @@ impl Placing<'_> {
 pub fn round_up(time: i64, step: i64) -> i64 {
     round_down(time + step - 1, step)
 }
-
-#[inline(never)]
 pub fn round_down(time: i64, step: i64) -> i64 {
     time - time.checked_rem(step).unwrap_or(0)
 }
 
 /// For positive counts.
-#[inline(never)]
 pub fn quotient(dividend: i32, divisor: i32) -> i32 {
     dividend.checked_div(divisor).unwrap_or(0)
 }

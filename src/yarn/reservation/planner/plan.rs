@@ -20,7 +20,6 @@ pub struct Terms {
 
 impl Terms {
     /// False if the job's period does not suit the plan, or a time is too far from zero to plan with.
-    #[inline(never)]
     pub fn can_plan(&self, job: &Job) -> bool {
         let mut furthest = job.arrival.unsigned_abs().max(job.deadline.unsigned_abs());
         for stage in &job.stages {
@@ -63,7 +62,6 @@ impl Plan {
     }
 
     /// Tries the aligned allocator and then the greedy one, whose refusal is the one that stands.
-    #[inline(never)]
     pub fn attempt(&self, job: &Job, budget: &Budget) -> Attempt {
         let mut smoothness = self.terms.smoothness;
         loop {
@@ -78,7 +76,6 @@ impl Plan {
     }
 
     /// What this user may still reserve in `start..end`; with a period, the least over its repeats.
-    #[inline(never)]
     pub(super) fn free(
         &self,
         start: i64,
@@ -119,7 +116,6 @@ impl Plan {
     }
 
     /// The sharing policy, which judges the finished allocation in every resource, whatever the calculator.
-    #[inline(never)]
     pub(super) fn allow(&self, job: &Job, allocation: &Curve, budget: &Budget, evidence: &mut Evidence) -> Planned {
         let free = self.free(job.arrival, job.deadline, job.period, budget, evidence)?;
         for held in allocation.stretches(job.arrival, job.deadline) {

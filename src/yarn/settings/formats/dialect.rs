@@ -3,9 +3,10 @@
 use crate::report::Value;
 use crate::syntax::json::{self, Json};
 use crate::syntax::properties::{Properties, nearest_key, scalar};
-use crate::syntax::splice::{indentation, line_end};
+use crate::syntax::separated;
 use crate::syntax::xml::{Xml, escape, in_attribute, insert_after, insert_into};
-use crate::syntax::{Dialect, Node, Splice, Step, separated};
+use crate::tape::splice::{indentation, line_end};
+use crate::tape::{Dialect, Node, Splice, Step};
 use crate::yarn::wording::fill;
 
 #[derive(Clone, Copy)]

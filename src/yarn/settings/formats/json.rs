@@ -1,7 +1,8 @@
 //! Hadoop keys in JSON: a plain map, a `/scheduler-conf` reply, or maps inside Ambari's replies and blueprints.
 
 use super::{Keys, SCHEDULER};
-use crate::syntax::{Builder, Node, Reading, Site, Span, Tag, Tape, Text, json};
+use crate::syntax::json;
+use crate::tape::{Builder, Node, Reading, Site, Span, Tag, Tape, Text};
 
 pub(super) fn read(reading: &mut Reading, everything: bool) -> Option<(Tape, Keys)> {
     let tape = json::read(reading)?;

@@ -7,14 +7,14 @@ mod xml;
 use super::rules::REPEATED_SETTING;
 use crate::support::Interner;
 use crate::support::Scan;
-use crate::syntax::splice::whole_lines;
-use crate::syntax::{Builder, Node, Reading, Span, Splice, Tag, Tape, properties};
+use crate::syntax::properties;
+use crate::tape::Role;
+use crate::tape::splice::whole_lines;
+use crate::tape::{Builder, Node, Reading, Span, Splice, Tag, Tape};
 use crate::yarn::wording::complaint;
 use dialect::Keys;
 pub(crate) use dialect::property;
 
-/// The bit of a site's style that marks a `final` property.
-pub(super) const FINAL: u8 = 2;
 pub(super) const SCHEDULER: &str = "yarn.scheduler.capacity.";
 
 /// Reads one scheduler configuration.
@@ -62,7 +62,7 @@ fn without_overridden(tape: Tape, dialect: Keys, reading: &mut Reading) -> Tape 
             winners.push(entry);
             continue;
         };
-        let is_final = winner.site().style & FINAL != 0;
+        let is_final = winner.site().role == Some(Role::Final);
         let (why, loser) = match entry.as_str() {
             _ if is_final => ("is final further up", entry),
             Some("") => ("keeps its earlier value when given an empty one", entry),

@@ -1,9 +1,10 @@
 //! Hadoop's configuration files.
 
-use super::FINAL;
 use crate::support::Scan;
-use crate::syntax::xml::{ATTRIBUTE, Element, parse};
-use crate::syntax::{Builder, Reading, Site, Span, Tape};
+use crate::syntax::xml::{Element, parse};
+use crate::tape::Notation;
+use crate::tape::Role;
+use crate::tape::{Builder, Reading, Site, Span, Tape};
 use crate::yarn::settings::java;
 use crate::yarn::settings::rules::INCOMPLETE_PROPERTY;
 use crate::yarn::wording::complaint;
@@ -27,7 +28,7 @@ pub(super) fn read(reading: &mut Reading, several_files: bool) -> Option<Tape> {
             let entry = element.site.entry;
             rest = later;
             match element.name {
-                _ if element.site.style & ATTRIBUTE != 0 => {}
+                _ if element.site.notation == Notation::Attribute => {}
                 "property" => read_property(entry, held, reading, &mut out),
                 "include" => {
                     let file = last(held, "href").0.map_or("", |href| &href.text);
@@ -63,8 +64,8 @@ fn read_property(entry: Span, held: &[Element], reading: &mut Reading, out: &mut
     let (fault, help) = match name.zip(value).filter(|_| !key.is_empty()) {
         Some((name, value)) => {
             let is_final = last(held, "final").0.is_some_and(|flag| flag.text == "true");
-            let style = value.site.style | if is_final { FINAL } else { 0 };
-            out.key(key).site(Site { key: name.site.value, entry, style, ..value.site }).string(&value.text);
+            let role = is_final.then_some(Role::Final);
+            out.key(key).site(Site { key: name.site.value, entry, role, ..value.site }).string(&value.text);
             if names + values == 2 {
                 return;
             }

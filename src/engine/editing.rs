@@ -1,11 +1,12 @@
 //! Applies edits to a text, leaving all else as it was written.
 
-use crate::kinds::reader;
+use crate::engine::kinds::reader;
+use crate::engine::source::Source;
 use crate::report::{Action, Edit, Segment, Within};
-use crate::source::Source;
 use crate::support::{Buckets, sort_by};
-use crate::syntax::paths::Paths;
-use crate::syntax::{Node, Span, Splice, Tape, json};
+use crate::syntax::json;
+use crate::tape::paths::Paths;
+use crate::tape::{Node, Span, Splice, Tape};
 
 /// An edit that a text cannot take: the text is unreadable, has changed, or computes that value.
 #[derive(Clone, Debug, PartialEq, Eq)]

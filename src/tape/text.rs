@@ -58,7 +58,6 @@ impl Position {
 }
 
 /// True if all eight bytes are ASCII, and none is a control character such as a line end.
-#[inline(always)]
 fn is_plain(bytes: u64) -> bool {
     const EACH: u64 = u64::MAX / 0xff;
     (bytes | bytes.wrapping_sub(0x20 * EACH)) & (0x80 * EACH) == 0

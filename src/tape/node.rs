@@ -1,5 +1,5 @@
+use super::cells::{Cell, TAG_BITS};
 use super::limits::Limit;
-use super::tape::{Cell, TAG_BITS};
 use super::{Dialect, Site, Tag, Tape, Text};
 use crate::report::{Segment, Value};
 
@@ -11,7 +11,6 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    #[inline(always)]
     pub(super) fn index(self) -> u32 {
         ((std::ptr::from_ref(self.cell) as usize).wrapping_sub(self.tape.cells.as_ptr() as usize) / size_of::<Cell>())
             as u32
@@ -20,13 +19,9 @@ impl<'a> Node<'a> {
     pub fn tag(self) -> Tag {
         self.cell.tag()
     }
-
-    #[inline(always)]
     pub fn is(self, tag: Tag) -> bool {
         self.cell.is(tag)
     }
-
-    #[inline(always)]
     pub fn as_number(self) -> Option<f64> {
         let cell = self.cell;
         if cell.is(Tag::Number) { Some(f64::from_bits(cell.payload)) } else { None }
@@ -59,7 +54,6 @@ impl<'a> Node<'a> {
     }
 
     /// The items of a list or the entries of a map. Anything else has none.
-    #[inline(always)]
     pub fn children(self) -> Children<'a> {
         let cell = self.cell;
         let left = if cell.is_container() { (cell.payload >> 32) as u32 } else { 0 };
@@ -103,8 +97,6 @@ impl<'a> Node<'a> {
     pub fn parent(self) -> Option<Self> {
         Some(Self { tape: self.tape, cell: self.parent_cell()? })
     }
-
-    #[inline(always)]
     fn parent_cell(self) -> Option<&'a Cell> {
         // `NO_PARENT` is past the end of any tape.
         self.tape.cells.get((self.cell.link >> TAG_BITS) as usize)
@@ -157,6 +149,11 @@ impl<'a> Node<'a> {
     pub fn is_shared(self) -> bool {
         let site = self.tape.sites.get(self.index() as usize);
         site.is_some_and(|site| site.shared || self.parent().is_some_and(Self::is_shared))
+    }
+
+    /// True when something outside the record uses its text, or that of something that holds it.
+    pub fn is_used_elsewhere(self) -> bool {
+        self.site().used_elsewhere || self.parent().is_some_and(Self::is_used_elsewhere)
     }
 
     /// The text that it was read from. There is none for a value, or until its reader has returned.
@@ -214,8 +211,6 @@ pub struct Children<'a> {
 
 impl<'a> Iterator for Children<'a> {
     type Item = Node<'a>;
-
-    #[inline(always)]
     fn next(&mut self) -> Option<Node<'a>> {
         if self.left == 0 {
             return None;

@@ -1,5 +1,5 @@
+use super::cells::{Cell, NO_PARENT, TAG_BITS};
 use super::limits::{Limit, MAX_COPIED_BYTES, MAX_DEPTH, MAX_ITEMS, MAX_VALUES};
-use super::tape::{Cell, NO_PARENT, TAG_BITS};
 use super::{Node, Site, Tag, Tape};
 use crate::report::Value;
 use crate::support::Interner;
@@ -74,7 +74,6 @@ impl Builder {
     }
 
     /// As `key`, for one that has been interned.
-    #[inline(always)]
     pub fn key_by_id(&mut self, id: u32) {
         self.next_key = id;
     }
@@ -92,7 +91,6 @@ impl Builder {
     }
 
     /// Where the next value is written.
-    #[inline(always)]
     pub fn site(&mut self, site: Site) -> &mut Self {
         self.next_site = site;
         self
@@ -105,14 +103,11 @@ impl Builder {
     pub fn bool(&mut self, value: bool) {
         self.push(Tag::Bool, value.into());
     }
-
-    #[inline]
     pub fn number(&mut self, value: f64) {
         self.push(Tag::Number, value.to_bits());
     }
 
     /// As `site` and `number`, for a reader's innermost loop.
-    #[inline(always)]
     pub fn number_at(&mut self, value: f64, site: Site) {
         self.push_at(Tag::Number, value.to_bits(), site);
     }
@@ -197,8 +192,6 @@ impl Builder {
     pub fn refuse(&mut self, limit: Limit) {
         self.past.get_or_insert(limit);
     }
-
-    #[inline]
     pub fn is_full(&self) -> bool {
         self.past.is_some()
     }
@@ -220,7 +213,6 @@ impl Builder {
     }
 
     /// `guess` if that is the id of this string, and otherwise a new id. It never searches.
-    #[inline(always)]
     pub fn guessed(&mut self, text: &str, guess: u32) -> u32 {
         if self.strings.holds(guess as usize, text) { guess } else { self.strings.push(text) as u32 }
     }
@@ -255,8 +247,6 @@ impl Builder {
         let site = std::mem::take(&mut self.next_site);
         self.push_at(tag, payload, site);
     }
-
-    #[inline(always)]
     fn push_at(&mut self, tag: Tag, payload: u64, site: Site) {
         self.items += usize::from(self.in_list);
         if self.limited && (self.items > MAX_ITEMS || self.cells.len() >= MAX_VALUES) {
@@ -287,7 +277,6 @@ impl Builder {
 }
 
 /// `Vec::push`, which is not inlined when compiling for size, and then takes a fifth of the time of reading JSON.
-#[inline(always)]
 fn append<T>(items: &mut Vec<T>, item: T) {
     if items.len() == items.capacity() {
         items.reserve(1);

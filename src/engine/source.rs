@@ -1,10 +1,10 @@
 //! A text whose requests are found once, however many of them are read.
 
-use crate::kinds::find_in;
+use crate::engine::kinds::find_in;
 use crate::report::wording::{counted, numeral};
 use crate::report::{Effect, Found, Problem, Within};
 use crate::support::Buckets;
-use crate::syntax::{ReadText, Reading, SYNTAX, Tape, Text};
+use crate::tape::{ReadText, Reading, SYNTAX, Tape, Text};
 use std::cell::OnceCell;
 
 pub struct Source {
@@ -45,6 +45,6 @@ impl Source {
                 format!("The text holds {}, and the index names none of them.", counted(self.found().len(), "request"))
             }
         };
-        (None, vec![*SYNTAX.problem(Effect::Rejects, message, "Take the index and the kind from find.")])
+        (None, vec![SYNTAX.problem(Effect::Rejects, message, "Take the index and the kind from find.")])
     }
 }

@@ -1,10 +1,10 @@
 //! One way through for every call: value or text, to tape, to the kind's checks.
 
 use crate::check::{Checker, Kind, Listener, Mode};
-use crate::kinds::context_keys;
+use crate::engine::kinds::context_keys;
+use crate::engine::source::Source;
 use crate::report::{ListReport, Verdict, Within};
-use crate::source::Source;
-use crate::syntax::{Node, Tag, Tape};
+use crate::tape::{Node, Tag, Tape};
 
 /// An input and its context, on a tape.
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ impl<'a> Call<'a> {
     ) -> Verdict {
         let index = self.context.and_then(|context| context.get("index")).filter(|index| !index.is(Tag::Null));
         let (tape, problems) = match (self.input.past_limit(), self.input.as_str()) {
-            (Some(limit), _) => (None, vec![*limit.problem()]),
+            (Some(limit), _) => (None, vec![limit.problem()]),
             (None, Some(text)) => {
                 let index = index.map(|index| index.as_index().unwrap_or(u32::MAX));
                 let within = |index| Within { kind: self.kind.name.into(), index, list, shared: false };

@@ -43,7 +43,7 @@ impl Limit {
     /// In the order of their codes on the tape.
     pub const ALL: [Self; 5] = [Self::Text, Self::Depth, Self::Items, Self::Values, Self::Name];
 
-    pub fn problem(self) -> Box<Problem> {
+    pub fn problem(self) -> Problem {
         const IN_PARTS: &str = "Check it in smaller parts.";
         let (message, help) = match self {
             Self::Text => ("This holds more than the limit of 16 MiB of text.", IN_PARTS),

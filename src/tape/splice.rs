@@ -74,7 +74,6 @@ pub fn rotate(item: Node, to: usize) -> Option<Vec<Splice>> {
 }
 
 /// What is left of an entry's line after any comma, if that is a `#` comment or nothing.
-#[inline(never)]
 fn line_comment(text: &str, entry: Span) -> Option<Span> {
     let after = text.get(entry.end as usize..)?;
     let (comment, rest) = after.strip_prefix(',').unwrap_or(after).span(|byte| byte != b'\n' && byte != b'\r');

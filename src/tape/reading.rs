@@ -65,10 +65,9 @@ impl<'a> Reading<'a> {
     }
 
     /// Reports a problem at a span, with the path in the record that it concerns.
-    #[expect(clippy::boxed_local, reason = "rules make their problems in boxes")]
-    pub fn report(&mut self, span: Span, path: Vec<Segment>, problem: Box<Problem>) {
+    pub fn report(&mut self, span: Span, path: Vec<Segment>, problem: Problem) {
         let range = Some(self.whole.range(span));
-        self.problems.push(Problem { source: self.whole.source.clone(), path, range, ..*problem });
+        self.problems.push(Problem { source: self.whole.source.clone(), path, range, ..problem });
     }
 
     /// Reports that the text cannot be read.

@@ -58,8 +58,6 @@ impl Cell {
     pub(super) fn past(limit: Limit) -> Self {
         Self { payload: limit as u64, key: 0, link: NO_PARENT << TAG_BITS | Tag::PastLimit as u32 }
     }
-
-    #[inline(always)]
     pub(super) fn is(&self, tag: Tag) -> bool {
         self.link & ((1 << TAG_BITS) - 1) == tag as u32
     }
@@ -67,14 +65,11 @@ impl Cell {
     pub(super) fn tag(&self) -> Tag {
         Tag::ALL.get((self.link & ((1 << TAG_BITS) - 1)) as usize).copied().unwrap_or(Tag::Null)
     }
-
-    #[inline(always)]
     pub(super) fn is_container(&self) -> bool {
         self.is(Tag::List) || self.is(Tag::Map)
     }
 
     /// The index that follows this cell and all that it holds, given its own.
-    #[inline(always)]
     pub(super) fn end(&self, index: u32) -> u32 {
         if self.is_container() { self.payload as u32 } else { index + 1 }
     }

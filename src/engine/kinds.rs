@@ -3,16 +3,15 @@
 use crate::check::{Kind, Part};
 use crate::report::{Found, Rule, Within};
 use crate::support::sort_by;
-use crate::syntax::limits::MAX_TEXT_BYTES;
-use crate::syntax::{ReadText, Reading, Tag, Text, json};
-use crate::{check, ray, syntax, yarn};
+use crate::syntax::json;
+use crate::tape::limits::MAX_TEXT_BYTES;
+use crate::tape::{ReadText, Reading, Tag, Text};
+use crate::{check, ray, tape, yarn};
 
 /// Every kind.
 pub fn kinds() -> impl Iterator<Item = &'static Kind> {
     (0..).map_while(nth_kind)
 }
-
-#[inline(never)]
 fn nth_kind(mut index: usize) -> Option<&'static Kind> {
     for part in parts() {
         match part.kinds.get(index) {
@@ -46,7 +45,7 @@ pub(crate) fn context_keys() -> Vec<&'static str> {
 
 /// Every rule.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    [syntax::RULES, check::RULES].into_iter().chain(ray::RULES.iter().chain(yarn::RULES).copied()).flatten()
+    [tape::RULES, check::RULES].into_iter().chain(ray::RULES.iter().chain(yarn::RULES).copied()).flatten()
 }
 
 /// Each request in a text. `index` in a context counts these.

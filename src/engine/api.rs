@@ -1,10 +1,10 @@
 //! The Rust interface. An input is anything that serde can serialize; a string is read as text.
 
-use crate::call::Call;
 use crate::check::{Format, Kind, Mode, Record};
-use crate::kinds::kind;
+use crate::engine::call::Call;
+use crate::engine::kinds::kind;
 use crate::report::{Fix, ListReport, Report, Value};
-use crate::syntax::{Builder, Emit, Tape};
+use crate::tape::{Builder, Emit, Tape};
 use serde::Serialize;
 
 /// Checks a record of kind `T`, given as a `T`, as text, or as any value of its shape.

@@ -1,7 +1,7 @@
 //! Everything that the build generates from Rust: JSON Schemas, TypeScript types, the rule table and the tape's layout.
 
 use crate::report::{Edit, Found, Rule, Value, Verdict};
-use crate::syntax::{Emit, Tag, limits, tape};
+use crate::tape::{Emit, Tag, cells, limits};
 use crate::{Format, kinds, rules};
 use schemars::generate::SchemaSettings;
 
@@ -19,8 +19,8 @@ pub fn describe() -> Value {
     let layout = Value::map([
         ("tags", names(Tag::ALL.iter().map(|tag| format!("{tag:?}")).collect())),
         ("limits", names(limits::Limit::ALL.iter().map(|limit| format!("{limit:?}")).collect())),
-        ("TAG_BITS", (tape::TAG_BITS as usize).into()),
-        ("NO_PARENT", (tape::NO_PARENT as usize).into()),
+        ("TAG_BITS", (cells::TAG_BITS as usize).into()),
+        ("NO_PARENT", (cells::NO_PARENT as usize).into()),
         ("MAX_TEXT_BYTES", limits::MAX_TEXT_BYTES.into()),
         ("MAX_COPIED_BYTES", limits::MAX_COPIED_BYTES.into()),
         ("MAX_DEPTH", limits::MAX_DEPTH.into()),

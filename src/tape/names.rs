@@ -9,7 +9,6 @@ type Names = &'static [&'static str];
 
 impl<'a> Node<'a> {
     /// The place of a map entry's key among `names`.
-    #[inline(always)]
     pub fn key_among(self, names: Names) -> Option<usize> {
         let remembered = self.tape.slots.get(self.cell.key as usize)?;
         match place(remembered.get(), names) {
@@ -21,7 +20,6 @@ impl<'a> Node<'a> {
 
     /// Puts each entry of a map in the slot of its name. False, with the work part done, unless it is a map and all its
     /// keys were last found among these names. It calls nothing, so that it runs in registers.
-    #[inline(always)]
     pub fn slot_familiar_keys(self, names: Names, slots: &mut [Option<Node<'a>>]) -> bool {
         if !self.is(Tag::Map) {
             return false;
@@ -35,8 +33,6 @@ impl<'a> Node<'a> {
         }
         true
     }
-
-    #[inline(never)]
     fn look_up(self, names: Names, remembered: &std::cell::Cell<usize>) -> Option<usize> {
         let key = self.key();
         let found = names.iter().position(|&name| name == key);
@@ -46,13 +42,11 @@ impl<'a> Node<'a> {
 }
 
 /// Past the end of the names, unless the answer was a hit among them.
-#[inline(always)]
 fn place(answer: usize, names: Names) -> usize {
     answer.wrapping_sub(names.as_ptr() as usize) / size_of::<&str>()
 }
 
 /// Constants may share an address when one begins the other, so the length counts too. It fits in the unused high bits.
-#[inline(always)]
 fn miss(names: Names) -> usize {
     names.as_ptr() as usize ^ names.len().rotate_right(8)
 }
