@@ -14,6 +14,6 @@ const { compile } = await import("./compile.mjs");
 const { bundlePackage, bundlePage } = await import("./bundle.mjs");
 
 export const description = await generate();
-export const wasmFile = await compile({ dev });
+export const wasmFile = compile({ dev });
 await bundlePackage(description, wasmFile);
 export const firstView = await bundlePage();

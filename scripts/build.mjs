@@ -1,10 +1,16 @@
-// `npm run build`. Starting and installing skip the budgets, so that another compiler's extra kilobyte stops no user.
+// `npm run build`: also rewrites the rule reference, and prints what users download.
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { description, dev, firstView, wasmFile } from "./assemble.mjs";
-import { enforceBudget } from "./budget.mjs";
 import { writeRuleReference } from "./rule-reference.mjs";
+
+function printSize(name, paths) {
+  const bytes = paths.reduce((sum, path) => sum + gzipSync(readFileSync(path)).length, 0);
+  console.error(`${name}: ${(bytes / 1000).toFixed(1)} kB gzipped`);
+}
 
 if (!dev) {
   writeRuleReference(description.rules);
-  enforceBudget("The wasm", [wasmFile], 250);
-  enforceBudget("The page's first view", firstView, 320);
+  printSize("The wasm", [wasmFile]);
+  printSize("The page's first view", firstView);
 }

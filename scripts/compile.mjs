@@ -6,20 +6,7 @@ import { output, run, WASM_TARGET } from "./tools.mjs";
 
 const wasmFile = join(generated, "wasm_bg.wasm");
 
-/** LLVM passes that trade size for speed on a real processor. The wasm engine redoes their work where it pays. */
-const FOR_SIZE = [
-  "-disable-lsr",
-  "-disable-machine-licm",
-  "-enable-pre=false",
-  "-enable-load-pre=false",
-  "-phi-node-folding-threshold=0",
-  "-two-entry-phi-node-folding-threshold=0",
-].map((flag) => `-Cllvm-args=${flag}`);
-
-/** The data follows the stack, and an address below 1 MiB is a byte shorter. */
-const LOW_DATA = "-Clink-arg=-zstack-size=917504";
-
-export async function compile({ dev }) {
+export function compile({ dev }) {
   const profile = dev ? "dev" : "wasm";
   // Built as a cdylib alone, since link-time optimisation is skipped when an rlib is wanted too.
   run("cargo", [
@@ -31,14 +18,12 @@ export async function compile({ dev }) {
     WASM_TARGET,
     "--profile",
     profile,
-    "--",
-    ...(dev ? [] : [...FOR_SIZE, LOW_DATA]),
   ]);
   const { target_directory } = JSON.parse(output("cargo", ["metadata", "--no-deps", "--format-version", "1"]));
   const built = join(target_directory, WASM_TARGET, dev ? "debug" : profile, "willitfit.wasm");
   const flags = ["--target", "web", "--experimental-reset-state-function", "--omit-default-module-path"];
   run("wasm-bindgen", [built, ...flags, "--out-dir", generated, "--out-name", "wasm"]);
-  if (!dev) (await import("./shrink.mjs")).shrink(wasmFile);
+  if (!dev) run("wasm-opt", ["-O2", "--strip-producers", wasmFile, "-o", wasmFile]);
   const base64 = readFileSync(wasmFile).toString("base64");
   writeFileSync(join(generated, "wasm-base64.js"), `export default "${base64}";\n`);
   writeFileSync(join(generated, "wasm-base64.d.ts"), "declare const base64: string;\nexport default base64;\n");

@@ -90,7 +90,9 @@ impl Case<'_> {
             Err(Doubt::PastLimit) => return report(BUNDLES, Limit::Items.problem(), None),
             Err(Doubt::Gap(gap)) => return report(BUNDLES, self.gap(gap), None),
         };
-        report(BUNDLES, Problem::new(rule, *effect, *message, *help), None);
+        let problem = Problem::new(rule, *effect, *message, *help);
+        let waits = [PLACEMENT_TIES.id, CLUSTER_BUSY.id].contains(rule);
+        report(BUNDLES, if waits { problem.waiting() } else { problem }, None);
     }
 
     /// Names what the nodes do not tell. If that is only a type of accelerator, it says that the group fits with it.
