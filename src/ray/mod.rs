@@ -1,42 +1,28 @@
 //! Ray 2.61: bundles, placement groups and call options, and the nodes that they are placed on.
 
-mod bundle;
-mod bundle_check;
-mod call;
-mod call_check;
-mod call_fit;
-mod call_quantities;
-mod context;
-mod entries;
-mod formats;
-mod group;
-mod group_check;
-mod group_kind;
-mod labels;
-mod names;
-mod nodes;
+mod model;
 mod placement;
 mod placing;
-mod quantity;
-mod strategy;
-mod words;
+mod print;
+mod read;
+mod rules;
 
-pub use bundle::Bundle;
-pub use call::{CallBuilder, CallOptions, CallOutcome};
-pub use context::{Api, ApiContext, CallContext, GroupContext, Neighbour, Target};
-pub use group::{BuildError, GroupBuilder, PlacementGroupCreationOptions};
-pub use labels::Labels;
-pub use nodes::{Known, NodeGroup};
+pub use model::bundle::Bundle;
+pub use model::call::{CallBuilder, CallOptions, CallOutcome};
+pub use model::context::{Api, ApiContext, CallContext, GroupContext, Neighbour, Target};
+pub use model::group::{BuildError, GroupBuilder, PlacementGroupCreationOptions};
+pub use model::labels::Labels;
+pub use model::nodes::{Known, NodeGroup};
+pub use model::strategy::Strategy;
 pub use placement::{GroupOutcome, Growth, Held, NodeUse, Placement};
-pub use strategy::Strategy;
 
 #[cfg(target_arch = "wasm32")]
-pub(crate) use formats::ends_crowd;
+pub(crate) use read::ends_crowd;
 
 use crate::check::{ContextText, Kind, Part};
 use crate::report::Rule;
 
-const NODES: ContextText = ContextText { key: "nodes", read: formats::read_nodes };
+const NODES: ContextText = ContextText { key: "nodes", read: read::read_nodes };
 
 const RECORDS: Part = Part {
     kinds: &[Kind::of::<PlacementGroupCreationOptions>(), Kind::of::<CallOptions>(), Kind::ordered::<Bundle>()],
@@ -44,35 +30,35 @@ const RECORDS: Part = Part {
     ..Part::EMPTY
 };
 
-pub(crate) const PARTS: &[Part] = &[RECORDS, formats::PART];
+pub(crate) const PARTS: &[Part] = &[RECORDS, read::PART];
 
 pub(crate) const RULES: &[&[Rule]] = &[
     &[
-        bundle_check::BUNDLE_QUANTITY,
-        bundle_check::BEYOND_ANY_NODE,
-        bundle_check::EMPTY_BUNDLE,
-        bundle_check::DEVICE_FRACTION,
-        bundle_check::RESERVED_NAME,
-        bundle_check::PRECISION,
-        bundle_check::OBJECT_STORE_MEMORY,
-        entries::REPEATED_RESOURCE,
-        names::MISSPELT_RESOURCE,
-        names::NODE_ADDRESS,
-        group_check::NO_BUNDLES,
-        group_check::STRATEGY,
-        group_check::TOPOLOGY,
-        group_check::SELECTOR_LIST,
-        group_kind::NAME_IN_USE,
-        labels::LABEL_SYNTAX,
-        context::OTHER_API,
-        call_quantities::CALL_QUANTITY,
-        call_quantities::BUILT_IN_AS_CUSTOM,
-        call_check::CALL_OPTION,
-        call_fit::BUNDLE_INDEX,
-        call_fit::CALL_EXCEEDS_BUNDLE,
-        call_fit::SELECTOR_IN_GROUP,
-        nodes::NODE_QUANTITY,
+        rules::bundle::BUNDLE_QUANTITY,
+        rules::bundle::BEYOND_ANY_NODE,
+        rules::bundle::EMPTY_BUNDLE,
+        rules::bundle::DEVICE_FRACTION,
+        rules::bundle::RESERVED_NAME,
+        rules::bundle::PRECISION,
+        rules::bundle::OBJECT_STORE_MEMORY,
+        rules::entries::REPEATED_RESOURCE,
+        rules::names::MISSPELT_RESOURCE,
+        rules::names::NODE_ADDRESS,
+        rules::group::NO_BUNDLES,
+        rules::group::STRATEGY,
+        rules::group::TOPOLOGY,
+        rules::group::SELECTOR_LIST,
+        rules::group_kind::NAME_IN_USE,
+        model::labels::LABEL_SYNTAX,
+        model::context::OTHER_API,
+        rules::call_quantities::CALL_QUANTITY,
+        rules::call_quantities::BUILT_IN_AS_CUSTOM,
+        rules::call::CALL_OPTION,
+        rules::call_fit::BUNDLE_INDEX,
+        rules::call_fit::CALL_EXCEEDS_BUNDLE,
+        rules::call_fit::SELECTOR_IN_GROUP,
+        model::nodes::NODE_QUANTITY,
     ],
     placement::rules::RULES,
-    formats::RULES,
+    read::RULES,
 ];

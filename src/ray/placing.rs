@@ -1,10 +1,10 @@
 //! Places the groups of a check, and ties what placement finds to the places where they are written.
 
 use super::Bundle;
-use super::entries::Entry;
-use super::group::NODE_ID_LABEL;
+use super::model::group::NODE_ID_LABEL;
 use super::placement::rules::PLACEMENT_UNDECIDED;
 use super::placement::{About, Alteration, Case, GroupOutcome, Remedy, Scenario, Submission};
+use super::rules::entries::Entry;
 use crate::check::{Change, Checker};
 use crate::report::{Effect, Fix, Value};
 use crate::support::Scan;

@@ -5,7 +5,7 @@ use super::pool::Pool;
 use super::scheduler::{Scheduler, Stop};
 use super::ties::Ties;
 use super::trials::DRAWS;
-use crate::ray::quantity::quantity;
+use crate::ray::model::quantity::quantity;
 use crate::ray::{Bundle, Strategy};
 
 const COUNTING_STEPS: usize = 400_000;

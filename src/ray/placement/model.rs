@@ -1,7 +1,7 @@
 //! Groups and nodes reduced to the numbers that placement works on.
 
 use crate::ray::Strategy;
-pub use crate::ray::quantity::{Amount, WHOLE};
+pub use crate::ray::model::quantity::{Amount, WHOLE};
 use crate::support::Interner;
 
 /// What a bundle asks of a node. Equal bundles share one shape.

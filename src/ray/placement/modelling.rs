@@ -2,8 +2,8 @@
 
 use super::model::{Amount, Job, Model, NodeType, Shape, mix};
 use super::proof::places;
-use crate::ray::nodes::NodeGroup;
-use crate::ray::quantity::{is_device, to_amount};
+use crate::ray::model::nodes::NodeGroup;
+use crate::ray::model::quantity::{is_device, to_amount};
 use crate::ray::{Bundle, Labels, PlacementGroupCreationOptions, Strategy};
 use crate::support::{Interner, sort_by, sorted_indexes};
 use std::cmp::Ordering;

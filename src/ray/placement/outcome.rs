@@ -3,7 +3,7 @@
 use super::Case;
 use super::judge::{Finding, Judgement};
 use crate::ray::Bundle;
-use crate::ray::quantity::{quantity, to_amount};
+use crate::ray::model::quantity::{quantity, to_amount};
 use crate::support::sort_by;
 use serde::Serialize;
 

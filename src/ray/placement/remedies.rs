@@ -1,9 +1,9 @@
 //! Changes that get the last group of a scenario placed. Each is offered only after the simulation has placed the result.
 
 use super::scenario::{Doubt, Scenario};
-use crate::ray::nodes::ACCELERATOR;
-use crate::ray::quantity::{WHOLE, is_bytes, is_device, is_marker, quantity, to_amount};
-use crate::ray::words::Worded;
+use crate::ray::model::nodes::ACCELERATOR;
+use crate::ray::model::quantity::{WHOLE, is_bytes, is_device, is_marker, quantity, to_amount};
+use crate::ray::model::words::Worded;
 use crate::ray::{Bundle, PlacementGroupCreationOptions as Group, Strategy};
 use crate::report::wording::Named;
 use crate::support::sorted_indexes;
