@@ -1,10 +1,112 @@
-//! Messages as rows of constants with numbers written into them, which costs the wasm far less than `format!` does.
+//! How times, amounts and shares are written in YARN's messages.
 
-use crate::report::wording::{named, numeral, quoted, rounded, shortest};
+use crate::report::wording::{Named, Numeral, Quoted, rounded, shortest};
 use crate::report::{Effect, Problem};
-use crate::support::Scan;
+use std::fmt::{self, Display, Formatter};
 
-pub const DAY: i64 = 86_400_000;
+pub const SECOND: i64 = 1000;
+pub const MINUTE: i64 = 60 * SECOND;
+pub const HOUR: i64 = 60 * MINUTE;
+pub const DAY: i64 = 24 * HOUR;
+
+/// An amount of a resource with its unit: `2048 MB`, `4 vcores`, `1 vcore`.
+#[derive(Clone, Copy)]
+pub(crate) struct Amount<'a>(pub i64, pub &'a str);
+
+impl Display for Amount<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match *self {
+            Self(1, "vcores") => out.write_str("1 vcore"),
+            Self(amount, unit) => write!(out, "{amount} {unit}"),
+        }
+    }
+}
+
+/// An f32 as it was typed: `0.7`, not `0.699999988079071`.
+#[derive(Clone, Copy)]
+pub(crate) struct Float(pub f32);
+
+impl Display for Float {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        Numeral(shortest(self.0)).fmt(out)
+    }
+}
+
+/// A fraction as a number of percent, to three places and with no sign: 0.125 is `12.5`.
+#[derive(Clone, Copy)]
+pub(crate) struct Percent(pub f32);
+
+impl Display for Percent {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_str(&rounded(f64::from(self.0) * 100.0, 3))
+    }
+}
+
+/// A queue's path and a node label: `root.a (label gpu)`, or the path alone where the label is empty.
+#[derive(Clone, Copy)]
+pub(crate) struct QueueOnLabel<'a>(pub &'a str, pub &'a str);
+
+impl Display for QueueOnLabel<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match *self {
+            Self(path, "") => Named(path).fmt(out),
+            Self(path, label) => write!(out, "{} (label {})", Named(path), Named(label)),
+        }
+    }
+}
+
+/// A length of time, given in milliseconds: `1 h 30 min`, `45 s 500 ms`.
+#[derive(Clone, Copy)]
+pub(crate) struct Duration(pub i64);
+
+impl Display for Duration {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let mut left = self.0;
+        if left <= 0 {
+            return write!(out, "{left} ms");
+        }
+        let mut separator = "";
+        for (unit, length) in [("d", DAY), ("h", HOUR), ("min", MINUTE), ("s", SECOND), ("ms", 1)] {
+            if left >= length {
+                write!(out, "{separator}{} {unit}", left / length)?;
+                left %= length;
+                separator = " ";
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A moment, given in milliseconds since 1970: `2035-01-31 22:00 UTC`, with seconds and milliseconds if it has any.
+#[derive(Clone, Copy)]
+pub(crate) struct Time(pub i64);
+
+impl Display for Time {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let (year, month, day) = civil_date(self.0.div_euclid(DAY));
+        let clock = self.0.rem_euclid(DAY);
+        write!(out, "{year}-{month:02}-{day:02} {:02}:{:02}", clock / HOUR, clock % HOUR / MINUTE)?;
+        if clock % MINUTE != 0 {
+            write!(out, ":{:02}", clock % MINUTE / SECOND)?;
+        }
+        if clock % SECOND != 0 {
+            write!(out, ".{:03}", clock % SECOND)?;
+        }
+        out.write_str(" UTC")
+    }
+}
+
+/// The year, month and day that come `days` after 1970-01-01. Date libraries stop short of a Java long's range.
+fn civil_date(days: i64) -> (i64, i64, i64) {
+    // Counted from 1 March of the year 0, so that a leap day ends its year; 400 years have 146,097 days.
+    let days = days + 719_468;
+    let day_of_era = days.rem_euclid(146_097);
+    let year_of_era = (day_of_era - day_of_era / 1460 + day_of_era / 36_524 - day_of_era / 146_096) / 365;
+    let day_of_year = day_of_era - (365 * year_of_era + year_of_era / 4 - year_of_era / 100);
+    let from_march = (5 * day_of_year + 2) / 153;
+    let (month, day) = ((from_march + 2) % 12 + 1, day_of_year - (153 * from_march + 2) / 5 + 1);
+    (days.div_euclid(146_097) * 400 + year_of_era + i64::from(month <= 2), month, day)
+}
 
 /// The wording of a problem. See `Details` for what its message and help may hold.
 pub(crate) struct Complaint {
@@ -45,26 +147,20 @@ pub(crate) struct Details<'a> {
 impl<'a> Details<'a> {
     pub fn fill(&mut self, mut template: &str) -> String {
         let mut out = String::with_capacity(template.len() + 64);
-        while let Some((before, rest)) = template.cut("{") {
-            let (kind, after) = rest.cut("}").unwrap_or_default();
+        while let Some((before, rest)) = template.split_once('{') {
+            let (kind, after) = rest.split_once('}').unwrap_or_default();
             out.push_str(before);
             template = after;
             out += &match kind {
                 "text" => self.next_text().into(),
-                "named" => named(self.next_text()),
-                "quoted" => quoted(self.next_text()),
-                "share" => {
-                    let share = [self.next_text(), self.next_text()];
-                    fill(if share[1].is_empty() { "{named}" } else { "{named} (label {named})" }, &share)
-                }
-                "float" => numeral(shortest(self.next_float())),
+                "named" => Named(self.next_text()).to_string(),
+                "quoted" => Quoted(self.next_text()).to_string(),
+                "share" => QueueOnLabel(self.next_text(), self.next_text()).to_string(),
+                "float" => Float(self.next_float()).to_string(),
                 "percent" => percent(self.next_float()),
-                "time" => instant(self.next_number()),
-                "duration" => duration(self.next_number()),
-                "amount" => match [self.next_number()] {
-                    [1] if self.unit == "vcores" => "1 vcore".into(),
-                    amount => count("{number} {text}", &[self.unit], &amount),
-                },
+                "time" => Time(self.next_number()).to_string(),
+                "duration" => Duration(self.next_number()).to_string(),
+                "amount" => Amount(self.next_number(), self.unit).to_string(),
                 _ => self.next_number().to_string(),
             };
         }
@@ -113,51 +209,24 @@ pub(crate) fn count(template: &str, texts: &[&str], numbers: &[i64]) -> String {
 
 /// A fraction as a number of percent.
 pub(crate) fn percent(fraction: f32) -> String {
-    rounded(f64::from(fraction) * 100.0, 3)
+    Percent(fraction).to_string()
 }
 
-/// `1 h 30 min`, `45 s 500 ms`.
-fn duration(milliseconds: i64) -> String {
-    let (mut out, mut left) = (String::new(), milliseconds);
-    for (unit, length) in &[("d", DAY), ("h", 3_600_000), ("min", 60_000), ("s", 1000), ("ms", 1)] {
-        if left >= *length || (*length == 1 && out.is_empty()) {
-            out += &count("{text}{number} {text}", &[if out.is_empty() { "" } else { " " }, unit], &[left / length]);
-            left %= length;
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_show_seconds_only_where_there_are_any() {
+        assert_eq!(Time(0).to_string(), "1970-01-01 00:00 UTC");
+        assert_eq!(Time(951_868_799_001).to_string(), "2000-02-29 23:59:59.001 UTC");
+        assert_eq!(Time(-1000).to_string(), "1969-12-31 23:59:59 UTC");
     }
-    out
-}
 
-/// `2035-01-31 22:00 UTC`, with seconds and milliseconds where there are any.
-fn instant(time: i64) -> String {
-    // Counted from 1 March of the year 0, so that a leap day ends its year; 400 years have 146,097 days.
-    let days = time.div_euclid(DAY) + 719_468;
-    let day_of_era = days.rem_euclid(146_097);
-    let year_of_era = (day_of_era - day_of_era / 1460 + day_of_era / 36_524 - day_of_era / 146_096) / 365;
-    let day_of_year = day_of_era - (365 * year_of_era + year_of_era / 4 - year_of_era / 100);
-    let from_march = (5 * day_of_year + 2) / 153;
-    let (month, day) = ((from_march + 2) % 12 + 1, day_of_year - (153 * from_march + 2) / 5 + 1);
-    let year = days.div_euclid(146_097) * 400 + year_of_era + i64::from(month <= 2);
-    let clock = time.rem_euclid(DAY);
-    let parts = [month, day, clock / 3_600_000, clock / 60_000 % 60, clock / 1000 % 60, clock % 1000];
-    let shown = 4 + usize::from(clock % 60_000 != 0) + usize::from(clock % 1000 != 0);
-    let mut out = year.to_string();
-    for (part, &separator) in parts.iter().zip(b"-- ::.").take(shown) {
-        out.push(separator.into());
-        // Added to a thousand, a number keeps its leading zeros.
-        out += (1000 + part).to_string().get(if separator == b'.' { 1 } else { 2 }..).unwrap_or_default();
+    #[test]
+    fn durations_leave_out_empty_units() {
+        assert_eq!(Duration(5_400_500).to_string(), "1 h 30 min 500 ms");
+        assert_eq!(Duration(0).to_string(), "0 ms");
+        assert_eq!(Duration(-1).to_string(), "-1 ms");
     }
-    out + " UTC"
-}
-
-#[test]
-fn writes_times() {
-    assert_eq!(instant(0), "1970-01-01 00:00 UTC");
-    assert_eq!(instant(951_868_799_001), "2000-02-29 23:59:59.001 UTC");
-    assert_eq!(instant(-1000), "1969-12-31 23:59:59 UTC");
-    let mut details = Details { numbers: &[5_400_500, -1, 7], texts: &["{x}"], ..Details::default() };
-    assert_eq!(
-        details.fill("{duration}, {duration}, {quoted} or {number}."),
-        r#"1 h 30 min 500 ms, -1 ms, "{x}" or 7."#
-    );
 }

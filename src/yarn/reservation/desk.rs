@@ -10,7 +10,7 @@ use super::{existing, refusals, stages, suggest, timing};
 use crate::check::{Checker, sort};
 use crate::report::Fix;
 use crate::tape::Node;
-use crate::yarn::formats;
+use crate::yarn::read;
 use crate::yarn::sizing::Setup;
 use crate::yarn::wording::complaint;
 
@@ -34,7 +34,7 @@ impl Desk<'_> {
     pub fn open(cx: &mut Checker, work: &mut dyn FnMut(&mut Desk, &mut Checker)) {
         Setup::open(cx, &mut |setup, cx| {
             let errors = cx.errors();
-            let (venue, opened) = (Venue::read(setup, cx), cx.open(&formats::EXISTING));
+            let (venue, opened) = (Venue::read(setup, cx), cx.open(&read::EXISTING));
             let existing = opened.as_ref().map(|opened| opened.root());
             existing.into_iter().for_each(|list| existing::check(list, cx));
             let can_plan = setup.is_sound && venue.cluster.is_some() && cx.errors() == errors;

@@ -5,7 +5,7 @@ use super::{Interpreter, ReservationDefinition};
 use crate::check::{Checker, Shape, Sketch, Unit, present};
 use crate::tape::Node;
 use crate::yarn::settings::java::parse_long;
-use crate::yarn::{ReservationRequest, formats};
+use crate::yarn::{ReservationRequest, read};
 
 static SHAPE: Shape<7> = Shape {
     noun: "a reservation",
@@ -32,7 +32,7 @@ impl<'n> Draft<'n> {
     /// Faults in the stages' counts go to `findings`, since their weight depends on whether the planner gets that far.
     pub fn read(node: Node<'n>, cx: &mut Checker, findings: &mut Findings<'n>) -> Option<Self> {
         let [queue, name, arrival, deadline, interpreter, recurrence, requests] = cx.fields(node, &SHAPE)?;
-        formats::report_misreadings(node, cx);
+        read::report_misreadings(node, cx);
         let mut draft = Self {
             node,
             queue: required(node, queue, "queue", cx).and_then(|field| cx.string(field)),

@@ -8,7 +8,7 @@ use super::venue::Venue;
 use crate::check::Checker;
 use crate::report::Rule;
 use crate::tape::Node;
-use crate::yarn::formats::Listed;
+use crate::yarn::read::Listed;
 use crate::yarn::wording::complaint;
 
 pub const LEFT_OUT: Rule = Rule {

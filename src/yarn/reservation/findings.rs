@@ -1,7 +1,7 @@
 use crate::check::Checker;
 use crate::report::{Effect, Fix, Problem};
 use crate::tape::Node;
-use crate::yarn::formats;
+use crate::yarn::read;
 use crate::yarn::wording::{Complaint, count};
 
 /// Problems that are held back until it is known how far the planner gets.
@@ -44,7 +44,7 @@ impl<'n> Findings<'n> {
                 (problem.effect, problem.severity) = (Effect::None, Effect::None.severity());
                 problem.message.to_mut().push_str(" That only matters if the planner gets to this stage.");
             }
-            formats::trace_to_misreading(map.get(field).unwrap_or(map), &mut problem);
+            read::trace_to_misreading(map.get(field).unwrap_or(map), &mut problem);
             if field.is_empty() { cx.report(map, problem) } else { cx.report_field(map, field, problem) }
         }
     }

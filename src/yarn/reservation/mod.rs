@@ -18,7 +18,7 @@ mod venue;
 pub use definition::{Interpreter, ReservationDefinition};
 pub use outcome::{Admission, ReservationContext, ReservationOutcome, Shortage, Span};
 
-use super::formats::{self, exports};
+use super::{print, read};
 use crate::check::{Checked, Checker, Format, Kind, Part, Record};
 use crate::report::{Fix, Rule};
 use crate::tape::{Node, ReadText};
@@ -51,7 +51,7 @@ impl Record for ReservationDefinition {
     const KIND: &'static str = "reservation";
     const CONTEXT_KEYS: &'static [&'static str] = &["now", "cluster", "settings", "existing", "user"];
     const TELLTALE_KEYS: &'static [&'static str] = &["requests", "interpreter"];
-    const READ_TEXT: ReadText = formats::read_reservation;
+    const READ_TEXT: ReadText = read::read_reservation;
     const FORMATS: &'static [Format] = &[Format::Java, Format::Curl, Format::Xml];
     type Context = ReservationContext;
     type Outcome = ReservationOutcome;
@@ -88,9 +88,9 @@ impl Record for ReservationDefinition {
 
     fn print(&self, format: Format) -> Option<String> {
         match format {
-            Format::Java => Some(exports::reservation_as_java(self)),
-            Format::Curl => Some(exports::reservation_as_curl(self)),
-            Format::Xml => Some(exports::reservation_as_xml(self)),
+            Format::Java => Some(print::reservation_as_java(self)),
+            Format::Curl => Some(print::reservation_as_curl(self)),
+            Format::Xml => Some(print::reservation_as_xml(self)),
             _ => None,
         }
     }

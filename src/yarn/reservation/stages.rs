@@ -9,7 +9,7 @@ use super::venue::Venue;
 use crate::report::{Rule, Sorted};
 use crate::tape::Node;
 use crate::yarn::wording::complaint;
-use crate::yarn::{formats, sizing};
+use crate::yarn::{read, sizing};
 
 pub const NO_STAGES: Rule = Rule {
     id: "yarn/reservation-empty",
@@ -70,7 +70,7 @@ pub(super) fn check<'n>(draft: &Draft<'n>, venue: &Venue, terms: &Terms, finding
         check_size(*stage, &asked, venue, terms, findings);
         units::check(request, *stage, capability, venue, findings);
         for (slot, field) in ["memory", "vCores"].iter().enumerate() {
-            if asked.get(slot) == 0 && !asked.is_zero() && !capability.get(field).is_some_and(formats::is_misread) {
+            if asked.get(slot) == 0 && !asked.is_zero() && !capability.get(field).is_some_and(read::is_misread) {
                 const MESSAGE: &str = "This stage reserves no {text}, and every container is granted some.";
                 findings.add(capability, field, complaint!(NO_STAGES, None, MESSAGE, GIVE_A_SIZE), &[], &[field]);
             }

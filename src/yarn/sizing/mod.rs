@@ -11,7 +11,7 @@ pub(super) use rules::{field_name, maximum_key, unknown_types};
 pub(super) use setup::Setup;
 
 use super::Resource;
-use super::formats::exports;
+use super::print;
 use crate::check::{Checked, Checker, Format, Kind, Ordered, Part, Record, Shape, Sorter, order_by_fields, present};
 use crate::report::Rule;
 use crate::tape::Node;
@@ -100,7 +100,7 @@ impl Record for ResourceSizing {
     }
 
     fn print(&self, format: Format) -> Option<String> {
-        (format == Format::Java).then(|| exports::sizing_as_java(self))
+        (format == Format::Java).then(|| print::sizing_as_java(self))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Reservations as the REST API and Java write them.
 
 mod dialect;
-pub(super) mod exports;
 mod misreading;
 mod record;
 mod rest;

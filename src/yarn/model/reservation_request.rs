@@ -1,4 +1,4 @@
-use super::Resource;
+use super::resource::Resource;
 use crate::check::{
     Checked, Checker, Mend, NoContext, Ordered, Record, Shape, Sketch, Sorter, Spot, Unit, order_by_fields, present,
 };
@@ -18,7 +18,7 @@ macro_rules! example {
     };
 }
 
-pub(super) const COUNT: Rule = Rule {
+pub(crate) const COUNT: Rule = Rule {
     id: "yarn/stage-count",
     summary: "A stage has no containers, or gangs of none.",
     explanation: "The planner refuses a stage whose container count or concurrency is below 1.",
@@ -27,7 +27,7 @@ pub(super) const COUNT: Rule = Rule {
     good: example!(r#""numContainers": 1, "duration": 60000"#),
 };
 
-pub(super) const GANGS: Rule = Rule {
+pub(crate) const GANGS: Rule = Rule {
     id: "yarn/stage-gangs",
     summary: "A stage's containers do not divide into whole gangs.",
     explanation: "Concurrency is the number of containers that must start together, so the planner needs the count to \
@@ -37,7 +37,7 @@ pub(super) const GANGS: Rule = Rule {
     good: example!(r#""numContainers": 12, "concurrency": 3, "duration": 60000"#),
 };
 
-pub(super) const NO_DURATION: Rule = Rule {
+pub(crate) const NO_DURATION: Rule = Rule {
     id: "yarn/stage-without-time",
     summary: "A stage is given a duration of 0 or less.",
     explanation: "It reserves nothing, or crashes the planner; which of the two depends on the reservation that holds \

@@ -12,7 +12,7 @@ const NAMES: &[&str] = &["memory", "vCores"];
 const ALIASES: [&[&str]; 2] =
     [&["memory", "memory-mb", "memorySize", "mem"], &["vCores", "virtualCores", "cores", "cpu", "cpus"]];
 
-pub(super) const NEGATIVE: Rule = Rule {
+pub(crate) const NEGATIVE: Rule = Rule {
     id: "yarn/negative-resource",
     summary: "A resource has a negative amount.",
     explanation: "The record takes it, but no cluster has less than nothing. A container request with it is refused.",
@@ -81,7 +81,7 @@ impl Resource {
         resource.warn_if_negative(node, cx);
         Some(resource)
     }
-    pub(super) fn from_node_inline(node: Node, cx: &mut Checker) -> Option<Self> {
+    pub(crate) fn from_node_inline(node: Node, cx: &mut Checker) -> Option<Self> {
         let mut fields = const { [None; 2] };
         let others = if cx.gather(node, NAMES, &mut fields)? { read_others(node, &mut fields, cx) } else { Some(None) };
         let [memory, v_cores] = fields;

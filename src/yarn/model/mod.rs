@@ -1,0 +1,4 @@
+//! Hadoop's records.
+
+pub(super) mod reservation_request;
+pub(super) mod resource;
