@@ -1,12 +1,14 @@
-use super::Sketch;
+use super::context::{Context, ContextText, Opened, Remembered};
+use super::{Sketch, Spot};
+use crate::report::spelling::closest;
 use crate::report::wording::{Named, listing};
-use crate::report::{Effect, Example, Problem, Rule, Segment, Severity, Status, Verdict, Within, Words};
-use crate::support::{Interner, closest};
+use crate::report::{
+    Effect, Example, MOST_PROBLEMS, Problem, Problems, Rule, Segment, Severity, Status, Verdict, Words,
+};
 use crate::tape::limits::LIMIT;
-use crate::tape::{Node, ReadText, Reading, Span, Tag, Tape, Text};
-
-/// More would cost memory and tell nobody anything.
-const MOST_PROBLEMS: usize = 100_000;
+use crate::tape::{Node, Span, Tag};
+use rustc_hash::FxHashSet;
+use std::rc::Rc;
 
 pub const UNKNOWN_CONTEXT: Rule = Rule {
     id: "input/unknown-context",
@@ -26,105 +28,94 @@ pub enum Mode {
     Form(fn(&str) -> f64),
 }
 
-/// A context key that may be given as text, and its reader.
-#[derive(Clone, Copy)]
-pub struct ContextText {
-    pub key: &'static str,
-    pub read: ReadText,
-}
-
-/// A value as it was given, or a text after it was read.
-pub enum Opened<'a> {
-    Value(Node<'a>),
-    Text(Tape),
-}
-
-impl Opened<'_> {
-    pub fn root(&self) -> Node<'_> {
-        match self {
-            Self::Value(node) => *node,
-            Self::Text(tape) => tape.root(),
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub enum Spot {
-    Key,
-    Value,
-}
-
-/// Takes each problem as it is found, so that a long list of them is never held.
-pub trait Listener {
-    fn problem(&self, problem: &Problem);
-    /// A problem with a node of an input that is a plain value.
-    fn sketch(&self, node: Node, sketch: &Sketch);
-}
-
-/// Collects the problems of one check, and hands out its context.
+/// Gives each problem of one check its place, and hands out the context.
 pub struct Checker<'a> {
     pub(super) mode: Mode,
-    given: Option<Node<'a>>,
+    context: &'a Context<'a>,
+    /// The context that the input's text implies.
     implied: Option<Node<'a>>,
-    problems: Vec<Problem>,
-    listener: Option<&'static dyn Listener>,
-    count: usize,
-    errors: usize,
-    has_listed_error: bool,
-    worst: Status,
-    is_on_cluster: bool,
+    problems: Problems,
     skipped: Vec<&'static str>,
-    /// The rule and place of each problem at a shared site.
-    folded: Interner,
+    is_on_cluster: bool,
+    /// The problems so far at text that stands for several nodes (`[x] * 8`).
+    at_shared_text: FxHashSet<SharedProblem>,
     /// The last unknown key, the fields that it was not among, and the one that was meant.
     pub(super) last_slip: (String, &'static [&'static str], Option<usize>),
 }
 
+#[derive(PartialEq, Eq, Hash)]
+struct SharedProblem {
+    rule: &'static str,
+    source: Words,
+    span: Span,
+    key: String,
+}
+
 impl<'a> Checker<'a> {
-    pub fn new(mode: Mode, given: Option<Node<'a>>, implied: Option<Node<'a>>) -> Self {
-        let (problems, skipped, folded, last_slip) = Default::default();
+    pub fn new(mode: Mode, context: &'a Context<'a>, implied: Option<Node<'a>>) -> Self {
         Self {
             mode,
-            given,
+            context,
             implied,
-            problems,
-            listener: None,
-            count: 0,
-            errors: 0,
-            has_listed_error: false,
-            worst: Status::Fits,
+            problems: Problems::default(),
+            skipped: Vec::new(),
             is_on_cluster: false,
-            skipped,
-            folded,
-            last_slip,
+            at_shared_text: FxHashSet::default(),
+            last_slip: Default::default(),
         }
-    }
-
-    /// Sends problems to the listener, and not to the verdict.
-    pub fn heard_by(self, listener: Option<&'static dyn Listener>) -> Self {
-        Self { listener, ..self }
     }
 
     /// A checker with the same context, for work whose problems are not reported as they are.
     pub fn aside(&self) -> Self {
-        Self::new(self.mode, self.given, self.implied)
+        Self::new(self.mode, self.context, self.implied)
     }
 
     /// The context under `key`: the caller's, or else what the input's text implies. Null and blank text are absent.
     pub fn context(&self, key: &str) -> Option<Node<'a>> {
-        let has_content =
-            |node: &Node| !node.is(Tag::Null) && !node.as_str().is_some_and(|text| text.trim().is_empty());
-        [self.given, self.implied].into_iter().find_map(|context| context?.get(key).filter(has_content))
+        content(self.context.given(), key).or_else(|| content(self.implied, key))
+    }
+
+    fn is_implied(&self, key: &str) -> bool {
+        content(self.context.given(), key).is_none() && content(self.implied, key).is_some()
     }
 
     /// The context under a key, with text read. `None` if it is absent, or after reporting that it is unreadable.
     pub fn open(&mut self, reader: &ContextText) -> Option<Opened<'a>> {
-        let node = self.context(reader.key)?;
-        let Some(text) = node.as_str() else { return Some(Opened::Value(node)) };
-        let text = Text::new(text, reader.key.into(), Within { kind: reader.key.into(), ..Within::default() });
-        let (tape, problems) = Reading::run(text, 0, reader.read);
-        self.extend(problems);
+        self.open_part(reader, self.context(reader.key)?)
+    }
+
+    /// As `open`, for one of several files under the key.
+    pub fn open_part(&mut self, reader: &ContextText, part: Node<'a>) -> Option<Opened<'a>> {
+        let Some(text) = part.as_str() else { return Some(Opened::Value(part)) };
+        let read = || reader.read_text(text, reader.source_of(part));
+        let tape = if self.is_implied(reader.key) {
+            self.recall(&read())
+        } else {
+            self.recall(&self.context.remember(reader.source_of(part), read))
+        };
         tape.map(Opened::Text)
+    }
+
+    /// What `read` makes of the context under `keys`, and of nothing else. It runs once for all the checks that share
+    /// the context, and each of them gets its problems.
+    pub fn once<T: 'static>(&mut self, keys: &[&str], read: impl FnOnce(&mut Self) -> T) -> Rc<T> {
+        if keys.iter().any(|key| self.is_implied(key)) {
+            return Rc::new(read(self));
+        }
+        let remembered = self.context.remember(keys.join(" "), || {
+            let mut cx = self.aside();
+            let value = Rc::new(read(&mut cx));
+            Remembered { value, problems: cx.problems, skipped: cx.skipped }
+        });
+        self.recall(&remembered)
+    }
+
+    fn recall<T: Clone>(&mut self, remembered: &Remembered<T>) -> T {
+        self.problems.append(remembered.problems.clone());
+        for key in &remembered.skipped {
+            self.skip(key);
+        }
+        remembered.value.clone()
     }
 
     /// Notes that a check was left out for want of this context key.
@@ -141,7 +132,7 @@ impl<'a> Checker<'a> {
 
     /// How many errors there have been. Compare it before and after to learn whether a part is sound.
     pub fn errors(&self) -> usize {
-        self.errors
+        self.problems.errors()
     }
 
     /// Reports a problem with a node's value.
@@ -164,32 +155,34 @@ impl<'a> Checker<'a> {
 
     /// As `report` or `report_key`, for a sketch.
     pub fn tell(&mut self, node: Node, spot: Spot, sketch: &Sketch) {
-        match (self.listener, spot) {
-            (Some(listener), _) if node.text().is_none() && !node.is_context() => {
-                if self.counts(sketch.effect.severity()) {
-                    listener.sketch(node, sketch);
-                }
-            }
-            (_, Spot::Key) => self.report_key(node, sketch.problem()),
-            (_, Spot::Value) => self.report(node, sketch.problem()),
+        match spot {
+            Spot::Key => self.report_key(node, sketch.problem()),
+            Spot::Value => self.report(node, sketch.problem()),
         }
     }
 
     /// Takes problems that already have their place.
-    pub fn extend(&mut self, problems: Vec<Problem>) {
-        problems.into_iter().for_each(|problem| self.push(problem));
+    pub fn extend(&mut self, problems: impl IntoIterator<Item = Problem>) {
+        for problem in problems {
+            self.problems.push(problem);
+        }
     }
 
-    /// Warns of context keys that are not among `known`.
+    /// Takes what a reader reported.
+    pub fn append(&mut self, problems: Problems) {
+        self.problems.append(problems);
+    }
+
+    /// Warns of context keys that are not among `known`, which lists those of every kind.
     pub fn check_context_keys(&mut self, known: &dyn Fn() -> Vec<&'static str>, own: &[&'static str]) {
-        let Some(given) = self.given.filter(|given| !given.is(Tag::Null)) else { return };
+        let Some(given) = self.context.given().filter(|given| !given.is(Tag::Null)) else { return };
         if !given.is(Tag::Map) {
             return self.wrong_type(given, "an object");
         }
         for entry in given.children().filter(|entry| !own.contains(&entry.key()) && entry.key() != "now") {
             let known = known();
             if !known.contains(&entry.key()) {
-                let help = match closest(entry.key(), &known).and_then(|index| known.get(index)) {
+                let help = match closest(entry.key(), known) {
                     Some(meant) => format!("Did you mean {meant}?"),
                     None if own.is_empty() => "This kind takes no context.".into(),
                     None => format!("This kind takes {}.", listing(own, "and")),
@@ -200,59 +193,42 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Verdict {
-        if let Some(unlisted @ 1..) = self.count.checked_sub(MOST_PROBLEMS) {
-            let effect = if self.errors > 0 && !self.has_listed_error { Effect::Rejects } else { Effect::Unknown };
+    pub fn finish(self) -> Verdict {
+        let best = if self.is_on_cluster && self.skipped.is_empty() { Status::Fits } else { Status::Valid };
+        let (mut status, unlisted) = (self.problems.status().min(best), self.problems.unlisted());
+        let ok = status != Status::Fails;
+        let mut problems = self.problems.into_listed();
+        if unlisted > 0 {
+            let hides_every_error = !ok && problems.iter().all(|problem| problem.severity == Severity::Warning);
+            let effect = if hides_every_error { Effect::Rejects } else { Effect::Unknown };
             let message =
                 format!("There are {unlisted} more problems past the limit of {MOST_PROBLEMS} in one report.");
-            self.problems.push(LIMIT.problem(effect, message, "Fix the ones that are listed, and check again."));
+            problems.push(LIMIT.problem(effect, message, "Fix the ones that are listed, and check again."));
+            status = status.min(Status::Unknown);
         }
-        let best = if self.is_on_cluster && self.skipped.is_empty() { Status::Fits } else { Status::Valid };
-        let status = if self.errors > 0 { Status::Fails } else { self.worst.min(best) };
-        Verdict { status, ok: self.errors == 0, problems: self.problems, skipped: self.skipped }
+        Verdict { status, ok, problems, skipped: self.skipped }
     }
 
     fn place(&mut self, node: Node, span: Span, absent_key: Option<&str>, mut problem: Problem) {
-        if node.text().is_some() {
+        if let Some(text) = node.text() {
             let written = std::iter::successors(Some(node), |node| node.parent()).map(|node| node.site().value);
             let span = std::iter::once(span).chain(written).find(|span| *span != Span::default()).unwrap_or_default();
-            if node.is_shared() && self.folds(node, span, absent_key, &problem) {
-                self.errors += usize::from(problem.severity == Severity::Error);
-                return;
+            if node.is_shared() {
+                let (source, key) = (text.source.clone(), absent_key.unwrap_or(node.key()).to_owned());
+                if !self.at_shared_text.insert(SharedProblem { rule: problem.rule, source, span, key }) {
+                    return self.problems.count(&problem);
+                }
             }
-            problem.range = node.text().map(|text| text.range(span));
+            problem.range = Some(text.range(span));
         }
         (problem.source, problem.path) = source_and_path(node);
-        if let Some(key) = absent_key {
-            problem.path.push(key.into());
-        }
-        self.push(problem);
+        problem.path.extend(absent_key.map(Segment::from));
+        self.problems.push(problem);
     }
+}
 
-    /// True if another copy of this node has had the same problem.
-    fn folds(&mut self, node: Node, span: Span, absent_key: Option<&str>, problem: &Problem) -> bool {
-        let (source, known) = (node.text().map_or("", |text| &text.source), self.folded.len());
-        let key = absent_key.unwrap_or(node.key());
-        self.folded.intern(&format!("{} {source} {} {} {key}", problem.rule, span.start, span.end)) < known
-    }
-
-    fn push(&mut self, problem: Problem) {
-        self.worst = self.worst.min(problem.status());
-        match (self.counts(problem.severity), self.listener) {
-            (false, _) => {}
-            (true, Some(listener)) => listener.problem(&problem),
-            (true, None) => self.problems.push(problem),
-        }
-    }
-
-    /// Counts a problem, and tells whether there is room to list it.
-    fn counts(&mut self, severity: Severity) -> bool {
-        self.errors += usize::from(severity == Severity::Error);
-        self.count += 1;
-        let is_listed = self.count <= MOST_PROBLEMS;
-        self.has_listed_error |= is_listed && severity == Severity::Error;
-        is_listed
-    }
+fn content<'a>(context: Option<Node<'a>>, key: &str) -> Option<Node<'a>> {
+    context?.get(key).filter(|node| !node.is(Tag::Null) && !node.as_str().is_some_and(|text| text.trim().is_empty()))
 }
 
 /// In a caller's context map, the first key names the source.

@@ -2,6 +2,7 @@
 
 mod change;
 mod checker;
+mod context;
 mod fields;
 mod kind;
 mod order;
@@ -13,13 +14,14 @@ mod sort;
 mod units;
 
 pub use change::Change;
-pub use checker::{Checker, ContextText, Listener, Mode, Opened, Spot};
+pub use checker::{Checker, Mode};
+pub use context::{Context, ContextText, Opened};
 pub use fields::{Shape, present};
 pub use kind::{Kind, Located, Part, print};
 pub(crate) use order::order_by_fields;
 pub use order::{Ordered, first_difference, stable_hash};
 pub use record::{Checked, Format, NoContext, Record, TextOr};
-pub use sketch::{Mend, Sketch};
+pub use sketch::{Mend, Sketch, Spot};
 pub use sort::{Sorter, sort};
 pub use units::Unit;
 

@@ -6,6 +6,12 @@ use crate::report::{Effect, Problem, Rule, Words};
 use crate::tape::Node;
 use std::fmt::Arguments;
 
+#[derive(Clone, Copy)]
+pub enum Spot {
+    Key,
+    Value,
+}
+
 pub struct Sketch<'a> {
     pub rule: &'static str,
     pub effect: Effect,

@@ -37,7 +37,7 @@ impl Kind {
     }
 
     pub fn check_list(&self, items: &(impl Serialize + ?Sized), context: &impl Serialize) -> ListReport {
-        Call::new(self, &tape(&items, context), Mode::Strict).check_list(None)
+        Call::new(self, &tape(&items, context), Mode::Strict).check_list()
     }
 
     pub fn suggest(&self, input: &(impl Serialize + ?Sized), context: &impl Serialize) -> Vec<Fix> {

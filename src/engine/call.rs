@@ -1,9 +1,9 @@
 //! One way through for every call: value or text, to tape, to the kind's checks.
 
-use crate::check::{Checker, Kind, Listener, Mode};
+use crate::check::{Checker, Context, Kind, Mode};
 use crate::engine::kinds::context_keys;
 use crate::engine::source::Source;
-use crate::report::{ListReport, Verdict, Within};
+use crate::report::{ListReport, Problems, Verdict, Within};
 use crate::tape::{Node, Tag, Tape};
 
 /// An input and its context, on a tape.
@@ -25,12 +25,12 @@ impl<'a> Call<'a> {
     /// Hands the record to `work`, unless it cannot be read at all.
     pub fn run<T>(self, work: impl Fn(Node, &mut Checker) -> T) -> (Verdict, Option<T>) {
         let mut result = None;
-        (self.open(false, None, &mut |node, cx| result = Some(work(node, cx))), result)
+        (self.open(false, &mut |node, cx| result = Some(work(node, cx))), result)
     }
 
-    pub fn check_list(self, listener: Option<&'static dyn Listener>) -> ListReport {
+    pub fn check_list(self) -> ListReport {
         let mut sorted = Default::default();
-        let verdict = self.open(true, listener, &mut |node, cx| {
+        let verdict = self.open(true, &mut |node, cx| {
             if cx.list(node).is_some() {
                 sorted = (self.kind.check_list)(node, cx);
             }
@@ -38,15 +38,10 @@ impl<'a> Call<'a> {
         ListReport { verdict, sorted }
     }
 
-    fn open(
-        self,
-        list: bool,
-        listener: Option<&'static dyn Listener>,
-        work: &mut dyn FnMut(Node, &mut Checker),
-    ) -> Verdict {
+    fn open(self, list: bool, work: &mut dyn FnMut(Node, &mut Checker)) -> Verdict {
         let index = self.context.and_then(|context| context.get("index")).filter(|index| !index.is(Tag::Null));
         let (tape, problems) = match (self.input.past_limit(), self.input.as_str()) {
-            (Some(limit), _) => (None, vec![limit.problem()]),
+            (Some(limit), _) => (None, limit.problem().into()),
             (None, Some(text)) => {
                 let index = index.map(|index| index.as_index().unwrap_or(u32::MAX));
                 let within = |index| Within { kind: self.kind.name.into(), index, list, shared: false };
@@ -55,11 +50,12 @@ impl<'a> Call<'a> {
                     None => Source::new(text, false).read(within(index), self.kind.read_text),
                 }
             }
-            (None, None) => (None, Vec::new()),
+            (None, None) => (None, Problems::default()),
         };
         let record = tape.as_ref().map(Tape::root).or(problems.is_empty().then_some(self.input));
-        let mut cx = Checker::new(self.mode, self.context, record.and_then(Node::implied)).heard_by(listener);
-        cx.extend(problems);
+        let context = Context::new(self.context);
+        let mut cx = Checker::new(self.mode, &context, record.and_then(Node::implied));
+        cx.append(problems);
         cx.check_context_keys(&context_keys, self.kind.context_keys);
         if let Some(record) = record {
             work(record, &mut cx);

@@ -2,7 +2,7 @@
 
 use crate::engine::kinds::find_in;
 use crate::report::wording::{counted, numeral};
-use crate::report::{Effect, Found, Problem, Within};
+use crate::report::{Effect, Found, Problems, Within};
 use crate::support::Buckets;
 use crate::tape::{ReadText, Reading, SYNTAX, Tape, Text};
 use std::cell::OnceCell;
@@ -31,7 +31,7 @@ impl Source {
     }
 
     /// Reads the request that `within` names.
-    pub fn read(&self, within: Within, read: ReadText) -> (Option<Tape>, Vec<Problem>) {
+    pub fn read(&self, within: Within, read: ReadText) -> (Option<Tape>, Problems) {
         let (index, kind) = (within.index.unwrap_or(0), &within.kind);
         if index == 0 {
             return Reading::run(self.text.again(within), 0, read);
@@ -45,6 +45,6 @@ impl Source {
                 format!("The text holds {}, and the index names none of them.", counted(self.found().len(), "request"))
             }
         };
-        (None, vec![SYNTAX.problem(Effect::Rejects, message, "Take the index and the kind from find.")])
+        (None, SYNTAX.problem(Effect::Rejects, message, "Take the index and the kind from find.").into())
     }
 }

@@ -2,6 +2,7 @@
 
 mod edit;
 mod problem;
+mod problems;
 mod rule;
 pub mod spelling;
 mod status;
@@ -10,6 +11,7 @@ pub mod wording;
 
 pub use edit::{Action, Edit, Fix, Segment, Within};
 pub use problem::{Effect, Problem, Range, Severity};
+pub use problems::{MOST_PROBLEMS, Problems};
 pub use rule::{Example, Rule};
 pub use status::Status;
 pub use value::Value;

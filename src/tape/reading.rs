@@ -1,6 +1,6 @@
 use super::limits::{Limit, MAX_TEXT_BYTES};
 use super::{Span, Splice, Tape, Text};
-use crate::report::{Action, Edit, Effect, Example, Fix, Problem, Rule, Segment, Words};
+use crate::report::{Action, Edit, Effect, Example, Fix, Problem, Problems, Rule, Segment, Words};
 
 pub const SYNTAX: Rule = Rule {
     id: "input/syntax",
@@ -19,13 +19,13 @@ pub struct Reading<'a> {
     pub whole: &'a Text,
     /// Which of the text's requests of this kind is wanted, from 0.
     pub nth: usize,
-    problems: Vec<Problem>,
+    problems: Problems,
 }
 
 impl<'a> Reading<'a> {
     /// Runs a reader, and ties its tape to the text.
-    pub fn run(text: Text, nth: usize, read: ReadText) -> (Option<Tape>, Vec<Problem>) {
-        let mut reading = Reading { whole: &text, nth, problems: Vec::new() };
+    pub fn run(text: Text, nth: usize, read: ReadText) -> (Option<Tape>, Problems) {
+        let mut reading = Reading { whole: &text, nth, problems: Problems::default() };
         let too_long = text.whole().len() > MAX_TEXT_BYTES;
         let mut tape = if too_long { reading.past_limit(Span::default(), Limit::Text) } else { read(&mut reading) };
         if let Some(limit) = tape.as_ref().and_then(|tape| tape.root().past_limit()) {
@@ -37,7 +37,7 @@ impl<'a> Reading<'a> {
 
     /// A reading whose problems nobody will see, for `find`.
     pub fn quiet(text: &'a Text) -> Self {
-        Self { whole: text, nth: 0, problems: Vec::new() }
+        Self { whole: text, nth: 0, problems: Problems::default() }
     }
 
     /// Keeps what `find` has parsed for the readings of its requests, unless they have problems of its to report.
@@ -49,10 +49,10 @@ impl<'a> Reading<'a> {
 
     /// Runs a reader, and takes back what it reports if it fails.
     pub fn attempt(&mut self, read: ReadText) -> Option<Tape> {
-        let known = self.problems.len();
-        let tape = read(self);
-        self.problems.truncate(if tape.is_some() { usize::MAX } else { known });
-        tape
+        let mut trial = Self { problems: Problems::default(), ..*self };
+        let tape = read(&mut trial)?;
+        self.problems.append(trial.problems);
+        Some(tape)
     }
 
     pub fn text(&self) -> &'a str {

@@ -10,7 +10,7 @@ mod form;
 pub(crate) mod host;
 mod problems;
 
-use crate::check::{Kind, Listener, Mode};
+use crate::check::{Kind, Mode};
 use crate::engine::call::Call;
 use crate::report::Verdict;
 use crate::tape::{Emit, Tag, Tape};
@@ -48,8 +48,7 @@ fn unreadable(kind: &Kind, verdict: &Verdict) -> String {
 
 /// A verdict, with more fields of the report and any sorted order.
 fn reply(verdict: &Verdict, fields: &[(&'static str, Option<&dyn Emit>)], [order, deciders]: [Vec<u32>; 2]) -> usize {
-    verdict.problems.iter().for_each(|problem| problems::NextReply.problem(problem));
-    let (problems, mut out) = problems::take();
+    let (problems, mut out) = problems::encode(&verdict.problems);
     out.begin_map();
     verdict.status.emit(out.name("status"));
     out.name("ok").bool(verdict.ok);
@@ -69,7 +68,7 @@ fn report(call: Call) -> (Verdict, usize) {
 }
 
 fn list_report(call: Call) -> usize {
-    let crate::ListReport { verdict, sorted } = call.check_list(Some(&problems::NextReply));
+    let crate::ListReport { verdict, sorted } = call.check_list();
     reply(&verdict, &[("decidedBy", Some(&sorted.fields))], [sorted.order, sorted.deciders])
 }
 

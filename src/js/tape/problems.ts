@@ -3,6 +3,12 @@ import { EFFECTS, SEVERITIES } from "../generated/tape.js";
 import type { Edit, Effect, Fix, Problem, Segment, Severity } from "../types.js";
 import type { ReplyStrings } from "./reply-strings.js";
 
+enum EditForm {
+  Remove,
+  Set,
+  Rename,
+}
+
 export class ProblemReader {
   private nextPart = 0;
 
@@ -29,17 +35,15 @@ export class ProblemReader {
   }
 
   private problem(): Problem {
-    const rule = this.string();
-    const head = this.number();
     const problem: Problem = {
-      rule,
-      severity: SEVERITIES[head & 1] as Severity,
-      effect: EFFECTS[(head >> 1) & 7] as Effect,
+      rule: this.string(),
+      severity: SEVERITIES[this.number()] as Severity,
+      effect: EFFECTS[this.number()] as Effect,
       source: this.string(),
       path: this.path(),
       message: this.string(),
       help: this.string(),
-      fixes: this.fixes(head >> 4),
+      fixes: this.fixes(this.number()),
     };
     const line = this.number();
     if (line > 0) problem.range = { line, column: this.number(), start: this.number(), end: this.number() };
@@ -75,17 +79,16 @@ export class ProblemReader {
   }
 
   private fix(): Fix {
-    const head = this.number();
-    return { title: this.string(), safe: (head & 1) === 1, source: this.string(), edits: this.edits(head >> 1) };
+    return { title: this.string(), safe: this.number() === 1, source: this.string(), edits: this.edits(this.number()) };
   }
 
   private edit(): Edit {
     switch (this.number()) {
-      case 0:
+      case EditForm.Remove:
         return { op: "remove", path: this.path() };
-      case 1:
+      case EditForm.Set:
         return { op: "set", value: this.parts[this.nextPart++], path: this.path() };
-      case 2:
+      case EditForm.Rename:
         return { op: "rename", to: this.string(), path: this.path() };
       default:
         return this.parts[this.nextPart++] as Edit;

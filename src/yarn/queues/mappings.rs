@@ -146,7 +146,7 @@ impl<'a> Mappings<'_, '_, 'a> {
                     "mapping-rule-json is not a JSON object with a list of rules. {text}",
                     "Write {text}."
                 ),
-                problems.first().map_or("", |problem| &problem.message),
+                problems.listed().first().map_or("", |problem| &problem.message),
                 0,
             ),
         }
