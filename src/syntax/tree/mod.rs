@@ -234,6 +234,25 @@ impl Item {
         self.children().iter().find(|entry| is_among(entry.key(), keys) && !entry.is_null())
     }
 
+    /// The first entry that is under one of `keys`, and is not null.
+    pub fn first_among(&self, keys: &[&str]) -> Option<&Self> {
+        self.children().iter().find(|entry| keys.contains(&entry.key()) && !entry.is_null())
+    }
+
+    pub fn has_any(&self, keys: &[&str]) -> bool {
+        self.first_among(keys).is_some()
+    }
+
+    /// What is under a chain of keys.
+    pub fn at_path(&self, keys: &[&str]) -> Option<&Self> {
+        keys.iter().try_fold(self, |item, key| item.get(key))
+    }
+
+    /// The children of what is under a chain of keys.
+    pub fn children_at(&self, keys: &[&str]) -> &[Self] {
+        self.at_path(keys).map_or(&[], Self::children)
+    }
+
     /// The first item of a list. Anything else stands for itself.
     pub fn first_or_self(&self) -> &Self {
         self.children().first().filter(|_| self.is_list()).unwrap_or(self)
