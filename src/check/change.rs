@@ -38,6 +38,7 @@ impl Change {
     pub fn offered(self, title: impl Into<Words>) -> Option<Fix> {
         self.titled(title, false)
     }
+
     pub fn titled(self, title: impl Into<Words>, safe: bool) -> Option<Fix> {
         let Self { source, edits, reaches_further } = self;
         (!edits.is_empty()).then(|| Fix { title: title.into(), safe: safe && !reaches_further, source, edits })
@@ -58,9 +59,7 @@ impl Change {
             Step::Move(_, to) => (None, Action::Move { to: to as u32 }),
         };
         let (source, mut path) = source_and_path(node);
-        if let Some(last) = last {
-            path.push(last);
-        }
+        path.extend(last);
         let within = node.text().map(|text| Within { shared: node.is_shared(), ..text.within.clone() });
         Self { source, edits: vec![Edit { action, path, within }], reaches_further: node.is_used_elsewhere() }
     }

@@ -1,10 +1,9 @@
 //! Reads the fields of a record, and reports those that are unknown or missing.
 
-use super::{Checker, Mend, Mode, Spot};
-use crate::report::spelling::is_respelling;
+use super::{Checker, Mode};
+use crate::report::spelling::{closest, is_respelling};
 use crate::report::wording::{Named, listing};
 use crate::report::{Effect, Example, Rule};
-use crate::support::closest;
 use crate::tape::{Node, Tag};
 
 pub const UNKNOWN_KEY: Rule = Rule {
@@ -37,16 +36,13 @@ pub type Fields<'a, const N: usize> = [Option<Node<'a>>; N];
 
 /// A field unless it is null.
 pub fn present(field: Option<Node>) -> Option<Node> {
-    match field {
-        Some(node) if !node.is(Tag::Null) => field,
-        _ => None,
-    }
+    field.filter(|node| !node.is(Tag::Null))
 }
 
 impl Checker<'_> {
     /// The fields of a map. A misspelt key is reported and then stands for the field that was meant.
     pub fn fields<'n, const N: usize>(&mut self, node: Node<'n>, shape: &'static Shape<N>) -> Option<Fields<'n, N>> {
-        let mut fields = const { [None; N] };
+        let mut fields = [None; N];
         if self.gather(node, &shape.names, &mut fields)? {
             self.reject_others(node, shape.noun, &shape.names, &mut fields);
         }
@@ -55,17 +51,6 @@ impl Checker<'_> {
 
     /// Puts each entry of a map in the slot of its name, and tells whether any has none.
     pub fn gather<'n>(
-        &mut self,
-        node: Node<'n>,
-        names: &'static [&'static str],
-        slots: &mut [Option<Node<'n>>],
-    ) -> Option<bool> {
-        if matches!(self.mode, Mode::Strict) && node.slot_familiar_keys(names, slots) {
-            return Some(false);
-        }
-        self.gather_any(node, names, slots)
-    }
-    fn gather_any<'n>(
         &mut self,
         node: Node<'n>,
         names: &'static [&'static str],
@@ -94,6 +79,7 @@ impl Checker<'_> {
         }
         field
     }
+
     pub fn required_int(&mut self, map: Node, field: Option<Node>, name: &str) -> Option<i32> {
         let field = self.required(map, field, name)?;
         self.int(field)
@@ -116,33 +102,29 @@ impl Checker<'_> {
 
     /// Reports a key as a slip for `meant`.
     pub fn misspelt(&mut self, entry: Node, noun: &str, meant: &str) {
-        let (key, help) = (Named(entry.key()), format_args!("Did you mean {meant}?"));
-        let (message, title) = (format_args!("{key} is not a field of {noun}."), format_args!("Rename to {meant}"));
-        let renamed = Some(entry).filter(|entry| !entry.has_sibling(meant));
-        let sketch = UNKNOWN_KEY.sketch(Effect::Rejects, message, help).fix(
-            renamed,
-            Mend::Rename(meant),
-            is_respelling(entry.key(), meant),
-            title,
+        let message = format!("{} is not a field of {noun}.", Named(entry.key()));
+        let fix = entry.rename(meant).titled(format!("Rename to {meant}"), is_respelling(entry.key(), meant));
+        self.report_key(
+            entry,
+            UNKNOWN_KEY.problem(Effect::Rejects, message, format!("Did you mean {meant}?")).fix(fix),
         );
-        self.tell(entry, Spot::Key, &sketch);
     }
 
     /// A long list tends to repeat one slip, so the last answer is kept.
     fn closest_field(&mut self, key: &str, names: &'static [&'static str]) -> Option<usize> {
         if self.last_slip.0 != key || !std::ptr::eq(self.last_slip.1, names) {
-            self.last_slip = (key.to_owned(), names, closest(key, names));
+            let meant = closest(key, names.iter().copied());
+            let meant = names.iter().position(|&name| Some(name) == meant);
+            self.last_slip = (key.to_owned(), names, meant);
         }
         self.last_slip.2
     }
 
-    #[cold]
     fn missing(&mut self, map: Node, name: &str) {
         let help = if self.is_form(map) { "Fill it in." } else { "Add it; it has no default." };
         self.report_field(map, name, MISSING.problem(Effect::Rejects, format!("{name} is missing."), help));
     }
 
-    #[cold]
     fn reject_others<'n>(
         &mut self,
         map: Node<'n>,
@@ -164,13 +146,11 @@ impl Checker<'_> {
                 self.misspelt(entry, noun, name);
                 continue;
             }
-            let (key, fields) = (Named(entry.key()), listing(names, "and"));
-            let (message, help) =
-                (format_args!("{key} is not a field of {noun}."), format_args!("Its fields are {fields}."));
-            let title = format_args!("Remove {key}");
-            let sketch =
-                UNKNOWN_KEY.sketch(Effect::Rejects, message, help).fix(Some(entry), Mend::Remove, false, title);
-            self.tell(entry, Spot::Key, &sketch);
+            let key = Named(entry.key());
+            let message = format!("{key} is not a field of {noun}.");
+            let problem =
+                UNKNOWN_KEY.problem(Effect::Rejects, message, format!("Its fields are {}.", listing(names, "and")));
+            self.report_key(entry, problem.fix(entry.remove().offered(format!("Remove {key}"))));
         }
     }
 }

@@ -61,7 +61,7 @@ pub use std::any::Any as Described;
 impl Kind {
     /// A kind with no order: a list of it stays as it was written.
     pub(crate) const fn of<T: Record<Context: Described, Outcome: Described> + Described>() -> Self {
-        Self::sorted_by::<T>(|list, cx| as_written(&mut T::check_list(list, cx).iter().map(Option::is_some)), None)
+        Self::sorted_by::<T>(|list, cx| as_written(T::check_list(list, cx).iter().map(Option::is_some)), None)
     }
 
     pub(crate) const fn ordered<T: Record<Context: Described, Outcome: Described> + Described + Ordered>() -> Self {
@@ -114,7 +114,7 @@ fn boxed(value: impl Emit + 'static) -> Box<dyn Emit> {
     Box::new(value)
 }
 
-fn as_written(readable: &mut dyn Iterator<Item = bool>) -> Sorted {
+fn as_written(readable: impl Iterator<Item = bool>) -> Sorted {
     let (mut order, mut unreadable) = (Vec::new(), Vec::new());
     for (index, readable) in (0..).zip(readable) {
         if readable { &mut order } else { &mut unreadable }.push(index);

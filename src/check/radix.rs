@@ -26,8 +26,8 @@ pub fn sort_keys(keys: &[Key], columns: [usize; COLUMNS]) -> (Vec<u32>, Vec<u32>
     // A word is an index, and above it as many bits of its key as fit. Most lists need one round.
     let index_bits = usize::BITS - keys.len().leading_zeros();
     let index = |word: u64| word as u32 & ((1 << index_bits) - 1);
-    let (mut words, mut spare) = (vec![0; keys.len()], vec![0; keys.len()]);
-    words.iter_mut().zip(0..).for_each(|(word, index)| *word = index);
+    let mut words: Vec<u64> = (0..keys.len() as u64).collect();
+    let mut spare = vec![0; keys.len()];
     // For each count of leading zeros, the column that the first set bit of a word belongs to.
     let mut column_at = [Sorted::TIE; 65];
     let (mut unsorted, mut rounds) = (varying_bits(keys), 0);
@@ -69,26 +69,22 @@ pub fn sort_keys(keys: &[Key], columns: [usize; COLUMNS]) -> (Vec<u32>, Vec<u32>
     (order, deciders)
 }
 
-// Each loop over all the keys is a function of its own, and spells out the columns, so that it runs in registers.
-
 /// For each column, the bits that are not the same in all keys.
 fn varying_bits(keys: &[Key]) -> [u64; COLUMNS] {
     let first = keys.first().copied().unwrap_or_default();
-    let [mut a, mut b, mut c, mut d, mut e] = [0; COLUMNS];
+    let mut varying = [0; COLUMNS];
     for key in keys {
-        a |= (key[0] ^ first[0]) as u64;
-        b |= (key[1] ^ first[1]) as u64;
-        c |= (key[2] ^ first[2]) as u64;
-        d |= (key[3] ^ first[3]) as u64;
-        e |= (key[4] ^ first[4]) as u64;
+        for ((bits, value), first) in varying.iter_mut().zip(key).zip(first) {
+            *bits |= (value ^ first) as u64;
+        }
     }
-    [a, b, c, d, e]
+    varying
 }
-fn pack(keys: &[Key], [a, b, c, d, e]: [Piece; COLUMNS], index_mask: u64, words: &mut [u64]) {
+fn pack(keys: &[Key], pieces: [Piece; COLUMNS], index_mask: u64, words: &mut [u64]) {
     for word in words {
         let index = *word & index_mask;
         if let Some(key) = keys.get(index as usize) {
-            *word = index | a.of(key[0]) | b.of(key[1]) | c.of(key[2]) | d.of(key[3]) | e.of(key[4]);
+            *word = pieces.iter().zip(key).fold(index, |word, (piece, &value)| word | piece.of(value));
         }
     }
 }

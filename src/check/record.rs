@@ -38,9 +38,7 @@ pub trait Record: Serialize + Sized + 'static {
     /// Checks each item of a list that has no order. Override it to judge the items together.
     #[doc(hidden)]
     fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {
-        let (mut items, mut records) = (list.children(), Vec::new());
-        records.resize_with(list.len(), || Self::check(items.next()?, cx).value);
-        records
+        list.children().map(|item| Self::check(item, cx).value).collect()
     }
 
     /// Checks each item of a list that is to be sorted. Override it to read the context once.

@@ -1,16 +1,13 @@
 //! Reads numbers, strings, choices and lists. Each reader gives `None` only after reporting why.
 
-use super::{Checker, Mend, Mode, Spot, Unit};
-use crate::report::spelling::is_respelling;
+use super::{Checker, Mode, Unit};
+use crate::report::spelling::{closest, is_respelling};
 use crate::report::wording::{Named, Numeral, Quoted, listing};
-use crate::report::{Effect, Example, Rule};
-use crate::support::closest;
+use crate::report::{Effect, Example, Problem, Rule, Words};
 use crate::tape::limits::{Limit, MAX_NAME_BYTES};
 use crate::tape::{Children, Node, Tag};
-use std::fmt::{self, Arguments, Display, Formatter};
-
-const LONG_RANGE: (f64, f64) = (i64::MIN as f64, i64::MAX as f64);
-const INT_RANGE: (f64, f64) = (i32::MIN as f64, i32::MAX as f64);
+use std::fmt::{self, Display, Formatter};
+use std::ops::RangeInclusive;
 
 pub const TYPE: Rule = Rule {
     id: "input/type",
@@ -43,26 +40,17 @@ pub const RUN_TIME_VALUE: Rule = Rule {
 impl Checker<'_> {
     /// Any number, NaN and the infinities included. A form may write it in `unit`.
     pub fn number(&mut self, node: Node, unit: Unit) -> Option<f64> {
-        match node.as_number() {
-            None => self.number_from_string(node, unit),
-            number => number,
-        }
+        node.as_number().or_else(|| self.number_from_string(node, unit))
     }
 
     /// A whole number that fits a Java long.
     pub fn long(&mut self, node: Node, unit: Unit) -> Option<i64> {
-        match node.as_number() {
-            Some(number) if is_whole_below(number, 1 << 51) => Some(as_whole(number)),
-            _ => self.whole(node, unit, LONG_RANGE),
-        }
+        self.whole(node, unit, i64::MIN..=i64::MAX)
     }
 
     /// A whole number that fits a Java int.
     pub fn int(&mut self, node: Node) -> Option<i32> {
-        match node.as_number() {
-            Some(number) if is_whole_below(number, 1 << 31) => Some(as_whole(number) as i32),
-            _ => self.whole(node, Unit::Count, INT_RANGE).map(|whole| whole as i32),
-        }
+        self.whole(node, Unit::Count, i32::MIN.into()..=i32::MAX.into()).map(|whole| whole as i32)
     }
 
     pub fn string<'n>(&mut self, node: Node<'n>) -> Option<&'n str> {
@@ -97,25 +85,30 @@ impl Checker<'_> {
         if node.is(Tag::Map) { Some(node.children()) } else { self.refuse(node, "an object") }
     }
 
+    /// What a string stands for, given each name with its meaning.
+    pub fn one_of<T: Copy>(&mut self, node: Node, choices: &[(&str, T)]) -> Option<T> {
+        let names = || choices.iter().map(|&(name, _)| name);
+        let Some(text) = node.as_str() else { return self.refuse(node, &listing(names(), "or")) };
+        if let Some(&(_, meaning)) = choices.iter().find(|&&(name, _)| name == text) {
+            return Some(meaning);
+        }
+        let message = format!("{} must be {}, not {}.", Label(node), listing(names(), "or"), Quoted(text));
+        let problem = match closest(text, names()) {
+            Some(meant) => CHOICE
+                .problem(Effect::Rejects, message, format!("Did you mean {meant}?"))
+                .fix(node.set(meant).titled(format!("Change to {meant}"), is_respelling(text, meant))),
+            None => CHOICE.problem(Effect::Rejects, message, "Write one of those names exactly."),
+        };
+        self.report(node, problem);
+        None
+    }
+
     /// The index of a string among `names`.
     pub fn choice(&mut self, node: Node, names: &[&str]) -> Option<usize> {
-        let Some(text) = node.as_str() else { return self.refuse(node, &listing(names, "or")) };
-        let found = names.iter().position(|&name| name == text);
-        if found.is_none() {
-            let message = format!("{} must be {}, not {}.", Label(node), listing(names, "or"), Quoted(text));
-            let problem = match closest(text, names).and_then(|index| names.get(index)) {
-                Some(&meant) => CHOICE
-                    .problem(Effect::Rejects, message, format!("Did you mean {meant}?"))
-                    .fix(node.set(meant).titled(format!("Change to {meant}"), is_respelling(text, meant))),
-                None => CHOICE.problem(Effect::Rejects, message, "Write one of those names exactly."),
-            };
-            self.report(node, problem);
-        }
-        found
+        self.one_of(node, &names.iter().copied().zip(0..).collect::<Vec<_>>())
     }
 
     /// Reports that a node is not what is `wanted` (`a number`), or that its value is only known at run time.
-    #[cold]
     pub fn wrong_type(&mut self, node: Node, wanted: &str) {
         match node.description().filter(|_| node.is(Tag::Unknown)) {
             Some(source) => {
@@ -123,25 +116,8 @@ impl Checker<'_> {
                 let help = "Write its value in its place to have it checked.";
                 self.report(node, RUN_TIME_VALUE.problem(Effect::Unknown, message, help));
             }
-            None => self.must_be(node, &wanted, &Content(node), format_args!("Give {wanted} here."), None),
+            None => self.report(node, must_be(node, wanted, Content(node), format!("Give {wanted} here."))),
         }
-    }
-
-    /// `better` is a number to put in the node's place, and whether that is safe.
-    fn must_be(
-        &mut self,
-        node: Node,
-        wanted: &dyn Display,
-        found: &dyn Display,
-        help: Arguments,
-        better: Option<(f64, bool)>,
-    ) {
-        let (label, (number, safe)) = (Label(node), better.unwrap_or_default());
-        let (message, written) = (format_args!("{label} must be {wanted}, not {found}."), Numeral(number));
-        let title = format_args!("Change to {written}");
-        let sketch =
-            TYPE.sketch(Effect::Rejects, message, help).fix(better.and(Some(node)), Mend::Set(number), safe, title);
-        self.tell(node, Spot::Value, &sketch);
     }
 
     fn refuse<T>(&mut self, node: Node, wanted: &str) -> Option<T> {
@@ -149,57 +125,56 @@ impl Checker<'_> {
         None
     }
 
-    #[cold]
     fn number_from_string(&mut self, node: Node, unit: Unit) -> Option<f64> {
         let Some(text) = node.as_str() else { return self.refuse(node, "a number") };
-        match self.mode {
-            Mode::Form(parse_date) if self.is_form(node) => match unit.parse(text, parse_date) {
-                Some((number, _)) => return Some(number),
-                None => {
-                    let message = format!("{} is not {}.", Quoted(text), unit.noun());
-                    self.report(node, TYPE.problem(Effect::Rejects, message, unit.help()));
-                }
-            },
-            _ => match unit.parse(text, |_| f64::NAN) {
-                meant @ Some((number, _)) => {
-                    let help = format_args!("Write {}, without quotes.", Numeral(number));
-                    self.must_be(node, &"a number", &Content(node), help, meant);
-                }
-                None if unit == Unit::Instant => {
-                    let help = format_args!("Date.parse gives that, and so does date +%s000 -d TIME.");
-                    self.must_be(node, &"a number of epoch milliseconds", &Content(node), help, None);
-                }
-                None => self.wrong_type(node, "a number"),
-            },
+        if let Mode::Form(parse_date) = self.mode
+            && self.is_form(node)
+        {
+            let number = unit.parse(text, parse_date).map(|(number, _)| number);
+            if number.is_none() {
+                let message = format!("{} is not {}.", Quoted(text), unit.noun());
+                self.report(node, TYPE.problem(Effect::Rejects, message, unit.help()));
+            }
+            return number;
+        }
+        match unit.parse(text, |_| f64::NAN) {
+            Some((number, has_no_unit)) => {
+                let written = Numeral(number).to_string();
+                let problem = must_be(node, "a number", Content(node), format!("Write {written}, without quotes."));
+                self.report(node, problem.fix(node.set(number).titled(format!("Change to {written}"), has_no_unit)));
+            }
+            None if unit == Unit::Instant => {
+                let help = "Date.parse gives that, and so does date +%s000 -d TIME.";
+                self.report(node, must_be(node, "a number of epoch milliseconds", Content(node), help));
+            }
+            None => self.wrong_type(node, "a number"),
         }
         None
     }
 
-    #[cold]
-    fn whole(&mut self, node: Node, unit: Unit, (least, most): (f64, f64)) -> Option<i64> {
+    fn whole(&mut self, node: Node, unit: Unit, range: RangeInclusive<i64>) -> Option<i64> {
         let number = self.number(node, unit)?;
-        let in_range = (least..=most).contains(&number);
-        if in_range && number.fract() == 0.0 {
-            return Some(number as i64);
+        let whole = number as i64;
+        if whole as f64 == number && range.contains(&whole) {
+            return Some(whole);
         }
-        if in_range {
-            let up = Some((number.ceil(), false));
-            self.must_be(node, &"a whole number", &Numeral(number), format_args!("Round it."), up);
-        } else {
-            let range = format_args!("from {} to {}", least as i64, most as i64);
-            self.must_be(node, &range, &Numeral(number), format_args!("Use a number in that range."), None);
-        }
+        self.report(node, not_whole(node, number, range));
         None
     }
 }
 
-/// Adding this rounds a small number and leaves it in the low bits, in a third of the time that a cast takes in wasm.
-const ROUNDER: f64 = (3u64 << 51) as f64;
-fn as_whole(number: f64) -> i64 {
-    (number + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i64
+fn not_whole(node: Node, number: f64, range: RangeInclusive<i64>) -> Problem {
+    let (least, most) = range.into_inner();
+    if (least as f64..=most as f64).contains(&number) {
+        let fix = node.set(number.ceil()).offered(format!("Change to {}", Numeral(number.ceil())));
+        must_be(node, "a whole number", Numeral(number), "Round it.").fix(fix)
+    } else {
+        must_be(node, &format!("from {least} to {most}"), Numeral(number), "Use a number in that range.")
+    }
 }
-fn is_whole_below(number: f64, size: i64) -> bool {
-    number + ROUNDER - ROUNDER == number && (-size..size).contains(&as_whole(number))
+
+fn must_be(node: Node, wanted: &str, found: impl Display, help: impl Into<Words>) -> Problem {
+    TYPE.problem(Effect::Rejects, format!("{} must be {wanted}, not {found}.", Label(node)), help)
 }
 
 /// What to call a node at the start of a sentence.

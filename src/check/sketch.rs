@@ -46,6 +46,7 @@ impl<'a> Sketch<'a> {
     pub fn fix(self, node: Option<Node<'a>>, mend: Mend<'a>, safe: bool, title: Arguments<'a>) -> Self {
         Self { fix: node.map(|node| SketchedFix { title, safe, node, mend }), ..self }
     }
+
     pub fn problem(&self) -> Problem {
         let fix = self.fix.as_ref().and_then(|&SketchedFix { title, safe, node, mend }| {
             let change = match mend {

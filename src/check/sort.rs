@@ -3,7 +3,8 @@
 use super::Ordered;
 use super::radix::{Key, sort_keys};
 use crate::report::Sorted;
-use crate::support::{Interner, sorted_indexes};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::marker::PhantomData;
@@ -11,120 +12,105 @@ use std::marker::PhantomData;
 /// The column that follows the sort key: a record's rank by `tie_break`.
 const RANK: usize = 4;
 
-/// Compares two of the records that were kept.
-type TieBreak<'a> = &'a dyn Fn(usize, usize) -> Option<(&'a str, Ordering)>;
-
 /// Sorts records, with the unreadable ones last.
 pub fn sort<T: Ordered>(records: &[Option<T>]) -> Sorted {
     let mut sorter = Sorter::<T, &T>::new(records.len());
-    records.iter().for_each(|record| sorter.add(record.as_ref()));
+    for record in records {
+        sorter.add(record.as_ref());
+    }
     sorter.finish()
 }
 
+/// `Held` is a record, or a reference to one.
 pub struct Sorter<T, Held = T> {
-    list: List,
-    /// Each record that has a tie-break, and the first that has none, which ranks for all of those.
-    kept: Vec<Held>,
-    order: PhantomData<T>,
-}
-
-#[derive(Default)]
-struct List {
+    /// One for each readable record.
     keys: Vec<Key>,
+    /// The indexes in the list of the readable records, and of the others.
     readable: Vec<u32>,
     unreadable: Vec<u32>,
-    /// How many of the keys and of the readable indexes are filled in.
-    count: usize,
-    /// For each record that was kept, the place of its key.
-    kept: Vec<usize>,
-    /// Which of the kept records has no tie-break.
-    plain: Option<usize>,
+    /// Each record that has a tie-break, with the place of its key.
+    with_tie_break: Vec<(usize, Held)>,
+    /// The first record that has none, which ranks for all of those.
+    plain: Option<Held>,
+    order: PhantomData<T>,
 }
 
 impl<T: Ordered, Held: Borrow<T>> Sorter<T, Held> {
     /// For a list of this many records.
     pub fn new(len: usize) -> Self {
-        Self { list: List::new(len), kept: Vec::new(), order: PhantomData }
+        Self {
+            keys: Vec::with_capacity(len),
+            readable: Vec::with_capacity(len),
+            unreadable: Vec::new(),
+            with_tie_break: Vec::new(),
+            plain: None,
+            order: PhantomData,
+        }
     }
+
     pub fn add(&mut self, record: Option<Held>) {
-        let Some(held) = record else { return self.list.skip() };
-        let has_tie_break = held.borrow().has_tie_break();
-        self.list.add(held.borrow().sort_key());
-        if has_tie_break || self.list.plain.is_none() {
-            self.list.keep_last(has_tie_break);
-            self.kept.push(held);
+        let index = (self.readable.len() + self.unreadable.len()) as u32;
+        let Some(held) = record else { return self.unreadable.push(index) };
+        let [a, b, c, d] = held.borrow().sort_key();
+        if held.borrow().has_tie_break() {
+            self.with_tie_break.push((self.keys.len(), held));
+        } else if self.plain.is_none() {
+            self.plain = Some(held);
         }
+        self.keys.push([a, b, c, d, 0]);
+        self.readable.push(index);
     }
 
-    pub fn finish(self) -> Sorted {
-        let kept = |index: usize| self.kept.get(index).map(Held::borrow);
-        self.list.sorted(T::KEY_FIELDS, T::TIE_BREAK_AT, &|a, b| kept(a)?.tie_break(kept(b)?))
-    }
-}
-
-impl List {
-    fn new(len: usize) -> Self {
-        Self { keys: vec![Key::default(); len], readable: vec![0; len], ..Self::default() }
-    }
-    fn add(&mut self, [a, b, c, d]: [i64; 4]) {
-        if let (Some(key), Some(index)) = (self.keys.get_mut(self.count), self.readable.get_mut(self.count)) {
-            (*key, *index) = ([a, b, c, d, 0], (self.count + self.unreadable.len()) as u32);
-        }
-        self.count += 1;
-    }
-    fn skip(&mut self) {
-        self.unreadable.push((self.count + self.unreadable.len()) as u32);
-    }
-    fn keep_last(&mut self, has_tie_break: bool) {
-        if !has_tie_break {
-            self.plain = Some(self.kept.len());
-        }
-        self.kept.push(self.count - 1);
-    }
-
-    fn sorted(mut self, names: [&str; 4], tie_break_at: usize, tie_break: TieBreak) -> Sorted {
-        self.keys.truncate(self.count);
-        let ranked = self.rank(tie_break);
+    pub fn finish(mut self) -> Sorted {
+        let ranked = rank::<T, Held>(&mut self.keys, &self.with_tie_break, self.plain.as_ref());
         let mut columns = [0, 1, 2, 3, RANK];
-        columns.get_mut(tie_break_at..).into_iter().for_each(|after| after.rotate_right(1));
+        if let Some(from_tie_break) = columns.get_mut(T::TIE_BREAK_AT..) {
+            from_tie_break.rotate_right(1);
+        }
         let (mut order, mut deciders) = sort_keys(&self.keys, columns);
 
-        let mut fields = Interner::default();
-        names.iter().for_each(|name| _ = fields.push(name));
+        let mut tie_breaks = IndexSet::<&str, FxBuildHasher>::default();
         if ranked.len() > 1 {
-            let record = |place: u32| ranked.get(self.keys.get(place as usize)?[RANK] as usize).copied();
-            for ((decider, &a), &b) in deciders.iter_mut().zip(&order).zip(order.iter().skip(1)) {
+            let record = |place: u32| ranked.get(self.keys.get(place as usize)?[RANK] as usize);
+            for (decider, &[a, b]) in deciders.iter_mut().zip(order.array_windows()) {
                 if *decider == RANK as u32 {
-                    let field = record(a).zip(record(b)).and_then(|(a, b)| tie_break(a, b));
-                    *decider = field.map_or(Sorted::TIE, |(field, _)| fields.intern(field) as u32);
+                    let field = record(a).zip(record(b)).and_then(|(a, b)| a.tie_break(b));
+                    *decider = field.map_or(Sorted::TIE, |(field, _)| (RANK + tie_breaks.insert_full(field).0) as u32);
                 }
             }
         }
         if !self.unreadable.is_empty() {
-            for place in &mut order {
-                *place = self.readable.get(*place as usize).copied().unwrap_or_default();
-            }
-            order.append(&mut self.unreadable);
+            let readable = order.iter().filter_map(|&place| self.readable.get(place as usize));
+            order = readable.chain(&self.unreadable).copied().collect();
         }
         deciders.resize(order.len().saturating_sub(1), Sorted::TIE);
-        Sorted { order, deciders, fields: fields.iter().map(str::to_owned).collect() }
+        let fields = T::KEY_FIELDS.into_iter().chain(tie_breaks).map(str::to_owned).collect();
+        Sorted { order, deciders, fields }
     }
+}
 
-    /// Fills in the column of ranks, and gives a kept record of each rank.
-    fn rank(&mut self, tie_break: TieBreak) -> Vec<usize> {
-        let (mut ranked, mut ranks) = (Vec::new(), vec![0; self.kept.len()]);
-        for record in sorted_indexes(ranks.len(), &|a, b| tie_break(a, b).map_or(Ordering::Equal, |by| by.1)) {
-            if ranked.last().is_none_or(|&previous| tie_break(previous, record).is_some()) {
-                ranked.push(record);
-            }
-            ranks.get_mut(record).into_iter().for_each(|rank| *rank = ranked.len() as i64 - 1);
-        }
-        if let Some(&rank @ 1..) = self.plain.and_then(|plain| ranks.get(plain)) {
-            self.keys.iter_mut().for_each(|key| key[RANK] = rank);
-        }
-        for (&place, rank) in self.kept.iter().zip(ranks) {
-            self.keys.get_mut(place).into_iter().for_each(|key| key[RANK] = rank);
-        }
-        ranked
+/// Fills in the column of ranks, and gives one record of each rank.
+fn rank<'a, T: Ordered, Held: Borrow<T>>(
+    keys: &mut [Key],
+    with_tie_break: &'a [(usize, Held)],
+    plain: Option<&'a Held>,
+) -> Vec<&'a T> {
+    if with_tie_break.is_empty() {
+        return Vec::new();
     }
+    let compare = |a: &T, b: &T| a.tie_break(b).map_or(Ordering::Equal, |(_, ordering)| ordering);
+    let mut ranked: Vec<&T> = with_tie_break.iter().map(|(_, held)| held).chain(plain).map(Held::borrow).collect();
+    ranked.sort_unstable_by(|a, b| compare(a, b));
+    ranked.dedup_by(|a, b| compare(a, b).is_eq());
+    let rank_of = |held: &Held| ranked.partition_point(|other| compare(other, held.borrow()).is_lt()) as i64;
+    let plain_rank = plain.map_or(0, rank_of);
+    for key in keys.iter_mut() {
+        key[RANK] = plain_rank;
+    }
+    for (place, held) in with_tie_break {
+        if let Some(key) = keys.get_mut(*place) {
+            key[RANK] = rank_of(held);
+        }
+    }
+    ranked
 }

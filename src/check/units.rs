@@ -1,7 +1,5 @@
 //! The units that a form may write a number in.
 
-use crate::support::{Scan, parse_decimal};
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
     Count,
@@ -26,7 +24,7 @@ const DURATIONS: [(&[&str], f64); 6] = [
 impl Unit {
     /// The number, and whether it was written with no unit.
     pub(super) fn parse(self, text: &str, parse_date: fn(&str) -> f64) -> Option<(f64, bool)> {
-        let plain = parse_decimal(text).or_else(|| parse_decimal(text.trim()));
+        let plain = text.trim().parse().ok();
         let number = plain.or_else(|| match self {
             Self::Count => None,
             Self::Instant => is_iso_time(text.trim()).then(|| parse_date(text.trim())),
@@ -58,9 +56,9 @@ impl Unit {
     fn sum_of_terms(self, mut rest: &str) -> Option<f64> {
         let mut sum = 0.0;
         loop {
-            let (amount, after) = rest.span(|byte| byte.is_ascii_digit() || byte == b'.');
-            let (suffix, after) = after.trim_start().span(|byte| byte.is_ascii_alphabetic());
-            sum += parse_decimal(amount)? * self.factor(suffix)?;
+            let (amount, after) = split_while(rest, |letter| letter.is_ascii_digit() || letter == '.');
+            let (suffix, after) = split_while(after.trim_start(), |letter| letter.is_ascii_alphabetic());
+            sum += amount.parse::<f64>().ok()? * self.factor(suffix)?;
             rest = after.trim_start();
             if rest.is_empty() {
                 // 1.1h is a hair over 3,960,000 in floating point, and 0.1 GiB is no whole number of megabytes.
@@ -77,7 +75,8 @@ impl Unit {
             return DURATIONS.iter().find(|(names, _)| names.contains(&suffix)).map(|&(_, factor)| factor);
         }
         let (prefix, ending) = suffix.split_at_checked(1)?;
-        let power = Some("bkmgtp".cut(prefix)?.0.len() as u32).filter(|&power| power > 0 || ending.is_empty())?;
+        let power = Some(["b", "k", "m", "g", "t", "p"].iter().position(|&known| known == prefix)? as u32)
+            .filter(|&power| power > 0 || ending.is_empty())?;
         let base: u64 = match ending {
             "" | "b" if self == Self::Bytes => 1000,
             "" | "b" | "i" | "ib" => 1024,
@@ -85,6 +84,10 @@ impl Unit {
         };
         Some(base.pow(power) as f64 / if self == Self::Megabytes { 1048576.0 } else { 1.0 })
     }
+}
+
+fn split_while(text: &str, passes: fn(char) -> bool) -> (&str, &str) {
+    text.split_at(text.find(|letter| !passes(letter)).unwrap_or(text.len()))
 }
 
 /// Hosts also parse `01/02/2035`, which is ambiguous, and a bare date, which they take to be in UTC.

@@ -44,10 +44,7 @@ impl Problem {
 
     /// Offers a fix. `None`, for an edit that the text cannot take, offers nothing.
     pub(crate) fn fix(mut self, fix: Option<Fix>) -> Self {
-        if let Some(fix) = fix {
-            self.fixes.reserve_exact(1);
-            self.fixes.push(fix);
-        }
+        self.fixes.extend(fix);
         self
     }
 

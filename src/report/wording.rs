@@ -1,29 +1,40 @@
 //! How numbers, names and lists are written in messages.
 
-pub use crate::support::{Decimal as Numeral, print_decimal as numeral};
 use std::fmt::{self, Display, Formatter, Write};
 
 const LONGEST_QUOTE: usize = 80;
 const LONGEST_LISTING: usize = 12;
 
+/// A number as JavaScript writes it, in the fewest digits that read back the same: `0.57`, `1e-7`, `-Infinity`.
+#[derive(Clone, Copy)]
+pub struct Numeral(pub f64);
+
+impl Display for Numeral {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let Self(number) = *self;
+        match number.abs() {
+            0.0 => out.write_str("0"),
+            f64::INFINITY => out.write_str(if number < 0.0 { "-Infinity" } else { "Infinity" }),
+            ..1e-6 => write!(out, "{number:e}"),
+            1e21.. => out.write_str(&format!("{number:e}").replace('e', "e+")),
+            _ => write!(out, "{number}"),
+        }
+    }
+}
+
+pub fn numeral(number: f64) -> String {
+    Numeral(number).to_string()
+}
+
 /// A number to at most `decimals` places.
 pub fn rounded(number: f64, decimals: u32) -> String {
     let scale = f64::from(10u32.pow(decimals));
-    numeral(if number.abs() < 1e15 { (number * scale).round() / scale } else { number })
+    Numeral(if number.abs() < 1e15 { (number * scale).round() / scale } else { number }).to_string()
 }
 
 /// The shortest decimal that reads back as this f32, so that 0.7 is not 0.699999988079071.
 pub fn shortest(number: f32) -> f64 {
-    let wide = f64::from(number);
-    let mut scale = 1.0;
-    while scale < 1e16 {
-        let candidate = (wide * scale).round() / scale;
-        if candidate as f32 == number {
-            return candidate;
-        }
-        scale *= 10.0;
-    }
-    wide
+    number.to_string().parse().unwrap_or(number.into())
 }
 
 /// The user's text in quotes, on one line, and cut short if it is long.
@@ -53,10 +64,8 @@ pub struct Named<'a>(pub &'a str);
 
 impl Display for Named<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let mut is_plain = (1..=2 * LONGEST_QUOTE).contains(&self.0.len());
-        for byte in self.0.as_bytes() {
-            is_plain &= matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'-'..=b':' | b'_');
-        }
+        let is_plain = (1..=2 * LONGEST_QUOTE).contains(&self.0.len())
+            && self.0.chars().all(|letter| letter.is_ascii_alphanumeric() || "-./:_".contains(letter));
         if is_plain { out.write_str(self.0) } else { Quoted(self.0).fmt(out) }
     }
 }
@@ -102,8 +111,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn numbers_are_written_as_in_javascript() {
+        let numbers = [4.0, -0.0, -0.57, 1e-5, -1.25e-12, 1e300, f64::NEG_INFINITY, f64::NAN];
+        let written = ["4", "0", "-0.57", "0.00001", "-1.25e-12", "1e+300", "-Infinity", "NaN"];
+        assert_eq!(numbers.map(|number| Numeral(number).to_string()), written);
+    }
+
+    #[test]
     fn an_f32_is_written_as_it_was_typed() {
-        assert_eq!(numeral(shortest(0.7)), "0.7");
-        assert_eq!(numeral(shortest(33.33)), "33.33");
+        assert_eq!(Numeral(shortest(0.7)).to_string(), "0.7");
+        assert_eq!(Numeral(shortest(33.33)).to_string(), "33.33");
     }
 }

@@ -71,15 +71,6 @@ impl Interner {
         self.spans.is_empty()
     }
 
-    /// The size of all the strings together.
-    pub fn bytes(&self) -> usize {
-        self.text.len()
-    }
-
-    pub fn longest(&self) -> usize {
-        self.spans.iter().fold(0, |longest, (start, end)| longest.max(end - start)) as usize
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         (0..self.len()).map(|id| self.resolve(id))
     }

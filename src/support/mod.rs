@@ -10,7 +10,7 @@ mod spelling;
 
 pub use buckets::Buckets;
 pub use bytes::{same, word};
-pub use decimal::{Decimal, parse_decimal, print_decimal};
+pub use decimal::parse_decimal;
 pub use interner::Interner;
 pub use scan::Scan;
 pub use sorting::{sort_by, sorted_indexes};

@@ -1,11 +1,8 @@
 use super::cells::{Cell, NO_PARENT, TAG_BITS};
 use super::limits::{Limit, MAX_COPIED_BYTES, MAX_DEPTH, MAX_ITEMS, MAX_VALUES};
-use super::{Node, Site, Tag, Tape};
+use super::{Node, Site, Strings, Tag, Tape};
 use crate::report::Value;
-use crate::support::Interner;
-
-/// Gives a constant string an id that the reader of a tape knows without being sent the string.
-type ConstantIds = fn(&'static str) -> Option<u32>;
+use crate::report::wording::Numeral;
 
 /// Writes a tape in document order: `out.key("CPU").site(site).number(1.0)`.
 ///
@@ -13,7 +10,7 @@ type ConstantIds = fn(&'static str) -> Option<u32>;
 /// tape stands for that limit. A loop that expands its input must stop once `is_full`.
 pub struct Builder {
     cells: Vec<Cell>,
-    strings: Interner,
+    strings: Strings,
     sites: Vec<Site>,
     keeps_sites: bool,
     limited: bool,
@@ -26,7 +23,6 @@ pub struct Builder {
     items: usize,
     next_key: u32,
     next_site: Site,
-    constant_ids: ConstantIds,
 }
 
 impl Builder {
@@ -44,7 +40,7 @@ impl Builder {
     pub fn for_output() -> Self {
         Self {
             cells: Vec::with_capacity(32),
-            strings: Interner::default(),
+            strings: Strings::default(),
             sites: Vec::new(),
             keeps_sites: false,
             limited: false,
@@ -56,13 +52,7 @@ impl Builder {
             items: 0,
             next_key: 0,
             next_site: Site::default(),
-            constant_ids: |_| None,
         }
-    }
-
-    #[cfg(target_arch = "wasm32")]
-    pub fn with_constant_ids(self, constant_ids: ConstantIds) -> Self {
-        Self { constant_ids, ..self }
     }
 
     /// The key of the next value. It is ignored in a list.
@@ -86,8 +76,7 @@ impl Builder {
 
     /// As `key`, and quicker for a constant.
     pub fn name(&mut self, key: &'static str) -> &mut Self {
-        self.next_key = self.constant(key);
-        self
+        self.key(key)
     }
 
     /// Where the next value is written.
@@ -103,6 +92,7 @@ impl Builder {
     pub fn bool(&mut self, value: bool) {
         self.push(Tag::Bool, value.into());
     }
+
     pub fn number(&mut self, value: f64) {
         self.push(Tag::Number, value.to_bits());
     }
@@ -118,8 +108,7 @@ impl Builder {
 
     /// As `string`, and quicker for a constant.
     pub fn word(&mut self, value: &'static str) {
-        let id = self.constant(value);
-        self.push(Tag::String, id.into());
+        self.string(value);
     }
 
     /// A value that is only known at run time, named as it is written (`args.gpus`).
@@ -192,13 +181,14 @@ impl Builder {
     pub fn refuse(&mut self, limit: Limit) {
         self.past.get_or_insert(limit);
     }
+
     pub fn is_full(&self) -> bool {
         self.past.is_some()
     }
 
     pub fn finish(mut self) -> Tape {
         if let Some(limit) = self.past {
-            return Tape::from_parts(vec![Cell::past(limit)], Interner::default());
+            return Tape::from_parts(vec![Cell::past(limit)], Strings::default());
         }
         while self.depth > 0 {
             self.end();
@@ -209,20 +199,7 @@ impl Builder {
 
     /// The id of a string, which is added to the tape's strings if it is new.
     pub fn interned(&mut self, text: &str) -> u32 {
-        self.strings.intern(text) as u32
-    }
-
-    /// `guess` if that is the id of this string, and otherwise a new id. It never searches.
-    pub fn guessed(&mut self, text: &str, guess: u32) -> u32 {
-        if self.strings.holds(guess as usize, text) { guess } else { self.strings.push(text) as u32 }
-    }
-
-    /// As `interned`, and quicker for a constant.
-    pub fn constant(&mut self, text: &'static str) -> u32 {
-        match (self.constant_ids)(text) {
-            Some(id) => id,
-            None => self.interned(text),
-        }
+        self.strings.intern(text)
     }
 
     fn begin(&mut self, tag: Tag) {
@@ -236,17 +213,18 @@ impl Builder {
     }
 
     fn push_text(&mut self, tag: Tag, text: &str) {
-        if self.limited && self.strings.bytes() + text.len() > MAX_COPIED_BYTES {
+        if self.limited && self.strings.text().len() + text.len() > MAX_COPIED_BYTES {
             self.refuse(Limit::Text);
         }
         let id = if self.is_full() { 0 } else { self.strings.push(text) };
-        self.push(tag, id as u64);
+        self.push(tag, id.into());
     }
 
     fn push(&mut self, tag: Tag, payload: u64) {
         let site = std::mem::take(&mut self.next_site);
         self.push_at(tag, payload, site);
     }
+
     fn push_at(&mut self, tag: Tag, payload: u64, site: Site) {
         self.items += usize::from(self.in_list);
         if self.limited && (self.items > MAX_ITEMS || self.cells.len() >= MAX_VALUES) {
@@ -256,10 +234,10 @@ impl Builder {
             return;
         }
         let key = if self.in_list { self.siblings } else { self.next_key };
-        append(&mut self.cells, Cell { payload, key, link: self.parent << TAG_BITS | tag as u32 });
+        self.cells.push(Cell { payload, key, link: self.parent << TAG_BITS | tag as u32 });
         self.siblings += 1;
         if self.keeps_sites {
-            append(&mut self.sites, site);
+            self.sites.push(site);
         }
     }
 
@@ -269,21 +247,9 @@ impl Builder {
         self.sites.truncate(self.cells.len());
         self.siblings = self.siblings.saturating_sub(1);
         if cell.is(Tag::Number) {
-            self.key(&crate::report::wording::numeral(f64::from_bits(cell.payload)));
+            self.key(&Numeral(f64::from_bits(cell.payload)).to_string());
         } else {
             self.next_key = cell.payload as u32;
         }
-    }
-}
-
-/// `Vec::push`, which is not inlined when compiling for size, and then takes a fifth of the time of reading JSON.
-fn append<T>(items: &mut Vec<T>, item: T) {
-    if items.len() == items.capacity() {
-        items.reserve(1);
-    }
-    if let Some(slot) = items.spare_capacity_mut().first_mut() {
-        slot.write(item);
-        // SAFETY: the slot after the last item has just been written.
-        unsafe { items.set_len(items.len() + 1) };
     }
 }

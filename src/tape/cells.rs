@@ -3,8 +3,8 @@
 //! JavaScript writes and reads the same cells (`src/js/tape`), so a value crosses the boundary once.
 
 use super::limits::{Limit, MAX_COPIED_BYTES};
-use super::{Dialect, Node, Site, Text};
-use crate::support::Interner;
+use super::names::Search;
+use super::{Dialect, Node, Site, Strings, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tag {
@@ -58,6 +58,7 @@ impl Cell {
     pub(super) fn past(limit: Limit) -> Self {
         Self { payload: limit as u64, key: 0, link: NO_PARENT << TAG_BITS | Tag::PastLimit as u32 }
     }
+
     pub(super) fn is(&self, tag: Tag) -> bool {
         self.link & ((1 << TAG_BITS) - 1) == tag as u32
     }
@@ -65,6 +66,7 @@ impl Cell {
     pub(super) fn tag(&self) -> Tag {
         Tag::ALL.get((self.link & ((1 << TAG_BITS) - 1)) as usize).copied().unwrap_or(Tag::Null)
     }
+
     pub(super) fn is_container(&self) -> bool {
         self.is(Tag::List) || self.is(Tag::Map)
     }
@@ -79,29 +81,29 @@ impl Cell {
 #[derive(Default)]
 pub struct Tape {
     pub(super) cells: Vec<Cell>,
-    pub(super) strings: Interner,
+    pub(super) strings: Strings,
     /// One for each cell of a text; none for a value.
     pub(super) sites: Vec<Site>,
-    /// For each key, the answer to its last look-up among a list of names.
-    pub(super) slots: Vec<std::cell::Cell<usize>>,
+    /// By the id of the key.
+    pub(super) searches: Vec<std::cell::Cell<Search>>,
     pub(super) text: Option<Box<Text>>,
     pub(super) dialect: Option<Box<dyn Dialect>>,
 }
 
 impl Tape {
-    pub fn from_parts(cells: Vec<Cell>, strings: Interner) -> Self {
-        Self { cells, slots: vec![Default::default(); strings.len()], strings, ..Self::default() }
+    pub fn from_parts(cells: Vec<Cell>, strings: Strings) -> Self {
+        Self { cells, searches: vec![Default::default(); strings.count()], strings, ..Self::default() }
     }
 
     #[cfg(target_arch = "wasm32")]
-    pub fn into_parts(self) -> (Vec<Cell>, Interner) {
+    pub fn into_parts(self) -> (Vec<Cell>, Strings) {
         (self.cells, self.strings)
     }
 
     /// A key is stored once, but each record that has it and each path that leads through it takes a copy. So a long
     /// one counts as text for every cell at or under it.
     pub fn with_keys_limited(mut self) -> Self {
-        if self.strings.longest() <= SHORT_KEY {
+        if self.strings.iter().all(|string| string.len() < SHORT_KEY) {
             return self;
         }
         let last = self.context().unwrap_or(self.root());
@@ -112,7 +114,9 @@ impl Tape {
                 copied += length as u64 * u64::from(node.cell.end(index) - index);
             }
         }
-        if let ([record, context, ..], true) = (&mut *self.cells, copied > MAX_COPIED_BYTES as u64) {
+        if copied > MAX_COPIED_BYTES as u64
+            && let [record, context, ..] = self.cells.as_mut_slice()
+        {
             (*record, *context) = (Cell::past(Limit::Text), Cell::ABSENT);
         }
         self

@@ -12,6 +12,7 @@ mod repeated_keys;
 mod serializer;
 mod site;
 pub mod splice;
+mod strings;
 mod text;
 
 pub use builder::Builder;
@@ -21,6 +22,7 @@ pub use reading::{ReadText, Reading, SYNTAX};
 pub use serializer::Emit;
 pub use site::{Notation, Role, Site, Span};
 pub use splice::{Dialect, Splice, Step};
+pub use strings::Strings;
 pub use text::Text;
 
 use crate::report::Rule;

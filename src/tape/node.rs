@@ -12,19 +12,19 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     pub(super) fn index(self) -> u32 {
-        ((std::ptr::from_ref(self.cell) as usize).wrapping_sub(self.tape.cells.as_ptr() as usize) / size_of::<Cell>())
-            as u32
+        self.tape.cells.element_offset(self.cell).unwrap_or_default() as u32
     }
 
     pub fn tag(self) -> Tag {
         self.cell.tag()
     }
+
     pub fn is(self, tag: Tag) -> bool {
         self.cell.is(tag)
     }
+
     pub fn as_number(self) -> Option<f64> {
-        let cell = self.cell;
-        if cell.is(Tag::Number) { Some(f64::from_bits(cell.payload)) } else { None }
+        self.is(Tag::Number).then(|| f64::from_bits(self.cell.payload))
     }
 
     /// A whole number from 0 that fits a u32.
@@ -50,14 +50,14 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn string(self) -> &'a str {
-        self.tape.strings.resolve(self.cell.payload as u32 as usize)
+        self.tape.strings.get(self.cell.payload as u32)
     }
 
     /// The items of a list or the entries of a map. Anything else has none.
     pub fn children(self) -> Children<'a> {
         let cell = self.cell;
         let left = if cell.is_container() { (cell.payload >> 32) as u32 } else { 0 };
-        Children { tape: self.tape, next: self.index().wrapping_add(1), left }
+        Children { tape: self.tape, next: self.index() + 1, left }
     }
 
     pub fn len(self) -> usize {
@@ -73,7 +73,7 @@ impl<'a> Node<'a> {
         if !self.is(Tag::Map) {
             return None;
         }
-        self.children().find(|child| self.tape.strings.holds(child.cell.key as usize, key))
+        self.children().find(|child| self.tape.strings.get(child.cell.key) == key)
     }
 
     /// True if the map that holds it has this key.
@@ -95,40 +95,28 @@ impl<'a> Node<'a> {
     }
 
     pub fn parent(self) -> Option<Self> {
-        Some(Self { tape: self.tape, cell: self.parent_cell()? })
-    }
-    fn parent_cell(self) -> Option<&'a Cell> {
         // `NO_PARENT` is past the end of any tape.
-        self.tape.cells.get((self.cell.link >> TAG_BITS) as usize)
+        Some(Self { tape: self.tape, cell: self.tape.cells.get((self.cell.link >> TAG_BITS) as usize)? })
     }
 
     /// Its key, or `""` if it is not in a map.
     pub fn key(self) -> &'a str {
-        let in_map = matches!(self.parent_cell(), Some(parent) if parent.is(Tag::Map));
-        if in_map { self.tape.strings.resolve(self.cell.key as usize) } else { "" }
+        let in_map = self.parent().is_some_and(|parent| parent.is(Tag::Map));
+        if in_map { self.tape.strings.get(self.cell.key) } else { "" }
     }
 
     /// Its index, if it is in a list.
     pub fn position(self) -> Option<usize> {
-        matches!(self.parent_cell(), Some(parent) if parent.is(Tag::List)).then_some(self.cell.key as usize)
+        self.parent()?.is(Tag::List).then_some(self.cell.key as usize)
     }
 
     /// The keys and indexes that lead to it from the record, or from the context map.
     pub fn path(self) -> Vec<Segment> {
-        let mut path = Vec::with_capacity(4);
-        self.extend_path(&mut path);
+        let steps = std::iter::successors(Some(self), |node| node.parent()).filter(|node| node.parent().is_some());
+        let mut path: Vec<_> =
+            steps.map(|node| node.position().map_or_else(|| node.key().into(), Segment::from)).collect();
+        path.reverse();
         path
-    }
-
-    fn extend_path(self, path: &mut Vec<Segment>) {
-        if let Some(parent) = self.parent() {
-            parent.extend_path(path);
-            let key = self.cell.key;
-            path.push(match parent.is(Tag::List) {
-                true => Segment::Index(key),
-                false => self.tape.strings.resolve(key as usize).into(),
-            });
-        }
     }
 
     /// True when it is, or is inside, the context map.
@@ -177,19 +165,10 @@ impl<'a> Node<'a> {
             Tag::Bool => Value::Bool(self.as_bool()?),
             Tag::Number => Value::Number(self.as_number()?),
             Tag::String => self.string().into(),
-            Tag::List => {
-                let mut items = Vec::with_capacity(self.len());
-                for child in self.children() {
-                    items.push(child.to_value()?);
-                }
-                Value::List(items)
-            }
+            Tag::List => Value::List(self.children().map(Self::to_value).collect::<Option<_>>()?),
             Tag::Map => {
-                let mut entries = Vec::with_capacity(self.len());
-                for child in self.children() {
-                    entries.push((child.key().to_owned(), child.to_value()?));
-                }
-                Value::Map(entries)
+                let entries = self.children().map(|child| Some((child.key().to_owned(), child.to_value()?)));
+                Value::Map(entries.collect::<Option<_>>()?)
             }
             Tag::Unknown | Tag::Foreign | Tag::PastLimit => return None,
         })
@@ -211,6 +190,7 @@ pub struct Children<'a> {
 
 impl<'a> Iterator for Children<'a> {
     type Item = Node<'a>;
+
     fn next(&mut self) -> Option<Node<'a>> {
         if self.left == 0 {
             return None;

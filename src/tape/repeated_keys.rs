@@ -1,6 +1,7 @@
 use super::{Builder, Node, Reading, Tag, Tape};
-use crate::report::wording::quoted;
+use crate::report::wording::Quoted;
 use crate::report::{Effect, Example, Rule};
+use std::collections::BTreeSet;
 
 /// Enough to show the pattern; each costs a path.
 const MOST_REPORTED: usize = 1000;
@@ -17,48 +18,48 @@ pub const REPEATED_KEY: Rule = Rule {
 impl Tape {
     /// Keeps the last value of each repeated key, and warns of the others.
     pub fn without_repeated_keys(self, reading: &mut Reading) -> Self {
-        let mut replaced = Vec::new();
-        // For each key, the map and the cell where it was last seen.
-        let mut seen = vec![(u32::MAX, 0); self.strings.len()];
-        for (index, cell) in (0..).zip(&self.cells) {
-            if !cell.is(Tag::Map) {
-                continue;
-            }
-            for child in self.node(index).children() {
-                let Some(last) = seen.get_mut(child.cell.key as usize) else { continue };
-                if last.0 == index {
-                    replaced.push(last.1);
-                }
-                *last = (index, child.index());
-            }
-        }
+        let replaced = self.replaced_entries();
         if replaced.is_empty() {
             return self;
         }
-        let mut dropped = vec![false; self.cells.len()];
-        for (count, &index) in replaced.iter().enumerate() {
-            dropped.get_mut(index as usize).into_iter().for_each(|flag| *flag = true);
-            let node = self.node(index);
-            if count < MOST_REPORTED {
-                let message = format!("{} is given again further on, so this value is ignored.", quoted(node.key()));
-                let problem = REPEATED_KEY.problem(Effect::Changes, message, "Keep one of the two.");
-                reading.report(node.site().key, node.path(), problem);
-            }
+        for node in replaced.iter().take(MOST_REPORTED).map(|&index| self.node(index)) {
+            let message = format!("{} is given again further on, so this value is ignored.", Quoted(node.key()));
+            let problem = REPEATED_KEY.problem(Effect::Changes, message, "Keep one of the two.");
+            reading.report(node.site().key, node.path(), problem);
         }
         let mut out = Builder::for_text();
-        copy_except(self.root(), &dropped, &mut out);
-        self.context().into_iter().for_each(|context| copy_except(context, &dropped, &mut out));
+        for top in std::iter::once(self.root()).chain(self.context()) {
+            copy_except(top, &replaced, &mut out);
+        }
         Self { dialect: self.dialect, ..out.finish() }
+    }
+
+    /// The indexes of the entries whose key their map gives again.
+    fn replaced_entries(&self) -> BTreeSet<u32> {
+        let mut replaced = BTreeSet::new();
+        // For each key, the map and the entry where it was last seen.
+        let mut last_seen = vec![None; self.strings.count()];
+        for (map, _) in (0..).zip(&self.cells).filter(|(_, cell)| cell.is(Tag::Map)) {
+            for entry in self.node(map).children() {
+                let last = last_seen.get_mut(entry.cell.key as usize).and_then(|last| last.replace((map, entry)));
+                if let Some((last_map, earlier)) = last
+                    && last_map == map
+                {
+                    replaced.insert(earlier.index());
+                }
+            }
+        }
+        replaced
     }
 }
 
-fn copy_except(node: Node, dropped: &[bool], out: &mut Builder) {
+fn copy_except(node: Node, dropped: &BTreeSet<u32>, out: &mut Builder) {
     match node.tag() {
         Tag::Map => out.site(node.site()).begin_map(),
         Tag::List => out.site(node.site()).begin_list(),
         _ => return out.copy(node),
     }
-    for child in node.children().filter(|child| dropped.get(child.index() as usize) != Some(&true)) {
+    for child in node.children().filter(|child| !dropped.contains(&child.index())) {
         copy_except(child, dropped, out.key(child.key()));
     }
     out.end();

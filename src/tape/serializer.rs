@@ -83,7 +83,7 @@ impl ser::Serializer for &mut Builder {
         serialize_none() => |out| out.null();
         serialize_unit() => |out| out.null();
         serialize_unit_struct(_: &'static str) => |out| out.null();
-        serialize_unit_variant(_: &'static str, _: u32, variant: &'static str) => |out| out.word(variant);
+        serialize_unit_variant(_: &'static str, _: u32, variant: &'static str) => |out| out.string(variant);
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
@@ -102,7 +102,7 @@ impl ser::Serializer for &mut Builder {
         value: &T,
     ) -> Done {
         self.begin_map();
-        value.emit(self.name(variant));
+        value.emit(self.key(variant));
         ser::SerializeMap::end(self)
     }
 
@@ -175,7 +175,7 @@ macro_rules! containers {
 containers! {
     SerializeSeq { fn serialize_element(value: &T) => |out| value.emit(out); }
     SerializeTuple { fn serialize_element(value: &T) => |out| value.emit(out); }
-    SerializeStruct { fn serialize_field(key: &'static str, value: &T) => |out| value.emit(out.name(key)); }
+    SerializeStruct { fn serialize_field(key: &'static str, value: &T) => |out| value.emit(out.key(key)); }
     SerializeMap {
         fn serialize_key(key: &T) => |out| {
             key.emit(out);

@@ -100,6 +100,7 @@ impl Site {
     pub fn item(value: Span) -> Self {
         Self { value, entry: value, ..Self::default() }
     }
+
     pub fn keyed(key: Span, value: Span) -> Self {
         Self { value, key, entry: key.to(value), ..Self::default() }
     }

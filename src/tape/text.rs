@@ -1,12 +1,11 @@
 use super::{Span, paste};
 use crate::report::{Range, Within, Words};
-use crate::support::word;
 use std::any::Any;
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 /// How far apart the remembered positions are.
-const STRIDE: usize = 256;
+const STRIDE: usize = 128;
 
 /// A text that was given to be read, and where it came from.
 pub struct Text {
@@ -27,8 +26,6 @@ struct Content {
     parsed: OnceCell<Box<dyn Any>>,
     /// The position at every `STRIDE` bytes, so that finding a range costs the same anywhere.
     marks: OnceCell<Vec<Position>>,
-    /// Ranges mostly come in order, so the last one is often nearer than any mark.
-    last: Cell<(usize, Position)>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -39,28 +36,21 @@ struct Position {
 }
 
 impl Position {
-    fn after(mut self, text: &[u8], range: std::ops::Range<usize>) -> Self {
-        let (mut at, part) = (range.start, text.get(..range.end).unwrap_or_default());
-        while let Some(&byte) = part.get(at) {
-            if matches!(word(part, at), Some(eight) if is_plain(eight)) {
-                (at, self.offset) = (at + 8, self.offset + 8);
-                continue;
-            }
-            at += 1;
-            // Each character has one byte that is no continuation; the four-byte ones take two UTF-16 units.
-            self.offset += u32::from(byte & 0xc0 != 0x80) + u32::from(byte >= 0xf0);
-            if byte == b'\n' || (byte == b'\r' && text.get(at) != Some(&b'\n')) {
+    /// The position after these bytes of the text, which start at this one.
+    fn after(mut self, text: &[u8], bytes: std::ops::Range<usize>) -> Self {
+        for (at, &byte) in (bytes.start..).zip(text.get(bytes).unwrap_or_default()) {
+            self.offset += match byte {
+                // UTF-8's continuation bytes add nothing, and its four-byte characters take two UTF-16 units.
+                0x80..0xc0 => 0,
+                0xf0.. => 2,
+                _ => 1,
+            };
+            if byte == b'\n' || (byte == b'\r' && text.get(at + 1) != Some(&b'\n')) {
                 (self.line, self.line_start) = (self.line + 1, self.offset);
             }
         }
         self
     }
-}
-
-/// True if all eight bytes are ASCII, and none is a control character such as a line end.
-fn is_plain(bytes: u64) -> bool {
-    const EACH: u64 = u64::MAX / 0xff;
-    (bytes | bytes.wrapping_sub(0x20 * EACH)) & (0x80 * EACH) == 0
 }
 
 impl Text {
@@ -114,25 +104,18 @@ impl Text {
 impl Content {
     fn position(&self, byte: usize) -> Position {
         let bytes = self.whole.as_bytes();
-        let (mut from, mut position) = self.last.get();
-        if byte < from {
-            let marks = self.marks.get_or_init(|| {
-                let mut marks = vec![Position::default()];
-                let mut position = Position::default();
-                for block in 0..bytes.len() / STRIDE {
-                    position = position.after(bytes, block * STRIDE..(block + 1) * STRIDE);
-                    marks.push(position);
-                }
-                marks
-            });
-            (from, position) = (byte - byte % STRIDE, marks.get(byte / STRIDE).copied().unwrap_or_default());
-        } else if let Some(&mark) =
-            self.marks.get().and_then(|marks| marks.get(byte / STRIDE)).filter(|_| byte - from > STRIDE)
-        {
-            (from, position) = (byte - byte % STRIDE, mark);
+        let first = Position::default();
+        if byte < STRIDE {
+            return first.after(bytes, 0..byte);
         }
-        position = position.after(bytes, from..byte);
-        self.last.set((byte, position));
-        position
+        let marks = self.marks.get_or_init(|| {
+            let mut position = first;
+            let after_block = |block: usize| {
+                position = position.after(bytes, block * STRIDE..(block + 1) * STRIDE);
+                position
+            };
+            std::iter::once(first).chain((0..bytes.len() / STRIDE).map(after_block)).collect()
+        });
+        marks.get(byte / STRIDE).unwrap_or(&first).after(bytes, byte - byte % STRIDE..byte)
     }
 }

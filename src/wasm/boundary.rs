@@ -1,8 +1,7 @@
 //! The memory that JavaScript writes arguments into and reads results from. `src/js/tape` is the other side.
 
-use crate::support::Interner;
 use crate::tape::cells::Cell;
-use crate::tape::{Builder, Emit, Tape};
+use crate::tape::{Builder, Emit, Strings, Tape};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 
@@ -39,10 +38,6 @@ pub fn reserve_cells(count: usize) -> usize {
 #[wasm_bindgen]
 pub fn reserve_text(bytes: usize) -> usize {
     ARGUMENTS.with_borrow_mut(|Arguments { text, .. }| {
-        // Zeroed memory is had in one step, where `resize` would go byte by byte.
-        if text.is_empty() {
-            *text = vec![0; bytes];
-        }
         text.resize(bytes, 0);
         text.as_mut_ptr() as usize
     })
@@ -75,10 +70,10 @@ fn take_tape() -> Tape {
                 units += characters.next().map_or(1, char::len_utf16) as u32;
             }
             let end = if is_ascii { end } else { (text.len() - characters.as_str().len()) as u32 };
-            (std::mem::replace(&mut start, end + 1), end)
+            std::mem::replace(&mut start, end + 1)..end
         });
         let spans = spans.collect();
-        Tape::from_parts(std::mem::take(cells), Interner::from_parts(text, spans)).with_keys_limited()
+        Tape::from_parts(std::mem::take(cells), Strings::from_parts(text, spans)).with_keys_limited()
     })
 }
 
@@ -86,34 +81,26 @@ fn take_tape() -> Tape {
 #[derive(Default)]
 pub struct Reply {
     cells: Vec<Cell>,
-    text: String,
+    strings: Strings,
     /// Where each string ends, in UTF-16 units.
     ends: Vec<u32>,
     /// The problems, the order and its deciders, which are quicker to read as plain numbers than as cells.
     lists: [Vec<u32>; 3],
 }
 
-/// A constant goes by the complement of its address and length, so that JavaScript decodes it only once.
-fn constant_id(text: &'static str) -> Option<u32> {
-    let (address, len) = (text.as_ptr() as u32, text.len() as u32);
-    (address < 1 << 21 && len < 1 << 9).then_some(!(address << 9 | len))
-}
-
 impl Reply {
     pub fn tape() -> Builder {
-        Builder::for_output().with_constant_ids(constant_id)
+        Builder::for_output()
     }
 
     pub fn of(out: Builder) -> Self {
         let (cells, strings) = out.finish().into_parts();
-        let (text, spans) = strings.into_parts();
-        let (is_ascii, mut units) = (text.is_ascii(), 0);
-        let ends = spans.iter().map(|&(start, end)| {
-            let string = text.get(start as usize..end as usize).unwrap_or_default();
-            units += if is_ascii || string.is_ascii() { string.len() } else { string.encode_utf16().count() } as u32;
+        let mut units = 0;
+        let ends = strings.iter().map(|string| {
+            units += if string.is_ascii() { string.len() } else { string.encode_utf16().count() } as u32;
             units
         });
-        Self { ends: ends.collect(), cells, text, lists: Default::default() }
+        Self { ends: ends.collect(), cells, strings, lists: Default::default() }
     }
 
     pub fn value(value: &dyn Emit) -> Self {
@@ -132,7 +119,8 @@ impl Reply {
             [items.as_ptr() as usize, items.len()]
         }
         let [problems, order, deciders] = self.lists.each_ref().map(|list| place(list));
-        let places = [place(&self.cells), place(self.text.as_bytes()), place(&self.ends), problems, order, deciders];
+        let places =
+            [place(&self.cells), place(self.strings.text().as_bytes()), place(&self.ends), problems, order, deciders];
         REPLY.with_borrow_mut(|(reply, header)| {
             header.copy_from_slice(places.as_flattened());
             *reply = self;

@@ -4,7 +4,6 @@ use super::boundary::with_arguments;
 use super::{Answer, FORM, kind_at, report};
 use crate::engine::call::Call;
 use crate::report::{Action, Problem, Segment, Severity, Value};
-use crate::support::{Scan, sort_by};
 use crate::tape::Builder;
 use crate::tape::limits::MAX_DEPTH;
 use std::cmp::Ordering;
@@ -38,7 +37,9 @@ pub fn validate_form(form: &HtmlFormElement, kind: usize) -> Answer<usize> {
     let (kind, fields) = (kind_at(kind)?, fields_of(form));
     let mut values = Value::Map(Vec::new());
     // A row must exist even if nothing in it is chosen, or the rows after it would be lost.
-    fields.iter().for_each(|field| _ = values.apply(&field.path, &Action::Set { value: "".into() }));
+    for field in &fields {
+        values.apply(&field.path, &Action::Set { value: "".into() });
+    }
     for Field { control, path } in &fields {
         let is_choice = matches!(control.type_().as_str(), "radio" | "checkbox");
         if !is_choice || control.checked() {
@@ -73,7 +74,7 @@ fn fields_of(form: &HtmlFormElement) -> Vec<Field> {
             fields.push(Field { control, path });
         }
     }
-    sort_by(&mut fields, |a, b| compare(&a.path, &b.path));
+    fields.sort_by(|a, b| compare(&a.path, &b.path));
     close_gaps(&mut fields);
     fields
 }
@@ -84,9 +85,9 @@ fn path_of(mut name: &str) -> Option<Vec<Segment>> {
     while !name.is_empty() && path.len() < MAX_DEPTH {
         let quoted = name.strip_prefix("[\"");
         let (word, rest) = match (quoted, name.strip_prefix('[')) {
-            (Some(quoted), _) => quoted.cut("\"]")?,
-            (_, Some(bracketed)) => bracketed.cut("]")?,
-            _ => name.span(|byte| byte != b'.' && byte != b'['),
+            (Some(quoted), _) => quoted.split_once("\"]")?,
+            (_, Some(bracketed)) => bracketed.split_once(']')?,
+            _ => name.split_at(name.find(['.', '[']).unwrap_or(name.len())),
         };
         path.push(word.parse().ok().filter(|_| quoted.is_none()).map_or_else(|| word.into(), Segment::Index));
         name = rest.strip_prefix('.').unwrap_or(rest);
@@ -127,7 +128,7 @@ fn nearest<'a>(fields: &'a [Field], problem: &Problem) -> Option<&'a Field> {
     let path = if problem.source == "input" { problem.path.as_slice() } else { &[] };
     (0..=path.len()).rev().filter_map(|len| path.get(..len)).find_map(|prefix| {
         let first = fields.partition_point(|field| compare(&field.path, prefix).is_lt());
-        let under = fields.iter().skip(first).take_while(|field| field.path.starts_with(prefix));
-        under.into_iter().find(|field| field.control.will_validate())
+        let mut under = fields.iter().skip(first).take_while(|field| field.path.starts_with(prefix));
+        under.find(|field| field.control.will_validate())
     })
 }

@@ -7,7 +7,6 @@ mod boundary;
 mod each;
 mod edits;
 mod form;
-pub(crate) mod host;
 mod problems;
 
 use crate::check::{Kind, Mode};

@@ -1,4 +1,4 @@
-// A cell is four words, laid out in syntax/tape.rs. Places are counted in words, and each function gives the next one.
+// A cell is four words, laid out in tape/cells.rs. Places are counted in words, and each function gives the next one.
 // `| 0` spares each sum a check for overflow.
 import { TAG_BITS, Tag } from "../generated/tape.js";
 

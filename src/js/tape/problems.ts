@@ -1,7 +1,6 @@
 // Builds problems from the numbers that wasm/problems.rs writes. Object literals are many times quicker than keyed stores.
 import { EFFECTS, SEVERITIES } from "../generated/tape.js";
 import type { Edit, Effect, Fix, Problem, Segment, Severity } from "../types.js";
-import type { ReplyStrings } from "./reply-strings.js";
 
 enum EditForm {
   Remove,
@@ -16,7 +15,7 @@ export class ProblemReader {
   constructor(
     private readonly words: Int32Array,
     private at: number,
-    private readonly strings: ReplyStrings,
+    private readonly strings: string[],
     private readonly parts: unknown[],
   ) {}
 
@@ -31,7 +30,7 @@ export class ProblemReader {
   }
 
   private string(): string {
-    return this.strings.get(this.number());
+    return this.strings[this.number()] as string;
   }
 
   private problem(): Problem {
@@ -75,7 +74,7 @@ export class ProblemReader {
 
   private segment(): Segment {
     const segment = this.number();
-    return segment < 0 ? this.strings.get(~segment) : segment;
+    return segment < 0 ? (this.strings[~segment] as string) : segment;
   }
 
   private fix(): Fix {

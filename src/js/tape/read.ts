@@ -3,7 +3,8 @@ import { TAG_BITS, Tag } from "../generated/tape.js";
 import type { Problem } from "../types.js";
 import { views } from "./memory.js";
 import { ProblemReader } from "./problems.js";
-import { ReplyStrings } from "./reply-strings.js";
+
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 enum Part {
   Cells,
@@ -17,7 +18,7 @@ enum Part {
 export class Reply {
   private readonly words: Int32Array;
   private readonly numbers: Float64Array;
-  private readonly strings: ReplyStrings;
+  private readonly strings: string[];
   private at: number;
 
   constructor(private readonly header: number) {
@@ -25,8 +26,7 @@ export class Reply {
     this.words = words;
     this.numbers = numbers;
     this.at = this.address(Part.Cells) >>> 2;
-    const [text, ends] = [this.address(Part.Text), this.address(Part.Ends) >>> 2];
-    this.strings = new ReplyStrings(text, this.size(Part.Text), ends, this.size(Part.Ends));
+    this.strings = this.readStrings();
   }
 
   value<T>(): T {
@@ -61,6 +61,18 @@ export class Reply {
     return names;
   }
 
+  private readStrings(): string[] {
+    const [address, ends] = [this.address(Part.Text), this.address(Part.Ends) >>> 2];
+    const text = decoder.decode(views().bytes.subarray(address, address + this.size(Part.Text)));
+    const strings: string[] = [];
+    for (let index = 0, start = 0; index < this.size(Part.Ends); index++) {
+      const end = this.words[ends + index] as number;
+      strings.push(text.slice(start, end));
+      start = end;
+    }
+    return strings;
+  }
+
   private address(part: Part): number {
     return (this.words[(this.header >>> 2) + 2 * part] as number) >>> 0;
   }
@@ -76,7 +88,7 @@ export class Reply {
       case Tag.Number:
         return this.numbers[at >> 1];
       case Tag.String:
-        return this.strings.get(words[at] as number);
+        return this.strings[words[at] as number];
       case Tag.Map:
         return this.map(words[at + 1] as number);
       case Tag.List:
@@ -97,7 +109,7 @@ export class Reply {
   private map(size: number): object {
     let map: Record<string, unknown> = {};
     for (let index = 0; index < size; index++) {
-      const key = this.strings.get(this.words[this.at + 2] as number);
+      const key = this.strings[this.words[this.at + 2] as number] as string;
       // Assigning to this one key would set the prototype.
       if (key === "__proto__") map = { ...map, [key]: this.next() };
       else map[key] = this.next();
