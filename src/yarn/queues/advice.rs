@@ -84,7 +84,7 @@ pub(super) fn on_values(judge: &Judge, queues: &[Queue]) {
                         "{named} is {quoted}, but it is a fraction, so masters may fill the whole queue.",
                         "Write 0.1 for 10%."
                     );
-                    let fix = fraction.and_then(|fraction| judge.settings.set(entry, false, &fraction));
+                    let fix = fraction.and_then(|fraction| judge.settings.set_to(entry, false, &fraction));
                     judge.report(Some(entry), complaint.about(&[entry.key, text]).fix(fix));
                 }
                 Key::UserLimit if java::parse_setting(text).is_none() => {
@@ -206,7 +206,7 @@ fn on_guarantee<'a>(judge: &Judge<'a>, queue: &Queue, share: &Share<'a>) -> bool
     true
 }
 
-fn on_applications<'a>(judge: &Judge<'a>, queues: &[Queue<'a>], leaf: &Queue<'a>) -> bool {
+pub(super) fn application_limits(judge: &Judge, leaf: &Queue) -> (i64, i64) {
     let setting = |key| leaf.scope.float(key).or(judge.global.float(key));
     let each = judge.global.whole(Key::QueueApplications).filter(|&each| each > 0);
     let overall = judge.global.whole(Key::Applications).unwrap_or(10000).min(each.unwrap_or(i64::MAX));
@@ -219,6 +219,12 @@ fn on_applications<'a>(judge: &Judge<'a>, queues: &[Queue<'a>], leaf: &Queue<'a>
     } else {
         most.min((most as f32 * (setting(Key::UserLimit).unwrap_or(100.0) / 100.0) * factor) as i64)
     };
+    (most, for_user)
+}
+
+fn on_applications<'a>(judge: &Judge<'a>, queues: &[Queue<'a>], leaf: &Queue<'a>) -> bool {
+    let (most, for_user) = application_limits(judge, leaf);
+    let part = leaf.shares.iter().fold(0.0f32, |part, share| part.max(share.figures.absolute));
     if for_user > 0 {
         return false;
     }

@@ -18,7 +18,7 @@ pub(super) struct Sizes {
 impl Sizes {
     pub fn new(cluster: Option<&Cluster>, labels: &Interner, limits: &Limits) -> Self {
         let (mut sizes, mut others) = (Self::default(), Interner::default());
-        let Some(Cluster { total, partitions }) = cluster else { return sizes };
+        let Some(Cluster { total, partitions, .. }) = cluster else { return sizes };
         // A label that no key names takes a place after those that are named. The last size given for a label counts.
         let mut set = |label: &str, size: &Resource| {
             let place = labels.get(label).unwrap_or_else(|| labels.len() + others.intern(label));

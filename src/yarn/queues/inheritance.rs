@@ -106,7 +106,7 @@ fn is_stopped<'a>(judge: &Judge<'a>, queue: &Queue<'a>, under_stopped: bool) -> 
     let Some((entry, text)) = queue.get(Key::State).zip(queue.scope.text(Key::State)) else { return under_stopped };
     match stops(text) {
         None => {
-            let fix = stops(text.trim()).and_then(|_| judge.settings.set(entry, true, text.trim()));
+            let fix = stops(text.trim()).and_then(|_| judge.settings.set_to(entry, true, text.trim()));
             let complaint = complaint!(
                 QUEUE_STATE,
                 Rejects,
@@ -129,7 +129,7 @@ pub(super) fn report_running<'a>(judge: &Judge<'a>, queue: &Queue<'a>) {
         "{named} is set to RUNNING, but its parent is stopped.",
         "Stop it too, or set its parent's state to RUNNING."
     );
-    let fix = entry.and_then(|entry| judge.settings.set(entry, false, "STOPPED"));
+    let fix = entry.and_then(|entry| judge.settings.set_to(entry, false, "STOPPED"));
     judge.report_once(entry, complaint.about(&[&queue.path]).fix(fix));
 }
 

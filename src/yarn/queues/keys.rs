@@ -27,7 +27,7 @@ pub(super) const AT_START: u8 = 32;
 macro_rules! keys {
     ($($key:ident $name:literal $holds:ident $places:expr;)*) => {
         #[derive(Clone, Copy, PartialEq, Eq)]
-        pub(super) enum Key { $($key),* }
+        pub(crate) enum Key { $($key),* }
 
         pub(super) const NAMES: &[&str] = &[$($name),*];
         const FACTS: &[(Key, Holds, u8)] = &[$((Key::$key, Holds::$holds, $places)),*];
@@ -128,7 +128,7 @@ impl Key {
         NAMES.get(self as usize).copied().unwrap_or_default()
     }
 
-    pub fn holds(self) -> Holds {
+    pub(super) fn holds(self) -> Holds {
         FACTS.get(self as usize).map_or(Holds::Text, |facts| facts.1)
     }
     pub fn is(self, any_of: u8) -> bool {

@@ -12,7 +12,9 @@ use crate::report::{Effect, Severity};
 use crate::tape::{Node, ReadText};
 use crate::yarn::Resource;
 use crate::yarn::settings::cluster::{self, Cluster};
-use crate::yarn::settings::{Entries, HadoopKeys, Limits, Settings, formats};
+use crate::yarn::settings::{
+    ClusterResources, Entries, HadoopKeys, HadoopSettings, Limits, Settings, SettingsFiles, formats,
+};
 use crate::yarn::wording::complaint;
 use serde::{Deserialize, Serialize};
 
@@ -27,11 +29,11 @@ pub struct CapacityScheduler(pub HadoopKeys);
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SchedulerContext {
     /// The total of the nodes that have no label, or the text of `/cluster/metrics` or `/cluster/nodes`.
-    pub cluster: Option<TextOr<Resource>>,
+    pub cluster: Option<TextOr<ClusterResources>>,
     /// The total of each label's nodes.
     pub partitions: Option<Entries<Resource>>,
     /// The keys of yarn-site.xml. When it is given, even empty, Hadoop's defaults bind.
-    pub settings: Option<TextOr<HadoopKeys>>,
+    pub settings: Option<TextOr<HadoopSettings>>,
     /// The scheduler keys that the ResourceManager runs now. The input is then judged as a refresh.
     pub previous: Option<TextOr<HadoopKeys>>,
 }
@@ -66,7 +68,7 @@ impl Record for CapacityScheduler {
 fn check(input: Node, cx: &mut Checker) -> Option<QueueLayout> {
     let cluster = read_nodes(cx);
     let (site, previous) = (Settings::open(cx), cx.open(&PREVIOUS));
-    let site = site.as_ref().map(Opened::root);
+    let site = site.as_ref();
     let file = File { site, keys: input, cluster: &cluster };
     let Some(previous) = previous.as_ref().map(Opened::root).filter(|&previous| cx.map(previous).is_some()) else {
         return file.check(None, cx);
@@ -101,7 +103,7 @@ fn read_nodes(cx: &mut Checker) -> Cluster {
 /// A scheduler file, laid over yarn-site.xml.
 #[derive(Clone, Copy)]
 struct File<'a> {
-    site: Option<Node<'a>>,
+    site: Option<&'a SettingsFiles<'a>>,
     keys: Node<'a>,
     cluster: &'a Cluster,
 }
@@ -111,7 +113,8 @@ type Loaded<'f> = dyn for<'a> FnMut(&Judge<'a>, &Tree<'a>) -> Option<QueueLayout
 impl File<'_> {
     /// Does what a ResourceManager does at start-up or, with what is `running`, at a refresh.
     fn load(self, running: Option<&Running>, then: &mut Loaded) -> Option<QueueLayout> {
-        let settings = Settings::layered(self.site, Some(self.keys));
+        let settings =
+            Settings::layered(self.site.into_iter().flat_map(SettingsFiles::maps).chain([self.keys]).collect());
         let mut limits = Limits::of_sizes(&settings);
         limits.read_calculator(&settings, running.is_some());
         let written_calculator = limits.calculator;

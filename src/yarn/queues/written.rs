@@ -96,7 +96,7 @@ impl Written {
             ),
         };
         let is_no_limit = slot.key == Key::Maximum && java::parse_float(text) == Some(-1.0);
-        let fix = if is_no_limit { judge.settings.set(entry, true, "100") } else { None };
+        let fix = if is_no_limit { judge.settings.set_to(entry, true, "100") } else { None };
         let is_plain = slot.key == Key::Capacity && !text.has("[");
         let help = if is_plain { "A capacity is a queue's share of its parent." } else { help };
         judge.settings.report(entry, complaint.about(&[entry.key, text, detail, help]).fix(fix));

@@ -35,6 +35,16 @@ impl Amounts {
         self.iter().all(|&amount| amount == 0)
     }
 
+    /// A new amount for each slot, from the slot and its amount.
+    pub fn map(&self, change: impl Fn(usize, i64) -> i64) -> Self {
+        Self(self.iter().enumerate().map(|(slot, &amount)| change(slot, amount)).collect())
+    }
+
+    /// The smaller of the two in each slot.
+    pub fn min_each(&self, other: &Self) -> Self {
+        self.map(|slot, amount| amount.min(other.get(slot)))
+    }
+
     /// Multiplies and truncates, as Hadoop does.
     pub fn scaled(&self, factor: f64) -> Self {
         Self::from_fn(self.len(), &|slot| (self.get(slot) as f64 * factor) as i64)

@@ -17,6 +17,10 @@ pub(crate) struct Classes {
 }
 
 impl Classes {
+    pub fn position(&self, cx: &mut crate::check::Checker, entry: &Entry, text: &str) -> Option<usize> {
+        entry.reporting(cx, |settings| self.find(settings, entry, text))
+    }
+
     /// The place of `text` among the words and then the classes. Anything else is reported on `entry`: as a slip if it
     /// has no package or is nearly one of Hadoop's, and otherwise as a class that only the user's class path can show.
     pub fn find(&self, settings: &Settings, entry: &Entry, text: &str) -> Option<usize> {
@@ -44,7 +48,7 @@ impl Classes {
             .about(&[key, text]),
             Some((package, name)) => {
                 if entry.text().map(java::trim) == Some(whole) {
-                    fix = settings.set(entry, name.eq_ignore_ascii_case(simple), &[package, name].concat());
+                    fix = settings.set_to(entry, name.eq_ignore_ascii_case(simple), &[package, name].concat());
                 }
                 complaint!(CLASS, Rejects, SLIP, "Did you mean {text}{text}?").about(&[key, text, package, name])
             }

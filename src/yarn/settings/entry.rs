@@ -1,3 +1,6 @@
+use super::Settings;
+use crate::check::{Change, Checker};
+use crate::report::Problem;
 use crate::tape::Node;
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -15,7 +18,7 @@ const FAMILIES: [&str; 6] = [
 /// A key that is set.
 pub(crate) struct Entry<'a> {
     pub key: &'a str,
-    pub(super) node: Node<'a>,
+    pub node: Node<'a>,
     /// Of its node, among those of its `Settings`.
     pub(super) place: usize,
     pub(super) written: Cow<'a, str>,
@@ -47,6 +50,36 @@ impl Entry<'_> {
             Expanded::To(text) => Some(text),
             Expanded::Unknowable => None,
         }
+    }
+
+    pub fn report(&self, cx: &mut Checker, problem: Problem) {
+        self.count_as_reported();
+        cx.report(self.node, if self.is_overridable { Settings::unconfirmed(problem) } else { problem });
+    }
+
+    pub(super) fn reporting<T>(&self, cx: &mut Checker, read: impl FnOnce(&Settings) -> T) -> T {
+        let scratch = Settings::default();
+        let value = read(&scratch);
+        for finding in scratch.take_findings() {
+            cx.report(self.node, finding.problem);
+        }
+        value
+    }
+
+    pub fn int(&self, cx: &mut Checker) -> Option<i32> {
+        self.reporting(cx, |settings| settings.whole(self, i32::MAX.into())).map(|whole| whole as i32)
+    }
+
+    pub fn long(&self, cx: &mut Checker) -> Option<i64> {
+        self.reporting(cx, |settings| settings.whole(self, i64::MAX))
+    }
+
+    pub fn float(&self, cx: &mut Checker) -> Option<f32> {
+        self.reporting(cx, |settings| settings.fractional(self))
+    }
+
+    pub fn set(&self, value: &str) -> Change {
+        if matches!(self.value, Expanded::AsWritten) { self.node.set(value) } else { Change::default() }
     }
 
     pub fn written(&self) -> &str {

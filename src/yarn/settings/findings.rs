@@ -107,6 +107,15 @@ impl Settings<'_> {
         }
     }
 
+    pub fn set(&self, key: &str, value: &str) -> Change {
+        self.change(key, value).unwrap_or_default()
+    }
+
+    pub fn report_at(&self, cx: &mut Checker, key: &str, problem: Problem) {
+        self.report_on(self.entry(key), problem);
+        self.flush(cx);
+    }
+
     /// Whether it is written in the last layer.
     pub fn is_on_top(&self, entry: &Entry) -> bool {
         entry.node.parent() == self.top
@@ -117,7 +126,7 @@ impl Settings<'_> {
     }
 
     /// A fix that gives an entry another value, unless it takes its value from a variable.
-    pub fn set(&self, entry: &Entry, safe: bool, value: &str) -> Option<Fix> {
+    pub fn set_to(&self, entry: &Entry, safe: bool, value: &str) -> Option<Fix> {
         overwrite(entry, value)?.titled(fill("Change it to {quoted}", &[value]), safe)
     }
 

@@ -5,6 +5,7 @@ mod calculator;
 mod class;
 pub(crate) mod cluster;
 mod entry;
+mod files;
 mod findings;
 pub(crate) mod formats;
 mod hadoop_keys;
@@ -17,13 +18,16 @@ mod variables;
 pub(crate) use amounts::Amounts;
 pub(crate) use calculator::Calculator;
 pub(crate) use class::Classes;
+pub use cluster::{ClusterResources, NodeManagers};
 pub(crate) use entry::Entry;
+pub use files::HadoopSettings;
+pub(crate) use files::SettingsFiles;
 pub(crate) use findings::add_help;
 pub use hadoop_keys::{Entries, HadoopKeys};
 pub(crate) use limits::Limits;
 pub(super) use rules::RULES;
 
-use crate::check::{Checker, ContextText, Opened, Part};
+use crate::check::{Checker, Part};
 use crate::support::Interner;
 use crate::support::Scan;
 use crate::syntax::properties;
@@ -37,9 +41,7 @@ use rules::{SETTING_VALUE, UNKNOWABLE_SETTING};
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 
-const SETTINGS: ContextText = ContextText { key: "settings", read: formats::read_settings };
-
-pub(super) const PART: Part = Part { context_texts: &[SETTINGS, cluster::CLUSTER], ..Part::EMPTY };
+pub(super) const PART: Part = Part { context_texts: &[files::SETTINGS, cluster::CLUSTER], ..Part::EMPTY };
 
 /// The value of a key as text, if it is a string, a number or a boolean.
 fn written<'a>(node: Node<'a>) -> Option<Cow<'a, str>> {
@@ -55,6 +57,7 @@ fn written<'a>(node: Node<'a>) -> Option<Cow<'a, str>> {
 pub(crate) struct Settings<'a> {
     /// The map that a missing key would be added to.
     top: Option<Node<'a>>,
+    maps: Vec<Node<'a>>,
     keys: Interner,
     entries: Vec<Entry<'a>>,
     has_include: bool,
@@ -69,24 +72,33 @@ pub(crate) struct Settings<'a> {
 
 impl<'a> Settings<'a> {
     /// The `settings` of the context. `None` if it is absent, or after reporting that it is unreadable.
-    pub fn open<'c>(cx: &mut Checker<'c>) -> Option<Opened<'c>> {
-        cx.open(&SETTINGS).filter(|opened| cx.map(opened.root()).is_some())
+    pub fn open<'c>(cx: &mut Checker<'c>) -> Option<SettingsFiles<'c>> {
+        SettingsFiles::open(cx)
     }
 
     /// Reads what `open` gave, and reports what is wrong with the keys as such.
-    pub fn of(opened: &'a Opened, cx: &mut Checker) -> Self {
-        let settings = Self::layered(None, Some(opened.root()));
+    pub fn of(files: &'a SettingsFiles, cx: &mut Checker) -> Self {
+        Self::read(files.maps(), cx)
+    }
+
+    pub fn read(maps: impl IntoIterator<Item = Node<'a>>, cx: &mut Checker) -> Self {
+        let settings = Self::layered(maps.into_iter().collect());
         settings.flush(cx);
         settings
     }
 
-    /// Reads one map of keys laid over another.
-    pub fn layered(base: Option<Node<'a>>, top: Option<Node<'a>>) -> Self {
-        let count = base.map_or(0, Node::len) + top.map_or(0, Node::len);
+    pub fn maps(&self) -> impl Iterator<Item = Node<'a>> {
+        self.maps.iter().copied()
+    }
+
+    /// Reads maps of keys, each laid over those before it.
+    pub fn layered(maps: Vec<Node<'a>>) -> Self {
+        let (count, top) = (maps.iter().map(|map| map.len()).sum(), maps.last().copied());
         let (keys, entries) = (Interner::with_capacity(count), Vec::with_capacity(count));
         let mut settings = Self { top, keys, entries, nodes: Vec::with_capacity(count + 1), ..Self::default() };
         settings.nodes.extend(top);
-        for layer in [base, top].into_iter().flatten() {
+        settings.maps.clone_from(&maps);
+        for layer in maps {
             layer.children().for_each(|node| settings.add(node));
         }
         settings.expand_variables();
@@ -239,7 +251,7 @@ impl<'a> Settings<'a> {
         let tidied = text.span(is_stray).1.span_back(is_stray).0;
         // Of what lies outside ASCII, only a blank is sure to mean nothing.
         let is_safe = text.trim().is_ascii();
-        let fix = Some(tidied).filter(|tidied| reads(tidied)).and_then(|tidied| self.set(entry, is_safe, tidied));
+        let fix = Some(tidied).filter(|tidied| reads(tidied)).and_then(|tidied| self.set_to(entry, is_safe, tidied));
         self.report(entry, complaint.about(&[entry.key, text, needed, variable]).fix(fix));
         None
     }

@@ -1,0 +1,208 @@
+//! The queues of a ResourceManager that has started, as a request that is sent to one of them meets them.
+
+use super::index::Index;
+use super::judge::Judge;
+use super::keys::Key;
+use super::leaf_limits::{LeafLimits, MasterLimit};
+use super::model::{NO_LABEL, Queue, Role};
+use super::scheduler::{share_out, start};
+use crate::check::Checker;
+use crate::report::Effect;
+use crate::report::spelling::closest;
+use crate::tape::Builder;
+use crate::yarn::settings::cluster::Cluster;
+use crate::yarn::settings::{Amounts, Calculator, Limits, Settings, java};
+
+/// What a fresh installation of Hadoop has in capacity-scheduler.xml, as far as it differs from the defaults.
+const STOCK_QUEUES: [(&str, &str); 2] =
+    [("yarn.scheduler.capacity.root.queues", "default"), ("yarn.scheduler.capacity.root.default.capacity", "100")];
+
+pub(crate) struct Hierarchy {
+    /// Root is first, and a parent comes before its children.
+    queues: Vec<LoadedQueue>,
+    global_keys: Vec<Key>,
+    calculator: Calculator,
+    minimum_allocation: Amounts,
+    /// The settings list no queues, so Hadoop's stock layout stands in: one queue, `default`.
+    pub is_assumed: bool,
+    /// A placement rule may move an application to another queue than it names.
+    pub has_mappings: bool,
+}
+
+/// A queue, and its part of the nodes that have no label.
+pub(crate) struct LoadedQueue {
+    pub path: String,
+    parent: Option<usize>,
+    own_keys: Vec<Key>,
+    /// How many levels of queues it creates for the applications that name them.
+    creates_levels: usize,
+    pub is_leaf: bool,
+    pub is_reservable: bool,
+    pub is_stopped: bool,
+    pub default_label: Option<String>,
+    pub absolute_capacity: f32,
+    pub guarantee: Amounts,
+    pub maximum: Amounts,
+    pub maximum_allocation: Amounts,
+    pub user_limit_factor: f32,
+    /// Its `maximum-am-resource-percent`.
+    pub master_share: f32,
+    pub maximum_applications: i64,
+    /// How many of those one user may have.
+    pub user_applications: i64,
+    pub max_parallel_apps: i64,
+}
+
+/// Why a name leads to no one queue.
+pub(crate) enum NoQueue {
+    Missing {
+        nearest: Option<String>,
+    },
+    /// Several queues share this short name.
+    Ambiguous,
+    /// Its parent would create it.
+    Creatable,
+}
+
+impl Hierarchy {
+    /// `None` after reporting why the ResourceManager would not start. Advice on the layout is left out.
+    pub fn load(cx: &mut Checker, settings: &Settings, limits: &Limits, cluster: Option<&Cluster>) -> Option<Self> {
+        let index = Index::new(settings);
+        let root = index.scope("root");
+        if [Key::Queues, Key::Flexible, Key::Managed].iter().all(|&key| root.get(key).is_none()) {
+            let mut stock = Builder::for_value();
+            stock.begin_map();
+            for (key, value) in STOCK_QUEUES.into_iter().filter(|(key, _)| settings.entry(key).is_none()) {
+                stock.key(key).string(value);
+            }
+            let stock = stock.finish();
+            let settings = Settings::read(std::iter::once(stock.root()).chain(settings.maps()), &mut cx.aside());
+            return Some(Self { is_assumed: true, ..Self::load(cx, &settings, limits, cluster)? });
+        }
+        let judge = Judge::new(settings, &index, limits, cluster);
+        let mut tree = start(&judge);
+        settings.flush_only(cx, |problem| problem.effect == Effect::Rejects);
+        if settings.has_error() {
+            return None;
+        }
+        share_out(&judge, &mut tree, judge.is_legacy);
+        let has_text = |key| judge.global.text(key).is_some_and(|text| !java::trim(text).is_empty());
+        Some(Self {
+            queues: tree.queues.iter().map(|queue| LoadedQueue::new(&judge, queue)).collect(),
+            global_keys: judge.global.keys.iter().map(|&(key, _)| key).collect(),
+            calculator: limits.calculator,
+            minimum_allocation: limits.minimum.clone(),
+            is_assumed: false,
+            has_mappings: [Key::Mappings, Key::MappingJson, Key::MappingFile].into_iter().any(has_text)
+                || settings.entry("yarn.scheduler.queue-placement-rules.app-name").is_some(),
+        })
+    }
+
+    /// The queue with this full path or short name.
+    pub fn find(&self, name: &str) -> Result<&LoadedQueue, NoQueue> {
+        if let Some(queue) = self.queues.iter().find(|queue| queue.path == name) {
+            return Ok(queue);
+        }
+        let mut namesakes = self.queues.iter().filter(|queue| queue.name() == name);
+        match (namesakes.next(), namesakes.next()) {
+            (Some(queue), None) => Ok(queue),
+            (Some(_), Some(_)) => Err(NoQueue::Ambiguous),
+            _ if self.queues.iter().any(|queue| queue.would_create(name)) => Err(NoQueue::Creatable),
+            _ => {
+                let names = self.queues.iter().map(|queue| if name.contains('.') { &queue.path } else { queue.name() });
+                Err(NoQueue::Missing { nearest: closest(name, names).map(String::from) })
+            }
+        }
+    }
+
+    pub fn leaves(&self) -> impl Iterator<Item = &LoadedQueue> {
+        self.queues.iter().filter(|queue| queue.is_leaf)
+    }
+
+    /// A queue, and then each one above it.
+    pub fn lineage<'h>(&'h self, queue: &'h LoadedQueue) -> impl Iterator<Item = &'h LoadedQueue> {
+        std::iter::successors(Some(queue), |queue| self.queues.get(queue.parent?))
+    }
+
+    /// The full key that gives a queue this setting: its own, an inherited one or the scheduler's. If none is set, its own.
+    pub fn key(&self, queue: &LoadedQueue, key: Key) -> String {
+        let is_inherited = matches!(key, Key::State | Key::Allocation | Key::AllocationMb | Key::AllocationVcores);
+        for holder in self.lineage(queue).take(if is_inherited { usize::MAX } else { 1 }) {
+            let is_size = matches!(key, Key::AllocationMb | Key::AllocationVcores);
+            if is_size && holder.own_keys.contains(&Key::Allocation) {
+                return Key::Allocation.in_scope(&holder.path);
+            } else if holder.own_keys.contains(&key) {
+                return key.in_scope(&holder.path);
+            }
+        }
+        let is_global = key.is(super::keys::GLOBAL) && self.global_keys.contains(&key);
+        key.in_scope(if is_global { "" } else { &queue.path })
+    }
+
+    /// What a lone user may hold before Hadoop grants them no further container.
+    pub fn user_limit(&self, queue: &LoadedQueue) -> Amounts {
+        self.limits_of(queue).user_limit()
+    }
+
+    /// What one user's application masters share, and how many of this size start together.
+    pub fn masters(&self, queue: &LoadedQueue, master: &Amounts) -> MasterLimit {
+        self.limits_of(queue).masters(master)
+    }
+
+    fn limits_of<'h>(&'h self, queue: &'h LoadedQueue) -> LeafLimits<'h> {
+        LeafLimits {
+            calculator: self.calculator,
+            minimum_allocation: &self.minimum_allocation,
+            cluster: self.queues.first().map_or(&queue.maximum, |root| &root.maximum),
+            guarantee: &queue.guarantee,
+            maximum: &queue.maximum,
+            user_limit_factor: queue.user_limit_factor,
+            master_share: queue.master_share,
+        }
+    }
+}
+
+impl LoadedQueue {
+    fn new(judge: &Judge, queue: &Queue) -> Self {
+        let figures = queue.figures(NO_LABEL);
+        let whole = |key| queue.scope.whole(key).or(judge.global.whole(key));
+        let float = |key| queue.scope.float(key).or(judge.global.float(key));
+        let (maximum_applications, user_applications) = super::advice::application_limits(judge, queue);
+        let default_label = queue.inherited.default_label.and_then(|entry| entry.text()).map(java::trim);
+        Self {
+            path: queue.path.clone(),
+            parent: queue.parent,
+            own_keys: queue.scope.keys.iter().map(|&(key, _)| key).collect(),
+            creates_levels: match queue.role {
+                Role::Managed => 1,
+                _ if queue.is_flexible => whole(Key::FlexibleDepth).unwrap_or(2).try_into().unwrap_or(0),
+                _ => 0,
+            },
+            is_leaf: queue.is_leaf(),
+            is_reservable: queue.role == Role::Plan,
+            is_stopped: queue.inherited.is_stopped,
+            default_label: default_label.filter(|label| !label.is_empty()).map(String::from),
+            absolute_capacity: figures.absolute,
+            guarantee: figures.effective_min.clone(),
+            maximum: figures.effective_max.clone(),
+            maximum_allocation: queue.inherited.maximum_allocation.clone(),
+            user_limit_factor: float(Key::UserLimitFactor).unwrap_or(1.0),
+            master_share: figures.masters,
+            maximum_applications,
+            user_applications,
+            max_parallel_apps: whole(Key::Parallel).unwrap_or(i32::MAX.into()),
+        }
+    }
+
+    fn name(&self) -> &str {
+        self.path.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// Whether `name` starts with this queue's path or short name, and goes no deeper than it creates queues.
+    fn would_create(&self, name: &str) -> bool {
+        [&self.path, self.name()]
+            .into_iter()
+            .filter_map(|own| name.strip_prefix(own)?.strip_prefix('.'))
+            .any(|below| below.split('.').count() <= self.creates_levels)
+    }
+}

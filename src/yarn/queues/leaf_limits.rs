@@ -1,0 +1,72 @@
+//! What one user gets from a leaf queue on an idle cluster. Each step rounds as Hadoop's does.
+
+use crate::yarn::settings::{Amounts, Calculator};
+
+/// A `user-limit-factor` that sets no limit.
+pub(super) const NO_FACTOR: f32 = -1.0;
+
+/// All that a leaf's limits follow from.
+pub(super) struct LeafLimits<'a> {
+    pub calculator: Calculator,
+    pub minimum_allocation: &'a Amounts,
+    pub cluster: &'a Amounts,
+    pub guarantee: &'a Amounts,
+    pub maximum: &'a Amounts,
+    pub user_limit_factor: f32,
+    pub master_share: f32,
+}
+
+pub(crate) struct MasterLimit {
+    /// What one user's application masters share.
+    pub limit: Amounts,
+    /// How many masters start together. The first is always let in.
+    pub at_once: i64,
+}
+
+impl LeafLimits<'_> {
+    pub fn user_limit(&self) -> Amounts {
+        if self.user_limit_factor == NO_FACTOR || self.guarantee.is_zero() {
+            return self.usable_maximum();
+        }
+        let is_tiny = self.calculator.compare(self.cluster, self.guarantee, self.minimum_allocation).is_lt();
+        let guarantee = if is_tiny { self.minimum_allocation } else { self.guarantee };
+        self.rounded_up(&guarantee.scaled(self.user_limit_factor.into()))
+    }
+
+    pub fn masters(&self, master: &Amounts) -> MasterLimit {
+        let maximum = self.usable_maximum();
+        let covers_guarantee = self.counted_slots().all(|slot| self.guarantee.get(slot) <= maximum.get(slot));
+        let of_queue = self.share_of(if covers_guarantee { &maximum } else { self.guarantee }, self.master_share);
+        let factor = if self.user_limit_factor == NO_FACTOR { 1.0 } else { self.user_limit_factor };
+        let limit = self.share_of(self.guarantee, self.master_share * factor).min_each(&of_queue);
+        let counts = self.counted_slots().filter_map(|slot| limit.get(slot).checked_div(master.get(slot)));
+        MasterLimit { at_once: counts.min().unwrap_or(1).max(1), limit }
+    }
+
+    fn counted_slots(&self) -> std::ops::Range<usize> {
+        0..if self.calculator == Calculator::Default { 1 } else { self.minimum_allocation.len() }
+    }
+
+    fn step(&self, slot: usize) -> i64 {
+        self.minimum_allocation.get(slot).max(1)
+    }
+
+    fn usable_maximum(&self) -> Amounts {
+        self.maximum.map(|slot, amount| amount - amount % self.step(slot))
+    }
+
+    fn rounded_up(&self, amounts: &Amounts) -> Amounts {
+        amounts
+            .map(|slot, amount| amount.max(0).saturating_add(self.step(slot) - 1) / self.step(slot) * self.step(slot))
+    }
+
+    fn share_of(&self, whole: &Amounts, fraction: f32) -> Amounts {
+        self.rounded_up(&whole.map(|_, amount| {
+            let exact = amount as f64 * f64::from(fraction);
+            match self.calculator {
+                Calculator::Default => (exact + 0.5) as i64,
+                Calculator::Dominant => (exact as f32).ceil() as i64,
+            }
+        }))
+    }
+}
