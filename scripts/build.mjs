@@ -1,7 +1,7 @@
 // `npm run build`: also rewrites the rule reference, and prints what users download.
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { description, dev, firstView, wasmFile } from "./assemble.mjs";
+import { coreWasmFile, description, dev, firstView, wasmFile } from "./assemble.mjs";
 import { writeRuleReference } from "./rule-reference.mjs";
 
 function printSize(name, paths) {
@@ -12,5 +12,6 @@ function printSize(name, paths) {
 if (!dev) {
   writeRuleReference(description.rules);
   printSize("The wasm", [wasmFile]);
+  printSize("The wasm of willitfit/core", [coreWasmFile]);
   printSize("The page's first view", firstView);
 }

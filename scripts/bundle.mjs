@@ -1,8 +1,8 @@
 // Bundles the package into dist/ and the page into www/dist/.
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { build, transformSync } from "esbuild";
-import { inputSchema } from "./generate.mjs";
+import { generated, inputSchema } from "./generate.mjs";
 import { notices } from "./notices.mjs";
 import { root, run } from "./tools.mjs";
 
@@ -17,19 +17,19 @@ const common = {
   legalComments: "none",
   metafile: true,
 };
+// Lit's build for Node also runs in a browser, and is the one that a server can import.
+const portable = {
+  ...common,
+  platform: "neutral",
+  mainFields: ["module", "main"],
+  conditions: ["node"],
+  minifySyntax: true,
+};
 const entry = (name) => `./src/js/entries/${name}.ts`;
 const filesIn = (folder, pattern) => readdirSync(folder, { recursive: true }).filter((name) => pattern.test(name));
 
 export async function bundlePackage(description, wasmFile) {
   rmSync(dist, { recursive: true, force: true });
-  // Lit's build for Node also runs in a browser, and is the one that a server can import.
-  const portable = {
-    ...common,
-    platform: "neutral",
-    mainFields: ["module", "main"],
-    conditions: ["node"],
-    minifySyntax: true,
-  };
   const entryPoints = ["index", "slim", "element", "element-slim"].map(entry);
   const library = await build({ ...portable, entryPoints, outdir: dist, format: "esm", splitting: true });
   run("tsc", ["--project", "tsconfig.types.json"], { stdout: 2 });
@@ -58,6 +58,21 @@ export async function bundlePackage(description, wasmFile) {
   }
   copyFileSync(wasmFile, join(dist, "willitfit.wasm"));
   writeFileSync(join(dist, "NOTICES.txt"), notices({ ...library.metafile.inputs, ...command.metafile.inputs }));
+}
+
+/** The default entry again, over the smaller wasm. */
+export async function bundleCore() {
+  const smallerWasm = {
+    name: "core",
+    setup: (bundler) =>
+      bundler.onResolve({ filter: /\/generated\/wasm[^/]*$/ }, ({ path }) => ({
+        path: join(generated, "core", basename(path)),
+      })),
+  };
+  for (const [format, name] of Object.entries({ esm: "core.js", cjs: "core.cjs" })) {
+    const outfile = join(dist, name);
+    await build({ ...portable, entryPoints: [entry("index")], outfile, format, plugins: [smallerWasm] });
+  }
 }
 
 /** Converts file by file, so that the entries share one instance under `require` as they do under `import`. */

@@ -1,3 +1,4 @@
+use super::readers::if_built_in;
 use super::{Checker, ContextText, Format, Ordered, Record, Sorter};
 use crate::report::{Fix, Sorted};
 use crate::syntax::json;
@@ -86,7 +87,7 @@ impl Kind {
             context_keys: T::CONTEXT_KEYS,
             telltale_keys: T::TELLTALE_KEYS,
             formats: T::FORMATS,
-            read_text: T::READ_TEXT,
+            read_text: if_built_in(T::READ_TEXT),
             check: |node, cx| {
                 let checked = T::check(node, cx);
                 (checked.value.map(boxed), checked.outcome.map(boxed))

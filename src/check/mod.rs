@@ -7,6 +7,7 @@ mod fields;
 mod kind;
 mod order;
 mod radix;
+mod readers;
 mod record;
 mod scalars;
 mod sketch;

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import webpack from "webpack";
 import { serve } from "../../scripts/serve.mjs";
@@ -16,7 +17,7 @@ run("npm", ["install", "--prefer-offline", `./${tarball}`]);
 const [browser, server] = await Promise.all([launch(), serve(folder)]);
 after(() => Promise.all([browser.close(), server.close()]));
 
-const ENTRIES = ["willitfit", "willitfit/slim", "willitfit/element", "willitfit/element/slim"];
+const ENTRIES = ["willitfit", "willitfit/core", "willitfit/slim", "willitfit/element", "willitfit/element/slim"];
 const importing = (from) => readme.code.replace(/import (\{.*\}) from "willitfit";/, from);
 const ELEMENT = '<will-it-fit kind="resource-sizing"></will-it-fit>';
 const html = (script) => `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">${ELEMENT}${script}`;
@@ -58,6 +59,28 @@ test("every entry can be imported and required on a server", () => {
     lines(run("node", ["--eval", program])),
     ENTRIES.map(() => "function function"),
   );
+});
+
+test("the core entry runs the README's example, reads JSON, and says that it reads nothing else", async () => {
+  write("core.mjs", importing('import $1 from "willitfit/core";'));
+  write("core.cjs", importing('const $1 = require("willitfit/core");'));
+  for (const name of ["core.mjs", "core.cjs"]) assert.deepEqual(lines(run("node", [name])), readme.printed);
+  const dist = "./node_modules/willitfit/dist";
+  write("core.html", html(`<script type="module">${importing(`import $1 from "${dist}/core.js";`)}</script>`));
+  await assertRuns("core.html", { element: false });
+
+  const { check } = await import(pathToFileURL(join(folder, dist, "core.js")));
+  const [json, nodes] = ['{"bundles": [{"GPU": 2}], "strategy": "PACK"}', '[{"resources": {"GPU": 2}}]'];
+  assert.equal(check("placement-group", json, { nodes }).status, "fits");
+  for (const report of [
+    check("placement-group", 'placement_group([{"GPU": 2}])'),
+    check("placement-group", json, { nodes: "kind: RayCluster" }),
+  ]) {
+    assert.equal(report.status, "fails");
+    assert.match(report.problems[0].message, /willitfit\/core reads only JSON/);
+  }
+  const size = (name) => statSync(join(folder, dist, name)).size;
+  assert.ok(size("core.js") < size("willitfit.wasm"));
 });
 
 test("npx runs the command", () => {

@@ -1,0 +1,17 @@
+//! Leaves every reader but JSON's out of `willitfit/core`. The choice is made in constants, so the linker drops them.
+
+use crate::syntax::json;
+use crate::tape::{ReadText, Reading, Span, Tape};
+
+/// This reader, if the build has it.
+pub const fn if_built_in(read: ReadText) -> ReadText {
+    if cfg!(feature = "readers") { read } else { only_json }
+}
+
+fn only_json(reading: &mut Reading) -> Option<Tape> {
+    if reading.text().trim_start().starts_with(['{', '[']) {
+        return json::read(reading);
+    }
+    let help = "Import willitfit in place of willitfit/core, or give a value.";
+    reading.unreadable(Span::default(), "willitfit/core reads only JSON, and this is something else.", help)
+}
