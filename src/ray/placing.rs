@@ -1,15 +1,13 @@
 //! Places the groups of a check, and ties what placement finds to the places where they are written.
 
-use super::Bundle;
+use super::model::bundle::Bundle;
 use super::model::group::NODE_ID_LABEL;
 use super::placement::rules::PLACEMENT_UNDECIDED;
-use super::placement::{About, Alteration, Case, GroupOutcome, Remedy, Scenario, Submission};
+use super::placement::{About, Alteration, Case, Explanation, GroupOutcome, Remedy, Scenario, Submission};
 use super::rules::entries::Entry;
 use crate::check::{Change, Checker};
 use crate::report::{Effect, Fix, Value};
-use crate::support::Scan;
-use crate::tape::Role;
-use crate::tape::{Emit, Node};
+use crate::tape::{Emit, Node, Role};
 
 /// Each refused group costs another simulation of the rest.
 const MOST_REFUSALS: usize = 16;
@@ -18,18 +16,21 @@ const MOST_INSERTED: usize = 256;
 
 /// Places the groups in turn, and reports on each that Ray leaves pending. The outcome is that of the last.
 pub(super) fn place(scenario: Scenario, outcome: &mut GroupOutcome, cx: &mut Checker) {
-    let (last, mut crowded) = (scenario.last().node, false);
-    let all_judged = sift(scenario, &mut |case, is_last| {
-        report(case, cx);
+    let (last, mut crowded, mut all_judged) = (scenario.last().node, false, false);
+    for (case, is_last) in cases(scenario) {
+        report(&case, cx);
         crowded |= case.scenario.last().node.is_none() && case.copies_placed() > 0;
         if is_last {
-            outcome.describe(case);
+            outcome.describe(&case);
+            all_judged = true;
         }
-    });
+    }
+    cx.judged_on_cluster();
     if let Some(node) = last.filter(|_| crowded || !all_judged) {
-        let message = match all_judged {
-            true => "Not all copies of the groups alongside fit, and those that do may take this one's room.",
-            false => "Many groups are not placed, so the rest were not judged.",
+        let message = if all_judged {
+            "Not all copies of the groups alongside fit, and those that do may take this one's room."
+        } else {
+            "Many groups are not placed, so the rest were not judged."
         };
         cx.report(node, PLACEMENT_UNDECIDED.problem(Effect::Unknown, message, "Fix those, and check again."));
     }
@@ -37,25 +38,21 @@ pub(super) fn place(scenario: Scenario, outcome: &mut GroupOutcome, cx: &mut Che
 
 /// The proven fixes for the last group.
 pub(super) fn suggest(scenario: Scenario, cx: &mut Checker) -> Vec<Fix> {
-    let mut fixes = vec![];
-    sift(scenario, &mut |case, is_last| {
-        if is_last {
-            case.remedies(&mut |remedy| fixes.extend(fix(case.scenario.last(), remedy, cx)));
-        }
-    });
-    fixes
+    let Some((case, _)) = cases(scenario).find(|&(_, is_last)| is_last) else { return Vec::new() };
+    case.remedies().iter().filter_map(|remedy| fix(case.scenario.last(), remedy, cx)).collect()
 }
 
-/// Hands over each refused group, and the last, and tells whether it got that far.
+/// The case of each refused group, up to a limit, and of the last group, each with whether it is the last.
 /// A pending group holds nothing, so later ones go on without it.
-fn sift(mut scenario: Scenario, judged: &mut dyn FnMut(&Case, bool)) -> bool {
-    (0..=MOST_REFUSALS).any(|_| {
-        let case = Case::new(&scenario);
-        let about = case.scenario.submissions.len() - 1;
-        scenario.submissions.remove(about);
-        judged(&case, about == scenario.submissions.len());
-        about == scenario.submissions.len()
-    })
+fn cases(mut scenario: Scenario<'_>) -> impl Iterator<Item = (Case<'_>, bool)> {
+    let mut is_last = false;
+    let next = move || {
+        let case = (!is_last).then(|| Case::new(&scenario))?;
+        is_last = case.scenario.submissions.len() == scenario.submissions.len();
+        scenario.submissions.remove(case.scenario.submissions.len() - 1);
+        Some((case, is_last))
+    };
+    std::iter::from_fn(next).take(MOST_REFUSALS + 1)
 }
 
 /// An item of one of a group's lists.
@@ -67,17 +64,17 @@ fn report(case: &Case, cx: &mut Checker) {
     let submission = case.scenario.last();
     let Some(group) = submission.node else { return };
     let is_actor = item(group, "bundles", 0).is_some_and(|first| first.site().role == Some(Role::OneActor));
-    case.explain(is_actor.then_some("actor"), &mut |about, problem, remedy| {
+    for Explanation { about, problem, remedy } in case.problems(is_actor.then_some("actor")) {
         let node = match about {
-            About::Bundle(bundle, _) if submission.hung.contains(&bundle) => return,
+            About::Bundle(bundle, _) if submission.hung.contains(&bundle) => continue,
             About::Bundle(bundle, name) => item(group, "bundles", bundle)
                 .map(|bundle| name.and_then(|name| Entry::find(bundle, name)).unwrap_or(bundle)),
             About::Selector(bundle) => item(group, "bundleLabelSelector", bundle),
             About::Field(field) => group.get(field),
         };
-        let fix = remedy.and_then(|remedy| fix(submission, remedy, cx));
+        let fix = remedy.and_then(|remedy| fix(submission, &remedy, cx));
         cx.report(node.unwrap_or(group), problem.fix(fix));
-    });
+    }
 }
 
 /// A remedy as a fix, if its source can take the edits.
@@ -110,12 +107,12 @@ fn fix(submission: &Submission, remedy: &Remedy, cx: &Checker) -> Option<Fix> {
 
 /// Splits the bundles of a list where they stand, if writing it anew would lose its comments.
 fn split_in_place(list: Node, bundles: &[Bundle], origins: &[usize]) -> Option<Change> {
-    if bundles.len() > list.len() + MOST_INSERTED || !list.site().value.of(list.body()).has("#") {
+    if bundles.len() > list.len() + MOST_INSERTED || !list.site().value.of(list.body()).contains('#') {
         return None;
     }
     let mut change = None;
     for (index, (piece, &origin)) in bundles.iter().zip(origins).enumerate() {
-        let next = if origins.get(index.wrapping_sub(1)) == Some(&origin) {
+        let next = if index > 0 && origins.get(index - 1) == Some(&origin) {
             list.insert(origin + 1, piece.to_value())
         } else if origins.get(index + 1) == Some(&origin) {
             list.children().nth(origin).filter(|item| !item.is_shared())?.set(piece.to_value())

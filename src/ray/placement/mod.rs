@@ -1,82 +1,127 @@
 //! Places groups on nodes as Ray does, and says why not.
 //!
-//! A [`Scenario`] becomes a numeric model. `trials` runs Ray's `scheduler` on it under each way that ties can fall.
-//! If none succeeds, `proof` and `search` tell a group that cannot fit from one that Ray misses. `explain` words the
-//! result, `outcome` draws it, and `remedies` tries changes.
+//! `builder` turns a [`Scenario`] into a numeric `model`. `runs` lets Ray's `scheduler` place it on a `cluster` under
+//! each way that `ties` can fall. If none succeeds, `proof` and `search` tell a group that cannot fit from one that Ray
+//! misses. `explain` words the result, `outcome` draws it, and `remedies` tries changes.
 #![allow(
     clippy::indexing_slicing,
     reason = "every index is made by the model that it is used with, never by the input"
 )]
 
-mod census;
+pub(super) mod builder;
+mod capacity;
+pub(super) mod cluster;
 mod explain;
-mod judge;
 mod misfit;
-mod model;
-mod modelling;
-mod outcome;
-mod pool;
+pub(super) mod model;
+mod order;
+pub(super) mod outcome;
 mod proof;
 mod ranking;
-mod remedies;
+pub(super) mod remedies;
 pub(super) mod rules;
-mod scenario;
-mod scheduler;
+mod runs;
+pub(super) mod scenario;
+pub(super) mod scheduler;
 mod search;
-mod ties;
-mod trials;
+mod simulation;
+pub(super) mod ties;
 
-pub(super) use explain::About;
 pub use outcome::{GroupOutcome, Growth, Held, NodeUse, Placement};
 pub(super) use remedies::{Alteration, Remedy};
 pub(super) use scenario::{Scenario, Submission};
 
-use judge::{Depth, Finding};
-use modelling::Modeller;
-use scenario::Verdict;
+use crate::report::Problem;
+use builder::ModelBuilder;
+use model::{GroupSpec, Model};
+use proof::Proof;
+use scenario::Doubt;
+use simulation::{Depth, Finding, Simulation};
 
-/// A scenario that has been judged.
+/// The part of a group that a problem is about.
+#[derive(Clone, Copy)]
+pub(super) enum About<'a> {
+    Field(&'static str),
+    /// A bundle by its index, and the resource at fault if there is just one.
+    Bundle(usize, Option<&'a str>),
+    Selector(usize),
+}
+
+/// A problem with a group, and a change that the simulation has placed.
+pub(super) struct Explanation<'a> {
+    pub about: About<'a>,
+    pub problem: Problem,
+    pub remedy: Option<Remedy>,
+}
+
+/// A scenario that has been simulated.
 pub(super) struct Case<'a> {
     /// Up to the group that the verdict is about: the first that Ray does not place, or else the last.
     pub scenario: Scenario<'a>,
-    modeller: Box<Modeller<'a>>,
-    verdict: Verdict,
+    builder: ModelBuilder<'a>,
+    verdict: Result<Simulation, Doubt>,
 }
 
 impl<'a> Case<'a> {
     pub fn new(scenario: &Scenario<'a>) -> Self {
-        let mut modeller = Modeller::new();
+        let mut builder = ModelBuilder::new();
         let mut case =
-            Self { verdict: scenario.assess(&mut modeller, Depth::Full), scenario: scenario.clone(), modeller };
-        let Ok(judgement) = &mut case.verdict else { return case };
-        if let Some(failure) = &judgement.failure {
-            case.scenario.submissions.truncate(failure.order + 1);
+            Self { verdict: scenario.simulate(&mut builder, Depth::Full), scenario: scenario.clone(), builder };
+        let Ok(simulation) = &mut case.verdict else { return case };
+        if let Some(failure) = &simulation.failure {
+            case.scenario.submissions.truncate(failure.batch + 1);
         }
         // Where the search ran out of steps, the other of PACK and SPREAD may still show that a placement exists.
         let group = case.scenario.last().group;
-        if let (Finding::Unplaced, Some((sibling, _))) = (&judgement.finding, group.strategy.sibling())
-            && let Ok(other) = &mut case.scenario.tried_with(&group.with_strategy(sibling))
+        if let (Finding::Unplaced, Some((sibling, _))) = (&simulation.finding, group.strategy.sibling())
+            && let Ok(other) = case.scenario.tried_with(&group.clone().with_strategy(sibling))
             && other.runs()
-            && other.counts == judgement.counts
+            && other.counts == simulation.counts
         {
-            judgement.finding = Finding::Missed;
-            std::mem::swap(&mut judgement.witness, &mut other.placed);
+            simulation.finding = Finding::Missed;
+            simulation.witness = other.placed;
         }
         case
     }
 
     /// How many copies of a refused group are placed before Ray stops.
     pub fn copies_placed(&self) -> usize {
-        self.verdict.as_ref().map_or(0, |judgement| judgement.failure.as_ref().map_or(0, |failure| failure.copy))
+        let failure = self.verdict.as_ref().ok().and_then(|simulation| simulation.failure.as_ref());
+        failure.map_or(0, |failure| failure.copy)
     }
 
-    /// Hands over every change that was tried and gets the group placed. There are none if it is placed already.
-    pub fn remedies(&self, take: &mut dyn FnMut(&Remedy)) {
-        if let Ok(judgement) = &self.verdict
-            && !judgement.is_placed()
-        {
-            let copies = judgement.census.as_ref().map_or(0, |census| census.copies);
-            self.scenario.remedies(self.stuck(judgement), copies, take);
+    /// Every change that was tried and gets the group placed. There are none if it is placed already.
+    pub fn remedies(&self) -> Vec<Remedy> {
+        match &self.verdict {
+            Ok(simulation) if !simulation.is_placed() => {
+                self.scenario.remedies(self.stuck_bundle(simulation), simulation.copies_that_fit())
+            }
+            _ => Vec::new(),
         }
+    }
+
+    fn model(&self) -> &Model {
+        &self.builder.model
+    }
+
+    /// The group that the verdict is about.
+    fn group(&self) -> &GroupSpec {
+        &self.model().groups[self.scenario.submissions.len() - 1]
+    }
+
+    /// The bundle at which Ray's attempt stops.
+    fn stuck_bundle(&self, simulation: &Simulation) -> usize {
+        let (group, Some(failure)) = (self.group(), &simulation.failure) else { return 0 };
+        let is_stuck = |&bundle: &usize| match simulation.finding {
+            Finding::Impossible(Proof::NoNode { shape }) if shape != group.sum => group.bundles[bundle] == shape,
+            _ => failure.assignment[bundle].is_none(),
+        };
+        // Devices are handed out in the written order, and nodes in Ray's own.
+        let stuck = if failure.devices {
+            (0..group.bundles.len()).find(is_stuck)
+        } else {
+            group.order.iter().copied().find(is_stuck)
+        };
+        stuck.unwrap_or(0)
     }
 }

@@ -1,10 +1,13 @@
 //! Groups and nodes reduced to the numbers that placement works on.
 
-use crate::ray::Strategy;
-pub use crate::ray::model::quantity::{Amount, WHOLE};
-use crate::support::Interner;
+use crate::ray::model::quantity::{Amount, WHOLE, quantity};
+use crate::ray::model::strategy::Strategy;
+use crate::ray::model::words::Worded;
+use crate::report::wording::listing;
+use indexmap::IndexSet;
 
 /// What a bundle asks of a node. Equal bundles share one shape.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Shape {
     /// Columns and their amounts, all above 0, in the order in which Ray compares them.
     pub asks: Vec<(usize, Amount)>,
@@ -33,7 +36,7 @@ impl Shape {
 }
 
 /// One placement group.
-pub struct Job {
+pub struct GroupSpec {
     pub strategy: Strategy,
     /// An index into [`NodeType::domains`].
     pub topology: Option<usize>,
@@ -49,20 +52,21 @@ pub struct Job {
     pub order_matters: bool,
 }
 
-impl Job {
+impl GroupSpec {
     /// The bundles in Ray's order, cut wherever the shape changes.
-    pub fn runs(&self) -> impl Iterator<Item = &[usize]> {
+    pub fn like_bundles(&self) -> impl Iterator<Item = &[usize]> {
         self.order.chunk_by(|&a, &b| self.bundles[a] == self.bundles[b])
     }
 }
 
-/// So many copies of a job.
+/// So many copies of a group.
 #[derive(Clone, Copy)]
-pub struct Order {
-    pub job: usize,
+pub struct Batch {
+    pub group: usize,
     pub copies: usize,
 }
 
+#[derive(Default)]
 pub struct NodeType {
     pub count: usize,
     pub total: Vec<Amount>,
@@ -89,11 +93,11 @@ impl NodeType {
 #[derive(Default)]
 pub struct Model {
     /// The name of each column. Only resources that some bundle asks for have one.
-    pub columns: Interner,
+    pub columns: IndexSet<String>,
     /// Whether each column counts devices, which a fraction cannot straddle.
     pub devices: Vec<bool>,
-    pub shapes: Vec<Shape>,
-    pub jobs: Vec<Job>,
+    pub shapes: IndexSet<Shape>,
+    pub groups: Vec<GroupSpec>,
     pub types: Vec<NodeType>,
     /// How many values the topology labels have.
     pub domains: usize,
@@ -102,6 +106,28 @@ pub struct Model {
 impl Model {
     pub fn is_fraction(&self, (column, ask): (usize, Amount)) -> bool {
         self.devices[column] && ask < WHOLE
+    }
+
+    /// How many of a shape an empty node can hold.
+    pub fn places(&self, node_type: &NodeType, shape: &Shape) -> usize {
+        let within = |&(column, ask): &(usize, Amount)| {
+            let total = node_type.total[column];
+            if self.is_fraction((column, ask)) && !shape.is_sum { total / WHOLE * (WHOLE / ask) } else { total / ask }
+        };
+        let most = if node_type.matches[shape.selector] { Amount::from(u32::MAX) } else { 0 };
+        shape.asks.iter().map(within).fold(most, Amount::min) as usize
+    }
+
+    pub fn worded(&self, column: usize, amount: Amount) -> Worded<'_> {
+        Worded(&self.columns[column], quantity(amount))
+    }
+
+    /// What a shape asks for, in words.
+    pub fn asks(&self, shape: usize) -> String {
+        match &self.shapes[shape].asks[..] {
+            [] => "nothing".into(),
+            asks => listing(asks.iter().map(|&(column, ask)| self.worded(column, ask)), "and"),
+        }
     }
 }
 

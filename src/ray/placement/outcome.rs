@@ -1,11 +1,14 @@
 //! What a check of a placement group computes, in a form that can be drawn.
 
 use super::Case;
-use super::judge::{Finding, Judgement};
-use crate::ray::Bundle;
-use crate::ray::model::quantity::{quantity, to_amount};
-use crate::support::sort_by;
+use super::order::{Priority, first_difference};
+use super::simulation::{Finding, Simulation};
+use crate::ray::model::bundle::Bundle;
+use crate::ray::model::nodes::NodeGroup;
+use crate::ray::model::quantity::{Amount, amount, quantity};
 use serde::Serialize;
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 /// What Ray would do with a group on given nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -102,9 +105,24 @@ pub struct Growth {
 }
 
 impl GroupOutcome {
+    /// With only the order of the bundles filled in. Those that cannot be read come last.
+    pub(in crate::ray) fn ordered(bundles: &[Option<Bundle>]) -> Self {
+        let asks: Vec<_> = bundles.iter().map(|bundle| bundle.as_ref().map(asks_by_priority)).collect();
+        let difference = |a: u32, b: u32| {
+            let (a, b) = (asks[a as usize].as_ref()?, asks[b as usize].as_ref()?);
+            first_difference(a.iter().copied(), b.iter().copied())
+        };
+        let (mut order, unreadable): (Vec<u32>, Vec<u32>) =
+            (0..bundles.len() as u32).partition(|&index| asks[index as usize].is_some());
+        order.sort_by(|&a, &b| difference(a, b).map_or(Ordering::Equal, |(_, ordering)| ordering));
+        order.extend(unreadable);
+        let decider = |pair: &[u32]| difference(pair[0], pair[1]).map(|((_, name), _)| name.to_owned());
+        Self { decided_by: order.windows(2).map(decider).collect(), order, ..Self::default() }
+    }
+
     pub(in crate::ray) fn describe(&mut self, case: &Case) {
-        let (Ok(judgement), nodes) = (&case.verdict, case.scenario.nodes) else { return };
-        self.placement = match judgement.finding {
+        let (Ok(simulation), nodes) = (&case.verdict, case.scenario.nodes) else { return };
+        self.placement = match simulation.finding {
             Finding::Placed => Some(Placement::Placed),
             Finding::AfterRetries { .. } => Some(Placement::AfterRetries),
             Finding::Busy => Some(Placement::Busy),
@@ -113,94 +131,126 @@ impl GroupOutcome {
             Finding::Unplaced => Some(Placement::Unplaced),
             Finding::OutOfSteps => None,
         };
-        if self.placement.is_none() || judgement.counts.is_empty() {
+        if self.placement.is_none() || simulation.counts.is_empty() {
             return;
         }
-        let (mut numbers, mut first, mut growth) = (vec![], 0, vec![]);
-        for (entry, node) in nodes.iter().enumerate() {
-            let (from, to) = (node.min_count as u32, judgement.counts[entry] as u32);
-            (first..first + u64::from(to)).for_each(|number| numbers.push(number));
-            first += node.count as u64;
-            if judgement.runs() && to > from {
-                growth.push(Growth { entry: entry as u32, name: node.name.clone(), from, to });
-            }
-        }
+        let numbers = node_numbers(nodes, &simulation.counts);
+        let growth = if simulation.runs() { Growth::between(nodes, &simulation.counts) } else { vec![] };
         self.growth = (!growth.is_empty()).then_some(growth);
-        self.nodes = Some(draw(case, judgement, &numbers));
-        let arrangement = if judgement.runs() { &judgement.placed } else { &judgement.witness };
-        if let Some((_, homes)) = arrangement.iter().find(|copy| copy.0 + 1 == case.scenario.submissions.len()) {
-            let assignment = self.assignment.insert(vec![]);
-            homes.iter().for_each(|home| assignment.push(numbers[home.unwrap_or(0)]));
+        self.nodes = Some(draw(case, simulation));
+        let arrangement = if simulation.runs() { &simulation.placed } else { &simulation.witness };
+        let first_copy = arrangement.iter().find(|copy| copy.group + 1 == case.scenario.submissions.len());
+        self.assignment = first_copy.map(|copy| copy.assignment.iter().flatten().map(|&node| numbers[node]).collect());
+        self.homeless = simulation.failure.as_ref().map(|failure| {
+            (0..).zip(&failure.assignment).filter(|(_, node)| node.is_none()).map(|(bundle, _)| bundle).collect()
+        });
+        if let Some(capacity) = &simulation.capacity {
+            (self.copies_that_fit, self.more_may_fit) = (Some(capacity.copies as u32), Some(!capacity.complete));
+            self.stranded = capacity.complete.then(|| capacity.left.clone());
         }
-        if let Some(failure) = &judgement.failure {
-            let homeless = self.homeless.insert(vec![]);
-            for (bundle, home) in failure.homes.iter().enumerate() {
-                if home.is_none() {
-                    homeless.push(bundle as u32);
-                }
-            }
-        }
-        if let Some(census) = &judgement.census {
-            (self.copies_that_fit, self.more_may_fit) = (Some(census.copies as u32), Some(!census.complete));
-            self.stranded = census.complete.then(|| census.left.clone());
-        }
+    }
+}
+
+fn asks_by_priority(bundle: &Bundle) -> Vec<((Priority, &str), Amount)> {
+    let asks = bundle.iter().map(|(name, quantity)| ((Priority::of(name), name), amount(quantity)));
+    let mut asks: Vec<_> = asks.filter(|&(_, amount)| amount != 0).collect();
+    asks.sort_unstable();
+    asks
+}
+
+/// For each node that was laid out, its number among all the nodes that there can be.
+pub fn node_numbers(nodes: &[NodeGroup], laid_out: &[usize]) -> Vec<u64> {
+    let (mut numbers, mut first) = (vec![], 0);
+    for (node, &count) in nodes.iter().zip(laid_out) {
+        numbers.extend(first..first + count as u64);
+        first += node.count as u64;
+    }
+    numbers
+}
+
+impl Growth {
+    /// The entries of the nodes that start with fewer than these counts.
+    pub(in crate::ray) fn between(nodes: &[NodeGroup], counts: &[usize]) -> Vec<Self> {
+        let grown = (0..).zip(nodes).zip(counts).filter(|&((_, node), &count)| count > node.min_count);
+        grown
+            .map(|((entry, node), &to)| Self {
+                entry,
+                name: node.name.clone(),
+                from: node.min_count as u32,
+                to: to as u32,
+            })
+            .collect()
     }
 }
 
 impl NodeUse {
-    fn take(&mut self, name: &str, taken: i64) {
+    /// A node with only what is in use already.
+    fn new(node: &NodeGroup, entry: usize, index: u64, added: bool) -> Self {
+        let (name, resources, used) = (node.name.clone(), node.resources.clone(), node.used.clone());
+        let free = resources.clone();
+        let mut row = Self { entry: entry as u32, index, count: 1, name, added, resources, used, free, holds: vec![] };
+        for (name, used) in node.used.iter() {
+            row.take(name, amount(used));
+        }
+        row
+    }
+
+    fn take(&mut self, name: &str, taken: Amount) {
         if let Some(left) = self.free.get(name) {
-            self.free.set(name, quantity(to_amount(left).saturating_sub(taken).max(0)));
+            self.free.set(name, quantity(amount(left).saturating_sub(taken).max(0)));
         }
     }
 }
 
-fn draw(case: &Case, judgement: &Judgement, numbers: &[u64]) -> Vec<NodeUse> {
-    let model = case.model();
-    // Each bundle that has a node, as that node, its job and its index.
-    let mut seats = vec![];
-    let mut seat = |job: usize, homes: &[Option<usize>]| {
-        for (bundle, &home) in homes.iter().enumerate() {
-            if let Some(node) = home {
-                seats.push((node, job, bundle));
+/// One row for each node that holds something, and one for each run of like nodes that do not.
+/// `holdings` has, by the position of a node among those laid out, each thing on it with what one of it takes.
+pub fn rows(nodes: &[NodeGroup], laid_out: &[usize], holdings: BTreeMap<usize, Vec<(Held, &Bundle)>>) -> Vec<NodeUse> {
+    let numbers = node_numbers(nodes, laid_out);
+    let (mut rows, mut first): (Vec<NodeUse>, _) = (vec![], 0);
+    for (entry, (node, &count)) in nodes.iter().zip(laid_out).enumerate() {
+        for position in 0..count {
+            let (added, held) = (position >= node.min_count, holdings.get(&(first + position)));
+            match rows.last_mut() {
+                Some(row) if position > 0 && held.is_none() && row.holds.is_empty() && row.added == added => {
+                    row.count += 1
+                }
+                _ => {
+                    let mut row = NodeUse::new(node, entry, numbers[first + position], added);
+                    for &(held, bundle) in held.into_iter().flatten() {
+                        for (name, each) in bundle.iter() {
+                            row.take(name, amount(each).max(0).saturating_mul(held.count.into()));
+                        }
+                        row.holds.push(held);
+                    }
+                    rows.push(row);
+                }
             }
         }
-    };
-    judgement.placed.iter().for_each(|(job, homes)| seat(*job, homes));
-    judgement.failure.iter().for_each(|failure| seat(failure.order, &failure.homes));
-    sort_by(&mut seats, Ord::cmp);
-    let (mut rows, mut seats, mut host): (Vec<NodeUse>, _, _) = (vec![], &seats[..], 0);
-    for (entry, node) in case.scenario.nodes.iter().enumerate() {
-        let laid_out = judgement.counts[entry];
-        for position in 0..laid_out {
-            let (added, idle) = (position >= node.min_count, seats.first().is_none_or(|seat| seat.0 != host));
-            let joins = |row: &NodeUse| position > 0 && idle && row.holds.is_empty() && row.added == added;
-            if !rows.last().is_some_and(joins) {
-                let (name, resources, used) = (node.name.clone(), node.resources.clone(), node.used.clone());
-                let (entry, index, free) = (entry as u32, numbers[host], resources.clone());
-                let mut row = NodeUse { entry, index, count: 0, name, added, resources, used, free, holds: vec![] };
-                node.used.iter().for_each(|(name, used)| row.take(name, to_amount(used)));
-                rows.push(row);
-            }
-            let Some(row) = rows.last_mut() else { break };
-            // Nodes that are there but were not laid out hold nothing, like the last that was.
-            row.count +=
-                1 + if idle && position + 1 == laid_out { node.min_count.saturating_sub(laid_out) as u32 } else { 0 };
-            while let [(at, job, bundle), ref rest @ ..] = *seats
-                && at == host
-            {
-                for &(column, ask) in &model.shapes[model.jobs[job].bundles[bundle]].asks {
-                    row.take(model.columns.resolve(column), ask);
-                }
-                let (group, bundle) = (case.scenario.submissions[job].id as u32, bundle as u32);
-                match row.holds.last_mut() {
-                    Some(held) if (held.group, held.bundle) == (group, bundle) => held.count += 1,
-                    _ => row.holds.push(Held { group, bundle, count: 1 }),
-                }
-                seats = rest;
-            }
-            host += 1;
+        // Nodes that are there but were not laid out hold nothing, like the last that was.
+        if let Some(row) = rows.last_mut().filter(|row| count > 0 && row.holds.is_empty()) {
+            row.count += node.min_count.saturating_sub(count) as u32;
         }
+        first += count;
     }
     rows
+}
+
+fn draw(case: &Case, simulation: &Simulation) -> Vec<NodeUse> {
+    let placed = simulation.placed.iter().map(|copy| (copy.group, &copy.assignment));
+    let partly_placed = simulation.failure.iter().map(|failure| (failure.batch, &failure.assignment));
+    let mut copies: BTreeMap<(usize, usize, usize), u32> = BTreeMap::new();
+    for (group, assignment) in placed.chain(partly_placed) {
+        for (bundle, node) in assignment.iter().enumerate() {
+            if let Some(node) = *node {
+                *copies.entry((node, group, bundle)).or_default() += 1;
+            }
+        }
+    }
+    let mut holdings: BTreeMap<usize, Vec<(Held, &Bundle)>> = BTreeMap::new();
+    for ((node, group, bundle), count) in copies {
+        let submission = &case.scenario.submissions[group];
+        let held = Held { group: submission.id as u32, bundle: bundle as u32, count };
+        holdings.entry(node).or_default().push((held, &submission.group.bundles[bundle]));
+    }
+    rows(case.scenario.nodes, &simulation.counts, holdings)
 }

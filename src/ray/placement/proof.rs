@@ -1,7 +1,8 @@
 //! Short arguments that no placement exists, each resting on a few numbers.
 
-use super::model::{Amount, Model, NodeType, Order, Shape, WHOLE};
-use crate::ray::Strategy;
+use super::model::{Batch, GroupSpec, Model, NodeType};
+use crate::ray::model::quantity::Amount;
+use crate::ray::model::strategy::Strategy;
 
 /// Comparisons of a shape with a node type or another shape, after which no more proofs are sought.
 const PROOF_STEPS: usize = 2_000_000;
@@ -23,68 +24,51 @@ pub enum Proof {
     Exhausted,
 }
 
-/// How many of a shape an empty node can hold.
-pub fn places(model: &Model, node_type: &NodeType, shape: &Shape) -> usize {
-    let mut most = if node_type.matches[shape.selector] { Amount::from(u32::MAX) } else { 0 };
-    for &(column, ask) in &shape.asks {
-        let (total, on_one_device) = (node_type.total[column], model.is_fraction((column, ask)) && !shape.is_sum);
-        most = most.min(if on_one_device { total / WHOLE * (WHOLE / ask) } else { total / ask });
-    }
-    most as usize
-}
-
 pub struct Prover<'m> {
     model: &'m Model,
-    /// The topology label and the one domain of it to which the nodes are limited.
-    domain: (Option<usize>, usize),
+    /// The nodes in play are those of one domain of this topology label, or without one all nodes.
+    topology: Option<usize>,
+    domain: usize,
     steps: usize,
 }
 
 impl<'m> Prover<'m> {
     pub fn new(model: &'m Model) -> Self {
-        Prover { model, domain: (None, 0), steps: 0 }
+        Prover { model, topology: None, domain: 0, steps: 0 }
     }
 
-    /// Why the last order cannot be placed together with those before it.
-    pub fn prove(&mut self, orders: &[Order]) -> Option<Proof> {
-        let job = orders.last()?.job;
-        self.alone(job).or_else(|| self.by_domain(job)).or_else(|| self.together(orders))
+    /// Why the last batch cannot be placed together with those before it.
+    pub fn prove(&mut self, batches: &[Batch]) -> Option<Proof> {
+        let group = batches.last()?.group;
+        self.alone(group).or_else(|| self.by_domain(group)).or_else(|| self.together(batches))
     }
 
     /// How many of a shape all the nodes can hold, with at most `each` on one node.
     pub fn room(&mut self, shape: usize, each: usize) -> Option<usize> {
         let shape = &self.model.shapes[shape];
         self.spend(self.model.types.len() * (1 + shape.asks.len()))?;
-        let room = self.sum(&|node_type| places(self.model, node_type, shape).min(each) as Amount);
+        let room = self.sum(|node_type| self.model.places(node_type, shape).min(each) as Amount);
         Some(room.min(u32::MAX.into()) as usize)
     }
 
-    /// The first resource of which the orders want more than there is.
-    pub fn total(&self, orders: &[Order]) -> Option<Proof> {
+    /// The first resource of which the batches want more than there is.
+    pub fn total(&self, batches: &[Batch]) -> Option<Proof> {
         let mut wanted: Vec<Amount> = vec![0; self.model.devices.len()];
-        for order in orders {
-            for &(column, ask) in &self.model.shapes[self.model.jobs[order.job].sum].asks {
-                wanted[column] = wanted[column].saturating_add(ask.saturating_mul(order.copies as Amount));
+        for batch in batches {
+            for &(column, ask) in &self.model.shapes[self.model.groups[batch.group].sum].asks {
+                wanted[column] = wanted[column].saturating_add(ask.saturating_mul(batch.copies as Amount));
             }
         }
-        for (column, &wanted) in wanted.iter().enumerate() {
-            let there = self.sum(&|node_type| node_type.total[column]);
-            if wanted > there {
-                return Some(Proof::Total { column, wanted, there });
-            }
-        }
-        None
+        wanted.into_iter().enumerate().find_map(|(column, wanted)| {
+            let there = self.sum(|node_type| node_type.total[column]);
+            (wanted > there).then_some(Proof::Total { column, wanted, there })
+        })
     }
 
     /// A quantity added up over the nodes in play.
-    fn sum(&self, of: &dyn Fn(&NodeType) -> Amount) -> Amount {
-        let mut sum: Amount = 0;
-        for node_type in &self.model.types {
-            if node_type.domain(self.domain.0) == Some(self.domain.1) {
-                sum = sum.saturating_add(of(node_type).saturating_mul(node_type.count as Amount));
-            }
-        }
-        sum
+    fn sum(&self, of: impl Fn(&NodeType) -> Amount) -> Amount {
+        let in_play = self.model.types.iter().filter(|node_type| node_type.domain(self.topology) == Some(self.domain));
+        in_play.map(|node_type| of(node_type).saturating_mul(node_type.count as Amount)).fold(0, Amount::saturating_add)
     }
 
     fn spend(&mut self, steps: usize) -> Option<()> {
@@ -93,39 +77,54 @@ impl<'m> Prover<'m> {
     }
 
     fn alone(&mut self, index: usize) -> Option<Proof> {
-        let job = &self.model.jobs[index];
-        for run in job.runs() {
-            if self.room(job.bundles[run[0]], 1)? == 0 {
-                return Some(Proof::NoNode { shape: job.bundles[run[0]] });
+        let group = &self.model.groups[index];
+        for alike in group.like_bundles() {
+            if self.room(group.bundles[alike[0]], 1)? == 0 {
+                return Some(Proof::NoNode { shape: group.bundles[alike[0]] });
             }
         }
-        match job.strategy {
-            Strategy::StrictPack => (self.room(job.sum, 1)? == 0).then_some(Proof::NoNode { shape: job.sum }),
-            Strategy::StrictSpread if self.sum(&|_| 1) < job.bundles.len() as Amount => {
-                Some(Proof::TooFewNodes { bundles: job.bundles.len(), nodes: self.sum(&|_| 1) as usize })
+        match group.strategy {
+            Strategy::StrictPack => (self.room(group.sum, 1)? == 0).then_some(Proof::NoNode { shape: group.sum }),
+            Strategy::StrictSpread => {
+                let (bundles, nodes) = (group.bundles.len(), self.nodes_for_any_bundle(group));
+                if nodes < bundles {
+                    return Some(Proof::TooFewNodes { bundles, nodes });
+                }
+                match self.crowded(&[Batch { group: index, copies: 1 }], false, 1)? {
+                    Proof::TooFewPlaces { bundles, places, .. } => Some(Proof::TooFewNodes { bundles, nodes: places }),
+                    _ => None,
+                }
             }
-            Strategy::StrictSpread => match self.crowded(&[Order { job: index, copies: 1 }], false, 1)? {
-                Proof::TooFewPlaces { bundles, places, .. } => Some(Proof::TooFewNodes { bundles, nodes: places }),
-                _ => None,
-            },
             _ => None,
         }
     }
 
-    fn together(&mut self, orders: &[Order]) -> Option<Proof> {
-        self.total(orders)
-            .or_else(|| self.crowded(orders, false, usize::MAX))
-            .or_else(|| self.crowded(orders, true, usize::MAX))
+    /// How many of the nodes in play can take at least one bundle of a group.
+    fn nodes_for_any_bundle(&self, group: &GroupSpec) -> usize {
+        let takes_one = |node_type: &NodeType| {
+            group
+                .like_bundles()
+                .any(|alike| self.model.places(node_type, &self.model.shapes[group.bundles[alike[0]]]) > 0)
+        };
+        self.sum(|node_type| takes_one(node_type).into()).min(u32::MAX.into()) as usize
     }
 
-    fn by_domain(&mut self, job: usize) -> Option<Proof> {
-        let topology = Some(self.model.jobs[job].topology?);
+    fn together(&mut self, batches: &[Batch]) -> Option<Proof> {
+        self.total(batches)
+            .or_else(|| self.crowded(batches, false, usize::MAX))
+            .or_else(|| self.crowded(batches, true, usize::MAX))
+    }
+
+    fn by_domain(&mut self, group: usize) -> Option<Proof> {
+        let topology = Some(self.model.groups[group].topology?);
         let (mut found, mut most) = (Proof::NoDomain, 0);
         for domain in 0..self.model.domains {
-            self.spend(self.model.jobs[job].bundles.len() + self.model.types.len() * (1 + self.model.devices.len()))?;
-            let mut within = Prover { domain: (topology, domain), ..*self };
-            let size = within.sum(&|_| 1);
-            let proof = within.alone(job).or_else(|| within.together(&[Order { job, copies: 1 }]))?;
+            self.spend(
+                self.model.groups[group].bundles.len() + self.model.types.len() * (1 + self.model.devices.len()),
+            )?;
+            let mut within = Prover { topology, domain, ..*self };
+            let size = within.sum(|_| 1);
+            let proof = within.alone(group).or_else(|| within.together(&[Batch { group, copies: 1 }]))?;
             self.steps = within.steps;
             if size > most {
                 (found, most) = (Proof::Domains(Box::new(proof)), size);
@@ -136,14 +135,14 @@ impl<'m> Prover<'m> {
 
     /// Finds a shape that more bundles cover than there are places for, with at most `each` on a node.
     /// With `packed`, a STRICT_PACK group counts as one shape.
-    fn crowded(&mut self, orders: &[Order], packed: bool, each: usize) -> Option<Proof> {
+    fn crowded(&mut self, batches: &[Batch], packed: bool, each: usize) -> Option<Proof> {
         let shapes = &self.model.shapes;
         let mut counts: Vec<usize> = vec![0; shapes.len()];
-        for order in orders {
-            let job = &self.model.jobs[order.job];
-            let whole = packed && job.strategy == Strategy::StrictPack;
-            for &shape in if whole { std::slice::from_ref(&job.sum) } else { &job.bundles } {
-                counts[shape] += order.copies;
+        for batch in batches {
+            let group = &self.model.groups[batch.group];
+            let whole = packed && group.strategy == Strategy::StrictPack;
+            for &shape in if whole { std::slice::from_ref(&group.sum) } else { &group.bundles } {
+                counts[shape] += batch.copies;
             }
         }
         for (shape, least) in shapes.iter().enumerate() {
@@ -151,10 +150,9 @@ impl<'m> Prover<'m> {
             if counts[shape] == 0 {
                 continue;
             }
-            let (mut bundles, places) = (0, self.room(shape, each)?);
-            for (other, &count) in shapes.iter().zip(&counts) {
-                bundles += if other.covers(least) { count } else { 0 };
-            }
+            let places = self.room(shape, each)?;
+            let bundles =
+                shapes.iter().zip(&counts).filter(|(other, _)| other.covers(least)).map(|(_, count)| count).sum();
             if bundles > places {
                 return Some(Proof::TooFewPlaces { shape, bundles, places });
             }

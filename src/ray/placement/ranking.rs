@@ -1,18 +1,25 @@
 //! The best node for one shape of bundle. Ray scores every node for every bundle; a tournament tree
 //! gives the same winner for a logarithmic cost.
 
-use super::model::{Shape, WHOLE};
-use super::pool::Pool;
+use super::cluster::Cluster;
+use super::model::Shape;
+use super::ties::MOST_OPTIONS;
+use crate::ray::model::quantity::WHOLE;
 
 /// Scores are compared in units this fine, so that rounding in their sum does not hide a tie.
 const SCORE_UNITS: f64 = (1u64 << 44) as f64;
-/// Puts every node that the attempt has not used above every node that it has.
-const UNUSED: u64 = 1 << 63;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Score {
+    /// Every node that the attempt has not used comes before every node that it has.
+    unused: bool,
+    roominess: u64,
+}
 
 #[derive(Clone, Copy, Default)]
 pub struct Winner {
-    /// 0 when no node qualifies.
-    score: u64,
+    /// `None` when no node qualifies.
+    score: Option<Score>,
     /// The first node with that score.
     pub node: usize,
     /// How many nodes have that score.
@@ -35,79 +42,87 @@ pub struct Contest {
 pub struct Ranking {
     contest: Contest,
     tree: Vec<Winner>,
-    /// How much of the pool's journal the tree reflects.
+    /// How much of the cluster's journal the tree reflects.
     read: usize,
 }
 
 /// Ray's score: the share of each asked resource that would stay free, summed.
-fn score(pool: &Pool, node: usize, shape: &Shape, reuse: bool) -> u64 {
-    let unused = pool.hosts[node].visit == 0;
-    if !(unused || reuse) || !pool.fits(node, shape) {
-        return 0;
+fn score(cluster: &Cluster, node: usize, shape: &Shape, reuse: bool) -> Option<Score> {
+    let unused = cluster.nodes[node].visit == 0;
+    if !(unused || reuse) || !cluster.fits(node, shape) {
+        return None;
     }
-    let free = pool.free(node);
+    let free = cluster.free(node);
     let units = |amount| amount as f64 / WHOLE as f64;
     let sum: f64 = shape.asks.iter().map(|&(column, ask)| units(free[column] - ask) / units(free[column])).sum();
-    ((sum * SCORE_UNITS + 1.5) as u64) | if unused { UNUSED } else { 0 }
+    Some(Score { unused, roominess: (sum * SCORE_UNITS).round() as u64 })
 }
 
 impl Ranking {
     /// The best of `candidates`, which are in ascending order.
-    pub fn winner(&mut self, pool: &mut Pool, contest: Contest, candidates: &[usize]) -> Option<Winner> {
-        let shape = &pool.model.shapes[contest.shape];
+    pub fn winner(&mut self, cluster: &mut Cluster, contest: Contest, candidates: &[usize]) -> Option<Winner> {
+        let shape = &cluster.model.shapes[contest.shape];
         let leaves = candidates.len().next_power_of_two();
-        let leaf =
-            |pool: &Pool, node| Winner { score: score(pool, node, shape, contest.reuse), node, tied: 1, varied: false };
+        let leaf = |cluster: &Cluster, node| Winner {
+            score: score(cluster, node, shape, contest.reuse),
+            node,
+            tied: 1,
+            varied: false,
+        };
         let depth = leaves.ilog2() as usize + 1;
-        let changes = pool.journal.len() - self.read;
+        let changes = cluster.journal.len() - self.read;
         if self.tree.is_empty() || self.contest != contest || changes * depth > 2 * leaves {
             self.contest = contest;
             self.tree.clear();
             self.tree.resize(2 * leaves, Winner::default());
             for (position, &node) in candidates.iter().enumerate() {
-                self.tree[leaves + position] = leaf(pool, node);
+                self.tree[leaves + position] = leaf(cluster, node);
             }
-            (1..leaves).rev().for_each(|parent| self.play(pool, parent));
-            pool.steps += leaves * (1 + shape.asks.len());
+            for parent in (1..leaves).rev() {
+                self.play(cluster, parent);
+            }
+            cluster.steps += leaves * (1 + shape.asks.len());
         } else {
-            for &node in &pool.journal[self.read..] {
+            for &node in &cluster.journal[self.read..] {
                 let Ok(position) = candidates.binary_search(&node) else { continue };
-                self.tree[leaves + position] = leaf(pool, node);
-                (1..depth).for_each(|level| self.play(pool, (leaves + position) >> level));
+                self.tree[leaves + position] = leaf(cluster, node);
+                for level in 1..depth {
+                    self.play(cluster, (leaves + position) >> level);
+                }
             }
-            pool.steps += changes * depth;
+            cluster.steps += changes * depth;
         }
         // The journal leaves out a repeat of its last node, so that one is read again next time.
-        self.read = pool.journal.len().saturating_sub(1);
-        Some(self.tree[1]).filter(|winner| winner.score > 0)
+        self.read = cluster.journal.len().saturating_sub(1);
+        Some(self.tree[1]).filter(|winner| winner.score.is_some())
     }
 
     /// One node of each sort that shares the best score, the winner first.
-    pub fn rivals(&self, pool: &mut Pool) -> Vec<usize> {
+    pub fn rivals(&self, cluster: &mut Cluster) -> Vec<usize> {
         let mut rivals: Vec<usize> = vec![];
         let mut pending = vec![1];
         while let Some(at) = pending.pop() {
             let Winner { score, node, varied, .. } = self.tree[at];
-            pool.steps += 1 + rivals.len();
+            cluster.steps += 1 + rivals.len();
             if score != self.tree[1].score {
                 continue;
             }
             if varied {
                 pending.extend([2 * at + 1, 2 * at]);
-            } else if rivals.iter().all(|&rival| pool.hosts[rival].signature != pool.hosts[node].signature) {
+            } else if rivals.iter().all(|&rival| cluster.nodes[rival].signature != cluster.nodes[node].signature) {
                 rivals.push(node);
             }
-            if rivals.len() == super::ties::MOST_OPTIONS {
+            if rivals.len() == MOST_OPTIONS {
                 break;
             }
         }
         rivals
     }
 
-    fn play(&mut self, pool: &Pool, parent: usize) {
+    fn play(&mut self, cluster: &Cluster, parent: usize) {
         let (left, right) = (self.tree[2 * parent], self.tree[2 * parent + 1]);
-        self.tree[parent] = if left.score == right.score && left.score > 0 {
-            let differ = pool.hosts[left.node].signature != pool.hosts[right.node].signature;
+        self.tree[parent] = if left.score == right.score && left.score.is_some() {
+            let differ = cluster.nodes[left.node].signature != cluster.nodes[right.node].signature;
             Winner { tied: left.tied + right.tied, varied: differ || left.varied || right.varied, ..left }
         } else if left.score > right.score {
             left

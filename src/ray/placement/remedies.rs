@@ -1,12 +1,13 @@
 //! Changes that get the last group of a scenario placed. Each is offered only after the simulation has placed the result.
 
 use super::scenario::{Doubt, Scenario};
-use crate::ray::model::nodes::ACCELERATOR;
-use crate::ray::model::quantity::{WHOLE, is_bytes, is_device, is_marker, quantity, to_amount};
+use crate::ray::model::bundle::Bundle;
+use crate::ray::model::group::PlacementGroupCreationOptions as Group;
+use crate::ray::model::nodes::{ACCELERATOR, NodeGroup};
+use crate::ray::model::quantity::{Amount, WHOLE, amount, is_bytes, is_device, is_marker, quantity};
+use crate::ray::model::strategy::Strategy;
 use crate::ray::model::words::Worded;
-use crate::ray::{Bundle, PlacementGroupCreationOptions as Group, Strategy};
-use crate::report::wording::Named;
-use crate::support::sorted_indexes;
+use crate::report::wording::{Counted, Named};
 use crate::tape::limits::MAX_ITEMS;
 
 const MOST_PIECES: usize = 256;
@@ -21,7 +22,7 @@ pub struct Remedy {
 pub enum Alteration {
     Strategy(Strategy),
     /// The bundles and selectors of this group, and the old bundle that each was made from.
-    Bundles(Box<Group>, Vec<usize>),
+    Bundles(Group, Vec<usize>),
     /// A new quantity for the resource at a position in a bundle, and in each bundle like it.
     Quantity {
         bundle: usize,
@@ -35,47 +36,40 @@ pub enum Alteration {
     },
 }
 
-/// The least of `1..=most` that passes, if `most` does, taking larger numbers to pass as well.
-fn least(most: i64, passes: &mut dyn FnMut(i64) -> bool) -> Option<i64> {
+/// The least of `1..=most` that passes, given that `most` does and taking larger numbers to pass as well.
+pub fn least_below(most: i64, mut passes: impl FnMut(i64) -> bool) -> i64 {
     let (mut low, mut high) = (1, most);
-    if most < 1 || !passes(most) {
-        return None;
-    }
     while low < high {
         let middle = low + (high - low) / 2;
         if passes(middle) { high = middle } else { low = middle + 1 }
     }
-    Some(high)
+    high
+}
+
+/// The entries of the nodes that differ from the one before.
+pub fn unlike_entries(nodes: &[NodeGroup]) -> impl Iterator<Item = usize> {
+    let are_alike = |a: &NodeGroup, b: &NodeGroup| a.resources == b.resources && a.labels == b.labels;
+    (0..nodes.len()).filter(move |&entry| entry == 0 || !are_alike(&nodes[entry - 1], &nodes[entry]))
 }
 
 impl Scenario<'_> {
-    /// Hands over every remedy for a group that is stuck at a bundle, and of which some copies do fit.
-    pub fn remedies(&self, stuck: usize, copies_that_fit: usize, take: &mut dyn FnMut(&Remedy)) {
-        let mut offer = |remedy: Option<Remedy>| remedy.iter().for_each(&mut *take);
-        for strategy in &Strategy::ALL {
-            offer(self.restrategize(*strategy));
-        }
-        offer(self.reorder());
-        offer(self.split(stuck).map(|split| split.0));
-        offer(self.fewer_copies(copies_that_fit));
-        let mut tried = 0;
-        for (entry, node) in self.nodes.iter().enumerate() {
-            let like_last = entry > 0 && self.nodes[entry - 1].resources == node.resources;
-            if tried < MOST_TRIED && !(like_last && self.nodes[entry - 1].labels == node.labels) {
-                offer(self.more_nodes(entry));
-                tried += 1;
-            }
-        }
+    /// Every remedy for a group that is stuck at a bundle, and of which some copies do fit.
+    pub fn remedies(&self, stuck: usize, copies_that_fit: usize) -> Vec<Remedy> {
+        let mut remedies: Vec<Remedy> =
+            Strategy::ALL.into_iter().filter_map(|other| self.restrategize(other)).collect();
+        remedies.extend(self.reorder());
+        remedies.extend(self.split(stuck).map(|(remedy, _)| remedy));
+        remedies.extend(self.fewer_copies(copies_that_fit));
+        remedies.extend(unlike_entries(self.nodes).take(MOST_TRIED).filter_map(|entry| self.more_nodes(entry)));
         // Last, since the work may well need all that it asks for.
-        for resource in 0..MOST_TRIED {
-            offer(self.shrink(stuck, resource));
-        }
+        remedies.extend((0..MOST_TRIED).filter_map(|resource| self.shrink(stuck, resource)));
+        remedies
     }
 
     pub fn restrategize(&self, strategy: Strategy) -> Option<Remedy> {
         let group = self.last().group;
         let may_change = strategy != group.strategy && group.soft_target_node_id.is_none();
-        (may_change && self.places(&group.with_strategy(strategy))).then(|| Remedy {
+        (may_change && self.places(&group.clone().with_strategy(strategy))).then(|| Remedy {
             title: format!("Use {}, which {}", strategy.as_str(), strategy.meaning()),
             alteration: Alteration::Strategy(strategy),
         })
@@ -84,27 +78,25 @@ impl Scenario<'_> {
     /// Nodes hand out devices in the written order, which works best with the largest fractions first.
     pub fn reorder(&self) -> Option<Remedy> {
         let bundles = self.last().group.bundles();
-        let order = sorted_indexes(bundles.len(), &|a, b| bundles[a].cmp(&bundles[b]));
-        let alteration = self.rewrite(order, &|index| &bundles[index])?;
+        let mut order: Vec<usize> = (0..bundles.len()).collect();
+        order.sort_by_key(|&index| &bundles[index]);
+        let alteration = self.rewrite(order, |index| &bundles[index])?;
         Some(Remedy { title: "List the largest bundles first, which changes their indexes".into(), alteration })
     }
 
     /// Cuts each bundle like this one into the fewest equal pieces that a node can hold. With their description.
     pub fn split(&self, index: usize) -> Option<(Remedy, String)> {
         let bundles = self.last().group.bundles();
-        let (bundle, mut piece, mut count) = (&bundles[index], bundles[index].clone(), 2);
-        while !(cut(bundle, count, &mut piece) && self.nodes.iter().any(|node| node.holds(&piece))) {
-            count += 1;
-            if count > MOST_PIECES || self.bundles().saturating_mul(count) > MAX_ITEMS {
-                return None;
-            }
-        }
-        let mut origins = vec![];
-        for (index, other) in bundles.iter().enumerate() {
-            origins.resize(origins.len() + if other == bundle { count } else { 1 }, index);
-        }
+        let bundle = &bundles[index];
+        let (count, piece) = (2..=MOST_PIECES)
+            .take_while(|&count| self.bundles().saturating_mul(count) <= MAX_ITEMS)
+            .filter_map(|count| Some((count, piece_of(bundle, count)?)))
+            .find(|(_, piece)| self.nodes.iter().any(|node| node.holds(piece)))?;
+        let pieces_of =
+            |(index, other): (usize, &Bundle)| std::iter::repeat_n(index, if other == bundle { count } else { 1 });
+        let origins = bundles.iter().enumerate().flat_map(pieces_of).collect();
         let alteration =
-            self.rewrite(origins, &|index| if bundles[index] == *bundle { &piece } else { &bundles[index] })?;
+            self.rewrite(origins, |index| if bundles[index] == *bundle { &piece } else { &bundles[index] })?;
         let pieces = format!("{count} bundles of {piece}");
         let title = format!("Split each bundle of {bundle} into {pieces}; no one task can use more than a piece");
         Some((Remedy { title, alteration }, pieces))
@@ -115,22 +107,26 @@ impl Scenario<'_> {
         let group = self.last().group;
         let bundle = &group.bundles[index];
         let (name, asked) = bundle.iter().nth(resource).filter(|entry| entry.1.is_finite())?;
-        let step = match to_amount(asked) {
+        let step = match amount(asked) {
             asked if is_bytes(name) => WHOLE << if asked > WHOLE << 32 { 30 } else { 20 },
             ..=WHOLE => WHOLE / 20,
             _ => WHOLE,
         };
-        let steps = to_amount(asked).saturating_sub(1) / step;
+        let steps = amount(asked).saturating_sub(1) / step;
         let lowered = |by: i64| quantity((steps + 1 - by) * step);
         let mut changed = group.clone();
-        let quantity = lowered(least(steps, &mut |by| {
+        let mut is_placed = |by| {
             for (new, old) in changed.bundles.iter_mut().zip(&group.bundles) {
                 if old == bundle {
                     new.set(name, lowered(by));
                 }
             }
             self.places(&changed)
-        })?);
+        };
+        if steps < 1 || !is_placed(steps) {
+            return None;
+        }
+        let quantity = lowered(least_below(steps, is_placed));
         let title = format!("Lower each bundle of {bundle} to {}", Worded(name, quantity));
         Some(Remedy { title, alteration: Alteration::Quantity { bundle: index, resource, quantity } })
     }
@@ -152,28 +148,31 @@ impl Scenario<'_> {
         {
             return None;
         }
-        let (most, mut proviso) = (self.bundles().min(MAX_ITEMS), String::new());
+        let most = self.bundles().min(MAX_ITEMS);
+        let simulate = |nodes: &mut [NodeGroup], more: usize| {
+            nodes[entry].count = node.count + more;
+            Scenario { nodes, ..self.clone() }.tried_with(self.last().group)
+        };
+        let (mut at_most, mut proviso) = (simulate(&mut nodes, most), String::new());
         // A manifest seldom names its type of accelerator, and that should not hide how many nodes it takes.
-        nodes[entry].count = node.count + most;
-        if let Err(Doubt::Gap(gap)) = (Scenario { nodes: &nodes, ..self.clone() }).tried_with(self.last().group)
+        if let Err(Doubt::Gap(gap)) = &at_most
             && let Some(accelerator) = gap.name.strip_prefix(ACCELERATOR).filter(|_| gap.entry == entry)
         {
             proviso = format!(", if their accelerators are {}", Named(accelerator));
             nodes[entry].resources.set(&gap.name, 1.0);
+            at_most = simulate(&mut nodes, most);
         }
-        let more = least(most as i64, &mut |more| {
-            nodes[entry].count = node.count + more as usize;
-            Scenario { nodes: &nodes, ..self.clone() }.is_placed()
-        })? as usize;
-        let plural = if more == 1 { "" } else { "s" };
-        let title = format!("Add {more} node{plural} like {} ({}){proviso}", node.title(entry), node.resources);
+        at_most.ok().filter(|simulation| simulation.is_placed() && self.keeps_room(self.last().group))?;
+        let is_placed = |more: i64| simulate(&mut nodes, more as usize).is_ok_and(|simulation| simulation.is_placed());
+        let more = least_below(most as i64, is_placed) as usize;
+        let title = format!("Add {} like {} ({}){proviso}", Counted(more, "node"), node.title(entry), node.resources);
         Some(Remedy { title, alteration: Alteration::NodeCount { entry, count: node.count + more } })
     }
 
     /// New bundles, each made from the old one at its origin and keeping that one's selector.
-    fn rewrite<'b>(&self, origins: Vec<usize>, bundle: &dyn Fn(usize) -> &'b Bundle) -> Option<Alteration> {
+    fn rewrite<'b>(&self, origins: Vec<usize>, bundle: impl Fn(usize) -> &'b Bundle) -> Option<Alteration> {
         let group = self.last().group;
-        let mut changed = Box::new(group.clone());
+        let mut changed = group.clone();
         changed.bundles.clear();
         changed.bundle_label_selector.clear();
         for &origin in &origins {
@@ -186,12 +185,17 @@ impl Scenario<'_> {
     }
 }
 
-/// Makes `piece` one of `count` equal ones, and tells whether devices stay whole and the rest has two decimals.
-fn cut(bundle: &Bundle, count: usize, piece: &mut Bundle) -> bool {
-    bundle.iter().all(|(name, asked)| {
-        let grain = if is_device(name) { WHOLE } else { WHOLE / 100 };
-        let share = quantity(to_amount(asked) / if is_marker(name) { 1 } else { count as i64 });
-        piece.set(name, if is_bytes(name) { share.ceil() } else { share });
-        is_marker(name) || is_bytes(name) || to_amount(asked) % (grain * count as i64) == 0
-    })
+/// One of `count` equal pieces of a bundle, if devices stay whole and the rest has two decimals.
+fn piece_of(bundle: &Bundle, count: usize) -> Option<Bundle> {
+    let share = |name: &str, asked: Amount| {
+        let (share, grain) = (quantity(asked / count as Amount), if is_device(name) { WHOLE } else { WHOLE / 100 });
+        if is_marker(name) {
+            Some(quantity(asked))
+        } else if is_bytes(name) {
+            Some(share.ceil())
+        } else {
+            (asked % (grain * count as Amount) == 0).then_some(share)
+        }
+    };
+    bundle.iter().map(|(name, asked)| Some((name, share(name, amount(asked))?))).collect()
 }

@@ -1,17 +1,18 @@
 //! Groups that run together on given nodes, judged as far as what is known of the nodes allows.
 
-use super::judge::{Depth, Finding, Judgement};
-use super::model::{Model, Order};
-use super::modelling::{Gap, Modeller};
+use super::builder::{Gap, ModelBuilder};
+use super::model::{Batch, Model};
 use super::proof::Prover;
+use super::simulation::{Depth, Finding, Simulation};
+use crate::ray::model::bundle::Bundle;
+use crate::ray::model::group::PlacementGroupCreationOptions as Group;
 use crate::ray::model::nodes::{Known, NodeGroup};
 use crate::ray::rules::call_fit::excess;
-use crate::ray::{Bundle, PlacementGroupCreationOptions as Group};
 use crate::tape::Node;
 use crate::tape::limits::MAX_ITEMS;
 
 /// A type is laid out up to this many nodes, or one for each bundle if that is more. No verdict can need more.
-const LAID_OUT: usize = 2048;
+pub const LAID_OUT: usize = 2048;
 /// The most numbers that the nodes may come to.
 const MOST_CELLS: u64 = 8 * MAX_ITEMS as u64;
 /// Simulations, weighted by their bundles and nodes, to spend on finding the smallest size that will do.
@@ -46,13 +47,12 @@ pub enum Doubt {
     PastLimit,
 }
 
-pub type Verdict = Result<Box<Judgement>, Doubt>;
-
 impl<'a> Scenario<'a> {
     /// One copy of one group.
     pub fn of(group: &'a Group, nodes: &'a [NodeGroup]) -> Self {
         Self { submissions: vec![Submission { group, copies: 1, id: 0, node: None, hung: &[], actor: None }], nodes }
     }
+
     pub fn last(&self) -> &Submission<'a> {
         &self.submissions[self.submissions.len() - 1]
     }
@@ -64,13 +64,18 @@ impl<'a> Scenario<'a> {
 
     /// The same, with another group in place of the last.
     pub fn places(&self, group: &Group) -> bool {
-        self.last().actor.is_none_or(|actor| excess(actor, &group.bundles[0], true).is_none())
-            && self.tried_with(group).is_ok_and(|judgement| judgement.is_placed())
+        self.keeps_room(group) && self.tried_with(group).is_ok_and(|simulation| simulation.is_placed())
     }
-    pub fn tried_with(&self, group: &Group) -> Verdict {
+
+    /// Whether what is to run in the last group still has a bundle in this one.
+    pub fn keeps_room(&self, group: &Group) -> bool {
+        self.last().actor.is_none_or(|actor| excess(actor, &group.bundles[0], true).is_none())
+    }
+
+    pub fn tried_with(&self, group: &Group) -> Result<Simulation, Doubt> {
         let mut scenario = self.clone();
         scenario.submissions[self.submissions.len() - 1].group = group;
-        scenario.assess(&mut Modeller::new(), Depth::Whether)
+        scenario.simulate(&mut ModelBuilder::new(), Depth::Whether)
     }
 
     /// How many bundles there are in all.
@@ -80,58 +85,61 @@ impl<'a> Scenario<'a> {
             .fold(0, |sum, one| one.group.bundles.len().saturating_mul(one.copies).saturating_add(sum))
     }
 
-    /// Leaves the model that the verdict refers to in the modeller.
-    pub fn assess(&self, modeller: &mut Modeller<'a>, depth: Depth) -> Verdict {
-        let (mut orders, mut counts, bundles) = (vec![], vec![], self.bundles());
-        for submission in &self.submissions {
-            modeller.add_group(submission.group);
-            orders.push(Order { job: orders.len(), copies: submission.copies });
-        }
-        let (mut hosts, mut cut_short, mut autoscales, mut totals) = (0, false, false, false);
-        for node in self.nodes {
-            let count = node.count.min(bundles.max(LAID_OUT));
-            counts.push(count);
-            hosts += count as u64;
-            cut_short |= count < node.count;
-            autoscales |= node.min_count < node.count;
-            totals |= node.known == Known::Totals;
-        }
-        let cells = (hosts * modeller.model.devices.len() as u64).max(counts.len() as u64 * modeller.width() as u64);
-        if hosts.max(bundles as u64) > MAX_ITEMS as u64 || cells > MOST_CELLS {
+    /// Leaves the model that the verdict refers to in the builder.
+    pub fn simulate(&self, builder: &mut ModelBuilder<'a>, depth: Depth) -> Result<Simulation, Doubt> {
+        let bundles = self.bundles();
+        let batches: Vec<Batch> = self
+            .submissions
+            .iter()
+            .map(|one| Batch { group: builder.add_group(one.group), copies: one.copies })
+            .collect();
+        let counts: Vec<usize> = self.nodes.iter().map(|node| node.count.min(bundles.max(LAID_OUT))).collect();
+        let laid_out: u64 = counts.iter().map(|&count| count as u64).sum();
+        let cut_short = self.nodes.iter().zip(&counts).any(|(node, &count)| count < node.count);
+        let autoscales = self.nodes.iter().any(|node| node.min_count < node.count);
+        let totals = self.nodes.iter().any(|node| node.known == Known::Totals);
+        let cells = (laid_out * builder.model.devices.len() as u64).max(counts.len() as u64 * builder.width() as u64);
+        if laid_out.max(bundles as u64) > MAX_ITEMS as u64 || cells > MOST_CELLS {
             return Err(Doubt::PastLimit);
         }
-        let gap = modeller.set_nodes(self.nodes, totals);
+        let gap = builder.set_nodes(self.nodes, totals);
         if totals {
-            let finding = Finding::Impossible(Prover::new(&modeller.model).total(&orders).ok_or(Doubt::TotalsOnly)?);
-            return Ok(Box::new(Judgement { finding, ..Judgement::default() }));
+            let finding = Finding::Impossible(Prover::new(&builder.model).total(&batches).ok_or(Doubt::TotalsOnly)?);
+            return Ok(Simulation { finding, ..Simulation::default() });
         }
-        let mut judgement = Judgement::new(&modeller.model, &orders, &counts, depth);
-        if let Some(census) = &mut judgement.census {
-            census.complete &= gap.is_none() && !cut_short;
+        let mut simulation = Simulation::new(&builder.model, &batches, &counts, depth);
+        if let Some(capacity) = &mut simulation.capacity {
+            capacity.complete &= gap.is_none() && !cut_short;
         }
-        if let (Some(gap), false) = (gap, judgement.runs()) {
+        if let (Some(gap), false) = (gap, simulation.runs()) {
             // The worst case failed, so only a refusal of the best case is a verdict.
-            let gap = modeller.set_nodes(self.nodes, true).unwrap_or(gap);
-            judgement = Judgement::new(&modeller.model, &orders, &counts, depth);
-            judgement.census = None;
-            if !matches!(judgement.finding, Finding::Impossible(_)) {
+            let gap = builder.set_nodes(self.nodes, true).unwrap_or(gap);
+            simulation = Simulation::new(&builder.model, &batches, &counts, depth);
+            simulation.capacity = None;
+            if !matches!(simulation.finding, Finding::Impossible(_)) {
                 return Err(Doubt::Gap(gap));
             }
         }
-        if autoscales && depth == Depth::Full && judgement.runs() {
+        if autoscales && depth == Depth::Full && simulation.runs() {
             self.grow_no_more_than_needed(
-                &modeller.model,
-                &orders,
-                &mut judgement,
-                4 + SIZING_WORK / (1 + bundles + hosts as usize),
+                &builder.model,
+                &batches,
+                &mut simulation,
+                4 + SIZING_WORK / (1 + bundles + laid_out as usize),
             );
         }
-        Ok(judgement)
+        Ok(simulation)
     }
 
     /// Replaces a placement on the cluster at its largest with one on as few added nodes as so many tries can find.
-    fn grow_no_more_than_needed(&self, model: &Model, orders: &[Order], judgement: &mut Judgement, mut tries: usize) {
-        let mut sizes = judgement.counts.clone();
+    fn grow_no_more_than_needed(
+        &self,
+        model: &Model,
+        batches: &[Batch],
+        simulation: &mut Simulation,
+        mut tries: usize,
+    ) {
+        let mut sizes = simulation.counts.clone();
         // An autoscaler spares GPU nodes when it can, and those are mostly listed last.
         for entry in (0..sizes.len()).rev() {
             let floor = self.nodes[entry].min_count;
@@ -139,11 +147,10 @@ impl<'a> Scenario<'a> {
             while low < high && tries > 0 {
                 tries -= 1;
                 sizes[entry] = if low == floor { floor } else { (low + (high - low) / 2).min(low.max(self.bundles())) };
-                let mut smaller = Judgement::new(model, orders, &sizes, Depth::Whether);
+                let smaller = Simulation::new(model, batches, &sizes, Depth::Whether);
                 // A size at which ties decide is no answer if a larger one is certain.
-                if smaller.is_placed() || smaller.runs() && !judgement.is_placed() {
-                    std::mem::swap(&mut judgement.counts, &mut smaller.counts);
-                    std::mem::swap(&mut judgement.placed, &mut smaller.placed);
+                if smaller.is_placed() || smaller.runs() && !simulation.is_placed() {
+                    (simulation.counts, simulation.placed) = (smaller.counts, smaller.placed);
                     high = sizes[entry];
                 } else {
                     low = sizes[entry] + 1;

@@ -1,11 +1,11 @@
 //! One attempt to place one group, made as Ray makes it: largest bundle first, onto the roomiest node,
 //! with no going back.
 
-use super::model::{Job, mix};
-use super::pool::Pool;
+use super::cluster::{Cluster, Lease};
+use super::model::{GroupSpec, mix};
 use super::ranking::{Contest, Ranking};
 use super::ties::Ties;
-use crate::ray::Strategy;
+use crate::ray::model::strategy::Strategy;
 
 /// Rankings are kept for this many shapes, so that further copies of a group do not score every node again.
 const RANKINGS: usize = 16;
@@ -13,12 +13,18 @@ const RANKINGS: usize = 16;
 const REMEMBERED_REFUSALS: usize = 6;
 
 /// The node of each bundle of a group.
-pub type Homes = Vec<Option<usize>>;
+pub type Assignment = Vec<Option<usize>>;
+
+/// One copy of a group, and where its bundles are.
+pub struct PlacedCopy {
+    pub group: usize,
+    pub assignment: Assignment,
+}
 
 pub enum Stop {
     /// Some bundles have no node. `devices` says that a node had enough in total, but not on one device.
     Failed {
-        homes: Homes,
+        assignment: Assignment,
         devices: bool,
     },
     /// Another path of tie-breaks has been here.
@@ -27,12 +33,12 @@ pub enum Stop {
 }
 
 pub struct Scheduler<'m> {
-    pub pool: Pool<'m>,
-    /// The value of `pool.steps` at which to give up.
+    pub cluster: Cluster<'m>,
+    /// The value of `cluster.steps` at which to give up.
     pub limit: usize,
     /// Some copy was placed only because a node had refused it before.
     pub was_retried: bool,
-    rankings: Vec<Ranking>,
+    rankings: [Ranking; RANKINGS],
     /// Sums up which bundles have been dealt with.
     progress: u64,
     /// The nodes of each domain of the topology label last used, or all nodes as one domain.
@@ -43,34 +49,42 @@ pub struct Scheduler<'m> {
 struct Attempt<'a, 'm> {
     scheduler: &'a mut Scheduler<'m>,
     ties: &'a mut Ties,
-    job: &'a Job,
+    group: &'a GroupSpec,
     domain: usize,
     candidates: &'a [usize],
-    homes: Homes,
+    assignment: Assignment,
     progress: u64,
 }
 
 impl<'m> Scheduler<'m> {
-    pub fn new(pool: &Pool<'m>, steps: usize) -> Self {
-        let mut pool = pool.clone();
-        pool.steps = pool.size();
-        pool.journal.clear();
-        Scheduler { pool, limit: steps, was_retried: false, rankings: vec![], progress: 0, domains: None }
+    pub fn new(cluster: &Cluster<'m>, steps: usize) -> Self {
+        let mut cluster = cluster.clone();
+        cluster.steps = cluster.size();
+        cluster.journal.clear();
+        Scheduler {
+            cluster,
+            limit: steps,
+            was_retried: false,
+            rankings: Default::default(),
+            progress: 0,
+            domains: None,
+        }
     }
 
-    /// Places one copy of the group, or leaves the pool as it was.
+    /// Places one copy of the group, or leaves the cluster as it was.
     ///
     /// A node that refuses its first bundle has no change to report, so for a while Ray goes on counting what it asked
     /// of that node as taken. A retry may then go elsewhere.
-    pub fn place(&mut self, job: &Job, ties: &mut Ties) -> Result<Homes, Stop> {
+    pub fn place(&mut self, group: &GroupSpec, ties: &mut Ties) -> Result<(Assignment, Lease), Stop> {
         let mut refused = vec![];
-        let first = self.attempt(job, ties, &mut refused);
+        let first = self.attempt(group, ties, &mut refused);
         let mut known = 0;
         for _ in 0..REMEMBERED_REFUSALS {
-            if std::mem::replace(&mut known, refused.len()) == refused.len() {
+            if refused.len() == known {
                 break;
             }
-            match self.attempt(job, ties, &mut refused) {
+            known = refused.len();
+            match self.attempt(group, ties, &mut refused) {
                 Err(Stop::Failed { .. }) => {}
                 ended => {
                     self.was_retried |= ended.is_ok();
@@ -82,121 +96,130 @@ impl<'m> Scheduler<'m> {
     }
 
     /// `refused` has the node and shape of each bundle that Ray wrongly counts as placed.
-    fn attempt(&mut self, job: &Job, ties: &mut Ties, refused: &mut Vec<(usize, usize)>) -> Result<Homes, Stop> {
-        let shapes = &self.pool.model.shapes;
+    fn attempt(
+        &mut self,
+        group: &GroupSpec,
+        ties: &mut Ties,
+        refused: &mut Vec<(usize, usize)>,
+    ) -> Result<(Assignment, Lease), Stop> {
+        let shapes = &self.cluster.model.shapes;
         let domains = match self.domains.take() {
-            Some((topology, domains)) if topology == job.topology => domains,
-            _ => self.split(job.topology),
+            Some((topology, domains)) if topology == group.topology => domains,
+            _ => self.split(group.topology),
         };
-        refused.iter().for_each(|&(node, shape)| self.pool.withhold(node, &shapes[shape], 1));
-        let homes = self.choose_nodes(job, ties, &domains);
-        refused.iter().for_each(|&(node, shape)| self.pool.withhold(node, &shapes[shape], -1));
-        self.domains = Some((job.topology, domains));
-        let mut homes = homes?;
+        let withheld = self.cluster.withhold(refused.iter().map(|&(node, shape)| (node, &shapes[shape])));
+        let assignment = self.choose_nodes(group, ties, &domains);
+        self.cluster.release(withheld);
+        self.domains = Some((group.topology, domains));
+        let mut assignment = assignment?;
         // The scheduler saw only totals. Each node now hands out devices, in the order that the bundles were written.
-        for (bundle, &shape) in job.bundles.iter().enumerate() {
-            let spent = self.pool.steps > self.limit;
-            if spent || !homes[bundle].is_some_and(|node| self.pool.claim(node, &shapes[shape], None)) {
-                self.pool.roll_back(0);
-                self.note_outright_refusals(job, &homes, refused);
-                homes[bundle..].fill(None);
-                return Err(if spent { Stop::OutOfSteps } else { Stop::Failed { homes, devices: true } });
+        for (bundle, &shape) in group.bundles.iter().enumerate() {
+            let spent = self.cluster.steps > self.limit;
+            if spent || !assignment[bundle].is_some_and(|node| self.cluster.claim(node, &shapes[shape], None)) {
+                self.cluster.roll_back(0);
+                self.note_outright_refusals(group, &assignment, refused);
+                assignment[bundle..].fill(None);
+                return Err(if spent { Stop::OutOfSteps } else { Stop::Failed { assignment, devices: true } });
             }
         }
-        self.pool.commit();
         self.progress = mix(self.progress);
-        Ok(homes)
+        Ok((assignment, self.cluster.commit()))
     }
 
-    fn note_outright_refusals(&mut self, job: &Job, homes: &Homes, refused: &mut Vec<(usize, usize)>) {
-        let mut refuses = vec![None; self.pool.hosts.len()];
-        self.pool.steps += refuses.len() / 8;
-        for (&shape, &node) in job.bundles.iter().zip(homes.iter().flatten()) {
-            if *refuses[node].get_or_insert_with(|| !self.pool.claim(node, &self.pool.model.shapes[shape], None)) {
+    fn note_outright_refusals(
+        &mut self,
+        group: &GroupSpec,
+        assignment: &Assignment,
+        refused: &mut Vec<(usize, usize)>,
+    ) {
+        let mut refuses = vec![None; self.cluster.nodes.len()];
+        self.cluster.steps += refuses.len() / 8;
+        for (&shape, &node) in group.bundles.iter().zip(assignment.iter().flatten()) {
+            if *refuses[node].get_or_insert_with(|| !self.cluster.claim(node, &self.cluster.model.shapes[shape], None))
+            {
                 refused.push((node, shape));
             }
         }
-        self.pool.roll_back(0);
+        self.cluster.roll_back(0);
     }
 
     fn split(&mut self, topology: Option<usize>) -> Vec<Vec<usize>> {
-        let mut domains = vec![vec![]; self.pool.model.domains.max(1)];
-        for (node, host) in self.pool.hosts.iter().enumerate() {
-            if let Some(domain) = self.pool.model.types[host.kind].domain(topology) {
+        let mut domains = vec![vec![]; self.cluster.model.domains.max(1)];
+        for (node, state) in self.cluster.nodes.iter().enumerate() {
+            if let Some(domain) = self.cluster.model.types[state.node_type].domain(topology) {
                 domains[domain].push(node);
             }
         }
         domains.retain(|nodes| !nodes.is_empty());
-        self.pool.steps += self.pool.hosts.len();
+        self.cluster.steps += self.cluster.nodes.len();
         domains
     }
 
     /// Ray takes the first domain in which every bundle finds a node, and which comes first is a tie.
-    fn choose_nodes(&mut self, job: &Job, ties: &mut Ties, domains: &[Vec<usize>]) -> Result<Homes, Stop> {
-        let state = mix(self.pool.signature ^ self.progress);
-        let first =
-            if domains.len() > 1 { ties.choose(state, &mut || domains.len()).ok_or(Stop::Repeated)? } else { 0 };
-        let mut furthest = vec![None; job.bundles.len()];
+    fn choose_nodes(&mut self, group: &GroupSpec, ties: &mut Ties, domains: &[Vec<usize>]) -> Result<Assignment, Stop> {
+        let state = mix(self.cluster.signature ^ self.progress);
+        let first = if domains.len() > 1 { ties.choose(state, || domains.len()).ok_or(Stop::Repeated)? } else { 0 };
+        let mut furthest = vec![None; group.bundles.len()];
         for offset in 0..domains.len() {
             let domain = (first + offset) % domains.len();
             let progress = mix(mix(self.progress ^ first as u64) ^ domain as u64);
-            self.pool.steps += job.bundles.len() / 4 + 8;
-            let homes = vec![None; job.bundles.len()];
+            self.cluster.steps += group.bundles.len() / 4 + 8;
+            let assignment = vec![None; group.bundles.len()];
             let mut attempt =
-                Attempt { scheduler: self, ties, job, domain, candidates: &domains[domain], homes, progress };
-            let ended = match job.strategy {
+                Attempt { scheduler: self, ties, group, domain, candidates: &domains[domain], assignment, progress };
+            let ended = match group.strategy {
                 Strategy::Pack => attempt.pack(),
                 Strategy::StrictPack => attempt.strict_pack(),
                 Strategy::Spread | Strategy::StrictSpread => attempt.spread(),
             };
-            let homes = attempt.homes;
-            self.pool.roll_back(0);
+            let assignment = attempt.assignment;
+            self.cluster.roll_back(0);
             ended?;
-            let housed = |homes: &Homes| homes.iter().filter(|home| home.is_some()).count();
-            if housed(&homes) == homes.len() {
-                return Ok(homes);
+            let assigned = |assignment: &Assignment| assignment.iter().flatten().count();
+            if assigned(&assignment) == assignment.len() {
+                return Ok(assignment);
             }
-            if housed(&homes) > housed(&furthest) {
-                furthest = homes;
+            if assigned(&assignment) > assigned(&furthest) {
+                furthest = assignment;
             }
         }
-        Err(Stop::Failed { homes: furthest, devices: false })
+        Err(Stop::Failed { assignment: furthest, devices: false })
     }
 }
 
 impl Attempt<'_, '_> {
     /// Fills the best node for the first waiting bundle with whatever fits, and never returns to it.
     fn pack(&mut self) -> Result<(), Stop> {
-        let job = self.job;
-        let mut waiting: Vec<&[usize]> = job.runs().collect();
+        let group = self.group;
+        let mut waiting: Vec<&[usize]> = group.like_bundles().collect();
         while let Some(first) = waiting.first() {
-            let Some(node) = self.best(job.bundles[first[0]], 0)? else { break };
-            for run in &mut waiting {
-                while let [bundle, rest @ ..] = *run
-                    && self.scheduler.pool.fits(node, &self.scheduler.pool.model.shapes[job.bundles[*bundle]])
+            let Some(node) = self.best(group.bundles[first[0]], 0)? else { break };
+            for alike in &mut waiting {
+                while let [bundle, rest @ ..] = *alike
+                    && self.scheduler.cluster.fits(node, &self.scheduler.cluster.model.shapes[group.bundles[*bundle]])
                 {
-                    self.seat(*bundle, node);
-                    *run = rest;
+                    self.assign(*bundle, node);
+                    *alike = rest;
                 }
             }
-            self.scheduler.pool.steps += waiting.len();
-            waiting.retain(|run| !run.is_empty());
+            self.scheduler.cluster.steps += waiting.len();
+            waiting.retain(|alike| !alike.is_empty());
         }
         Ok(())
     }
 
     fn strict_pack(&mut self) -> Result<(), Stop> {
-        let node = self.best(self.job.sum, 0)?;
-        self.homes.fill(node);
+        let node = self.best(self.group.sum, 0)?;
+        self.assignment.fill(node);
         Ok(())
     }
 
     fn spread(&mut self) -> Result<(), Stop> {
-        for run in self.job.runs() {
-            for (position, &bundle) in run.iter().enumerate() {
-                let alike = if self.job.order_matters { 0 } else { run.len() - position };
-                let Some(node) = self.best(self.job.bundles[bundle], alike)? else { return Ok(()) };
-                self.seat(bundle, node);
+        for bundles in self.group.like_bundles() {
+            for (position, &bundle) in bundles.iter().enumerate() {
+                let alike = if self.group.order_matters { 0 } else { bundles.len() - position };
+                let Some(node) = self.best(self.group.bundles[bundle], alike)? else { return Ok(()) };
+                self.assign(bundle, node);
             }
         }
         Ok(())
@@ -204,40 +227,37 @@ impl Attempt<'_, '_> {
 
     /// The node that Ray picks. A tie is moot if enough `alike` bundles wait for each tied node to get one.
     fn best(&mut self, shape: usize, alike: usize) -> Result<Option<usize>, Stop> {
-        let Scheduler { pool, rankings, limit, .. } = &mut *self.scheduler;
-        if pool.steps > *limit {
+        let Scheduler { cluster, rankings, limit, .. } = &mut *self.scheduler;
+        if cluster.steps > *limit {
             return Err(Stop::OutOfSteps);
         }
-        let reuse = self.job.strategy == Strategy::Spread;
-        while rankings.len() <= shape % RANKINGS {
-            rankings.push(Ranking::default());
-        }
+        let reuse = self.group.strategy == Strategy::Spread;
         let ranking = &mut rankings[shape % RANKINGS];
-        let contest = Contest { shape, reuse, domain: (self.job.topology, self.domain) };
-        let Some(winner) = ranking.winner(pool, contest, self.candidates) else { return Ok(None) };
+        let contest = Contest { shape, reuse, domain: (self.group.topology, self.domain) };
+        let Some(winner) = ranking.winner(cluster, contest, self.candidates) else { return Ok(None) };
         if !winner.varied || winner.tied <= alike {
             return Ok(Some(winner.node));
         }
         let mut rivals = vec![winner.node];
-        let choice = self.ties.choose(mix(pool.signature ^ self.progress), &mut || {
-            rivals = ranking.rivals(pool);
+        let choice = self.ties.choose(mix(cluster.signature ^ self.progress), || {
+            rivals = ranking.rivals(cluster);
             rivals.len()
         });
         Ok(Some(rivals[choice.ok_or(Stop::Repeated)?]))
     }
 
-    fn seat(&mut self, bundle: usize, node: usize) {
-        let pool = &mut self.scheduler.pool;
-        let shape = self.job.bundles[bundle];
-        pool.reserve(node, &pool.model.shapes[shape]);
-        if pool.hosts[node].visit == 0 {
-            pool.visit(node, 1);
-            pool.mark(node, mix(u64::MAX));
+    fn assign(&mut self, bundle: usize, node: usize) {
+        let cluster = &mut self.scheduler.cluster;
+        let shape = self.group.bundles[bundle];
+        cluster.reserve(node, &cluster.model.shapes[shape]);
+        if cluster.nodes[node].visit == 0 {
+            cluster.visit(node, 1);
+            cluster.mark(node, mix(u64::MAX));
         }
-        if let Some(turn) = self.job.turns[bundle] {
-            pool.mark(node, mix(mix(turn as u64)));
+        if let Some(turn) = self.group.turns[bundle] {
+            cluster.mark(node, mix(mix(turn as u64)));
         }
         self.progress = self.progress.wrapping_add(mix(shape as u64));
-        self.homes[bundle] = Some(node);
+        self.assignment[bundle] = Some(node);
     }
 }

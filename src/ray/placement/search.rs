@@ -1,21 +1,26 @@
 //! Whether any placement exists at all: a depth-first search with a budget.
 
-use super::model::{Job, Order, mix};
-use super::pool::Pool;
+use super::cluster::Cluster;
+use super::model::{Batch, GroupSpec, Model, mix};
 use super::proof::Prover;
-use super::scheduler::Homes;
-use super::ties::Seen;
-use crate::ray::Strategy;
-use crate::support::sort_by;
+use super::scheduler::PlacedCopy;
+use crate::ray::model::strategy::Strategy;
+use rustc_hash::FxHashSet;
 
 /// Steps for going back on choices, on top of those for going straight through.
 const SEARCH_STEPS: usize = 600_000;
 const STEPS_PER_BUNDLE: usize = 60;
 
+pub enum Searched {
+    Found(Vec<PlacedCopy>),
+    NoneExists,
+    OutOfSteps,
+}
+
 /// One bundle of one copy.
 #[derive(Clone, Copy)]
 struct Item<'m> {
-    job: &'m Job,
+    group: &'m GroupSpec,
     copy: usize,
     bundle: usize,
     shape: usize,
@@ -35,68 +40,69 @@ struct Frame {
 }
 
 /// Bound copies come first, each in one piece. Within that, the bundles with fewest places come first.
-fn items<'m>(pool: &Pool<'m>, orders: &[Order], copies: &mut Vec<(usize, Homes)>) -> Vec<Item<'m>> {
-    let mut rooms = vec![None; pool.model.shapes.len()];
-    let (mut items, mut prover) = (vec![], Prover::new(pool.model));
-    for order in orders {
-        let job = &pool.model.jobs[order.job];
-        let bound = job.topology.is_some() || matches!(job.strategy, Strategy::StrictPack | Strategy::StrictSpread);
-        for _ in 0..order.copies {
-            for &bundle in &job.order {
-                let shape = job.bundles[bundle];
-                let room = *rooms[shape].get_or_insert_with(|| prover.room(shape, usize::MAX).unwrap_or(usize::MAX));
-                items.push(Item { job, copy: copies.len(), bundle, shape, bound, room });
-            }
-            copies.push((order.job, vec![None; job.bundles.len()]));
+fn items<'m>(model: &'m Model, copies: &[PlacedCopy]) -> Vec<Item<'m>> {
+    let mut rooms = vec![None; model.shapes.len()];
+    let (mut items, mut prover) = (vec![], Prover::new(model));
+    for (copy, placed) in copies.iter().enumerate() {
+        let group = &model.groups[placed.group];
+        let bound = group.topology.is_some() || matches!(group.strategy, Strategy::StrictPack | Strategy::StrictSpread);
+        for &bundle in &group.order {
+            let shape = group.bundles[bundle];
+            let room = *rooms[shape].get_or_insert_with(|| prover.room(shape, usize::MAX).unwrap_or(usize::MAX));
+            items.push(Item { group, copy, bundle, shape, bound, room });
         }
     }
-    let key = |item: &Item| (if item.bound { item.copy } else { usize::MAX }, item.room, item.shape);
-    sort_by(&mut items, |a, b| key(a).cmp(&key(b)));
+    items.sort_by_key(|item| (!item.bound, item.bound.then_some(item.copy), item.room, item.shape));
     items
 }
 
-/// Whether a placement exists, or `None` if the steps ran out. If one does, `copies` gets each copy's job and homes.
-pub fn search(pool: &mut Pool, orders: &[Order], copies: &mut Vec<(usize, Homes)>) -> Option<bool> {
-    let model = pool.model;
-    let items = items(pool, orders, copies);
-    let limit = SEARCH_STEPS + STEPS_PER_BUNDLE * items.len() + 16 * pool.hosts.len();
+pub fn search(cluster: &mut Cluster, batches: &[Batch]) -> Searched {
+    let model = cluster.model;
+    let mut copies: Vec<PlacedCopy> = batches
+        .iter()
+        .flat_map(|batch| std::iter::repeat_n(batch.group, batch.copies))
+        .map(|group| PlacedCopy { group, assignment: vec![None; model.groups[group].bundles.len()] })
+        .collect();
+    let items = items(model, &copies);
+    let limit = SEARCH_STEPS + STEPS_PER_BUNDLE * items.len() + 16 * cluster.nodes.len();
     let mut frames = vec![Frame { node: 0, way: 0, checkpoint: 0, tried: 0 }];
     let mut tried: Vec<u64> = vec![];
-    let mut seen = Seen::default();
+    let mut seen = FxHashSet::default();
     while let Some((frame, earlier)) = frames.split_last_mut() {
         let depth = earlier.len();
         let Some(&item) = items.get(depth) else { break };
         let shape = &model.shapes[item.shape];
         let follows = |other: &Item| item.bound && other.copy == item.copy;
         let sibling = earlier.last().filter(|_| follows(&items[depth - 1])).map(|frame| frame.node);
-        let domain = |pool: &Pool, node: usize| model.types[pool.hosts[node].kind].domain(item.job.topology);
+        let domain =
+            |cluster: &Cluster, node: usize| model.types[cluster.nodes[node].node_type].domain(item.group.topology);
         let visit = item.copy as u32 + 1;
-        pool.roll_back(frame.checkpoint);
-        pool.journal.clear();
-        let mut end = pool.hosts.len();
-        if let (Strategy::StrictPack, Some(node)) = (item.job.strategy, sibling) {
+        cluster.roll_back(frame.checkpoint);
+        cluster.journal.clear();
+        let mut end = cluster.nodes.len();
+        if let (Strategy::StrictPack, Some(node)) = (item.group.strategy, sibling) {
             (frame.node, end) = (frame.node.max(node), node + 1);
         }
         let mut claimed = false;
         while !claimed && frame.node < end {
-            pool.steps += 1;
-            if pool.steps > limit {
-                return None;
+            cluster.steps += 1;
+            if cluster.steps > limit {
+                return Searched::OutOfSteps;
             }
             let node = frame.node;
-            let signature = pool.hosts[node].signature;
+            let signature = cluster.nodes[node].signature;
             let open = if frame.way > 0 {
-                frame.way < pool.ways(node, shape)
+                frame.way < cluster.ways(node, shape)
             } else {
-                let needed = match (item.job.strategy, sibling) {
-                    (Strategy::StrictPack, None) => &model.shapes[item.job.sum],
+                let needed = match (item.group.strategy, sibling) {
+                    (Strategy::StrictPack, None) => &model.shapes[item.group.sum],
                     _ => shape,
                 };
-                let open = pool.fits(node, needed)
-                    && (item.job.strategy != Strategy::StrictSpread || pool.hosts[node].visit != visit)
-                    && domain(pool, node).is_some()
-                    && sibling.is_none_or(|sibling| domain(pool, sibling) == domain(pool, node));
-                pool.steps += if open { (tried.len() - frame.tried) / 4 } else { 0 };
+                let open = cluster.fits(node, needed)
+                    && (item.group.strategy != Strategy::StrictSpread || cluster.nodes[node].visit != visit)
+                    && domain(cluster, node).is_some()
+                    && sibling.is_none_or(|sibling| domain(cluster, sibling) == domain(cluster, node));
+                cluster.steps += if open { (tried.len() - frame.tried) / 4 } else { 0 };
                 open && !tried[frame.tried..].contains(&signature)
             };
             if !open {
@@ -106,10 +112,10 @@ pub fn search(pool: &mut Pool, orders: &[Order], copies: &mut Vec<(usize, Homes)
             if frame.way == 0 {
                 tried.push(signature);
             }
-            claimed = pool.claim(node, shape, Some(frame.way));
+            claimed = cluster.claim(node, shape, Some(frame.way));
             frame.way += 1;
             if !claimed {
-                pool.roll_back(frame.checkpoint);
+                cluster.roll_back(frame.checkpoint);
             }
         }
         if !claimed {
@@ -118,19 +124,19 @@ pub fn search(pool: &mut Pool, orders: &[Order], copies: &mut Vec<(usize, Homes)
             continue;
         }
         let node = frame.node;
-        pool.visit(node, visit);
+        cluster.visit(node, visit);
         let next = items.get(depth + 1);
         let same_copy = next.is_some_and(follows);
         // Like bundles take nodes in ascending order, so no arrangement is tried twice.
         let alike = next.is_some_and(|next| next.shape == item.shape && (same_copy || !item.bound && !next.bound));
-        if alike || same_copy || next.is_none() || !seen.again(mix(pool.signature ^ mix(depth as u64))) {
+        if alike || same_copy || next.is_none() || seen.insert(mix(cluster.signature ^ mix(depth as u64))) {
             let start = if alike { node } else { 0 };
-            frames.push(Frame { node: start, way: 0, checkpoint: pool.checkpoint(), tried: tried.len() });
+            frames.push(Frame { node: start, way: 0, checkpoint: cluster.checkpoint(), tried: tried.len() });
         }
     }
 
     for (item, frame) in items.iter().zip(&frames) {
-        copies[item.copy].1[item.bundle] = Some(frame.node);
+        copies[item.copy].assignment[item.bundle] = Some(frame.node);
     }
-    Some(!frames.is_empty())
+    if frames.is_empty() { Searched::NoneExists } else { Searched::Found(copies) }
 }

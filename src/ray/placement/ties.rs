@@ -1,29 +1,19 @@
 //! Ray breaks ties anew on each retry. This walks through the ways in which they can fall.
 
 use super::model::mix;
+use rustc_hash::FxHashSet;
 
 /// A tie among more unlike nodes than this is sampled, not exhausted.
 pub const MOST_OPTIONS: usize = 64;
 
-/// The states that a search has been in. It may forget one, which costs time but no answer.
-#[derive(Default)]
-pub struct Seen(Vec<u64>);
-
-impl Seen {
-    /// Remembers the state, and tells whether it was met before.
-    pub fn again(&mut self, state: u64) -> bool {
-        const SLOTS: usize = 4096;
-        self.0.resize(SLOTS, 0);
-        std::mem::replace(&mut self.0[(state % SLOTS as u64) as usize], state) == state
-    }
-}
-
+/// By default, ties are walked: each path takes the first option that the paths before it did not.
 #[derive(Default)]
 pub struct Ties {
     /// For each tie on the present path: the option taken, and how many there are known to be.
     path: Vec<(usize, usize)>,
     position: usize,
-    seen: Seen,
+    /// The states in which some path has met a tie.
+    seen: FxHashSet<u64>,
     /// When set, ties are drawn from this seed instead of being walked in turn.
     seed: Option<u64>,
     /// Whether some tie had too many options to walk.
@@ -31,19 +21,19 @@ pub struct Ties {
 }
 
 impl Ties {
-    pub fn drawn(seed: Option<u64>) -> Self {
-        Ties { seed, ..Ties::default() }
+    pub fn drawn(seed: u64) -> Self {
+        Ties { seed: Some(seed), ..Ties::default() }
     }
 
     /// Which option to take at the next tie, or `None` if another path has been in this `state`.
     /// `options` counts them, and is only called when the first will not do.
-    pub fn choose(&mut self, state: u64, options: &mut dyn FnMut() -> usize) -> Option<usize> {
+    pub fn choose(&mut self, state: u64, options: impl FnOnce() -> usize) -> Option<usize> {
         if let Some(seed) = &mut self.seed {
             *seed = mix(*seed);
             return Some((*seed % options() as u64) as usize);
         }
         if self.position == self.path.len() {
-            if self.seen.again(state) {
+            if !self.seen.insert(state) {
                 return None;
             }
             self.path.push((0, 2));
