@@ -87,11 +87,11 @@ fn fix(submission: &Submission, remedy: &Remedy, cx: &Checker) -> Option<Fix> {
             map.put(key, Value::from(strategy.as_str()))
         }
         Alteration::Bundles(ref group, ref origins) => {
-            let mut change = node.put("bundles", group.bundles().to_value());
-            if let Some(in_place) = split_in_place(node.get("bundles")?, group.bundles(), origins) {
+            let mut change = node.put("bundles", group.bundles.to_value());
+            if let Some(in_place) = split_in_place(node.get("bundles")?, &group.bundles, origins) {
                 change = in_place.or(change);
             }
-            match group.bundle_label_selector() {
+            match group.bundle_label_selector.as_slice() {
                 [] => change,
                 selectors => change.and(node.put("bundleLabelSelector", selectors.to_value())),
             }
@@ -126,7 +126,7 @@ fn split_in_place(list: Node, bundles: &[Bundle], origins: &[usize]) -> Option<C
 }
 
 fn lower(submission: &Submission, index: usize, resource: usize, quantity: f64) -> Option<Change> {
-    let bundles = submission.group.bundles();
+    let bundles = &submission.group.bundles;
     let bundle = bundles.get(index)?;
     let (name, _) = bundle.iter().nth(resource)?;
     let (mut change, mut last): (Option<Change>, _) = (None, None);

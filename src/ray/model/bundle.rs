@@ -1,17 +1,15 @@
-use super::context::ApiContext;
 use super::quantity::{Amount, amount};
-use crate::check::{Checked, Checker, Format, Ordered, Record, Sorter, first_difference, order_by_fields, stable_hash};
-use crate::ray::read;
-use crate::ray::rules::bundle::Reader;
-
-use crate::support::sort_by;
-use crate::tape::{Emit, Node, ReadText};
+use crate::check::{Ordered, first_difference, order_by_fields, stable_hash};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::SerializeStruct};
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 /// The resources that every Ray knows. All others, TPU included, are custom.
-pub(in crate::ray) const BUILT_IN: &[&str] = &["CPU", "GPU", "memory", "object_store_memory"];
+const BUILT_IN: [&str; 4] = ["CPU", "GPU", "memory", "object_store_memory"];
+
+pub fn is_built_in(name: &str) -> bool {
+    BUILT_IN.contains(&name)
+}
 
 /// Quantities by resource name. Memory is in bytes.
 ///
@@ -28,9 +26,8 @@ pub(in crate::ray) const BUILT_IN: &[&str] = &["CPU", "GPU", "memory", "object_s
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "BTreeMap<String, f64>"))]
 pub struct Bundle {
-    built_in: [f64; 4],
-    /// A bit for each built-in resource that is named, even as 0.
-    named: u8,
+    /// In the order of `BUILT_IN`. Most bundles name no other resource, and so allocate nothing.
+    built_in: [Option<f64>; 4],
     /// Sorted by name.
     custom: Vec<(String, f64)>,
 }
@@ -47,8 +44,9 @@ impl Bundle {
 
     /// Sets a quantity, replacing any that the resource had.
     pub fn set(&mut self, name: &str, quantity: f64) {
-        if let Some(slot) = slot(name) {
-            return self.set_built_in(slot, quantity);
+        if let Some(held) = self.built_in_mut(name) {
+            *held = Some(quantity);
+            return;
         }
         let at = self.position(name);
         match self.custom.get_mut(at) {
@@ -58,24 +56,20 @@ impl Bundle {
     }
 
     pub fn get(&self, name: &str) -> Option<f64> {
-        match slot(name) {
-            Some(slot) => self.built_in.get(slot).copied().filter(|_| self.named >> slot & 1 == 1),
+        match BUILT_IN.into_iter().zip(self.built_in).find(|&(built_in, _)| built_in == name) {
+            Some((_, quantity)) => quantity,
             None => self.custom.get(self.position(name)).filter(|entry| entry.0 == name).map(|entry| entry.1),
         }
     }
 
     /// The built-in resources, then the custom ones by name.
     pub fn iter(&self) -> impl Iterator<Item = (&str, f64)> + Clone {
-        Entries { bundle: self, next: 0 }
+        let built_in = self.named_built_in().map(|(name, quantity)| -> (&str, f64) { (name, quantity) });
+        built_in.chain(self.custom.iter().map(|(name, quantity)| (name.as_str(), *quantity)))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.named == 0 && self.custom.is_empty()
-    }
-    fn set_built_in(&mut self, slot: usize, quantity: f64) {
-        if let Some(held) = self.built_in.get_mut(slot) {
-            (*held, self.named) = (quantity, self.named | 1 << slot);
-        }
+        self.iter().next().is_none()
     }
 
     /// What Ray holds for a resource.
@@ -83,72 +77,64 @@ impl Bundle {
         self.get(name).map_or(0, amount)
     }
 
+    /// The first resource of which this asks for more than `other` has. Like Python's own test, it compares the
+    /// quantities as they are written, before Ray cuts them.
+    pub(in crate::ray) fn excess_over(&self, other: &Self) -> Option<(&str, f64)> {
+        self.iter().find(|&(name, asked)| name != "bundle" && asked > other.get(name).unwrap_or(0.0))
+    }
+
+    /// As `excess_over`, for the amounts that the scheduler holds.
+    pub(in crate::ray) fn scheduled_excess_over(&self, other: &Self) -> Option<(&str, f64)> {
+        self.iter().find(|&(name, asked)| name != "bundle" && amount(asked) > other.amount(name).max(0))
+    }
+
+    fn named_built_in(&self) -> impl Iterator<Item = (&'static str, f64)> + Clone {
+        BUILT_IN.into_iter().zip(self.built_in).filter_map(|(name, quantity)| Some((name, quantity?)))
+    }
+
+    fn built_in_mut(&mut self, name: &str) -> Option<&mut Option<f64>> {
+        self.built_in.get_mut(BUILT_IN.iter().position(|&built_in| built_in == name)?)
+    }
+
+    fn built_in_amounts(&self) -> [Amount; 4] {
+        self.built_in.map(|quantity| quantity.map_or(0, amount))
+    }
+
     fn position(&self, name: &str) -> usize {
         self.custom.partition_point(|(other, _)| other.as_str() < name)
     }
-
-    fn asked_custom(&self) -> impl Iterator<Item = (&str, Amount)> {
-        self.custom.iter().map(|(name, quantity)| (name.as_str(), amount(*quantity))).filter(|entry| entry.1 != 0)
-    }
-
-    /// Sets many quantities at the cost of one sort.
-    pub(in crate::ray) fn merge(&mut self, entries: &[(&str, f64)]) {
-        entries.iter().for_each(|&(name, quantity)| self.push(slot(name), name, quantity));
-        self.settle();
-    }
-
-    /// Adds a quantity. Until `settle` is called, the custom resources are in no order.
-    pub(in crate::ray) fn push(&mut self, slot: Option<usize>, name: &str, quantity: f64) {
-        match slot {
-            Some(slot) => self.set_built_in(slot, quantity),
-            None => self.custom.push((name.to_owned(), quantity)),
-        }
-    }
-
-    /// Sorts the custom resources, and keeps the last quantity of each.
-    pub(in crate::ray) fn settle(&mut self) {
-        if self.custom.len() < 2 {
-            return;
-        }
-        sort_by(&mut self.custom, |a, b| a.0.cmp(&b.0));
-        self.custom.dedup_by(|later, kept| {
-            kept.1 = if later.0 == kept.0 { later.1 } else { kept.1 };
-            later.0 == kept.0
-        });
-    }
 }
 
-pub(in crate::ray) fn slot(name: &str) -> Option<usize> {
-    BUILT_IN.iter().position(|&built_in| built_in == name)
-}
+/// Gathers any number of quantities at the cost of one sort. A later one for a name replaces an earlier one.
+#[derive(Default)]
+pub struct UnsortedBundle(Bundle);
 
-#[derive(Clone)]
-struct Entries<'a> {
-    bundle: &'a Bundle,
-    next: usize,
-}
-
-impl<'a> Iterator for Entries<'a> {
-    type Item = (&'a str, f64);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let Bundle { built_in, named, custom } = self.bundle;
-        while self.next < BUILT_IN.len() && named >> self.next & 1 == 0 {
-            self.next += 1;
+impl UnsortedBundle {
+    pub fn push(&mut self, name: &str, quantity: f64) {
+        match self.0.built_in_mut(name) {
+            Some(held) => *held = Some(quantity),
+            None => self.0.custom.push((name.to_owned(), quantity)),
         }
-        let at = self.next;
-        self.next += 1;
-        match at.checked_sub(BUILT_IN.len()) {
-            Some(at) => custom.get(at).map(|(name, quantity)| (name.as_str(), *quantity)),
-            None => BUILT_IN.get(at).copied().zip(built_in.get(at).copied()),
-        }
+    }
+
+    pub fn sorted(self) -> Bundle {
+        let Self(mut bundle) = self;
+        // The sort is stable and `dedup_by` keeps the first, so the latest has to come first.
+        bundle.custom.reverse();
+        bundle.custom.sort_by(|a, b| a.0.cmp(&b.0));
+        bundle.custom.dedup_by(|a, b| a.0 == b.0);
+        bundle
     }
 }
 
 /// A later quantity for a name replaces an earlier one.
 impl<'a> Extend<(&'a str, f64)> for Bundle {
     fn extend<I: IntoIterator<Item = (&'a str, f64)>>(&mut self, entries: I) {
-        self.merge(&Vec::from_iter(entries));
+        let mut all = UnsortedBundle(std::mem::take(self));
+        for (name, quantity) in entries {
+            all.push(name, quantity);
+        }
+        *self = all.sorted();
     }
 }
 
@@ -163,49 +149,30 @@ impl<'a> FromIterator<(&'a str, f64)> for Bundle {
 impl Ordered for Bundle {
     const KEY_FIELDS: [&'static str; 4] = ["GPU", "object_store_memory", "memory", "CPU"];
     const TIE_BREAK_AT: usize = 1;
+
     fn sort_key(&self) -> [i64; 4] {
-        let [cpu, gpu, memory, store] = self.built_in;
-        [!amount(gpu), !amount(store), !amount(memory), !amount(cpu)]
+        let [cpu, gpu, memory, store] = self.built_in_amounts();
+        // The complement puts the largest first, and unlike negation it cannot overflow.
+        [!gpu, !store, !memory, !cpu]
     }
+
     fn has_tie_break(&self) -> bool {
         !self.custom.is_empty()
     }
 
     fn tie_break<'a>(&'a self, other: &'a Self) -> Option<(&'a str, Ordering)> {
-        first_difference(&self.custom, &other.custom, |quantity| -amount(quantity).max(-Amount::MAX))
+        first_difference(&self.custom, &other.custom, |quantity| amount(quantity).saturating_neg())
     }
 
     fn hash_code(&self) -> i32 {
-        self.asked_custom().fold(stable_hash(self.built_in.map(amount)), |hash, entry| stable_hash((hash, entry)))
+        let custom = self.custom.iter().map(|(name, quantity)| (name.as_str(), amount(*quantity)));
+        custom
+            .filter(|&(_, asked)| asked != 0)
+            .fold(stable_hash(self.built_in_amounts()), |hash, entry| stable_hash((hash, entry)))
     }
 }
 
 order_by_fields!(Bundle);
-
-impl Record for Bundle {
-    const KIND: &'static str = "bundle";
-    const CONTEXT_KEYS: &'static [&'static str] = &["api"];
-    const TELLTALE_KEYS: &'static [&'static str] = &["CPU", "GPU"];
-    const READ_TEXT: ReadText = read::read_bundle;
-    const FORMATS: &'static [Format] = crate::ray::print::FORMATS;
-    type Context = ApiContext;
-    type Outcome = ();
-
-    fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
-        Reader::new(cx).bundle(node, cx).into()
-    }
-
-    fn check_into(list: Node, cx: &mut Checker, sorter: &mut Sorter<Self>) {
-        let mut reader = Reader::new(cx);
-        for node in list.children() {
-            sorter.add(reader.bundle(node, cx));
-        }
-    }
-
-    fn print(&self, format: Format) -> Option<String> {
-        crate::ray::print::bundle(&self.to_value(), format)
-    }
-}
 
 impl Serialize for Bundle {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -213,11 +180,9 @@ impl Serialize for Bundle {
             return serializer.collect_map(self.iter());
         }
         // As a struct, the names cross into JavaScript once and not for every bundle.
-        let mut fields = serializer.serialize_struct("Bundle", self.named.count_ones() as usize)?;
-        for (slot, (name, quantity)) in BUILT_IN.iter().zip(&self.built_in).enumerate() {
-            if self.named >> slot & 1 == 1 {
-                fields.serialize_field(name, quantity)?;
-            }
+        let mut fields = serializer.serialize_struct("Bundle", self.named_built_in().count())?;
+        for (name, quantity) in self.named_built_in() {
+            fields.serialize_field(name, &quantity)?;
         }
         fields.end()
     }

@@ -1,16 +1,39 @@
-use super::group::BuildError;
-use crate::ray::{Bundle, Labels, PlacementGroupCreationOptions};
+use super::bundle::Bundle;
+use super::group::PlacementGroupCreationOptions;
+use super::labels::Labels;
 use serde::{Deserialize, Serialize};
+
+/// What a call starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Target {
+    #[default]
+    Task,
+    Actor,
+}
+
+impl Target {
+    pub(in crate::ray) fn noun(self) -> &'static str {
+        match self {
+            Self::Task => "task",
+            Self::Actor => "actor",
+        }
+    }
+
+    fn is_task(&self) -> bool {
+        *self == Self::Task
+    }
+}
 
 /// The options of a task or an actor.
 ///
 /// ```
-/// use willitfit::ray::CallOptions;
+/// use willitfit::ray::{Bundle, CallOptions, Target};
 ///
-/// let call = CallOptions::builder().resource("CPU", 1.0).resources([("CPU", 2.0), ("GPU", 0.5)]).build()?;
-/// assert_eq!(call.resources().get("CPU"), Some(2.0));
-/// assert_eq!((call.bundle_index(), call.concurrency_group_name()), (-1, ""));
-/// # Ok::<(), willitfit::ray::BuildError>(())
+/// let call = CallOptions::new(Bundle::new().with("GPU", 0.5)).with_target(Target::Actor).with_name("reward");
+/// assert_eq!(call.resources.get("GPU"), Some(0.5));
+/// assert_eq!(call.bundle_index, -1);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(
@@ -20,105 +43,122 @@ use serde::{Deserialize, Serialize};
 )]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct CallOptions {
+    /// A task by default. `target` in the context overrides it.
+    #[serde(skip_serializing_if = "Target::is_task")]
+    pub target: Target,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(in crate::ray) name: Option<String>,
+    pub name: Option<String>,
     /// Every quantity, under either API: Python's `num_cpus` is `CPU`.
-    pub(in crate::ray) resources: Bundle,
+    pub resources: Bundle,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(in crate::ray) group: Option<PlacementGroupCreationOptions>,
+    pub group: Option<PlacementGroupCreationOptions>,
     /// The bundle of the group to run in, or -1 for any.
-    pub(in crate::ray) bundle_index: i32,
-    pub(in crate::ray) concurrency_group_name: String,
+    pub bundle_index: i32,
+    pub concurrency_group_name: String,
     /// The labels that its node must have. Python only.
     #[serde(skip_serializing_if = "Labels::is_empty")]
-    pub(in crate::ray) label_selector: Labels,
+    pub label_selector: Labels,
+    /// `DEFAULT` or `SPREAD`. Python only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scheduling_strategy: Option<String>,
+    /// For an actor with a name. Python only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub get_if_exists: Option<bool>,
+    /// For a task. Python only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_calls: Option<i32>,
+    /// For a task, with -1 for no limit. Python only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_retries: Option<i32>,
+    /// For a task. Python only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub num_returns: Option<NumReturns>,
+    /// For an actor: `detached`, to outlive the job, or `non_detached`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lifetime: Option<String>,
+    /// For an actor, with -1 for no limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_restarts: Option<i32>,
+    /// For an actor, with -1 for no limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_task_retries: Option<i32>,
+    /// For an actor, with -1 for no limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_pending_calls: Option<i32>,
+    /// For an actor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_concurrency: Option<i32>,
+    /// The keywords of a Python call whose values are not kept, such as `runtime_env`. An export names them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_options: Vec<String>,
+}
+
+/// How many values a task returns.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline))]
+#[serde(untagged)]
+pub enum NumReturns {
+    Count(i32),
+    /// `streaming` or `dynamic`.
+    Generator(String),
 }
 
 impl Default for CallOptions {
     fn default() -> Self {
-        let (name, resources, group, concurrency_group_name, label_selector) = Default::default();
-        Self { name, resources, group, bundle_index: -1, concurrency_group_name, label_selector }
+        Self::new(Bundle::new())
     }
 }
 
 impl CallOptions {
-    pub fn builder() -> CallBuilder {
-        CallBuilder::default()
+    /// A task outside any group.
+    pub fn new(resources: Bundle) -> Self {
+        Self {
+            target: Target::Task,
+            name: None,
+            resources,
+            group: None,
+            bundle_index: -1,
+            concurrency_group_name: String::new(),
+            label_selector: Labels::new(),
+            scheduling_strategy: None,
+            get_if_exists: None,
+            max_calls: None,
+            max_retries: None,
+            num_returns: None,
+            lifetime: None,
+            max_restarts: None,
+            max_task_retries: None,
+            max_pending_calls: None,
+            max_concurrency: None,
+            other_options: Vec::new(),
+        }
     }
 
-    pub fn name(&self) -> Option<&str> {
-        self.name.as_deref()
+    pub fn with_target(self, target: Target) -> Self {
+        Self { target, ..self }
     }
 
-    pub fn resources(&self) -> &Bundle {
-        &self.resources
+    pub fn with_name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
     }
 
-    pub fn group(&self) -> Option<&PlacementGroupCreationOptions> {
-        self.group.as_ref()
+    /// Runs the call in any bundle of a group, unless [`Self::with_bundle_index`] names one.
+    pub fn with_group(self, group: PlacementGroupCreationOptions) -> Self {
+        Self { group: Some(group), ..self }
     }
 
-    pub fn bundle_index(&self) -> i32 {
-        self.bundle_index
+    pub fn with_bundle_index(self, bundle_index: i32) -> Self {
+        Self { bundle_index, ..self }
     }
 
-    pub fn concurrency_group_name(&self) -> &str {
-        &self.concurrency_group_name
-    }
-
-    pub fn label_selector(&self) -> &Labels {
-        &self.label_selector
-    }
-}
-
-/// Builds a [`CallOptions`].
-#[derive(Clone, Debug, Default)]
-pub struct CallBuilder(CallOptions);
-
-impl CallBuilder {
-    pub fn name(self, name: impl Into<String>) -> Self {
-        Self(CallOptions { name: Some(name.into()), ..self.0 })
-    }
-
-    /// Sets one quantity, replacing any that the resource had.
-    pub fn resource(self, name: &str, quantity: f64) -> Self {
-        self.resources([(name, quantity)])
-    }
-
-    /// Merges these quantities into the ones already set.
-    pub fn resources<'a>(mut self, quantities: impl IntoIterator<Item = (&'a str, f64)>) -> Self {
-        self.0.resources.extend(quantities);
-        self
-    }
-
-    /// Runs the call in any bundle of a group, unless [`Self::bundle_index`] names one.
-    pub fn group(self, group: PlacementGroupCreationOptions) -> Self {
-        Self(CallOptions { group: Some(group), ..self.0 })
-    }
-
-    pub fn bundle_index(self, bundle_index: i32) -> Self {
-        Self(CallOptions { bundle_index, ..self.0 })
-    }
-
-    pub fn concurrency_group_name(self, name: impl Into<String>) -> Self {
-        Self(CallOptions { concurrency_group_name: name.into(), ..self.0 })
+    pub fn with_concurrency_group_name(self, name: impl Into<String>) -> Self {
+        Self { concurrency_group_name: name.into(), ..self }
     }
 
     /// Python only.
-    pub fn label_selector(self, label_selector: Labels) -> Self {
-        Self(CallOptions { label_selector, ..self.0 })
+    pub fn with_label_selector(self, label_selector: Labels) -> Self {
+        Self { label_selector, ..self }
     }
-
-    /// Refuses a quantity that is negative, or above 1 and not whole, as Java does.
-    pub fn build(self) -> Result<CallOptions, BuildError> {
-        let refused = self.0.resources.iter().find(|entry| java_refuses(entry.1));
-        refused.map(|(name, _)| BuildError::Quantity(name.to_owned())).map_or(Ok(self.0), Err)
-    }
-}
-
-/// Infinity is not whole, and NaN slips through both tests.
-pub(in crate::ray) fn java_refuses(quantity: f64) -> bool {
-    quantity < 0.0 || quantity > 1.0 && quantity.fract() != 0.0
 }
 
 /// What a check of a call computes.

@@ -1,30 +1,11 @@
 //! What a check of a Ray request can be given besides the request.
 
-use crate::check::{Checker, TextOr};
-use crate::ray::{Bundle, NodeGroup, PlacementGroupCreationOptions};
-use crate::report::{Effect, Example, Problem, Rule};
-use crate::tape::Node;
+use super::bundle::Bundle;
+use super::call::Target;
+use super::group::PlacementGroupCreationOptions;
+use super::nodes::NodeGroup;
+use crate::check::TextOr;
 use serde::Serialize;
-
-pub(in crate::ray) const OTHER_API: Rule = Rule {
-    id: "ray/other-api",
-    summary: "An option does not exist for this API, or for this sort of call.",
-    explanation: "Label selectors, topologies and a group's lifetime are Python's alone. Tasks and actors each have \
-        options that the other refuses.",
-    upstream: "Ray 2.61, PlacementGroupCreationOptions.java and ray_option_utils.py",
-    bad: Example::of("placement-group", r#"{"bundles": [{"CPU": 1}], "strategy": "PACK", "lifetime": "detached"}"#),
-    good: python("placement-group", r#"{"bundles": [{"CPU": 1}], "lifetime": "detached"}"#),
-};
-
-pub(in crate::ray) const fn python(kind: &'static str, input: &'static str) -> Example {
-    Example::of(kind, input).given(r#"{"api": "python"}"#)
-}
-
-/// The problem with an option that `whom` does not have.
-pub(in crate::ray) fn not_an_option(node: Node, whom: &str, help: &'static str) -> Problem {
-    let (key, fix) = (node.key(), node.remove().offered("Remove it"));
-    OTHER_API.problem(Effect::Rejects, format!("{key} is not an option of {whom}."), help).fix(fix)
-}
 
 /// Whose rules apply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
@@ -34,39 +15,6 @@ pub enum Api {
     #[default]
     Java,
     Python,
-}
-
-/// What a call starts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum Target {
-    #[default]
-    Task,
-    Actor,
-}
-
-fn is_second(key: &str, names: &[&str; 2], cx: &mut Checker) -> bool {
-    cx.context(key).and_then(|node| cx.choice(node, names)) == Some(1)
-}
-
-impl Api {
-    pub(in crate::ray) fn of(cx: &mut Checker) -> Self {
-        if is_second("api", &["java", "python"], cx) { Self::Python } else { Self::Java }
-    }
-}
-
-impl Target {
-    pub(in crate::ray) fn of(cx: &mut Checker) -> Self {
-        if is_second("target", &["task", "actor"], cx) { Self::Actor } else { Self::Task }
-    }
-
-    pub(in crate::ray) fn noun(self) -> &'static str {
-        match self {
-            Self::Task => "task",
-            Self::Actor => "actor",
-        }
-    }
 }
 
 /// The context of a bundle.
@@ -116,7 +64,7 @@ pub struct CallContext {
     /// Java, unless the input is Python or YAML text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub api: Option<Api>,
-    /// A task, unless the input's text shows an actor.
+    /// A task, unless the input shows an actor.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<Target>,
     #[serde(skip_serializing_if = "Option::is_none")]

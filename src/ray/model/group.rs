@@ -1,9 +1,11 @@
-use crate::ray::{Bundle, Labels, Strategy};
+use super::bundle::Bundle;
+use super::labels::Labels;
+use super::strategy::Strategy;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::borrow::Cow;
 
 /// In a topology, the key whose value is the strategy among single nodes.
-pub(in crate::ray) const NODE_ID_LABEL: &str = "ray.io/node-id";
+pub const NODE_ID_LABEL: &str = "ray.io/node-id";
 
 /// A placement group: bundles that Ray reserves together, or not at all.
 ///
@@ -11,154 +13,61 @@ pub(in crate::ray) const NODE_ID_LABEL: &str = "ray.io/node-id";
 /// use willitfit::ray::{Bundle, PlacementGroupCreationOptions, Strategy};
 ///
 /// let worker = Bundle::new().with("CPU", 4.0).with("GPU", 1.0);
-/// let group = PlacementGroupCreationOptions::builder().bundles(vec![worker; 8]).strategy(Strategy::Spread).build()?;
-/// assert_eq!(group.bundles().len(), 8);
-/// # Ok::<(), willitfit::ray::BuildError>(())
+/// let group = PlacementGroupCreationOptions::new(vec![worker; 8], Strategy::Spread).with_name("workers");
+/// assert_eq!(group.bundles.len(), 8);
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "Written"))]
 pub struct PlacementGroupCreationOptions {
-    pub(in crate::ray) name: Option<String>,
-    pub(in crate::ray) bundles: Vec<Bundle>,
-    /// Among single nodes, whether it is given by itself or within the topology.
-    pub(in crate::ray) strategy: Strategy,
-    pub(in crate::ray) lifetime: Option<String>,
-    pub(in crate::ray) bundle_label_selector: Vec<Labels>,
-    pub(in crate::ray) topology_strategy: Option<Labels>,
-    pub(in crate::ray) soft_target_node_id: Option<String>,
+    pub name: Option<String>,
+    pub bundles: Vec<Bundle>,
+    /// The strategy among single nodes. A topology takes its place, and gives it under `ray.io/node-id`.
+    pub strategy: Strategy,
+    /// `detached`, to outlive the job. Python only.
+    pub lifetime: Option<String>,
+    /// One selector for each bundle, or none at all. Python only.
+    pub bundle_label_selector: Vec<Labels>,
+    /// Python only.
+    pub topology_strategy: Option<Labels>,
+    /// The node that a STRICT_PACK group prefers. Python only.
+    pub soft_target_node_id: Option<String>,
 }
 
 impl PlacementGroupCreationOptions {
-    pub fn builder() -> GroupBuilder {
-        GroupBuilder::default()
+    pub fn new(bundles: impl IntoIterator<Item = Bundle>, strategy: Strategy) -> Self {
+        Self { bundles: bundles.into_iter().collect(), strategy, ..Self::default() }
     }
 
-    pub fn name(&self) -> Option<&str> {
-        self.name.as_deref()
+    pub fn with_name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
     }
 
-    pub fn bundles(&self) -> &[Bundle] {
-        &self.bundles
+    /// `detached` lets the group outlive the job that made it. Python only.
+    pub fn with_lifetime(self, lifetime: impl Into<String>) -> Self {
+        Self { lifetime: Some(lifetime.into()), ..self }
     }
 
-    /// The strategy among single nodes, which a topology gives under `ray.io/node-id`.
-    pub fn strategy(&self) -> Strategy {
-        self.strategy
+    /// One selector for each bundle. Python only.
+    pub fn with_bundle_label_selector(self, selectors: impl IntoIterator<Item = Labels>) -> Self {
+        Self { bundle_label_selector: selectors.into_iter().collect(), ..self }
     }
 
-    pub fn lifetime(&self) -> Option<&str> {
-        self.lifetime.as_deref()
+    /// Keeps all bundles on nodes that share one value of this label. Python only.
+    pub fn with_topology_label(self, label: &str) -> Self {
+        let topology =
+            Labels::new().with(label, Strategy::StrictPack.as_str()).with(NODE_ID_LABEL, self.strategy.as_str());
+        Self { topology_strategy: Some(topology), ..self }
     }
 
-    /// One selector for each bundle, or none at all.
-    pub fn bundle_label_selector(&self) -> &[Labels] {
-        &self.bundle_label_selector
-    }
-
-    /// Empty if the group has none.
-    pub fn topology_strategy(&self) -> &Labels {
-        static NONE: Labels = Labels::new();
-        self.topology_strategy.as_ref().unwrap_or(&NONE)
-    }
-
-    pub fn soft_target_node_id(&self) -> Option<&str> {
-        self.soft_target_node_id.as_deref()
-    }
+    /// A copy to try in the group's place.
     pub(in crate::ray) fn with_strategy(&self, strategy: Strategy) -> Self {
-        let mut changed = self.clone();
-        changed.strategy = strategy;
-        changed
+        Self { strategy, ..self.clone() }
     }
 
     /// The label of which all the group's nodes must have one value.
     pub(in crate::ray) fn topology_label(&self) -> Option<&str> {
-        self.topology_strategy().iter().map(|entry| entry.0).find(|&key| key != NODE_ID_LABEL)
+        self.topology_strategy.as_ref()?.iter().map(|(key, _)| key).find(|&key| key != NODE_ID_LABEL)
     }
-}
-
-/// Why a builder refuses, as Ray's Java builders do. [`check`](crate::check()) finds much more.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum BuildError {
-    NameSetTwice,
-    NoBundles,
-    NoStrategy,
-    /// The resource whose quantity Java's API does not take.
-    Quantity(String),
-}
-
-impl std::fmt::Display for BuildError {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::NameSetTwice => out.write_str("the group already has a name"),
-            Self::NoBundles => out.write_str("a group needs at least one bundle"),
-            Self::NoStrategy => out.write_str("a group needs a strategy"),
-            Self::Quantity(name) => write!(out, "the quantity of {name} is out of range"),
-        }
-    }
-}
-
-impl std::error::Error for BuildError {}
-
-/// Builds a [`PlacementGroupCreationOptions`].
-#[derive(Clone, Debug, Default)]
-pub struct GroupBuilder {
-    group: PlacementGroupCreationOptions,
-    has_strategy: bool,
-}
-
-impl GroupBuilder {
-    /// Names the group, once.
-    pub fn name(mut self, name: impl Into<String>) -> Result<Self, BuildError> {
-        self.group.name.replace(name.into()).map_or(Ok(self), |_| Err(BuildError::NameSetTwice))
-    }
-
-    /// Replaces the bundles.
-    pub fn bundles(mut self, bundles: impl IntoIterator<Item = Bundle>) -> Self {
-        self.group.bundles = bundles.into_iter().collect();
-        self
-    }
-
-    pub fn strategy(mut self, strategy: Strategy) -> Self {
-        (self.group.strategy, self.has_strategy) = (strategy, true);
-        self
-    }
-
-    /// Lets the group outlive the job that made it. Python only.
-    pub fn detached(mut self) -> Self {
-        self.group.lifetime = Some("detached".into());
-        self
-    }
-
-    /// One selector for each bundle. Python only.
-    pub fn bundle_label_selector(mut self, selectors: impl IntoIterator<Item = Labels>) -> Self {
-        self.group.bundle_label_selector = selectors.into_iter().collect();
-        self
-    }
-
-    /// Keeps all bundles on nodes that share one value of this label. Python only.
-    pub fn within(mut self, label: &str) -> Self {
-        self.group.topology_strategy = Some(Labels::new().with(label, Strategy::StrictPack.as_str()));
-        self
-    }
-
-    /// Refuses a group with no bundle, a quantity that is not above 0, or no strategy.
-    pub fn build(self) -> Result<PlacementGroupCreationOptions, BuildError> {
-        let mut group = self.group;
-        if group.bundles.is_empty() {
-            return Err(BuildError::NoBundles);
-        }
-        if let Some((name, _)) = group.bundles.iter().flat_map(Bundle::iter).find(|entry| !is_positive(entry.1)) {
-            return Err(BuildError::Quantity(name.to_owned()));
-        }
-        let strategy = group.strategy.as_str();
-        group.topology_strategy = group.topology_strategy.map(|topology| topology.with(NODE_ID_LABEL, strategy));
-        self.has_strategy.then_some(group).ok_or(BuildError::NoStrategy)
-    }
-}
-
-/// What Java asks of a quantity in a bundle. NaN fails it.
-pub(in crate::ray) fn is_positive(quantity: f64) -> bool {
-    quantity > 0.0
 }
 
 /// A placement group: bundles that Ray reserves together, or not at all.
@@ -188,15 +97,15 @@ struct Written<'a> {
 
 impl Serialize for PlacementGroupCreationOptions {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let selectors = self.bundle_label_selector();
+        let selectors = self.bundle_label_selector.as_slice();
         let written = Written {
-            name: self.name().map(Cow::from),
-            bundles: self.bundles().into(),
+            name: self.name.as_deref().map(Cow::from),
+            bundles: self.bundles.as_slice().into(),
             strategy: self.topology_strategy.is_none().then_some(self.strategy),
-            lifetime: self.lifetime().map(Cow::from),
+            lifetime: self.lifetime.as_deref().map(Cow::from),
             bundle_label_selector: (!selectors.is_empty()).then(|| selectors.into()),
             topology_strategy: self.topology_strategy.as_ref().map(Cow::Borrowed),
-            soft_target_node_id: self.soft_target_node_id().map(Cow::from),
+            soft_target_node_id: self.soft_target_node_id.as_deref().map(Cow::from),
         };
         written.serialize(serializer)
     }

@@ -4,6 +4,8 @@
 pub type Amount = i64;
 
 pub const WHOLE: Amount = 10_000;
+/// The share of an accelerator's marker resource that Ray asks for.
+pub const MARKER_SHARE: f64 = 0.001;
 /// The most of anything that a node may declare.
 pub const MOST_ON_A_NODE: f64 = 1e14;
 
@@ -29,10 +31,6 @@ pub fn amount(quantity: f64) -> Amount {
     if quantity.is_finite() { (quantity * WHOLE as f64) as Amount } else { Amount::MAX }
 }
 
-/// The same, compiled once, for all but the comparisons of a sort.
-pub fn to_amount(quantity: f64) -> Amount {
-    amount(quantity)
-}
 pub fn quantity(amount: Amount) -> f64 {
     if amount % WHOLE == 0 { (amount / WHOLE) as f64 } else { amount as f64 / WHOLE as f64 }
 }

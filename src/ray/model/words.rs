@@ -1,7 +1,7 @@
 //! Quantities and bundles as they are written in messages.
 
+use super::bundle::Bundle;
 use super::quantity::is_bytes;
-use crate::ray::Bundle;
 use crate::report::wording::{Named, Numeral};
 use std::fmt::{Display, Formatter, Result};
 
@@ -10,7 +10,7 @@ const LONGEST_LIST: usize = 12;
 
 /// `2 CPU`, or `8 GiB of memory` in the largest unit that shows it exactly.
 #[derive(Clone, Copy)]
-pub(in crate::ray) struct Worded<'a>(pub &'a str, pub f64);
+pub struct Worded<'a>(pub &'a str, pub f64);
 
 impl Display for Worded<'_> {
     fn fmt(&self, out: &mut Formatter) -> Result {
@@ -24,37 +24,31 @@ impl Display for Worded<'_> {
     }
 }
 
-/// Writes `a, b and c`, given each item by its index.
-pub(in crate::ray) fn write_list<'a>(out: &mut Formatter, item: &dyn Fn(usize) -> Option<Worded<'a>>) -> Result {
-    let mut index = 0;
-    while let Some(worded) = item(index) {
-        let separator = match index {
-            0 => "",
-            LONGEST_LIST => return out.write_str(" and more"),
-            _ if item(index + 1).is_some() => ", ",
-            _ => " and ",
-        };
-        write!(out, "{separator}{worded}")?;
-        index += 1;
+/// `4 CPU, 1 GPU and 2 disk`, or `nothing`.
+pub struct Quantities<I>(pub I);
+
+impl<'a, I: Iterator<Item = Worded<'a>> + Clone> Display for Quantities<I> {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        let mut items = self.0.clone().enumerate().peekable();
+        if items.peek().is_none() {
+            return out.write_str("nothing");
+        }
+        while let Some((index, worded)) = items.next() {
+            let separator = match index {
+                0 => "",
+                LONGEST_LIST => return out.write_str(" and more"),
+                _ if items.peek().is_some() => ", ",
+                _ => " and ",
+            };
+            write!(out, "{separator}{worded}")?;
+        }
+        Ok(())
     }
-    out.write_str(if index == 0 { "nothing" } else { "" })
 }
 
 /// `4 CPU and 1 GPU`.
 impl Display for Bundle {
     fn fmt(&self, out: &mut Formatter) -> Result {
-        write_list(out, &|index| self.iter().nth(index).map(|(name, quantity)| Worded(name, quantity)))
-    }
-}
-
-/// `Bundle 3`, or `This bundle` if it is in no list.
-pub(in crate::ray) struct Subject(pub Option<usize>);
-
-impl Display for Subject {
-    fn fmt(&self, out: &mut Formatter) -> Result {
-        match self.0 {
-            Some(index) => write!(out, "Bundle {index}"),
-            None => out.write_str("This bundle"),
-        }
+        Quantities(self.iter().map(|(name, quantity)| Worded(name, quantity))).fmt(out)
     }
 }

@@ -4,10 +4,10 @@ use super::builder::PLENTY;
 use super::model::NodeType;
 use super::rules::{LABELS_UNMATCHED, NO_NODE_FITS, RESOURCE_ABSENT};
 use super::{About, Case, Explanation};
-use crate::ray::model::nodes::NodeGroup;
+use crate::ray::model::nodes::{addresses, resource_names};
 use crate::ray::model::quantity::Amount;
 use crate::report::Effect;
-use crate::report::wording::Named;
+use crate::report::wording::{Named, listing};
 use rustc_hash::FxHashSet;
 
 /// How many unlike bundles that fit no node are looked into.
@@ -119,7 +119,11 @@ impl Case<'_> {
     /// Help that lists what the nodes do have: their addresses for an address, and otherwise all else.
     fn instead_of(&self, absent: &str) -> String {
         let help = "Remove it, or add a node that has it.";
-        let names = NodeGroup::list(self.scenario.nodes, absent.starts_with("node:"), "and");
+        let names = if absent.starts_with("node:") {
+            listing(addresses(self.scenario.nodes), "and")
+        } else {
+            listing(resource_names(self.scenario.nodes), "and")
+        };
         if names.is_empty() { help.into() } else { format!("{help} The nodes have {names}.") }
     }
 }

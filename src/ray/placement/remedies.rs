@@ -77,7 +77,7 @@ impl Scenario<'_> {
 
     /// Nodes hand out devices in the written order, which works best with the largest fractions first.
     pub fn reorder(&self) -> Option<Remedy> {
-        let bundles = self.last().group.bundles();
+        let bundles = &self.last().group.bundles;
         let mut order: Vec<usize> = (0..bundles.len()).collect();
         order.sort_by_key(|&index| &bundles[index]);
         let alteration = self.rewrite(order, |index| &bundles[index])?;
@@ -86,7 +86,7 @@ impl Scenario<'_> {
 
     /// Cuts each bundle like this one into the fewest equal pieces that a node can hold. With their description.
     pub fn split(&self, index: usize) -> Option<(Remedy, String)> {
-        let bundles = self.last().group.bundles();
+        let bundles = &self.last().group.bundles;
         let bundle = &bundles[index];
         let (count, piece) = (2..=MOST_PIECES)
             .take_while(|&count| self.bundles().saturating_mul(count) <= MAX_ITEMS)

@@ -7,7 +7,6 @@ use super::simulation::{Depth, Finding, Simulation};
 use crate::ray::model::bundle::Bundle;
 use crate::ray::model::group::PlacementGroupCreationOptions as Group;
 use crate::ray::model::nodes::{Known, NodeGroup};
-use crate::ray::rules::call_fit::excess;
 use crate::tape::Node;
 use crate::tape::limits::MAX_ITEMS;
 
@@ -69,7 +68,7 @@ impl<'a> Scenario<'a> {
 
     /// Whether what is to run in the last group still has a bundle in this one.
     pub fn keeps_room(&self, group: &Group) -> bool {
-        self.last().actor.is_none_or(|actor| excess(actor, &group.bundles[0], true).is_none())
+        self.last().actor.is_none_or(|actor| actor.excess_over(&group.bundles[0]).is_none())
     }
 
     pub fn tried_with(&self, group: &Group) -> Result<Simulation, Doubt> {

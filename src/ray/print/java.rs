@@ -45,7 +45,7 @@ pub fn call(call: &Value) -> Option<String> {
     let in_group = field(call, "group");
     let statements = in_group.map_or(Some("\n".into()), group)?;
     let mut out = fill("import io.ray.api.options.CallOptions;\n$1", &statements, "");
-    note_python_only(call, "name resources group bundleIndex concurrencyGroupName", &mut out);
+    note_python_only(call, "name target otherOptions resources group bundleIndex concurrencyGroupName", &mut out);
     out += "CallOptions options = new CallOptions.Builder()\n";
     set("Name", field(call, "name"), &mut out);
     for (name, quantity) in field(call, "resources").map_or(&[][..], entries) {

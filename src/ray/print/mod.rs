@@ -5,19 +5,20 @@ pub mod python;
 
 use crate::check::Format;
 use crate::report::Value;
+use crate::tape::Emit;
 
 pub const FORMATS: &[Format] = &[Format::Python, Format::Java];
 
-pub fn group(group: &Value, format: Format) -> Option<String> {
-    written(group, format, python::group, java::group)
+pub fn group(group: &crate::ray::PlacementGroupCreationOptions, format: Format) -> Option<String> {
+    written(&group.to_value(), format, python::group, java::group)
 }
 
-pub fn call(call: &Value, format: Format) -> Option<String> {
-    written(call, format, python::call, java::call)
+pub fn call(call: &crate::ray::CallOptions, format: Format) -> Option<String> {
+    written(&call.to_value(), format, python::call, java::call)
 }
 
-pub fn bundle(bundle: &Value, format: Format) -> Option<String> {
-    written(bundle, format, python::bundle, java::bundle)
+pub fn bundle(bundle: &crate::ray::Bundle, format: Format) -> Option<String> {
+    written(&bundle.to_value(), format, python::bundle, java::bundle)
 }
 
 type Printer = fn(&Value) -> Option<String>;

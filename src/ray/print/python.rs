@@ -50,7 +50,7 @@ pub fn call(call: &Value) -> Option<String> {
     const IMPORTS: &str = "import ray\nfrom ray.util.scheduling_strategies import PlacementGroupSchedulingStrategy\n\n";
     let (mut out, mut arguments, mut is_method) = (String::new(), Arguments::default(), true);
     for (name, value) in entries(call).iter().filter(|(name, value)| is_set(name, value)) {
-        is_method &= is_among(name, "name concurrencyGroupName");
+        is_method &= is_among(name, "name target concurrencyGroupName");
         match name.as_str() {
             "resources" => arguments.resources(value),
             "group" => {
@@ -64,7 +64,7 @@ pub fn call(call: &Value) -> Option<String> {
                 );
             }
             "bundleIndex" if field(call, "group").is_some() => {}
-            "concurrencyGroupName" => {}
+            "concurrencyGroupName" | "target" | "otherOptions" => {}
             _ => arguments.field(name, value)?,
         }
     }

@@ -13,18 +13,20 @@ pub(super) mod script;
 mod serve;
 mod sniffing;
 
-use crate::check::{Located, Part};
+use super::model::nodes::NodeGroup;
+use crate::check::{Checker, ContextText, Located, Part};
 use crate::tape::{Builder, Reading, Span, Tape, Text};
 use draft::Draft;
 use editing::Editing;
 use paste::Paste;
 use request::{BUNDLE, CALL, GROUP};
+use std::rc::Rc;
 
 pub(super) use rules::RULES;
 
 pub(super) const PART: Part = Part { find, ..Part::EMPTY };
 
-const NODES: &str = "nodes";
+pub(super) const NODES: ContextText = ContextText { key: "nodes", read: read_nodes };
 /// In the context of a list, what each deployment implies, with the `item` at which its replicas start.
 pub(super) const DEPLOYMENTS: &str = "deployments";
 
@@ -41,7 +43,25 @@ pub(super) fn read_bundle(reading: &mut Reading) -> Option<Tape> {
 }
 
 pub(super) fn read_nodes(reading: &mut Reading) -> Option<Tape> {
-    read(reading, NODES)
+    read(reading, NODES.key)
+}
+
+impl NodeGroup {
+    /// The nodes of the context. `None` if there are none, or after reporting that they cannot be read.
+    pub(in crate::ray) fn given(cx: &mut Checker) -> Option<Rc<[Self]>> {
+        let read = |cx: &mut Checker| {
+            let nodes = match cx.context(NODES.key) {
+                Some(_) => super::rules::nodes::read(cx.open(&NODES)?.root(), cx)?,
+                None => Vec::new(),
+            };
+            if nodes.is_empty() {
+                cx.skip(NODES.key);
+                return None;
+            }
+            Some(Rc::from(nodes))
+        };
+        Rc::unwrap_or_clone(cx.once(&[NODES.key], read))
+    }
 }
 
 fn find(text: &Text) -> Vec<Located> {
@@ -63,7 +83,6 @@ fn find(text: &Text) -> Vec<Located> {
 }
 
 /// True if this request of a text that `find` has read is the last of too many to judge each beside the others.
-#[cfg(target_arch = "wasm32")]
 pub(crate) fn ends_crowd(text: &Text, kind: &str, nth: usize) -> bool {
     let crowd = |paste: &Paste| {
         let index = paste.lists.get(kind).get(nth)?;
@@ -87,7 +106,7 @@ fn read(reading: &mut Reading, kind: &'static str) -> Option<Tape> {
         }
     };
     let (mut draft, mut syntax) = (Draft::new(reading), paste.syntax);
-    let record = if kind == NODES {
+    let record = if kind == NODES.key {
         nodes::read(paste, &mut draft)?
     } else {
         request::read(paste, kind, &mut syntax, &mut draft)?

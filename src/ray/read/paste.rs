@@ -72,7 +72,8 @@ impl Paste {
                 return Some(());
             }
             // A list of bundles is Python's as much as JSON's.
-            (self.record, self.syntax) = (None, if is_list && kind != NODES { Syntax::Python } else { Syntax::Json });
+            (self.record, self.syntax) =
+                (None, if is_list && kind != NODES.key { Syntax::Python } else { Syntax::Json });
             let value = Evaluator::standalone(text, Span::new(0, text.len()))
                 .map_err(|fault| fault.report::<()>(reading))
                 .ok()?;

@@ -1,66 +1,56 @@
 //! Reads a call, with the rules for its options other than quantities.
 
-use super::bundle::Reader;
-use super::call_fit::Call;
+use super::Reader;
+use super::api::{not_an_option, not_in_java, python};
 use super::call_quantities::read_accelerator;
-use crate::check::{Checked, Checker, Format, Record, Shape, present};
-use crate::ray::model::call::CallOutcome;
-use crate::ray::model::context::{Api, CallContext, Target, not_an_option, python};
-use crate::ray::read;
-use crate::ray::{CallOptions, NodeGroup};
-use crate::report::{Effect, Example, Fix, Rule};
-use crate::tape::{Emit, Node, ReadText, Tag};
+use crate::check::{Checker, Shape, present};
+use crate::ray::model::call::{CallOptions, NumReturns, Target};
+use crate::ray::model::context::Api;
+use crate::ray::model::keywords;
+use crate::report::{Effect, Example, Rule, Words};
+use crate::tape::{Node, Tag};
 
-/// What an option says, and so how it is read.
-#[derive(Clone, Copy)]
-enum Role {
-    Name,
-    Resources,
-    Index,
-    Concurrency,
-    Selector,
-    Accelerator,
-    Choice(&'static [&'static str; 2]),
-    Lookup,
-    Returns,
-    /// The least that Java takes, and whether -1 stands for no limit. Python's least is 0.
-    Count(u8, bool),
-    Group,
-}
-
-/// Each option, whether only Python has it, and the sort of call that it is limited to.
-const OPTIONS: [(&str, bool, Option<Target>, Role); 18] = [
-    ("name", false, None, Role::Name),
-    ("resources", false, None, Role::Resources),
-    ("bundleIndex", false, None, Role::Index),
-    ("concurrencyGroupName", false, None, Role::Concurrency),
-    ("labelSelector", true, None, Role::Selector),
-    ("customResources", true, None, Role::Resources),
-    ("acceleratorType", true, None, Role::Accelerator),
-    ("schedulingStrategy", true, None, Role::Choice(&["DEFAULT", "SPREAD"])),
-    ("getIfExists", true, Some(Target::Actor), Role::Lookup),
-    ("maxCalls", true, Some(Target::Task), Role::Count(0, false)),
-    ("maxRetries", true, Some(Target::Task), Role::Count(0, true)),
-    ("numReturns", true, Some(Target::Task), Role::Returns),
-    ("lifetime", false, Some(Target::Actor), Role::Choice(&["detached", "non_detached"])),
-    ("maxRestarts", false, Some(Target::Actor), Role::Count(0, true)),
-    ("maxTaskRetries", false, Some(Target::Actor), Role::Count(0, true)),
-    ("maxPendingCalls", false, Some(Target::Actor), Role::Count(1, true)),
-    ("maxConcurrency", false, Some(Target::Actor), Role::Count(1, false)),
-    ("group", false, None, Role::Group),
-];
-
-#[allow(clippy::indexing_slicing, reason = "it is worked out when compiling")]
-const CALL: Shape<18> = {
-    let (mut names, mut index) = ([""; 18], 0);
-    while index < names.len() {
-        names[index] = OPTIONS[index].0;
-        index += 1;
-    }
-    Shape { noun: "a call", names }
+/// In the order in which they are read. The group comes last, so that `Reader::refused` is then about it alone.
+const CALL: Shape<20> = Shape {
+    noun: "a call",
+    names: [
+        "name",
+        "resources",
+        "bundleIndex",
+        "concurrencyGroupName",
+        "labelSelector",
+        "customResources",
+        "acceleratorType",
+        "schedulingStrategy",
+        "getIfExists",
+        "maxCalls",
+        "maxRetries",
+        "numReturns",
+        "lifetime",
+        "maxRestarts",
+        "maxTaskRetries",
+        "maxPendingCalls",
+        "maxConcurrency",
+        "target",
+        "otherOptions",
+        "group",
+    ],
 };
+const PYTHON_ONLY: &[&str] = &[
+    "labelSelector",
+    "customResources",
+    "acceleratorType",
+    "schedulingStrategy",
+    "getIfExists",
+    "maxCalls",
+    "maxRetries",
+    "numReturns",
+];
+const TASK_ONLY: &[&str] = &["maxCalls", "maxRetries", "numReturns"];
+const ACTOR_ONLY: &[&str] =
+    &["getIfExists", "lifetime", "maxRestarts", "maxTaskRetries", "maxPendingCalls", "maxConcurrency"];
 
-pub(in crate::ray) const CALL_OPTION: Rule = Rule {
+pub const CALL_OPTION: Rule = Rule {
     id: "ray/call-option",
     summary: "An option of a task or an actor has a value that Ray refuses or ignores.",
     explanation: "Counts have a least value, of which -1 means no limit. A Python actor's name may not be empty, and \
@@ -70,58 +60,91 @@ pub(in crate::ray) const CALL_OPTION: Rule = Rule {
     good: Example::of("call-options", r#"{"name": "train"}"#),
 };
 
+/// A call that has been read, with the place where it is written.
+pub struct ReadCall<'n> {
+    pub options: CallOptions,
+    pub node: Node<'n>,
+    /// Whether a problem with its own quantities already says that it never runs.
+    pub never_runs: bool,
+}
+
 impl Reader<'_> {
+    pub fn call<'n>(&mut self, node: Node<'n>, cx: &mut Checker) -> Option<ReadCall<'n>> {
+        let target = cx.context("target").or(present(node.get("target")).filter(|&target| !cx.is_blank(target)));
+        let target = target
+            .and_then(|target| cx.one_of(target, &[("task", Target::Task), ("actor", Target::Actor)]))
+            .unwrap_or_default();
+        let mut call = ReadCall { options: CallOptions::default().with_target(target), node, never_runs: false };
+        let mut readable = true;
+        for (name, field) in CALL.names.into_iter().zip(cx.fields(node, &CALL)?) {
+            // Java tells a null concurrency group from none.
+            let field = if name == "concurrencyGroupName" { field } else { present(field) };
+            if let Some(field) = field.filter(|&field| self.allows(name, field, target, cx)) {
+                readable &= self.option(name, field, &mut call, cx).is_some();
+            }
+        }
+        call.never_runs |= self.refused && call.options.group.is_none();
+        readable.then_some(call)
+    }
+
     /// Tells whether the option exists for this API and sort of call.
-    fn allows(&self, option: Node, in_python: bool, only: Option<Target>, target: Target, cx: &mut Checker) -> bool {
-        let (whom, help) = match (only, target) {
+    fn allows(&self, name: &str, option: Node, target: Target, cx: &mut Checker) -> bool {
+        let problem = match target {
             _ if cx.is_form(option) && option.is(Tag::Map) && option.is_empty() => return false,
-            _ if in_python && self.api == Api::Java => ("Ray's Java API", "Remove it, or check with api: \"python\"."),
-            (Some(Target::Task), Target::Actor) => ("an actor", "It is for tasks."),
-            (Some(Target::Actor), Target::Task) => ("a task", "It is for actors."),
+            _ if self.api == Api::Java && PYTHON_ONLY.contains(&name) => not_in_java(option),
+            Target::Actor if TASK_ONLY.contains(&name) => not_an_option(option, "an actor", "It is for tasks."),
+            Target::Task if ACTOR_ONLY.contains(&name) => not_an_option(option, "a task", "It is for actors."),
             _ => return true,
         };
-        cx.report_key(option, not_an_option(option, whom, help));
+        cx.report_key(option, problem);
         false
     }
 
-    /// Reads one option into the call, or only checks it if it has no bearing on where the call runs.
-    fn option(&mut self, role: Role, node: Node, call: &mut Call, cx: &mut Checker) -> Option<()> {
-        let (options, target) = (&mut call.options, call.target);
-        match role {
-            Role::Name => {
-                options.name = cx.string(node).map(str::to_owned);
-                if options.name() == Some("") && (self.api, target) == (Api::Python, Target::Actor) {
-                    report_option(
-                        node,
-                        Effect::Rejects,
-                        "A Python actor's name cannot be empty.",
-                        "Give one, or leave it out.",
-                        cx,
-                    );
-                }
+    /// Reads one option into the call. It gives `None` if the option bears on placement and cannot be read.
+    fn option(&mut self, name: &str, node: Node, call: &mut ReadCall, cx: &mut Checker) -> Option<()> {
+        let (target, options) = (call.options.target, &mut call.options);
+        let java_needs_one = i32::from(self.api == Api::Java);
+        match name {
+            "name" => options.name = self.call_name(node, target, cx).map(str::to_owned),
+            "resources" | "customResources" => {
+                call.never_runs |= self.call_resources(node, target, &mut options.resources, cx)?;
             }
-            Role::Resources => call.settled |= self.call_resources(node, target, &mut options.resources, cx)?,
-            Role::Accelerator => read_accelerator(node, &mut options.resources, cx)?,
-            Role::Selector => options.label_selector = self.selector(node, cx)?,
-            Role::Index => options.bundle_index = cx.int(node)?,
-            Role::Concurrency => options.concurrency_group_name = self.concurrency_group(node, target, cx)?.to_owned(),
-            Role::Choice(words) => _ = cx.choice(node, words),
-            Role::Returns if node.is(Tag::String) => _ = cx.choice(node, &["streaming", "dynamic"]),
-            Role::Lookup => {
-                if cx.boolean(node) == Some(true) && present(call.node.get("name")).is_none() {
-                    let message = "get_if_exists looks an actor up by name, and this one has none.";
-                    report_option(node, Effect::Rejects, message, "Give the actor a name.", cx);
-                }
+            "bundleIndex" => options.bundle_index = cx.int(node)?,
+            "concurrencyGroupName" => options.concurrency_group_name = self.concurrency_group(node, target, cx)?.into(),
+            "labelSelector" => options.label_selector = self.selector(node, cx)?,
+            "acceleratorType" => read_accelerator(node, &mut options.resources, cx)?,
+            "schedulingStrategy" => options.scheduling_strategy = one_of(node, ["DEFAULT", "SPREAD"], cx),
+            "getIfExists" => options.get_if_exists = get_if_exists(node, call.node, cx),
+            "maxCalls" => options.max_calls = count(node, 0, cx),
+            "maxRetries" => options.max_retries = limit(node, 0, cx),
+            "numReturns" => options.num_returns = num_returns(node, cx),
+            "lifetime" => options.lifetime = one_of(node, ["detached", "non_detached"], cx),
+            "maxRestarts" => options.max_restarts = limit(node, 0, cx),
+            "maxTaskRetries" => options.max_task_retries = limit(node, 0, cx),
+            "maxPendingCalls" => options.max_pending_calls = limit(node, java_needs_one, cx),
+            "maxConcurrency" => options.max_concurrency = count(node, java_needs_one, cx),
+            "otherOptions" => {
+                options.other_options.extend(cx.list(node)?.filter_map(|key| cx.string(key)).map(str::to_owned))
             }
-            Role::Group => {
-                // It is read last, so that `refused` is then about the group alone.
-                call.settled |= std::mem::take(&mut self.refused);
-                options.group = Some(self.group(node, &mut vec![], cx)?);
+            "group" => {
+                call.never_runs |= std::mem::take(&mut self.refused);
+                options.group = Some(self.group(node, cx).into_whole()?);
             }
-            Role::Returns => count(node, 0, false, cx),
-            Role::Count(least, unlimited) => count(node, if self.api == Api::Java { least } else { 0 }, unlimited, cx),
+            _ => {}
+        }
+        if node.is(Tag::Unknown) {
+            options.other_options.extend(keywords::CALL.keyword_of(name).map(str::to_owned));
         }
         Some(())
+    }
+
+    fn call_name<'n>(&self, node: Node<'n>, target: Target, cx: &mut Checker) -> Option<&'n str> {
+        let name = cx.string(node)?;
+        if name.is_empty() && (self.api, target) == (Api::Python, Target::Actor) {
+            let message = "A Python actor's name cannot be empty.";
+            report_option(node, Effect::Rejects, message, "Give one, or leave it out.", cx);
+        }
+        Some(name)
     }
 
     fn concurrency_group<'n>(&self, node: Node<'n>, target: Target, cx: &mut Checker) -> Option<&'n str> {
@@ -142,76 +165,49 @@ impl Reader<'_> {
         report_option(node, effect, message, "Name only a group that the actor declares, on a call of its method.", cx);
         Some(name)
     }
+}
 
-    fn call<'n>(&mut self, node: Node<'n>, target: Target, cx: &mut Checker) -> Option<Call<'n>> {
-        let mut call = Call { options: CallOptions::default(), target, node, settled: false };
-        let mut readable = true;
-        for (&(_, in_python, only, role), &field) in OPTIONS.iter().zip(&cx.fields(node, &CALL)?) {
-            let field = if matches!(role, Role::Concurrency) { field } else { present(field) };
-            if let Some(field) = field
-                && self.allows(field, in_python, only, target, cx)
-            {
-                readable &= self.option(role, field, &mut call, cx).is_some();
-            }
-        }
-        call.settled |= self.refused && call.options.group.is_none();
-        readable.then_some(call)
+fn one_of(option: Node, names: [&str; 2], cx: &mut Checker) -> Option<String> {
+    cx.one_of(option, &names.map(|name| (name, name))).map(str::to_owned)
+}
+
+fn get_if_exists(option: Node, call: Node, cx: &mut Checker) -> Option<bool> {
+    let looks_up = cx.boolean(option)?;
+    if looks_up && present(call.get("name")).is_none() {
+        let message = "get_if_exists looks an actor up by name, and this one has none.";
+        report_option(option, Effect::Rejects, message, "Give the actor a name.", cx);
+    }
+    Some(looks_up)
+}
+
+fn num_returns(option: Node, cx: &mut Checker) -> Option<NumReturns> {
+    if option.is(Tag::String) {
+        one_of(option, ["streaming", "dynamic"], cx).map(NumReturns::Generator)
+    } else {
+        count(option, 0, cx).map(NumReturns::Count)
     }
 }
 
-fn count(option: Node, least: u8, unlimited: bool, cx: &mut Checker) {
-    if let Some(count) = cx.int(option).filter(|&count| count < least.into() && !(unlimited && count == -1)) {
-        let help = match (least, unlimited) {
-            (0, false) => "Give 0 or more.",
-            (0, true) => "Give 0 or more, or -1 for no limit.",
-            (_, false) => "Give 1 or more.",
-            (_, true) => "Give 1 or more, or -1 for no limit.",
-        };
-        report_option(option, Effect::Rejects, &format!("Ray refuses {count} here."), help, cx);
+fn count(option: Node, least: i32, cx: &mut Checker) -> Option<i32> {
+    let count = cx.int(option)?;
+    if count < least {
+        let help = format!("Give {least} or more.");
+        report_option(option, Effect::Rejects, format!("Ray refuses {count} here."), help, cx);
     }
+    Some(count)
+}
+
+/// A count for which -1 stands for no limit.
+fn limit(option: Node, least: i32, cx: &mut Checker) -> Option<i32> {
+    let count = cx.int(option)?;
+    if count < least && count != -1 {
+        let help = format!("Give {least} or more, or -1 for no limit.");
+        report_option(option, Effect::Rejects, format!("Ray refuses {count} here."), help, cx);
+    }
+    Some(count)
 }
 
 /// Reports a problem with an option that removing it cures.
-fn report_option(option: Node, effect: Effect, message: &str, help: &'static str, cx: &mut Checker) {
-    cx.report(option, CALL_OPTION.problem(effect, message.to_owned(), help).fix(option.remove().offered("Remove it")));
-}
-
-fn check(node: Node, nodes: Option<&[NodeGroup]>, cx: &mut Checker) -> Checked<CallOptions> {
-    let (mut reader, target) = (Reader { nodes, ..Reader::new(cx) }, Target::of(cx));
-    let Some(call) = reader.call(node, target, cx) else { return None.into() };
-    let outcome = call.check_fit(&reader, cx);
-    Checked { value: Some(call.options), outcome: Some(outcome) }
-}
-
-impl Record for CallOptions {
-    const KIND: &'static str = "call-options";
-    const CONTEXT_KEYS: &'static [&'static str] = &["api", "target", "nodes"];
-    const TELLTALE_KEYS: &'static [&'static str] =
-        &["bundleIndex", "concurrencyGroupName", "group", "labelSelector", "resources"];
-    const READ_TEXT: ReadText = read::read_call;
-    const FORMATS: &'static [Format] = crate::ray::print::FORMATS;
-    type Context = CallContext;
-    type Outcome = CallOutcome;
-
-    fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
-        check(node, NodeGroup::given(cx).as_deref(), cx)
-    }
-
-    fn read(node: Node, cx: &mut Checker) -> Option<Self> {
-        Reader::lenient().call(node, Target::of(cx), cx).map(|call| call.options)
-    }
-
-    fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {
-        let nodes = NodeGroup::given(cx);
-        list.children().map(|item| check(item, nodes.as_deref(), cx).value).collect()
-    }
-
-    /// The fixes for the call's group.
-    fn suggest(node: Node, cx: &mut Checker) -> Vec<Fix> {
-        node.get("group").map(|group| crate::ray::PlacementGroupCreationOptions::suggest(group, cx)).unwrap_or_default()
-    }
-
-    fn print(&self, format: Format) -> Option<String> {
-        crate::ray::print::call(&self.to_value(), format)
-    }
+fn report_option(option: Node, effect: Effect, message: impl Into<Words>, help: impl Into<Words>, cx: &mut Checker) {
+    cx.report(option, CALL_OPTION.problem(effect, message, help).fix(option.remove().offered("Remove it")));
 }

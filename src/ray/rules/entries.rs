@@ -1,17 +1,16 @@
 //! The resources in a map, or in a form's rows of `{ name, quantity }`, with the places where they are written.
 
 use crate::check::{Change, Checker, Shape, Unit};
-use crate::ray::model::bundle::{BUILT_IN, slot};
 use crate::ray::model::quantity::is_bytes;
 use crate::ray::model::words::Worded;
-use crate::report::wording::named;
+use crate::report::wording::Named;
 use crate::report::{Effect, Example, Fix, Problem, Rule, Value};
-use crate::support::Interner;
 use crate::tape::{Node, Tag};
+use rustc_hash::FxHashSet;
 
 const ROW: Shape<2> = Shape { noun: "a resource row", names: ["name", "quantity"] };
 
-pub(in crate::ray) const REPEATED_RESOURCE: Rule = Rule {
+pub const REPEATED_RESOURCE: Rule = Rule {
     id: "ray/repeated-resource",
     summary: "A resource is given twice.",
     explanation: "Only the last quantity counts; the two are not added. In a form that is two rows with one name, and \
@@ -22,49 +21,38 @@ pub(in crate::ray) const REPEATED_RESOURCE: Rule = Rule {
     good: Example::of("call-options", r#"{"acceleratorType": "A100"}"#).given(r#"{"api": "python"}"#),
 };
 
-pub(in crate::ray) fn repeated(name: &str) -> Problem {
-    let message = format!("{} is given twice, and only the last quantity counts.", named(name));
+pub fn repeated(name: &str) -> Problem {
+    let message = format!("{} is given twice, and only the last quantity counts.", Named(name));
     REPEATED_RESOURCE.problem(Effect::Changes, message, "Give it once.")
 }
 
+/// A resource with its quantity.
 #[derive(Clone, Copy)]
-pub(in crate::ray) struct Entry<'n> {
+pub struct Entry<'n> {
     pub name: &'n str,
-    /// Its place among the built-in resources.
-    pub slot: Option<usize>,
     pub quantity: Node<'n>,
     /// The cell that holds its name, in a form's row.
     label: Option<Node<'n>>,
 }
 
 impl<'n> Entry<'n> {
-    /// The entries that are filled in, or `None` after reporting why some cannot be read.
-    pub fn all(node: Node<'n>, cx: &mut Checker) -> Option<Vec<Self>> {
-        let mut entries = vec![];
-        Self::each(node, cx, &mut |&entry, _| entries.push(entry)).map(|()| entries)
-    }
-
-    /// As `all`, one at a time.
-    pub fn each(node: Node<'n>, cx: &mut Checker, take: &mut dyn FnMut(&Self, &mut Checker)) -> Option<()> {
+    /// Visits the entries that are filled in. It gives `None` after reporting why some cannot be read.
+    pub fn each(node: Node<'n>, cx: &mut Checker, mut visit: impl FnMut(Self, &mut Checker)) -> Option<()> {
         if node.is(Tag::List) && cx.is_form(node) {
-            return Self::each_row(node, cx, take);
+            return Self::each_row(node, cx, visit);
         }
         for quantity in cx.map(node)? {
-            let slot = quantity.key_among(BUILT_IN);
-            let name = match BUILT_IN.get(slot.unwrap_or(usize::MAX)) {
-                Some(name) => name,
-                None => cx.name(quantity, quantity.key())?,
-            };
-            if !(quantity.is(Tag::String) && cx.is_blank(quantity)) {
-                take(&Self { name, slot, quantity, label: None }, cx);
+            let name = cx.name(quantity, quantity.key())?;
+            if !cx.is_blank(quantity) {
+                visit(Self { name, quantity, label: None }, cx);
             }
         }
         Some(())
     }
-    fn each_row(node: Node<'n>, cx: &mut Checker, take: &mut dyn FnMut(&Self, &mut Checker)) -> Option<()> {
-        let mut readable = true;
-        let mut names = Interner::default();
-        for row in node.children() {
+
+    fn each_row(rows: Node<'n>, cx: &mut Checker, mut visit: impl FnMut(Self, &mut Checker)) -> Option<()> {
+        let (mut names, mut readable) = (FxHashSet::default(), true);
+        for row in rows.children() {
             let fields = cx.fields(row, &ROW);
             readable &= fields.is_some();
             let Some([label, Some(quantity)]) = fields else { continue };
@@ -73,11 +61,10 @@ impl<'n> Entry<'n> {
                 readable = false;
                 continue;
             };
-            let known = names.len();
-            if names.intern(name.trim()) < known {
+            if !names.insert(name.trim()) {
                 cx.report(label, repeated(name));
             }
-            take(&Self { name: name.trim(), slot: slot(name.trim()), quantity, label: Some(label) }, cx);
+            visit(Self { name: name.trim(), quantity, label: Some(label) }, cx);
         }
         readable.then_some(())
     }
@@ -115,9 +102,11 @@ impl<'n> Entry<'n> {
     pub fn rename(&self, to: &str) -> Change {
         self.label.map_or_else(|| self.quantity.rename(to), |label| label.set(to))
     }
+
     pub fn change_to(&self, quantity: f64) -> Option<Fix> {
         self.quantity.set(quantity).offered(format!("Change to {}", Worded(self.name, quantity)))
     }
+
     pub fn removal(&self) -> Option<Fix> {
         self.whole().remove().offered("Remove it")
     }

@@ -1,23 +1,27 @@
 //! The rules for a group that need no nodes.
 
-use super::bundle::Reader;
+use super::api::{not_in_java, python};
+use super::{Reader, labels};
 use crate::check::{Checker, Shape, present};
-use crate::ray::model::context::{Api, not_an_option, python};
-use crate::ray::model::group::NODE_ID_LABEL;
-use crate::ray::{Bundle, Labels, PlacementGroupCreationOptions as Group, Strategy};
-use crate::report::{Effect, Example, Rule};
-use crate::support::Scan;
+use crate::ray::model::bundle::Bundle;
+use crate::ray::model::context::Api;
+use crate::ray::model::group::{NODE_ID_LABEL, PlacementGroupCreationOptions as Group};
+use crate::ray::model::labels::Labels;
+use crate::ray::model::nodes::ACCELERATOR_LABEL;
+use crate::ray::model::strategy::Strategy;
+use crate::report::wording::Quoted;
+use crate::report::{Effect, Example, Problem, Rule};
 use crate::tape::{Node, Tag};
 
 const KIND: &str = "placement-group";
-const NAMES: [&str; 7] =
-    ["name", "bundles", "strategy", "lifetime", "bundleLabelSelector", "topologyStrategy", "softTargetNodeId"];
-const GROUP: Shape<7> = Shape { noun: "a placement group", names: NAMES };
+const GROUP: Shape<7> = Shape {
+    noun: "a placement group",
+    names: ["name", "bundles", "strategy", "lifetime", "bundleLabelSelector", "topologyStrategy", "softTargetNodeId"],
+};
 const PYTHON: &str = "Ray 2.61, util/placement_group.py";
 const PLAIN: Example = Example::of(KIND, r#"{"bundles": [{"CPU": 1}], "strategy": "PACK"}"#);
-const ACCELERATOR_LABEL: &str = "ray.io/accelerator-type";
 
-pub(in crate::ray) const NO_BUNDLES: Rule = Rule {
+pub const NO_BUNDLES: Rule = Rule {
     id: "ray/no-bundles",
     summary: "A group has no bundle.",
     explanation: "Both APIs refuse it.",
@@ -26,7 +30,7 @@ pub(in crate::ray) const NO_BUNDLES: Rule = Rule {
     good: PLAIN,
 };
 
-pub(in crate::ray) const STRATEGY: Rule = Rule {
+pub const STRATEGY: Rule = Rule {
     id: "ray/strategy",
     summary: "A group's strategy is missing, or clashes with another option.",
     explanation: "Java has no default strategy, and runs its UNRECOGNIZED as STRICT_SPREAD. Python takes a strategy or \
@@ -36,7 +40,7 @@ pub(in crate::ray) const STRATEGY: Rule = Rule {
     good: PLAIN,
 };
 
-pub(in crate::ray) const TOPOLOGY: Rule = Rule {
+pub const TOPOLOGY: Rule = Rule {
     id: "ray/topology",
     summary: "A topology is not one that Ray supports.",
     explanation: "It takes any strategy under `ray.io/node-id`, and STRICT_PACK under at most one other label.",
@@ -45,7 +49,7 @@ pub(in crate::ray) const TOPOLOGY: Rule = Rule {
     good: python(KIND, r#"{"bundles": [{"CPU": 1}], "topologyStrategy": {"rack": "STRICT_PACK"}}"#),
 };
 
-pub(in crate::ray) const SELECTOR_LIST: Rule = Rule {
+pub const SELECTOR_LIST: Rule = Rule {
     id: "ray/selector-list",
     summary: "A group's label selectors do not go with its bundles, or with one another.",
     explanation: "There is one selector for each bundle. If one asks for a GB200 or a GB300, all must ask for the same.",
@@ -54,36 +58,62 @@ pub(in crate::ray) const SELECTOR_LIST: Rule = Rule {
     good: python(KIND, r#"{"bundles": [{"CPU": 1}, {"CPU": 1}], "bundleLabelSelector": [{"zone": "a"}, {}]}"#),
 };
 
+pub const NAME_IN_USE: Rule = Rule {
+    id: "ray/name-in-use",
+    summary: "Groups that run together have the same name.",
+    explanation: "Ray refuses a second group of a name. Groups with no name, or an empty one, never clash.",
+    upstream: "Ray 2.61, gcs_placement_group_manager.cc",
+    bad: Example::of(KIND, NAMED).given(r#"{"copies": 2}"#),
+    good: Example::of(KIND, NAMED),
+};
+const NAMED: &str = r#"{"name": "trial", "bundles": [{"CPU": 1}], "strategy": "PACK"}"#;
+
+/// The problem with a group whose name an earlier group has.
+pub fn name_in_use(name: Node) -> Problem {
+    let message = format!("Ray refuses a second group named {}.", Quoted(name.as_str().unwrap_or_default()));
+    let problem = NAME_IN_USE.problem(Effect::Rejects, message, "Give each its own name, or none.");
+    problem.fix(name.remove().offered("Remove it"))
+}
+
+/// What can be read of a group.
+pub enum ReadGroup {
+    Whole(Group),
+    /// Each of its bundles that can be read.
+    Partial(Vec<Option<Bundle>>),
+}
+
+impl ReadGroup {
+    pub fn whole(&self) -> Option<&Group> {
+        if let Self::Whole(group) = self { Some(group) } else { None }
+    }
+
+    pub fn into_whole(self) -> Option<Group> {
+        if let Self::Whole(group) = self { Some(group) } else { None }
+    }
+
+    pub fn first_bundle(&self) -> Option<&Bundle> {
+        match self {
+            Self::Whole(group) => group.bundles.first(),
+            Self::Partial(bundles) => bundles.first()?.as_ref(),
+        }
+    }
+
+    pub fn bundles(&self) -> Vec<Option<&Bundle>> {
+        match self {
+            Self::Whole(group) => group.bundles.iter().map(Some).collect(),
+            Self::Partial(bundles) => bundles.iter().map(Option::as_ref).collect(),
+        }
+    }
+}
+
 impl Reader<'_> {
-    /// `bundles` gets each bundle that can be read, even if the whole cannot.
-    pub(in crate::ray) fn group(
-        &mut self,
-        node: Node,
-        bundles: &mut Vec<Option<Bundle>>,
-        cx: &mut Checker,
-    ) -> Option<Group> {
-        let mut fields = [None; 7];
-        // A group of `alongside` also has `copies`.
-        if node.parent().is_some_and(|list| list.key() == "alongside") {
-            cx.gather(node, &GROUP.names, &mut fields)?;
-        } else {
-            fields = cx.fields(node, &GROUP)?;
-        }
-        for slot in fields.iter_mut().skip(3) {
-            // A form has an empty list or map for an option that is not set.
-            *slot = present(*slot).filter(|field| {
-                !(cx.is_form(*field) && field.is_empty() && (field.is(Tag::List) || field.is(Tag::Map)))
-            });
-            if let (Some(field), Api::Java) = (*slot, self.api) {
-                (*slot, self.refused) = (None, true);
-                cx.report_key(
-                    field,
-                    not_an_option(field, "Ray's Java API", "Remove it, or check with api: \"python\"."),
-                );
-            }
-        }
-        let [name, list, strategy, lifetime, selectors, topology, target] = fields;
-        let mut group = Group::default();
+    pub fn group(&mut self, node: Node, cx: &mut Checker) -> ReadGroup {
+        // A group of `alongside` also has `copies`, so its keys are not checked.
+        let is_neighbour = node.is(Tag::Map) && node.parent().is_some_and(|list| list.key() == "alongside");
+        let fields = if is_neighbour { Some(GROUP.names.map(|name| node.get(name))) } else { cx.fields(node, &GROUP) };
+        let Some([name, list, strategy, python_only @ ..]) = fields else { return ReadGroup::Partial(Vec::new()) };
+        let [lifetime, selectors, topology, target] = python_only.map(|field| self.python_only(field, cx));
+
         // A name or a lifetime that is computed at run time does not keep the group from being placed.
         let errors = cx.errors();
         let name = match (name, self.api) {
@@ -91,39 +121,60 @@ impl Reader<'_> {
             (Some(name), Api::Python) => cx.string(name),
             (name, Api::Java) => present(name).and_then(|name| cx.string(name)),
         };
-        group.name = name.map(str::to_owned);
-        group.lifetime = lifetime.and_then(|lifetime| cx.choice(lifetime, &["detached"])).map(|_| "detached".into());
-        let id = target.and_then(|target| cx.string(target)).filter(|id| !id.is_empty());
-        group.soft_target_node_id = id.map(str::to_owned);
+        let lifetime = lifetime.and_then(|lifetime| cx.one_of(lifetime, &[("detached", "detached")]));
+        let target_id = target.and_then(|target| cx.string(target)).filter(|id| !id.is_empty());
         self.refused |= cx.errors() > errors;
 
-        let list = cx.required(node, list, "bundles").filter(|&list| cx.list(list).is_some());
-        if let Some(list) = list {
-            *bundles = self.bundles(list, cx);
-            if bundles.is_empty() {
-                self.report(
-                    list,
-                    NO_BUNDLES.problem(Effect::Rejects, "A group needs at least one bundle.", "Add a bundle."),
-                    cx,
-                );
-            }
-        }
+        let bundles = cx.required(node, list, "bundles").and_then(|list| self.bundles(list, cx));
         let mut strategy = self.strategy(node, present(strategy), topology.is_some(), cx);
+        let topology_strategy = topology.and_then(|topology| labels::read(topology, cx));
         if let Some(topology) = topology {
-            group.topology_strategy = Labels::read(topology, cx);
-            strategy = group.topology_strategy.as_ref().and_then(|labels| self.topology(topology, labels, cx));
+            strategy = topology_strategy.as_ref().and_then(|labels| self.topology(topology, labels, cx));
         }
-        if let (Some(target), Some(id)) = (target, id) {
+        if let (Some(target), Some(id)) = (target, target_id) {
             self.soft_target(target, id, strategy, cx);
         }
-        if let Some(selectors) = selectors {
-            group.bundle_label_selector = self.selectors(selectors, bundles.len(), cx)?;
+        let count = bundles.as_ref().map_or(0, Vec::len);
+        let selectors = selectors.map_or(Some(Vec::new()), |selectors| self.selectors(selectors, count, cx));
+
+        match (bundles, strategy, selectors) {
+            (Some(bundles), Some(strategy), Some(bundle_label_selector)) if bundles.iter().all(Option::is_some) => {
+                ReadGroup::Whole(Group {
+                    name: name.map(str::to_owned),
+                    bundles: bundles.into_iter().map(Option::unwrap_or_default).collect(),
+                    strategy,
+                    lifetime: lifetime.map(str::to_owned),
+                    bundle_label_selector,
+                    topology_strategy,
+                    soft_target_node_id: target_id.map(str::to_owned),
+                })
+            }
+            (bundles, ..) => ReadGroup::Partial(bundles.unwrap_or_default()),
         }
-        group.strategy = list.and(strategy)?;
-        for bundle in bundles {
-            group.bundles.push(bundle.clone()?);
+    }
+
+    /// A field that only Python has, if it is set and the API is Python's.
+    fn python_only<'n>(&mut self, field: Option<Node<'n>>, cx: &mut Checker) -> Option<Node<'n>> {
+        let field = present(field)?;
+        // A form has an empty list or map for an option that is not set.
+        if cx.is_form(field) && field.is_empty() && (field.is(Tag::List) || field.is(Tag::Map)) {
+            return None;
         }
-        Some(group)
+        if self.api == Api::Java {
+            self.refused = true;
+            cx.report_key(field, not_in_java(field));
+            return None;
+        }
+        Some(field)
+    }
+
+    fn bundles(&mut self, list: Node, cx: &mut Checker) -> Option<Vec<Option<Bundle>>> {
+        let bundles: Vec<_> = cx.list(list)?.map(|bundle| self.bundle(bundle, cx)).collect();
+        if bundles.is_empty() {
+            let problem = NO_BUNDLES.problem(Effect::Rejects, "A group needs at least one bundle.", "Add a bundle.");
+            self.report(list, problem, cx);
+        }
+        Some(bundles)
     }
 
     fn strategy(&mut self, group: Node, given: Option<Node>, has_topology: bool, cx: &mut Checker) -> Option<Strategy> {
@@ -156,11 +207,10 @@ impl Reader<'_> {
     /// Gives the strategy among single nodes.
     fn topology(&mut self, node: Node, labels: &Labels, cx: &mut Checker) -> Option<Strategy> {
         let (mut among_nodes, mut has_label) = (Some(Strategy::Pack), false);
-        for entry in node.children() {
-            let (key, Some(_)) = (entry.key(), labels.get(entry.key())) else { continue };
+        for entry in node.children().filter(|entry| labels.get(entry.key()).is_some()) {
             let strategy = choose(entry, cx);
             self.refused |= strategy.is_none();
-            let message = match key {
+            let message = match entry.key() {
                 NODE_ID_LABEL => {
                     among_nodes = strategy;
                     continue;
@@ -177,12 +227,7 @@ impl Reader<'_> {
     }
 
     fn selectors(&mut self, list: Node, bundles: usize, cx: &mut Checker) -> Option<Vec<Labels>> {
-        let mut selectors = vec![];
-        for node in cx.list(list)? {
-            if let Some(selector) = self.selector(node, cx) {
-                selectors.push(selector);
-            }
-        }
+        let selectors: Vec<Labels> = cx.list(list)?.filter_map(|node| self.selector(node, cx)).collect();
         let count = list.len();
         if bundles > 0 && bundles != count {
             let message = format!("The group needs one label selector for each bundle: {bundles}, not {count}.");
@@ -192,11 +237,9 @@ impl Reader<'_> {
                 cx,
             );
         }
-        let model =
-            |selector: &Labels| selector.get(ACCELERATOR_LABEL).map(|model| (model == "GB200", model == "GB300"));
-        let first = selectors.first().and_then(model);
-        let asks_for_one = |selector: &Labels| matches!(model(selector), Some((true, _) | (_, true)));
-        if selectors.iter().any(asks_for_one) && selectors.iter().any(|selector| model(selector) != first) {
+        let models = || selectors.iter().map(|selector| selector.get(ACCELERATOR_LABEL));
+        let rack_scale = models().find(|model| matches!(model, Some("GB200" | "GB300")));
+        if rack_scale.is_some_and(|wanted| models().any(|model| model != wanted)) {
             let message = "One bundle selects a GB200 or a GB300, so Ray needs every bundle to select the same.";
             self.report(
                 list,
@@ -208,12 +251,12 @@ impl Reader<'_> {
     }
 
     fn soft_target(&mut self, node: Node, id: &str, strategy: Option<Strategy>, cx: &mut Checker) {
-        let is_nil = id.is_all(|byte| matches!(byte, b'f' | b'F'));
+        let is_nil = id.bytes().all(|byte| matches!(byte, b'f' | b'F'));
         let (message, help) = match strategy {
             Some(other) if other != Strategy::StrictPack => {
                 ("A preferred node needs STRICT_PACK.", "Use that, or remove it.")
             }
-            _ if id.len() == 56 && id.is_all(|byte| byte.is_ascii_hexdigit()) && !is_nil => return,
+            _ if id.len() == 56 && id.bytes().all(|byte| byte.is_ascii_hexdigit()) && !is_nil => return,
             _ => ("This is not a node id, which is 56 hexadecimal digits.", "Copy a NodeID from `ray.nodes()`."),
         };
         self.report(node, STRATEGY.problem(Effect::Rejects, message, help), cx);
@@ -221,5 +264,5 @@ impl Reader<'_> {
 }
 
 fn choose(node: Node, cx: &mut Checker) -> Option<Strategy> {
-    Strategy::ALL.get(cx.choice(node, &["PACK", "SPREAD", "STRICT_PACK", "STRICT_SPREAD"])?).copied()
+    cx.one_of(node, &Strategy::ALL.map(|strategy| (strategy.as_str(), strategy)))
 }

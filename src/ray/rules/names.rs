@@ -1,16 +1,16 @@
 //! Resource names that Ray takes, although they can hardly be what was meant.
 
-use super::bundle::Reader;
+use super::Reader;
 use super::entries::Entry;
 use crate::check::Checker;
-use crate::ray::model::nodes::NodeGroup;
-use crate::report::wording::Named;
+use crate::ray::model::nodes::{NodeGroup, addresses, names_a_host};
+use crate::report::spelling::{closest, is_respelling};
+use crate::report::wording::{Named, listing};
 use crate::report::{Effect, Example, Rule};
-use crate::support::{Interner, Scan, closest};
+use crate::tape::Role;
+use rustc_hash::FxHashSet;
 
-pub(in crate::ray) const HEAD: &str = "node:__internal_head__";
-
-pub(in crate::ray) const MISSPELT_RESOURCE: Rule = Rule {
+pub const MISSPELT_RESOURCE: Rule = Rule {
     id: "ray/misspelt-resource",
     summary: "A resource name looks like a slip for a built-in one.",
     explanation: "Names are case-sensitive and otherwise free, so Ray takes `gpu` or `num_cpus` for a custom resource \
@@ -20,7 +20,7 @@ pub(in crate::ray) const MISSPELT_RESOURCE: Rule = Rule {
     good: Example::of("bundle", r#"{"CPU": 4, "GPU": 1}"#),
 };
 
-pub(in crate::ray) const NODE_ADDRESS: Rule = Rule {
+pub const NODE_ADDRESS: Rule = Rule {
     id: "ray/node-address",
     summary: "A `node:` resource names a host, and not an IP address.",
     explanation: "Each node has the resource `node:` followed by the address that it joined the cluster with.",
@@ -42,73 +42,60 @@ fn meant(name: &str) -> Option<&'static str> {
     let trimmed = name.trim();
     let slip = |&&(proper, others): &&(&str, &[&str])| {
         let near = proper.len() > 3 && name.len().abs_diff(proper.len()) < 3 && name.len() > 4;
-        others.iter().any(|other| other.eq_ignore_ascii_case(trimmed)) || near && closest(name, &[proper]).is_some()
+        others.iter().any(|other| other.eq_ignore_ascii_case(trimmed)) || near && closest(name, [proper]).is_some()
     };
     SPELLINGS.iter().find(slip).map(|spelling| spelling.0).filter(|&proper| proper != name)
-}
-
-pub(in crate::ray) fn is_address(text: &str) -> bool {
-    text.has(":") || text.parts(".").count() == 4 && text.is_all(|byte| byte.is_ascii_digit() || byte == b'.')
-}
-
-/// Whether this is a `node:` resource that no node would give itself.
-pub(in crate::ray) fn names_a_host(name: &str) -> bool {
-    name != HEAD && name.strip_prefix("node:").is_some_and(|host| !is_address(host))
-}
-
-/// What the nodes say about doubtful names, gathered once for any number of bundles.
-pub(in crate::ray) struct Directory {
-    /// The doubtful names that some node does have.
-    declared: Interner,
-    /// Their addresses, in a list.
-    addresses: String,
 }
 
 fn is_doubtful(name: &str) -> bool {
     meant(name).is_some() || names_a_host(name)
 }
 
-impl Directory {
-    fn of(nodes: &[NodeGroup]) -> Self {
-        let mut declared = Interner::default();
-        for node in nodes {
-            for (name, quantity) in node.resources.iter() {
-                if quantity > 0.0 && is_doubtful(name) {
-                    declared.intern(name);
-                }
-            }
-        }
-        let addresses = NodeGroup::list(nodes, true, "or");
-        Self { declared, addresses }
+/// What the nodes say about doubtful names, gathered once for any number of bundles.
+pub struct NodeNames<'a> {
+    /// The doubtful names that some node does have.
+    declared: FxHashSet<&'a str>,
+    /// Their addresses, in a list.
+    addresses: String,
+}
+
+impl<'a> NodeNames<'a> {
+    fn of(nodes: &'a [NodeGroup]) -> Self {
+        let resources = nodes.iter().flat_map(|node| node.resources.iter());
+        let declared = resources.filter(|&(name, quantity)| quantity > 0.0 && is_doubtful(name)).map(|(name, _)| name);
+        Self { declared: declared.collect(), addresses: listing(addresses(nodes), "or") }
     }
 }
 
-/// Reports a name that no node is likely to have, unless one does. Tells whether it reported.
-pub(in crate::ray) fn check_asked(entry: &Entry, reader: &mut Reader, cx: &mut Checker) -> bool {
-    let (name, nodes) = (entry.name, reader.nodes);
-    if !is_doubtful(name) {
-        return false;
-    }
-    let Directory { declared, addresses } =
-        reader.directory.get_or_insert_with(|| Directory::of(nodes.unwrap_or_default()));
-    if declared.get(name).is_some() {
-        return false;
-    }
-    let given = nodes.is_some();
-    let effect = if given { Effect::Hangs } else { Effect::Unknown };
-    let problem = if let Some(proper) = meant(name) {
-        let who = if given { "which no node has" } else { "and waits for a node that declares it" };
-        let message = format!("Ray takes {} for a custom resource, {who}.", Named(name));
-        let fix = entry.rename(proper).titled(format!("Rename to {proper}"), given);
-        MISSPELT_RESOURCE.problem(effect, message, format!("Did you mean {proper}?")).fix(fix)
-    } else {
-        let message = format!("{} names a host, but Ray's nodes go by IP address.", Named(name));
-        let help = match addresses.is_empty() {
-            true => "Use the node's address, as in node:10.0.0.3. `ray.nodes()` lists them.".into(),
-            false => format!("Use one of {addresses}."),
+impl Reader<'_> {
+    /// Reports a name that no node is likely to have, unless one does. Tells whether it reported.
+    pub(super) fn check_name(&mut self, entry: &Entry, cx: &mut Checker) -> bool {
+        let (name, nodes) = (entry.name, self.nodes);
+        if !is_doubtful(name) {
+            return false;
+        }
+        let known = self.node_names.get_or_insert_with(|| NodeNames::of(nodes.unwrap_or_default()));
+        if known.declared.contains(name) {
+            return false;
+        }
+        let effect = if nodes.is_some() { Effect::Hangs } else { Effect::Unknown };
+        let problem = if let Some(proper) = meant(name) {
+            let who = if nodes.is_some() { "which no node has" } else { "and waits for a node that declares it" };
+            let message = format!("Ray takes {} for a custom resource, {who}.", Named(name));
+            // An actor's built-in resources have keywords of their own, so there a new name is not enough.
+            let is_of_actor = entry.whole().parent().is_some_and(|map| map.site().role == Some(Role::OneActor));
+            let is_safe = nodes.is_some() && is_respelling(name, proper) && !is_of_actor;
+            let fix = entry.rename(proper).titled(format!("Rename to {proper}"), is_safe);
+            MISSPELT_RESOURCE.problem(effect, message, format!("Did you mean {proper}?")).fix(fix)
+        } else {
+            let message = format!("{} names a host, but Ray's nodes go by IP address.", Named(name));
+            let help = match known.addresses.as_str() {
+                "" => "Use the node's address, as in node:10.0.0.3. `ray.nodes()` lists them.".into(),
+                addresses => format!("Use one of {addresses}."),
+            };
+            NODE_ADDRESS.problem(effect, message, help)
         };
-        NODE_ADDRESS.problem(effect, message, help)
-    };
-    entry.report_name(problem, cx);
-    true
+        entry.report_name(problem, cx);
+        true
+    }
 }

@@ -1,10 +1,10 @@
-mod builders;
 mod bundles;
 mod calls;
 mod groups;
 mod mistakes;
 mod nodes;
 mod placement;
+mod typed;
 
 use crate::support::{Checked, check};
 use serde::Serialize;

@@ -1,0 +1,106 @@
+//! The kind `call-options`: a task or an actor, in its group or on the nodes.
+
+use crate::check::{Checked, Checker, Format, Record};
+use crate::ray::model::bundle::Bundle;
+use crate::ray::model::call::{CallOptions, CallOutcome};
+use crate::ray::model::context::{Api, CallContext};
+use crate::ray::model::group::PlacementGroupCreationOptions as Group;
+use crate::ray::model::nodes::NodeGroup;
+use crate::ray::model::strategy::Strategy;
+use crate::ray::placement::{About, Case, GroupOutcome, Scenario, Submission};
+use crate::ray::placing::place;
+use crate::ray::rules::{ReadCall, Reader};
+use crate::ray::{print, read};
+use crate::report::Fix;
+use crate::tape::{Node, ReadText};
+
+impl Record for CallOptions {
+    const KIND: &'static str = "call-options";
+    const CONTEXT_KEYS: &'static [&'static str] = &["api", "target", "nodes"];
+    const TELLTALE_KEYS: &'static [&'static str] =
+        &["bundleIndex", "concurrencyGroupName", "group", "labelSelector", "resources"];
+    const READ_TEXT: ReadText = read::read_call;
+    const FORMATS: &'static [Format] = print::FORMATS;
+    type Context = CallContext;
+    type Outcome = CallOutcome;
+
+    fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
+        check(node, NodeGroup::given(cx).as_deref(), cx)
+    }
+
+    fn read(node: Node, cx: &mut Checker) -> Option<Self> {
+        Reader::lenient().call(node, cx).map(|call| call.options)
+    }
+
+    fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {
+        let nodes = NodeGroup::given(cx);
+        list.children().map(|item| check(item, nodes.as_deref(), cx).value).collect()
+    }
+
+    /// The fixes for the call's group.
+    fn suggest(node: Node, cx: &mut Checker) -> Vec<Fix> {
+        node.get("group").map(|group| Group::suggest(group, cx)).unwrap_or_default()
+    }
+
+    fn print(&self, format: Format) -> Option<String> {
+        print::call(self, format)
+    }
+}
+
+fn check(node: Node, nodes: Option<&[NodeGroup]>, cx: &mut Checker) -> Checked<CallOptions> {
+    let mut reader = Reader::new(Api::of(cx), nodes);
+    let Some(call) = reader.call(node, cx) else { return None.into() };
+    let demand = call.demand(reader.api);
+    let has_sound_index = call.check_index(reader.api, cx);
+    let fits_bundles = call.options.group.as_ref().map(|group| {
+        let fitting = fitting_bundles(&demand, group);
+        if !reader.refused {
+            let has_room =
+                has_sound_index && !call.never_runs && call.check_bundles(&demand, group, &fitting, reader.api, cx);
+            if let Some(nodes) = nodes
+                && place_group(&call, group, &reader.hung, nodes, cx).assignment.is_some()
+                && has_room
+            {
+                call.check_selector(group, &fitting, nodes, cx);
+            }
+        }
+        fitting.into_iter().map(|index| index as u32).collect()
+    });
+    if let (None, Some(nodes), false) = (&call.options.group, nodes, call.never_runs) {
+        place_alone(&call, &demand, nodes, cx);
+    }
+    Checked { value: Some(call.options), outcome: Some(CallOutcome { demand, fits_bundles }) }
+}
+
+/// The indexes of the bundles that are large enough.
+fn fitting_bundles(demand: &Bundle, group: &Group) -> Vec<usize> {
+    let bundles = group.bundles.iter().enumerate();
+    bundles.filter(|(_, bundle)| demand.scheduled_excess_over(bundle).is_none()).map(|(index, _)| index).collect()
+}
+
+fn place_group(call: &ReadCall, group: &Group, hung: &[usize], nodes: &[NodeGroup], cx: &mut Checker) -> GroupOutcome {
+    let submission = Submission { group, copies: 1, id: 0, node: call.node.get("group"), hung, actor: None };
+    let mut outcome = GroupOutcome::default();
+    place(Scenario { submissions: vec![submission], nodes }, &mut outcome, cx);
+    outcome
+}
+
+/// Outside a group, a call is placed as a group of one bundle would be.
+fn place_alone(call: &ReadCall, demand: &Bundle, nodes: &[NodeGroup], cx: &mut Checker) {
+    let ReadCall { options, node, .. } = call;
+    let group =
+        Group::new([demand.clone()], Strategy::Pack).with_bundle_label_selector([options.label_selector.clone()]);
+    cx.judged_on_cluster();
+    Case::new(&Scenario::of(&group, nodes)).explain(Some(options.target.noun()), &mut |about, mut problem, _| {
+        match about {
+            About::Bundle(_, Some(name)) => {
+                if options.resources.get(name).is_none() {
+                    problem.help = "That CPU is Python's default. Set num_cpus=0 if the call needs none.".into();
+                }
+                call.report_resource(name, problem, cx);
+            }
+            About::Selector(_) => cx.report_field(*node, "labelSelector", problem),
+            _ => cx.report_field(*node, "resources", problem),
+        }
+    });
+}

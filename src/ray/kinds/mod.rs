@@ -1,0 +1,5 @@
+//! The three records as kinds: each is read, checked by the rules, placed on the nodes, and printed.
+
+mod bundle;
+mod call;
+mod group;
