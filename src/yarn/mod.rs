@@ -1,36 +1,32 @@
 //! Hadoop YARN 3.5: resources, reservations, sizings and queue layouts.
 
+mod kinds;
 mod model;
 mod print;
 mod queues;
 mod read;
 mod reservation;
 mod rest_text;
+mod rules;
 mod settings;
+mod setup;
 mod sizing;
 mod wording;
 
-pub use queues::*;
-pub use reservation::*;
-pub use reservation_request::ReservationRequest;
-pub use resource::Resource;
-pub use settings::*;
-pub use sizing::*;
+pub use model::{Interpreter, ReservationDefinition, ReservationRequest, Resource, ResourceSizing};
+pub use queues::{
+    CapacityScheduler, ChangeKind, QueueChange, QueueConfigurations, QueueLayout, QueueNode, SchedulerContext,
+    WrittenShare,
+};
+pub use reservation::{Admission, ReservationContext, ReservationOutcome, Shortage, Span};
+pub use settings::{ClusterResources, Entries, HadoopKeys, HadoopSettings, NodeManagers};
+pub use sizing::{OrdinaryRequest, SentAs, SizeChange, SizeChangeReason, SizingContext, SizingOutcome};
 
-use crate::check::{Kind, Part};
+use crate::check::Part;
 use crate::report::Rule;
-use model::{reservation_request, resource};
 
-const RECORDS: Part =
-    Part { kinds: &[Kind::ordered::<ReservationRequest>(), Kind::ordered::<Resource>()], ..Part::EMPTY };
+pub(crate) const PARTS: &[Part] =
+    &[kinds::REQUESTS, read::PART, queues::PART, settings::PART, kinds::PARTS_OF_REQUESTS];
 
-pub(crate) const PARTS: &[Part] = &[reservation::PART, sizing::PART, read::PART, queues::PART, settings::PART, RECORDS];
-
-pub(crate) const RULES: &[&[Rule]] = &[
-    &[resource::NEGATIVE, reservation_request::COUNT, reservation_request::GANGS, reservation_request::NO_DURATION],
-    reservation::RULES,
-    sizing::RULES,
-    read::RULES,
-    settings::RULES,
-    queues::RULES,
-];
+pub(crate) const RULES: &[&[Rule]] =
+    &[rules::RULES, reservation::RULES, sizing::RULES, read::RULES, settings::RULES, queues::RULES];

@@ -14,11 +14,9 @@ pub(super) fn parse(reading: &mut Reading) -> Option<Tape> {
 
 /// The items of a list. XML and Hadoop's older JSON write a list of one as its item.
 pub(super) fn items(list: Option<Node>) -> Vec<Node> {
-    let mut items = Vec::new();
     match list {
-        Some(list) if list.is(Tag::List) => list.children().for_each(|item| items.push(item)),
-        Some(item) if !item.is(Tag::Null) => items.push(item),
-        _ => {}
+        Some(list) if list.is(Tag::List) => list.children().collect(),
+        Some(item) if !item.is(Tag::Null) => vec![item],
+        _ => Vec::new(),
     }
-    items
 }

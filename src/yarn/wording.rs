@@ -9,7 +9,7 @@ pub const MINUTE: i64 = 60 * SECOND;
 pub const HOUR: i64 = 60 * MINUTE;
 pub const DAY: i64 = 24 * HOUR;
 
-/// An amount of a resource with its unit: `2048 MB`, `4 vcores`, `1 vcore`.
+/// An amount of a resource with its unit: `2048 MB`, `4 vcores`, `1 vcore`. With `{:#}` it is `2,048 MB`.
 #[derive(Clone, Copy)]
 pub(crate) struct Amount<'a>(pub i64, pub &'a str);
 
@@ -17,8 +17,16 @@ impl Display for Amount<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         match *self {
             Self(1, "vcores") => out.write_str("1 vcore"),
+            Self(amount, unit) if out.alternate() => write!(out, "{} {unit}", with_separators(amount)),
             Self(amount, unit) => write!(out, "{amount} {unit}"),
         }
+    }
+}
+
+fn with_separators(number: i64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", with_separators(thousands), (number % 1000).abs()),
     }
 }
 
@@ -221,6 +229,11 @@ mod tests {
         assert_eq!(Time(0).to_string(), "1970-01-01 00:00 UTC");
         assert_eq!(Time(951_868_799_001).to_string(), "2000-02-29 23:59:59.001 UTC");
         assert_eq!(Time(-1000).to_string(), "1969-12-31 23:59:59 UTC");
+    }
+
+    #[test]
+    fn amounts_take_separators_when_asked() {
+        assert_eq!(format!("{0} {0:#}", Amount(-1_018_032, "MB")), "-1018032 MB -1,018,032 MB");
     }
 
     #[test]

@@ -1,4 +1,12 @@
-//! Hadoop's records.
+//! Hadoop's records, their order, and their names in the REST API.
 
-pub(super) mod reservation_request;
+mod reservation_definition;
+mod reservation_request;
 pub(super) mod resource;
+mod resource_sizing;
+pub(super) mod rest;
+
+pub use reservation_definition::{Interpreter, ReservationDefinition};
+pub use reservation_request::ReservationRequest;
+pub use resource::Resource;
+pub use resource_sizing::ResourceSizing;

@@ -1,8 +1,7 @@
-use super::schema::{rest_name, rest_value};
 use crate::report::Value;
 use crate::syntax::{json, separated, xml};
-use crate::tape::Role;
-use crate::tape::{Dialect, Node, Span, Splice, Step, Tag};
+use crate::tape::{Dialect, Node, Role, Span, Splice, Step, Tag};
+use crate::yarn::model::rest::{rest_name, rest_value};
 use crate::yarn::rest_text::is_xml;
 
 /// Writes an edit of the record into a REST body, in the REST API's own names and in the body's syntax.
@@ -43,10 +42,7 @@ fn is_json_list(node: Node) -> bool {
 }
 
 fn entry(text: &str, key: &str, value: &Value) -> Option<String> {
-    match value {
-        _ if !is_xml(text) => Some([&json::quote(key), ": ", &json::inline(value)].concat()),
-        _ => xml::element(key, value),
-    }
+    if is_xml(text) { xml::element(key, value) } else { Some(format!("{}: {}", json::quote(key), json::inline(value))) }
 }
 
 fn add_after(text: &str, neighbour: Span, entry: &str) -> Option<Vec<Splice>> {

@@ -1,34 +1,43 @@
 //! Copies a reservation from the REST API's shape into the record's, with the values that the server would read.
 
-use super::schema::{DEFINITION, ID, INTERPRETER, REQUEST, REQUESTS, is_long, record_name};
-use crate::report::Rule;
-use crate::support::closest;
+use crate::report::spelling::{closest, is_respelling};
+use crate::report::wording::Quoted;
+use crate::report::{Effect, Rule};
 use crate::syntax::{json, xml};
-use crate::tape::Role;
-use crate::tape::{Builder, Node, Reading, Site, Splice, Tag};
-use crate::yarn::Interpreter;
+use crate::tape::{Builder, Node, Reading, Role, Site, Splice, Tag};
+use crate::yarn::model::Interpreter;
+use crate::yarn::model::rest::{DEFINITION, ID, INTERPRETER, REQUEST, REQUESTS, is_long, record_name};
+use crate::yarn::reservation::rest_body;
 use crate::yarn::rest_text::{is_xml, items};
 use crate::yarn::settings::java::{parse_long, trim};
-use crate::yarn::wording::complaint;
+use rustc_hash::FxHashMap;
 
 pub const IGNORED: Rule = Rule {
     id: "yarn/rest-ignored",
     summary: "A REST body has a field that the server ignores.",
     explanation: "Unknown fields are dropped without a word. So is every resource type but memory and vCores.",
     upstream: "Hadoop 3.5 RMWebServices",
-    bad: super::body!(r#""memory": 1024, "vCores": 1, "yarn.io/gpu": 1"#),
-    good: super::body!(r#""memory": 1024, "vCores": 1"#),
+    bad: rest_body!(r#""memory": 1024, "vCores": 1, "yarn.io/gpu": 1"#),
+    good: rest_body!(r#""memory": 1024, "vCores": 1"#),
 };
 
-type Names = &'static [&'static str];
+/// The fields that the server knows in one of a body's maps.
+struct Known {
+    /// Those that are copied as they are.
+    scalars: &'static [&'static str],
+    /// Those that hold more fields, or that the record has no use for.
+    others: &'static [&'static str],
+}
 
-const IN_BODY: Names = &["queue", ID, DEFINITION];
-const IN_DEFINITION: Names =
-    &["reservation-name", "arrival", "deadline", "recurrence-expression", REQUESTS, "priority"];
-const IN_REQUESTS: Names = &[INTERPRETER, REQUEST];
-const IN_STAGE: Names = &["num-containers", "min-concurrency", "duration", "capability"];
-const IN_CAPABILITY: Names = &["memory", "vCores", "resourceInformations"];
-const NUMBERS: Names =
+const IN_BODY: Known = Known { scalars: &["queue"], others: &[ID, DEFINITION] };
+const IN_DEFINITION: Known = Known {
+    scalars: &["reservation-name", "arrival", "deadline", "recurrence-expression"],
+    others: &[REQUESTS, "priority"],
+};
+const IN_REQUESTS: Known = Known { scalars: &[INTERPRETER], others: &[REQUEST] };
+const IN_STAGE: Known = Known { scalars: &["num-containers", "min-concurrency", "duration"], others: &["capability"] };
+const IN_CAPABILITY: Known = Known { scalars: &["memory", "vCores"], others: &["resourceInformations"] };
+const NUMBERS: &[&str] =
     &["arrival", "deadline", INTERPRETER, "num-containers", "min-concurrency", "duration", "memory", "vCores"];
 
 pub struct Copier<'a, 'r> {
@@ -42,20 +51,22 @@ impl Copier<'_, '_> {
         let (whole, definition) = (body.site().value, body.get(DEFINITION).unwrap_or(body));
         self.out.site(Site::item(whole)).begin_map();
         if is_listed {
-            self.out.name("queue").site(Site::derived(whole)).word("");
+            self.out.key("queue").site(Site::derived(whole)).string("");
         } else {
-            self.fields(body, IN_BODY, 1);
+            self.fields(body, &IN_BODY);
         }
-        self.fields(definition, IN_DEFINITION, 4);
+        self.fields(definition, &IN_DEFINITION);
         // Without this map there are no stages, which is then the one problem to tell.
         let Some(requests) = definition.get(REQUESTS) else {
-            self.out.name("interpreter").word(Interpreter::Any.name());
+            self.out.key("interpreter").string(Interpreter::Any.name());
             return self.out.end();
         };
-        self.fields(requests, IN_REQUESTS, 1);
+        self.fields(requests, &IN_REQUESTS);
         let stages = requests.get(REQUEST);
-        self.out.name("requests").site(stages.map_or(Site::derived(requests.site().value), Node::site)).begin_list();
-        items(stages).iter().for_each(|&stage| self.stage(stage));
+        self.out.key("requests").site(stages.map_or(Site::derived(requests.site().value), Node::site)).begin_list();
+        for stage in items(stages) {
+            self.stage(stage);
+        }
         self.out.end();
         self.out.end();
     }
@@ -63,40 +74,35 @@ impl Copier<'_, '_> {
     fn stage(&mut self, stage: Node) {
         self.out.site(stage.site()).begin_map();
         if let Some(capability) = stage.get("capability").filter(|capability| !capability.is(Tag::Null)) {
-            self.out.name("capability").site(capability.site()).begin_map();
-            self.fields(capability, IN_CAPABILITY, 2);
+            self.out.key("capability").site(capability.site()).begin_map();
+            self.fields(capability, &IN_CAPABILITY);
             self.out.end();
         }
-        self.fields(stage, IN_STAGE, 3);
+        self.fields(stage, &IN_STAGE);
         self.out.end();
     }
 
-    /// Copies the first `scalars` of a map's fields, and warns of entries that are none of them.
-    fn fields(&mut self, map: Node, names: Names, scalars: usize) {
-        // For each name, its entry or else one that is a slip for it.
-        let (mut entries, mut neighbour) = ([None; 6], Site::default());
-        for (entry, name) in entries.iter_mut().zip(names) {
-            *entry = map.get(name);
-        }
-        for entry in map.children() {
-            neighbour = written(entry);
+    /// Copies a map's scalars, and warns of entries that the server does not know.
+    fn fields(&mut self, map: Node, known: &Known) {
+        let names = || known.scalars.iter().chain(known.others).copied();
+        // Numbers under a misspelt key, by the name that was meant. A rule tells what becomes of them.
+        let mut slips = FxHashMap::default();
+        for entry in map.children().filter(|entry| map.is(Tag::Map) && !names().any(|name| name == entry.key())) {
             let key = entry.key();
-            if !map.is(Tag::Map) || names.contains(&key) {
-                continue;
-            }
-            let own_name = names.iter().position(|name| record_name(name) == key);
-            let place = own_name.or(closest(key, names)).unwrap_or(usize::MAX);
-            match (names.get(place), entries.get_mut(place)) {
-                (Some(name), Some(slip @ None)) if NUMBERS.contains(name) => *slip = Some(entry),
-                (meant, Some(None)) => self.ignored(key, &neighbour, meant),
-                _ => self.ignored(key, &neighbour, None),
+            let meant = names().find(|&name| record_name(name) == key).or_else(|| closest(key, names()));
+            match meant.filter(|name| map.get(name).is_none() && !slips.contains_key(name)) {
+                Some(name) if NUMBERS.contains(&name) => {
+                    slips.insert(name, written(entry));
+                }
+                meant => self.ignored(key, written(entry), meant),
             }
         }
-        for (&name, entry) in names.iter().take(scalars).zip(&entries) {
-            let node = entry.filter(|entry| entry.key() == name).map(last);
-            let site = match (node, entry) {
+        let neighbour = map.children().last().map(written).unwrap_or_default();
+        for &name in known.scalars {
+            let node = map.get(name).map(last);
+            let site = match (node, slips.get(name)) {
                 (Some(node), _) => node.site(),
-                (None, Some(slip)) => Site { role: Some(Role::Misspelt), ..written(*slip) },
+                (None, Some(&slip)) => Site { role: Some(Role::Misspelt), ..slip },
                 (None, None) => {
                     Site { value: map.site().value, key: neighbour.entry, role: Some(Role::Absent), ..Site::default() }
                 }
@@ -109,7 +115,7 @@ impl Copier<'_, '_> {
         let (key, text) = (record_name(name), self.reading.text());
         // The server goes by the digits as they are written, in quotes or not.
         let written = node.map(|node| node.as_str().unwrap_or(site.value.of(text)));
-        let out = self.out.name(key);
+        let out = self.out.key(key);
         if !NUMBERS.contains(&name) {
             return match written.filter(|_| node.is_some_and(|node| node.is(Tag::String) || node.is(Tag::Number))) {
                 Some(text) => out.site(site).string(text),
@@ -121,30 +127,30 @@ impl Copier<'_, '_> {
             if is_index { (0..4).contains(number) } else { is_long(key) || i32::try_from(*number).is_ok() }
         };
         let read = written.map(trim).and_then(parse_long).filter(fits);
-        if read.is_none() {
-            site.misread = true;
-        }
+        site.misread = read.is_none();
         let (out, number) = (out.site(site), read.unwrap_or(0));
-        match Interpreter::NAMES.get(number as usize).filter(|_| is_index) {
-            Some(interpreter) => out.word(interpreter),
+        match Interpreter::at(number as usize).filter(|_| is_index) {
+            Some(interpreter) => out.string(interpreter.name()),
             None => out.number(number as f64),
         }
     }
 
-    fn ignored(&mut self, key: &str, site: &Site, meant: Option<&&str>) {
-        const MESSAGE: &str = "The server does not know {quoted} here, and ignores it.";
+    fn ignored(&mut self, key: &str, site: Site, meant: Option<&str>) {
         let text = self.reading.text();
+        let message = format!("The server does not know {} here, and ignores it.", Quoted(key));
         let problem = match meant {
-            Some(&name) => {
-                let renamed = match is_xml(text) {
-                    true => Splice { span: site.entry, text: xml::tagged(name, site.value.of(text)) },
-                    false => Splice { span: site.key, text: json::quote(name) },
+            Some(name) => {
+                let renamed = if is_xml(text) {
+                    Splice::new(site.entry, xml::tagged(name, site.value.of(text)))
+                } else {
+                    Splice::new(site.key, json::quote(name))
                 };
-                let fix = self.reading.fix("Rename it", true, renamed);
-                complaint!(IGNORED, Changes, MESSAGE, "Did you mean {text}?").about(&[key, name]).fix(fix)
+                let fix = self.reading.fix("Rename it", is_respelling(key, name), renamed);
+                IGNORED.problem(Effect::Changes, message, format!("Did you mean {name}?")).fix(fix)
             }
-            None => complaint!(IGNORED, Changes, MESSAGE, "Remove it. REST takes no resource but memory and vCores.")
-                .about(&[key]),
+            None => {
+                IGNORED.problem(Effect::Changes, message, "Remove it. REST takes no resource but memory and vCores.")
+            }
         };
         self.reading.report(site.key, Vec::new(), problem);
     }

@@ -2,17 +2,16 @@
 
 use super::dialect::Rest;
 use super::record::Copier;
-use super::schema::{DEFINITION, ID, SUBMISSION};
-use crate::check::{Located, Record};
-use crate::report::{Example, Rule};
-use crate::support::Scan;
-use crate::tape::Role;
-use crate::tape::{Builder, Node, Reading, Site, Span, Splice, Tag, Tape, Text};
-use crate::yarn::ReservationDefinition;
+use crate::check::Located;
+use crate::report::{Effect, Example, Rule};
+use crate::tape::{Builder, Node, Reading, Role, Site, Span, Splice, Tag, Tape, Text};
+use crate::yarn::model::rest::{DEFINITION, ID, SUBMISSION};
 use crate::yarn::queues::OLDER_HADOOP;
+use crate::yarn::reservation::rest_body;
 use crate::yarn::rest_text::{is_xml, items, parse};
 use crate::yarn::settings::java::parse_long;
-use crate::yarn::wording::{Complaint, complaint};
+
+pub const KIND: &str = "reservation";
 
 const LIST: &str = "reservationListInfo";
 const ENTRIES: &str = "reservations";
@@ -27,7 +26,7 @@ pub const ENVELOPE: Rule = Rule {
         "reservation",
         r#"{"reservation-submission-context": {"queue": "etl", "reservation-definition": {}}}"#,
     ),
-    good: super::body!(r#""memory": 1024, "vCores": 1"#),
+    good: rest_body!(r#""memory": 1024, "vCores": 1"#),
 };
 
 /// The map that holds a list's entries.
@@ -46,10 +45,11 @@ pub(crate) fn read_reservation(reading: &mut Reading) -> Option<Tape> {
     read(reading, false)
 }
 
-/// Reads `existing`, as a list whose items `Listed` takes apart.
+/// Reads `existing`, as a list. Each entry of a REST list becomes a pair: as it is written, and as a record.
 pub(crate) fn read_existing(reading: &mut Reading) -> Option<Tape> {
     read(reading, true)
 }
+
 fn read(reading: &mut Reading, as_existing: bool) -> Option<Tape> {
     let kept = reading.whole.kept::<Tape>();
     let tape = if kept.is_none() { parse(reading) } else { None };
@@ -60,116 +60,82 @@ fn read(reading: &mut Reading, as_existing: bool) -> Option<Tape> {
     if body.is_none() && list.is_none() && !is_empty_list && !is_xml(reading.text()) {
         return tape;
     }
-    let (mut copier, mut count) = (Copier { reading, out: Builder::for_text() }, 0);
+    let entries = items(list.and_then(|list| list.get(ENTRIES)));
+    let body = body.filter(|body| list.is_none() && body.get(DEFINITION).is_some());
+    if body.is_none() && nth >= entries.len() && !(as_list && (list.is_some() || is_empty_list)) {
+        let help = "Give a body for /reservation/submit, or a reply from /reservation/list.";
+        return reading.unreadable(root.site().value, "This text has no reservation-definition.", help);
+    }
+    let mut copier = Copier { reading, out: Builder::for_text() };
     if as_list {
         copier.out.site(Site::derived(root.site().value)).begin_list();
     }
-    if let Some(list) = list {
-        for entry in items(list.get(ENTRIES)) {
-            if as_existing {
-                copier.out.site(Site { role: Some(Role::Listed), ..entry.site() }).begin_list();
-                copier.out.copy(entry);
-                copier.record(entry, true);
-                copier.out.end();
-            } else if as_list || count == nth {
-                copier.record(entry, true);
-            }
-            count += 1;
-        }
-    } else if let Some(body) = body.filter(|body| body.get(DEFINITION).is_some()) {
+    if let Some(body) = body {
         if !as_existing {
             check_envelope(body, copier.reading);
         }
         copier.record(body, false);
-        count = nth + 1;
     }
-    if count <= nth && !(as_list && (list.is_some() || is_empty_list)) {
-        let help = "Give a body for /reservation/submit, or a reply from /reservation/list.";
-        return copier.reading.unreadable(root.site().value, "This text has no reservation-definition.", help);
+    for (index, entry) in entries.into_iter().enumerate() {
+        if as_existing {
+            copier.out.site(Site { role: Some(Role::Listed), ..entry.site() }).begin_list();
+            copier.out.copy(entry);
+            copier.record(entry, true);
+            copier.out.end();
+        } else if as_list || index == nth {
+            copier.record(entry, true);
+        }
     }
     Some(copier.out.finish().with_dialect(Rest))
 }
 
-/// An item of `existing`. One from a REST list is a pair: the entry as it is written, and its record.
-pub(crate) struct Listed<'a> {
-    pub definition: Node<'a>,
-    pub user: Option<&'a str>,
-    entry: Node<'a>,
-}
-
-impl<'a> Listed<'a> {
-    pub fn of(item: Node<'a>) -> Self {
-        let mut pair = item.children();
-        match (pair.next(), pair.next()) {
-            (Some(entry), Some(definition)) if item.site().role == Some(Role::Listed) => {
-                Self { definition, user: entry.get("user").and_then(Node::as_str), entry }
-            }
-            _ => Self { definition: item, user: None, entry: item },
-        }
-    }
-
-    /// Visits the start, end, memory and vcores of each span that it was given.
-    pub fn each_span(&self, visit: &mut dyn FnMut([i64; 4])) {
-        const PATHS: &[&[&str]] = &[&["startTime"], &["endTime"], &["resource", "memory"], &["resource", "vCores"]];
-        'spans: for span in items(self.entry.get("resource-allocations")) {
-            let mut numbers = [0; 4];
-            for (number, path) in numbers.iter_mut().zip(PATHS) {
-                let Some(node) = span.dig(path) else { continue 'spans };
-                *number = node
-                    .as_number()
-                    .or(node.as_str().map(str::trim).and_then(crate::support::parse_decimal))
-                    .unwrap_or(0.0) as i64;
-            }
-            visit(numbers);
-        }
-    }
-}
 fn check_envelope(body: Node, reading: &mut Reading) {
     let (text, site) = (reading.text(), body.site());
     let opening = if site.key.is_empty() { Span { end: site.value.start + 1, ..site.value } } else { site.key };
     if body.parent().is_none() {
-        const MESSAGE: &str = "Hadoop 3.3 and 3.4 take this body, but 3.5 wants it inside {text}.";
-        let wrapped = Splice { span: site.value, text: ["{\"", SUBMISSION, "\": ", site.value.of(text), "}"].concat() };
-        let problem = complaint!(ENVELOPE, None, MESSAGE, "Send XML to suit every version.").about(&[SUBMISSION]);
-        reading.report(opening, Vec::new(), problem.fix(reading.fix("Wrap it for Hadoop 3.5", false, wrapped)));
+        let message = format!("Hadoop 3.3 and 3.4 take this body, but 3.5 wants it inside {SUBMISSION}.");
+        let wrapped = Splice::new(site.value, format!(r#"{{"{SUBMISSION}": {}}}"#, site.value.of(text)));
+        let fix = reading.fix("Wrap it for Hadoop 3.5", false, wrapped);
+        let problem = ENVELOPE.problem(Effect::None, message, "Send XML to suit every version.").fix(fix);
+        reading.report(opening, Vec::new(), problem);
     } else if !is_xml(text) && body.parent().and_then(|root| root.get(DEFINITION)).is_none() {
-        const MESSAGE: &str = "Hadoop 3.5 takes this body, but 3.3 and 3.4 refuse it inside {text}.";
-        let complaint = complaint!(
-            OLDER_HADOOP,
-            None,
-            MESSAGE,
-            "On 3.5 there is nothing to change. Send XML to suit every version."
-        );
-        reading.report(opening, Vec::new(), complaint.about(&[SUBMISSION]));
+        let message = format!("Hadoop 3.5 takes this body, but 3.3 and 3.4 refuse it inside {SUBMISSION}.");
+        let help = "On 3.5 there is nothing to change. Send XML to suit every version.";
+        reading.report(opening, Vec::new(), OLDER_HADOOP.problem(Effect::None, message, help));
     }
-    let mut refuse = |span, complaint: &Complaint, text| reading.report(span, Vec::new(), complaint.about(&[text]));
     if is_xml(text) && body.key() != SUBMISSION {
-        refuse(opening, complaint!(ENVELOPE, Rejects, "The root element must be {text}.", "Rename it."), SUBMISSION);
+        let message = format!("The root element must be {SUBMISSION}.");
+        reading.report(opening, Vec::new(), ENVELOPE.problem(Effect::Rejects, message, "Rename it."));
     }
     let id = body.get(ID);
-    let numbers = id.and_then(|id| id.as_str()?.strip_prefix("reservation_")?.cut("_"));
-    if numbers.and_then(|(cluster, serial)| parse_long(cluster).and(parse_long(serial))).is_none() {
-        const MESSAGE: &str = "The server needs a {text} like reservation_1700000000000_0001.";
-        const HELP: &str = "Get one from POST /ws/v1/cluster/reservation/new-reservation.";
-        refuse(id.map_or(opening, |id| id.site().value), complaint!(ENVELOPE, Rejects, MESSAGE, HELP), ID);
+    if !id.and_then(Node::as_str).is_some_and(is_reservation_id) {
+        let message = format!("The server needs a {ID} like reservation_1700000000000_0001.");
+        let help = "Get one from POST /ws/v1/cluster/reservation/new-reservation.";
+        let span = id.map_or(opening, |id| id.site().value);
+        reading.report(span, Vec::new(), ENVELOPE.problem(Effect::Rejects, message, help));
     }
 }
 
+fn is_reservation_id(text: &str) -> bool {
+    let numbers = text.strip_prefix("reservation_").and_then(|numbers| numbers.split_once('_'));
+    numbers.is_some_and(|(cluster, serial)| parse_long(cluster).and(parse_long(serial)).is_some())
+}
+
 pub(super) fn find(whole: &Text) -> Vec<Located> {
-    let (text, mut found, mut reading) = (whole.body(), Vec::new(), Reading::quiet(whole));
-    if !text.has(DEFINITION) || !(is_xml(text) || text.trim_start().starts_with('{')) {
-        return found;
+    let text = whole.body();
+    if !text.contains(DEFINITION) || !(is_xml(text) || text.trim_start().starts_with('{')) {
+        return Vec::new();
     }
+    let mut reading = Reading::quiet(whole);
     let tape = parse(&mut reading);
-    let mut add = |span| found.push((ReservationDefinition::KIND, span));
-    match tape.as_ref().map(|tape| (list_in(tape.root()), body_in(tape.root()))) {
-        Some((Some(list), _)) => items(list.get(ENTRIES)).iter().for_each(|entry| add(entry.site().entry)),
-        Some((None, None)) => {}
+    let found = match tape.as_ref().map(|tape| (list_in(tape.root()), body_in(tape.root()))) {
+        Some((Some(list), _)) => items(list.get(ENTRIES)).iter().map(|entry| entry.site().entry).collect(),
+        Some((None, None)) => Vec::new(),
         // A body with a slip in its syntax is still a reservation, and checking it tells where the slip is.
-        _ => add(Span::new(text.len() - text.trim_start().len(), text.trim_end().len())),
-    }
+        _ => vec![Span::new(text.len() - text.trim_start().len(), text.trim_end().len())],
+    };
     if let Some(tape) = tape.filter(|_| found.len() > 1) {
         reading.keep(Box::new(tape));
     }
-    found
+    found.into_iter().map(|span| (KIND, span)).collect()
 }

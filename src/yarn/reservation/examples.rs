@@ -36,3 +36,21 @@ pub(super) use cluster;
 /// Ten containers together for half an hour.
 pub(super) const SOUND: crate::report::Example =
     reservation!(r#""interpreter": "R_ALL""#, r#""numContainers": 10, "concurrency": 10, "duration": 1800000"#);
+
+/// A REST body with this capability.
+macro_rules! rest_body {
+    ($capability:literal) => {
+        $crate::report::Example::of(
+            "reservation",
+            concat!(
+                r#"{"reservation-submission-context": {"queue": "etl", "reservation-id": "reservation_1_1",
+ "reservation-definition": {"arrival": 2840140800000, "deadline": 2840144400000,
+  "reservation-requests": {"reservation-request-interpreter": 1, "reservation-request": [
+   {"capability": {"#,
+                $capability,
+                r#"}, "num-containers": 4, "min-concurrency": 2, "duration": 60000}]}}}}"#
+            ),
+        )
+    };
+}
+pub(crate) use rest_body;

@@ -1,15 +1,14 @@
 //! The reservations that a plan already holds.
 
-use super::draft::Draft;
 use super::examples::SOUND;
-use super::findings::Findings;
-use super::planner::{Amount, Budget, LONGEST_TIME, Pile, Plan};
-use super::venue::Venue;
+use super::manager::ResourceManager;
+use super::planner::{Allocations, Budget, Curve, LONGEST_TIME, Plan, Resources};
+use super::queue::NoPlan;
+use super::submission::Submission;
 use crate::check::Checker;
-use crate::report::Rule;
-use crate::tape::Node;
-use crate::yarn::read::Listed;
-use crate::yarn::wording::complaint;
+use crate::report::{Effect, Rule};
+use crate::tape::{Node, Role};
+use crate::yarn::rest_text::items;
 
 pub const LEFT_OUT: Rule = Rule {
     id: "yarn/reservation-existing",
@@ -25,58 +24,95 @@ pub const LEFT_OUT: Rule = Rule {
     good: SOUND.given(r#"{"cluster": {"memory": 102400, "vCores": 100}, "existing": []}"#),
 };
 
-/// Reports what cannot be read.
-pub(super) fn check(list: Node, cx: &mut Checker) {
-    for item in cx.list(list).into_iter().flatten() {
-        Draft::read(Listed::of(item).definition, cx, &mut Findings::default());
+/// An item of `existing`. The reader of a REST list gives a pair for each: the entry as it is written, and its record.
+struct Existing<'a> {
+    entry: Node<'a>,
+    definition: Node<'a>,
+    user: Option<&'a str>,
+}
+
+impl<'a> Existing<'a> {
+    fn of(item: Node<'a>) -> Self {
+        let mut pair = item.children();
+        match (pair.next(), pair.next()) {
+            (Some(entry), Some(definition)) if item.site().role == Some(Role::Listed) => {
+                Self { entry, definition, user: entry.get("user").and_then(Node::as_str) }
+            }
+            _ => Self { entry: item, definition: item, user: None },
+        }
+    }
+
+    /// What a REST list says that it was given. With a period, the times are offsets into it.
+    fn listed_allocation(&self, period: i64) -> Curve {
+        let last = if period > 0 { period.min(LONGEST_TIME) } else { LONGEST_TIME };
+        let mut given = Allocations::default();
+        for span in items(self.entry.get("resource-allocations")) {
+            let number = |path: &[&str]| span.dig(path).map(listed_number);
+            if let (Some(start), Some(end)) = (number(&["startTime"]), number(&["endTime"]))
+                && let (Some(memory), Some(v_cores)) =
+                    (number(&["resource", "memory"]), number(&["resource", "vCores"]))
+                && (0..end).contains(&start)
+                && end <= last
+            {
+                given.add(start, end, &Resources([memory, v_cores, 0, 0]));
+            }
+        }
+        given.total()
     }
 }
 
-/// Adds those that are in the queue at `path` to its plan. Only a REST list tells what each was really given.
-/// False if what one of them holds is not modelled.
+/// XML has only text, and Hadoop's older JSON quotes its numbers too.
+fn listed_number(node: Node) -> i64 {
+    let quoted = || node.as_str()?.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    node.as_number().or_else(quoted).unwrap_or(0.0) as i64
+}
+
+/// Reports what cannot be read.
+pub(super) fn check(list: Node, cx: &mut Checker) {
+    for item in cx.list(list).into_iter().flatten() {
+        Submission::read(Existing::of(item).definition, cx);
+    }
+}
+
+/// Adds those that are in the queue at `path` to its plan, and tells whether it takes them all. Only a REST list says
+/// what each was really given; the others are planned again.
 pub(super) fn replay(
     list: Node,
     path: &str,
     plan: &mut Plan,
-    venue: &Venue,
+    manager: &ResourceManager,
     budget: &Budget,
     cx: &mut Checker,
-) -> bool {
+) -> Result<bool, NoPlan> {
     let user = cx.context("user").and_then(|user| cx.string(user));
+    let mut holds_all = true;
     for item in list.children() {
-        let listed = Listed::of(item);
-        let Some(draft) = Draft::read(listed.definition, &mut cx.aside(), &mut Findings::default()) else { continue };
-        if !budget.spend_on_changes(1 + draft.nodes.len()) {
-            break;
+        let existing = Existing::of(item);
+        let Some(submission) = Submission::read(existing.definition, &mut cx.aside()) else { continue };
+        if !budget.spend_on_changes(1 + submission.stages.len()) {
+            return Ok(false);
         }
-        let Some(job) = draft.job(venue).filter(|_| same_queue(path, draft.queue.unwrap_or_default())) else {
-            continue;
-        };
-        let (mut given, last) =
-            (Pile::default(), if job.period > 0 { job.period.min(LONGEST_TIME) } else { LONGEST_TIME });
-        listed.each_span(&mut |[start, end, memory, v_cores]| {
-            if 0 <= start && start < end && end <= last {
-                given.add(start, end, &Amount([memory, v_cores, 0, 0]));
-            }
-        });
-        let (mut allocation, mut is_granted) = (given.total(), plan.terms.can_plan(&job));
+        let is_here = same_queue(path, submission.queue.unwrap_or_default());
+        let Some(job) = submission.job(manager).filter(|_| is_here) else { continue };
+        let (mut allocation, mut is_granted) = (existing.listed_allocation(job.period), plan.settings.can_plan(&job));
         if is_granted && allocation.is_empty() {
             let attempt = plan.attempt(&job, budget);
             (allocation, is_granted) = (job.as_recorded(&attempt.allocation), attempt.refusal.is_none());
-            if is_granted && job.repeats_backwards(&attempt, plan.terms.step) {
-                return false;
+            if is_granted && job.repeats_backwards(&attempt, plan.settings.step) {
+                return Err(NoPlan::Unknown("an existing one repeats a stage of negative duration"));
             }
         }
+        holds_all &= is_granted;
         if is_granted {
-            plan.hold(&allocation, job.period, user.is_none() || listed.user.is_none() || listed.user == user, budget);
+            let is_own = user.is_none() || existing.user.is_none() || existing.user == user;
+            plan.hold(&allocation, job.period, is_own, budget);
         } else if !budget.is_spent() {
-            const MESSAGE: &str = "This plan would not have granted this reservation, so it is left out.";
-            const HELP: &str =
-                "Check the cluster and the settings, or give a list with include-resource-allocations=true.";
-            cx.report(item, complaint!(LEFT_OUT, None, MESSAGE, HELP).about(&[]));
+            let message = "This plan would not have granted this reservation, so it is left out.";
+            let help = "Check the cluster and the settings, or give a list with include-resource-allocations=true.";
+            cx.report(item, LEFT_OUT.problem(Effect::None, message, help));
         }
     }
-    true
+    Ok(holds_all)
 }
 
 /// True if two names may be those of one queue. A list's reservations have none, and belong to any.

@@ -1,32 +1,27 @@
 //! Reservations and their admission.
 
-mod definition;
-mod desk;
-mod draft;
 mod examples;
 mod existing;
-mod findings;
+mod manager;
+mod misreading;
 mod outcome;
 mod planner;
+mod queue;
 mod refusals;
 mod stages;
+mod submission;
 mod suggest;
+mod system;
 mod timing;
 mod units;
-mod venue;
 
-pub use definition::{Interpreter, ReservationDefinition};
+pub(super) use examples::rest_body;
+pub(super) use misreading::MISREAD;
 pub use outcome::{Admission, ReservationContext, ReservationOutcome, Shortage, Span};
+pub(super) use submission::Submission;
+pub(super) use system::ReservationSystem;
 
-use super::{print, read};
-use crate::check::{Checked, Checker, Format, Kind, Part, Record};
-use crate::report::{Fix, Rule};
-use crate::tape::{Node, ReadText};
-use desk::Desk;
-use draft::Draft;
-use findings::Findings;
-
-pub(super) const PART: Part = Part { kinds: &[Kind::of::<ReservationDefinition>()], ..Part::EMPTY };
+use crate::report::Rule;
 
 pub(super) const RULES: &[Rule] = &[
     timing::PAST,
@@ -37,8 +32,8 @@ pub(super) const RULES: &[Rule] = &[
     stages::CONTAINER,
     stages::TWINS,
     units::WRONG_UNIT,
-    venue::DISABLED,
-    venue::QUEUE,
+    manager::DISABLED,
+    queue::QUEUE,
     refusals::NO_ROOM,
     refusals::GAP,
     refusals::AVERAGE,
@@ -46,52 +41,3 @@ pub(super) const RULES: &[Rule] = &[
     refusals::UNPLANNED,
     existing::LEFT_OUT,
 ];
-
-impl Record for ReservationDefinition {
-    const KIND: &'static str = "reservation";
-    const CONTEXT_KEYS: &'static [&'static str] = &["now", "cluster", "settings", "existing", "user"];
-    const TELLTALE_KEYS: &'static [&'static str] = &["requests", "interpreter"];
-    const READ_TEXT: ReadText = read::read_reservation;
-    const FORMATS: &'static [Format] = &[Format::Java, Format::Curl, Format::Xml];
-    type Context = ReservationContext;
-    type Outcome = ReservationOutcome;
-
-    fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
-        let (mut value, mut outcome) = (None, ReservationOutcome::default());
-        Desk::open(cx, &mut |desk, cx| value = desk.check(node, &mut outcome, cx));
-        // The planner may admit what an error elsewhere keeps from ever reaching it.
-        if outcome.allocation.is_some() && cx.errors() > 0 {
-            (outcome.admission, outcome.allocation) = (None, None);
-        }
-        Checked { value, outcome: Some(outcome) }
-    }
-
-    fn read(node: Node, cx: &mut Checker) -> Option<Self> {
-        Draft::read(node, cx, &mut Findings::default())?.finish()
-    }
-
-    fn check_list(list: Node, cx: &mut Checker) -> Vec<Option<Self>> {
-        let mut values = Vec::new();
-        Desk::open(cx, &mut |desk, cx| {
-            for node in list.children() {
-                values.push(desk.check(node, &mut ReservationOutcome::default(), cx));
-            }
-        });
-        values
-    }
-
-    fn suggest(node: Node, cx: &mut Checker) -> Vec<Fix> {
-        let mut fixes = Vec::new();
-        Desk::open(cx, &mut |desk, cx| desk.suggest(node, &mut fixes, cx));
-        fixes
-    }
-
-    fn print(&self, format: Format) -> Option<String> {
-        match format {
-            Format::Java => Some(print::reservation_as_java(self)),
-            Format::Curl => Some(print::reservation_as_curl(self)),
-            Format::Xml => Some(print::reservation_as_xml(self)),
-            _ => None,
-        }
-    }
-}

@@ -1,10 +1,10 @@
-use super::ReservationDefinition;
+use super::manager::ResourceManager;
 use super::planner::{Attempt, Budget, Curve, Evidence, Job, Plan, Refusal};
-use super::venue::Venue;
 use crate::check::TextOr;
 use crate::report::Sorted;
-use crate::yarn::sizing::field_name;
-use crate::yarn::{HadoopKeys, Resource};
+use crate::yarn::model::{ReservationDefinition, Resource};
+use crate::yarn::settings::{ClusterResources, HadoopSettings};
+use crate::yarn::setup::field_name;
 use serde::Serialize;
 
 /// What a reservation is judged against.
@@ -13,10 +13,10 @@ use serde::Serialize;
 pub struct ReservationContext {
     /// The time of submission, in epoch milliseconds.
     pub now: Option<i64>,
-    /// The total of the unlabelled nodes, or a reply from `/cluster/metrics` or `/cluster/nodes`.
-    pub cluster: Option<TextOr<Resource>>,
+    /// The nodes, the total of those with no label, or a reply from `/cluster/metrics` or `/cluster/nodes`.
+    pub cluster: Option<TextOr<ClusterResources>>,
     /// The keys of yarn-site.xml and capacity-scheduler.xml.
-    pub settings: Option<TextOr<HadoopKeys>>,
+    pub settings: Option<TextOr<HadoopSettings>>,
     /// The reservations that the same user was granted before, in order, or a reply from `/reservation/list`.
     pub existing: Option<TextOr<Vec<ReservationDefinition>>>,
     /// Whose reservations in a `/reservation/list` reply count against the per-user limits. The default is everyone's.
@@ -56,51 +56,46 @@ pub struct ReservationOutcome {
 }
 
 impl ReservationOutcome {
-    pub(super) fn sort(&mut self, sorted: Sorted) {
-        for field in sorted.decided_by() {
-            self.decided_by.push(field.map(str::to_owned));
-        }
-        self.order = sorted.order;
+    /// The outcome before anything is planned.
+    pub(super) fn in_order(sorted: Sorted) -> Self {
+        let decided_by = sorted.decided_by().map(|field| field.map(String::from)).collect();
+        Self { order: sorted.order, decided_by, ..Self::default() }
     }
 
-    /// Fills in a new outcome.
-    pub(super) fn record(&mut self, attempt: &Attempt, job: &Job, plan: &Plan, venue: &Venue, budget: &Budget) {
-        self.capacity = Some(venue.resource(&plan.terms.scale.capacity));
-        if plan.terms.limits_users() {
-            self.user_limit = Some(venue.resource(&plan.terms.at_once));
-        }
-        let load = plan.load(job.arrival, job.deadline, budget).cut(job.arrival, job.deadline);
+    /// Adds what the planner did.
+    pub(super) fn record(
+        &mut self,
+        attempt: &Attempt,
+        job: &Job,
+        plan: &Plan,
+        manager: &ResourceManager,
+        budget: &Budget,
+    ) {
+        self.capacity = Some(manager.by_name(&plan.settings.scale.capacity));
+        self.user_limit = plan.settings.limits_users().then(|| manager.by_name(&plan.settings.at_once));
         if attempt.refusal == Some(Refusal::OutOfSteps) {
             self.admission = Some(Admission::Unknown);
             return;
         }
-        if !budget.is_spent() {
-            publish(&load, venue, self.existing.get_or_insert_default());
-        }
-        let stages = self.stages.get_or_insert_default();
-        for own in &attempt.stages {
-            let mut spans = Vec::new();
-            publish(own, venue, &mut spans);
-            stages.push(spans);
-        }
+        let load = plan.load(job.arrival, job.deadline, budget).cut(job.arrival, job.deadline);
+        self.existing = (!budget.is_spent()).then(|| spans(&load, manager));
+        self.stages = Some(attempt.stages.iter().map(|own| spans(own, manager)).collect());
         self.admission = Some(if attempt.refusal.is_none() { Admission::Admitted } else { Admission::Refused });
-        let Evidence { time, slot, needed, free, .. } = attempt.evidence;
-        match attempt.refusal {
-            None => publish(&attempt.allocation, venue, self.allocation.get_or_insert_default()),
-            Some(refusal) if refusal.is_a_shortage() => {
-                let resource = field_name(&venue.setup.limits, slot).into();
-                self.shortage = Some(Shortage { stage: attempt.stage, time, resource, needed, free });
-            }
-            Some(_) => {}
+        self.allocation = attempt.refusal.is_none().then(|| spans(&attempt.allocation, manager));
+        if attempt.refusal.is_some_and(Refusal::is_a_shortage) {
+            let Evidence { time, slot, needed, free, .. } = attempt.evidence;
+            let resource = field_name(&manager.setup.limits, slot).into();
+            self.shortage = Some(Shortage { stage: attempt.stage, time, resource, needed, free });
         }
     }
 }
-fn publish(curve: &Curve, venue: &Venue, spans: &mut Vec<Span>) {
-    for stretch in curve.stretches(curve.start_or(0), curve.end_or(0)) {
-        if !stretch.amount.is_zero() {
-            spans.push(Span { start: stretch.start, end: stretch.end, resource: venue.resource(stretch.amount) });
-        }
-    }
+
+fn spans(curve: &Curve, manager: &ResourceManager) -> Vec<Span> {
+    curve
+        .stretches(curve.start_or(0), curve.end_or(0))
+        .filter(|stretch| !stretch.amount.is_zero())
+        .map(|stretch| Span { start: stretch.start, end: stretch.end, resource: manager.by_name(stretch.amount) })
+        .collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -114,34 +109,13 @@ pub enum Admission {
 }
 
 /// Resources that are held from `start` until just before `end`, in epoch milliseconds.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Span {
     pub start: i64,
     pub end: i64,
-    #[cfg_attr(feature = "schema", schemars(flatten))]
+    #[serde(flatten)]
     pub resource: Resource,
-}
-
-// A flattened field would make every span a map with computed keys, which is slower to hand over.
-impl Serialize for Span {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde::ser::SerializeStruct;
-        let fixed = [
-            ("start", self.start),
-            ("end", self.end),
-            ("memory", self.resource.memory),
-            ("vCores", self.resource.v_cores.into()),
-        ];
-        if self.resource.others().next().is_some() {
-            return serializer.collect_map(fixed.into_iter().chain(self.resource.others()));
-        }
-        let mut fields = serializer.serialize_struct("Span", fixed.len())?;
-        for (name, value) in fixed {
-            fields.serialize_field(name, &value)?;
-        }
-        fields.end()
-    }
 }
 
 /// The time at which there is too little of a resource.

@@ -1,15 +1,16 @@
 //! Puts the planner's answer into words.
 
-use super::Interpreter;
-use super::draft::Draft;
 use super::examples::{SOUND, cluster, reservation};
-use super::findings::Findings;
-use super::planner::{Attempt, Evidence, Job, Refusal, Terms};
+use super::misreading::report_with_cause;
+use super::planner::{Attempt, Evidence, Job, PlanSettings, Refusal};
 use super::stages::NO_STAGES;
+use super::submission::Submission;
 use super::timing::WINDOW;
-use crate::report::Rule;
+use crate::check::Checker;
+use crate::report::{Effect, Problem, Rule};
+use crate::yarn::model::Interpreter;
 use crate::yarn::settings::Limits;
-use crate::yarn::wording::{Complaint, complaint};
+use crate::yarn::wording::{Amount, Duration, Time};
 
 pub const NO_ROOM: Rule = Rule {
     id: "yarn/reservation-no-room",
@@ -79,127 +80,120 @@ pub const UNPLANNED: Rule = Rule {
     good: SOUND.given(cluster!()),
 };
 
-pub(super) const NOT_KNOWN: &Complaint = complaint!(
-    UNPLANNED,
-    Unknown,
-    "Whether it is admitted is not known: {text}.",
-    "Only the ResourceManager can tell."
-);
 pub(super) const TOO_MANY_STEPS: &str = "planning it takes more steps than a check is given";
 
-const MORE_ROOM: &str = "Allow more time, ask for less at once, or give the queue more capacity.";
+pub(super) fn unplanned(reason: &str) -> Problem {
+    let message = format!("Whether it is admitted is not known: {reason}.");
+    UNPLANNED.problem(Effect::Unknown, message, "Only the ResourceManager can tell.")
+}
 
-const GANG_TOO_LARGE: &Complaint = complaint!(
-    NO_ROOM,
-    Rejects,
-    "A gang of stage {number} needs {amount} at once, and the plan has {amount} in all.",
-    "Lower concurrency, or give the queue more capacity; maximum-capacity does not count."
-);
-const NO_TIME: &Complaint = complaint!(
-    WINDOW,
-    Rejects,
-    "Stage {number} takes {duration}, and only {duration} is left for it from {time}.",
-    "Allow more time. Stages that are planned first, round any existing reservations, may have taken the rest."
-);
-const FEW_GANGS: &Complaint = complaint!(
-    NO_ROOM,
-    Rejects,
-    "Stage {number} can place {number} of its {number} gangs by {time}. Each needs {amount} for {duration}, and there \
-     is room for {number} at {time}, with {amount} free{text}.",
-    MORE_ROOM
-);
-const OVERCOMMIT: &Complaint = complaint!(
-    NO_ROOM,
-    Rejects,
-    "With stage {number} as the planner places it, the reservation needs {amount} at {time}, with {amount} free{text}.",
-    MORE_ROOM
-);
-const OVERBOOKED: &Complaint = complaint!(
-    NO_ROOM,
-    Rejects,
-    "At {time} the existing reservations already hold {amount}, and the plan has {amount} in all.",
-    "Choose a window that leaves out that time."
-);
-const BROKEN: &Complaint = complaint!(
-    GAP,
-    Rejects,
-    "Stage {number} does not run as one block with the others; it breaks at {time}.",
-    "Use R_ORDER if the stages may pause, or choose a quieter time."
-);
-const NOTHING: &Complaint = complaint!(
-    NO_STAGES,
-    Rejects,
-    "The planner finds nothing to reserve.",
-    "Give each stage memory, vcores and a duration."
-);
-const ABOVE_AVERAGE: &Complaint = complaint!(
-    AVERAGE,
-    Rejects,
-    "Hadoop reckons this user's average over the {duration} before {time} at {amount}, and the limit is {amount}.",
-    "Reserve less, or raise the queue's average-capacity, which is a percentage: 1 means 1%."
-);
-const OVERFLOW: &Complaint = complaint!(
-    AVERAGE,
-    Rejects,
-    "This user holds resources at {time}, one reservation-window after the deadline, which overflows Hadoop's sum of \
-     average use.",
-    "This is a fault in Hadoop. Move the deadline so that nothing is held at that time."
-);
-const REVERSED: &Complaint = complaint!(
-    WINDOW,
-    Crashes,
-    "The planner works out a window for stage {number} that ends before it starts, and throws.",
-    "Give each stage memory, vcores and a duration."
-);
-const CUT_SHORT: &Complaint = complaint!(
-    CUT,
-    Changes,
-    "Its period ends at {time}, and Hadoop drops the {duration} that it planned after that.",
-    "Keep the window on one side of that time, or book each side by itself."
-);
-
-/// Puts a refusal on its stage, or else on the deadline. A stage's own fault has already been found by its rule.
-pub(super) fn report<'n>(
+/// Reports a refusal on its stage, or else on the deadline, and warns of what an admitted reservation loses.
+pub(super) fn report(
     attempt: &Attempt,
     job: &Job,
-    terms: &Terms,
+    plan: &PlanSettings,
     limits: &Limits,
-    draft: &Draft<'n>,
-    findings: &mut Findings<'n>,
+    submission: &Submission,
+    cx: &mut Checker,
 ) {
-    let Some(refusal) = attempt.refusal else { return warn_of_a_cut(&attempt.dropped, draft, findings) };
-    let index = attempt.stage.unwrap_or(0);
-    let Some(stage) = job.stages.get(index) else { return };
-    let (index, Evidence { time, until, slot, needed, free, placed, room }) = (index as i64, &attempt.evidence);
-    let (time, needed, free) = (*time, *needed, *free);
-    let (complaint, numbers): (_, &[i64]) = match refusal {
-        Refusal::Malformed | Refusal::TooLarge | Refusal::ZeroDuration => return,
-        Refusal::OutOfSteps => return findings.add(draft.node, "deadline", NOT_KNOWN, &[], &[TOO_MANY_STEPS]),
-        Refusal::GangTooLarge => (GANG_TOO_LARGE, &[index, needed, free]),
-        Refusal::NoTime => (NO_TIME, &[index, stage.duration, (until - time).max(0), time]),
-        Refusal::NoRoom => {
-            let (gangs, each) = (stage.gangs.into(), stage.amount_of(1).get(*slot));
-            (FEW_GANGS, &[index, (*placed).into(), gangs, *until, each, stage.duration, (*room).into(), time, free])
-        }
-        Refusal::Overcommit => (OVERCOMMIT, &[index, needed, time, free]),
-        Refusal::Overbooked => (OVERBOOKED, &[time, needed, free]),
-        Refusal::Gap => (BROKEN, &[index, time]),
-        Refusal::Nothing => (NOTHING, &[]),
-        Refusal::Average => (ABOVE_AVERAGE, &[terms.window, time, needed, free]),
-        Refusal::AverageOverflow => (OVERFLOW, &[job.deadline + terms.window]),
-        Refusal::ReversedWindow => (REVERSED, &[index]),
-    };
-    let within = if terms.limits_users() { " within the queue's instantaneous-max-capacity" } else { "" };
-    let mut problem = complaint.in_unit(&[within], numbers, limits.unit(*slot));
+    let Some(refusal) = attempt.refusal else { return warn_of_a_cut(attempt, submission, cx) };
+    let Some(mut problem) = explain(refusal, attempt, job, plan, limits) else { return };
     if refusal.is_a_miss() && job.interpreter == Interpreter::Any && job.stages.len() > 1 {
         problem.message.to_mut().push_str(" No other stage fits either.");
     }
-    let stage = attempt.stage.and_then(|stage| draft.nodes.get(stage));
-    findings.push(*stage.unwrap_or(&draft.node), if stage.is_some() { "" } else { "deadline" }, problem, false);
+    match attempt.stage.and_then(|index| submission.stages.get(index)) {
+        Some(stage) if refusal != Refusal::OutOfSteps => cx.report(stage.node, problem),
+        _ => report_with_cause(submission.node, "deadline", problem, cx),
+    }
 }
 
-fn warn_of_a_cut<'n>(dropped: &std::ops::Range<i64>, draft: &Draft<'n>, findings: &mut Findings<'n>) {
+/// `None` for what is wrong with a stage in itself, which its own rule has reported.
+fn explain(refusal: Refusal, attempt: &Attempt, job: &Job, plan: &PlanSettings, limits: &Limits) -> Option<Problem> {
+    const MORE_ROOM: &str = "Allow more time, ask for less at once, or give the queue more capacity.";
+    const GIVE_EVERYTHING: &str = "Give each stage memory, vcores and a duration.";
+    let index = attempt.stage.unwrap_or(0);
+    let stage = job.stages.get(index)?;
+    let Evidence { time, until, slot, needed, free, placed, room } = attempt.evidence;
+    let [needed, free, each] =
+        [needed, free, stage.amount_of(1).get(slot)].map(|amount| Amount(amount, limits.unit(slot)));
+    let (at, duration, gangs) = (Time(time), Duration(stage.duration), stage.gangs);
+    let within = if plan.limits_users() { " within the queue's instantaneous-max-capacity" } else { "" };
+    Some(match refusal {
+        Refusal::Malformed | Refusal::TooLarge | Refusal::ZeroDuration => return None,
+        Refusal::OutOfSteps => unplanned(TOO_MANY_STEPS),
+        Refusal::GangTooLarge => NO_ROOM.problem(
+            Effect::Rejects,
+            format!("A gang of stage {index} needs {needed} at once, and the plan has {free} in all."),
+            "Lower concurrency, or give the queue more capacity; maximum-capacity does not count.",
+        ),
+        Refusal::NoTime => WINDOW.problem(
+            Effect::Rejects,
+            format!(
+                "Stage {index} takes {duration}, and only {} is left for it from {at}.",
+                Duration((until - time).max(0))
+            ),
+            "Allow more time. Stages that are planned first, round any existing reservations, may have taken the rest.",
+        ),
+        Refusal::NoRoom => NO_ROOM.problem(
+            Effect::Rejects,
+            format!(
+                "Stage {index} can place {placed} of its {gangs} gangs by {}. Each needs {each} for {duration}, and \
+                 there is room for {room} at {at}, with {free} free{within}.",
+                Time(until)
+            ),
+            MORE_ROOM,
+        ),
+        Refusal::Overcommit => NO_ROOM.problem(
+            Effect::Rejects,
+            format!(
+                "With stage {index} as the planner places it, the reservation needs {needed} at {at}, with {free} \
+                 free{within}."
+            ),
+            MORE_ROOM,
+        ),
+        Refusal::Overbooked => NO_ROOM.problem(
+            Effect::Rejects,
+            format!("At {at} the existing reservations already hold {needed}, and the plan has {free} in all."),
+            "Choose a window that leaves out that time.",
+        ),
+        Refusal::Gap => GAP.problem(
+            Effect::Rejects,
+            format!("Stage {index} does not run as one block with the others; it breaks at {at}."),
+            "Use R_ORDER if the stages may pause, or choose a quieter time.",
+        ),
+        Refusal::Nothing => {
+            NO_STAGES.problem(Effect::Rejects, "The planner finds nothing to reserve.", GIVE_EVERYTHING)
+        }
+        Refusal::Average => AVERAGE.problem(
+            Effect::Rejects,
+            format!(
+                "Hadoop reckons this user's average over the {} before {at} at {needed}, and the limit is {free}.",
+                Duration(plan.window)
+            ),
+            "Reserve less, or raise the queue's average-capacity, which is a percentage: 1 means 1%.",
+        ),
+        Refusal::AverageOverflow => AVERAGE.problem(
+            Effect::Rejects,
+            format!(
+                "This user holds resources at {}, one reservation-window after the deadline, which overflows \
+                 Hadoop's sum of average use.",
+                Time(job.deadline + plan.window)
+            ),
+            "This is a fault in Hadoop. Move the deadline so that nothing is held at that time.",
+        ),
+        Refusal::ReversedWindow => WINDOW.problem(
+            Effect::Crashes,
+            format!("The planner works out a window for stage {index} that ends before it starts, and throws."),
+            GIVE_EVERYTHING,
+        ),
+    })
+}
+
+fn warn_of_a_cut(Attempt { dropped, .. }: &Attempt, submission: &Submission, cx: &mut Checker) {
     if !dropped.is_empty() {
-        findings.add(draft.node, "recurrence", CUT_SHORT, &[dropped.start, dropped.end - dropped.start], &[]);
+        let (end, lost) = (Time(dropped.start), Duration(dropped.end - dropped.start));
+        let message = format!("Its period ends at {end}, and Hadoop drops the {lost} that it planned after that.");
+        let help = "Keep the window on one side of that time, or book each side by itself.";
+        cx.report_field(submission.node, "recurrence", CUT.problem(Effect::Changes, message, help));
     }
 }

@@ -1,15 +1,16 @@
 //! The rules on a reservation's stages that take no planning.
 
-use super::draft::Draft;
 use super::examples::{SOUND, cluster, reservation};
-use super::findings::Findings;
-use super::planner::{Amount, Terms, greedy_duration, round_up};
+use super::manager::ResourceManager;
+use super::misreading::report_with_cause;
+use super::planner::{Attempt, PlanSettings, Refusal, Resources, greedy_duration, round_up};
+use super::submission::Submission;
 use super::units;
-use super::venue::Venue;
-use crate::report::{Rule, Sorted};
-use crate::tape::Node;
-use crate::yarn::wording::complaint;
-use crate::yarn::{read, sizing};
+use crate::check::Checker;
+use crate::report::{Effect, Problem, Rule, Severity, Sorted};
+use crate::yarn::model::Interpreter;
+use crate::yarn::setup::maximum_key;
+use crate::yarn::wording::{Amount, Duration};
 
 pub const NO_STAGES: Rule = Rule {
     id: "yarn/reservation-empty",
@@ -60,86 +61,137 @@ pub const TWINS: Rule = Rule {
         r#""numContainers": 8, "duration": 90000"#
     ),
 };
-pub(super) fn check<'n>(draft: &Draft<'n>, venue: &Venue, terms: &Terms, findings: &mut Findings<'n>) {
-    let mut all_empty = draft.has_every_stage;
-    for (stage, request) in draft.nodes.iter().zip(&draft.requests) {
-        let Some(request) = request else { continue };
-        let (capability, asked) = (stage.get("capability").unwrap_or(*stage), venue.amount(&request.capability));
-        all_empty &= asked.is_zero();
-        check_duration(*stage, request.duration, terms, findings);
-        check_size(*stage, &asked, venue, terms, findings);
-        units::check(request, *stage, capability, venue, findings);
-        for (slot, field) in ["memory", "vCores"].iter().enumerate() {
-            if asked.get(slot) == 0 && !asked.is_zero() && !capability.get(field).is_some_and(read::is_misread) {
-                const MESSAGE: &str = "This stage reserves no {text}, and every container is granted some.";
-                findings.add(capability, field, complaint!(NO_STAGES, None, MESSAGE, GIVE_A_SIZE), &[], &[field]);
-            }
-        }
-        let warn = &mut |entry, problem| findings.push(entry, "", problem, false);
-        sizing::unknown_types(&request.capability, &venue.setup.limits, capability, warn);
-    }
-    if all_empty {
-        let complaint = match draft.nodes.is_empty() {
-            true => complaint!(NO_STAGES, Rejects, "This reservation has no stage.", "Add at least one request."),
-            false => complaint!(NO_STAGES, Rejects, "No stage has any memory or vcores.", GIVE_A_SIZE),
-        };
-        findings.add(draft.node, "requests", complaint, &[], &[]);
-    }
-}
 
 const GIVE_A_SIZE: &str = "Give the size of the containers that will run.";
 
-fn check_duration<'n>(stage: Node<'n>, asked: i64, terms: &Terms, findings: &mut Findings<'n>) {
-    if asked > 0 {
-        return;
-    }
-    const HELP: &str = "Give the time for which each container is held, in milliseconds. It has no useful default.";
-    let crashes = terms.smoothness.is_some() && round_up(asked, terms.step) == 0;
-    let complaint = match crashes {
-        true => {
-            complaint!(DURATION, Crashes, "The duration is {number}, which makes the planner divide by zero.", HELP)
+/// The stages whose errors decide the verdict. Hadoop only sees one when its planner gets to that stage.
+pub(super) enum Reach {
+    /// The reservation is admitted in spite of them.
+    Nothing,
+    All,
+    /// Under R_ANY a later stage is only reached if none before it fits.
+    Only {
+        first: usize,
+        stopped_at: Option<usize>,
+    },
+}
+
+impl Reach {
+    pub fn of(submission: &Submission, attempt: Option<&Attempt>, forwards: bool) -> Self {
+        if attempt.is_some_and(|attempt| attempt.refusal.is_none()) {
+            return Self::Nothing;
         }
-        false => complaint!(DURATION, Changes, "The duration is {number}, so this stage is held for {duration}.", HELP),
-    };
-    let numbers = &[asked, greedy_duration(asked, terms.step).max(0)];
-    findings.push(stage, "duration", complaint.counting(&[], numbers), crashes);
+        if submission.interpreter != Some(Interpreter::Any) {
+            return Self::All;
+        }
+        let stopped = attempt.filter(|attempt| attempt.refusal.is_some_and(Refusal::is_in_stage_itself));
+        let first = if forwards { 0 } else { submission.stages.len().saturating_sub(1) };
+        Self::Only { first, stopped_at: stopped.and_then(|attempt| attempt.stage) }
+    }
+
+    /// Makes a warning of an error in a stage that does not decide the verdict.
+    fn weigh(&self, stage: usize, mut problem: Problem) -> Problem {
+        let decides = match *self {
+            Self::Nothing => false,
+            Self::All => true,
+            Self::Only { first, stopped_at } => stage == first || Some(stage) == stopped_at,
+        };
+        if decides || problem.severity != Severity::Error {
+            return problem;
+        }
+        problem.message.to_mut().push_str(" That only matters if the planner gets to this stage.");
+        problem.with_effect(Effect::None)
+    }
 }
 
-fn check_size<'n>(stage: Node<'n>, asked: &Amount, venue: &Venue, terms: &Terms, findings: &mut Findings<'n>) {
-    let (limits, most) = (&venue.setup.limits, venue.largest_container());
-    let Some(slot) = asked.excess_over(&most) else { return };
-    const HELP: &str = "Use smaller containers, or raise {text}.";
-    let refused = venue.setup.binds && terms.scale.exceeds(asked, &most);
-    let complaint = match refused {
-        true => complaint!(
-            CONTAINER,
-            Rejects,
-            "Each container has {amount}, and the maximum allocation is {amount}{text}.",
-            HELP
-        ),
-        false => complaint!(
-            CONTAINER,
-            None,
-            "Each container has {amount}, and an application that asks for more than {amount} is refused{text}.",
-            HELP
-        ),
-    };
-    let (numbers, key) = (&[asked.get(slot), most.get(slot)], sizing::maximum_key(limits, slot));
-    let problem = complaint.in_unit(&[venue.setup.by_default(), &key], numbers, limits.unit(slot));
-    findings.push(stage, "capability", problem, refused);
+pub(super) fn check_counts(submission: &Submission, reach: &Reach, cx: &mut Checker) {
+    for (index, stage) in submission.stages.iter().enumerate() {
+        if let Some(fields) = &stage.fields {
+            fields.check_counts(|field, problem| report_with_cause(stage.node, field, reach.weigh(index, problem), cx));
+        }
+    }
 }
 
-/// Neighbours in the sorted order that nothing separates.
-pub(super) fn warn_of_twins<'n>(draft: &Draft<'n>, sorted: &Sorted, findings: &mut Findings<'n>) {
-    const MESSAGE: &str =
-        "Stages {number} and {number} differ at most in duration, so a Java set would take them for one.";
-    let twins = complaint!(TWINS, None, MESSAGE, "Keep stages in a List. Hadoop itself runs both.");
-    for (place, &decider) in sorted.deciders.iter().enumerate() {
-        if let (Sorted::TIE, Some(&[first, second])) = (decider, sorted.order.get(place..place + 2))
-            && let (Some(stage), Some(Some(_))) =
-                (draft.nodes.get(second as usize), draft.requests.get(second as usize))
+/// Checks the duration and the size of each stage.
+pub(super) fn check(
+    submission: &Submission,
+    manager: &ResourceManager,
+    plan: &PlanSettings,
+    reach: &Reach,
+    cx: &mut Checker,
+) {
+    for (index, stage) in submission.stages.iter().enumerate() {
+        let Some(request) = &stage.request else { continue };
+        let (node, asked) = (stage.node, manager.by_slot(&request.capability));
+        if let Some(problem) = duration_problem(request.duration, plan) {
+            report_with_cause(node, "duration", reach.weigh(index, problem), cx);
+        }
+        if let Some(problem) = size_problem(&asked, manager, plan) {
+            cx.report_field(node, "capability", reach.weigh(index, problem));
+        }
+        let capability = node.get("capability").unwrap_or(node);
+        units::check(request, node, capability, manager, cx);
+        for (field, amount) in ["memory", "vCores"].into_iter().zip(asked.0) {
+            if amount == 0 && !asked.is_zero() && !capability.get(field).is_some_and(|node| node.site().misread) {
+                let message = format!("This stage reserves no {field}, and every container is granted some.");
+                cx.report_field(capability, field, NO_STAGES.problem(Effect::None, message, GIVE_A_SIZE));
+            }
+        }
+        manager.setup.warn_of_undeclared_types(&request.capability, capability, cx);
+    }
+}
+
+/// The problem of a reservation that asks for nothing at all.
+pub(super) fn emptiness(submission: &Submission, manager: &ResourceManager) -> Option<Problem> {
+    if !submission.has_every_stage || submission.requests().any(|stage| !manager.by_slot(&stage.capability).is_zero()) {
+        None
+    } else if submission.stages.is_empty() {
+        Some(NO_STAGES.problem(Effect::Rejects, "This reservation has no stage.", "Add at least one request."))
+    } else {
+        Some(NO_STAGES.problem(Effect::Rejects, "No stage has any memory or vcores.", GIVE_A_SIZE))
+    }
+}
+
+fn duration_problem(asked: i64, plan: &PlanSettings) -> Option<Problem> {
+    if asked > 0 {
+        return None;
+    }
+    let (effect, message) = if plan.smoothness.is_some() && round_up(asked, plan.step) == 0 {
+        (Effect::Crashes, format!("The duration is {asked}, which makes the planner divide by zero."))
+    } else {
+        let held = Duration(greedy_duration(asked, plan.step).max(0));
+        (Effect::Changes, format!("The duration is {asked}, so this stage is held for {held}."))
+    };
+    let help = "Give the time for which each container is held, in milliseconds. It has no useful default.";
+    Some(DURATION.problem(effect, message, help))
+}
+
+fn size_problem(asked: &Resources, manager: &ResourceManager, plan: &PlanSettings) -> Option<Problem> {
+    let (setup, maximum) = (manager.setup, manager.maximum_allocation());
+    let slot = asked.excess_over(&maximum)?;
+    let [each, most] = [asked, &maximum].map(|resources| Amount(resources.get(slot), setup.limits.unit(slot)));
+    let (effect, limit) = if setup.binds && plan.scale.exceeds(asked, &maximum) {
+        (Effect::Rejects, format!("the maximum allocation is {most}"))
+    } else {
+        (Effect::None, format!("an application that asks for more than {most} is refused{}", setup.by_default()))
+    };
+    let help = format!("Use smaller containers, or raise {}.", maximum_key(&setup.limits, slot));
+    Some(CONTAINER.problem(effect, format!("Each container has {each}, and {limit}."), help))
+}
+
+/// Warns of neighbours in the sorted order that nothing separates.
+pub(super) fn warn_of_twins(submission: &Submission, sorted: &Sorted, cx: &mut Checker) {
+    for (pair, decider) in sorted.order.windows(2).zip(sorted.decided_by()) {
+        if let (&[first, second], None) = (pair, decider)
+            && let Some(stage) = submission.stages.get(second as usize).filter(|stage| stage.request.is_some())
         {
-            findings.add(*stage, "", twins, &[first.into(), second.into()], &[]);
+            let message = format!(
+                "Stages {first} and {second} differ at most in duration, so a Java set would take them for one."
+            );
+            cx.report(
+                stage.node,
+                TWINS.problem(Effect::None, message, "Keep stages in a List. Hadoop itself runs both."),
+            );
         }
     }
 }

@@ -1,14 +1,14 @@
 //! The rules on a reservation's window and recurrence.
 
-use super::Interpreter;
-use super::draft::Draft;
 use super::examples::{SOUND, reservation};
-use super::findings::{Findings, offer};
+use super::manager::{MAX_PERIODICITY, ResourceManager};
 use super::planner::{LONGEST_TIME, round_up};
-use super::venue::{MAX_PERIODICITY, Venue};
-use crate::report::{Fix, Rule};
+use super::submission::Submission;
+use crate::report::wording::Quoted;
+use crate::report::{Effect, Fix, Problem, Rule};
 use crate::tape::Node;
-use crate::yarn::wording::{Complaint, complaint};
+use crate::yarn::model::Interpreter;
+use crate::yarn::wording::{Duration, MINUTE, Time};
 
 const NEW_YEAR_2030: &str = r#"{"now": 1893456000000}"#;
 
@@ -46,96 +46,94 @@ pub const RECURRENCE: Rule = Rule {
         r#""numContainers": 1, "duration": 60000"#
     ),
 };
-pub(super) fn check_window<'n>(draft: &Draft<'n>, venue: &Venue, findings: &mut Findings<'n>) {
-    let (node, now) = (draft.node, venue.now);
-    let Some(deadline) = draft.deadline else { return };
+
+/// What is wrong with the window, and the field that it belongs on.
+pub(super) fn window_problem(submission: &Submission, manager: &ResourceManager) -> Option<(&'static str, Problem)> {
+    let (deadline, now) = (submission.deadline?, manager.now);
     if deadline <= now {
-        const HELP: &str = "Give a later deadline. Times are epoch milliseconds, not seconds.";
-        let passed = complaint!(PAST, Rejects, "The deadline, {time}, has passed; it is now {time}.", HELP);
-        return findings.add(node, "deadline", passed, &[deadline, now], &[]);
+        let message = format!("The deadline, {}, has passed; it is now {}.", Time(deadline), Time(now));
+        let help = "Give a later deadline. Times are epoch milliseconds, not seconds.";
+        return Some(("deadline", PAST.problem(Effect::Rejects, message, help)));
     }
-    let Some(arrival) = draft.arrival else { return };
+    let arrival = submission.arrival?;
+    if let Some(message) = shortfall(submission, arrival, deadline, manager.step) {
+        let needed = time_needed(submission, manager.step);
+        let end = Some(arrival.saturating_add(needed)).filter(|&end| needed > 0 && end < LONGEST_TIME);
+        let problem = WINDOW.problem(Effect::Rejects, message, "Widen the window, or shorten a stage.");
+        return Some(("deadline", problem.fix(end.and_then(|end| move_deadline(submission.node, end)))));
+    }
+    (manager.forwards && arrival < now.saturating_sub(MINUTE)).then(|| {
+        let arrival = Time(arrival);
+        let message = format!("The arrival, {arrival}, has passed, and the planner books from then on, not from now.");
+        ("arrival", PAST.problem(Effect::None, message, "Give an arrival that is still to come."))
+    })
+}
+
+/// Why the stages cannot run between the arrival and the deadline.
+fn shortfall(submission: &Submission, arrival: i64, deadline: i64, step: i64) -> Option<String> {
     let window = deadline.saturating_sub(arrival);
-    let (as_written, rounded) = (time_needed(draft, 1), time_needed(draft, venue.step));
+    let (as_written, rounded) = (time_needed(submission, 1), time_needed(submission, step));
     // A stage that holds nothing takes no time from the planner, and only the validator's sum then counts.
-    let all_take_time = draft.requests.iter().flatten().all(|stage| stage.duration > 0 && stage.capability.memory > 0);
-    let stages = match draft.interpreter {
-        _ if draft.nodes.len() == 1 => "the stage takes",
+    let all_take_time = submission.requests().all(|stage| stage.duration > 0 && stage.capability.memory > 0);
+    let stages_take = match submission.interpreter {
+        _ if submission.stages.len() == 1 => "the stage takes",
         Some(Interpreter::Any) => "the shortest stage takes",
         Some(Interpreter::All) => "the longest stage takes",
         _ => "the stages, one after another, take",
     };
-    const WIDEN: &str = "Widen the window, or shorten a stage.";
-    let (complaint, numbers): (&Complaint, _) = if window < 0 {
-        (
-            complaint!(WINDOW, Rejects, "The deadline, {time}, is before the arrival, {time}.", WIDEN),
-            [deadline, arrival, 0],
-        )
+    let too_short = |needed| format!("The window is {}, and {stages_take} {}", Duration(window), Duration(needed));
+    if window < 0 {
+        Some(format!("The deadline, {}, is before the arrival, {}.", Time(deadline), Time(arrival)))
     } else if window < as_written {
-        (
-            complaint!(WINDOW, Rejects, "The window is {duration}, and {text} {duration}.", WIDEN),
-            [window, as_written, 0],
-        )
+        Some(format!("{}.", too_short(as_written)))
     } else if window < rounded && all_take_time {
-        const MESSAGE: &str =
-            "The window is {duration}, and {text} {duration} once rounded up to the step of {duration}.";
-        (complaint!(WINDOW, Rejects, MESSAGE, WIDEN), [window, rounded, venue.step])
+        Some(format!("{} once rounded up to the step of {}.", too_short(rounded), Duration(step)))
     } else {
-        if venue.forwards && arrival < now.saturating_sub(60_000) {
-            const MESSAGE: &str = "The arrival, {time}, has passed, and the planner books from then on, not from now.";
-            findings.add(
-                node,
-                "arrival",
-                complaint!(PAST, None, MESSAGE, "Give an arrival that is still to come."),
-                &[arrival],
-                &[],
-            );
-        }
-        return;
-    };
-    findings.add(node, "deadline", complaint, &numbers, &[stages]);
-    let end = arrival.saturating_add(rounded);
-    if rounded > 0 && end < LONGEST_TIME {
-        findings.fix(move_deadline(node, end));
+        None
     }
 }
 
 pub(super) fn move_deadline(node: Node, deadline: i64) -> Option<Fix> {
-    offer(node, "deadline", deadline, "Move the deadline to {time}", &[deadline])
+    node.put("deadline", deadline).offered(format!("Move the deadline to {}", Time(deadline)))
 }
 
 /// The shortest window in which the readable stages could run, with each duration rounded up to `step`.
-fn time_needed(draft: &Draft, step: i64) -> i64 {
-    let mut needed = 0i64;
-    for (index, request) in draft.requests.iter().flatten().enumerate() {
-        let time = round_up(request.duration.clamp(-LONGEST_TIME, LONGEST_TIME), step);
-        needed = match draft.interpreter {
-            Some(Interpreter::All) => needed.max(time),
-            Some(Interpreter::Any) | None if index > 0 => needed.min(time),
-            _ => needed.saturating_add(time),
-        };
+fn time_needed(submission: &Submission, step: i64) -> i64 {
+    let times = submission.requests().map(|stage| round_up(stage.duration.clamp(-LONGEST_TIME, LONGEST_TIME), step));
+    match submission.interpreter {
+        Some(Interpreter::Any) | None => times.min().unwrap_or(0),
+        Some(Interpreter::All) => times.fold(0, i64::max),
+        Some(Interpreter::Order | Interpreter::OrderNoGap) => times.fold(0, i64::saturating_add),
     }
-    needed
 }
-pub(super) fn check_recurrence<'n>(draft: &Draft<'n>, venue: &Venue, findings: &mut Findings<'n>) {
-    let Some(text) = draft.recurrence.as_deref() else { return };
-    let period = draft.period();
-    let window = draft.deadline.unwrap_or(i64::MIN).saturating_sub(draft.arrival.unwrap_or(i64::MAX));
-    const UNDIVIDED: &str =
-        "It repeats every {duration}, which does not divide the plan's longest period of {duration}{text}.";
-    const DIVIDE: &str = "Choose a period that divides it, or set {text} to a multiple of the period.";
-    let (complaint, other, text): (&Complaint, _, _) = if period < 0 {
-        const MESSAGE: &str = "The recurrence must be a whole number of milliseconds, 0 or more, not {quoted}.";
-        (complaint!(RECURRENCE, Rejects, MESSAGE, r#"Write "86400000" for every day, or "0" for once."#), 0, text)
-    } else if period > 0 && period < window {
-        const MESSAGE: &str = "It repeats every {duration}, but its window is {duration}.";
-        (complaint!(RECURRENCE, Rejects, MESSAGE, "Make the window no longer than the period."), window, "")
-    } else if venue.longest_period.checked_rem(period).unwrap_or(0) == 0 {
-        return;
-    } else if venue.setup.binds {
-        (complaint!(RECURRENCE, Rejects, UNDIVIDED, DIVIDE), venue.longest_period, "")
-    } else {
-        (complaint!(RECURRENCE, None, UNDIVIDED, DIVIDE), venue.longest_period, venue.setup.by_default())
+
+pub(super) fn recurrence_problem(submission: &Submission, manager: &ResourceManager) -> Option<Problem> {
+    let Some(period) = submission.period() else {
+        let text = Quoted(submission.recurrence.as_deref()?);
+        let message = format!("The recurrence must be a whole number of milliseconds, 0 or more, not {text}.");
+        return Some(RECURRENCE.problem(
+            Effect::Rejects,
+            message,
+            r#"Write "86400000" for every day, or "0" for once."#,
+        ));
     };
-    findings.add(draft.node, "recurrence", complaint, &[period, other], &[text, MAX_PERIODICITY]);
+    if period == 0 {
+        return None;
+    }
+    let window = submission.deadline.zip(submission.arrival).map(|(end, start)| end.saturating_sub(start));
+    if let Some(window) = window.filter(|&window| period < window) {
+        let message = format!("It repeats every {}, but its window is {}.", Duration(period), Duration(window));
+        return Some(RECURRENCE.problem(Effect::Rejects, message, "Make the window no longer than the period."));
+    }
+    (manager.longest_period % period != 0).then(|| {
+        let (period, longest, by_default) =
+            (Duration(period), Duration(manager.longest_period), manager.setup.by_default());
+        RECURRENCE.problem(
+            if manager.setup.binds { Effect::Rejects } else { Effect::None },
+            format!(
+                "It repeats every {period}, which does not divide the plan's longest period of {longest}{by_default}."
+            ),
+            format!("Choose a period that divides it, or set {MAX_PERIODICITY} to a multiple of the period."),
+        )
+    })
 }

@@ -1,12 +1,12 @@
 //! Sizes and durations so small that they were most likely written in another unit.
 
 use super::examples::{SOUND, reservation};
-use super::findings::{Findings, offer};
-use super::venue::Venue;
-use crate::report::Rule;
+use super::manager::ResourceManager;
+use crate::check::Checker;
+use crate::report::{Effect, Rule};
 use crate::tape::Node;
-use crate::yarn::ReservationRequest;
-use crate::yarn::wording::complaint;
+use crate::yarn::model::ReservationRequest;
+use crate::yarn::wording::{Duration, MINUTE, SECOND};
 
 pub const WRONG_UNIT: Rule = Rule {
     id: "yarn/reservation-unit",
@@ -20,26 +20,26 @@ pub const WRONG_UNIT: Rule = Rule {
 };
 
 const MOST_GIGABYTES: i64 = 64;
-const SECOND: i64 = 1000;
-pub(super) fn check<'n>(
+
+pub(super) fn check(
     request: &ReservationRequest,
-    stage: Node<'n>,
-    capability: Node<'n>,
-    venue: &Venue,
-    findings: &mut Findings<'n>,
+    stage: Node,
+    capability: Node,
+    manager: &ResourceManager,
+    cx: &mut Checker,
 ) {
     let (memory, duration) = (request.capability.memory, request.duration);
-    if (1..=MOST_GIGABYTES).contains(&memory) && memory < venue.setup.limits.minimum.memory() {
-        const MESSAGE: &str = "Each container has only {number} MB, which is below the minimum allocation.";
-        findings.add(capability, "memory", complaint!(WRONG_UNIT, None, MESSAGE, "Memory is in MB."), &[memory], &[]);
-        findings.fix(offer(capability, "memory", memory << 10, "Make it {number} GiB", &[memory]));
+    if (1..=MOST_GIGABYTES).contains(&memory) && memory < manager.setup.limits.minimum.memory() {
+        let message = format!("Each container has only {memory} MB, which is below the minimum allocation.");
+        let fix = capability.put("memory", memory * 1024).offered(format!("Make it {memory} GiB"));
+        cx.report_field(capability, "memory", WRONG_UNIT.problem(Effect::None, message, "Memory is in MB.").fix(fix));
     }
-    if (1..SECOND).contains(&duration) && duration < venue.step {
-        const MESSAGE: &str = "Each container is held for only {duration}.";
-        let complaint = complaint!(WRONG_UNIT, None, MESSAGE, "A duration is in milliseconds.");
-        findings.add(stage, "duration", complaint, &[duration], &[]);
-        for meant in [duration * 60 * SECOND, duration * SECOND] {
-            findings.fix(offer(stage, "duration", meant, "Make it {duration}", &[meant]));
-        }
+    if (1..SECOND).contains(&duration) && duration < manager.step {
+        let message = format!("Each container is held for only {}.", Duration(duration));
+        let counted_in = |unit: i64| {
+            stage.put("duration", duration * unit).offered(format!("Make it {}", Duration(duration * unit)))
+        };
+        let problem = WRONG_UNIT.problem(Effect::None, message, "A duration is in milliseconds.");
+        cx.report_field(stage, "duration", problem.fix(counted_in(MINUTE)).fix(counted_in(SECOND)));
     }
 }

@@ -1,15 +1,33 @@
 use crate::check::TextOr;
-use crate::yarn::{HadoopKeys, Resource};
+use crate::yarn::model::Resource;
+use crate::yarn::settings::{ClusterResources, HadoopSettings};
 use serde::Serialize;
 
 /// What a sizing is judged against.
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
 pub struct SizingContext {
     /// The keys of yarn-site.xml and capacity-scheduler.xml.
-    pub settings: Option<TextOr<HadoopKeys>>,
+    pub settings: Option<TextOr<HadoopSettings>>,
     /// The application's queue, whose own maximum allocation then counts. The default is `default`, if there is one.
     pub queue: Option<String>,
+    /// The nodes, their total, or a reply from `/cluster/nodes`. The largest node caps the maximum allocation.
+    pub cluster: Option<TextOr<ClusterResources>>,
+    /// How it is sent. The default is as a scheduling request.
+    pub sent_as: Option<SentAs>,
+}
+
+/// The two ways in which an application asks for containers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum SentAs {
+    /// It needs a placement handler, and a size that is too large is cut down.
+    #[default]
+    SchedulingRequest,
+    /// An ordinary container request, as Spark and MapReduce send. A size that is too large is refused.
+    ResourceRequest,
 }
 
 /// What a sizing is granted, whether or not the settings take scheduling requests.

@@ -1,11 +1,16 @@
-use super::SizeChangeReason;
-use super::grant::{Allocator, Grant};
-use crate::check::Checker;
-use crate::report::{Example, Problem, Rule};
+//! Reads a sizing, and tells where it is not granted what it asks for.
+
+use super::allocator::{Allocator, Grant};
+use super::maximum::Bound;
+use super::outcome::{SentAs, SizeChangeReason};
+use crate::check::{Checker, Shape, present};
+use crate::report::{Effect, Example, Problem, Rule, Words};
 use crate::tape::Node;
-use crate::yarn::Resource;
-use crate::yarn::settings::Limits;
-use crate::yarn::wording::{Complaint, Details, complaint};
+use crate::yarn::model::{Resource, ResourceSizing};
+use crate::yarn::setup::{field_name, maximum_key};
+use crate::yarn::wording::Amount;
+
+static SHAPE: Shape<2> = Shape { noun: "a resource sizing", names: ["numAllocations", "resources"] };
 
 const SOUND: Example =
     Example::of("resource-sizing", r#"{"numAllocations": 2, "resources": {"memory": 8192, "vCores": 1}}"#);
@@ -44,103 +49,119 @@ pub const QUEUE_MAXIMUM: Rule = Rule {
     good: SOUND,
 };
 
-pub const UNKNOWN_TYPE: Rule = Rule {
-    id: "yarn/undeclared-resource",
-    summary: "A container asks for a resource type that the cluster does not declare.",
-    explanation: "The ResourceManager drops a type that is not in yarn.resource-types, and grants the rest.",
-    upstream: "Hadoop 3.5 ResourcePBImpl",
-    bad: Example::of("resource-sizing", r#"{"resources": {"memory": 8192, "vCores": 1, "yarn.io/gpu": 1}}"#),
-    good: SOUND,
+pub const TOO_LARGE: Rule = Rule {
+    id: "yarn/request-size",
+    summary: "An ordinary container request is above the maximum allocation, or below 0.",
+    explanation: "It is refused, not cut down. That holds for vcores too, even under the default calculator, which \
+        grants only one.",
+    upstream: "Hadoop 3.5 SchedulerUtils",
+    bad: Example::of("resource-sizing", r#"{"numAllocations": 2, "resources": {"memory": 8196, "vCores": 1}}"#)
+        .given(r#"{"settings": {}, "sentAs": "resource-request"}"#),
+    good: SOUND.given(r#"{"settings": {}, "sentAs": "resource-request"}"#),
 };
-pub(super) fn check_count(count: i32, node: Node, cx: &mut Checker) {
+
+/// Reads a sizing and, given an allocator, judges each field that can be read.
+pub fn check(node: Node, allocator: Option<&Allocator>, cx: &mut Checker) -> Option<ResourceSizing> {
+    let [count, resources] = cx.fields(node, &SHAPE)?;
+    let num_allocations = present(count).map_or(Some(1), |field| read_count(field, cx));
+    let field = cx.required(node, resources, "resources")?;
+    let resources = Resource::from_node(field, cx)?;
+    if let Some(allocator) = allocator {
+        check_size(&resources, field, allocator, cx);
+        if let (Some(room), Some(count @ 1..)) = (&allocator.room, num_allocations)
+            && !allocator.is_refused(&resources)
+            && let Some(problem) = room.shortage(count, &allocator.granted(&resources))
+        {
+            cx.report(node, problem);
+        }
+    }
+    Some(ResourceSizing { num_allocations: num_allocations?, resources })
+}
+
+fn read_count(node: Node, cx: &mut Checker) -> Option<i32> {
+    let count = cx.int(node)?;
     if count <= 0 {
-        warn_of_no_containers(count, node, cx);
+        let message = format!("numAllocations is {count}, so no container is ever granted.");
+        cx.report(node, COUNT.problem(Effect::None, message, "Ask for 1 or more."));
     }
+    Some(count)
 }
 
-#[cold]
-fn warn_of_no_containers(count: i32, node: Node, cx: &mut Checker) {
-    let complaint =
-        complaint!(COUNT, None, "numAllocations is {number}, so no container is ever granted.", "Ask for 1 or more.");
-    cx.report(node, complaint.counting(&[], &[count.into()]));
-}
-pub(super) fn check_size(resource: &Resource, node: Node, allocator: &Allocator, cx: &mut Checker) {
-    let (limits, mut slot) = (&allocator.setup.limits, 0);
-    while slot < limits.types.len() {
-        let grant = allocator.grant(resource, slot);
-        if grant.granted != grant.asked || grant.is_refused_as_ordinary {
-            explain(&grant, node, allocator, cx);
+fn check_size(resource: &Resource, node: Node, allocator: &Allocator, cx: &mut Checker) {
+    let limits = &allocator.setup.limits;
+    for grant @ Grant { slot, asked, granted } in allocator.grants(resource) {
+        let (is_refused, most) = (allocator.maximum.refuses(slot, asked), allocator.maximum.queue.get(slot));
+        if granted == asked && !is_refused {
+            continue;
         }
-        slot += 1;
+        let (problem, better) = match allocator.sent_as {
+            SentAs::ResourceRequest if is_refused => (refused(grant, allocator), (asked > 0).then_some(most)),
+            // Spark and MapReduce run as many threads as they ask for vcores, whatever they are granted.
+            SentAs::ResourceRequest if granted < asked => (changed(grant, allocator), None),
+            _ if granted > most || (granted > asked && allocator.fits_no_node(resource)) => {
+                (changed(grant, allocator), None)
+            }
+            _ => (changed(grant, allocator), Some(granted)),
+        };
+        // A misspelt field is not found here, and has its own fix.
+        let field = field_name(limits, slot);
+        let fix = node.get(field).zip(better).and_then(|(written, better)| {
+            written.set(better).offered(format!("Ask for {}", Amount(better, limits.unit(slot))))
+        });
+        cx.report_field(node, field, problem.fix(fix));
     }
-    if node.len() > 2 {
-        unknown_types(resource, limits, node, &mut |entry, problem| cx.report(entry, problem));
-    }
+    allocator.setup.warn_of_undeclared_types(resource, node, cx);
 }
 
-#[cold]
-fn explain(grant: &Grant, node: Node, allocator: &Allocator, cx: &mut Checker) {
-    const GRANTED: &str = "This asks for {amount} and is granted {amount}, {text}{text}.";
-    const USE_IT: &Complaint = complaint!(CHANGED, Changes, GRANTED, "Ask for what is granted, and use it.");
-    const DOMINANT: &str = "To have vcores granted, set yarn.scheduler.capacity.resource-calculator to \
-        org.apache.hadoop.yarn.util.resource.DominantResourceCalculator.";
-    let (complaint, why) = match allocator.reason(grant) {
-        Some(SizeChangeReason::Raised) => (USE_IT, "the minimum allocation"),
-        Some(SizeChangeReason::Rounded) => (USE_IT, "the next multiple of the minimum allocation"),
-        Some(SizeChangeReason::Cut) => (
-            complaint!(CHANGED, Changes, GRANTED, "Ask for less, or raise {text} and the queue's own maximum."),
-            "the maximum allocation",
-        ),
-        Some(SizeChangeReason::Ignored) => {
-            (complaint!(CHANGED, Changes, GRANTED, DOMINANT), "since the resource calculator counts only memory")
-        }
-        None => (
-            complaint!(QUEUE_MAXIMUM, None, "A sizing is granted {amount}.", "Ask for less, or use another queue."),
-            "",
-        ),
+fn refused(Grant { slot, asked, .. }: Grant, allocator: &Allocator) -> Problem {
+    let Allocator { setup, maximum, .. } = allocator;
+    let is_above_nodes = maximum.largest_node.as_ref().is_some_and(|node| asked > node.get(slot));
+    let is_certain = setup.binds || is_above_nodes || asked < 0;
+    let (effect, by_default) = if is_certain { (Effect::Rejects, "") } else { (Effect::None, " by default") };
+    let help = match maximum.bound(slot) {
+        _ if asked < 0 => "Give 0 or more.".into(),
+        _ if is_above_nodes => LARGER_NODES.into(),
+        Bound::Queue => OTHER_QUEUE.into(),
+        _ => format!("Ask for less, or raise {}.", maximum_key(&setup.limits, slot)),
     };
-    let (&Grant { slot, asked, granted, .. }, limits) = (grant, &allocator.setup.limits);
-    let (field, key, unit) = (field_name(limits, slot), maximum_key(limits, slot), limits.unit(slot));
-    let mut problem = complaint.in_unit(&[why, allocator.setup.by_default(), &key], &[asked, granted], unit);
-    if grant.is_refused_as_ordinary {
-        problem.message = [&problem.message, " ", &allocator.ordinary_refusal(grant)].concat().into();
-    }
-    // A misspelt field has its own fix.
-    if let Some(written) = node.get(field).filter(|_| granted <= allocator.queue_maximum.get(slot)) {
-        let title = Details { numbers: &[granted], unit, ..Details::default() }.fill("Ask for {amount}");
-        problem.fixes.extend(written.set(granted).offered(title));
-    }
-    cx.report_field(node, field, problem);
+    TOO_LARGE.problem(effect, format!("{}{by_default}.", allocator.ordinary_refusal(slot, asked)), help)
 }
 
-/// Warns of each type in a resource that the settings do not declare.
-pub(crate) fn unknown_types<'n>(
-    resource: &Resource,
-    limits: &Limits,
-    node: Node<'n>,
-    warn: &mut dyn FnMut(Node<'n>, Problem),
-) {
-    const MESSAGE: &str = "The resource type {quoted} is dropped unless yarn.resource-types declares it.";
-    for entry in node.children() {
-        if resource.other(entry.key()) != 0 && limits.slot(entry.key()).is_none() {
-            warn(
-                entry,
-                complaint!(UNKNOWN_TYPE, Changes, MESSAGE, "Declare it, with the dominant calculator.")
-                    .about(&[entry.key()]),
-            );
+const LARGER_NODES: &str = "Ask for less, or add a larger node.";
+const OTHER_QUEUE: &str = "Ask for less, or use another queue.";
+
+fn changed(grant @ Grant { slot, asked, granted }: Grant, allocator: &Allocator) -> Problem {
+    const USE_IT: &str = "Ask for what is granted, and use it.";
+    let Allocator { setup, maximum, .. } = allocator;
+    let amount = |amount| Amount(amount, setup.limits.unit(slot));
+    let mut refusal = String::new();
+    if maximum.refuses(slot, asked) {
+        refusal = format!(" {}.", allocator.ordinary_refusal(slot, asked));
+    }
+    let (why, by_default, help): (_, _, Words) = match allocator.reason(grant) {
+        Some(SizeChangeReason::Raised) => ("the minimum allocation", setup.by_default(), USE_IT.into()),
+        Some(SizeChangeReason::Rounded) => {
+            ("the next multiple of the minimum allocation", setup.by_default(), USE_IT.into())
         }
-    }
-}
-
-/// The name of a slot in a `resource`.
-pub(crate) fn field_name(limits: &Limits, slot: usize) -> &str {
-    ["memory", "vCores"].get(slot).copied().or_else(|| Some(&limits.types.get(slot)?.name)).unwrap_or_default()
-}
-
-/// The setting that holds the maximum allocation of a slot.
-pub(crate) fn maximum_key(limits: &Limits, slot: usize) -> String {
-    match ["mb", "vcores"].get(slot) {
-        Some(unit) => ["yarn.scheduler.maximum-allocation-", unit].concat(),
-        None => ["yarn.resource-types.", field_name(limits, slot), ".maximum-allocation"].concat(),
-    }
+        Some(SizeChangeReason::Cut) if maximum.bound(slot) == Bound::LargestNode => {
+            ("the most that any node has", "", LARGER_NODES.into())
+        }
+        Some(SizeChangeReason::Cut) => {
+            let help =
+                format!("Ask for less, or raise {} and the queue's own maximum.", maximum_key(&setup.limits, slot));
+            ("the maximum allocation", setup.by_default(), help.into())
+        }
+        Some(SizeChangeReason::Ignored) => {
+            let help = "To have vcores granted, set yarn.scheduler.capacity.resource-calculator to \
+                org.apache.hadoop.yarn.util.resource.DominantResourceCalculator.";
+            ("since the resource calculator counts only memory", setup.by_default(), help.into())
+        }
+        None => {
+            let message = format!("A sizing is granted {}.{refusal}", amount(granted));
+            return QUEUE_MAXIMUM.problem(Effect::None, message, OTHER_QUEUE);
+        }
+    };
+    let message =
+        format!("This asks for {} and is granted {}, {why}{by_default}.{refusal}", amount(asked), amount(granted));
+    CHANGED.problem(Effect::Changes, message, help)
 }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::support::{fixed, underlined};
 use willitfit::yarn::{
-    Admission, Interpreter, ReservationContext, ReservationDefinition, ReservationRequest, Resource,
+    Admission, ClusterResources, Interpreter, ReservationContext, ReservationDefinition, ReservationRequest, Resource,
 };
 use willitfit::{Effect, TextOr, kind};
 
@@ -135,8 +135,28 @@ fn the_rust_types_give_the_same_answer() {
     let stage = ReservationRequest::new(Resource::new(1024, 1), 4).with_concurrency(4).with_duration(HOUR);
     let input =
         ReservationDefinition::new("etl", START..START + HOUR, Interpreter::All).with_name("load").with_request(stage);
-    let context = ReservationContext { cluster: Some(TextOr::Value(Resource::new(4096, 4))), ..Default::default() };
+    let context = ReservationContext {
+        cluster: Some(TextOr::Value(ClusterResources::Total(Resource::new(4096, 4)))),
+        ..Default::default()
+    };
     let outcome = willitfit::check::<ReservationDefinition>(&input, &context).outcome.unwrap();
     assert_eq!(outcome.admission, Some(Admission::Admitted));
     assert_eq!(outcome.allocation.unwrap()[0].resource, Resource::new(4096, 4));
+}
+
+#[test]
+fn it_fits_only_where_all_of_it_was_counted() {
+    let input = reservation("R_ALL", &[stage(4, 2, MINUTE)]);
+    let status = |input: &Json, context: Json| status("reservation", input, context);
+    assert_eq!(status(&input, cluster()), Status::Fits);
+    assert_eq!(status(&input, with(cluster(), "settings", Json::Null)), Status::Valid);
+    assert_eq!(status(&input, with(cluster(), "cluster", Json::Null)), Status::Valid);
+    assert_eq!(status(&with(input.clone(), "requests/0/capability/gpu", 1), cluster()), Status::Valid);
+
+    let impossible = reservation("R_ALL", &[stage(500, 500, MINUTE)]);
+    assert_eq!(status(&input, with(cluster(), "existing", [impossible])), Status::Valid);
+    let small_nodes = json!([{"memory": 512, "vCores": 1, "count": 200}]);
+    assert_eq!(status(&input, with(cluster(), "cluster", small_nodes)), Status::Valid);
+    let own_agent = "settings/yarn.scheduler.capacity.root.etl.reservation-agent";
+    assert_eq!(status(&input, with(cluster(), own_agent, "com.example.Agent")), Status::Unknown);
 }

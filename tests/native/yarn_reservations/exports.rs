@@ -1,6 +1,6 @@
 use super::*;
 use std::process::Command;
-use willitfit::yarn::{ReservationDefinition, Resource, ResourceSizing};
+use willitfit::yarn::{Interpreter, ReservationDefinition, ReservationRequest, Resource, ResourceSizing};
 use willitfit::{Format, print};
 
 const NAME: &str = "it's \"a\" <b> & $(echo c) `d` \\u0022\r\né🙂";
@@ -43,4 +43,16 @@ fn a_sizing_keeps_its_other_types_in_java() {
     let sizing = ResourceSizing::new(Resource::new(2048, 2).with("yarn.io/gpu", 1)).with_num_allocations(3);
     let call = r#"ResourceSizing.newInstance(3, Resource.newInstance(2048L, 2, Map.ofEntries(Map.entry("yarn.io/gpu", 1L))));"#;
     assert!(print(&sizing, Format::Java).unwrap().contains(call));
+}
+
+#[test]
+fn no_control_character_is_exported_raw() {
+    let text = "a\u{1b}[2J\u{7f}\u{9b}\0\t\r";
+    let stage = ReservationRequest::new(Resource::new(1024, 1).with(text, 1), 1);
+    let reservation = ReservationDefinition::new(text, 0..1, Interpreter::All).with_name(text).with_request(stage);
+    let reservation = ReservationDefinition { recurrence: text.into(), ..reservation };
+    for format in [Format::Xml, Format::Curl, Format::Java, Format::Json] {
+        let printed = print(&reservation, format).unwrap();
+        assert!(!printed.contains(|letter: char| letter.is_control() && letter != '\n'), "{printed:?}");
+    }
 }

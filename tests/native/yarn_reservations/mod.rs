@@ -6,10 +6,12 @@ mod properties;
 mod rest;
 mod rules;
 mod sizing;
+mod sizing_on_nodes;
 
 use crate::support::{self, Checked};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
+use willitfit::Status;
 
 const MINUTE: i64 = 60_000;
 const HOUR: i64 = 60 * MINUTE;
@@ -53,6 +55,10 @@ fn with(mut value: Json, path: &str, part: impl Serialize) -> Json {
 
 fn check(input: impl Serialize, context: Json) -> Checked {
     support::check("reservation", input, context)
+}
+
+fn status(kind: &str, input: &Json, context: Json) -> Status {
+    willitfit::kind(kind).unwrap().check(input, &context).verdict.status
 }
 
 /// A span of so many of `stage`'s containers, in minutes from `START`.

@@ -208,3 +208,21 @@ fn only_a_wrapped_json_body_is_refused_by_older_servers() {
         assert_eq!(super::check(body, cluster()).problems, []);
     }
 }
+
+#[test]
+fn only_a_respelling_is_a_safe_fix() {
+    for (key, written, is_safe) in [
+        ("vCores", "vcores", true),
+        ("num-containers", "num_containers", true),
+        ("reservation-name", "reservationName", true),
+        ("duration", "duration_s", false),
+        ("memory", "memoryG", false),
+        ("reservation-name", "reservation-game", false),
+    ] {
+        for body in [JSON, XML] {
+            let report = check(body.replace(key, written), cluster());
+            let problem = report.problems.iter().find(|problem| problem.message.contains(written)).unwrap();
+            assert_eq!(problem.fixes[0].safe, is_safe, "{written}");
+        }
+    }
+}

@@ -3,33 +3,39 @@
 //! Slots in a row that are alike are served one after another, so they are kept as one run and served at once. The work
 //! then follows the number of changes in the plan, not the length of the window or the number of gangs.
 
-use super::placing::quotient;
-use super::{Amount, Curve, Placing, Planned, Refusal};
+use super::{Curve, Placing, Planned, Refusal, Resources};
+use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 const STEPS_PER_SLOT: usize = 24;
 const STEPS_PER_ROOM: usize = 2;
 
 /// Neighbouring slots with the same load, which have been given the same number of gangs each.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 struct Run {
-    /// The cost and then the first slot, as one number that is greatest for the run that is served next.
-    priority: i128,
+    /// How full each slot is, summed over its time.
+    cost: f64,
+    first: i64,
     slots: i64,
     gangs: i32,
     /// How many more gangs each takes when it is next served.
     room: i32,
 }
 
-impl Run {
-    fn first(&self) -> i64 {
-        -self.priority as i64
-    }
-
-    fn cost(&self) -> i64 {
-        (-self.priority >> 64) as i64
+/// The greatest is served next: the cheapest, and of those the first.
+impl Ord for Run {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.cost.total_cmp(&self.cost).then(other.first.cmp(&self.first))
     }
 }
+
+impl PartialOrd for Run {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Eq for Run {}
 
 /// `load` is what the plan holds, with this reservation's earlier stages. It is yet to be taken from `placing.free`.
 pub fn place(placing: &mut Placing, load: &Curve, smoothness: i32) -> Planned {
@@ -39,7 +45,7 @@ pub fn place(placing: &mut Placing, load: &Curve, smoothness: i32) -> Planned {
     if counted <= 0 || placing.duration < 0 {
         return Err(Refusal::NoTime);
     }
-    let helping = quotient(quotient(left, counted).max(1), smoothness).max(1);
+    let helping = ((left / counted).max(1) / smoothness).max(1);
     let (mut waiting, mut first) = (BinaryHeap::new(), 0);
     while first < slots {
         let walked = first * placing.duration;
@@ -51,13 +57,13 @@ pub fn place(placing: &mut Placing, load: &Curve, smoothness: i32) -> Planned {
     while left > 0 {
         let mut run = waiting.pop().ok_or(Refusal::NoRoom)?;
         let taken = run.room.min(left);
-        let served = measure(placing, load, run.first(), run.gangs + taken, helping)?;
+        let served = measure(placing, load, run.first, run.gangs + taken, helping)?;
         // A slot that has grown no dearer is served again before its neighbours are.
-        let again = served.room > 0 && served.cost() <= run.cost();
-        let slots = if again { 1 } else { run.slots.min(quotient(left, taken).into()) };
+        let again = served.room > 0 && served.cost.total_cmp(&run.cost).is_le();
+        let slots = if again { 1 } else { run.slots.min((left / taken).into()) };
         left -= taken * slots as i32;
         queue(&mut waiting, &served, slots, placing);
-        run.priority -= i128::from(slots);
+        run.first += slots;
         queue(&mut waiting, &run, run.slots - slots, placing);
     }
     waiting.iter().for_each(|run| settle(run, run.slots, placing));
@@ -68,28 +74,28 @@ pub fn place(placing: &mut Placing, load: &Curve, smoothness: i32) -> Planned {
 fn queue(waiting: &mut BinaryHeap<Run>, run: &Run, slots: i64, placing: &mut Placing) {
     if slots > 0 && run.room > 0 { waiting.push(Run { slots, ..*run }) } else { settle(run, slots, placing) }
 }
+
 fn settle(run: &Run, slots: i64, placing: &mut Placing) {
     if slots > 0 && run.gangs > 0 {
-        placing.place(run.gangs, run.first() * placing.duration, slots);
+        placing.place(run.gangs, run.first * placing.duration, slots);
     }
 }
 
 /// A slot with so many gangs in it. Gangs that do not really fit end the whole aligned pass.
 fn measure(placing: &Placing, load: &Curve, slot: i64, gangs: i32, helping: i32) -> Result<Run, Refusal> {
     let start = placing.time(slot * placing.duration, placing.duration);
-    let (end, scale, added) = (start + placing.duration, &placing.terms.scale, placing.stage.amount_of(gangs));
+    let (end, scale, added) = (start + placing.duration, &placing.settings.scale, placing.stage.amount_of(gangs));
     // Each term of the cost is rounded, and its last bit decides between two slots. So it cannot be kept up to date,
     // and takes this pass over all that earlier stages have put in the slot.
-    let (mut stretches, mut cost, mut peak, mut steps) =
-        (load.stretches(start, end), 0.0, Amount::ZERO, STEPS_PER_SLOT);
-    while let Some(held) = stretches.advance() {
+    let (mut cost, mut peak, mut steps) = (0.0_f64, Resources::ZERO, STEPS_PER_SLOT);
+    for held in load.stretches(start, end) {
         let fullness = f64::from(scale.fullness(&held.amount.plus(&added)));
-        cost += fullness * (held.end - held.start) as f64 / placing.terms.step as f64;
+        cost += fullness * (held.end - held.start) as f64 / placing.settings.step as f64;
         (peak, steps) = (peak.most(held.amount), steps + 1);
     }
     let mut room = helping;
     for free in placing.free.stretches(start, end) {
-        let beside = |held: &Amount| {
+        let beside = |held: &Resources| {
             let free = free.amount.minus(held);
             (added.excess_over(&free).is_none(), scale.room(&free.minus(&added), &placing.gang))
         };
@@ -106,8 +112,8 @@ fn measure(placing: &Placing, load: &Curve, slot: i64, gangs: i32, helping: i32)
             (room, steps) = (room.min(spare), steps + STEPS_PER_ROOM);
         }
     }
-    // The bits of a float's size order as the size does.
-    let cost = cost.abs().to_bits() as i64 * if cost < 0.0 { -1 } else { 1 };
-    let run = Run { priority: -(i128::from(cost) << 64 | i128::from(slot)), slots: 1, gangs, room };
+    // The sign of a NaN differs between machines, and would decide the order.
+    let cost = if cost.is_nan() { cost.abs() } else { cost };
+    let run = Run { cost, first: slot, slots: 1, gangs, room };
     if placing.budget.spend(steps) { Ok(run) } else { Err(Refusal::OutOfSteps) }
 }

@@ -1,7 +1,6 @@
-use super::{Amount, Budget};
-use crate::support::sorted_indexes;
+use super::{Budget, Resources};
 
-type Point = (i64, Amount);
+type Point = (i64, Resources);
 
 /// An amount over time, as the times at which it changes. It is zero before the first, and keeps its last value.
 #[derive(Default)]
@@ -13,21 +12,21 @@ pub struct Curve {
 pub struct Stretch<'a> {
     pub start: i64,
     pub end: i64,
-    pub amount: &'a Amount,
+    pub amount: &'a Resources,
 }
 
 impl Curve {
-    pub fn flat(start: i64, amount: &Amount) -> Self {
+    pub fn flat(start: i64, amount: &Resources) -> Self {
         let mut curve = Self::default();
         curve.set(start, amount);
         curve
     }
 
     /// Gives it a value from `at` on, where `at` is no earlier than its last change.
-    pub fn set(&mut self, at: i64, amount: &Amount) {
+    pub fn set(&mut self, at: i64, amount: &Resources) {
         self.points.pop_if(|last| last.0 == at);
-        if !self.points.last().is_some_and(|last| last.1.equals(amount)) {
-            push(&mut self.points, at, amount);
+        if self.points.last().is_none_or(|last| last.1 != *amount) {
+            self.points.push((at, *amount));
         }
     }
 
@@ -56,19 +55,25 @@ impl Curve {
 
     /// The unbroken stretch that follows the first `changes` changes.
     fn stretch(&self, changes: usize) -> Stretch<'_> {
-        let (start, amount) = match self.points.get(changes.wrapping_sub(1)) {
+        let (start, amount) = match changes.checked_sub(1).and_then(|last| self.points.get(last)) {
             Some(point) => (point.0, &point.1),
-            None => (i64::MIN, &Amount::ZERO),
+            None => (i64::MIN, &Resources::ZERO),
         };
         Stretch { start, end: self.points.get(changes).map_or(i64::MAX, |point| point.0), amount }
     }
+
     pub fn stretch_at(&self, time: i64) -> Stretch<'_> {
         self.stretch(self.changes_until(time))
     }
 
     /// The stretches that make up `start..end`, cut to fit it.
-    pub fn stretches(&self, start: i64, end: i64) -> Stretches<'_> {
-        Stretches { curve: self, changes: self.changes_until(start), start, end }
+    pub fn stretches(&self, mut start: i64, end: i64) -> impl Iterator<Item = Stretch<'_>> {
+        (self.changes_until(start)..).map_while(move |changes| {
+            let whole = self.stretch(changes);
+            let cut = Stretch { start, end: whole.end.min(end), ..whole };
+            start = cut.end;
+            (cut.start < end).then_some(cut)
+        })
     }
 
     /// The changes that bear on `start..=end`: those within it, and the one that is in force at its start.
@@ -88,11 +93,7 @@ impl Curve {
         let changes = other.changes_until(start).saturating_sub(1)..other.changes_until(end);
         let Some(points @ [(first, _), ..]) = other.points.get(changes) else { return };
         self.points.pop_if(|last| last.0 == first + shift);
-        let kept = self.changes();
-        self.points.extend_from_slice(points);
-        if shift != 0 {
-            self.points.iter_mut().skip(kept).for_each(|point| point.0 += shift);
-        }
+        self.points.extend(points.iter().map(|&(at, amount)| (at + shift, amount)));
     }
 
     /// Takes its times as offsets into a period, and gives what `around` would of its endless repetition.
@@ -116,12 +117,14 @@ impl Curve {
         for stretch in self.stretches(start, end) {
             if !curve.is_empty() || !stretch.amount.is_zero() {
                 curve.set(stretch.start, stretch.amount);
-                curve.set(stretch.end, &Amount::ZERO);
+                curve.set(stretch.end, &Resources::ZERO);
             }
         }
         curve
     }
-    pub fn combine(&mut self, other: &Self, budget: &Budget, combine: &dyn Fn(&Amount, &Amount) -> Amount) {
+
+    /// Becomes `combine` of itself and the other curve, at every time.
+    pub fn combine(&mut self, other: &Self, budget: &Budget, combine: impl Fn(&Resources, &Resources) -> Resources) {
         let most = self.changes() + other.changes();
         if other.is_empty() || !budget.spend(most + 8) {
             return;
@@ -133,14 +136,14 @@ impl Curve {
             ours += usize::from(our_next <= their_next);
             theirs += usize::from(their_next <= our_next);
             let amount = combine(before.stretch(ours).amount, other.stretch(theirs).amount);
-            if self.is_empty() || !self.stretch(self.changes()).amount.equals(&amount) {
-                push(&mut self.points, our_next.min(their_next), &amount);
+            if self.points.last().is_none_or(|last| last.1 != amount) {
+                self.points.push((our_next.min(their_next), amount));
             }
         }
     }
 
     pub fn add(&mut self, other: &Self, budget: &Budget) {
-        self.combine(other, budget, &Amount::plus);
+        self.combine(other, budget, Resources::plus);
     }
 
     /// As `add`, with no pass over this curve if `other` only follows it, as an ordered stage does.
@@ -153,13 +156,8 @@ impl Curve {
     }
 
     pub fn subtract(&mut self, other: &Self, budget: &Budget) {
-        self.combine(other, budget, &Amount::minus);
+        self.combine(other, budget, Resources::minus);
     }
-}
-fn push(points: &mut Vec<Point>, at: i64, amount: &Amount) {
-    // Copied whole, an amount would go through a call into the wasm engine.
-    let &[a, b, c, d] = &amount.0;
-    points.push((at, Amount([a, b, c, d])));
 }
 
 /// Periods are counted from the epoch. Everything is in the one period of a reservation that does not recur.
@@ -167,53 +165,25 @@ pub fn period_start(time: i64, period: i64) -> i64 {
     time - time.checked_rem_euclid(period).unwrap_or(time)
 }
 
-pub struct Stretches<'a> {
-    curve: &'a Curve,
-    changes: usize,
-    start: i64,
-    end: i64,
-}
-
-impl<'a> Iterator for Stretches<'a> {
-    type Item = Stretch<'a>;
-    fn next(&mut self) -> Option<Stretch<'a>> {
-        self.advance()
-    }
-}
-
-impl<'a> Stretches<'a> {
-    /// `next`, copied into a loop that cannot afford a call.
-    pub fn advance(&mut self) -> Option<Stretch<'a>> {
-        if self.start >= self.end {
-            return None;
-        }
-        let whole = self.curve.stretch(self.changes);
-        let cut = Stretch { start: self.start, end: whole.end.min(self.end), ..whole };
-        (self.start, self.changes) = (cut.end, self.changes + 1);
-        Some(cut)
-    }
-}
-
 /// Amounts that are held for a time each, in any order and perhaps overlapping.
 #[derive(Default)]
-pub struct Pile(Vec<Point>);
+pub struct Allocations(Vec<Point>);
 
-impl Pile {
+impl Allocations {
     /// As in Hadoop, one that ends before it starts is never given back.
-    pub fn add(&mut self, start: i64, end: i64, amount: &Amount) {
+    pub fn add(&mut self, start: i64, end: i64, amount: &Resources) {
         if !amount.is_zero() {
-            push(&mut self.0, start, amount);
-            push(&mut self.0, end, &Amount::ZERO.minus(if end < start { &Amount::ZERO } else { amount }));
+            self.0.push((start, *amount));
+            self.0.push((end, if end < start { Resources::ZERO } else { Resources::ZERO.minus(amount) }));
         }
     }
-    pub fn total(&self) -> Curve {
-        let time = |index: usize| self.0.get(index).map_or(0, |change| change.0);
-        let (mut curve, mut level) = (Curve::default(), Amount::ZERO);
-        for &index in &sorted_indexes(self.0.len(), &|a, b| time(a).cmp(&time(b))) {
-            if let Some((at, change)) = self.0.get(index) {
-                level = level.plus(change);
-                curve.set(*at, &level);
-            }
+
+    pub fn total(mut self) -> Curve {
+        self.0.sort_by_key(|&(at, _)| at);
+        let (mut curve, mut level) = (Curve::default(), Resources::ZERO);
+        for (at, change) in self.0 {
+            level = level.plus(&change);
+            curve.set(at, &level);
         }
         curve
     }

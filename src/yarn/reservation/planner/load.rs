@@ -42,7 +42,7 @@ impl Load {
         for stretch in load.stretches(load.start_or(start).max(start), end) {
             trimmed.set(stretch.start, stretch.amount);
         }
-        trimmed.set(end, &super::Amount::ZERO);
+        trimmed.set(end, &super::Resources::ZERO);
         trimmed
     }
 }

@@ -1,7 +1,6 @@
 //! Hadoop's reservation agents and sharing policy, on plain numbers. It knows nothing of inputs or messages.
 
 mod aligned;
-mod amount;
 mod average;
 mod budget;
 mod curve;
@@ -10,15 +9,16 @@ mod load;
 mod pass;
 mod placing;
 mod plan;
+mod resources;
 
-pub use amount::{Amount, SLOTS, Scale};
 pub use budget::Budget;
-pub use curve::{Curve, Pile};
+pub use curve::{Allocations, Curve};
 pub use greedy::rounded_duration as greedy_duration;
 pub use placing::round_up;
-pub use plan::{Plan, Terms};
+pub use plan::{Plan, PlanSettings};
+pub use resources::{Resources, SLOTS, Scale};
 
-use super::Interpreter;
+use crate::yarn::model::Interpreter;
 use curve::period_start;
 use load::Load;
 use placing::Placing;
@@ -27,6 +27,7 @@ use placing::Placing;
 pub const LONGEST_TIME: i64 = 1 << 53;
 
 /// A reservation as the planner sees it.
+#[derive(Clone)]
 pub struct Job {
     pub arrival: i64,
     pub deadline: i64,
@@ -50,8 +51,9 @@ impl Job {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Stage {
-    pub capability: Amount,
+    pub capability: Resources,
     pub concurrency: i32,
     /// 0 if its containers do not make whole gangs.
     pub gangs: i32,
@@ -59,7 +61,7 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn amount_of(&self, gangs: i32) -> Amount {
+    pub fn amount_of(&self, gangs: i32) -> Resources {
         self.capability.scaled(f64::from(self.concurrency) * f64::from(gangs))
     }
 
@@ -124,8 +126,8 @@ impl Refusal {
         matches!(self, Self::NoTime | Self::NoRoom)
     }
 
-    /// True for what can be seen in a stage without planning it.
-    pub fn is_a_fault(self) -> bool {
+    /// True for what is wrong with a stage in itself, and so can be seen without planning it.
+    pub fn is_in_stage_itself(self) -> bool {
         matches!(self, Self::Malformed | Self::TooLarge | Self::ZeroDuration)
     }
 
@@ -151,7 +153,7 @@ pub struct Evidence {
 
 impl Evidence {
     /// Notes the first resource of which less is free than is needed, and tells whether there is one.
-    fn finds_short(&mut self, time: i64, needed: &Amount, free: &Amount) -> bool {
+    fn finds_short(&mut self, time: i64, needed: &Resources, free: &Resources) -> bool {
         let Some(slot) = needed.excess_over(free) else { return false };
         (self.time, self.slot, self.needed, self.free) = (time, slot, needed.get(slot), free.get(slot));
         true

@@ -1,18 +1,18 @@
-use super::{Amount, Budget, Curve, Pile, Stage, Terms};
+use super::{Allocations, Budget, Curve, PlanSettings, Resources, Stage};
 
 /// A stage being placed. The allocators walk through its window from the start, or backwards from the end.
 pub struct Placing<'a> {
-    pub terms: &'a Terms,
+    pub settings: &'a PlanSettings,
     pub stage: &'a Stage,
     /// What one of its gangs needs.
-    pub gang: Amount,
+    pub gang: Resources,
     pub start: i64,
     pub end: i64,
     /// The stage's duration, rounded to the step.
     pub duration: i64,
     /// What is free before this stage, which does not change as its gangs are placed.
     pub free: Curve,
-    pub placed: Pile,
+    pub placed: Allocations,
     pub budget: &'a Budget,
 }
 
@@ -23,14 +23,14 @@ impl Placing<'_> {
 
     /// The start of the span of this length that begins `walked` milliseconds into the walk.
     pub fn time(&self, walked: i64, length: i64) -> i64 {
-        if self.terms.forwards { self.start + walked } else { self.end - walked - length }
+        if self.settings.forwards { self.start + walked } else { self.end - walked - length }
     }
 
     /// The value of a curve at `walked`, and how far into the walk it lasts.
-    pub fn ahead<'c>(&self, curve: &'c Curve, walked: i64) -> (&'c Amount, i64) {
+    pub fn ahead<'c>(&self, curve: &'c Curve, walked: i64) -> (&'c Resources, i64) {
         let stretch = curve.stretch_at(self.time(walked, 1));
         let (start, end) = (stretch.start.max(self.start), stretch.end.min(self.end));
-        (stretch.amount, if self.terms.forwards { end - self.start } else { self.end - start })
+        (stretch.amount, if self.settings.forwards { end - self.start } else { self.end - start })
     }
 
     /// How many whole durations there are in a length of time.
@@ -51,11 +51,7 @@ impl Placing<'_> {
 pub fn round_up(time: i64, step: i64) -> i64 {
     round_down(time + step - 1, step)
 }
+
 pub fn round_down(time: i64, step: i64) -> i64 {
     time - time.checked_rem(step).unwrap_or(0)
-}
-
-/// For positive counts.
-pub fn quotient(dividend: i32, divisor: i32) -> i32 {
-    dividend.checked_div(divisor).unwrap_or(0)
 }

@@ -1,4 +1,4 @@
-use crate::yarn::ReservationRequest;
+use super::ReservationRequest;
 use serde::{Deserialize, Serialize};
 
 /// How the stages of a reservation relate to one another.
@@ -21,12 +21,21 @@ pub enum Interpreter {
 
 impl Interpreter {
     /// In Hadoop's order, whose indexes the REST API uses.
-    pub(crate) const NAMES: [&'static str; 4] = ["R_ANY", "R_ALL", "R_ORDER", "R_ORDER_NO_GAP"];
-    pub(super) const ALL: [Self; 4] = [Self::Any, Self::All, Self::Order, Self::OrderNoGap];
+    pub(crate) const ALL: [Self; 4] = [Self::Any, Self::All, Self::Order, Self::OrderNoGap];
 
     /// Its name in Hadoop.
     pub fn name(self) -> &'static str {
-        Self::NAMES.get(self as usize).copied().unwrap_or_default()
+        match self {
+            Self::Any => "R_ANY",
+            Self::All => "R_ALL",
+            Self::Order => "R_ORDER",
+            Self::OrderNoGap => "R_ORDER_NO_GAP",
+        }
+    }
+
+    /// The one at this index, as the REST API counts them.
+    pub(crate) fn at(index: usize) -> Option<Self> {
+        Self::ALL.get(index).copied()
     }
 
     pub fn is_ordered(self) -> bool {
@@ -42,7 +51,7 @@ impl Interpreter {
 /// let stage = ReservationRequest::new(Resource::new(2048, 1), 40).with_concurrency(8).with_duration(600_000);
 /// let nightly = ReservationDefinition::new("etl", 2_840_140_800_000..2_840_144_400_000, Interpreter::Order)
 ///     .with_request(stage)
-///     .repeated_every(86_400_000);
+///     .with_recurrence(86_400_000);
 /// assert!(willitfit::check::<ReservationDefinition>(&nightly, &Default::default()).verdict.ok);
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -86,7 +95,8 @@ impl ReservationDefinition {
         self
     }
 
-    pub fn repeated_every(self, milliseconds: u64) -> Self {
+    /// Makes it repeat with this period.
+    pub fn with_recurrence(self, milliseconds: u64) -> Self {
         Self { recurrence: milliseconds.to_string(), ..self }
     }
 }

@@ -1,7 +1,7 @@
 //! The fields of the REST API's reservation, and the record's names for them.
 
+use super::Interpreter;
 use crate::report::Value;
-use crate::yarn::Interpreter;
 
 pub const SUBMISSION: &str = "reservation-submission-context";
 pub const ID: &str = "reservation-id";
@@ -21,35 +21,24 @@ const RENAMED: [(&str, &str); 6] = [
 ];
 
 pub fn rest_name(field: &str) -> &str {
-    RENAMED.iter().find(|names| names.0 == field).map_or(field, |names| names.1)
+    RENAMED.iter().find(|(own, _)| *own == field).map_or(field, |(_, rest)| rest)
 }
 
-pub fn record_name(rest: &str) -> &str {
-    RENAMED.iter().find(|names| names.1 == rest).map_or(rest, |names| names.0)
+pub fn record_name(key: &str) -> &str {
+    RENAMED.iter().find(|(_, rest)| *rest == key).map_or(key, |(own, _)| own)
 }
 
 /// The value of one of the record's fields, as the REST API writes it.
 pub fn rest_value(field: &str, value: &Value) -> Value {
-    let mut value = value.clone();
-    translate(field, &mut value);
-    value
-}
-
-fn translate(field: &str, value: &mut Value) {
     match value {
         Value::String(name) if field == "interpreter" => {
-            if let Some(index) = Interpreter::NAMES.iter().position(|known| known == name) {
-                *value = index.into();
-            }
+            Interpreter::ALL.iter().position(|known| known.name() == name).map_or_else(|| value.clone(), Value::from)
         }
-        Value::List(items) => items.iter_mut().for_each(|item| translate("", item)),
+        Value::List(items) => Value::List(items.iter().map(|item| rest_value("", item)).collect()),
         Value::Map(entries) => {
-            for (key, value) in entries {
-                translate(key, value);
-                *key = rest_name(key).into();
-            }
+            Value::Map(entries.iter().map(|(key, value)| (rest_name(key).into(), rest_value(key, value))).collect())
         }
-        _ => {}
+        _ => value.clone(),
     }
 }
 
