@@ -5,6 +5,7 @@ pub mod json;
 pub mod properties;
 pub mod python;
 pub mod separated;
+pub mod shell;
 pub mod tree;
 pub mod words;
 pub mod xml;

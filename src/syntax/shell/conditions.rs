@@ -1,0 +1,131 @@
+//! `test`, `[[ ... ]]` and patterns. Each answer is `None` if it is only known at run time.
+
+use super::arithmetic::compare;
+use super::ast::Quoting;
+use super::interpreter::{Flow, Interpreter};
+use super::word::{Origin, Word};
+
+/// A pattern with `*` and `?`.
+pub struct Pattern(Vec<Atom>);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Atom {
+    Letter(char),
+    AnyLetter,
+    AnyText,
+}
+
+impl Pattern {
+    /// `None` if it is unknown, or has a class of characters.
+    pub fn new(word: &Word) -> Option<Self> {
+        let mut atoms = Vec::new();
+        for piece in word.text().map(|_| &word.pieces)? {
+            let is_quoted =
+                piece.via.is_empty() && matches!(piece.origin, Origin::Written(Quoting::Single | Quoting::Double));
+            for letter in piece.text.chars() {
+                atoms.push(match letter {
+                    '*' if !is_quoted => Atom::AnyText,
+                    '?' if !is_quoted => Atom::AnyLetter,
+                    '[' if !is_quoted => return None,
+                    _ => Atom::Letter(letter),
+                });
+            }
+        }
+        Some(Self(atoms))
+    }
+
+    pub fn matches(&self, text: &str) -> bool {
+        // `retry` is the pattern after the last `*`, and the text that this has not taken.
+        let (mut atoms, mut letters, mut retry) = (self.0.as_slice(), text.chars(), None);
+        loop {
+            if let [Atom::AnyText, rest @ ..] = atoms {
+                (atoms, retry) = (rest, Some((rest, letters.clone())));
+                continue;
+            }
+            match (atoms.split_first(), letters.next(), &mut retry) {
+                (None, None, _) => return true,
+                (Some((&atom, rest)), Some(letter), _) if atom == Atom::AnyLetter || atom == Atom::Letter(letter) => {
+                    atoms = rest
+                }
+                (_, Some(_), Some((rest, untaken))) => {
+                    untaken.next();
+                    (atoms, letters) = (rest, untaken.clone());
+                }
+                _ => return false,
+            }
+        }
+    }
+}
+
+pub fn matches_pattern(subject: &Word, pattern: &Word) -> Option<bool> {
+    let pattern = Pattern::new(pattern)?;
+    if pattern.0 == [Atom::AnyText] { Some(true) } else { Some(pattern.matches(subject.text()?)) }
+}
+
+impl Interpreter<'_> {
+    pub fn note_tested(&mut self, word: &Word) {
+        self.tested.extend(word.bindings().cloned());
+    }
+
+    /// `has_patterns` is true between `[[` and `]]`.
+    pub fn test(&mut self, words: &[Word], has_patterns: bool) -> Flow {
+        let weight: usize = words.iter().map(Word::weight).sum();
+        self.spend(weight.saturating_mul(weight) / 16)?;
+        words.iter().for_each(|word| self.note_tested(word));
+        if words.iter().any(|word| word.text() == Some("(")) {
+            return Ok(None.into());
+        }
+        let all = |terms: &[Word]| {
+            let terms = terms.split(|word| matches!(word.text(), Some("&&" | "-a")));
+            decided_by(false, terms.map(|term| negatable(term, has_patterns)))
+        };
+        Ok(decided_by(true, words.split(|word| matches!(word.text(), Some("||" | "-o"))).map(all)).into())
+    }
+}
+
+/// The answer of terms of which one that is `decisive` settles the whole.
+fn decided_by(decisive: bool, terms: impl Iterator<Item = Option<bool>>) -> Option<bool> {
+    let terms: Vec<_> = terms.collect();
+    if terms.contains(&Some(decisive)) { Some(decisive) } else { (!terms.contains(&None)).then_some(!decisive) }
+}
+
+fn negatable(term: &[Word], has_patterns: bool) -> Option<bool> {
+    match term {
+        [not, rest @ ..] if not.text() == Some("!") => primary(rest, has_patterns).map(|truth| !truth),
+        _ => primary(term, has_patterns),
+    }
+}
+
+/// A variable that is not given counts as empty, since the script then takes its own default.
+fn is_empty(word: &Word) -> Option<bool> {
+    let is_filled = word.pieces.iter().any(|piece| piece.is_known() && !piece.text.is_empty());
+    let is_settled = word.pieces.iter().all(|piece| piece.is_known() || piece.origin == Origin::Missing);
+    (is_filled || is_settled).then_some(!is_filled)
+}
+
+fn primary(term: &[Word], has_patterns: bool) -> Option<bool> {
+    match term {
+        [] => Some(false),
+        [only] => is_empty(only).map(|is_empty| !is_empty),
+        [operator, word] => match operator.text()? {
+            "-z" => is_empty(word),
+            "-n" => is_empty(word).map(|is_empty| !is_empty),
+            _ => None,
+        },
+        [left, operator, right] => match operator.text()? {
+            sign @ ("=" | "==" | "!=") => {
+                let is_equal = match right.text()? {
+                    "" => is_empty(left)?,
+                    _ if has_patterns => matches_pattern(left, right)?,
+                    text => left.text()? == text,
+                };
+                Some(is_equal != (sign == "!="))
+            }
+            sign if sign.starts_with('-') => {
+                compare(sign, left.text()?.trim().parse().ok()?, right.text()?.trim().parse().ok()?)
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
