@@ -31,6 +31,8 @@ pub(super) struct ResourceManager<'a> {
     /// The beginning of time, if it is not given.
     pub now: i64,
     pub cluster: Option<Cluster>,
+    /// Of the nodes that have no label. `None` if the cluster is only a total.
+    node_sizes: Option<Vec<Resources>>,
     pub step: i64,
     pub longest_period: i64,
     /// Whether the planner favours early allocations.
@@ -45,13 +47,19 @@ impl<'a> ResourceManager<'a> {
             cx.skip("now");
         }
         let longest_period = settings.entry(MAX_PERIODICITY).and_then(|entry| entry.long(cx));
+        let (step, cluster) = (read_step(setup, cx), cluster::from_context(cx));
+        let node_sizes = cluster.as_ref().and_then(|cluster| cluster.nodes.as_ref()).map(|groups| {
+            let unlabelled = groups.iter().filter(|group| group.label.is_empty());
+            unlabelled.map(|group| Resources::from_fn(|slot| setup.limits.amount(&group.size, slot))).collect()
+        });
         Self {
             setup,
             now: now.unwrap_or(i64::MIN),
+            cluster,
+            node_sizes,
+            step,
             longest_period: longest_period.filter(|&period| period > 0).unwrap_or(DAY),
-            step: read_step(setup, cx),
             forwards: settings.boolean(FAVOR_EARLY, true),
-            cluster: cluster::from_context(cx),
         }
     }
 
@@ -81,12 +89,15 @@ impl<'a> ResourceManager<'a> {
 
     /// Whether an application that uses the reservation can be given containers of this size.
     pub fn grants(&self, size: &Resource) -> bool {
-        let fits = |most: Resources| self.by_slot(size).excess_over(&most).is_none();
-        let nodes = self.cluster.as_ref().and_then(|cluster| cluster.nodes.as_ref());
+        let asked = self.by_slot(size);
         self.setup.declares(size)
-            && fits(self.maximum_allocation())
-            && nodes
-                .is_none_or(|nodes| nodes.iter().any(|group| group.label.is_empty() && fits(self.by_slot(&group.size))))
+            && asked.excess_over(&self.maximum_allocation()).is_none()
+            && !self.fits_no_node(&asked)
+    }
+
+    /// True if the nodes are known, and each that has no label is too small for this container.
+    pub fn fits_no_node(&self, container: &Resources) -> bool {
+        self.node_sizes.as_ref().is_some_and(|sizes| sizes.iter().all(|size| container.excess_over(size).is_some()))
     }
 
     /// The settings of a plan that has the whole cluster, takes this period, and has no limit that a key could lift.

@@ -34,7 +34,7 @@ pub const DURATION: Rule = Rule {
 
 pub const CONTAINER: Rule = Rule {
     id: "yarn/reservation-container",
-    summary: "A stage's containers are above the maximum allocation.",
+    summary: "A stage's containers are above the maximum allocation, or larger than every node.",
     explanation: "The planner refuses them if the resource calculator finds them larger. The default calculator sees \
         only memory, so too many vcores are reserved, and refused later when the application asks for them.",
     upstream: "Hadoop 3.5 IterativePlanner",
@@ -168,7 +168,11 @@ fn duration_problem(asked: i64, plan: &PlanSettings) -> Option<Problem> {
 
 fn size_problem(asked: &Resources, manager: &ResourceManager, plan: &PlanSettings) -> Option<Problem> {
     let (setup, maximum) = (manager.setup, manager.maximum_allocation());
-    let slot = asked.excess_over(&maximum)?;
+    let Some(slot) = asked.excess_over(&maximum) else {
+        let message = "No node is large enough for these containers. The planner does not look at nodes.";
+        let help = "Use smaller containers, or add larger nodes.";
+        return manager.fits_no_node(asked).then(|| CONTAINER.problem(Effect::None, message, help).waiting());
+    };
     let [each, most] = [asked, &maximum].map(|resources| Amount(resources.get(slot), setup.limits.unit(slot)));
     let (effect, limit) = if setup.binds && plan.scale.exceeds(asked, &maximum) {
         (Effect::Rejects, format!("the maximum allocation is {most}"))

@@ -80,11 +80,16 @@ impl Room {
             None => vec![(total.clone(), 1)],
         };
         nodes.sort_by_key(|(size, _)| Reverse(size.memory()));
-        let queue = queue.filter(|(queues, _)| !queues.is_assumed && !queues.has_mappings).map(|(queues, queue)| {
+        // A reservable queue runs its applications in queues below it, whose limits change with its plan.
+        let queue = queue.filter(|(queues, queue)| !queues.is_assumed && !queues.has_mappings && !queue.is_reservable);
+        let starts_applications =
+            queue.is_some_and(|(_, queue)| queue.max_parallel_apps.min(queue.user_applications) > 0);
+        let queue = queue.map(|(queues, queue)| {
             let maximum = queues.lineage(queue).fold(total.clone(), |least, above| least.min_each(&above.maximum));
             QueueLimits { path: queue.path.clone(), maximum, user_limit: queues.user_limit(queue) }
         });
-        let is_exact = cluster.nodes.is_some() && setup.settings.boolean(LOOKS_AT_ALL_NODES, true);
+        let is_exact =
+            cluster.nodes.is_some() && starts_applications && setup.settings.boolean(LOOKS_AT_ALL_NODES, true);
         Some(Self { calculator: limits.calculator, total, nodes, queue, binds: setup.binds, is_exact })
     }
 

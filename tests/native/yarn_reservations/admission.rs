@@ -156,7 +156,7 @@ fn it_fits_only_where_all_of_it_was_counted() {
     let impossible = reservation("R_ALL", &[stage(500, 500, MINUTE)]);
     assert_eq!(status(&input, with(cluster(), "existing", [impossible])), Status::Valid);
     let small_nodes = json!([{"memory": 512, "vCores": 1, "count": 200}]);
-    assert_eq!(status(&input, with(cluster(), "cluster", small_nodes)), Status::Valid);
+    assert_eq!(status(&input, with(cluster(), "cluster", small_nodes)), Status::Waits);
     let own_agent = "settings/yarn.scheduler.capacity.root.etl.reservation-agent";
     assert_eq!(status(&input, with(cluster(), own_agent, "com.example.Agent")), Status::Unknown);
 }
