@@ -1,7 +1,9 @@
 //! The largest container that a ResourceManager grants, and what it makes of an ordinary container request.
 
 use crate::yarn::model::Resource;
+use crate::yarn::settings::cluster::{self, Cluster};
 use crate::yarn::settings::{Amounts, Limits};
+use crate::yarn::setup::Setup;
 
 pub(crate) struct MaximumAllocation<'a> {
     limits: &'a Limits,
@@ -66,5 +68,18 @@ impl<'a> MaximumAllocation<'a> {
     /// As `grant`, for an ApplicationMaster, which is rounded within the queue's maximum.
     pub fn grant_master(&self, asked: &Amounts) -> Result<Amounts, usize> {
         self.grant_within(asked, &self.queue)
+    }
+}
+
+/// The sizes of the nodes that cap the maximum allocation: the cluster's, or else the one that yarn-site.xml gives.
+pub(crate) fn capping_nodes(Setup { settings, limits, .. }: &Setup, cluster: Option<&Cluster>) -> Vec<Resource> {
+    match cluster.and_then(|cluster| cluster.nodes.as_ref()) {
+        _ if !cluster::caps_allocation(settings) => Vec::new(),
+        Some(nodes) => nodes.iter().map(|group| group.size.clone()).collect(),
+        None => {
+            // That file does not say how much of any other type a node has.
+            let unlimited = limits.types.iter().skip(2).map(|custom| (custom.name.clone(), i64::MAX));
+            cluster::node_size(settings).map(|size| size.with_others(unlimited.collect())).into_iter().collect()
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Container sizings: what is asked for, and what is granted.
 
+mod admission;
 mod allocator;
 mod context;
 mod maximum;
@@ -7,8 +8,9 @@ mod outcome;
 mod room;
 mod rules;
 
+pub(super) use admission::{QueueRefusal, admit, may_be_moved};
 pub(super) use allocator::Allocator;
-pub(super) use maximum::{Bound, MaximumAllocation};
+pub(super) use maximum::{Bound, MaximumAllocation, capping_nodes};
 pub use outcome::{OrdinaryRequest, SentAs, SizeChange, SizeChangeReason, SizingContext, SizingOutcome};
 pub(super) use rules::check;
 

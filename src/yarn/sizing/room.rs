@@ -81,7 +81,7 @@ impl Room {
         };
         nodes.sort_by_key(|(size, _)| Reverse(size.memory()));
         // A reservable queue runs its applications in queues below it, whose limits change with its plan.
-        let queue = queue.filter(|(queues, queue)| !queues.is_assumed && !queues.has_mappings && !queue.is_reservable);
+        let queue = queue.filter(|(queues, queue)| !queues.is_assumed && !queue.is_reservable);
         let starts_applications =
             queue.is_some_and(|(_, queue)| queue.max_parallel_apps.min(queue.user_applications) > 0);
         let queue = queue.map(|(queues, queue)| {

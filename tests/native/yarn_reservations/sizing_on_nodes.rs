@@ -85,6 +85,7 @@ fn the_queue_must_be_a_running_leaf() {
 #[test]
 fn a_queue_that_cannot_be_seen_is_unknown() {
     let mapped = with(context(), "settings/yarn.scheduler.capacity.queue-mappings", "u:%user:etl");
+    assert_eq!(status(KIND, &sizing(1, 1024), with(mapped.clone(), "queue", "nope")), Status::Fails);
     for context in [with(mapped, "queue", Json::Null), with(context(), "settings", json!({}))] {
         assert_eq!(status(KIND, &sizing(1, 1024), context), Status::Unknown);
     }

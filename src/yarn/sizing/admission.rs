@@ -1,0 +1,72 @@
+//! Whether a queue takes a new application.
+
+use crate::report::wording::{Named, Quoted};
+use crate::report::{Effect, Words};
+use crate::yarn::queues::{Hierarchy, Key, LoadedQueue, NoQueue};
+use crate::yarn::settings::Settings;
+
+const DEFAULT_QUEUE: &str = "default";
+const MAPPINGS_OVERRIDE: &str = "yarn.scheduler.capacity.queue-mappings-override.enable";
+
+/// Why it does not, or is not known to.
+pub(crate) struct QueueRefusal {
+    pub effect: Effect,
+    /// The setting that is the cause.
+    pub key: String,
+    pub message: String,
+    pub help: Words,
+}
+
+/// The queue of an application that names this one, or none.
+pub(crate) fn admit<'h>(
+    name: Option<&str>,
+    queues: &'h Hierarchy,
+    settings: &Settings,
+) -> Result<&'h LoadedQueue, QueueRefusal> {
+    let wanted = name.unwrap_or(DEFAULT_QUEUE);
+    let (mut effect, mut key) = (Effect::Rejects, "yarn.scheduler.capacity.root.queues".to_owned());
+    let (message, mut help): (_, Words) = match queues.find(wanted) {
+        Ok(queue) if queue.is_leaf && queue.is_stopped => {
+            key = queues.key(queue, Key::State);
+            let message = format!("The queue {} is stopped, and takes no new application.", Named(&queue.path));
+            (message, format!("Name another queue, or set {} to RUNNING.", Named(&key)).into())
+        }
+        Ok(queue) if queue.is_leaf && queue.maximum_applications <= 0 && !queue.is_reservable => {
+            key = queues.key(queue, Key::Capacity);
+            let message = format!("The queue {} takes no application at all.", Named(&queue.path));
+            (message, "Name another queue, or give this one capacity or maximum-applications.".into())
+        }
+        Ok(queue) if queue.is_leaf => return Ok(queue),
+        Ok(queue) => {
+            let message = format!("The queue {} is a parent, and only a leaf takes applications.", Named(&queue.path));
+            (message, "Name a queue below it.".into())
+        }
+        Err(_) if queues.is_assumed => {
+            effect = Effect::Unknown;
+            let message = format!("The settings list no queues, so nothing is known of {}.", Quoted(wanted));
+            (message, "Give capacity-scheduler.xml too.".into())
+        }
+        Err(NoQueue::Creatable) => {
+            effect = Effect::Unknown;
+            let message = format!("The queue {} is made on demand, and its limits are not counted.", Quoted(wanted));
+            (message, "Compare the size with its parent's template.".into())
+        }
+        Err(_) if name.is_none() => {
+            let message = "No queue is named, and the settings have no one queue called default.";
+            (message.into(), "Name the application's queue.".into())
+        }
+        Err(_) => {
+            (format!("The settings have no one leaf queue called {}.", Quoted(wanted)), "Give its full path.".into())
+        }
+    };
+    if may_be_moved(name, queues, settings) {
+        effect = Effect::Unknown;
+        help.to_mut().push_str(" A placement rule may send the application to another queue.");
+    }
+    Err(QueueRefusal { effect, key, message, help })
+}
+
+/// Placement rules move an application in the default queue, and one in any other only if they are told to.
+pub(crate) fn may_be_moved(name: Option<&str>, queues: &Hierarchy, settings: &Settings) -> bool {
+    queues.has_mappings && (name.is_none_or(|name| name == DEFAULT_QUEUE) || settings.boolean(MAPPINGS_OVERRIDE, false))
+}
