@@ -10,6 +10,9 @@
 //! ```
 
 mod check;
+#[cfg(feature = "readers")]
+#[doc(hidden)]
+pub mod command;
 mod engine;
 pub mod ray;
 mod report;
@@ -26,7 +29,11 @@ pub use engine::api::{check, check_list, suggest};
 #[cfg(feature = "schema")]
 pub use engine::describe::describe;
 pub use engine::editing::{EditError, edit};
-pub use engine::kinds::{find, kind, kinds, rules};
+pub use engine::finding::find;
+pub use engine::fixing::{AppliedFix, Fixed, fix};
+pub use engine::inspector::check_all;
+pub use engine::kinds::{kind, kinds, rules};
+pub use engine::text_report::{RequestReport, TextReport};
 pub use report::{
     Action, Edit, Effect, Example, Fix, Found, ListReport, Problem, Range, Report, Rule, Segment, Severity, Sorted,
     Status, Value, Verdict, Within,

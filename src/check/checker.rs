@@ -72,11 +72,11 @@ impl<'a> Checker<'a> {
 
     /// The context under `key`: the caller's, or else what the input's text implies. Null and blank text are absent.
     pub fn context(&self, key: &str) -> Option<Node<'a>> {
-        content(self.context.given(), key).or_else(|| content(self.implied, key))
+        self.context.get(key).filter(has_content).or_else(|| self.implied?.get(key).filter(has_content))
     }
 
     fn is_implied(&self, key: &str) -> bool {
-        content(self.context.given(), key).is_none() && content(self.implied, key).is_some()
+        self.context.get(key).filter(has_content).is_none() && self.context(key).is_some()
     }
 
     /// The context under a key, with text read. `None` if it is absent, or after reporting that it is unreadable.
@@ -227,8 +227,8 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn content<'a>(context: Option<Node<'a>>, key: &str) -> Option<Node<'a>> {
-    context?.get(key).filter(|node| !node.is(Tag::Null) && !node.as_str().is_some_and(|text| text.trim().is_empty()))
+fn has_content(node: &Node) -> bool {
+    !node.is(Tag::Null) && !node.as_str().is_some_and(|text| text.trim().is_empty())
 }
 
 /// In a caller's context map, the first key names the source.

@@ -1,11 +1,13 @@
 //! What a check is given besides its input. One context serves any number of checks, and is read once.
 
-use crate::report::{Problems, Segment, Within};
+use crate::report::{Problems, Segment, Value, Within};
 use crate::tape::{Node, ReadText, Reading, Tape, Text};
 use rustc_hash::FxHashMap;
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::rc::Rc;
+
+const FILES: &str = "files";
 
 /// A context key that may be given as text, and its reader.
 #[derive(Clone, Copy)]
@@ -41,6 +43,8 @@ pub(super) struct Remembered<T> {
 #[derive(Default)]
 pub struct Context<'a> {
     given: Option<Node<'a>>,
+    /// The context that this one adds `files` to, and the map of those files.
+    extension: Option<(&'a Context<'a>, Node<'a>)>,
     /// By the type that was read, and the part of the context that it was read from.
     remembered: RefCell<FxHashMap<(TypeId, String), Rc<dyn Any>>>,
 }
@@ -54,8 +58,32 @@ impl<'a> Context<'a> {
         self.given
     }
 
+    /// This context with the files of one job, given as a context of that one key. All else is still read only once.
+    pub fn with_files(&'a self, context: Option<Node<'a>>) -> Self {
+        let extension = context.and_then(|context| Some((self, context.get(FILES)?)));
+        Self { given: self.given, extension, ..Self::default() }
+    }
+
+    pub fn get(&self, key: &str) -> Option<Node<'a>> {
+        match self.extension {
+            Some((_, files)) if key == FILES => Some(files),
+            _ => self.given?.get(key),
+        }
+    }
+
+    /// A copy as a plain value.
+    pub fn to_value(&self) -> Value {
+        let entries = self.given.into_iter().flat_map(Node::children).chain(self.extension.map(|(_, files)| files));
+        Value::Map(entries.filter_map(|entry| Some((entry.key().to_owned(), entry.to_value()?))).collect())
+    }
+
     /// What `read` gave the first time that a `T` was read from this part.
     pub(super) fn remember<T: 'static>(&self, part: String, read: impl FnOnce() -> Remembered<T>) -> Rc<Remembered<T>> {
+        if let Some((base, _)) = self.extension
+            && !part.split([' ', '.']).any(|key| key == FILES)
+        {
+            return base.remember(part, read);
+        }
         let key = (TypeId::of::<T>(), part);
         let earlier = self.remembered.borrow().get(&key).cloned();
         earlier.and_then(|earlier| earlier.downcast().ok()).unwrap_or_else(|| {

@@ -41,7 +41,7 @@ impl Kind {
     }
 
     pub fn suggest(&self, input: &(impl Serialize + ?Sized), context: &impl Serialize) -> Vec<Fix> {
-        Call::new(self, &tape(&input, context), Mode::Strict).run(self.suggest).1.unwrap_or_default()
+        Call::new(self, &tape(&input, context), Mode::Strict).suggest()
     }
 
     /// The formats that a record of this kind can be printed in.

@@ -79,7 +79,7 @@ impl Batch {
     }
 
     fn take_paths(&mut self, text: &str, edits: &[Edit]) -> Option<()> {
-        let source = Source::new(text, true);
+        let source = Source::for_all_requests(text);
         self.touched = vec![false; text.len() + 1];
         while let Some(first) = edits.get(self.count) {
             let (tape, mut paths, start) = (open(&source, first)?, Paths::default(), self.count);
@@ -177,7 +177,7 @@ fn reading(edit: &Edit) -> Option<(&str, Option<u32>, bool)> {
 
 fn open(source: &Source, edit: &Edit) -> Option<Tape> {
     let first_found = || {
-        let (found, _) = source.found().first()?;
+        let found = &source.entries().first()?.found;
         Some(Within { kind: found.kind.into(), list: found.list, ..Within::default() })
     };
     let within = edit.within.clone().or_else(first_found).unwrap_or_default();

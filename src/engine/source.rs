@@ -1,32 +1,55 @@
 //! A text whose requests are found once, however many of them are read.
 
-use crate::engine::kinds::find_in;
-use crate::report::wording::{counted, numeral};
+use crate::engine::finding::find_in;
+use crate::report::wording::Counted;
 use crate::report::{Effect, Found, Problems, Within};
-use crate::support::Buckets;
 use crate::tape::{ReadText, Reading, SYNTAX, Tape, Text};
+use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
 pub struct Source {
     pub text: Text,
-    /// Each request with its place among those of its kind, which is how a reader counts.
-    found: OnceCell<Vec<(Found, usize)>>,
+    entries: OnceCell<Vec<Entry>>,
+}
+
+/// A request or a job of a text.
+pub struct Entry {
+    pub found: Found,
+    /// Its place among all of them, which is how a caller counts.
+    pub index: u32,
+    /// Its place among those of its kind, which is how a reader counts.
+    pub nth: usize,
 }
 
 impl Source {
-    pub fn new(text: &str, in_turn: bool) -> Self {
-        let mut text = Text::new(text, "input".into(), Within::default());
-        text.in_turn = in_turn;
-        Self { text, found: OnceCell::new() }
+    pub fn for_one_request(text: &str) -> Self {
+        Self::new(text, false)
     }
 
-    pub fn found(&self) -> &[(Found, usize)] {
-        self.found.get_or_init(|| {
-            let (mut kinds, mut numbered) = (Buckets::default(), Vec::new());
-            for found in &find_in(&self.text) {
-                numbered.push((found.clone(), kinds.add(found.kind, 0)));
-            }
-            numbered
+    pub fn for_all_requests(text: &str) -> Self {
+        Self::new(text, true)
+    }
+
+    /// Another text, which is to be read as this one is.
+    pub fn edited(&self, text: &str) -> Self {
+        Self::new(text, self.text.in_turn)
+    }
+
+    fn new(text: &str, in_turn: bool) -> Self {
+        let mut text = Text::new(text, "input".into(), Within::default());
+        text.in_turn = in_turn;
+        Self { text, entries: OnceCell::new() }
+    }
+
+    /// The requests in the order of the text, and then its jobs.
+    pub fn entries(&self) -> &[Entry] {
+        self.entries.get_or_init(|| {
+            let mut counts = FxHashMap::default();
+            let numbered = |(index, found): (u32, Found)| {
+                let nth = *counts.entry(found.kind).and_modify(|nth| *nth += 1).or_insert(0);
+                Entry { found, index, nth }
+            };
+            (0..).zip(find_in(&self.text)).map(numbered).collect()
         })
     }
 
@@ -36,13 +59,16 @@ impl Source {
         if index == 0 {
             return Reading::run(self.text.again(within), 0, read);
         }
-        let message = match self.found().get(index as usize) {
-            Some((found, nth)) if found.kind == kind => return Reading::run(self.text.again(within), *nth, read),
-            Some((found, _)) => {
-                format!("Request {} of this text is a {}, not a {kind}.", numeral(index.into()), found.kind)
+        let message = match self.entries().get(index as usize) {
+            Some(Entry { found, nth, .. }) if found.kind == kind => {
+                return Reading::run(self.text.again(within), *nth, read);
             }
+            Some(Entry { found, .. }) => format!("Request {index} of this text is a {}, not a {kind}.", found.kind),
             None => {
-                format!("The text holds {}, and the index names none of them.", counted(self.found().len(), "request"))
+                format!(
+                    "The text holds {}, and the index names none of them.",
+                    Counted(self.entries().len(), "request")
+                )
             }
         };
         (None, SYNTAX.problem(Effect::Rejects, message, "Take the index and the kind from find.").into())

@@ -19,7 +19,10 @@ export function orderedFactsOf(kind: Kind): KindFacts {
 
 /** The context with `now` read from the clock, for the kinds that take it. */
 export function withClock(facts: KindFacts, context: unknown): unknown {
-  if (!facts.needsClock) return context;
+  return facts.needsClock ? withNow(context) : context;
+}
+
+export function withNow(context: unknown): unknown {
   try {
     const given = (context ?? {}) as { now?: unknown };
     return typeof given === "object" && !Array.isArray(given) ? { ...given, now: given.now ?? Date.now() } : given;
@@ -28,6 +31,8 @@ export function withClock(facts: KindFacts, context: unknown): unknown {
     return context;
   }
 }
+
+export const failed = (problem: Problem) => ({ status: "fails" as const, ok: false, problems: [problem], skipped: [] });
 
 /** Writes the arguments and runs the wasm. After a trap, the next call gets a fresh instance. */
 export function call<T>(

@@ -1,19 +1,16 @@
-import { call, factsOf, orderedFactsOf, withClock } from "./call.js";
+import { call, factsOf, failed, orderedFactsOf, withClock } from "./call.js";
 import { ROW_WRITERS } from "./generated/rows.js";
 import { wasm } from "./instance.js";
 import { Reply } from "./tape/read.js";
 import type { Context, Fix, Input, Kind, ListReport, OrderedKind, Problem, Report } from "./types.js";
 
-/** @internal */
-export function listReport(address: number): ListReport {
+function listReport(address: number): ListReport {
   const reply = new Reply(address);
   const report = reply.report<ListReport>();
   report.order = reply.order();
   report.decidedBy = reply.decidedBy(report.decidedBy);
   return report;
 }
-
-const failed = (problem: Problem) => ({ status: "fails" as const, ok: false, problems: [problem], skipped: [] });
 
 function checkIn<K extends Kind>(form: boolean, kind: K, input: unknown, context: unknown): Report<K> {
   const facts = factsOf(kind);

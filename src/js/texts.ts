@@ -1,8 +1,34 @@
-import { call, factsOf } from "./call.js";
+import { call, factsOf, failed, withNow } from "./call.js";
 import { editValue } from "./edit-value.js";
 import { wasm } from "./instance.js";
 import { Reply } from "./tape/read.js";
-import type { Edit, Format, Found, Input, Kind, Reading } from "./types.js";
+import type { AnyContext, Edit, Fixed, Format, Found, Input, Kind, Problem, Reading, TextReport } from "./types.js";
+
+function needText(name: string, text: unknown): void {
+  if (typeof text !== "string") throw new TypeError(`${name} takes a text.`);
+}
+
+function checkAllIn(form: boolean, text: string, context: unknown): TextReport {
+  needText("checkAll", text);
+  const afterTrap = (problem: Problem): TextReport => ({ status: "fails", reports: [failed(problem)] });
+  return call(text, withNow(context), () => new Reply(wasm.check_all(form)).value<TextReport>(), afterTrap);
+}
+
+/** Checks every request and job in a text, which is read once. Bad text never throws. */
+export function checkAll(text: string, context?: AnyContext): TextReport {
+  return checkAllIn(false, text, context);
+}
+
+/** As `checkAll`, with a context that is read as `checkForm` reads it. */
+export function checkAllForm(text: string, context?: object): TextReport {
+  return checkAllIn(true, text, context);
+}
+
+/** The text after every safe fix, and the fixes that were applied. The context is never changed. */
+export function fix(text: string, context?: AnyContext): Fixed {
+  needText("fix", text);
+  return call(text, withNow(context), () => new Reply(wasm.fix()).value<Fixed>());
+}
 
 /** The changed value, or the changed text with all else untouched. The input itself is never changed. */
 export function edit<T>(input: T, edits: readonly Edit[]): T extends string ? string : T;

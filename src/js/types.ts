@@ -2,9 +2,11 @@ import type * as Given from "./generated/given.js";
 import type * as Returned from "./generated/returned.js";
 
 export type {
+  AppliedFix,
   Edit,
   Effect,
   Fix,
+  Fixed,
   Format,
   Found,
   Problem,
@@ -12,6 +14,7 @@ export type {
   Rule,
   Segment,
   Severity,
+  Status,
 } from "./generated/returned.js";
 
 export type Kind = keyof Returned.Kinds;
@@ -41,6 +44,25 @@ export interface ListReport extends Returned.Verdict {
   order: number[];
   /** The field that separates each pair of neighbours, or null for a tie. */
   decidedBy: (string | null)[];
+}
+
+/** One context may hold the keys of every kind. */
+export type AnyContext = { [K in Kind]: (context: Given.Kinds[K]["context"]) => void }[Kind] extends (
+  context: infer All,
+) => void
+  ? All
+  : never;
+
+type Placed = Omit<Returned.RequestReport, "kind" | "value" | "outcome">;
+
+/** The report on one request, list or job of a text. Its `kind` tells the types of its value and outcome. */
+export type RequestReport =
+  | { [K in Kind]: Placed & Report<K> & { kind: K } }[Kind]
+  | (Placed & { kind?: undefined; value?: undefined; outcome?: undefined });
+
+export interface TextReport extends Omit<Returned.TextReport, "reports"> {
+  /** The requests in the order of the text, and then its jobs. */
+  reports: RequestReport[];
 }
 
 /** What a text says, however invalid. */

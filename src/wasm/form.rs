@@ -49,9 +49,8 @@ pub fn validate_form(form: &HtmlFormElement, kind: usize) -> Answer<usize> {
     let mut input = Builder::for_value();
     input.value(&values);
     let input = input.finish();
-    let (verdict, reply) = with_arguments(|tape| {
-        report(Call { kind, input: input.root(), context: tape.context(), mode: FORM, request: None })
-    });
+    let (verdict, reply) =
+        with_arguments(|tape| report(Call { kind, input: input.root(), context: tape.context(), mode: FORM }));
     for problem in verdict.problems.iter().rev().filter(|problem| problem.severity == Severity::Error) {
         if let Some(Field { control, .. }) = nearest(&fields, problem) {
             control.set_custom_validity(&format!("{} {}", problem.message, problem.help));

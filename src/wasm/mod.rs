@@ -4,22 +4,28 @@
 //! is its index among `kinds()`. An `Err` is a caller's mistake, which JavaScript throws as a `TypeError`.
 
 mod boundary;
-mod each;
 mod edits;
 mod form;
+#[cfg(feature = "readers")]
+mod node;
 mod problems;
 
-use crate::check::{Kind, Mode};
+use crate::check::{Context, Kind, Mode};
 use crate::engine::call::Call;
-use crate::report::Verdict;
+use crate::engine::inspector::Inspector;
+use crate::engine::source::Source;
+use crate::engine::text_report::{RequestReport, TextReport};
+use crate::report::{Problem, Verdict};
+use crate::tape::limits::Limit;
 use crate::tape::{Emit, Tag, Tape};
 use boundary::{Reply, with_arguments};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 pub use boundary::{reserve_cells, reserve_ends, reserve_text};
-pub use each::check_each;
 pub use form::validate_form;
+#[cfg(feature = "readers")]
+pub use node::run_command;
 
 /// Smaller and quicker than the default allocator.
 #[global_allocator]
@@ -31,7 +37,11 @@ type Answer<T> = Result<T, String>;
 
 fn with_call<T>(kind: usize, form: bool, answer: impl FnOnce(Call) -> Answer<T>) -> Answer<T> {
     let kind = kind_at(kind)?;
-    with_arguments(|tape| answer(Call::new(kind, tape, if form { FORM } else { Mode::Strict })))
+    with_arguments(|tape| answer(Call::new(kind, tape, mode(form))))
+}
+
+fn mode(form: bool) -> Mode {
+    if form { FORM } else { Mode::Strict }
 }
 
 fn kind_at(index: usize) -> Answer<&'static Kind> {
@@ -71,10 +81,6 @@ fn list_report(call: Call) -> usize {
     reply(&verdict, &[("decidedBy", Some(&sorted.fields))], [sorted.order, sorted.deciders])
 }
 
-fn suggestions(call: Call) -> usize {
-    Reply::value(&call.run(call.kind.suggest).1.unwrap_or_default()).send()
-}
-
 #[wasm_bindgen]
 pub fn check(kind: usize, form: bool) -> Answer<usize> {
     with_call(kind, form, |call| Ok(report(call).1))
@@ -87,7 +93,28 @@ pub fn check_list(kind: usize) -> Answer<usize> {
 
 #[wasm_bindgen]
 pub fn suggest(kind: usize, form: bool) -> Answer<usize> {
-    with_call(kind, form, |call| Ok(suggestions(call)))
+    with_call(kind, form, |call| Ok(Reply::value(&call.suggest()).send()))
+}
+
+#[wasm_bindgen]
+pub fn check_all(form: bool) -> usize {
+    with_arguments(|tape| {
+        let report = match tape.root().as_str() {
+            Some(text) => {
+                let context = Context::new(tape.context());
+                Inspector { mode: mode(form), ..Inspector::new(&context) }.check_all(&Source::for_all_requests(text))
+            }
+            None => TextReport::new(vec![RequestReport::unreadable(vec![past_limit(tape)])]),
+        };
+        Reply::value(&report).send()
+    })
+}
+
+#[wasm_bindgen]
+pub fn fix() -> Answer<usize> {
+    with_arguments(
+        |tape| Ok(Reply::value(&Inspector::new(&Context::new(tape.context())).fix(input_text(tape)?)).send()),
+    )
 }
 
 /// A text's record and implied context as plain values, however invalid.
@@ -155,5 +182,10 @@ fn to_js(value: &impl Serialize) -> JsValue {
 }
 
 fn input_text(tape: &Tape) -> Answer<&str> {
-    tape.root().as_str().ok_or_else(|| crate::tape::limits::Limit::Text.problem().message.into())
+    tape.root().as_str().ok_or_else(|| past_limit(tape).message.into())
+}
+
+/// JavaScript has checked that the input is a string, so only a limit can have kept it off the tape.
+fn past_limit(tape: &Tape) -> Problem {
+    tape.root().past_limit().unwrap_or(Limit::Text).problem()
 }

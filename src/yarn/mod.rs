@@ -11,7 +11,7 @@ mod rules;
 mod settings;
 mod setup;
 mod sizing;
-mod wording;
+pub(crate) mod wording;
 
 pub use model::{Interpreter, ReservationDefinition, ReservationRequest, Resource, ResourceSizing};
 pub use queues::{

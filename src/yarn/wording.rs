@@ -105,7 +105,7 @@ impl Display for Time {
 }
 
 /// The year, month and day that come `days` after 1970-01-01. Date libraries stop short of a Java long's range.
-fn civil_date(days: i64) -> (i64, i64, i64) {
+pub(crate) fn civil_date(days: i64) -> (i64, i64, i64) {
     // Counted from 1 March of the year 0, so that a leap day ends its year; 400 years have 146,097 days.
     let days = days + 719_468;
     let day_of_era = days.rem_euclid(146_097);

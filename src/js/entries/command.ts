@@ -1,13 +1,16 @@
 #!/usr/bin/env node
-import { readFileSync } from "node:fs";
-import { main } from "../command/main.js";
-import { startOnDemand } from "../instance.js";
+// The command is written in Rust (src/command). This hands it Node's files and streams.
+import fs from "node:fs";
+import tty from "node:tty";
+import { init, wasm } from "../instance.js";
 
-const beside = (name: string) => readFileSync(new URL(name, import.meta.url));
-
-startOnDemand(() => beside("willitfit.wasm"));
-// A reader such as `head` may close the pipe early, which is no failure.
+await init(fs.readFileSync(new URL("willitfit.wasm", import.meta.url)));
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` may close the pipe early, which is no failure.
   if (error.code !== "EPIPE") throw error;
 });
-process.exitCode = main(process.argv.slice(2), JSON.parse(beside("../package.json").toString()).version);
+process.on("uncaughtException", (error) => {
+  console.error(`willitfit: It failed (${error.message}). This is no verdict; please report it with the input.`);
+  process.exitCode = 2;
+});
+process.exitCode = wasm.run_command(fs, tty, process, process.argv.slice(2));

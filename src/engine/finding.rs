@@ -1,0 +1,45 @@
+//! Tells what a text holds.
+
+use crate::engine::kinds::{is_job, kinds, parts};
+use crate::report::{Found, Within};
+use crate::syntax::json;
+use crate::tape::limits::MAX_TEXT_BYTES;
+use crate::tape::{Node, Reading, Tag, Text};
+
+/// Each request in a text. `index` in a context counts these.
+pub fn find(text: &str) -> Vec<Found> {
+    let mut found = find_in(&Text::new(text, "input".into(), Within::default()));
+    found.retain(|found| !is_job(found.kind));
+    found
+}
+
+/// The requests in the order of the text, and then its jobs.
+pub(crate) fn find_in(text: &Text) -> Vec<Found> {
+    if text.whole().len() > MAX_TEXT_BYTES {
+        return Vec::new();
+    }
+    if let Some(found) = plain_json(text) {
+        return vec![found];
+    }
+    let located = parts().flat_map(|part| (part.find)(text));
+    let mut found: Vec<_> = located.map(|(kind, span)| Found { kind, range: text.range(span), list: false }).collect();
+    found.sort_by_key(|found| (is_job(found.kind), found.range.start));
+    found
+}
+
+/// A record, or a list of records, in our own JSON.
+fn plain_json(text: &Text) -> Option<Found> {
+    let tape = json::read(&mut Reading::quiet(text))?;
+    let list = tape.root().is(Tag::List);
+    let record = if list { tape.root().children().find(|item| item.is(Tag::Map))? } else { tape.root() };
+    Some(Found { kind: kind_of_record(record)?, range: text.range(tape.root().site().value), list })
+}
+
+fn kind_of_record(record: Node) -> Option<&'static str> {
+    // A Ray call has `resources` too, but only YARN counts vcores.
+    let mut resources = record.get("resources").into_iter().flat_map(Node::children);
+    if resources.any(|resource| resource.key().eq_ignore_ascii_case("vCores")) {
+        return Some("resource-sizing");
+    }
+    kinds().find(|kind| kind.telltale_keys.iter().any(|key| record.get(key).is_some())).map(|kind| kind.name)
+}
