@@ -38,8 +38,8 @@ pub(super) fn place(scenario: Scenario, outcome: &mut GroupOutcome, cx: &mut Che
 
 /// The proven fixes for the last group.
 pub(super) fn suggest(scenario: Scenario, cx: &mut Checker) -> Vec<Fix> {
-    let Some((case, _)) = cases(scenario).find(|&(_, is_last)| is_last) else { return Vec::new() };
-    case.remedies().iter().filter_map(|remedy| fix(case.scenario.last(), remedy, cx)).collect()
+    let Some((case, _)) = cases(scenario.clone()).find(|&(_, is_last)| is_last) else { return Vec::new() };
+    case.remedies(&scenario).iter().filter_map(|remedy| fix(case.scenario.last(), remedy, cx)).collect()
 }
 
 /// The case of each refused group, up to a limit, and of the last group, each with whether it is the last.

@@ -1,5 +1,6 @@
 //! The kind `call-options`: a task or an actor, in its group or on the nodes.
 
+use super::group::suggest_around;
 use crate::check::{Checked, Checker, Format, Record};
 use crate::ray::model::bundle::Bundle;
 use crate::ray::model::call::{CallOptions, CallOutcome};
@@ -7,7 +8,7 @@ use crate::ray::model::context::{Api, CallContext};
 use crate::ray::model::group::PlacementGroupCreationOptions as Group;
 use crate::ray::model::nodes::NodeGroup;
 use crate::ray::model::strategy::Strategy;
-use crate::ray::placement::{About, Case, GroupOutcome, Scenario, Submission};
+use crate::ray::placement::{About, CallInGroup, Case, Explanation, GroupOutcome, Scenario, Submission};
 use crate::ray::placing::place;
 use crate::ray::rules::{ReadCall, Reader};
 use crate::ray::{print, read};
@@ -39,7 +40,10 @@ impl Record for CallOptions {
 
     /// The fixes for the call's group.
     fn suggest(node: Node, cx: &mut Checker) -> Vec<Fix> {
-        node.get("group").map(|group| Group::suggest(group, cx)).unwrap_or_default()
+        let call = Reader::lenient().call(node, &mut cx.aside());
+        let demand = call.as_ref().map(|call| call.demand(Api::of(cx)));
+        let call = call.as_ref().zip(demand.as_ref()).and_then(|(call, demand)| in_group(call, demand));
+        node.get("group").map(|group| suggest_around(group, call, cx)).unwrap_or_default()
     }
 
     fn print(&self, format: Format) -> Option<String> {
@@ -56,9 +60,9 @@ fn check(node: Node, nodes: Option<&[NodeGroup]>, cx: &mut Checker) -> Checked<C
         let fitting = fitting_bundles(&demand, group);
         if !reader.refused {
             let has_room =
-                has_sound_index && !call.never_runs && call.check_bundles(&demand, group, &fitting, reader.api, cx);
+                has_sound_index && !call.never_runs && call.check_bundles(&demand, group, &fitting, &reader, cx);
             if let Some(nodes) = nodes
-                && place_group(&call, group, &reader.hung, nodes, cx).assignment.is_some()
+                && place_group(&call, &demand, group, &reader.hung, nodes, cx).assignment.is_some()
                 && has_room
             {
                 call.check_selector(group, &fitting, nodes, cx);
@@ -78,8 +82,30 @@ fn fitting_bundles(demand: &Bundle, group: &Group) -> Vec<usize> {
     bundles.filter(|(_, bundle)| demand.scheduled_excess_over(bundle).is_none()).map(|(index, _)| index).collect()
 }
 
-fn place_group(call: &ReadCall, group: &Group, hung: &[usize], nodes: &[NodeGroup], cx: &mut Checker) -> GroupOutcome {
-    let submission = Submission { group, copies: 1, id: 0, node: call.node.get("group"), hung, actor: None };
+/// The call as its group has to hold it, if the group does so now.
+fn in_group<'a>(call: &ReadCall, demand: &'a Bundle) -> Option<CallInGroup<'a>> {
+    let (bundle, fitting) =
+        (usize::try_from(call.options.bundle_index).ok(), fitting_bundles(demand, call.options.group.as_ref()?));
+    bundle.map_or(!fitting.is_empty(), |index| fitting.contains(&index)).then_some(CallInGroup { demand, bundle })
+}
+
+fn place_group(
+    call: &ReadCall,
+    demand: &Bundle,
+    group: &Group,
+    hung: &[usize],
+    nodes: &[NodeGroup],
+    cx: &mut Checker,
+) -> GroupOutcome {
+    let submission = Submission {
+        group,
+        copies: 1,
+        id: 0,
+        node: call.node.get("group"),
+        hung,
+        actor: None,
+        call: in_group(call, demand),
+    };
     let mut outcome = GroupOutcome::default();
     place(Scenario { submissions: vec![submission], nodes }, &mut outcome, cx);
     outcome
@@ -91,7 +117,8 @@ fn place_alone(call: &ReadCall, demand: &Bundle, nodes: &[NodeGroup], cx: &mut C
     let group =
         Group::new([demand.clone()], Strategy::Pack).with_bundle_label_selector([options.label_selector.clone()]);
     cx.judged_on_cluster();
-    Case::new(&Scenario::of(&group, nodes)).explain(Some(options.target.noun()), &mut |about, mut problem, _| {
+    let case = Case::new(&Scenario::of(&group, nodes));
+    for Explanation { about, mut problem, .. } in case.problems(Some(options.target.noun())) {
         match about {
             About::Bundle(_, Some(name)) => {
                 if options.resources.get(name).is_none() {
@@ -102,5 +129,5 @@ fn place_alone(call: &ReadCall, demand: &Bundle, nodes: &[NodeGroup], cx: &mut C
             About::Selector(_) => cx.report_field(*node, "labelSelector", problem),
             _ => cx.report_field(*node, "resources", problem),
         }
-    });
+    }
 }

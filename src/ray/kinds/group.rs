@@ -1,12 +1,12 @@
 //! The kind `placement-group`: one group or a list, with the context that they run in.
 
-use crate::check::{Checked, Checker, Format, Record, Sorter};
+use crate::check::{Checked, Checker, Format, Record};
 use crate::ray::model::bundle::Bundle;
 use crate::ray::model::context::{Api, GroupContext};
 use crate::ray::model::group::PlacementGroupCreationOptions as Group;
 use crate::ray::model::nodes::NodeGroup;
 use crate::ray::placement::rules::PLACEMENT_UNDECIDED;
-use crate::ray::placement::{GroupOutcome, Scenario, Submission};
+use crate::ray::placement::{CallInGroup, GroupOutcome, Scenario, Submission};
 use crate::ray::placing::{place, suggest};
 use crate::ray::rules::Reader;
 use crate::ray::rules::call_fit::check_replica_actor;
@@ -33,7 +33,7 @@ impl Record for Group {
 
     fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
         let mut groups = Groups::with_one(node, cx);
-        let mut outcome = groups.all.last().map(|own| in_order(&own.read)).unwrap_or_default();
+        let mut outcome = groups.all.last().map(|own| GroupOutcome::ordered(&own.read.bundles())).unwrap_or_default();
         if let Some(scenario) = groups.scenario(groups.own()) {
             place(scenario, &mut outcome, cx);
         }
@@ -52,8 +52,7 @@ impl Record for Group {
     }
 
     fn suggest(node: Node, cx: &mut Checker) -> Vec<Fix> {
-        let groups = Groups::with_one(node, cx);
-        groups.scenario(groups.own()).map(|scenario| suggest(scenario, cx)).unwrap_or_default()
+        suggest_around(node, None, cx)
     }
 
     fn print(&self, format: Format) -> Option<String> {
@@ -61,16 +60,14 @@ impl Record for Group {
     }
 }
 
-/// The outcome before any placement: the order of the bundles.
-fn in_order(group: &ReadGroup) -> GroupOutcome {
-    let bundles = group.bundles();
-    let mut sorter = Sorter::<Bundle, &Bundle>::new(bundles.len());
-    for bundle in bundles {
-        sorter.add(bundle);
+/// The proven fixes for a group, which keep room for the call that is to run in it.
+pub fn suggest_around(node: Node, call: Option<CallInGroup>, cx: &mut Checker) -> Vec<Fix> {
+    let groups = Groups::with_one(node, cx);
+    let Some(mut scenario) = groups.scenario(groups.own()) else { return Vec::new() };
+    if let Some(own) = scenario.submissions.last_mut() {
+        own.call = call;
     }
-    let sorted = sorter.finish();
-    let decided_by = sorted.decided_by().map(|name| name.map(str::to_owned)).collect();
-    GroupOutcome { order: sorted.order, decided_by, ..GroupOutcome::default() }
+    suggest(scenario, cx)
 }
 
 /// A group that has been read and checked, short of placing it.
@@ -151,7 +148,7 @@ impl<'n> Groups<'n> {
         let mut group = self.check(node, self.api, copies, cx);
         if let (Some(actor), Some(first)) = (actor, group.read.first_bundle()) {
             let actor = Reader::lenient().bundle(actor, &mut cx.aside());
-            group.actor = actor.filter(|actor| check_replica_actor(actor, first, node, cx));
+            group.actor = actor.filter(|actor| check_replica_actor(actor, first, node, self.nodes.as_deref(), cx));
         }
         if let Some(name) = node.get("name").filter(|&name| group.read.whole().is_some() && !cx.is_blank(name))
             && let Some(text) = name.as_str().filter(|text| !text.is_empty())
@@ -196,6 +193,7 @@ impl<'n> Groups<'n> {
                 node: is_judged.then_some(checked.node),
                 hung: &checked.hung,
                 actor: checked.actor.as_ref(),
+                call: None,
             })
         };
         let others = (0..judged.start).chain(judged.end..self.all.len());

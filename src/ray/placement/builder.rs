@@ -43,15 +43,13 @@ type Selector<'a> = Vec<(&'a str, &'a str)>;
 
 pub struct ModelBuilder<'a> {
     pub model: Model,
-    /// That of each column.
-    priorities: Vec<Priority>,
     selectors: IndexSet<Selector<'a>>,
     topologies: IndexSet<&'a str>,
 }
 
 impl<'a> ModelBuilder<'a> {
     pub fn new() -> Self {
-        Self { model: Model::default(), priorities: vec![], selectors: [vec![]].into(), topologies: IndexSet::new() }
+        Self { model: Model::default(), selectors: [vec![]].into(), topologies: IndexSet::new() }
     }
 
     /// Gives the group's index in the model.
@@ -139,14 +137,14 @@ impl<'a> ModelBuilder<'a> {
 
     fn column(&mut self, name: &str) -> usize {
         self.model.columns.get_index_of(name).unwrap_or_else(|| {
-            self.priorities.push(Priority::of(name));
+            self.model.priorities.push(Priority::of(name));
             self.model.devices.push(is_device(name));
             self.model.columns.insert_full(name.to_owned()).0
         })
     }
 
     fn shape(&mut self, mut shape: Shape) -> usize {
-        shape.asks.sort_by_key(|&(column, _)| self.priorities[column]);
+        shape.asks.sort_by_key(|&(column, _)| self.model.priorities[column]);
         self.model.shapes.insert_full(shape).0
     }
 
@@ -171,8 +169,9 @@ impl<'a> ModelBuilder<'a> {
     fn order(&self, bundles: &[usize]) -> Vec<usize> {
         // Past that size equal bundles come in no set order, so like ones may as well be kept together.
         let by_shape = bundles.len() > STABLE_UP_TO;
-        let asks =
-            |shape: usize| self.model.shapes[shape].asks.iter().map(|&(column, ask)| (self.priorities[column], ask));
+        let asks = |shape: usize| {
+            self.model.shapes[shape].asks.iter().map(|&(column, ask)| (self.model.priorities[column], ask))
+        };
         let mut order: Vec<usize> = (0..bundles.len()).collect();
         order.sort_by(|&a, &b| match first_difference(asks(bundles[a]), asks(bundles[b])) {
             Some((_, ordering)) => ordering,

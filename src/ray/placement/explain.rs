@@ -22,12 +22,6 @@ impl From<Problem> for Explanation<'_> {
 }
 
 impl Case<'_> {
-    pub fn explain(&self, call: Option<&str>, report: &mut dyn FnMut(About, Problem, Option<&super::Remedy>)) {
-        for Explanation { about, problem, remedy } in self.problems(call) {
-            report(about, problem, remedy.as_ref());
-        }
-    }
-
     /// `call` says what to call bundles that each stand for a task or an actor.
     pub fn problems(&self, call: Option<&str>) -> Vec<Explanation<'_>> {
         let simulation = match &self.verdict {
@@ -92,7 +86,7 @@ impl Case<'_> {
         PLACEMENT_UNDECIDED.problem(
             Effect::Unknown,
             format!("This fits if the accelerators of {node} are {name}, which is not given."),
-            format!("If they are, say so with the label ray.io/accelerator-type: {name} on {node}."),
+            format!("If they are, declare the resource {ACCELERATOR}{name}: 1 for {node}."),
         )
     }
 

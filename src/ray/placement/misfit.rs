@@ -4,7 +4,7 @@ use super::builder::PLENTY;
 use super::model::NodeType;
 use super::rules::{LABELS_UNMATCHED, NO_NODE_FITS, RESOURCE_ABSENT};
 use super::{About, Case, Explanation};
-use crate::ray::model::nodes::{addresses, resource_names};
+use crate::ray::model::nodes::{ACCELERATOR, ACCELERATOR_LABEL, addresses, resource_names};
 use crate::ray::model::quantity::Amount;
 use crate::report::Effect;
 use crate::report::wording::{Named, listing};
@@ -118,6 +118,14 @@ impl Case<'_> {
 
     /// Help that lists what the nodes do have: their addresses for an address, and otherwise all else.
     fn instead_of(&self, absent: &str) -> String {
+        let is_labelled =
+            |kind| self.scenario.nodes.iter().any(|node| node.labels.get(ACCELERATOR_LABEL) == Some(kind));
+        if absent.strip_prefix(ACCELERATOR).is_some_and(is_labelled) {
+            let name = Named(absent);
+            return format!(
+                "A label makes no resource, so declare {name}: 1 among the resources of the nodes with that label."
+            );
+        }
         let help = "Remove it, or add a node that has it.";
         let names = if absent.starts_with("node:") {
             listing(addresses(self.scenario.nodes), "and")

@@ -14,7 +14,7 @@ pub(super) mod cluster;
 mod explain;
 mod misfit;
 pub(super) mod model;
-mod order;
+pub(super) mod order;
 pub(super) mod outcome;
 mod proof;
 mod ranking;
@@ -29,7 +29,7 @@ pub(super) mod ties;
 
 pub use outcome::{GroupOutcome, Growth, Held, NodeUse, Placement};
 pub(super) use remedies::{Alteration, Remedy};
-pub(super) use scenario::{Scenario, Submission};
+pub(super) use scenario::{CallInGroup, Scenario, Submission};
 
 use crate::report::Problem;
 use builder::ModelBuilder;
@@ -91,10 +91,11 @@ impl<'a> Case<'a> {
     }
 
     /// Every change that was tried and gets the group placed. There are none if it is placed already.
-    pub fn remedies(&self) -> Vec<Remedy> {
+    /// `whole` also has the groups before it that are refused, which added nodes would go to first.
+    pub fn remedies(&self, whole: &Scenario) -> Vec<Remedy> {
         match &self.verdict {
             Ok(simulation) if !simulation.is_placed() => {
-                self.scenario.remedies(self.stuck_bundle(simulation), simulation.copies_that_fit())
+                self.scenario.remedies(self.stuck_bundle(simulation), simulation.copies_that_fit(), whole)
             }
             _ => Vec::new(),
         }

@@ -1,9 +1,9 @@
 //! Groups and nodes reduced to the numbers that placement works on.
 
+use super::order::Priority;
 use crate::ray::model::quantity::{Amount, WHOLE, quantity};
 use crate::ray::model::strategy::Strategy;
-use crate::ray::model::words::Worded;
-use crate::report::wording::listing;
+use crate::ray::model::words::{Quantities, Worded};
 use indexmap::IndexSet;
 
 /// What a bundle asks of a node. Equal bundles share one shape.
@@ -96,6 +96,8 @@ pub struct Model {
     pub columns: IndexSet<String>,
     /// Whether each column counts devices, which a fraction cannot straddle.
     pub devices: Vec<bool>,
+    /// Where each column comes when Ray compares two bundles.
+    pub priorities: Vec<Priority>,
     pub shapes: IndexSet<Shape>,
     pub groups: Vec<GroupSpec>,
     pub types: Vec<NodeType>,
@@ -124,10 +126,7 @@ impl Model {
 
     /// What a shape asks for, in words.
     pub fn asks(&self, shape: usize) -> String {
-        match &self.shapes[shape].asks[..] {
-            [] => "nothing".into(),
-            asks => listing(asks.iter().map(|&(column, ask)| self.worded(column, ask)), "and"),
-        }
+        Quantities(self.shapes[shape].asks.iter().map(|&(column, ask)| self.worded(column, ask))).to_string()
     }
 }
 

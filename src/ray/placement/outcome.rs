@@ -106,8 +106,8 @@ pub struct Growth {
 
 impl GroupOutcome {
     /// With only the order of the bundles filled in. Those that cannot be read come last.
-    pub(in crate::ray) fn ordered(bundles: &[Option<Bundle>]) -> Self {
-        let asks: Vec<_> = bundles.iter().map(|bundle| bundle.as_ref().map(asks_by_priority)).collect();
+    pub(in crate::ray) fn ordered(bundles: &[Option<&Bundle>]) -> Self {
+        let asks: Vec<_> = bundles.iter().map(|bundle| bundle.map(asks_by_priority)).collect();
         let difference = |a: u32, b: u32| {
             let (a, b) = (asks[a as usize].as_ref()?, asks[b as usize].as_ref()?);
             first_difference(a.iter().copied(), b.iter().copied())

@@ -54,13 +54,16 @@ pub fn unlike_entries(nodes: &[NodeGroup]) -> impl Iterator<Item = usize> {
 
 impl Scenario<'_> {
     /// Every remedy for a group that is stuck at a bundle, and of which some copies do fit.
-    pub fn remedies(&self, stuck: usize, copies_that_fit: usize) -> Vec<Remedy> {
+    pub fn remedies(&self, stuck: usize, copies_that_fit: usize, whole: &Scenario) -> Vec<Remedy> {
         let mut remedies: Vec<Remedy> =
             Strategy::ALL.into_iter().filter_map(|other| self.restrategize(other)).collect();
         remedies.extend(self.reorder());
         remedies.extend(self.split(stuck).map(|(remedy, _)| remedy));
         remedies.extend(self.fewer_copies(copies_that_fit));
-        remedies.extend(unlike_entries(self.nodes).take(MOST_TRIED).filter_map(|entry| self.more_nodes(entry)));
+        // A group that no number of these nodes can place takes none of them.
+        let has_refused = whole.submissions.len() > self.submissions.len();
+        let more_nodes = |entry| whole.more_nodes(entry).or_else(|| has_refused.then(|| self.more_nodes(entry))?);
+        remedies.extend(unlike_entries(self.nodes).take(MOST_TRIED).filter_map(more_nodes));
         // Last, since the work may well need all that it asks for.
         remedies.extend((0..MOST_TRIED).filter_map(|resource| self.shrink(stuck, resource)));
         remedies

@@ -11,7 +11,7 @@ use crate::tape::Node;
 use crate::tape::limits::MAX_ITEMS;
 
 /// A type is laid out up to this many nodes, or one for each bundle if that is more. No verdict can need more.
-pub const LAID_OUT: usize = 2048;
+const LAID_OUT: usize = 2048;
 /// The most numbers that the nodes may come to.
 const MOST_CELLS: u64 = 8 * MAX_ITEMS as u64;
 /// Simulations, weighted by their bundles and nodes, to spend on finding the smallest size that will do.
@@ -30,6 +30,15 @@ pub struct Submission<'a> {
     pub hung: &'a [usize],
     /// What must stay in bundle 0, whatever is changed.
     pub actor: Option<&'a Bundle>,
+    /// The call that is to run in it, which must keep its room too.
+    pub call: Option<CallInGroup<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct CallInGroup<'a> {
+    pub demand: &'a Bundle,
+    /// `None` for any bundle.
+    pub bundle: Option<usize>,
 }
 
 /// At least one group, each of at least one bundle, in the order of submission. The last is the one under study.
@@ -46,10 +55,22 @@ pub enum Doubt {
     PastLimit,
 }
 
+/// How many nodes of each entry to lay out for so many bundles, or `None` if that is past the limits.
+pub fn lay_out(nodes: &[NodeGroup], bundles: usize, builder: &ModelBuilder) -> Option<Vec<usize>> {
+    let counts: Vec<usize> = nodes.iter().map(|node| node.count.min(bundles.max(LAID_OUT))).collect();
+    let laid_out: u64 = counts.iter().map(|&count| count as u64).sum();
+    let cells =
+        laid_out.saturating_mul(builder.model.devices.len() as u64).max(counts.len() as u64 * builder.width() as u64);
+    (laid_out.max(bundles as u64) <= MAX_ITEMS as u64 && cells <= MOST_CELLS).then_some(counts)
+}
+
 impl<'a> Scenario<'a> {
     /// One copy of one group.
     pub fn of(group: &'a Group, nodes: &'a [NodeGroup]) -> Self {
-        Self { submissions: vec![Submission { group, copies: 1, id: 0, node: None, hung: &[], actor: None }], nodes }
+        Self {
+            submissions: vec![Submission { group, copies: 1, id: 0, node: None, hung: &[], actor: None, call: None }],
+            nodes,
+        }
     }
 
     pub fn last(&self) -> &Submission<'a> {
@@ -68,7 +89,13 @@ impl<'a> Scenario<'a> {
 
     /// Whether what is to run in the last group still has a bundle in this one.
     pub fn keeps_room(&self, group: &Group) -> bool {
-        self.last().actor.is_none_or(|actor| actor.excess_over(&group.bundles[0]).is_none())
+        let has_room = |call: CallInGroup| {
+            let holds = |bundle: &Bundle| call.demand.excess_over(bundle).is_none();
+            call.bundle
+                .map_or_else(|| group.bundles.iter().any(holds), |index| group.bundles.get(index).is_some_and(holds))
+        };
+        let actor = self.last().actor.map(|demand| CallInGroup { demand, bundle: Some(0) });
+        actor.is_none_or(has_room) && self.last().call.is_none_or(has_room)
     }
 
     pub fn tried_with(&self, group: &Group) -> Result<Simulation, Doubt> {
@@ -92,15 +119,10 @@ impl<'a> Scenario<'a> {
             .iter()
             .map(|one| Batch { group: builder.add_group(one.group), copies: one.copies })
             .collect();
-        let counts: Vec<usize> = self.nodes.iter().map(|node| node.count.min(bundles.max(LAID_OUT))).collect();
-        let laid_out: u64 = counts.iter().map(|&count| count as u64).sum();
+        let counts = lay_out(self.nodes, bundles, builder).ok_or(Doubt::PastLimit)?;
         let cut_short = self.nodes.iter().zip(&counts).any(|(node, &count)| count < node.count);
         let autoscales = self.nodes.iter().any(|node| node.min_count < node.count);
         let totals = self.nodes.iter().any(|node| node.known == Known::Totals);
-        let cells = (laid_out * builder.model.devices.len() as u64).max(counts.len() as u64 * builder.width() as u64);
-        if laid_out.max(bundles as u64) > MAX_ITEMS as u64 || cells > MOST_CELLS {
-            return Err(Doubt::PastLimit);
-        }
         let gap = builder.set_nodes(self.nodes, totals);
         if totals {
             let finding = Finding::Impossible(Prover::new(&builder.model).total(&batches).ok_or(Doubt::TotalsOnly)?);
@@ -124,7 +146,7 @@ impl<'a> Scenario<'a> {
                 &builder.model,
                 &batches,
                 &mut simulation,
-                4 + SIZING_WORK / (1 + bundles + laid_out as usize),
+                4 + SIZING_WORK / (1 + bundles + counts.iter().sum::<usize>()),
             );
         }
         Ok(simulation)

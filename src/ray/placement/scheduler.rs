@@ -39,8 +39,8 @@ pub struct Scheduler<'m> {
     /// Some copy was placed only because a node had refused it before.
     pub was_retried: bool,
     rankings: [Ranking; RANKINGS],
-    /// Sums up which bundles have been dealt with.
-    progress: u64,
+    /// Sums up all that has been dealt with, which tells one tie from another on like nodes.
+    pub progress: u64,
     /// The nodes of each domain of the topology label last used, or all nodes as one domain.
     domains: Option<(Option<usize>, Vec<Vec<usize>>)>,
 }

@@ -1,6 +1,7 @@
 //! Whether a call finds room in the bundles of its group.
 
 use super::ReadCall;
+use super::Reader;
 use super::api::python;
 use super::entries::Entry;
 use crate::check::Checker;
@@ -57,14 +58,34 @@ fn raise(group: Node, index: usize, wanted: Worded) -> Option<Fix> {
     Entry::put(bundle, wanted.0, wanted.1).offered(format!("Raise bundle {index} to {wanted}"))
 }
 
+/// What to say in place of raising a bundle, if no node would then hold it.
+fn too_large_to_raise(bundle: &Bundle, wanted: Worded, nodes: Option<&[NodeGroup]>) -> Option<String> {
+    let raised = bundle.clone().with(wanted.0, wanted.1);
+    let is_held = nodes?.iter().any(|node| node.count > 0 && node.holds(&raised));
+    (!is_held).then(|| {
+        format!("No node would hold a bundle of {raised}. Ask for less, or add a larger node and enlarge the bundle.")
+    })
+}
+
 /// Tells whether `first`, which is bundle 0 of the group, has room for the actor of a Serve replica.
-pub fn check_replica_actor(actor: &Bundle, first: &Bundle, group: Node, cx: &mut Checker) -> bool {
+pub fn check_replica_actor(
+    actor: &Bundle,
+    first: &Bundle,
+    group: Node,
+    nodes: Option<&[NodeGroup]>,
+    cx: &mut Checker,
+) -> bool {
     let Some((name, asked)) = actor.excess_over(first) else { return true };
     let wanted = Worded(name, asked);
     let message = format!("The actor that goes in bundle 0 needs {wanted}, which is more than that bundle has.");
-    let problem = CALL_EXCEEDS_BUNDLE.problem(Effect::Rejects, message, "Enlarge the bundle, or ask for less.");
+    let problem = match too_large_to_raise(first, wanted, nodes) {
+        Some(help) => CALL_EXCEEDS_BUNDLE.problem(Effect::Rejects, message, help),
+        None => CALL_EXCEEDS_BUNDLE
+            .problem(Effect::Rejects, message, "Enlarge the bundle, or ask for less.")
+            .fix(raise(group, 0, wanted)),
+    };
     let bundle = group.get("bundles").and_then(|bundles| bundles.children().next());
-    cx.report(bundle.unwrap_or(group), problem.fix(raise(group, 0, wanted)));
+    cx.report(bundle.unwrap_or(group), problem);
     false
 }
 
@@ -106,8 +127,15 @@ impl ReadCall<'_> {
     }
 
     /// Tells whether the call has room in its group.
-    pub fn check_bundles(&self, demand: &Bundle, group: &Group, fitting: &[usize], api: Api, cx: &mut Checker) -> bool {
-        let bundles = &group.bundles;
+    pub fn check_bundles(
+        &self,
+        demand: &Bundle,
+        group: &Group,
+        fitting: &[usize],
+        reader: &Reader,
+        cx: &mut Checker,
+    ) -> bool {
+        let (bundles, api) = (&group.bundles, reader.api);
         let refused = api == Api::Python && bundles.iter().all(|bundle| demand.excess_over(bundle).is_some());
         if !refused && self.index().map_or(!fitting.is_empty(), |index| fitting.contains(&index)) {
             let mut candidates = fitting.iter().map(|&index| bundles.get(index));
@@ -137,12 +165,20 @@ impl ReadCall<'_> {
             cx.report_field(self.node, "resources", problem.waiting());
         } else {
             let largest = (0..bundles.len()).min_by_key(|&index| bundles.get(index));
-            self.report_excess(demand, bundles, self.index().or(largest).unwrap_or(0), refused, cx);
+            self.report_excess(demand, bundles, self.index().or(largest).unwrap_or(0), refused, reader.nodes, cx);
         }
         false
     }
 
-    fn report_excess(&self, demand: &Bundle, bundles: &[Bundle], index: usize, refused: bool, cx: &mut Checker) {
+    fn report_excess(
+        &self,
+        demand: &Bundle,
+        bundles: &[Bundle],
+        index: usize,
+        refused: bool,
+        nodes: Option<&[NodeGroup]>,
+        cx: &mut Checker,
+    ) {
         let Some(bundle) = bundles.get(index) else { return };
         let excess = if refused { demand.excess_over(bundle) } else { demand.scheduled_excess_over(bundle) };
         let Some((name, asked)) = excess else { return };
@@ -158,8 +194,12 @@ impl ReadCall<'_> {
             false => (Effect::Hangs, "Ray takes it, and it waits for ever"),
         };
         let message = format!("The {noun} {verb} {wanted}{why}, and bundle {index} has {has}. {result}.");
-        let mut problem = CALL_EXCEEDS_BUNDLE.problem(effect, message, format!("Give the bundle {wanted}, or {less}."));
-        problem = problem.fix(self.node.get("group").and_then(|group| raise(group, index, wanted)));
+        let mut problem = match too_large_to_raise(bundle, wanted, nodes) {
+            Some(help) => CALL_EXCEEDS_BUNDLE.problem(effect, message, help),
+            None => CALL_EXCEEDS_BUNDLE
+                .problem(effect, message, format!("Give the bundle {wanted}, or {less}."))
+                .fix(self.node.get("group").and_then(|group| raise(group, index, wanted))),
+        };
         if let (true, Some(resources)) = (by_default, self.node.get("resources")) {
             problem = problem.fix(Entry::put(resources, name, 0.0).offered("Ask for no CPU"));
         }

@@ -131,3 +131,31 @@ fn where_the_search_runs_out_the_other_strategy_can_still_show_a_placement() {
     let report = place(group("CPU", &sizes, "PACK"), json!([{"resources": {"CPU": 7}, "count": 200}]));
     assert_eq!((&report.outcome["placement"], &*report.only().help), (&json!("missed"), "SPREAD finds it."));
 }
+
+#[test]
+fn strict_spread_counts_only_nodes_that_can_take_a_bundle() {
+    let report = place(group("GPU", &[1.0; 4], "STRICT_SPREAD"), nodes(json!([{"CPU": 0}, {"GPU": 2}, {"GPU": 2}])));
+    assert_eq!(report.only().message, "STRICT_SPREAD needs a node for each of 4 bundles, and only 2 can take them.");
+}
+
+#[test]
+fn the_order_is_the_one_in_which_bundles_are_placed() {
+    // With one node, STRICT_SPREAD gives it to the bundle that Ray takes first.
+    for (a, b) in [("a", "b"), ("disk", "net"), ("TPU", "ssd"), ("x", "y"), ("fast", "slow")] {
+        let both = json!({"bundles": [{a: 1}, {b: 1}], "strategy": "STRICT_SPREAD"});
+        let outcome = place(both, nodes(json!([{a: 1, b: 1}]))).outcome;
+        assert_eq!(outcome["homeless"], json!([outcome["order"][1]]), "{a} and {b}");
+    }
+}
+
+#[test]
+fn the_fixes_for_an_actor_larger_than_every_node_do_not_undo_each_other() {
+    let context =
+        json!({"api": "python", "target": "actor", "nodes": [{"resources": {"CPU": 4, "GPU": 2}, "count": 2}]});
+    let actor_in = |gpus| json!({"resources": {"GPU": 4}, "group": {"bundles": [{"CPU": 2, "GPU": gpus}]}});
+    for call in [actor_in(2), actor_in(4)] {
+        let report = check("call-options", &call, context.clone());
+        assert!(!report.ok && report.only().fixes.is_empty(), "{:#?}", report.problems);
+        assert_eq!(willitfit::kind("call-options").unwrap().suggest(&call, &context), []);
+    }
+}
