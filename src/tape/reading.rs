@@ -40,6 +40,11 @@ impl<'a> Reading<'a> {
         Self { whole: text, nth: 0, problems: Problems::default() }
     }
 
+    /// True while nothing has been reported.
+    pub fn is_clean(&self) -> bool {
+        self.problems.is_empty()
+    }
+
     /// Keeps what `find` has parsed for the readings of its requests, unless they have problems of its to report.
     pub fn keep(self, parsed: Box<dyn std::any::Any>) {
         if self.problems.is_empty() {

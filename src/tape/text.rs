@@ -1,7 +1,7 @@
 use super::{Span, paste};
 use crate::report::{Range, Within, Words};
 use std::any::Any;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 /// How far apart the remembered positions are.
@@ -24,6 +24,8 @@ struct Content {
     body: Span,
     /// What `find` made of it.
     parsed: OnceCell<Box<dyn Any>>,
+    /// What has been made of it, one of each type.
+    made: RefCell<Vec<Rc<dyn Any>>>,
     /// The position at every `STRIDE` bytes, so that finding a range costs the same anywhere.
     marks: OnceCell<Vec<Position>>,
 }
@@ -71,6 +73,19 @@ impl Text {
     /// What an earlier reading kept, if it is a `T`.
     pub fn kept<T: Any>(&self) -> Option<&T> {
         self.content.parsed.get()?.downcast_ref()
+    }
+
+    /// What `parse` made of the text the first time that a `T` was asked for.
+    pub fn parsed<T: Any>(&self, parse: impl FnOnce() -> T) -> Rc<T> {
+        self.already_parsed().unwrap_or_else(|| {
+            let parsed = Rc::new(parse());
+            self.content.made.borrow_mut().push(parsed.clone());
+            parsed
+        })
+    }
+
+    pub fn already_parsed<T: Any>(&self) -> Option<Rc<T>> {
+        self.content.made.borrow().iter().find_map(|made| made.clone().downcast().ok())
     }
 
     pub fn whole(&self) -> &str {

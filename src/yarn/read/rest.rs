@@ -51,9 +51,10 @@ pub(crate) fn read_existing(reading: &mut Reading) -> Option<Tape> {
 }
 
 fn read(reading: &mut Reading, as_existing: bool) -> Option<Tape> {
-    let kept = reading.whole.kept::<Tape>();
-    let tape = if kept.is_none() { parse(reading) } else { None };
-    let (root, as_list, nth) = (kept.or(tape.as_ref())?.root(), as_existing || reading.wants_list(), reading.nth);
+    let kept = reading.whole.already_parsed::<Tape>();
+    let tape = if kept.as_deref().is_none() { parse(reading) } else { None };
+    let (root, as_list, nth) =
+        (kept.as_deref().or(tape.as_ref())?.root(), as_existing || reading.wants_list(), reading.nth);
     let (body, list) = (body_in(root), list_in(root));
     // With no entries, the server writes `{}`.
     let is_empty_list = as_existing && root.is(Tag::Map) && root.is_empty();
@@ -135,7 +136,9 @@ pub(super) fn find(whole: &Text) -> Vec<Located> {
         _ => vec![Span::new(text.len() - text.trim_start().len(), text.trim_end().len())],
     };
     if let Some(tape) = tape.filter(|_| found.len() > 1) {
-        reading.keep(Box::new(tape));
+        if reading.is_clean() {
+            reading.whole.parsed(|| tape);
+        }
     }
     found.into_iter().map(|span| (KIND, span)).collect()
 }
