@@ -1,6 +1,7 @@
 //! Joins each record to its reader, its rules and its exports.
 
 use super::model::{ReservationDefinition, ReservationRequest, Resource, ResourceSizing};
+use super::queues::{self, CapacityScheduler, QueueConfigurations, QueueLayout, SchedulerContext};
 use super::reservation::{ReservationContext, ReservationOutcome, ReservationSystem, Submission};
 use super::setup::Setup;
 use super::sizing::{self, Allocator, SizingContext, SizingOutcome};
@@ -12,6 +13,12 @@ use crate::tape::{Node, ReadText};
 /// The records that hold others. They are tried first when a text's kind is told by its keys.
 pub const REQUESTS: Part =
     Part { kinds: &[Kind::of::<ReservationDefinition>(), Kind::ordered::<ResourceSizing>()], ..Part::EMPTY };
+
+pub const QUEUES: Part = Part {
+    kinds: &[Kind::of::<CapacityScheduler>(), Kind::ordered::<QueueConfigurations>()],
+    context_texts: &[read::SETTINGS, read::PREVIOUS],
+    find: |text| read::hadoop_keys::find(text).into_iter().map(|span| (CapacityScheduler::KIND, span)).collect(),
+};
 
 pub const PARTS_OF_REQUESTS: Part =
     Part { kinds: &[Kind::ordered::<ReservationRequest>(), Kind::ordered::<Resource>()], ..Part::EMPTY };
@@ -47,7 +54,7 @@ impl Record for ResourceSizing {
     type Outcome = SizingOutcome;
 
     fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
-        let opened = Setup::open(cx);
+        let opened = Setup::open(&read::SETTINGS, cx);
         let setup = opened.read(cx);
         let allocator = Allocator::read(&setup, cx);
         let value = sizing::check(node, allocator.as_ref(), cx);
@@ -63,7 +70,7 @@ impl Record for ResourceSizing {
     }
 
     fn check_into(list: Node, cx: &mut Checker, sorter: &mut Sorter<Self>) {
-        let opened = Setup::open(cx);
+        let opened = Setup::open(&read::SETTINGS, cx);
         let setup = opened.read(cx);
         let allocator = Allocator::read(&setup, cx);
         for node in list.children() {
@@ -112,9 +119,47 @@ impl Record for ReservationDefinition {
     }
 }
 
+impl Record for CapacityScheduler {
+    const KIND: &'static str = "capacity-scheduler";
+    const CONTEXT_KEYS: &'static [&'static str] = &["cluster", "partitions", "settings", "previous"];
+    const READ_TEXT: ReadText = read::hadoop_keys::read_scheduler;
+    const FORMATS: &'static [Format] = &[Format::Xml, Format::Properties];
+    type Context = SchedulerContext;
+    type Outcome = QueueLayout;
+
+    fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
+        let value = Self::read(node, cx);
+        let outcome = value.as_ref().and_then(|_| queues::check_scheduler(node, &read::SETTINGS, &read::PREVIOUS, cx));
+        Checked { value, outcome }
+    }
+
+    fn read(node: Node, cx: &mut Checker) -> Option<Self> {
+        Self::from_node(node, cx)
+    }
+
+    fn print(&self, format: Format) -> Option<String> {
+        match format {
+            Format::Xml => Some(print::hadoop_keys::as_xml(&self.0)),
+            Format::Properties => Some(print::hadoop_keys::as_lines(&self.0)),
+            _ => None,
+        }
+    }
+}
+
+impl Record for QueueConfigurations {
+    const KIND: &'static str = "queue-configurations";
+    const TELLTALE_KEYS: &'static [&'static str] = &queues::CONFIGURATIONS.names;
+    type Context = NoContext;
+    type Outcome = ();
+
+    fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
+        queues::read_configurations(node, cx).into()
+    }
+}
+
 /// Reads the context once, for all the reservations that `work` brings.
 fn with_reservation_system<T>(cx: &mut Checker, work: impl FnOnce(&mut ReservationSystem, &mut Checker) -> T) -> T {
-    let opened = Setup::open(cx);
+    let opened = Setup::open(&read::SETTINGS, cx);
     let setup = opened.read(cx);
     work(&mut ReservationSystem::read(&setup, &read::EXISTING, cx), cx)
 }

@@ -26,7 +26,7 @@ use crate::check::Part;
 use crate::report::Rule;
 
 pub(crate) const PARTS: &[Part] =
-    &[kinds::REQUESTS, read::PART, queues::PART, settings::PART, kinds::PARTS_OF_REQUESTS];
+    &[kinds::REQUESTS, read::PART, kinds::QUEUES, settings::PART, kinds::PARTS_OF_REQUESTS];
 
 pub(crate) const RULES: &[&[Rule]] =
     &[rules::RULES, reservation::RULES, sizing::RULES, read::RULES, settings::RULES, queues::RULES];

@@ -2,7 +2,7 @@
 
 use super::model::Resource;
 use super::settings::{Limits, Settings, SettingsFiles};
-use crate::check::Checker;
+use crate::check::{Checker, ContextText};
 use crate::report::wording::Quoted;
 use crate::report::{Effect, Example, Problem, Rule};
 use crate::tape::Node;
@@ -26,7 +26,7 @@ pub(crate) struct OpenedSettings<'c> {
 impl OpenedSettings<'_> {
     pub fn read(&self, cx: &mut Checker) -> Setup<'_> {
         let errors = cx.errors();
-        let settings = self.opened.as_ref().map(|opened| Settings::of(opened, cx)).unwrap_or_default();
+        let settings = self.opened.as_ref().map(|opened| Settings::read(opened.maps(), cx)).unwrap_or_default();
         let limits = Limits::read(cx, &settings);
         let is_known = self.is_readable && !settings.is_partial() && !limits.is_calculator_foreign;
         let is_sound = is_known && cx.errors() == errors;
@@ -44,12 +44,12 @@ pub(crate) struct Setup<'a> {
 }
 
 impl Setup<'_> {
-    pub fn open<'c>(cx: &mut Checker<'c>) -> OpenedSettings<'c> {
+    pub fn open<'c>(reader: &ContextText, cx: &mut Checker<'c>) -> OpenedSettings<'c> {
         let (errors, is_given) = (cx.errors(), cx.context("settings").is_some());
         if !is_given {
             cx.skip("settings");
         }
-        let opened = Settings::open(cx);
+        let opened = SettingsFiles::open(reader, cx);
         OpenedSettings { is_readable: opened.is_some() == is_given && cx.errors() == errors, opened, is_given }
     }
 

@@ -1,7 +1,6 @@
 //! How times, amounts and shares are written in YARN's messages.
 
-use crate::report::wording::{Named, Numeral, Quoted, rounded, shortest};
-use crate::report::{Effect, Problem};
+use crate::report::wording::{Named, Numeral, rounded, shortest};
 use std::fmt::{self, Display, Formatter};
 
 pub const SECOND: i64 = 1000;
@@ -114,110 +113,6 @@ pub(crate) fn civil_date(days: i64) -> (i64, i64, i64) {
     let from_march = (5 * day_of_year + 2) / 153;
     let (month, day) = ((from_march + 2) % 12 + 1, day_of_year - (153 * from_march + 2) / 5 + 1);
     (days.div_euclid(146_097) * 400 + year_of_era + i64::from(month <= 2), month, day)
-}
-
-/// The wording of a problem. See `Details` for what its message and help may hold.
-pub(crate) struct Complaint {
-    pub rule: &'static str,
-    pub effect: Effect,
-    pub message: &'static str,
-    pub help: &'static str,
-}
-
-/// A `&'static Complaint`, from a rule, the name of an effect, a message and its help.
-macro_rules! complaint {
-    ($rule:expr, $effect:ident, $message:expr, $help:expr $(,)?) => {
-        &const {
-            $crate::yarn::wording::Complaint {
-                rule: $rule.id,
-                effect: $crate::report::Effect::$effect,
-                message: $message,
-                help: $help,
-            }
-        }
-    };
-}
-pub(crate) use complaint;
-
-/// What is written into templates, each list in turn.
-#[derive(Default)]
-pub(crate) struct Details<'a> {
-    /// One for each `{text}`, `{named}` or `{quoted}`, and a queue's path and a label for each `{share}`.
-    pub texts: &'a [&'a str],
-    /// One for each `{number}`, `{time}`, `{duration}` or `{amount}`.
-    pub numbers: &'a [i64],
-    /// One for each `{float}` or `{percent}`.
-    pub floats: &'a [f32],
-    /// What an `{amount}` is in.
-    pub unit: &'a str,
-}
-
-impl<'a> Details<'a> {
-    pub fn fill(&mut self, mut template: &str) -> String {
-        let mut out = String::with_capacity(template.len() + 64);
-        while let Some((before, rest)) = template.split_once('{') {
-            let (kind, after) = rest.split_once('}').unwrap_or_default();
-            out.push_str(before);
-            template = after;
-            out += &match kind {
-                "text" => self.next_text().into(),
-                "named" => Named(self.next_text()).to_string(),
-                "quoted" => Quoted(self.next_text()).to_string(),
-                "share" => QueueOnLabel(self.next_text(), self.next_text()).to_string(),
-                "float" => Float(self.next_float()).to_string(),
-                "percent" => percent(self.next_float()),
-                "time" => Time(self.next_number()).to_string(),
-                "duration" => Duration(self.next_number()).to_string(),
-                "amount" => Amount(self.next_number(), self.unit).to_string(),
-                _ => self.next_number().to_string(),
-            };
-        }
-        out + template
-    }
-    fn next_text(&mut self) -> &'a str {
-        self.texts.split_off_first().copied().unwrap_or_default()
-    }
-    fn next_number(&mut self) -> i64 {
-        self.numbers.split_off_first().copied().unwrap_or_default()
-    }
-
-    fn next_float(&mut self) -> f32 {
-        self.floats.split_off_first().copied().unwrap_or_default()
-    }
-    pub fn problem(&mut self, complaint: &Complaint) -> Problem {
-        Problem::new(complaint.rule, complaint.effect, self.fill(complaint.message), self.fill(complaint.help))
-    }
-}
-
-impl Complaint {
-    /// The problem, for a complaint that takes only texts.
-    pub fn about(&self, texts: &[&str]) -> Problem {
-        self.counting(texts, &[])
-    }
-    pub fn counting(&self, texts: &[&str], numbers: &[i64]) -> Problem {
-        self.in_unit(texts, numbers, "")
-    }
-    pub fn in_unit(&self, texts: &[&str], numbers: &[i64], unit: &str) -> Problem {
-        Details { texts, numbers, floats: &[], unit }.problem(self)
-    }
-    pub fn measuring(&self, texts: &[&str], floats: &[f32]) -> Problem {
-        Details { texts, floats, ..Details::default() }.problem(self)
-    }
-}
-
-/// A template that takes only texts, filled in.
-pub(crate) fn fill(template: &str, texts: &[&str]) -> String {
-    count(template, texts, &[])
-}
-
-/// A template that takes texts and numbers, filled in.
-pub(crate) fn count(template: &str, texts: &[&str], numbers: &[i64]) -> String {
-    Details { texts, numbers, ..Details::default() }.fill(template)
-}
-
-/// A fraction as a number of percent.
-pub(crate) fn percent(fraction: f32) -> String {
-    Percent(fraction).to_string()
 }
 
 #[cfg(test)]

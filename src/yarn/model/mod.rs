@@ -2,7 +2,7 @@
 
 mod reservation_definition;
 mod reservation_request;
-pub(super) mod resource;
+mod resource;
 mod resource_sizing;
 pub(super) mod rest;
 

@@ -1,5 +1,6 @@
 //! Writes records as the code or the request that submits them.
 
+pub(super) mod hadoop_keys;
 mod java;
 mod rest;
 

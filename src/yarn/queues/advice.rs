@@ -1,17 +1,19 @@
 //! Layouts that load and then disappoint.
 
 use super::auto_creation::warn_of_unweighted_children;
+use super::index::NO_LABEL;
 use super::inheritance::LABEL_ACCESS;
-use super::judge::Judge;
 use super::keys::Key;
-use super::model::{NO_LABEL, Queue, Role, Share};
+use super::leaf_limits::ApplicationLimits;
+use super::loader::Loader;
+use super::model::{Queue, Role, Share};
 use super::written::CAPACITY_MISREAD;
-use crate::report::Rule;
-use crate::report::wording::{numeral, shortest};
-use crate::yarn::wording::{Complaint, Details, complaint};
-
-use crate::yarn::settings::java;
+use crate::report::wording::{Named, Quoted};
+use crate::report::{Effect, Rule};
 use crate::yarn::settings::rules::{scheduler, two_queues};
+use crate::yarn::settings::{Entry, java};
+use crate::yarn::wording::{Amount, Float, Percent};
+use rustc_hash::FxHashSet;
 
 pub(super) const GUARANTEE: Rule = Rule {
     id: "yarn/guarantee",
@@ -68,233 +70,198 @@ pub(crate) const OLDER_HADOOP: Rule = Rule {
 const NOISE: f32 = 1.0 + 1e-5;
 
 /// Advice on values as they are written, which holds whatever else is wrong.
-pub(super) fn on_values(judge: &Judge, queues: &[Queue]) {
-    let mut newer = judge.global.get(Key::Legacy).filter(|_| !judge.is_legacy).map(|entry| (entry, "mixed mode"));
-    for scope in &judge.index.scopes {
-        for &(key, entry) in &scope.keys {
-            let Some(text) = entry.text().filter(|_| !entry.is_reported()) else { continue };
-            match key {
-                Key::Masters if java::parse_float(text).is_some_and(|fraction| fraction > 1.0) => {
-                    let fraction = java::parse_float(text)
-                        .filter(|&number| number <= 100.0)
-                        .map(|number| numeral(shortest(number / 100.0)));
-                    let complaint = complaint!(
-                        MASTER_LIMIT,
-                        None,
-                        "{named} is {quoted}, but it is a fraction, so masters may fill the whole queue.",
-                        "Write 0.1 for 10%."
-                    );
-                    let fix = fraction.and_then(|fraction| judge.settings.set_to(entry, false, &fraction));
-                    judge.report(Some(entry), complaint.about(&[entry.key, text]).fix(fix));
-                }
-                Key::UserLimit if java::parse_setting(text).is_none() => {
-                    newer = newer.or(Some((entry, "a user limit with a decimal point")))
-                }
-                Key::ZeroSum if java::parse_boolean(text) == Some(true) => newer = newer.or(Some((entry, key.name()))),
-                Key::Capacity if text.ends_with('w') => newer = newer.or(Some((entry, "weights"))),
-                _ => {}
+pub(super) fn on_values(loader: &mut Loader, queues: &[Queue]) {
+    let keys = loader.index.scopes.values().flat_map(|scope| &scope.keys).filter(|(_, entry)| !entry.is_reported());
+    for (_, entry) in keys.clone().filter(|(key, _)| *key == Key::Masters) {
+        on_master_share(loader, entry);
+    }
+    let mixed_mode = loader.global.get(Key::Legacy).filter(|_| !loader.is_legacy).map(|entry| (entry, "mixed mode"));
+    let newer =
+        mixed_mode.or_else(|| keys.clone().find_map(|&(key, entry)| Some((entry, newer_feature(key, entry.text()?)?))));
+    if let Some((entry, feature)) = newer {
+        let message = format!("This needs Hadoop 3.4 or later: 3.3 does not take {feature}.");
+        let help = "On 3.4 and later there is nothing to change.";
+        loader.report_once(Some(entry), OLDER_HADOOP.problem(Effect::None, message, help));
+    }
+    for queue in queues {
+        warn_of_unweighted_children(loader, queues, queue);
+        for share in &queue.shares {
+            on_maximum(loader, queue, share);
+            match queue.parent_in(queues) {
+                Some(parent) => on_unused_share(loader, queue, parent, share),
+                None => on_root_capacity(loader, queue, share),
             }
         }
     }
-    if let Some((entry, feature)) = newer {
-        let complaint = complaint!(
-            OLDER_HADOOP,
-            None,
-            "This needs Hadoop 3.4 or later: 3.3 does not take {text}.",
-            "On 3.4 and later there is nothing to change."
-        );
-        judge.report_once(Some(entry), complaint.about(&[feature]));
-    }
-    for queue in queues {
-        warn_of_unweighted_children(judge, queues, queue);
-        for share in &queue.shares {
-            on_placement(judge, queue, queue.parent.and_then(|parent| queues.get(parent)), share);
-        }
+}
+
+fn newer_feature(key: Key, text: &str) -> Option<&'static str> {
+    match key {
+        Key::UserLimit if java::parse_setting(text).is_none() => Some("a user limit with a decimal point"),
+        Key::ZeroSum if java::parse_boolean(text) == Some(true) => Some(key.name()),
+        Key::Capacity if text.ends_with('w') => Some("weights"),
+        _ => None,
     }
 }
 
-fn on_placement<'a>(judge: &Judge<'a>, queue: &Queue, parent: Option<&Queue>, share: &Share<'a>) {
-    let (entry, maximum) = (share.scope.get(Key::Capacity), share.scope.float(Key::Maximum).unwrap_or(100.0) / 100.0);
-    if (maximum < 0.0 && maximum != -0.01) || maximum > 1.0 || (maximum == 0.0 && !judge.is_legacy) {
-        let complaint = complaint!(
-            CAPACITY_MISREAD,
-            None,
-            "The maximum of {share} is {percent}, which Hadoop takes, but not as a limit of that size.",
-            "For no limit, write 100."
-        );
-        judge.report_once(share.scope.get(Key::Maximum), judge.on_share(complaint, queue, share.label, &[maximum]));
+fn on_master_share(loader: &mut Loader, entry: &Entry) {
+    let text = entry.text().unwrap_or_default();
+    if let Some(number) = java::parse_float(text).filter(|&number| number > 1.0) {
+        let (key, text) = (Named(entry.key), Quoted(text));
+        let message = format!("{key} is {text}, but it is a fraction, so masters may fill the whole queue.");
+        let fix = if number <= 100.0 { entry.change_to(&Float(number / 100.0).to_string(), false) } else { None };
+        loader.report(Some(entry), MASTER_LIMIT.problem(Effect::None, message, "Write 0.1 for 10%.").fix(fix));
     }
-    let Some(parent) = parent else {
-        if let Some(text) =
-            share.scope.text(Key::Capacity).filter(|text| java::parse_float(text).is_some_and(|number| number != 100.0))
-        {
-            let complaint = complaint!(
-                CAPACITY_MISREAD,
-                Changes,
-                "The capacity of {share} is always 100, so {quoted} is ignored.",
-                "Write 100, or give the share to a child."
-            );
-            judge.report_once(entry, complaint.about(&[&queue.path, judge.label(share.label), text]));
-        }
+}
+
+fn on_maximum(loader: &mut Loader, queue: &Queue, share: &Share) {
+    let Some(percent) = share.scope.float(Key::Maximum) else { return };
+    if (percent < 0.0 && percent != -1.0) || percent > 100.0 || (percent == 0.0 && !loader.is_legacy) {
+        let (name, percent) = (loader.on_label(queue, share.label), Percent(percent / 100.0));
+        let message =
+            format!("The maximum of {name} is {percent}, which Hadoop takes, but not as a limit of that size.");
+        let problem = CAPACITY_MISREAD.problem(Effect::None, message, "For no limit, write 100.");
+        loader.report_once(share.scope.get(Key::Maximum), problem);
+    }
+}
+
+fn on_root_capacity(loader: &mut Loader, root: &Queue, share: &Share) {
+    let text = share.scope.text(Key::Capacity).unwrap_or_default();
+    if java::parse_float(text).is_some_and(|number| number != 100.0) {
+        let name = loader.on_label(root, share.label);
+        let message = format!("The capacity of {name} is always 100, so {} is ignored.", Quoted(text));
+        let problem = CAPACITY_MISREAD.problem(Effect::Changes, message, "Write 100, or give the share to a child.");
+        loader.report_once(share.scope.get(Key::Capacity), problem);
+    }
+}
+
+fn on_unused_share(loader: &mut Loader, queue: &Queue, parent: &Queue, share: &Share) {
+    if !share.capacity_vector.parts().iter().any(|part| part.amount > 0.0) {
         return;
+    }
+    let mut warn = |reason: &str, help: &'static str| {
+        let message = format!("The share of {} is never used: {reason}.", loader.on_label(queue, share.label));
+        loader.report_once(share.scope.get(Key::Capacity), LABEL_ACCESS.problem(Effect::None, message, help));
     };
-    let asks = share.vectors[0].parts().iter().any(|part| part.amount > 0.0);
-    let complaint = match queue.may_use(share.label) {
-        false if asks => complaint!(
-            LABEL_ACCESS,
-            None,
-            "The share of {share} is never used: it has no access to that label.",
-            "Add the label to its accessible-node-labels."
-        ),
-        true if asks && parent.share(share.label).is_none() => complaint!(
-            LABEL_ACCESS,
-            None,
-            "The share of {share} is never used: its parent has none of that label.",
-            "Give every queue above it a capacity for the label."
-        ),
-        _ => return,
-    };
-    judge.report_once(entry, judge.on_share(complaint, queue, share.label, &[]));
+    if !queue.may_use(share.label) {
+        warn("it has no access to that label", "Add the label to its accessible-node-labels.");
+    } else if parent.share(share.label).is_none() {
+        warn("its parent has none of that label", "Give every queue above it a capacity for the label.");
+    }
 }
 
 /// Advice on what the queues come to, for a layout that loads.
-pub(super) fn on_figures<'a>(judge: &Judge<'a>, queues: &[Queue<'a>]) {
+pub(super) fn on_figures(loader: &mut Loader, queues: &[Queue]) {
     // A queue's shortfall passes to those under it, and is reported only where it starts.
-    let mut is_short = vec![false; queues.len()];
+    let mut short_queues = FxHashSet::default();
     for (id, queue) in queues.iter().enumerate().skip(1) {
-        let inherits = queue.parent.and_then(|parent| is_short.get(parent)) == Some(&true);
-        let short = inherits || queue.shares.iter().fold(false, |any, share| on_guarantee(judge, queue, share) | any);
-        is_short.get_mut(id).into_iter().for_each(|flag| *flag = short);
-        let is_sized = !judge.sizes.of(NO_LABEL).is_zero() || (judge.is_legacy && !queue.is_absolute());
-        if queue.role == Role::Leaf
-            && !queue.inherited.is_stopped
-            && is_sized
-            && !on_applications(judge, queues, queue)
-            && !short
-        {
-            on_user_limit(judge, queue);
+        let mut is_short = queue.parent.is_some_and(|parent| short_queues.contains(&parent));
+        if !is_short {
+            for share in &queue.shares {
+                is_short |= on_guarantee(loader, queue, share);
+            }
+        }
+        if is_short {
+            short_queues.insert(id);
+        }
+        let is_sized = !loader.sizes.of(NO_LABEL).is_zero() || (loader.is_legacy && !queue.is_absolute());
+        if is_running_leaf(queue) && is_sized && !on_applications(loader, queues, queue) && !is_short {
+            on_user_limit(loader, queue);
         }
     }
-    on_masters(judge, queues);
+    on_masters(loader, queues);
 }
 
-fn on_guarantee<'a>(judge: &Judge<'a>, queue: &Queue, share: &Share<'a>) -> bool {
-    const CUT: &Complaint = complaint!(
-        GUARANTEE,
-        Changes,
-        "{share} asks for {amount} and is guaranteed {amount}, as its parent or its own maximum allows no more.",
-        "Lower it or its siblings, or raise that limit."
-    );
-    const CAPPED: &Complaint = complaint!(
-        GUARANTEE,
-        None,
-        "{share} is guaranteed {percent}% of the cluster but can never use more than {percent}%. Hadoop 3.3 refuses this.",
-        "Raise its maximum-capacity to at least its capacity."
-    );
-    let figures = &share.figures;
-    let (key, problem) = match share.cut.filter(|&(slot, _)| judge.sizes.of(share.label).get(slot) > 0) {
-        Some((slot, asked)) => {
-            let (texts, amounts) = ([&queue.path, judge.label(share.label)], [asked, figures.effective_min.get(slot)]);
-            (Key::Capacity, CUT.in_unit(&texts, &amounts, judge.limits.unit(slot)))
-        }
-        None if judge.is_legacy && !share.is_bracketed && figures.absolute > figures.absolute_maximum * NOISE => {
-            (Key::Maximum, judge.on_share(CAPPED, queue, share.label, &[figures.absolute, figures.absolute_maximum]))
-        }
-        None => return false,
-    };
-    judge.report_once(share.scope.get(key).or(share.scope.get(Key::Capacity)), problem);
-    true
+fn is_running_leaf(queue: &Queue) -> bool {
+    queue.role == Role::Leaf && !queue.inherited.is_stopped
 }
 
-pub(super) fn application_limits(judge: &Judge, leaf: &Queue) -> (i64, i64) {
-    let setting = |key| leaf.scope.float(key).or(judge.global.float(key));
-    let each = judge.global.whole(Key::QueueApplications).filter(|&each| each > 0);
-    let overall = judge.global.whole(Key::Applications).unwrap_or(10000).min(each.unwrap_or(i64::MAX));
-    let part = leaf.shares.iter().fold(0.0f32, |part, share| part.max(share.figures.absolute));
-    let usual = if each.is_some() && !leaf.is_absolute() { overall } else { (overall as f32 * part) as i64 };
-    let most = leaf.scope.whole(Key::Applications).filter(|&own| own >= 0).unwrap_or(usual);
-    let factor = setting(Key::UserLimitFactor).unwrap_or(1.0);
-    let for_user = if factor == -1.0 {
-        most
+/// Warns of a share that falls short of its guarantee, and says whether it does.
+fn on_guarantee(loader: &mut Loader, queue: &Queue, share: &Share) -> bool {
+    let (figures, name) = (&share.figures, loader.on_label(queue, share.label));
+    let capacity = share.scope.get(Key::Capacity);
+    if let Some((slot, asked)) = share.cut.filter(|&(slot, _)| loader.sizes.of(share.label).get(slot) > 0) {
+        let unit = loader.limits.unit(slot);
+        let (asked, granted) = (Amount(asked, unit), Amount(figures.effective_min.get(slot), unit));
+        let message = format!(
+            "{name} asks for {asked} and is guaranteed {granted}, as its parent or its own maximum allows no more."
+        );
+        let help = "Lower it or its siblings, or raise that limit.";
+        loader.report_once(capacity, GUARANTEE.problem(Effect::Changes, message, help));
+    } else if loader.is_legacy && !share.is_bracketed && figures.absolute > figures.absolute_maximum * NOISE {
+        let (least, most) = (Percent(figures.absolute), Percent(figures.absolute_maximum));
+        let message = format!(
+            "{name} is guaranteed {least}% of the cluster but can never use more than {most}%. Hadoop 3.3 refuses this."
+        );
+        let help = "Raise its maximum-capacity to at least its capacity.";
+        loader.report_once(share.scope.get(Key::Maximum).or(capacity), GUARANTEE.problem(Effect::None, message, help));
     } else {
-        most.min((most as f32 * (setting(Key::UserLimit).unwrap_or(100.0) / 100.0) * factor) as i64)
-    };
-    (most, for_user)
-}
-
-fn on_applications<'a>(judge: &Judge<'a>, queues: &[Queue<'a>], leaf: &Queue<'a>) -> bool {
-    let (most, for_user) = application_limits(judge, leaf);
-    let part = leaf.shares.iter().fold(0.0f32, |part, share| part.max(share.figures.absolute));
-    if for_user > 0 {
         return false;
     }
-    let complaint = match most {
-        1.. => complaint!(
-            NO_APPLICATIONS,
-            None,
-            "{named} refuses every application: one user's part of its limit rounds down to 0.",
-            "Raise its user-limit-factor or minimum-user-limit-percent."
-        ),
-        _ => complaint!(
-            NO_APPLICATIONS,
-            None,
-            "{named} refuses every application: with {percent}% of the cluster, its limit comes to 0.",
-            "Give it more capacity or its own maximum-applications, or stop it."
-        ),
-    };
-    let entry = leaf.get(Key::Applications).or(judge.anchor(queues, leaf));
-    judge.report_once(entry, complaint.measuring(&[&leaf.path], &[part]));
     true
 }
 
-fn on_user_limit<'a>(judge: &Judge<'a>, leaf: &Queue<'a>) {
-    let figures = leaf.figures(NO_LABEL);
-    let is_default = leaf.get(Key::UserLimitFactor).or(judge.global.get(Key::UserLimitFactor)).is_none();
-    if !(is_default
-        && leaf.get(Key::Maximum).is_some()
-        && figures.absolute > 0.0
-        && figures.absolute_maximum > figures.absolute * NOISE)
-    {
-        return;
+/// Warns of a leaf that takes no application, and says whether it is one.
+fn on_applications(loader: &mut Loader, queues: &[Queue], leaf: &Queue) -> bool {
+    let limits = ApplicationLimits::of(leaf, loader.global);
+    if limits.for_user > 0 {
+        return false;
     }
-    const MESSAGE: &str = "{named} may grow to {percent}% of the cluster, but one user never gets past its {percent}%, because user-limit-factor defaults to 1.";
-    let problem =
-        complaint!(USER_LIMIT, None, MESSAGE, "Raise its user-limit-factor, or write 1 to say that this is meant.")
-            .measuring(&[&leaf.path], &[figures.absolute_maximum, figures.absolute]);
-    let factor = numeral(f64::from((figures.absolute_maximum / figures.absolute / NOISE).ceil()));
-    let fix = judge.settings.put(
-        &["Set its user-limit-factor to ", &factor].concat(),
-        &Key::UserLimitFactor.in_scope(&leaf.path),
-        &factor,
+    let refuses = format!("{} refuses every application", Named(&leaf.path));
+    let problem = if limits.for_queue > 0 {
+        let message = format!("{refuses}: one user's part of its limit rounds down to 0.");
+        NO_APPLICATIONS.problem(Effect::None, message, "Raise its user-limit-factor or minimum-user-limit-percent.")
+    } else {
+        let message =
+            format!("{refuses}: with {}% of the cluster, its limit comes to 0.", Percent(leaf.largest_share()));
+        let help = "Give it more capacity or its own maximum-applications, or stop it.";
+        NO_APPLICATIONS.problem(Effect::None, message, help)
+    };
+    loader.report_once(leaf.get(Key::Applications).or(leaf.anchor(queues)), problem);
+    true
+}
+
+fn on_user_limit(loader: &mut Loader, leaf: &Queue) {
+    let figures = leaf.figures(NO_LABEL);
+    let is_default = leaf.get(Key::UserLimitFactor).or(loader.global.get(Key::UserLimitFactor)).is_none();
+    let may_grow = figures.absolute > 0.0 && figures.absolute_maximum > figures.absolute * NOISE;
+    let Some(entry) = leaf.get(Key::Maximum).filter(|_| is_default && may_grow) else { return };
+    let (path, least, most) = (Named(&leaf.path), Percent(figures.absolute), Percent(figures.absolute_maximum));
+    let message = format!(
+        "{path} may grow to {most}% of the cluster, but one user never gets past its {least}%, because \
+        user-limit-factor defaults to 1."
     );
-    judge.report_once(leaf.get(Key::Maximum), problem.fix(fix));
+    let help = "Raise its user-limit-factor, or write 1 to say that this is meant.";
+    let factor = Float((figures.absolute_maximum / figures.absolute / NOISE).ceil()).to_string();
+    let change = loader.settings.set(&Key::UserLimitFactor.in_scope(&leaf.path), &factor);
+    let fix = change.offered(format!("Set its user-limit-factor to {factor}"));
+    loader.report_once(Some(entry), USER_LIMIT.problem(Effect::None, message, help).fix(fix));
 }
 
 /// Leaves that share the scheduler's own setting get one problem between them.
-fn on_masters<'a>(judge: &Judge<'a>, queues: &[Queue<'a>]) {
-    let smallest = judge.limits.minimum.memory().max(1);
+fn on_masters(loader: &mut Loader, queues: &[Queue]) {
+    let smallest = loader.limits.minimum.memory().max(1);
     let mut is_global_reported = false;
-    for leaf in queues.iter().filter(|queue| queue.role == Role::Leaf && !queue.inherited.is_stopped) {
+    for leaf in queues.iter().filter(|queue| is_running_leaf(queue)) {
         let figures = leaf.figures(NO_LABEL);
         let usable = figures.effective_min.memory().max(figures.effective_max.memory());
         let room = (usable as f64 * f64::from(figures.masters) + 0.5).max(0.0) as i64;
         let own = leaf.get(Key::Masters);
-        if figures.effective_min.memory() <= 0
-            || room > smallest
-            || (own.is_none() && std::mem::replace(&mut is_global_reported, true))
-        {
+        if figures.effective_min.memory() <= 0 || room > smallest || (own.is_none() && is_global_reported) {
             continue;
         }
-        const MESSAGE: &str = "Application masters in {named} share about {amount} and each takes at least {amount}, so a second application waits until the first ends.";
+        is_global_reported |= own.is_none();
         let key = Key::Masters.in_scope(if own.is_some() { &leaf.path } else { "" });
-        let mut details =
-            Details { texts: &[&leaf.path, &key], numbers: &[room, smallest], floats: &[figures.masters], unit: "MB" };
-        let problem = details.problem(complaint!(MASTER_LIMIT, None, MESSAGE, "Raise {named} from {float}."));
-        let fix = if usable / 2 > smallest {
-            judge.settings.put("Let masters use half of the queue", &key, "0.5")
-        } else {
-            None
-        };
-        judge.report(own.or(judge.global.get(Key::Masters)).or(judge.anchor(queues, leaf)), problem.fix(fix));
+        let message = format!(
+            "Application masters in {} share about {room} MB and each takes at least {smallest} MB, so a second \
+            application waits until the first ends.",
+            Named(&leaf.path)
+        );
+        let help = format!("Raise {} from {}.", Named(&key), Float(figures.masters));
+        let fix = (usable / 2 > smallest)
+            .then(|| loader.settings.set(&key, "0.5").offered("Let masters use half of the queue"))
+            .flatten();
+        let entry = own.or(loader.global.get(Key::Masters)).or(leaf.anchor(queues));
+        loader.report(entry, MASTER_LIMIT.problem(Effect::None, message, help).fix(fix));
     }
 }

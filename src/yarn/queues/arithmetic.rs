@@ -1,34 +1,31 @@
 //! Shares the cluster out among the queues. Each step rounds as Hadoop's does, so the order of operations matters.
 
+use super::index::Index;
 use super::model::{Figures, Queue, Role, Share};
 use super::vector::{Measure, Part, Vector};
-use crate::support::Interner;
-use crate::yarn::Resource;
 use crate::yarn::settings::cluster::Cluster;
 use crate::yarn::settings::{Amounts, Calculator, Limits, units};
+use rustc_hash::FxHashMap;
 
 /// What the nodes hold.
 #[derive(Default)]
 pub(super) struct Sizes {
     /// Over all labels.
     pub total: Amounts,
-    pub by_label: Vec<Amounts>,
+    by_label: Vec<Amounts>,
 }
 
 impl Sizes {
-    pub fn new(cluster: Option<&Cluster>, labels: &Interner, limits: &Limits) -> Self {
-        let (mut sizes, mut others) = (Self::default(), Interner::default());
-        let Some(Cluster { total, partitions, .. }) = cluster else { return sizes };
-        // A label that no key names takes a place after those that are named. The last size given for a label counts.
-        let mut set = |label: &str, size: &Resource| {
-            let place = labels.get(label).unwrap_or_else(|| labels.len() + others.intern(label));
-            sizes.by_label.resize_with(sizes.by_label.len().max(place + 1), Amounts::default);
-            sizes.by_label.get_mut(place).map(|held| *held = limits.amounts(size))
-        };
-        set("", total);
-        partitions.iter().for_each(|(label, size)| _ = set(label, size));
-        sizes.by_label.iter().for_each(|size| sizes.total.add(size));
-        sizes
+    pub fn new(cluster: &Cluster, index: &Index, limits: &Limits) -> Self {
+        let labelled = cluster.partitions.iter().map(|(label, size)| (label.as_str(), size));
+        // The last size that is given for a label counts.
+        let sizes: FxHashMap<_, _> = std::iter::once(("", &cluster.total)).chain(labelled).collect();
+        let mut total = Amounts::default();
+        for size in sizes.values() {
+            total.add(&limits.amounts(size));
+        }
+        let size_of = |label| sizes.get(label).map(|size| limits.amounts(size)).unwrap_or_default();
+        Self { total, by_label: index.labels.iter().map(size_of).collect() }
     }
 
     pub fn of(&self, label: usize) -> &Amounts {
@@ -47,20 +44,17 @@ pub(super) struct Sharing<'s> {
 
 /// The children of one parent, for one label.
 struct Siblings<'q, 'a> {
-    /// The queues from the place `first` on.
     queues: &'q mut [Queue<'a>],
-    first: usize,
     children: &'q [usize],
     label: usize,
 }
 
 impl Siblings<'_, '_> {
-    fn each(&mut self, visit: &mut dyn FnMut(&mut Share)) {
+    fn each(&mut self, mut visit: impl FnMut(&mut Share)) {
         for &child in self.children {
-            self.queues
-                .get_mut(child.wrapping_sub(self.first))
-                .and_then(|queue| queue.share_mut(self.label))
-                .map(&mut *visit);
+            if let Some(share) = self.queues.get_mut(child).and_then(|queue| queue.share_mut(self.label)) {
+                visit(share);
+            }
         }
     }
 }
@@ -77,42 +71,51 @@ impl Sharing<'_> {
             for share in &mut plan.shares {
                 let of_parent =
                     |fraction: f32| Vector::Uniform(Part { measure: Measure::Percentage, amount: fraction * 100.0 });
-                share.vectors = [of_parent(share.figures.capacity), of_parent(share.figures.maximum)];
+                share.capacity_vector = of_parent(share.figures.capacity);
+                share.maximum_vector = of_parent(share.figures.maximum);
             }
         }
-        let (mut rest, mut first) = (queues, 0);
-        while let Some((parent, later)) = rest.split_first_mut() {
-            first += 1;
-            for share in parent.shares.iter().filter(|_| !parent.children.is_empty()) {
-                let mut siblings = Siblings { queues: later, first, children: &parent.children, label: share.label };
-                if self.is_legacy {
-                    self.share_legacy(&mut siblings, &share.figures, parent.parent.is_none());
-                } else {
-                    (0..self.limits.types.len()).for_each(|slot| self.share_mixed(&mut siblings, &share.figures, slot));
+        for parent in 0..queues.len() {
+            self.share_among_children(queues, parent);
+        }
+    }
+
+    fn share_among_children(&self, queues: &mut [Queue], id: usize) {
+        let Some(parent) = queues.get(id).filter(|parent| !parent.children.is_empty()) else { return };
+        let (children, is_root) = (parent.children.clone(), parent.parent.is_none());
+        let shares: Vec<_> = parent.shares.iter().map(|share| (share.label, share.figures.clone())).collect();
+        for (label, figures) in shares {
+            let mut siblings = Siblings { queues, children: &children, label };
+            if self.is_legacy {
+                self.share_legacy(&mut siblings, &figures, is_root);
+            } else {
+                for slot in 0..self.limits.types.len() {
+                    self.share_mixed(&mut siblings, &figures, slot);
                 }
             }
-            for &child in parent.children.iter().filter(|_| !self.is_legacy) {
-                later.get_mut(child.wrapping_sub(first)).into_iter().for_each(|child| self.derive_mixed(child, parent));
+        }
+        for &child in children.iter().filter(|_| !self.is_legacy) {
+            if let Ok([parent, child]) = queues.get_disjoint_mut([id, child]) {
+                self.derive_mixed(child, parent);
             }
-            rest = later;
         }
     }
 
     fn share_legacy(&self, siblings: &mut Siblings, parent: &Figures, under_root: bool) {
         let (calculator, partition) = (self.limits.calculator, self.sizes.of(siblings.label));
         let (mut weights, mut asked) = (0.0f32, Amounts::default());
-        siblings.each(&mut |share| {
-            weights += share.weight.max(0.0);
+        siblings.each(|share| {
+            weights += share.weight.unwrap_or(0.0);
             asked.add(&share.figures.configured_min);
         });
         let is_short = calculator.compare(&self.sizes.total, &parent.effective_min, &asked).is_lt()
             && !(under_root && partition.is_zero());
         let parent_max = if parent.configured_max.is_zero() { &parent.effective_max } else { &parent.configured_max };
-        siblings.each(&mut |share| {
+        siblings.each(|share| {
             let figures = &mut share.figures;
             if !share.is_bracketed {
                 if weights > 1e-6 {
-                    share.by_weight = share.weight / weights;
+                    share.by_weight = share.weight.unwrap_or(0.0) / weights;
                 }
                 figures.multiply_out(figures.capacity.max(share.by_weight).max(0.0), Some(parent));
                 figures.effective_min = partition.scaled(figures.absolute.into());
@@ -120,11 +123,11 @@ impl Sharing<'_> {
                 return;
             }
             let (min, max) = (&figures.configured_min, &figures.configured_max);
-            figures.effective_min = Amounts::from_fn(min.len(), &|slot| match asked.get(slot) {
+            figures.effective_min = min.map(|slot, amount| match asked.get(slot) {
                 sum if is_short && sum != 0 => {
-                    (min.get(slot) as f32 * (parent.effective_min.get(slot) as f32 / sum as f32)) as i64
+                    (amount as f32 * (parent.effective_min.get(slot) as f32 / sum as f32)) as i64
                 }
-                _ => min.get(slot),
+                _ => amount,
             });
             let is_own = !max.is_zero() && calculator.compare(partition, max, parent_max).is_le();
             figures.effective_max = if is_own { max } else { parent_max }.clone();
@@ -139,7 +142,7 @@ impl Sharing<'_> {
         let cluster = self.sizes.of(siblings.label).get(slot) as f64;
         let (guaranteed, ceiling) = (parent.effective_min.get(slot) as f64, parent.effective_max.get(slot) as f64);
         let (mut asked, mut weights) = (0i64, 0.0);
-        siblings.each(&mut |share| match share.vectors[0].get(slot) {
+        siblings.each(|share| match share.capacity_vector.get(slot) {
             Some(Part { measure: Measure::Absolute, amount }) => asked = (asked as f64 + f64::from(amount)) as i64,
             Some(Part { measure: Measure::Weight, amount }) => weights += f64::from(amount),
             _ => {}
@@ -152,8 +155,8 @@ impl Sharing<'_> {
         let mut left = guaranteed;
         for measure in [Measure::Absolute, Measure::Percentage, Measure::Weight] {
             let (pool, of_cluster) = (left, guaranteed / cluster * (left / guaranteed));
-            siblings.each(&mut |share| {
-                let Some(part) = share.vectors[0].get(slot).filter(|part| part.measure == measure) else { return };
+            siblings.each(|share| {
+                let Some(part) = share.capacity_vector.get(slot).filter(|part| part.measure == measure) else { return };
                 let amount = f64::from(part.amount);
                 let wanted = match measure {
                     Measure::Absolute => (scale * (pool / guaranteed) * amount).floor(),
@@ -161,7 +164,7 @@ impl Sharing<'_> {
                     Measure::Weight if amount / weights == 1.0 => pool,
                     Measure::Weight => (cluster * (of_cluster * (amount / weights)) + 0.5).floor(),
                 } as i64;
-                let maximum = match share.vectors[1].get(slot).unwrap_or_default() {
+                let maximum = match share.maximum_vector.get(slot).unwrap_or_default() {
                     Part { measure: Measure::Percentage, amount } => {
                         cluster * (ceiling / cluster * f64::from(amount) / 100.0)
                     }
@@ -185,10 +188,10 @@ impl Sharing<'_> {
     fn derive_mixed(&self, child: &mut Queue, parent: &Queue) {
         for share in &mut child.shares {
             let (partition, above) = (self.sizes.of(share.label), parent.figures(share.label));
-            let is_derived = !self.started_legacy || share.vectors[0].has(Measure::Absolute);
+            let is_derived = !self.started_legacy || share.capacity_vector.has(Measure::Absolute);
             if is_derived && !(child.role == Role::Plan && partition.is_zero()) {
                 derive(self.limits.calculator, partition, &mut share.figures, above);
-            } else if !matches!(share.vectors[0], Vector::Unset) {
+            } else if !matches!(share.capacity_vector, Vector::Unset) {
                 share.figures.multiply_out(share.figures.capacity, Some(above));
             }
         }

@@ -1,15 +1,16 @@
 //! Parents whose children are created when an application arrives.
 
-use super::judge::Judge;
-use super::keys::{Key, LABEL};
-use super::model::{NO_LABEL, Queue, Role};
+use super::index::NO_LABEL;
+use super::keys::Key;
+use super::loader::Loader;
+use super::model::{Queue, Role};
 use super::values;
 use super::vector::{self, Measure};
-use super::written::{Slot, Written};
-use crate::report::Rule;
+use super::written::{Position, Written};
+use crate::report::wording::Named;
+use crate::report::{Effect, Rule};
 use crate::yarn::settings::Classes;
 use crate::yarn::settings::rules::two_queues;
-use crate::yarn::wording::complaint;
 
 pub(super) const AUTO_CREATION: Rule = Rule {
     id: "yarn/auto-creation",
@@ -32,55 +33,53 @@ const POLICIES: Classes = Classes {
     names: &["GuaranteedOrZeroCapacityOverTimePolicy"],
 };
 
-pub(super) fn check_template<'a>(judge: &Judge<'a>, queue: &Queue<'a>) {
+pub(super) fn check_template(loader: &mut Loader, queue: &Queue) {
     if queue.role != Role::Managed {
         return;
     }
-    queue.get(Key::ManagedPolicy).and_then(|entry| POLICIES.find(judge.settings, entry, entry.text()?));
-    let template = judge.index.scope(&[&queue.path, TEMPLATE].concat());
-    let is_absolute = match judge.is_legacy {
-        true => queue.is_absolute(),
-        false => queue.shares.first().is_some_and(|share| share.vectors[0].is_all(Measure::Absolute)),
+    if let (Some(entry), Some(text)) = (queue.get(Key::ManagedPolicy), queue.scope.text(Key::ManagedPolicy)) {
+        POLICIES.position(&mut loader.cx, entry, text);
+    }
+    let index = loader.index;
+    let is_absolute = if loader.is_legacy {
+        queue.is_absolute()
+    } else {
+        queue.share(NO_LABEL).is_some_and(|share| share.capacity_vector.is_all(Measure::Absolute))
     };
-    for (label, scope) in judge.index.labelled_scopes(template) {
-        values::check(judge, scope, LABEL);
-        let slot = |key| Slot { key, is_root: false, is_labelled: label != NO_LABEL, is_template: true };
-        let least = Written::read(judge, scope, slot(Key::Capacity));
+    for (label, scope) in index.labelled_scopes(index.scope(&[&queue.path, TEMPLATE].concat())) {
+        values::check_label(loader, scope);
+        let position = |key| Position { key, is_root: false, is_labelled: label != NO_LABEL, is_template: true };
+        let capacity = Written::read(loader, scope, position(Key::Capacity));
         if is_absolute || !scope.text(Key::Maximum).is_some_and(vector::is_absolute) {
-            Written::read(judge, scope, slot(Key::Maximum));
+            Written::read(loader, scope, position(Key::Maximum));
         }
+        let mut refuse = |flaw: &str, help: &'static str| {
+            let message = format!("The leaf template of {} {flaw}.", loader.on_label(queue, label));
+            let entry = scope.get(Key::Capacity).or(scope.entries().next());
+            loader.report(entry, AUTO_CREATION.problem(Effect::Rejects, message, help));
+        };
         let has_label =
             if queue.inherited.access.is_some() { queue.may_use(label) } else { queue.share(label).is_some() };
-        let (fault, help) = match has_label {
-            false => {
-                ("uses a label that the parent does not have", "Give the parent access to the label and a share of it.")
-            }
-            true if !is_absolute && !least.amounts.is_zero() => {
-                ("is absolute, and the parent is not", "Write both the same way.")
-            }
-            true => continue,
-        };
-        let complaint = complaint!(AUTO_CREATION, Rejects, "The leaf template of {share} {text}.", "{text}");
-        judge.report(
-            scope.get(Key::Capacity).or(scope.first()),
-            complaint.about(&[&queue.path, judge.label(label), fault, help]),
-        );
+        if !has_label {
+            let help = "Give the parent access to the label and a share of it.";
+            refuse("uses a label that the parent does not have", help);
+        } else if !is_absolute && !capacity.amounts.is_zero() {
+            refuse("is absolute, and the parent is not", "Write both the same way.");
+        }
     }
 }
 
-pub(super) fn warn_of_unweighted_children<'a>(judge: &Judge<'a>, queues: &[Queue<'a>], parent: &Queue<'a>) {
-    let has_weight = |&child: &usize| {
-        queues
-            .get(child)
-            .is_some_and(|child| child.shares.iter().any(|share| share.weight >= 0.0 || share.is_unreadable))
-    };
-    if judge.is_legacy && parent.is_flexible && !parent.children.is_empty() && !parent.children.iter().any(has_weight) {
-        let complaint = complaint!(
-            AUTO_CREATION,
-            None,
-            "{named} will fail to create a queue for any application, because its children are not weights.",
-            "Write their capacities as weights, such as 2w."
+pub(super) fn warn_of_unweighted_children(loader: &mut Loader, queues: &[Queue], parent: &Queue) {
+    if !loader.is_legacy || !parent.is_flexible || parent.children.is_empty() {
+        return;
+    }
+    let mut shares = parent.children.iter().filter_map(|&child| queues.get(child)).flat_map(|child| &child.shares);
+    if !shares.any(|share| share.weight.is_some() || share.is_unreadable) {
+        let message = format!(
+            "{} will fail to create a queue for any application, because its children are not weights.",
+            Named(&parent.path)
         );
-        judge.report(parent.get(Key::Flexible), complaint.about(&[&parent.path]));
+        let help = "Write their capacities as weights, such as 2w.";
+        loader.report(parent.get(Key::Flexible), AUTO_CREATION.problem(Effect::None, message, help));
     }
 }

@@ -1,13 +1,13 @@
-use crate::check::{Checked, Checker, NoContext, Ordered, Record, Shape, Unit, order_by_fields, present, stable_hash};
-use crate::report::wording::{numeral, shortest};
-use crate::report::{Example, Rule};
+use crate::check::{Checker, Ordered, Shape, Unit, order_by_fields, present, stable_hash};
+use crate::report::wording::{Named, shortest};
+use crate::report::{Effect, Example, Rule};
 use crate::tape::Node;
-use crate::yarn::Resource;
-use crate::yarn::wording::complaint;
+use crate::yarn::model::Resource;
+use crate::yarn::wording::Float;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
-static SHAPE: Shape<9> = Shape {
+pub(crate) static CONFIGURATIONS: Shape<9> = Shape {
     noun: "a queue's configurations",
     names: [
         "capacity",
@@ -27,8 +27,8 @@ pub(super) const FRACTION: Rule = Rule {
     summary: "A fraction is not between 0 and 1.",
     explanation: "capacity-scheduler.xml is written in percent, but this record holds fractions, and takes any number.",
     upstream: "Hadoop 3.5 QueueConfigurations",
-    bad: Example::of(QueueConfigurations::KIND, r#"{"capacity": 70}"#),
-    good: Example::of(QueueConfigurations::KIND, r#"{"capacity": 0.7}"#),
+    bad: Example::of("queue-configurations", r#"{"capacity": 70}"#),
+    good: Example::of("queue-configurations", r#"{"capacity": 0.7}"#),
 };
 
 pub(super) const CONTRADICTION: Rule = Rule {
@@ -37,8 +37,8 @@ pub(super) const CONTRADICTION: Rule = Rule {
     explanation: "A guarantee is at most its maximum, and a share of the cluster is at most the same share of the parent. \
         The record checks neither.",
     upstream: "Hadoop 3.5 QueueConfigurations, CSQueueUtils",
-    bad: Example::of(QueueConfigurations::KIND, r#"{"absoluteCapacity": 0.7, "absoluteMaxCapacity": 0.5}"#),
-    good: Example::of(QueueConfigurations::KIND, r#"{"absoluteCapacity": 0.5, "absoluteMaxCapacity": 0.7}"#),
+    bad: Example::of("queue-configurations", r#"{"absoluteCapacity": 0.7, "absoluteMaxCapacity": 0.5}"#),
+    good: Example::of("queue-configurations", r#"{"absoluteCapacity": 0.5, "absoluteMaxCapacity": 0.7}"#),
 };
 
 const ABOVE_MAXIMUM: &str = "A queue cannot be guaranteed more than it may use.";
@@ -72,6 +72,47 @@ pub struct QueueConfigurations {
 }
 
 impl QueueConfigurations {
+    /// A record whose fields are all 0.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn with_capacity(self, capacity: f32) -> Self {
+        Self { capacity, ..self }
+    }
+
+    pub fn with_absolute_capacity(self, absolute_capacity: f32) -> Self {
+        Self { absolute_capacity, ..self }
+    }
+
+    pub fn with_max_capacity(self, max_capacity: f32) -> Self {
+        Self { max_capacity, ..self }
+    }
+
+    pub fn with_absolute_max_capacity(self, absolute_max_capacity: f32) -> Self {
+        Self { absolute_max_capacity, ..self }
+    }
+
+    pub fn with_max_am_percentage(self, max_am_percentage: f32) -> Self {
+        Self { max_am_percentage, ..self }
+    }
+
+    pub fn with_effective_min_capacity(self, effective_min_capacity: Resource) -> Self {
+        Self { effective_min_capacity, ..self }
+    }
+
+    pub fn with_effective_max_capacity(self, effective_max_capacity: Resource) -> Self {
+        Self { effective_max_capacity, ..self }
+    }
+
+    pub fn with_configured_min_capacity(self, configured_min_capacity: Resource) -> Self {
+        Self { configured_min_capacity, ..self }
+    }
+
+    pub fn with_configured_max_capacity(self, configured_max_capacity: Resource) -> Self {
+        Self { configured_max_capacity, ..self }
+    }
+
     fn fractions(&self) -> [f32; 5] {
         [self.capacity, self.absolute_capacity, self.max_capacity, self.absolute_max_capacity, self.max_am_percentage]
     }
@@ -96,99 +137,92 @@ fn rank(fraction: f32) -> i64 {
     }
 }
 
-impl Record for QueueConfigurations {
-    const KIND: &'static str = "queue-configurations";
-    const TELLTALE_KEYS: &'static [&'static str] = &SHAPE.names;
-    type Context = NoContext;
-    type Outcome = ();
-
-    fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
-        read(node, cx).into()
-    }
-}
-
-fn read(node: Node, cx: &mut Checker) -> Option<QueueConfigurations> {
-    let fields = cx.fields(node, &SHAPE)?;
-    let (mut record, mut is_readable) = (QueueConfigurations::default(), true);
-    let QueueConfigurations {
-        capacity, absolute_capacity, max_capacity, absolute_max_capacity, max_am_percentage, ..
-    } = &mut record;
+pub(crate) fn read_configurations(node: Node, cx: &mut Checker) -> Option<QueueConfigurations> {
+    let [fractions @ .., effective_min, effective_max, configured_min, configured_max] =
+        cx.fields(node, &CONFIGURATIONS)?.map(present);
+    let fractions = fractions.map(|field| field.map(|field| (field, read_fraction(field, cx))));
     // Only fields that are given, and have no problem of their own, are compared.
-    let mut sound = [None; 5];
-    for (place, fraction) in
-        [capacity, absolute_capacity, max_capacity, absolute_max_capacity, max_am_percentage].iter_mut().enumerate()
-    {
-        let (Some(field), Some(sound)) = (present(*fields.get(place)?), sound.get_mut(place)) else { continue };
-        let number = cx.number(field, Unit::Count);
-        (**fraction, is_readable) = (number.unwrap_or(0.0) as f32, is_readable && number.is_some());
-        *sound = (number.is_some() && check_fraction(field, **fraction, cx)).then_some((field, **fraction));
-    }
-    check_fractions(&sound, cx);
-    let [.., effective_min, effective_max, configured_min, configured_max] = fields;
-    let effective = [&mut record.effective_min_capacity, &mut record.effective_max_capacity];
-    is_readable &= read_range([effective_min, effective_max], effective, cx);
-    let configured = [&mut record.configured_min_capacity, &mut record.configured_max_capacity];
-    is_readable &= read_range([configured_min, configured_max], configured, cx);
-    is_readable.then_some(record)
+    compare_fractions(
+        fractions.map(|given| given.and_then(|(field, value)| Some((field, value.filter(is_fraction)?)))),
+        cx,
+    );
+    let effective = read_range(effective_min, effective_max, cx);
+    let configured = read_range(configured_min, configured_max, cx);
+    let [capacity, absolute_capacity, max_capacity, absolute_max_capacity, max_am_percentage] =
+        fractions.map(|given| given.map_or(Some(0.0), |(_, value)| value));
+    let (effective_min_capacity, effective_max_capacity) = effective?;
+    let (configured_min_capacity, configured_max_capacity) = configured?;
+    Some(QueueConfigurations {
+        capacity: capacity?,
+        absolute_capacity: absolute_capacity?,
+        max_capacity: max_capacity?,
+        absolute_max_capacity: absolute_max_capacity?,
+        max_am_percentage: max_am_percentage?,
+        effective_min_capacity,
+        effective_max_capacity,
+        configured_min_capacity,
+        configured_max_capacity,
+    })
 }
 
-/// Reads a minimum and its maximum, and says whether both could be read.
-fn read_range(fields: [Option<Node>; 2], [least, most]: [&mut Resource; 2], cx: &mut Checker) -> bool {
-    let mut read = |field: Option<Node>, resource: &mut Resource| {
-        let Some(field) = present(field) else { return true };
-        Resource::from_node(field, cx)
-            .inspect(|read| read.warn_if_negative(field, cx))
-            .map(|read| *resource = read)
-            .is_some()
-    };
-    let is_readable = read(fields[0], least) & read(fields[1], most);
-    // A maximum of nothing is one that is not set.
-    let [Some(field), Some(other)] = fields else { return is_readable };
-    let is_set = most.memory != 0 || most.v_cores != 0;
-    let excess = match least.others().find(|&(name, amount)| amount > most.other(name)) {
-        _ if least.memory > most.memory => Some(("MB", least.memory, most.memory)),
-        _ if least.v_cores > most.v_cores => Some(("vCores", least.v_cores.into(), most.v_cores.into())),
-        custom => custom.map(|(name, amount)| (name, amount, most.other(name))),
-    };
-    if let Some((name, least, most)) = excess.filter(|_| is_set) {
-        let complaint =
-            complaint!(CONTRADICTION, None, "{text} is {amount}, and {text} is only {amount}.", ABOVE_MAXIMUM);
-        cx.report(field, complaint.in_unit(&[field.key(), other.key()], &[least, most], name));
-    }
-    is_readable
+fn is_fraction(number: &f32) -> bool {
+    (0.0..=1.0).contains(number)
 }
 
-fn check_fraction(field: Node, fraction: f32, cx: &mut Checker) -> bool {
-    if (0.0..=1.0).contains(&fraction) {
-        return true;
+fn read_fraction(field: Node, cx: &mut Checker) -> Option<f32> {
+    let number = cx.number(field, Unit::Count)? as f32;
+    if !is_fraction(&number) {
+        let message = format!("{} is {}, but it is a fraction from 0 to 1.", Named(field.key()), Float(number));
+        let meant = Some((shortest(number) / 100.0) as f32).filter(is_fraction);
+        let fix = meant.and_then(|meant| field.set(shortest(meant)).offered(format!("Change it to {}", Float(meant))));
+        cx.report(field, FRACTION.problem(Effect::None, message, "Write 0.7 for 70%.").fix(fix));
     }
-    let problem =
-        complaint!(FRACTION, None, "{text} is {float}, but it is a fraction from 0 to 1.", "Write 0.7 for 70%.")
-            .measuring(&[field.key()], &[fraction]);
-    let meant = (shortest(fraction) / 100.0) as f32;
-    let fix = field
-        .set(shortest(meant))
-        .offered(["Change it to ", &numeral(shortest(meant))].concat())
-        .filter(|_| (0.0..=1.0).contains(&meant));
-    cx.report(field, problem.fix(fix));
-    false
+    Some(number)
 }
 
-fn check_fractions(sound: &[Option<(Node, f32)>], cx: &mut Checker) {
+type GivenFraction<'a> = Option<(Node<'a>, f32)>;
+
+fn compare_fractions([capacity, absolute, maximum, absolute_maximum, _]: [GivenFraction; 5], cx: &mut Checker) {
     const ABOVE_SHARE: &str =
         "A queue's part of the cluster is its part of the parent times the parent's, so it cannot be larger.";
-    let given = |place: usize| *sound.get(place)?;
-    // A capacity of 0 is what Hadoop reports for a weight, and it bounds nothing.
-    let pairs = [(1, 3, ABOVE_MAXIMUM), (0, 2, ABOVE_MAXIMUM), (1, 0, ABOVE_SHARE), (3, 2, ABOVE_SHARE)];
-    let mut is_above_maximum = false;
-    for (low, high, help) in pairs {
-        let Some(((field, least), (other, most))) = given(low).zip(given(high)) else { continue };
-        if least > most * (1.0 + 1e-6) && !(high == 0 && most == 0.0) && !(low == 0 && is_above_maximum) {
-            is_above_maximum = true;
-            let complaint = complaint!(CONTRADICTION, None, "{text} is {float}, and {text} is only {float}.", "{text}");
-            cx.report(field, complaint.measuring(&[field.key(), other.key(), help], &[least, most]));
+    let mut warn_if_above = |low: GivenFraction, high: GivenFraction, help: &'static str| {
+        let Some(((field, least), (other, most))) = low.zip(high) else { return false };
+        let is_above = least > most * (1.0 + 1e-6);
+        if is_above {
+            let (key, other) = (Named(field.key()), Named(other.key()));
+            let message = format!("{key} is {}, and {other} is only {}.", Float(least), Float(most));
+            cx.report(field, CONTRADICTION.problem(Effect::None, message, help));
         }
+        is_above
+    };
+    if !warn_if_above(absolute, absolute_maximum, ABOVE_MAXIMUM) {
+        warn_if_above(capacity, maximum, ABOVE_MAXIMUM);
     }
+    // A capacity of 0 is what Hadoop reports for a weight, and it bounds nothing.
+    warn_if_above(absolute, capacity.filter(|&(_, capacity)| capacity != 0.0), ABOVE_SHARE);
+    warn_if_above(absolute_maximum, maximum, ABOVE_SHARE);
+}
+
+/// Reads a minimum and its maximum.
+fn read_range(low: Option<Node>, high: Option<Node>, cx: &mut Checker) -> Option<(Resource, Resource)> {
+    let [least, most] = [low, high].map(|field| match field {
+        Some(field) => Resource::from_node(field, cx).inspect(|read| read.warn_if_negative(field, cx)),
+        None => Some(Resource::default()),
+    });
+    let (least, most) = (least?, most?);
+    let standard = [("MB", least.memory, most.memory), ("vCores", least.v_cores.into(), most.v_cores.into())];
+    let others = least.others().map(|(name, amount)| (name, amount, most.other(name)));
+    let excess = standard.into_iter().chain(others).find(|(_, least, most)| least > most);
+    // A maximum of nothing is one that is not set.
+    if let (Some(low), Some(high)) = (low, high)
+        && (most.memory != 0 || most.v_cores != 0)
+        && let Some((unit, least, most)) = excess
+    {
+        let (key, other, unit) = (Named(low.key()), Named(high.key()), Named(unit));
+        let message = format!("{key} is {least} {unit}, and {other} is only {most} {unit}.");
+        cx.report(low, CONTRADICTION.problem(Effect::None, message, ABOVE_MAXIMUM));
+    }
+    Some((least, most))
 }
 
 impl Ordered for QueueConfigurations {
@@ -203,12 +237,10 @@ impl Ordered for QueueConfigurations {
     }
 
     fn tie_break<'a>(&'a self, other: &'a Self) -> Option<(&'a str, Ordering)> {
-        let (mut place, mut ordering) = (4, rank(self.max_am_percentage).cmp(&rank(other.max_am_percentage)));
-        while ordering.is_eq() {
-            ordering = self.resources().get(place - 4)?.cmp(other.resources().get(place - 4)?);
-            place += 1;
-        }
-        Some((SHAPE.names.get(place)?, ordering))
+        let [_, _, _, _, names @ ..] = CONFIGURATIONS.names;
+        let masters = rank(self.max_am_percentage).cmp(&rank(other.max_am_percentage));
+        let resources = self.resources().into_iter().zip(other.resources()).map(|(own, other)| own.cmp(other));
+        names.into_iter().zip(std::iter::once(masters).chain(resources)).find(|(_, ordering)| ordering.is_ne())
     }
 
     fn hash_code(&self) -> i32 {

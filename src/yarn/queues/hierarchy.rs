@@ -1,14 +1,15 @@
 //! The queues of a ResourceManager that has started, as a request that is sent to one of them meets them.
 
-use super::index::Index;
-use super::judge::Judge;
-use super::keys::Key;
-use super::leaf_limits::{LeafLimits, MasterLimit};
-use super::model::{NO_LABEL, Queue, Role};
-use super::scheduler::{share_out, start};
+use super::index::{Index, NO_LABEL};
+use super::keys::{Key, Place};
+use super::leaf_limits::{ApplicationLimits, LeafLimits, MasterLimit, user_limit_factor};
+use super::loader::Loader;
+use super::mappings::BY_APPLICATION_NAME;
+use super::model::{Queue, Role};
+use super::paths::{Match, Paths};
+use super::tree::Tree;
 use crate::check::Checker;
 use crate::report::Effect;
-use crate::report::spelling::closest;
 use crate::tape::Builder;
 use crate::yarn::settings::cluster::Cluster;
 use crate::yarn::settings::{Amounts, Calculator, Limits, Settings, java};
@@ -20,6 +21,7 @@ const STOCK_QUEUES: [(&str, &str); 2] =
 pub(crate) struct Hierarchy {
     /// Root is first, and a parent comes before its children.
     queues: Vec<LoadedQueue>,
+    paths: Paths,
     global_keys: Vec<Key>,
     calculator: Calculator,
     minimum_allocation: Amounts,
@@ -79,39 +81,33 @@ impl Hierarchy {
             let settings = Settings::read(std::iter::once(stock.root()).chain(settings.maps()), &mut cx.aside());
             return Some(Self { is_assumed: true, ..Self::load(cx, &settings, limits, cluster)? });
         }
-        let judge = Judge::new(settings, &index, limits, cluster);
-        let mut tree = start(&judge);
-        settings.flush_only(cx, |problem| problem.effect == Effect::Rejects);
-        if settings.has_error() {
+        let mut loader = Loader::new(cx.aside(), settings, &index, limits, cluster);
+        let mut tree = Tree::build(&mut loader);
+        if loader.has_error() {
+            cx.extend(loader.take_problems().into_iter().filter(|problem| problem.effect == Effect::Rejects));
             return None;
         }
-        share_out(&judge, &mut tree, judge.is_legacy);
-        let has_text = |key| judge.global.text(key).is_some_and(|text| !java::trim(text).is_empty());
+        tree.share_out(&loader, loader.is_legacy);
+        let has_text = |key| loader.global.text(key).is_some_and(|text| !java::trim(text).is_empty());
         Some(Self {
-            queues: tree.queues.iter().map(|queue| LoadedQueue::new(&judge, queue)).collect(),
-            global_keys: judge.global.keys.iter().map(|&(key, _)| key).collect(),
+            queues: tree.queues.iter().map(|queue| LoadedQueue::new(&loader, queue)).collect(),
+            paths: tree.paths,
+            global_keys: loader.global.keys.iter().map(|&(key, _)| key).collect(),
             calculator: limits.calculator,
             minimum_allocation: limits.minimum.clone(),
             is_assumed: false,
             has_mappings: [Key::Mappings, Key::MappingJson, Key::MappingFile].into_iter().any(has_text)
-                || settings.entry("yarn.scheduler.queue-placement-rules.app-name").is_some(),
+                || settings.entry(BY_APPLICATION_NAME).is_some(),
         })
     }
 
     /// The queue with this full path or short name.
     pub fn find(&self, name: &str) -> Result<&LoadedQueue, NoQueue> {
-        if let Some(queue) = self.queues.iter().find(|queue| queue.path == name) {
-            return Ok(queue);
-        }
-        let mut namesakes = self.queues.iter().filter(|queue| queue.name() == name);
-        match (namesakes.next(), namesakes.next()) {
-            (Some(queue), None) => Ok(queue),
-            (Some(_), Some(_)) => Err(NoQueue::Ambiguous),
-            _ if self.queues.iter().any(|queue| queue.would_create(name)) => Err(NoQueue::Creatable),
-            _ => {
-                let names = self.queues.iter().map(|queue| if name.contains('.') { &queue.path } else { queue.name() });
-                Err(NoQueue::Missing { nearest: closest(name, names).map(String::from) })
-            }
+        match self.paths.find(name) {
+            Match::One(id) => self.queues.get(id).ok_or(NoQueue::Missing { nearest: None }),
+            Match::Several => Err(NoQueue::Ambiguous),
+            Match::None if self.queues.iter().any(|queue| queue.would_create(name)) => Err(NoQueue::Creatable),
+            Match::None => Err(NoQueue::Missing { nearest: self.paths.nearest(name).map(String::from) }),
         }
     }
 
@@ -135,7 +131,7 @@ impl Hierarchy {
                 return key.in_scope(&holder.path);
             }
         }
-        let is_global = key.is(super::keys::GLOBAL) && self.global_keys.contains(&key);
+        let is_global = key.is_read_on(&[Place::Global]) && self.global_keys.contains(&key);
         key.in_scope(if is_global { "" } else { &queue.path })
     }
 
@@ -163,11 +159,10 @@ impl Hierarchy {
 }
 
 impl LoadedQueue {
-    fn new(judge: &Judge, queue: &Queue) -> Self {
+    fn new(loader: &Loader, queue: &Queue) -> Self {
         let figures = queue.figures(NO_LABEL);
-        let whole = |key| queue.scope.whole(key).or(judge.global.whole(key));
-        let float = |key| queue.scope.float(key).or(judge.global.float(key));
-        let (maximum_applications, user_applications) = super::advice::application_limits(judge, queue);
+        let whole = |key| queue.scope.whole(key).or(loader.global.whole(key));
+        let applications = ApplicationLimits::of(queue, loader.global);
         let default_label = queue.inherited.default_label.and_then(|entry| entry.text()).map(java::trim);
         Self {
             path: queue.path.clone(),
@@ -186,21 +181,17 @@ impl LoadedQueue {
             guarantee: figures.effective_min.clone(),
             maximum: figures.effective_max.clone(),
             maximum_allocation: queue.inherited.maximum_allocation.clone(),
-            user_limit_factor: float(Key::UserLimitFactor).unwrap_or(1.0),
+            user_limit_factor: user_limit_factor(queue, loader.global),
             master_share: figures.masters,
-            maximum_applications,
-            user_applications,
+            maximum_applications: applications.for_queue,
+            user_applications: applications.for_user,
             max_parallel_apps: whole(Key::Parallel).unwrap_or(i32::MAX.into()),
         }
     }
 
-    fn name(&self) -> &str {
-        self.path.rsplit('.').next().unwrap_or_default()
-    }
-
     /// Whether `name` starts with this queue's path or short name, and goes no deeper than it creates queues.
     fn would_create(&self, name: &str) -> bool {
-        [&self.path, self.name()]
+        [&self.path, java::last_part(&self.path)]
             .into_iter()
             .filter_map(|own| name.strip_prefix(own)?.strip_prefix('.'))
             .any(|below| below.split('.').count() <= self.creates_levels)

@@ -1,16 +1,14 @@
 //! The settings that pass from a parent to its children: labels, state, container size and lifetime.
 
-use super::judge::Judge;
 use super::keys::Key;
+use super::loader::Loader;
 use super::model::{Inherited, Queue};
 use super::shares::MAKE_IT_FIT;
-
-use crate::report::Rule;
-use crate::support::Scan;
-use crate::yarn::wording::{Complaint, complaint};
-
+use crate::report::wording::{Named, Quoted};
+use crate::report::{Effect, Rule};
 use crate::yarn::settings::rules::two_queues;
 use crate::yarn::settings::{Amounts, Entry, Limits, java, units};
+use crate::yarn::wording::Amount;
 
 pub(super) const LABEL_ACCESS: Rule = Rule {
     id: "yarn/label-access",
@@ -50,171 +48,154 @@ pub(super) const QUEUE_LIFETIME: Rule = Rule {
     good: two_queues!("root.a.maximum-application-lifetime=200", "root.a.default-application-lifetime=100"),
 };
 
-pub(super) fn read<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: Option<&Queue<'a>>) -> Inherited<'a> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum QueueState {
+    Running,
+    Stopped,
+}
+
+impl QueueState {
+    pub fn parse(text: &str) -> Option<Self> {
+        let names = [("RUNNING", Self::Running), ("STOPPED", Self::Stopped)];
+        names.into_iter().find(|(name, _)| text.eq_ignore_ascii_case(name)).map(|(_, state)| state)
+    }
+}
+
+pub(super) fn read<'a>(loader: &mut Loader, queue: &Queue<'a>, parent: Option<&Queue<'a>>) -> Inherited<'a> {
     let above = parent.map(|parent| &parent.inherited);
-    let access = parent.and_then(|parent| access(judge, queue, parent));
+    let access = parent.and_then(|parent| access(loader, queue, parent));
     let default_label =
         queue.get(Key::DefaultLabel).or_else(|| above.filter(|above| above.access == access)?.default_label);
     let maximum_allocation =
-        allocation(judge, queue, above.map_or(&judge.limits.maximum, |above| &above.maximum_allocation));
+        allocation(loader, queue, above.map_or(&loader.limits.maximum, |above| &above.maximum_allocation));
     let own_lifetime = queue.scope.whole(Key::MaximumLifetime).filter(|&seconds| seconds >= 0);
-    let maximum_lifetime = own_lifetime.or(above.map(|above| above.maximum_lifetime)).unwrap_or(-1);
-    if let Some(usual) = queue
-        .scope
-        .whole(Key::DefaultLifetime)
-        .filter(|&usual| parent.is_some() && maximum_lifetime > 0 && usual > maximum_lifetime)
+    let maximum_lifetime = own_lifetime.or_else(|| above?.maximum_lifetime);
+    if let (Some(usual), Some(most @ 1..)) = (queue.scope.whole(Key::DefaultLifetime), maximum_lifetime)
+        && parent.is_some()
+        && usual > most
     {
-        let complaint = complaint!(
-            QUEUE_LIFETIME,
-            Rejects,
-            "Applications in {named} live {number} seconds by default, and its maximum is {number}.",
-            MAKE_IT_FIT
-        );
-        judge.report(queue.get(Key::DefaultLifetime), complaint.counting(&[&queue.path], &[usual, maximum_lifetime]));
+        let path = Named(&queue.path);
+        let message = format!("Applications in {path} live {usual} seconds by default, and its maximum is {most}.");
+        loader.report(queue.get(Key::DefaultLifetime), QUEUE_LIFETIME.problem(Effect::Rejects, message, MAKE_IT_FIT));
     }
-    let is_stopped = is_stopped(judge, queue, above.is_some_and(|above| above.is_stopped));
+    let is_stopped = is_stopped(loader, queue, above.is_some_and(|above| above.is_stopped));
     Inherited { access, default_label, is_stopped, maximum_allocation, maximum_lifetime }
 }
 
-fn access<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: &Queue<'a>) -> Option<&'a [usize]> {
+/// The labels that a queue may use. `None` is every label.
+fn access<'a>(loader: &mut Loader, queue: &Queue<'a>, parent: &Queue<'a>) -> Option<&'a [usize]> {
     if queue.scope.text(Key::Access).is_none() {
         return parent.inherited.access;
     }
-    let (mut listed, any) = (Some(queue.scope.access.as_slice()), judge.index.labels.get("*"));
-    for &label in &queue.scope.access {
-        listed = listed.filter(|_| Some(label) != any);
-        if !parent.may_use(label) {
-            let complaint = complaint!(
-                LABEL_ACCESS,
-                Rejects,
-                "{named} asks for access to {named}, which its parent does not have.",
-                "Add it to the parent's accessible-node-labels, or remove it here."
-            );
-            judge.report(queue.get(Key::Access), complaint.about(&[&queue.path, judge.label(label)]));
-        }
+    let listed = queue.scope.access.as_slice();
+    for &label in listed.iter().filter(|&&label| !parent.may_use(label)) {
+        let (path, label) = (Named(&queue.path), Named(loader.index.label(label)));
+        let message = format!("{path} asks for access to {label}, which its parent does not have.");
+        let help = "Add it to the parent's accessible-node-labels, or remove it here.";
+        loader.report(queue.get(Key::Access), LABEL_ACCESS.problem(Effect::Rejects, message, help));
     }
-    listed
+    listed.iter().all(|&label| loader.index.label(label) != "*").then_some(listed)
 }
 
-/// `Some(true)` for STOPPED and `Some(false)` for RUNNING.
-pub(super) fn stops(state: &str) -> Option<bool> {
-    let stops = state.eq_ignore_ascii_case("STOPPED");
-    (stops || state.eq_ignore_ascii_case("RUNNING")).then_some(stops)
-}
-
-fn is_stopped<'a>(judge: &Judge<'a>, queue: &Queue<'a>, under_stopped: bool) -> bool {
-    let Some((entry, text)) = queue.get(Key::State).zip(queue.scope.text(Key::State)) else { return under_stopped };
-    match stops(text) {
-        None => {
-            let fix = stops(text.trim()).and_then(|_| judge.settings.set_to(entry, true, text.trim()));
-            let complaint = complaint!(
-                QUEUE_STATE,
-                Rejects,
-                "The state of {named} is {quoted}, and it must be RUNNING or STOPPED.",
-                "Write one of the two, with no blanks around it."
-            );
-            judge.settings.report(entry, complaint.about(&[&queue.path, text]).fix(fix));
-        }
-        Some(false) if under_stopped => report_running(judge, queue),
-        Some(stops) => return stops,
+fn is_stopped(loader: &mut Loader, queue: &Queue, under_stopped: bool) -> bool {
+    let (Some(entry), Some(text)) = (queue.get(Key::State), queue.scope.text(Key::State)) else { return under_stopped };
+    let state = QueueState::parse(text);
+    if state.is_none() {
+        let message =
+            format!("The state of {} is {}, and it must be RUNNING or STOPPED.", Named(&queue.path), Quoted(text));
+        let problem = QUEUE_STATE.problem(Effect::Rejects, message, "Write one of the two, with no blanks around it.");
+        let fix = QueueState::parse(text.trim()).and_then(|_| entry.change_to(text.trim(), true));
+        entry.report(&mut loader.cx, problem.fix(fix));
+    } else if state == Some(QueueState::Running) && under_stopped {
+        report_running(loader, queue);
     }
-    false
+    state == Some(QueueState::Stopped)
 }
 
-pub(super) fn report_running<'a>(judge: &Judge<'a>, queue: &Queue<'a>) {
+pub(super) fn report_running(loader: &mut Loader, queue: &Queue) {
     let entry = queue.get(Key::State);
-    let complaint = complaint!(
-        QUEUE_STATE,
-        Rejects,
-        "{named} is set to RUNNING, but its parent is stopped.",
-        "Stop it too, or set its parent's state to RUNNING."
-    );
-    let fix = entry.and_then(|entry| judge.settings.set_to(entry, false, "STOPPED"));
-    judge.report_once(entry, complaint.about(&[&queue.path]).fix(fix));
+    let message = format!("{} is set to RUNNING, but its parent is stopped.", Named(&queue.path));
+    let problem = QUEUE_STATE.problem(Effect::Rejects, message, "Stop it too, or set its parent's state to RUNNING.");
+    loader.report_once(entry, problem.fix(entry.and_then(|entry| entry.change_to("STOPPED", false))));
 }
 
-fn allocation<'a>(judge: &Judge<'a>, queue: &Queue<'a>, inherited: &Amounts) -> Amounts {
+fn allocation(loader: &mut Loader, queue: &Queue, inherited: &Amounts) -> Amounts {
     let mut maximum = inherited.clone();
-    let mut set = |entry: &Entry<'a>, slot: usize, amount: i64| {
-        maximum.set(slot, amount);
-        let most = judge.limits.maximum.get(slot);
-        let problem =
-            |complaint: &Complaint| complaint.in_unit(&[&queue.path], &[amount, most], judge.limits.unit(slot));
-        if amount > most {
-            judge.report_by_default(
-                Some(entry),
-                problem(complaint!(
-                    QUEUE_ALLOCATION,
-                    Rejects,
-                    "{named} allows containers of {amount}, and the cluster's maximum is {amount}.",
-                    "Lower it, or raise yarn.scheduler.maximum-allocation-mb or -vcores."
-                )),
-            );
-        } else if amount <= 0 && slot < 2 {
-            judge.report_once(
-                Some(entry),
-                problem(complaint!(
-                    QUEUE_ALLOCATION,
-                    None,
-                    "{named} allows containers of {amount}, so it refuses every request.",
-                    "In maximum-allocation, give both memory and vcores, and memory with a unit: memory=8G,vcores=4."
-                )),
-            );
-        }
-    };
-    let Some((entry, text)) = queue.get(Key::Allocation).zip(queue.scope.text(Key::Allocation)) else {
+    let (Some(entry), Some(text)) = (queue.get(Key::Allocation), queue.scope.text(Key::Allocation)) else {
         for (slot, key) in [Key::AllocationMb, Key::AllocationVcores].into_iter().enumerate() {
-            let Some(entry) = queue.get(key) else { continue };
-            judge
-                .settings
-                .whole(entry, i32::MAX.into())
-                .filter(|&amount| amount != -1)
-                .into_iter()
-                .for_each(|amount| set(entry, slot, amount));
+            if let Some(entry) = queue.get(key)
+                && let Some(amount) = entry.int(&mut loader.cx).filter(|&amount| amount != -1)
+            {
+                maximum.set(slot, amount.into());
+                check_allocation(loader, queue, entry, slot, amount.into());
+            }
         }
         return maximum;
     };
-    match combined(text, judge.limits) {
-        Ok(amounts) => (0..judge.limits.types.len()).for_each(|slot| set(entry, slot, amounts.get(slot))),
-        Err(Some(name)) => {
-            let complaint = complaint!(
-                QUEUE_ALLOCATION,
-                Rejects,
-                "The maximum-allocation of {named} names {quoted}, which is no declared resource type.",
-                "Use memory, vcores or a type from yarn.resource-types."
-            );
-            judge.report_by_default(Some(entry), complaint.about(&[&queue.path, name]));
+    let path = Named(&queue.path);
+    match parse_allocation(text, loader.limits) {
+        Ok(amounts) => {
+            for slot in 0..loader.limits.types.len() {
+                maximum.set(slot, amounts.get(slot));
+                check_allocation(loader, queue, entry, slot, amounts.get(slot));
+            }
         }
-        Err(None) => {
-            let complaint = complaint!(
-                QUEUE_ALLOCATION,
-                Rejects,
-                "Hadoop cannot read the maximum-allocation of {named}, {quoted}.",
-                "Write it like memory=8G,vcores=4: no brackets, and M or G as the unit."
-            );
-            judge.settings.report(entry, complaint.about(&[&queue.path, text]));
+        Err(AllocationError::UnknownType(name)) => {
+            let message =
+                format!("The maximum-allocation of {path} names {}, which is no declared resource type.", Quoted(name));
+            let help = "Use memory, vcores or a type from yarn.resource-types.";
+            loader.report_by_default(Some(entry), QUEUE_ALLOCATION.problem(Effect::Rejects, message, help));
+        }
+        Err(AllocationError::Malformed) => {
+            let message = format!("Hadoop cannot read the maximum-allocation of {path}, {}.", Quoted(text));
+            let help = "Write it like memory=8G,vcores=4: no brackets, and M or G as the unit.";
+            entry.report(&mut loader.cx, QUEUE_ALLOCATION.problem(Effect::Rejects, message, help));
         }
     }
     maximum
 }
 
-/// Reads `memory=8G,vcores=4`. The error holds the name, if a name is what is wrong.
-fn combined<'t>(text: &'t str, limits: &Limits) -> Result<Amounts, Option<&'t str>> {
+fn check_allocation(loader: &mut Loader, queue: &Queue, entry: &Entry, slot: usize, amount: i64) {
+    let (path, unit, most) = (Named(&queue.path), loader.limits.unit(slot), loader.limits.maximum.get(slot));
+    let allowed = Amount(amount, unit);
+    if amount > most {
+        let most = Amount(most, unit);
+        let message = format!("{path} allows containers of {allowed}, and the cluster's maximum is {most}.");
+        let help = "Lower it, or raise yarn.scheduler.maximum-allocation-mb or -vcores.";
+        loader.report_by_default(Some(entry), QUEUE_ALLOCATION.problem(Effect::Rejects, message, help));
+    } else if amount <= 0 && slot < 2 {
+        let message = format!("{path} allows containers of {allowed}, so it refuses every request.");
+        let help = "In maximum-allocation, give both memory and vcores, and memory with a unit: memory=8G,vcores=4.";
+        loader.report_once(Some(entry), QUEUE_ALLOCATION.problem(Effect::None, message, help));
+    }
+}
+
+enum AllocationError<'t> {
+    Malformed,
+    UnknownType(&'t str),
+}
+
+/// Reads `memory=8G,vcores=4`.
+fn parse_allocation<'t>(text: &'t str, limits: &Limits) -> Result<Amounts, AllocationError<'t>> {
+    use AllocationError::{Malformed, UnknownType};
     let mut amounts = Amounts::default();
-    for pair in java::split(java::trim(text), ",") {
-        let (name, written) = java::trim(pair).cut("=").ok_or(None)?;
-        let (digits, unit) = written.span(|byte| byte.is_ascii_digit());
+    for pair in java::split(java::trim(text), ',') {
+        let (name, written) = java::trim(pair).split_once('=').ok_or(Malformed)?;
+        let (digits, unit) = java::split_prefix(written, |c| c.is_ascii_digit());
         let unit = match unit.strip_prefix(' ').unwrap_or(unit) {
-            "M" | "m" => "Mi",
-            "G" | "g" => "Gi",
             "" if name == "memory" => "",
-            "" => "Mi",
-            _ => return Err(None),
+            "" | "M" | "m" => "Mi",
+            "G" | "g" => "Gi",
+            _ => return Err(Malformed),
         };
-        let amount = java::parse_long(digits).ok_or(None)?;
-        let is_alias = matches!(name, "gpu" | "fpga");
-        let slot = limits.slot(&[if is_alias { "yarn.io/" } else { "" }, name].concat()).ok_or(Some(name))?;
-        amounts.set(slot, if slot == 0 { units::convert(amount, unit, "Mi").ok_or(None)? } else { amount });
+        let amount = java::parse_long(digits).ok_or(Malformed)?;
+        let full_name = match name {
+            "gpu" => "yarn.io/gpu",
+            "fpga" => "yarn.io/fpga",
+            _ => name,
+        };
+        let slot = limits.slot(full_name).ok_or(UnknownType(name))?;
+        amounts.set(slot, if slot == 0 { units::convert(amount, unit, "Mi").ok_or(Malformed)? } else { amount });
     }
     Ok(amounts)
 }

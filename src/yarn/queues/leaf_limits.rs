@@ -1,9 +1,41 @@
 //! What one user gets from a leaf queue on an idle cluster. Each step rounds as Hadoop's does.
 
+use super::index::Scope;
+use super::keys::Key;
+use super::model::Queue;
 use crate::yarn::settings::{Amounts, Calculator};
 
 /// A `user-limit-factor` that sets no limit.
-pub(super) const NO_FACTOR: f32 = -1.0;
+const NO_FACTOR: f32 = -1.0;
+
+pub(super) fn user_limit_factor(leaf: &Queue, global: &Scope) -> f32 {
+    leaf.scope.float(Key::UserLimitFactor).or(global.float(Key::UserLimitFactor)).unwrap_or(1.0)
+}
+
+/// How many applications a leaf takes, whether they run or wait.
+pub(super) struct ApplicationLimits {
+    pub for_queue: i64,
+    pub for_user: i64,
+}
+
+impl ApplicationLimits {
+    pub fn of(leaf: &Queue, global: &Scope) -> Self {
+        let overall = global.whole(Key::Applications).unwrap_or(10000);
+        let by_share = |count: i64| (count as f32 * leaf.largest_share()) as i64;
+        let usual = match global.whole(Key::QueueApplications).filter(|&each| each > 0) {
+            Some(each) if leaf.is_absolute() => by_share(each.min(overall)),
+            Some(each) => each.min(overall),
+            None => by_share(overall),
+        };
+        let for_queue = leaf.scope.whole(Key::Applications).filter(|&own| own >= 0).unwrap_or(usual);
+        let percent = leaf.scope.float(Key::UserLimit).or(global.float(Key::UserLimit)).unwrap_or(100.0);
+        let for_user = match user_limit_factor(leaf, global) {
+            NO_FACTOR => for_queue,
+            factor => for_queue.min((for_queue as f32 * (percent / 100.0) * factor) as i64),
+        };
+        Self { for_queue, for_user }
+    }
+}
 
 /// All that a leaf's limits follow from.
 pub(super) struct LeafLimits<'a> {

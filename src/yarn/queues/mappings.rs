@@ -1,16 +1,17 @@
 //! The rules that place an application in a queue.
 
-use super::judge::Judge;
 use super::keys::Key;
-use super::model::{Queue, Role};
-use super::tree::{Named, Tree};
-use crate::report::{Rule, Within};
-use crate::support::{Interner, Scan};
+use super::loader::Loader;
+use super::model::Role;
+use super::paths::Match;
+use super::tree::Tree;
+use crate::report::wording::{Named, Quoted};
+use crate::report::{Effect, Rule, Within};
 use crate::syntax::json;
 use crate::tape::{Node, Reading, Tag, Text};
 use crate::yarn::settings::rules::two_queues;
-use crate::yarn::settings::{Classes, Entry, add_help, java};
-use crate::yarn::wording::{Complaint, complaint};
+use crate::yarn::settings::{Classes, Entry, java, with_more_help};
+use rustc_hash::FxHashSet;
 
 pub(super) const QUEUE_MAPPING: Rule = Rule {
     id: "yarn/queue-mapping",
@@ -23,182 +24,164 @@ pub(super) const QUEUE_MAPPING: Rule = Rule {
 };
 
 const PLACEMENT: &str = "yarn.scheduler.queue-placement-rules";
+pub(super) const BY_APPLICATION_NAME: &str = "yarn.scheduler.queue-placement-rules.app-name";
 const PLACEMENT_RULES: Classes = Classes { words: &["user-group", "app-name"], package: "", names: &[] };
 const VARIABLES: [&str; 6] = ["%user", "%primary_group", "%secondary_group", "%application", "%specified", "%default"];
 /// Policies whose target is the rule's parent queue and then a variable.
 const UNDER_PARENT: [&str; 6] =
     ["user", "primaryGroup", "secondaryGroup", "primaryGroupUser", "secondaryGroupUser", "applicationName"];
-const MOST_SUGGESTIONS: usize = 20;
 
-struct Mappings<'m, 't, 'a> {
-    judge: &'m Judge<'a>,
-    tree: &'m Tree<'a>,
-    find: &'m dyn Fn(&str) -> Named<'t>,
-}
-
-pub(super) fn check<'a>(judge: &Judge<'a>, tree: &Tree<'a>) {
-    // Hands the colon-separated parts of each item of a list to `takes`.
-    let each = |entry: Option<&Entry>, form: &str, takes: &dyn Fn(&Entry, &[&str]) -> bool| {
-        let Some(entry) = entry else { return };
-        for line in entry.text().unwrap_or_default().parts("\n") {
-            for item in java::items(line, ",").iter().filter(|item| !takes(entry, &java::items(item, ":"))) {
-                let complaint =
-                    complaint!(QUEUE_MAPPING, Rejects, "The mapping {quoted} is malformed.", "Write {text}.");
-                judge.settings.report(entry, complaint.about(&[item, form]));
-            }
-        }
-    };
-    each(
-        judge.global.get(Key::Workflows),
-        "workflow:queue:priority",
-        &|_, parts| matches!(parts, [_, _, priority] if java::parse_int(priority).is_some()),
-    );
-    let (mut rules, mut uses_mappings) = (Interner::default(), false);
-    if let Some(entry) = judge.settings.entry(PLACEMENT) {
-        for rule in java::tokens(entry.text().unwrap_or_default()) {
-            if rules.len() != rules.intern(rule) {
-                let complaint =
-                    complaint!(QUEUE_MAPPING, Rejects, "The placement rule {quoted} is listed twice.", "Keep one.");
-                judge.settings.report(entry, complaint.about(&[rule]));
-            }
-            uses_mappings |= PLACEMENT_RULES.find(judge.settings, entry, rule).is_some();
+pub(super) fn check(loader: &mut Loader, tree: &Tree) {
+    let global = loader.global;
+    for (entry, item, parts) in items(global.get(Key::Workflows)) {
+        if !matches!(*parts, [_, _, priority] if java::parse_int(priority).is_some()) {
+            report_malformed(loader, entry, item, "workflow:queue:priority");
         }
     }
-    let by_name = judge.settings.entry("yarn.scheduler.queue-placement-rules.app-name");
-    let format = judge.global.get(Key::MappingFormat);
-    if !(uses_mappings || rules.is_empty()) || format.or(by_name).or(judge.global.get(Key::Mappings)).is_none() {
+    if !uses_mappings(loader) {
         return;
     }
-    let find = tree.finder();
-    let mappings = Mappings { judge, tree, find: &find };
-    match format.and_then(|entry| Some((entry, entry.text()?))) {
-        None | Some((_, "legacy")) => {
-            let leads = |entry: &Entry, target: &str| {
-                mappings.check_target(entry, target);
-                true
-            };
-            let by_user = judge.global.get(Key::Mappings);
-            each(
-                by_user,
-                "u:user:queue or g:group:queue",
-                &|entry, parts| matches!(parts, ["u" | "g", _, target] if leads(entry, target)),
-            );
-            each(by_name, "application:queue", &|entry, parts| matches!(parts, [_, target] if leads(entry, target)));
-        }
-        Some((_, "json")) => mappings.check_json(),
+    match global.get(Key::MappingFormat).zip(global.text(Key::MappingFormat)) {
+        None | Some((_, "legacy")) => check_legacy(loader, tree),
+        Some((_, "json")) => check_json(loader, tree),
         Some((entry, other)) => {
-            let complaint = complaint!(
-                QUEUE_MAPPING,
-                Rejects,
-                "{named} is {quoted}, which is no format.",
-                "Write legacy or json, in lower case."
-            );
-            judge.settings.report(entry, complaint.about(&[entry.key, other]));
+            let message = format!("{} is {}, which is no format.", Named(entry.key), Quoted(other));
+            let problem = QUEUE_MAPPING.problem(Effect::Rejects, message, "Write legacy or json, in lower case.");
+            entry.report(&mut loader.cx, problem);
         }
     }
 }
 
-impl<'a> Mappings<'_, '_, 'a> {
-    fn check_json(&self) {
-        let (judge, global) = (self.judge, self.judge.global);
-        let Some((entry, text)) = global.get(Key::MappingJson).zip(global.text(Key::MappingJson)) else {
-            if let Some(file) = global.get(Key::MappingFile).filter(|_| global.get(Key::MappingJson).is_none()) {
-                let complaint = complaint!(
-                    QUEUE_MAPPING,
-                    Unknown,
-                    "The file of placement rules cannot be read here.",
-                    "Put its content in mapping-rule-json to have it checked.",
-                );
-                judge.settings.report(file, complaint.about(&[]));
-            }
-            return;
-        };
-        let (tape, problems) = Reading::run(Text::new(text, "input".into(), Within::default()), 0, json::read);
-        const FORM: &str = r#"{"rules": [{"type": "user", "matches": "*", "policy": "user"}]}"#;
-        let refuse = |complaint: &Complaint, text: &str, place: usize| {
-            judge.settings.report(entry, complaint.counting(&[text, FORM], &[place as i64]))
-        };
-        let rules =
-            tape.as_ref().map(|tape| tape.root()).filter(|root| root.is(Tag::Map)).map(|root| root.get("rules"));
-        match rules {
-            Some(None) => {}
-            Some(Some(rules)) if rules.is(Tag::List) => {
-                for (place, rule) in rules.children().enumerate() {
-                    match json_target(rule) {
-                        Ok(target) => target.into_iter().for_each(|target| self.check_target(entry, &target)),
-                        Err(field) => refuse(
-                            complaint!(
-                                QUEUE_MAPPING,
-                                Rejects,
-                                "Placement rule {number} has no valid {text}.",
-                                "Write {text}."
-                            ),
-                            field,
-                            place + 1,
-                        ),
-                    }
-                }
-            }
-            _ => refuse(
-                complaint!(
-                    QUEUE_MAPPING,
-                    Rejects,
-                    "mapping-rule-json is not a JSON object with a list of rules. {text}",
-                    "Write {text}."
-                ),
-                problems.listed().first().map_or("", |problem| &problem.message),
-                0,
-            ),
+/// Checks the list of placement rules, and says whether one of them reads the mappings.
+fn uses_mappings(loader: &mut Loader) -> bool {
+    let Some(entry) = loader.settings.entry(PLACEMENT) else { return true };
+    let (mut rules, mut has_own_rule) = (FxHashSet::default(), false);
+    for rule in java::tokens(entry.text().unwrap_or_default()) {
+        if !rules.insert(rule) {
+            let message = format!("The placement rule {} is listed twice.", Quoted(rule));
+            entry.report(&mut loader.cx, QUEUE_MAPPING.problem(Effect::Rejects, message, "Keep one."));
+        }
+        has_own_rule |= PLACEMENT_RULES.position(&mut loader.cx, entry, rule).is_some();
+    }
+    has_own_rule || rules.is_empty()
+}
+
+/// Each item of a list of mappings, with its entry and its colon-separated parts.
+fn items<'a>(entry: Option<&'a Entry<'a>>) -> impl Iterator<Item = (&'a Entry<'a>, &'a str, Vec<&'a str>)> {
+    entry.into_iter().flat_map(|entry| {
+        let items = entry.text().unwrap_or_default().split('\n').flat_map(|line| java::items(line, ','));
+        items.map(move |item| (entry, item, java::items(item, ':').collect()))
+    })
+}
+
+fn report_malformed(loader: &mut Loader, entry: &Entry, item: &str, form: &str) {
+    let message = format!("The mapping {} is malformed.", Quoted(item));
+    entry.report(&mut loader.cx, QUEUE_MAPPING.problem(Effect::Rejects, message, format!("Write {form}.")));
+}
+
+fn check_legacy(loader: &mut Loader, tree: &Tree) {
+    for (entry, item, parts) in items(loader.global.get(Key::Mappings)) {
+        match *parts {
+            ["u" | "g", _, target] => check_target(loader, tree, entry, target),
+            _ => report_malformed(loader, entry, item, "u:user:queue or g:group:queue"),
         }
     }
-
-    fn check_target(&self, entry: &Entry, target: &str) {
-        const MESSAGE: &str = "A mapping leads to {quoted}, which {text}.";
-        let Some((fault, help)) = self.fault(target) else { return };
-        let may_guess =
-            matches!((self.find)(target), Named::None) && self.judge.settings.finding_count() < MOST_SUGGESTIONS;
-        let (complaint, help) = match may_guess.then(|| self.tree.nearest(target)).flatten() {
-            Some(name) => (complaint!(QUEUE_MAPPING, Rejects, MESSAGE, "Did you mean {named}?"), name),
-            None => (complaint!(QUEUE_MAPPING, Rejects, MESSAGE, "{text}"), help),
-        };
-        let mut problem = complaint.about(&[target, fault, help]);
-        if self.judge.is_refresh {
-            add_help(&mut problem, " The queues change before a mapping fails, and Hadoop cannot undo adding one.");
+    for (entry, item, parts) in items(loader.settings.entry(BY_APPLICATION_NAME)) {
+        match *parts {
+            [_, target] => check_target(loader, tree, entry, target),
+            _ => report_malformed(loader, entry, item, "application:queue"),
         }
-        self.judge.report(Some(entry), problem);
     }
+}
 
-    fn fault(&self, target: &str) -> Option<(&'static str, &'static str)> {
-        let missing = Some((
+fn check_json(loader: &mut Loader, tree: &Tree) {
+    const HELP: &str = r#"Write {"rules": [{"type": "user", "matches": "*", "policy": "user"}]}."#;
+    let Some(entry) = loader.global.get(Key::MappingJson) else {
+        if let Some(file) = loader.global.get(Key::MappingFile) {
+            let message = "The file of placement rules cannot be read here.";
+            let help = "Put its content in mapping-rule-json to have it checked.";
+            file.report(&mut loader.cx, QUEUE_MAPPING.problem(Effect::Unknown, message, help));
+        }
+        return;
+    };
+    let Some(text) = entry.text() else { return };
+    let (tape, problems) = Reading::run(Text::new(text, "input".into(), Within::default()), 0, json::read);
+    let root = tape.as_ref().map(|tape| tape.root()).filter(|root| root.is(Tag::Map));
+    let rules = root.and_then(|root| root.get("rules"));
+    if root.is_none() || rules.is_some_and(|rules| !rules.is(Tag::List)) {
+        let cause = problems.listed().first().map_or("", |problem| &problem.message);
+        let message = format!("mapping-rule-json is not a JSON object with a list of rules. {cause}");
+        return entry.report(&mut loader.cx, QUEUE_MAPPING.problem(Effect::Rejects, message, HELP));
+    }
+    for (number, rule) in (1..).zip(rules.into_iter().flat_map(Node::children)) {
+        match json_target(rule) {
+            Ok(Some(target)) => check_target(loader, tree, entry, &target),
+            Ok(None) => {}
+            Err(field) => {
+                let message = format!("Placement rule {number} has no valid {field}.");
+                entry.report(&mut loader.cx, QUEUE_MAPPING.problem(Effect::Rejects, message, HELP));
+            }
+        }
+    }
+}
+
+/// Why a mapping cannot place an application at its target.
+enum BadTarget {
+    Missing,
+    Ambiguous,
+    NoLeaf,
+    UnderLeaf,
+}
+
+fn check_target(loader: &mut Loader, tree: &Tree, entry: &Entry, target: &str) {
+    let Err(error) = resolve(tree, target) else { return };
+    let refusal = |reason: &str, help: &str| {
+        let message = format!("A mapping leads to {}, which {reason}.", Quoted(target));
+        QUEUE_MAPPING.problem(Effect::Rejects, message, help.to_owned())
+    };
+    let mut problem = match error {
+        BadTarget::Missing => refusal(
             "is not a queue, and cannot be created",
             "List it in its parent's queues, or let that parent create queues.",
-        ));
-        let parts = java::split(target, ".");
-        let fixed = parts.iter().take_while(|part| !VARIABLES.contains(part)).count();
-        let (first, rest) = parts.get(..fixed)?.split_first()?;
-        let top = match (self.find)(first) {
-            Named::One(top) if !rest.contains(&"") => top,
-            Named::Several => {
-                return Some(("starts with a name that several queues have", "Give the full path, from root."));
-            }
-            _ => return missing,
-        };
-        // The queue that is `up` levels above the end of the part without variables.
-        let at = |up: usize| -> Option<&Queue> {
-            self.tree.at(&rest
-                .get(..rest.len().checked_sub(up)?)?
-                .iter()
-                .fold(top.path.clone(), |path, part| path + "." + part))
-        };
-        let is_complete = fixed == parts.len();
-        match (at(0), at(1)) {
-            (Some(queue), _) if is_complete == (queue.role == Role::Leaf) => None,
-            (Some(_), _) if is_complete => Some(("is a parent or reservable", "Name a leaf.")),
-            (Some(_), _) => Some(("lies under a leaf", "Name a parent, or let that leaf create queues.")),
-            (None, Some(parent)) if parent.role == Role::Managed || parent.is_flexible => None,
-            (None, None) if is_complete && at(2).is_some_and(|above| above.is_flexible) => None,
-            _ => missing,
+        ),
+        BadTarget::Ambiguous => {
+            refusal("starts with a name that several queues have", "Give the full path, from root.")
         }
+        BadTarget::NoLeaf => refusal("is a parent or reservable", "Name a leaf."),
+        BadTarget::UnderLeaf => refusal("lies under a leaf", "Name a parent, or let that leaf create queues."),
+    };
+    if tree.paths.find(target) == Match::None
+        && loader.may_guess()
+        && let Some(meant) = tree.paths.nearest(target)
+    {
+        problem.help = format!("Did you mean {}?", Named(meant)).into();
+    }
+    if loader.is_refresh {
+        problem =
+            with_more_help(problem, "The queues change before a mapping fails, and Hadoop cannot undo adding one.");
+    }
+    loader.report(Some(entry), problem);
+}
+
+fn resolve(tree: &Tree, target: &str) -> Result<(), BadTarget> {
+    let parts = java::split(target, '.');
+    let mut fixed: Vec<_> = parts.iter().copied().take_while(|part| !VARIABLES.contains(part)).collect();
+    let is_complete = fixed.len() == parts.len();
+    let Some((first, rest)) = fixed.split_first_mut() else { return Ok(()) };
+    match tree.paths.find(first) {
+        Match::One(top) if !rest.contains(&"") => *first = tree.paths.path(top),
+        Match::Several => return Err(BadTarget::Ambiguous),
+        _ => return Err(BadTarget::Missing),
+    }
+    // The queue that is `up` levels above the end of the part without variables.
+    let at = |up: usize| tree.at(&fixed.get(..fixed.len().checked_sub(up)?)?.join("."));
+    match (at(0), at(1)) {
+        (Some(queue), _) if is_complete == (queue.role == Role::Leaf) => Ok(()),
+        (Some(_), _) if is_complete => Err(BadTarget::NoLeaf),
+        (Some(_), _) => Err(BadTarget::UnderLeaf),
+        (None, Some(parent)) if parent.role == Role::Managed || parent.is_flexible => Ok(()),
+        (None, None) if is_complete && at(2).is_some_and(|above| above.is_flexible) => Ok(()),
+        _ => Err(BadTarget::Missing),
     }
 }
 

@@ -7,13 +7,13 @@ mod configurations;
 mod hierarchy;
 mod index;
 mod inheritance;
-mod judge;
 mod keys;
 mod leaf_limits;
-mod lookup;
+mod loader;
 mod mappings;
 mod model;
 mod outcome;
+mod paths;
 mod policies;
 mod refresh;
 mod scheduler;
@@ -27,22 +27,15 @@ mod written;
 
 pub(crate) use advice::OLDER_HADOOP;
 pub use configurations::QueueConfigurations;
+pub(crate) use configurations::{CONFIGURATIONS, read_configurations};
 pub(crate) use hierarchy::{Hierarchy, LoadedQueue, NoQueue};
 pub(crate) use keys::Key;
 pub(crate) use leaf_limits::MasterLimit;
-pub(crate) use lookup::{Lookup, resolve};
 pub use outcome::{ChangeKind, QueueChange, QueueLayout, QueueNode, WrittenShare};
+pub(crate) use scheduler::check_scheduler;
 pub use scheduler::{CapacityScheduler, SchedulerContext};
 
-use super::settings::formats;
-use crate::check::{Kind, Part, Record};
 use crate::report::Rule;
-
-pub(super) const PART: Part = Part {
-    kinds: &[Kind::of::<CapacityScheduler>(), Kind::ordered::<QueueConfigurations>()],
-    context_texts: &[scheduler::PREVIOUS],
-    find: |text| formats::find(text.body()).into_iter().map(|span| (CapacityScheduler::KIND, span)).collect(),
-};
 
 pub(super) const RULES: &[Rule] = &[
     configurations::FRACTION,
@@ -63,7 +56,7 @@ pub(super) const RULES: &[Rule] = &[
     auto_creation::AUTO_CREATION,
     mappings::QUEUE_MAPPING,
     refresh::REFRESH,
-    unused::LABEL_KEY,
+    tree::LABEL_KEY,
     unused::UNUSED_KEY,
     unused::ORPHANED_KEY,
     advice::GUARANTEE,

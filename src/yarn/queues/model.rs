@@ -1,13 +1,9 @@
 //! The queue tree, as the ResourceManager holds it.
 
-use super::index::Scope;
-use super::keys::Key;
+use super::index::{NO_LABEL, Scope};
+use super::keys::{Key, Place};
 use super::vector::Vector;
-use crate::support::Scan;
-use crate::yarn::settings::{Amounts, Entry};
-
-/// The id of the default label, `""`.
-pub(super) const NO_LABEL: usize = 0;
+use crate::yarn::settings::{Amounts, Entry, java};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -17,6 +13,17 @@ pub(super) enum Role {
     Parent,
     /// A parent with `auto-create-child-queue.enabled`.
     Managed,
+}
+
+impl Role {
+    /// The places whose keys Hadoop reads on such a queue.
+    pub fn places(self) -> &'static [Place] {
+        match self {
+            Self::Leaf => &[Place::Leaf],
+            Self::Plan => &[Place::Leaf, Place::Parent],
+            Self::Parent | Self::Managed => &[Place::Parent],
+        }
+    }
 }
 
 pub(super) struct Queue<'a> {
@@ -41,7 +48,7 @@ pub(super) struct Inherited<'a> {
     pub default_label: Option<&'a Entry<'a>>,
     pub is_stopped: bool,
     pub maximum_allocation: Amounts,
-    pub maximum_lifetime: i64,
+    pub maximum_lifetime: Option<i64>,
 }
 
 /// One queue's part of one label.
@@ -52,19 +59,20 @@ pub(super) struct Share<'a> {
     pub is_unreadable: bool,
     /// The capacity is written as absolute resources.
     pub is_bracketed: bool,
-    /// -1 when there is none.
-    pub weight: f32,
+    pub weight: Option<f32>,
     /// Its part of its siblings' weights. A refresh does not clear it, so it outlives the weight itself.
     pub by_weight: f32,
-    /// What mixed mode reads from the capacity and from the maximum.
-    pub vectors: [Vector; 2],
+    /// What mixed mode reads from the capacity.
+    pub capacity_vector: Vector,
+    /// What mixed mode reads from the maximum.
+    pub maximum_vector: Vector,
     pub figures: Figures,
     /// The first slot in which it is guaranteed less than it asks for, and what it asks for.
     pub cut: Option<(usize, i64)>,
 }
 
 /// The nine fields of a queue's record, in slots.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Figures {
     pub capacity: f32,
     pub absolute: f32,
@@ -91,10 +99,30 @@ static NOTHING: Figures = Figures {
 
 impl<'a> Queue<'a> {
     pub fn name(&self) -> &str {
-        self.path.last_part(".")
+        java::last_part(&self.path)
     }
+
     pub fn get(&self, key: Key) -> Option<&'a Entry<'a>> {
         self.scope.get(key)
+    }
+
+    pub fn parent_in<'q>(&self, queues: &'q [Self]) -> Option<&'q Self> {
+        queues.get(self.parent?)
+    }
+
+    /// This queue, and then each one above it.
+    pub fn lineage<'q>(&'q self, queues: &'q [Self]) -> impl Iterator<Item = &'q Self> {
+        std::iter::successors(Some(self), |queue| queue.parent_in(queues))
+    }
+
+    /// Where a problem with the queue as a whole points: at its capacity, or else at the list that names it.
+    pub fn anchor(&self, queues: &[Self]) -> Option<&'a Entry<'a>> {
+        self.get(Key::Capacity).or_else(|| self.parent_in(queues).unwrap_or(self).get(Key::Queues))
+    }
+
+    /// Its largest guarantee on any label, as a part of that label's nodes.
+    pub fn largest_share(&self) -> f32 {
+        self.shares.iter().map(|share| share.figures.absolute).fold(0.0, f32::max)
     }
 
     /// Whether applications are submitted to it.
@@ -105,9 +133,11 @@ impl<'a> Queue<'a> {
     fn place_of(&self, label: usize) -> Option<usize> {
         self.shares.binary_search_by_key(&label, |share| share.label).ok()
     }
+
     pub fn share(&self, label: usize) -> Option<&Share<'a>> {
         self.shares.get(self.place_of(label)?)
     }
+
     pub fn share_mut(&mut self, label: usize) -> Option<&mut Share<'a>> {
         let place = self.place_of(label)?;
         self.shares.get_mut(place)
@@ -117,9 +147,11 @@ impl<'a> Queue<'a> {
     pub fn figures(&self, label: usize) -> &Figures {
         self.share(label).map_or(&NOTHING, |share| &share.figures)
     }
+
     pub fn is_absolute(&self) -> bool {
         self.shares.first().is_some_and(|share| share.is_bracketed)
     }
+
     pub fn may_use(&self, label: usize) -> bool {
         label == NO_LABEL || self.inherited.access.is_none_or(|labels| labels.binary_search(&label).is_ok())
     }

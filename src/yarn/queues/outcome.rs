@@ -1,13 +1,14 @@
 //! What a scheduler configuration comes to.
 
-use super::QueueConfigurations;
-use super::judge::Judge;
+use super::configurations::QueueConfigurations;
+use super::index::NO_LABEL;
 use super::keys::Key;
-use super::model::{Figures, NO_LABEL};
+use super::loader::Loader;
+use super::model::{Figures, Queue, Share};
 use super::tree::Tree;
-
-use crate::support::Interner;
-use crate::yarn::settings::{Entries, Entry, Limits};
+use crate::yarn::settings::{Entries, Limits};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
 /// The queues that a configuration makes. A refused one gets a best effort, so that it can still be drawn.
@@ -21,7 +22,6 @@ pub struct QueueLayout {
     pub tree: Vec<QueueNode>,
     /// Every label that a key is for, after `""`.
     pub labels: Vec<String>,
-
     /// False when the figures rest on an include, the environment or a calculator that is not Hadoop's.
     pub certain: bool,
     /// For a refresh, each queue whose guarantee or maximum moves.
@@ -73,43 +73,47 @@ pub enum ChangeKind {
     Changed,
 }
 
-pub(super) fn layout(judge: &Judge, tree: &Tree) -> QueueLayout {
-    let labels = &judge.index.labels;
-    let (mut queues, mut nodes) = (Vec::with_capacity(tree.queues.len()), Vec::with_capacity(tree.queues.len()));
-    let mut certain = !judge.index.is_uncertain && !judge.limits.is_calculator_foreign;
-    for queue in &tree.queues {
-        let (mut records, mut shares) = (Vec::with_capacity(1), Vec::with_capacity(1));
-        let mut report =
-            |label| records.push((labels.resolve(label).into(), record(queue.figures(label), judge.limits)));
-        // Hadoop reports the labels that a queue lists or, if it may use any, those that it has keys for.
-        for share in queue.shares.iter().filter(|share| share.label == NO_LABEL || queue.inherited.access.is_none()) {
-            report(share.label);
-        }
-        queue.inherited.access.unwrap_or_default().iter().for_each(|&label| report(label));
-        for share in &queue.shares {
-            let (capacity, maximum) = (share.scope.get(Key::Capacity), share.scope.get(Key::Maximum));
-            certain &= [capacity, maximum].iter().flatten().all(|entry| entry.text().is_some());
-            let written = |entry: Option<&Entry>| entry.map(|entry| entry.written().into());
-            shares.push((
-                labels.resolve(share.label).into(),
-                WrittenShare { capacity: written(capacity), maximum: written(maximum) },
-            ));
-        }
-        queues.push((queue.path.clone(), Entries(records)));
-        nodes.push(QueueNode {
-            path: queue.path.clone(),
-            name: queue.name().into(),
-            parent: queue.parent.map(|parent| tree.paths.resolve(parent).into()),
-            leaf: queue.is_leaf(),
-            stopped: queue.inherited.is_stopped,
-            shares: Entries(shares),
-        });
+pub(super) fn layout(loader: &Loader, tree: &Tree) -> QueueLayout {
+    let index = loader.index;
+    let is_known = |share: &Share| {
+        [Key::Capacity, Key::Maximum].iter().filter_map(|&key| share.scope.get(key)).all(|entry| entry.text().is_some())
+    };
+    let declared = index.declared.iter().map(|declared| declared.label);
+    QueueLayout {
+        queues: Entries(tree.queues.iter().map(|queue| (queue.path.clone(), records(loader, queue))).collect()),
+        tree: tree.queues.iter().map(|queue| node(loader, tree, queue)).collect(),
+        labels: std::iter::once(NO_LABEL).chain(declared).map(|label| index.label(label).into()).collect(),
+        certain: !index.is_uncertain
+            && !loader.limits.is_calculator_foreign
+            && tree.queues.iter().flat_map(|queue| &queue.shares).all(is_known),
+        changes: None,
     }
-    let mut declared = Vec::new();
-    for label in 0..=judge.index.declared.len() {
-        declared.push(labels.resolve(label).into());
+}
+
+/// Hadoop reports the labels that a queue lists or, if it may use any, those that it has keys for.
+fn records(loader: &Loader, queue: &Queue) -> Entries<QueueConfigurations> {
+    let access = queue.inherited.access;
+    let with_keys = queue.shares.iter().map(|share| share.label).filter(|&label| label == NO_LABEL || access.is_none());
+    let labels = with_keys.chain(access.unwrap_or_default().iter().copied());
+    Entries(
+        labels.map(|label| (loader.index.label(label).into(), record(queue.figures(label), loader.limits))).collect(),
+    )
+}
+
+fn node(loader: &Loader, tree: &Tree, queue: &Queue) -> QueueNode {
+    let shares = queue.shares.iter().map(|share| {
+        let written = |key| share.scope.get(key).map(|entry| entry.written().into());
+        let label = loader.index.label(share.label).into();
+        (label, WrittenShare { capacity: written(Key::Capacity), maximum: written(Key::Maximum) })
+    });
+    QueueNode {
+        path: queue.path.clone(),
+        name: queue.name().into(),
+        parent: queue.parent.map(|parent| tree.paths.path(parent).into()),
+        leaf: queue.is_leaf(),
+        stopped: queue.inherited.is_stopped,
+        shares: Entries(shares.collect()),
     }
-    QueueLayout { queues: Entries(queues), tree: nodes, labels: declared, certain, changes: None }
 }
 
 fn record(figures: &Figures, limits: &Limits) -> QueueConfigurations {
@@ -128,30 +132,25 @@ fn record(figures: &Figures, limits: &Limits) -> QueueConfigurations {
 
 /// Who gains and who loses: first the queues of the new layout, in its order, and then those that are gone.
 pub(super) fn changes(before: &QueueLayout, after: &QueueLayout) -> Vec<QueueChange> {
-    let (mut names, mut unmatched, mut changes) = (Interner::default(), Vec::new(), Vec::new());
-    let mut id = |path: &str, label: &str| names.intern(&[path, ",", label].concat());
-    before.each_record(&mut |path, label, record| {
-        if id(path, label) == unmatched.len() {
-            unmatched.push(Some(record));
-        }
-    });
-    let mut note = |path: &str, label: &str, after: Option<&QueueConfigurations>| {
-        let before = unmatched.get_mut(id(path, label)).and_then(Option::take);
+    let (before, after) = (before.by_path_and_label(), after.by_path_and_label());
+    let gone = before.keys().filter(|&key| !after.contains_key(key));
+    let change_of = |key @ &(path, label): &(&str, &str)| {
+        let (before, after) = (before.get(key).copied(), after.get(key).copied());
         let change = match (before, after) {
-            (None, Some(_)) => ChangeKind::Added,
-            (Some(_), None) => ChangeKind::Removed,
+            (None, _) => ChangeKind::Added,
+            (_, None) => ChangeKind::Removed,
             (Some(before), Some(after)) if moves(before, after) => ChangeKind::Changed,
-            _ => return,
+            _ => return None,
         };
-        let (before, after) = (copy(before), copy(after));
-        changes.push(QueueChange { path: path.into(), label: label.into(), change, before, after });
+        Some(QueueChange {
+            path: path.into(),
+            label: label.into(),
+            change,
+            before: before.cloned(),
+            after: after.cloned(),
+        })
     };
-    after.each_record(&mut |path, label, record| note(path, label, Some(record)));
-    before.each_record(&mut |path, label, _| note(path, label, None));
-    changes
-}
-fn copy(record: Option<&QueueConfigurations>) -> Option<QueueConfigurations> {
-    record.cloned()
+    after.keys().chain(gone).filter_map(change_of).collect()
 }
 
 fn moves(before: &QueueConfigurations, after: &QueueConfigurations) -> bool {
@@ -162,9 +161,8 @@ fn moves(before: &QueueConfigurations, after: &QueueConfigurations) -> bool {
 }
 
 impl QueueLayout {
-    fn each_record<'l>(&'l self, visit: &mut dyn FnMut(&str, &str, &'l QueueConfigurations)) {
-        for (path, records) in self.queues.iter() {
-            records.iter().for_each(|(label, record)| visit(path, label, record));
-        }
+    fn by_path_and_label(&self) -> IndexMap<(&str, &str), &QueueConfigurations, FxBuildHasher> {
+        let queues = self.queues.iter();
+        queues.flat_map(|(path, records)| records.iter().map(move |(label, record)| ((path, label), record))).collect()
     }
 }

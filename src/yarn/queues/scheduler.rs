@@ -1,24 +1,18 @@
 //! The `capacity-scheduler` kind: from keys and context to problems and a layout.
 
-use super::arithmetic::Sharing;
 use super::index::Index;
-use super::judge::Judge;
+use super::loader::Loader;
 use super::outcome::{self, QueueLayout};
 use super::refresh::{self, REFRESH, Running};
 use super::tree::Tree;
-use super::{advice, mappings, policies, unused, values};
-use crate::check::{Checked, Checker, ContextText, Format, Opened, Record, TextOr};
-use crate::report::{Effect, Severity};
-use crate::tape::{Node, ReadText};
-use crate::yarn::Resource;
+use super::{advice, mappings, unused};
+use crate::check::{Checker, ContextText, TextOr};
+use crate::report::{Effect, Problem, Severity};
+use crate::tape::Node;
+use crate::yarn::model::Resource;
 use crate::yarn::settings::cluster::{self, Cluster};
-use crate::yarn::settings::{
-    ClusterResources, Entries, HadoopKeys, HadoopSettings, Limits, Settings, SettingsFiles, formats,
-};
-use crate::yarn::wording::complaint;
+use crate::yarn::settings::{ClusterResources, Entries, HadoopKeys, HadoopSettings, Limits, Settings, SettingsFiles};
 use serde::{Deserialize, Serialize};
-
-pub(super) const PREVIOUS: ContextText = ContextText { key: "previous", read: formats::read_settings };
 
 /// The keys of capacity-scheduler.xml, in full, and their values.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,65 +22,49 @@ pub struct CapacityScheduler(pub HadoopKeys);
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SchedulerContext {
-    /// The total of the nodes that have no label, or the text of `/cluster/metrics` or `/cluster/nodes`.
+    /// A total, a list of nodes, or the text of `/cluster/metrics` or `/cluster/nodes`.
     pub cluster: Option<TextOr<ClusterResources>>,
     /// The total of each label's nodes.
     pub partitions: Option<Entries<Resource>>,
-    /// The keys of yarn-site.xml. When it is given, even empty, Hadoop's defaults bind.
+    /// The keys of yarn-site.xml, or a list of files. When it is given, even empty, Hadoop's defaults bind.
     pub settings: Option<TextOr<HadoopSettings>>,
     /// The scheduler keys that the ResourceManager runs now. The input is then judged as a refresh.
     pub previous: Option<TextOr<HadoopKeys>>,
 }
 
-impl Record for CapacityScheduler {
-    const KIND: &'static str = "capacity-scheduler";
-    const CONTEXT_KEYS: &'static [&'static str] = &["cluster", "partitions", "settings", "previous"];
-    const READ_TEXT: ReadText = formats::read_scheduler;
-    const FORMATS: &'static [Format] = &[Format::Xml, Format::Properties];
-    type Context = SchedulerContext;
-    type Outcome = QueueLayout;
-
-    fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
-        let value = Self::read(node, cx);
-        let outcome = value.as_ref().and_then(|_| check(node, cx));
-        Checked { value, outcome }
-    }
-
-    fn read(node: Node, cx: &mut Checker) -> Option<Self> {
+impl CapacityScheduler {
+    pub(crate) fn from_node(node: Node, cx: &mut Checker) -> Option<Self> {
         cx.map(node).map(|_| Self(HadoopKeys::from_node(node)))
-    }
-
-    fn print(&self, format: Format) -> Option<String> {
-        match format {
-            Format::Xml => Some(self.0.to_xml()),
-            Format::Properties => Some(self.0.to_lines()),
-            _ => None,
-        }
     }
 }
 
-fn check(input: Node, cx: &mut Checker) -> Option<QueueLayout> {
+/// Loads the keys of `input`. `settings` and `previous` are the readers of those parts of the context.
+pub(crate) fn check_scheduler(
+    input: Node,
+    settings: &ContextText,
+    previous: &ContextText,
+    cx: &mut Checker,
+) -> Option<QueueLayout> {
     let cluster = read_nodes(cx);
-    let (site, previous) = (Settings::open(cx), cx.open(&PREVIOUS));
-    let site = site.as_ref();
-    let file = File { site, keys: input, cluster: &cluster };
-    let Some(previous) = previous.as_ref().map(Opened::root).filter(|&previous| cx.map(previous).is_some()) else {
+    let site = SettingsFiles::open(settings, cx);
+    let file = SchedulerFile { site: site.as_ref(), keys: input, cluster: &cluster };
+    let Some(previous) = cx.open(previous).filter(|previous| cx.map(previous.root()).is_some()) else {
         return file.check(None, cx);
     };
-    File { keys: previous, ..file }.load(None, &mut |judge, tree| {
-        let fault = judge.settings.take_findings().into_iter().find(|finding| {
-            finding.problem.severity == Severity::Error
-                || judge.index.is_uncertain && finding.problem.effect == Effect::Unknown
-        });
-        let Some(mut fault) = fault else {
-            return file.check(Some(&Running { judge, tree }), cx);
+    SchedulerFile { keys: previous.root(), ..file }.load(None, cx.aside(), |loader, tree| {
+        let is_uncertain = loader.index.is_uncertain;
+        let is_obstacle = |problem: &Problem| {
+            problem.severity == Severity::Error || (is_uncertain && problem.effect == Effect::Unknown)
         };
-        const MESSAGE: &str =
-            "The previous configuration cannot be taken as running, so the input is judged as a restart. {text}";
-        fault.problem =
-            complaint!(REFRESH, Unknown, MESSAGE, "Give the file that the ResourceManager runs now, and its settings.")
-                .about(&[&fault.problem.message]);
-        judge.settings.hand_over(fault, cx);
+        let Some(Problem { source, path, range, message, .. }) = loader.take_problems().into_iter().find(is_obstacle)
+        else {
+            return file.check(Some(Running { loader, tree }), cx);
+        };
+        let message = format!(
+            "The previous configuration cannot be taken as running, so the input is judged as a restart. {message}"
+        );
+        let help = "Give the file that the ResourceManager runs now, and its settings.";
+        cx.extend([Problem { source, path, range, ..REFRESH.problem(Effect::Unknown, message, help) }]);
         file.check(None, cx)
     })
 }
@@ -102,78 +80,74 @@ fn read_nodes(cx: &mut Checker) -> Cluster {
 
 /// A scheduler file, laid over yarn-site.xml.
 #[derive(Clone, Copy)]
-struct File<'a> {
+struct SchedulerFile<'a> {
     site: Option<&'a SettingsFiles<'a>>,
     keys: Node<'a>,
     cluster: &'a Cluster,
 }
 
-type Loaded<'f> = dyn for<'a> FnMut(&Judge<'a>, &Tree<'a>) -> Option<QueueLayout> + 'f;
-
-impl File<'_> {
-    /// Does what a ResourceManager does at start-up or, with what is `running`, at a refresh.
-    fn load(self, running: Option<&Running>, then: &mut Loaded) -> Option<QueueLayout> {
-        let settings =
-            Settings::layered(self.site.into_iter().flat_map(SettingsFiles::maps).chain([self.keys]).collect());
-        let mut limits = Limits::of_sizes(&settings);
-        limits.read_calculator(&settings, running.is_some());
-        let written_calculator = limits.calculator;
-        if let Some(running) = running {
-            (limits.calculator, limits.is_calculator_foreign) =
-                (running.judge.limits.calculator, running.judge.limits.is_calculator_foreign);
+impl SchedulerFile<'_> {
+    /// Does what a ResourceManager does at start-up or, with what is `running`, at a refresh. The queues borrow from
+    /// what is read here, so they are handed to `then`.
+    fn load<T>(self, running: Option<Running>, mut cx: Checker, then: impl FnOnce(&mut Loader, &Tree) -> T) -> T {
+        let settings = Settings::read(self.site.into_iter().flat_map(SettingsFiles::maps).chain([self.keys]), &mut cx);
+        let mut limits = Limits::of_sizes(&mut cx, &settings);
+        let mut changes_calculator = false;
+        if let Some(Limits { calculator, is_calculator_foreign, .. }) = running.map(|running| running.loader.limits) {
+            // A refresh does not load the class, so what is wrong with it shows only at the next restart.
+            let mut at_restart = cx.aside();
+            limits.read_calculator(&mut at_restart, &settings);
+            cx.extend(at_restart.finish().problems.into_iter().map(refresh::deferred_to_restart));
+            changes_calculator = limits.calculator != *calculator;
+            (limits.calculator, limits.is_calculator_foreign) = (*calculator, *is_calculator_foreign);
+        } else {
+            limits.read_calculator(&mut cx, &settings);
         }
         let index = Index::new(&settings);
-        let mut judge = Judge::new(&settings, &index, &limits, Some(self.cluster));
-        (judge.is_refresh, judge.defaults_bind) = (running.is_some(), self.site.is_some());
-        let mut tree = start(&judge);
-        if !judge.is_spent() {
-            mappings::check(&judge, &tree);
+        let mut loader = Loader::new(cx, &settings, &index, &limits, Some(self.cluster));
+        loader.is_refresh = running.is_some();
+        loader.defaults_bind = self.site.is_some();
+        let mut tree = Tree::build(&mut loader);
+        if !loader.is_spent() {
+            mappings::check(&mut loader, &tree);
             if let Some(running) = running {
-                refresh::check(&judge, &mut tree, running);
+                refresh::check(&mut loader, &mut tree, running);
             }
-            if written_calculator != limits.calculator {
-                refresh::warn_of_calculator(&judge);
+            if changes_calculator {
+                refresh::warn_of_calculator(&mut loader);
             }
-            share_out(&judge, &mut tree, running.map_or(judge.is_legacy, |running| running.judge.is_legacy));
+            tree.share_out(&loader, running.map_or(loader.is_legacy, |running| running.loader.is_legacy));
         }
-        then(&judge, &tree)
+        then(&mut loader, &tree)
     }
 
-    fn check(self, running: Option<&Running>, cx: &mut Checker) -> Option<QueueLayout> {
-        self.load(running, &mut |judge, tree| {
-            if !judge.is_spent() {
-                unused::check(judge, tree, &|path| running.is_some_and(|running| running.tree.at(path).is_some()));
-                advice::on_values(judge, &tree.queues);
-            }
-            let mut layout = (!judge.is_spent()).then(|| outcome::layout(judge, tree));
-            if let Some((layout, running)) = layout.as_mut().zip(running) {
-                layout.changes = Some(outcome::changes(&outcome::layout(running.judge, running.tree), layout));
-            }
-            if !judge.settings.has_error() && layout.as_ref().is_some_and(|layout| layout.certain) {
-                refresh::warn_of_stale_weights(judge, &tree.queues);
-                advice::on_figures(judge, &tree.queues);
-            }
-            judge.settings.flush(cx);
-            if judge.wants_settings.get() && self.site.is_none() {
+    fn check(self, running: Option<Running>, cx: &mut Checker) -> Option<QueueLayout> {
+        self.load(running, cx.aside(), |loader, tree| {
+            let layout = (!loader.is_spent()).then(|| advise(loader, tree, running));
+            cx.extend(loader.take_problems());
+            if loader.wants_settings && self.site.is_none() {
                 cx.skip("settings");
             }
-            if judge.index.declared.iter().any(|&(label, ..)| judge.sizes.of(label).is_empty()) {
+            if loader.index.declared.iter().any(|declared| loader.sizes.of(declared.label).is_empty()) {
                 cx.skip("partitions");
+            }
+            if !loader.sizes.total.is_zero() {
+                cx.judged_on_cluster();
             }
             layout
         })
     }
 }
 
-/// Reads the scheduler's own keys, and builds the queues.
-pub(super) fn start<'a>(judge: &Judge<'a>) -> Tree<'a> {
-    values::check_global(judge);
-    unused::check_label_keys(judge);
-    policies::check_node_policies(judge);
-    Tree::build(judge)
-}
-
-pub(super) fn share_out(judge: &Judge, tree: &mut Tree, started_legacy: bool) {
-    Sharing { limits: judge.limits, sizes: &judge.sizes, is_legacy: judge.is_legacy, started_legacy }
-        .run(&mut tree.queues);
+/// Warns of what loads and then disappoints, and gives the layout.
+fn advise(loader: &mut Loader, tree: &Tree, running: Option<Running>) -> QueueLayout {
+    unused::check(loader, tree, running.map(|running| running.tree));
+    advice::on_values(loader, &tree.queues);
+    let mut layout = outcome::layout(loader, tree);
+    layout.changes = running.map(|running| outcome::changes(&outcome::layout(running.loader, running.tree), &layout));
+    if layout.certain && !loader.has_error() {
+        refresh::warn_of_stale_weights(loader, &tree.queues);
+        advice::on_figures(loader, &tree.queues);
+    }
+    layout
 }

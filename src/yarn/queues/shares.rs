@@ -1,16 +1,16 @@
 //! Reads a queue's capacity and maximum for each label.
 
-use super::index::Scope;
-use super::judge::Judge;
-use super::keys::{Key, LABEL};
-use super::model::{Figures, NO_LABEL, Queue, Role, Share};
+use super::index::{NO_LABEL, Scope};
+use super::keys::Key;
+use super::loader::Loader;
+use super::model::{Figures, Queue, Role, Share};
 use super::values;
 use super::vector::Measure;
-use super::written::{Slot, Written};
-use crate::report::Rule;
-use crate::support::sort_by;
+use super::written::{Position, Written};
+use crate::report::wording::{Named, Quoted};
+use crate::report::{Effect, Rule};
 use crate::yarn::settings::rules::scheduler;
-use crate::yarn::wording::complaint;
+use crate::yarn::wording::Percent;
 
 pub(super) const ABSOLUTE_LIMITS: Rule = Rule {
     id: "yarn/absolute-limits",
@@ -48,23 +48,24 @@ pub(super) const MAKE_IT_FIT: &str = "Lower the first, or raise the second.";
 /// How far a reservable queue's guarantee may pass its maximum.
 const PLAN_TOLERANCE: f32 = 0.0001;
 
-pub(super) fn read_all<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: Option<&Queue<'a>>) -> Vec<Share<'a>> {
-    let index = judge.index;
-    let mut labels = index.labelled_scopes(queue.scope);
-    if parent.is_none() {
-        labels.truncate(1);
-        for &(label, ..) in &index.declared {
-            labels.push((label, index.scope(&index.scope_name("root", label))));
-        }
-    }
-    sort_by(&mut labels, |a, b| a.0.cmp(&b.0));
+const DEFAULT_MASTER_SHARE: f32 = 0.1;
+
+pub(super) fn read_all<'a>(loader: &mut Loader<'a>, queue: &Queue<'a>, parent: Option<&Queue>) -> Vec<Share<'a>> {
+    let index = loader.index;
+    let mut labels: Vec<_> = if parent.is_some() {
+        index.labelled_scopes(queue.scope).collect()
+    } else {
+        let every_label = std::iter::once(NO_LABEL).chain(index.declared.iter().map(|declared| declared.label));
+        every_label.map(|label| (label, index.scope(&index.scope_name("root", label)))).collect()
+    };
+    labels.sort_by_key(|&(label, _)| label);
     let mut shares: Vec<Share> = Vec::with_capacity(labels.len());
     for (label, scope) in labels {
-        let share = read(judge, queue, parent, label, scope);
-        if parent.is_some_and(|parent| !has_one_mode(judge, queue, parent, &share, shares.first()))
-            && let Some(first) = shares.first_mut()
+        let share = read(loader, queue, parent, label, scope);
+        if parent.is_some_and(|parent| !has_one_mode(loader, queue, parent, &share, shares.first()))
+            && let Some(unlabelled) = shares.first_mut()
         {
-            first.is_unreadable = true;
+            unlabelled.is_unreadable = true;
         }
         shares.push(share);
     }
@@ -72,25 +73,26 @@ pub(super) fn read_all<'a>(judge: &Judge<'a>, queue: &Queue<'a>, parent: Option<
 }
 
 fn read<'a>(
-    judge: &Judge<'a>,
-    queue: &Queue<'a>,
-    parent: Option<&Queue<'a>>,
+    loader: &mut Loader,
+    queue: &Queue,
+    parent: Option<&Queue>,
     label: usize,
     scope: &'a Scope<'a>,
 ) -> Share<'a> {
-    if label != NO_LABEL {
-        values::check(judge, scope, LABEL);
+    let is_labelled = label != NO_LABEL;
+    if is_labelled {
+        values::check_label(loader, scope);
     }
-    let slot = |key| Slot { key, is_root: parent.is_none(), is_labelled: label != NO_LABEL, is_template: false };
-    let (least, most) =
-        (Written::read(judge, scope, slot(Key::Capacity)), Written::read(judge, scope, slot(Key::Maximum)));
-    let masters = [scope, queue.scope, judge.global].iter().find_map(|scope| scope.float(Key::Masters));
+    let position = |key| Position { key, is_root: parent.is_none(), is_labelled, is_template: false };
+    let capacity = Written::read(loader, scope, position(Key::Capacity));
+    let maximum = Written::read(loader, scope, position(Key::Maximum));
+    let masters = [scope, queue.scope, loader.global].iter().find_map(|scope| scope.float(Key::Masters));
     let mut figures = Figures {
-        capacity: least.percent / 100.0,
-        maximum: most.percent / 100.0,
-        masters: masters.unwrap_or(0.1),
-        configured_min: least.amounts,
-        configured_max: most.amounts,
+        capacity: capacity.percent / 100.0,
+        maximum: maximum.percent / 100.0,
+        masters: masters.unwrap_or(DEFAULT_MASTER_SHARE),
+        configured_min: capacity.amounts,
+        configured_max: maximum.amounts,
         ..Figures::default()
     };
     let above = parent.map(|parent| parent.figures(label));
@@ -98,123 +100,92 @@ fn read<'a>(
     if let Some(above) = above.filter(|_| figures.configured_max.is_zero() && !figures.configured_min.is_zero()) {
         figures.configured_max = above.configured_max.clone();
     }
-    check_limits(judge, queue, label, scope, &figures, above);
-    if let Some(name) = least
-        .unknown_name
-        .filter(|_| !judge.is_legacy && queue.get(Key::Queues).is_some() && queue.role == Role::Parent)
+    if let Some(name) = &capacity.mixed.unknown_name
+        && !loader.is_legacy
+        && queue.role == Role::Parent
+        && queue.get(Key::Queues).is_some()
     {
-        let complaint = complaint!(
-            CAPACITY_MODES,
-            Rejects,
-            "The capacity of {named} names {quoted}, and mixed mode fails on a parent with an undeclared type.",
-            "Use memory, vcores or a type from yarn.resource-types."
-        );
-        judge.report_by_default(scope.get(Key::Capacity), complaint.about(&[&queue.path, &name]));
+        let (path, name) = (Named(&queue.path), Quoted(name));
+        let message =
+            format!("The capacity of {path} names {name}, and mixed mode fails on a parent with an undeclared type.");
+        let help = "Use memory, vcores or a type from yarn.resource-types.";
+        loader.report_by_default(scope.get(Key::Capacity), CAPACITY_MODES.problem(Effect::Rejects, message, help));
     }
-    let vectors = [least.vector, most.vector];
     // Hadoop takes a vector of equal weights for a plain weight.
-    let weight = match vectors[0].parts() {
-        [first, rest @ ..] if first.measure == Measure::Weight && rest.iter().all(|part| part == first) => first.amount,
-        _ => least.weight,
+    let weight = match capacity.mixed.vector.parts() {
+        [first, rest @ ..] if first.measure == Measure::Weight && rest.iter().all(|part| part == first) => {
+            Some(first.amount)
+        }
+        _ => capacity.weight,
     };
-    let is_unreadable = least.is_unreadable || (judge.index.is_uncertain && scope.get(Key::Capacity).is_none());
-    Share {
+    let share = Share {
         label,
         scope,
-        is_unreadable,
-        is_bracketed: least.is_bracketed,
+        is_unreadable: capacity.is_unreadable || (loader.index.is_uncertain && scope.get(Key::Capacity).is_none()),
+        is_bracketed: capacity.is_bracketed,
         weight,
         by_weight: 0.0,
-        vectors,
+        capacity_vector: capacity.mixed.vector,
+        maximum_vector: maximum.mixed.vector,
         figures,
         cut: None,
-    }
-}
-
-fn check_limits<'a>(
-    judge: &Judge<'a>,
-    queue: &Queue<'a>,
-    label: usize,
-    scope: &Scope<'a>,
-    own: &Figures,
-    parent: Option<&Figures>,
-) {
-    let (cluster, path) = (&judge.sizes.total, queue.path.as_str());
-    let (key, problem) = match parent.map(|parent| &parent.configured_max) {
-        Some(ceiling) if judge.exceeds(cluster, &own.configured_max, ceiling) => {
-            let complaint = complaint!(
-                ABSOLUTE_LIMITS,
-                Rejects,
-                "The maximum of {share} is {amount}, and its parent's is only {amount}.",
-                MAKE_IT_FIT
-            );
-            (Key::Maximum, judge.excess(complaint, path, label, &own.configured_max, ceiling))
-        }
-        _ if judge.exceeds(cluster, &own.configured_min, &own.configured_max) => {
-            let complaint = complaint!(
-                ABSOLUTE_LIMITS,
-                Rejects,
-                "The capacity of {share} is {amount}, and its maximum, or its parent's, is only {amount}.",
-                MAKE_IT_FIT
-            );
-            (Key::Capacity, judge.excess(complaint, path, label, &own.configured_min, &own.configured_max))
-        }
-        _ if queue.role == Role::Plan && label == NO_LABEL && own.absolute_maximum < own.absolute - PLAN_TOLERANCE => {
-            let complaint = complaint!(
-                ABSOLUTE_LIMITS,
-                Rejects,
-                "{named} is reservable and guaranteed {percent}% of the cluster, but its maximum is {percent}%.",
-                MAKE_IT_FIT
-            );
-            (Key::Capacity, complaint.measuring(&[path], &[own.absolute, own.absolute_maximum]))
-        }
-        _ => return,
     };
-    judge.report(scope.get(key), problem);
+    check_limits(loader, queue, &share, above);
+    share
 }
 
-fn has_one_mode<'a>(
-    judge: &Judge<'a>,
-    queue: &Queue<'a>,
-    parent: &Queue<'a>,
-    share: &Share<'a>,
-    unlabelled: Option<&Share>,
-) -> bool {
-    let parent_has_label = parent.share(share.label).is_some();
-    let (key, complaint) = if !judge.is_legacy {
-        if !(share.vectors[1].has(Measure::Weight) && parent_has_label)
-            || share.vectors[0].parts().is_empty()
-            || queue.role == Role::Plan
-        {
-            return true;
-        }
-        (
-            Key::Maximum,
-            complaint!(
-                CAPACITY_MODES,
-                Rejects,
-                "The maximum of {share} holds a weight, which only a capacity can.",
-                "Use a percentage or an amount."
-            ),
-        )
-    } else if unlabelled
-        .is_some_and(|first| first.is_bracketed != share.is_bracketed && !first.is_unreadable && !share.is_unreadable)
+fn check_limits(loader: &mut Loader, queue: &Queue, share: &Share, parent: Option<&Figures>) {
+    let (own, name) = (&share.figures, loader.on_label(queue, share.label));
+    let exceeds = |amounts, limit| loader.exceeds(&loader.sizes.total, amounts, limit);
+    let (key, message) = if let Some(parent) =
+        parent.filter(|parent| exceeds(&own.configured_max, &parent.configured_max))
     {
-        const MESSAGE: &str = "{share} must be absolute for all of its labels or for none, and a capacity that is not set counts as a percentage.";
-        (Key::Capacity, complaint!(CAPACITY_MODES, Rejects, MESSAGE, ONE_MODE))
-    } else if share.is_bracketed && !parent_has_label {
+        let (own, limit) = loader.excess(&own.configured_max, &parent.configured_max);
+        (Key::Maximum, format!("The maximum of {name} is {own}, and its parent's is only {limit}."))
+    } else if exceeds(&own.configured_min, &own.configured_max) {
+        let (own, limit) = loader.excess(&own.configured_min, &own.configured_max);
+        (Key::Capacity, format!("The capacity of {name} is {own}, and its maximum, or its parent's, is only {limit}."))
+    } else if queue.role == Role::Plan
+        && share.label == NO_LABEL
+        && own.absolute_maximum < own.absolute - PLAN_TOLERANCE
+    {
+        let (own, limit) = (Percent(own.absolute), Percent(own.absolute_maximum));
         (
             Key::Capacity,
-            complaint!(
-                CAPACITY_MODES,
-                Rejects,
-                "{share} has absolute resources, but its parent has none of that label.",
-                "Give every queue above it a capacity for the label."
-            ),
+            format!("{name} is reservable and guaranteed {own}% of the cluster, but its maximum is {limit}%."),
         )
     } else {
-        return true;
+        return;
     };
-    judge.report(share.scope.get(key).or(share.scope.first()), judge.on_share(complaint, queue, share.label, &[]));
-    false
+    loader.report(share.scope.get(key), ABSOLUTE_LIMITS.problem(Effect::Rejects, message, MAKE_IT_FIT));
+}
+
+/// Reports a share that is measured in a way that its queue cannot be, and says whether all is well.
+fn has_one_mode(loader: &mut Loader, queue: &Queue, parent: &Queue, share: &Share, unlabelled: Option<&Share>) -> bool {
+    let (name, is_legacy) = (loader.on_label(queue, share.label), loader.is_legacy);
+    let mut refuse = |key, message: String, help: &'static str| {
+        let entry = share.scope.get(key).or(share.scope.entries().next());
+        loader.report(entry, CAPACITY_MODES.problem(Effect::Rejects, message, help));
+        false
+    };
+    let parent_has_label = parent.share(share.label).is_some();
+    let differs =
+        |other: &Share| other.is_bracketed != share.is_bracketed && !other.is_unreadable && !share.is_unreadable;
+    if !is_legacy {
+        let is_computed = parent_has_label && !share.capacity_vector.parts().is_empty() && queue.role != Role::Plan;
+        if is_computed && share.maximum_vector.has(Measure::Weight) {
+            let message = format!("The maximum of {name} holds a weight, which only a capacity can.");
+            return refuse(Key::Maximum, message, "Use a percentage or an amount.");
+        }
+    } else if unlabelled.is_some_and(differs) {
+        let message = format!(
+            "{name} must be absolute for all of its labels or for none, and a capacity that is not set counts as a \
+            percentage."
+        );
+        return refuse(Key::Capacity, message, ONE_MODE);
+    } else if share.is_bracketed && !parent_has_label {
+        let message = format!("{name} has absolute resources, but its parent has none of that label.");
+        return refuse(Key::Capacity, message, "Give every queue above it a capacity for the label.");
+    }
+    true
 }

@@ -1,14 +1,13 @@
 //! One written capacity or maximum, through each of the readers that Hadoop runs over it.
 
 use super::index::Scope;
-use super::judge::Judge;
 use super::keys::Key;
-use super::vector::{self, Vector};
-use crate::report::Rule;
-use crate::support::Scan;
+use super::loader::Loader;
+use super::vector::{self, Measure, ParsedVector, Vector};
+use crate::report::wording::{Named, Quoted};
+use crate::report::{Effect, Rule};
 use crate::yarn::settings::rules::{scheduler, two_queues};
 use crate::yarn::settings::{Amounts, Entry, Limits, java};
-use crate::yarn::wording::complaint;
 
 pub(super) const CAPACITY_VALUE: Rule = Rule {
     id: "yarn/capacity-value",
@@ -32,7 +31,7 @@ pub(super) const CAPACITY_MISREAD: Rule = Rule {
 
 /// Where a value is written, which decides how it is read.
 #[derive(Clone, Copy)]
-pub(super) struct Slot {
+pub(super) struct Position {
     /// `Capacity` or `Maximum`.
     pub key: Key,
     pub is_root: bool,
@@ -44,143 +43,124 @@ pub(super) struct Slot {
 #[derive(Default)]
 pub(super) struct Written {
     pub percent: f32,
-    pub weight: f32,
+    pub weight: Option<f32>,
     pub is_bracketed: bool,
     pub amounts: Amounts,
-    pub vector: Vector,
+    pub mixed: ParsedVector,
     pub is_unreadable: bool,
-    pub unknown_name: Option<String>,
-    unknown_unit: Option<String>,
 }
 
-enum Fault {
+enum CapacityError {
     NoNumber,
+    /// It is not from 0 to this.
     Range(&'static str),
+    /// Hadoop fails on this `name=amount`.
     Pair(String),
 }
 
 impl Written {
-    pub fn read<'a>(judge: &Judge<'a>, scope: &Scope<'a>, slot: Slot) -> Self {
-        let Some(entry) = scope.get(slot.key) else { return Self::unset(slot) };
+    pub fn read(loader: &mut Loader, scope: &Scope, position: Position) -> Self {
+        let Some(entry) = scope.get(position.key) else { return Self::unset(position) };
         if let Some(text) = entry.text() {
-            match Self::parse(text, slot, judge.limits) {
+            match Self::parse(text, position, loader.limits) {
                 Ok(written) => {
-                    written.warn(judge, entry, text, slot);
+                    written.warn(loader, entry, text, position);
                     return written;
                 }
-                Err(fault) => Self::refuse(judge, entry, text, slot, &fault),
+                Err(error) => Self::refuse(loader, entry, text, position, &error),
             }
         }
-        Self { is_unreadable: true, ..Self::unset(slot) }
+        Self { is_unreadable: true, ..Self::unset(position) }
     }
 
-    fn refuse(judge: &Judge, entry: &Entry, text: &str, slot: Slot, fault: &Fault) {
-        let (complaint, detail, help) = match fault {
-            Fault::NoNumber => {
-                let needed = match slot.key {
-                    Key::Capacity => "a percentage such as 50, a weight such as 2w, or [memory=4096,vcores=4]",
-                    _ => "a percentage such as 80, or [memory=4096,vcores=4]",
-                };
-                judge.settings.unparsable(entry, needed, &|text| Self::parse(text, slot, judge.limits).is_ok());
-                return;
-            }
-            Fault::Range(range) => (
-                complaint!(CAPACITY_VALUE, Rejects, "{named} is {quoted}, and it must be from 0 to {text}.", "{text}"),
-                *range,
-                "For a maximum with no limit, write 100.",
-            ),
-            Fault::Pair(pair) => (
-                complaint!(CAPACITY_VALUE, Rejects, "{named} is {quoted}, and Hadoop cannot read {quoted}.", "{text}"),
-                pair.as_str(),
-                "Write a whole number straight after the =, as in memory=1536 or memory=4Gi.",
-            ),
-        };
-        let is_no_limit = slot.key == Key::Maximum && java::parse_float(text) == Some(-1.0);
-        let fix = if is_no_limit { judge.settings.set_to(entry, true, "100") } else { None };
-        let is_plain = slot.key == Key::Capacity && !text.has("[");
-        let help = if is_plain { "A capacity is a queue's share of its parent." } else { help };
-        judge.settings.report(entry, complaint.about(&[entry.key, text, detail, help]).fix(fix));
+    fn unset(position: Position) -> Self {
+        Self { percent: if position.is_root || position.key == Key::Maximum { 100.0 } else { 0.0 }, ..Self::default() }
     }
 
-    fn unset(slot: Slot) -> Self {
-        Self {
-            percent: if slot.is_root || slot.key == Key::Maximum { 100.0 } else { 0.0 },
-            weight: -1.0,
-            ..Self::default()
-        }
-    }
-
-    fn parse(text: &str, slot: Slot, limits: &Limits) -> Result<Self, Fault> {
-        let mut written = Self { is_bracketed: vector::is_absolute(text), ..Self::unset(slot) };
+    fn parse(text: &str, position: Position, limits: &Limits) -> Result<Self, CapacityError> {
+        let mut written = Self { is_bracketed: vector::is_absolute(text), ..Self::unset(position) };
         // The default label's maximum has a reader of its own, with no range and no weights.
-        let is_lax = slot.key == Key::Maximum && !slot.is_labelled;
+        let is_lax = position.key == Key::Maximum && !position.is_labelled;
         if text.ends_with('w') && !is_lax {
-            if slot.key == Key::Capacity {
-                written.weight = java::parse_float(text.span(|byte| byte != b'w').0).ok_or(Fault::NoNumber)?;
+            if position.key == Key::Capacity {
+                let weight = text.split('w').next().and_then(java::parse_float).ok_or(CapacityError::NoNumber)?;
+                // Hadoop takes -1 for no weight.
+                if (weight < -1e-6 && (weight + 1.0).abs() > 1e-6) || weight > 10000.0 {
+                    return Err(CapacityError::Range("10000w"));
+                }
+                written.weight = (weight >= 0.0).then_some(weight);
             }
-            if (written.weight < -1e-6 && (written.weight + 1.0).abs() > 1e-6) || written.weight > 10000.0 {
-                return Err(Fault::Range("10000w"));
-            }
-        } else if !written.is_bracketed && !vector::is_vector(text) && (is_lax || !slot.is_root) {
-            let percent = java::parse_float(text).ok_or(Fault::NoNumber)?;
+        } else if !written.is_bracketed && !vector::is_vector(text) && (is_lax || !position.is_root) {
+            let percent = java::parse_float(text).ok_or(CapacityError::NoNumber)?;
             if !is_lax && !percent.is_nan() && !(0.0..=100.0).contains(&percent) {
-                return Err(Fault::Range("100"));
+                return Err(CapacityError::Range("100"));
             }
             written.percent = if percent == -1.0 { 100.0 } else { percent };
         }
-        if !slot.is_root && !slot.is_template {
-            let read = vector::vector(text, limits).map_err(Fault::Pair)?;
-            (written.vector, written.unknown_name, written.unknown_unit) =
-                (read.value, read.unknown_name, read.unknown_unit);
+        if !position.is_root && !position.is_template {
+            written.mixed = vector::parse(text, limits).map_err(CapacityError::Pair)?;
         }
-        let amounts = vector::absolute(text, limits).map_err(Fault::Pair)?;
+        let amounts = vector::parse_absolute(text, limits).map_err(CapacityError::Pair)?;
         if amounts.memory() != 0 {
             written.amounts = amounts;
         }
         Ok(written)
     }
 
-    fn warn<'a>(&self, judge: &Judge<'a>, entry: &Entry<'a>, text: &str, slot: Slot) {
-        let is_vector = matches!(self.vector, Vector::BySlot(_));
-        macro_rules! misread {
-            ($fault:literal, $help:literal) => {
-                complaint!(CAPACITY_MISREAD, Changes, concat!("{named} is {quoted}: ", $fault), $help)
-            };
-        }
-        let complaint = match (&self.unknown_name, &self.unknown_unit) {
-            _ if slot.is_root || slot.is_template => return,
-            _ if self.percent.is_nan() => misread!("that is not a number.", "Write a percentage."),
-            (_, Some(_)) => misread!(
-                "Hadoop 3.5 misreads the unit in {quoted}, and 3.3 refuses it.",
-                "Use Mi, Gi or Ti, or no unit for megabytes."
-            ),
-            (Some(_), _) => {
-                judge.wants_settings.set(true);
-                misread!(
-                    "{quoted} is skipped, as it is no declared resource type.",
-                    "Use memory, vcores or a type from yarn.resource-types."
-                )
+    fn refuse(loader: &mut Loader, entry: &Entry, text: &str, position: Position, error: &CapacityError) {
+        let is_capacity = position.key == Key::Capacity;
+        let reason = match error {
+            CapacityError::NoNumber => {
+                let needed = match position.key {
+                    Key::Capacity => "a percentage such as 50, a weight such as 2w, or [memory=4096,vcores=4]",
+                    _ => "a percentage such as 80, or [memory=4096,vcores=4]",
+                };
+                entry.parse(&mut loader.cx, needed, |text| Self::parse(text, position, loader.limits).ok());
+                return;
             }
-            _ if !judge.is_legacy
-                && self.vector.parts().is_empty()
-                && (slot.key == Key::Capacity || self.percent != 100.0) =>
-            {
-                misread!("mixed mode takes that for not set.", "Write plain digits, with no line break before them.")
-            }
-            _ if !judge.is_legacy => return,
-            _ if is_vector && (!self.is_bracketed || !self.vector.is_all(vector::Measure::Absolute)) => misread!(
-                "legacy mode does not read a percentage or weight in brackets, or brackets with a space outside.",
-                "Write plain amounts, or set yarn.scheduler.capacity.legacy-queue-mode.enabled to false."
-            ),
-            _ if self.is_bracketed
-                && self.amounts.is_zero()
-                && self.vector.parts().iter().any(|part| part.amount != 0.0) =>
-            {
-                misread!("with no memory all of it is dropped.", "Add memory= with an amount above 0.")
-            }
-            _ => return,
+            CapacityError::Range(most) => format!("it must be from 0 to {most}"),
+            CapacityError::Pair(pair) => format!("Hadoop cannot read {}", Quoted(pair)),
         };
-        let culprit = self.unknown_unit.as_deref().or(self.unknown_name.as_deref()).unwrap_or_default();
-        judge.settings.report(entry, complaint.about(&[entry.key, text, culprit]));
+        let help = match error {
+            _ if is_capacity && !text.contains('[') => "A capacity is a queue's share of its parent.",
+            CapacityError::Range(_) => "For a maximum with no limit, write 100.",
+            _ => "Write a whole number straight after the =, as in memory=1536 or memory=4Gi.",
+        };
+        let means_no_limit = !is_capacity && java::parse_float(text) == Some(-1.0);
+        let fix = if means_no_limit { entry.change_to("100", true) } else { None };
+        let message = format!("{} is {}, and {reason}.", Named(entry.key), Quoted(text));
+        entry.report(&mut loader.cx, CAPACITY_VALUE.problem(Effect::Rejects, message, help).fix(fix));
+    }
+
+    fn warn(&self, loader: &mut Loader, entry: &Entry, text: &str, position: Position) {
+        if position.is_root || position.is_template {
+            return;
+        }
+        let ParsedVector { vector, unknown_name, unknown_unit } = &self.mixed;
+        let mut warn = |reason: &str, help: &'static str| {
+            let message = format!("{} is {}: {reason}", Named(entry.key), Quoted(text));
+            entry.report(&mut loader.cx, CAPACITY_MISREAD.problem(Effect::Changes, message, help));
+        };
+        if self.percent.is_nan() {
+            warn("that is not a number.", "Write a percentage.");
+        } else if let Some(pair) = unknown_unit {
+            let reason = format!("Hadoop 3.5 misreads the unit in {}, and 3.3 refuses it.", Quoted(pair));
+            warn(&reason, "Use Mi, Gi or Ti, or no unit for megabytes.");
+        } else if let Some(name) = unknown_name {
+            let reason = format!("{} is skipped, as it is no declared resource type.", Quoted(name));
+            warn(&reason, "Use memory, vcores or a type from yarn.resource-types.");
+            loader.wants_settings = true;
+        } else if !loader.is_legacy {
+            if vector.parts().is_empty() && (position.key == Key::Capacity || self.percent != 100.0) {
+                warn("mixed mode takes that for not set.", "Write plain digits, with no line break before them.");
+            }
+        } else if matches!(vector, Vector::BySlot(_)) && !(self.is_bracketed && vector.is_all(Measure::Absolute)) {
+            warn(
+                "legacy mode does not read a percentage or weight in brackets, or brackets with a space outside.",
+                "Write plain amounts, or set yarn.scheduler.capacity.legacy-queue-mode.enabled to false.",
+            );
+        } else if self.is_bracketed && self.amounts.is_zero() && vector.parts().iter().any(|part| part.amount != 0.0) {
+            warn("with no memory all of it is dropped.", "Add memory= with an amount above 0.");
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Reads the REST API's reservations into our own records.
 
 mod dialect;
+pub(super) mod hadoop_keys;
 mod record;
 mod rest;
 
@@ -10,6 +11,8 @@ use super::reservation::MISREAD;
 use crate::check::{ContextText, Part};
 use crate::report::Rule;
 
+pub(super) const SETTINGS: ContextText = ContextText { key: "settings", read: hadoop_keys::read_settings };
+pub(super) const PREVIOUS: ContextText = ContextText { key: "previous", read: hadoop_keys::read_settings };
 pub(super) const EXISTING: ContextText = ContextText { key: "existing", read: rest::read_existing };
 
 pub(super) const PART: Part = Part { context_texts: &[EXISTING], find: rest::find, ..Part::EMPTY };

@@ -5,18 +5,20 @@ use std::ops::Deref;
 /// Amounts by slot: memory, vcores, then the custom types. Slots past the end hold 0.
 #[derive(Clone, Default)]
 pub(crate) struct Amounts(pub Vec<i64>);
+
 pub(super) fn slot_of(amounts: &[i64], slot: usize) -> i64 {
     amounts.get(slot).copied().unwrap_or(0)
 }
 
 impl Amounts {
-    pub fn from_fn(slots: usize, amount: &dyn Fn(usize) -> i64) -> Self {
+    pub fn from_fn(slots: usize, amount: impl Fn(usize) -> i64) -> Self {
         Self((0..slots).map(amount).collect())
     }
 
     pub fn get(&self, slot: usize) -> i64 {
         slot_of(self, slot)
     }
+
     pub fn set(&mut self, slot: usize, amount: i64) {
         self.0.resize(self.len().max(slot + 1), 0);
         if let Some(held) = self.0.get_mut(slot) {
@@ -31,6 +33,7 @@ impl Amounts {
     pub fn v_cores(&self) -> i64 {
         self.get(1)
     }
+
     pub fn is_zero(&self) -> bool {
         self.iter().all(|&amount| amount == 0)
     }
@@ -47,8 +50,9 @@ impl Amounts {
 
     /// Multiplies and truncates, as Hadoop does.
     pub fn scaled(&self, factor: f64) -> Self {
-        Self::from_fn(self.len(), &|slot| (self.get(slot) as f64 * factor) as i64)
+        self.map(|_, amount| (amount as f64 * factor) as i64)
     }
+
     pub fn add(&mut self, other: &Self) {
         for (slot, amount) in other.iter().enumerate() {
             self.set(slot, self.get(slot).wrapping_add(*amount));

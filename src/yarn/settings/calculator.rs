@@ -48,15 +48,10 @@ impl Calculator {
         if self == Self::Default {
             return ratio_in(0, a, b);
         }
-        let (mut largest, mut slot) = (0.0, 0);
-        // A slot that `a` lacks has a ratio of 0.
-        while slot < a.len() {
-            let ratio = ratio_in(slot, a, b);
-            (largest, slot) = (if ratio > largest { ratio } else { largest }, slot + 1);
-        }
-        largest
+        (0..a.len()).map(|slot| ratio_in(slot, a, b)).fold(0.0, f32::max)
     }
 }
+
 fn ratio_in(slot: usize, a: &[i64], b: &[i64]) -> f32 {
     match (slot_of(a, slot), slot_of(b, slot)) {
         (0, 0) => 0.0,

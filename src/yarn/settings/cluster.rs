@@ -6,7 +6,7 @@ use crate::check::{Checker, ContextText, Unit, present};
 use crate::report::Effect;
 use crate::tape::limits::{Limit, MAX_ITEMS};
 use crate::tape::{Node, Tag};
-use crate::yarn::model::resource::Resource;
+use crate::yarn::model::Resource;
 use crate::yarn::rest_text::{items, parse};
 use crate::yarn::wording::MINUTE;
 use indexmap::IndexMap;

@@ -1,12 +1,10 @@
 //! The `settings` context: one file or map of keys, or a list of them.
 
 use super::HadoopKeys;
-use super::formats::read_settings;
+
 use crate::check::{Checker, ContextText, Opened, TextOr};
 use crate::tape::{Node, Tag};
 use serde::Serialize;
-
-pub(super) const SETTINGS: ContextText = ContextText { key: "settings", read: read_settings };
 
 /// The keys of Hadoop's and Spark's files.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -23,12 +21,12 @@ pub(crate) struct SettingsFiles<'a>(Vec<Opened<'a>>);
 
 impl<'a> SettingsFiles<'a> {
     /// `None` if there are no settings, or after reporting that one of them is unreadable.
-    pub fn open(cx: &mut Checker<'a>) -> Option<Self> {
-        let given = cx.context(SETTINGS.key)?;
+    pub fn open(reader: &ContextText, cx: &mut Checker<'a>) -> Option<Self> {
+        let given = cx.context(reader.key)?;
         let parts: Vec<_> = if given.is(Tag::List) { given.children().collect() } else { vec![given] };
         let files: Vec<_> = parts
             .into_iter()
-            .map(|part| cx.open_part(&SETTINGS, part).filter(|file| cx.map(file.root()).is_some()))
+            .map(|part| cx.open_part(reader, part).filter(|file| cx.map(file.root()).is_some()))
             .collect();
         files.into_iter().collect::<Option<_>>().map(Self)
     }

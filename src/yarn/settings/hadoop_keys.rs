@@ -1,5 +1,4 @@
-use super::formats::property;
-use crate::syntax::properties;
+use super::entry::scalar_text;
 use crate::tape::Node;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::BTreeMap;
@@ -37,25 +36,7 @@ impl<T> Entries<T> {
 impl HadoopKeys {
     /// The entries of a map that can be the value of a key.
     pub(crate) fn from_node(map: Node) -> Self {
-        let mut entries = Vec::with_capacity(map.len());
-        for entry in map.children() {
-            if let Some(text) = super::written(entry) {
-                entries.push((entry.key().into(), text.into()));
-            }
-        }
-        Self(entries)
-    }
-
-    pub(crate) fn to_xml(&self) -> String {
-        let mut out = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<configuration>\n");
-        for (key, value) in self.iter() {
-            out = out + "  " + &property(key, value, "\n    ", "\n  ") + "\n";
-        }
-        out + "</configuration>\n"
-    }
-
-    pub(crate) fn to_lines(&self) -> String {
-        self.iter().fold(String::new(), |out, (key, value)| out + &properties::line(key, value) + "\n")
+        Self(map.children().filter_map(|entry| Some((entry.key().into(), scalar_text(entry)?.into()))).collect())
     }
 }
 

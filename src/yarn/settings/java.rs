@@ -1,12 +1,8 @@
 //! Text read the way Java and Hadoop read it. `None` stands for a NumberFormatException.
 
-use crate::support::Scan;
-use crate::support::parse_decimal;
-
 /// Java's `trim`, which strips control characters and spaces but no Unicode blank.
 pub(crate) fn trim(text: &str) -> &str {
-    let is_blank = |byte| byte <= b' ';
-    text.span(is_blank).1.span_back(is_blank).0
+    text.trim_matches(|c| c <= ' ')
 }
 
 /// `Long.parseLong`: a sign and digits, with nothing around them.
@@ -31,23 +27,20 @@ pub(crate) fn parse_setting(text: &str) -> Option<i64> {
 
 /// `Float.parseFloat`, which takes `50f`, `5e1`, `0x1p5` and `NaN`.
 pub(crate) fn parse_float(text: &str) -> Option<f32> {
-    if let Some(plain) = parse_decimal(text) {
-        return Some(plain as f32);
-    }
     let text = trim(text);
     let (sign, unsigned) = match text.strip_prefix('-') {
         Some(rest) => (-1.0, rest),
         None => (1.0, text.strip_prefix('+').unwrap_or(text)),
     };
-    let bare = unsigned.strip_suffix(|suffix| matches!(suffix, 'f' | 'F' | 'd' | 'D')).unwrap_or(unsigned);
+    let bare = unsigned.strip_suffix(['f', 'F', 'd', 'D']).unwrap_or(unsigned);
     let size = match (unsigned, hexadecimal_digits(bare)) {
-        ("NaN", _) => f64::NAN,
-        ("Infinity", _) => f64::INFINITY,
-        (_, Some(digits)) => hexadecimal_float(digits)?,
-        _ if bare.bytes().next().is_some_and(is_decimal) => parse_decimal(bare)?,
+        ("NaN", _) => f32::NAN,
+        ("Infinity", _) => f32::INFINITY,
+        (_, Some(digits)) => hexadecimal_float(digits)? as f32,
+        _ if bare.starts_with(is_decimal) => bare.parse().ok()?,
         _ => return None,
     };
-    Some((sign * size) as f32)
+    Some(sign * size)
 }
 
 /// `true` or `false`, in any case.
@@ -56,47 +49,37 @@ pub(crate) fn parse_boolean(text: &str) -> Option<bool> {
     (flag || trim(text).eq_ignore_ascii_case("false")).then_some(flag)
 }
 
-pub(crate) fn is_decimal(byte: u8) -> bool {
-    byte.is_ascii_digit() || byte == b'.'
+pub(crate) fn is_decimal(character: char) -> bool {
+    character.is_ascii_digit() || character == '.'
 }
 
-/// The pieces that `keep` gives back.
-fn kept<'a>(text: &'a str, separator: &'static str, keep: fn(&str) -> Option<&str>) -> Vec<&'a str> {
-    let mut pieces = Vec::new();
-    for piece in text.parts(separator) {
-        if let Some(piece) = keep(piece) {
-            pieces.push(piece);
-        }
-    }
-    pieces
+/// What follows the last dot: a class's simple name, or a queue's short name.
+pub(crate) fn last_part(text: &str) -> &str {
+    text.rsplit_once('.').map_or(text, |(_, last)| last)
 }
 
-fn unless_empty(piece: &str) -> Option<&str> {
-    Some(piece).filter(|piece| !piece.is_empty())
-}
-
-/// Every piece, the empty ones too.
-pub(crate) fn pieces<'a>(text: &'a str, separator: &'static str) -> Vec<&'a str> {
-    kept(text, separator, |piece| Some(piece))
+/// The longest start of a text whose characters pass, and the rest.
+pub(crate) fn split_prefix(text: &str, passes: impl Fn(char) -> bool) -> (&str, &str) {
+    let rest = text.trim_start_matches(passes);
+    (text.strip_suffix(rest).unwrap_or_default(), rest)
 }
 
 /// What a StringTokenizer finds between commas: it skips empty pieces, and trims none.
-pub(crate) fn tokens(text: &str) -> Vec<&str> {
-    kept(text, ",", unless_empty)
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = &str> {
+    text.split(',').filter(|piece| !piece.is_empty())
 }
 
 /// Java's `split`, which drops the empty pieces at the end.
-pub(crate) fn split<'a>(text: &'a str, separator: &'static str) -> Vec<&'a str> {
-    let mut pieces = pieces(text, separator);
-    while !text.is_empty() && pieces.last().is_some_and(|last| last.is_empty()) {
-        pieces.pop();
+pub(crate) fn split(text: &str, separator: char) -> Vec<&str> {
+    match text.trim_end_matches(separator) {
+        "" if !text.is_empty() => Vec::new(),
+        kept => kept.split(separator).collect(),
     }
-    pieces
 }
 
 /// The trimmed pieces that are not blank.
-pub(crate) fn items<'a>(text: &'a str, separator: &'static str) -> Vec<&'a str> {
-    kept(text, separator, |piece| unless_empty(trim(piece)))
+pub(crate) fn items(text: &str, separator: char) -> impl Iterator<Item = &str> {
+    text.split(separator).map(trim).filter(|piece| !piece.is_empty())
 }
 
 /// The bucket of a string in a HashMap that has grown to `entries`, which is the order that the map iterates in.
@@ -111,8 +94,8 @@ fn hexadecimal_digits(text: &str) -> Option<&str> {
 }
 
 fn hexadecimal_float(text: &str) -> Option<f64> {
-    let (digits, exponent) = text.cut("p").or(text.cut("P"))?;
-    let (whole, fraction) = digits.cut(".").unwrap_or((digits, ""));
+    let (digits, exponent) = text.split_once(['p', 'P'])?;
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let mut value = None;
     for digit in whole.bytes().chain(fraction.bytes()) {
         value = Some(value.unwrap_or(0.0) * 16.0 + f64::from(char::from(digit).to_digit(16)?));

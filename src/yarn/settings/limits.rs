@@ -1,15 +1,20 @@
 //! The resource types, the sizes that a container may have, and the calculator.
 
+use super::amounts::Amounts;
+use super::calculator::Calculator;
+use super::class::Classes;
+use super::configuration::Settings;
+use super::entry::Entry;
 use super::rules::{ALLOCATION_LIMITS, RESOURCE_TYPE};
-use super::{Amounts, Calculator, Classes, Entry, Settings, java, units};
+use super::{java, units};
 use crate::check::Checker;
-use crate::support::Scan;
-use crate::support::sort_by;
+use crate::report::Effect;
+use crate::report::wording::{Named, Quoted};
 use crate::tape::limits::{LIMIT, Limit, MAX_NAME_BYTES};
-use crate::yarn::Resource;
-use crate::yarn::wording::complaint;
+use crate::yarn::model::Resource;
+use std::ops::RangeInclusive;
 
-pub(super) const TYPES: &str = "yarn.resource-types";
+const TYPES: &str = "yarn.resource-types";
 const CALCULATOR: &str = "yarn.scheduler.capacity.resource-calculator";
 const MOST_TYPES: usize = 64;
 const CALCULATORS: Classes = Classes {
@@ -18,12 +23,13 @@ const CALCULATORS: Classes = Classes {
     names: &["DefaultResourceCalculator", "DominantResourceCalculator"],
 };
 
+#[derive(Clone)]
 pub(crate) struct ResourceType {
     pub name: String,
     pub unit: String,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Limits {
     /// By slot: `memory-mb`, `vcores`, then the custom types.
     pub types: Vec<ResourceType>,
@@ -37,123 +43,93 @@ pub(crate) struct Limits {
 impl Limits {
     /// Reads the limits, and reports what in them stops a ResourceManager.
     pub fn read(cx: &mut Checker, settings: &Settings) -> Self {
-        let mut limits = Self::of_sizes(settings);
-        limits.read_calculator(settings, false);
-        settings.flush(cx);
+        let mut limits = Self::of_sizes(cx, settings);
+        limits.read_calculator(cx, settings);
         limits
     }
 
     /// All but the calculator.
-    pub fn of_sizes(settings: &Settings) -> Self {
+    pub fn of_sizes(cx: &mut Checker, settings: &Settings) -> Self {
         let mut limits = Self::default();
-        limits.add(
-            settings,
-            "memory-mb",
-            "Mi",
-            standard_range(
-                settings,
-                ["yarn.scheduler.minimum-allocation-mb", "yarn.scheduler.maximum-allocation-mb"],
-                [1024, 8192],
-            ),
-        );
-        limits.add(
-            settings,
-            "vcores",
-            "",
-            standard_range(
-                settings,
-                ["yarn.scheduler.minimum-allocation-vcores", "yarn.scheduler.maximum-allocation-vcores"],
-                [1, 4],
-            ),
-        );
-        let Some((entry, listed)) = settings.entry(TYPES).and_then(|entry| Some((entry, entry.text()?))) else {
-            return limits;
-        };
-        let mut names = if java::trim(listed).is_empty() { Vec::new() } else { java::split(java::trim(listed), ",") };
-        names.iter_mut().for_each(|name| *name = java::trim(name));
-        if names.len() > MOST_TYPES {
-            let complaint = complaint!(
-                LIMIT,
-                Rejects,
-                "{text} lists {number} types, which is past this checker's limit of 64.",
-                "Leave out the types that no queue uses."
-            );
-            settings.report(entry, complaint.counting(&[TYPES], &[names.len() as i64]));
-            return limits;
-        }
-        if names.iter().any(|name| name.len() > MAX_NAME_BYTES) {
-            settings.report(entry, Limit::Name.problem());
-            return limits;
-        }
-        let count = names.len() + 2;
-        sort_by(&mut names, |a, b| java::hash_bucket(a, count).cmp(&java::hash_bucket(b, count)));
-        for name in names {
-            let text = |end| type_entry(settings, name, end).and_then(Entry::text);
-            let (unit, kind) = (text(".units").unwrap_or_default(), text(".type"));
-            let (fault, help) = match limits.slot(name) {
-                Some(0 | 1) => ("is built in", "Take it out of the list."),
-                Some(_) => ("is listed twice", "Keep one."),
-                None if !is_type_name(name) => (
-                    "has a name that Hadoop refuses",
-                    "Start with a letter, after any domain and slash, and go on with letters, digits or . _ -",
-                ),
-                None if kind.is_some_and(|kind| kind != "COUNTABLE") => {
-                    ("has a .type other than COUNTABLE", "Remove its .type key.")
-                }
-                None if !units::is_known(unit) => {
-                    ("has a unit that Hadoop does not know", "Use one such as k, M, G, Ki, Mi or Gi.")
-                }
-                None if matches!(name, "yarn.io/gpu" | "yarn.io/fpga") && !unit.is_empty() => {
-                    ("can have no unit", "Remove its .units key.")
-                }
-                None => {
-                    limits.add(settings, name, unit, [0, i64::MAX]);
-                    continue;
-                }
-            };
-            settings.report(
-                entry,
-                complaint!(RESOURCE_TYPE, Rejects, "The resource type {quoted} {text}.", "{text}")
-                    .about(&[name, fault, help]),
-            );
+        let memory = standard_range(cx, settings, "mb", 1024..=8192);
+        limits.add(cx, settings, "memory-mb", "Mi", memory);
+        let v_cores = standard_range(cx, settings, "vcores", 1..=4);
+        limits.add(cx, settings, "vcores", "", v_cores);
+        if let Some(list) = settings.entry(TYPES) {
+            limits.add_custom_types(cx, settings, list);
         }
         limits
     }
 
-    fn add(&mut self, settings: &Settings, name: &str, unit: &str, [least, most]: [i64; 2]) {
-        let slot = self.types.len();
-        let own =
-            |end: &str| settings.whole(type_entry(settings, name, end)?, i64::MAX).filter(|&own| own != -1 || slot > 1);
-        self.minimum.set(slot, own(".minimum-allocation").unwrap_or(least));
-        self.maximum.set(slot, own(".maximum-allocation").unwrap_or(most));
-        self.types.push(ResourceType { name: name.into(), unit: unit.into() });
-    }
-
-    /// A refresh does not load the class, so what is wrong with it shows only at the next restart.
-    pub fn read_calculator(&mut self, settings: &Settings, is_refresh: bool) {
-        let (first, had_error) = (settings.finding_count(), settings.has_error());
-        self.load_calculator(settings);
-        if is_refresh {
-            settings.defer_to_restart(first, had_error);
+    fn add_custom_types(&mut self, cx: &mut Checker, settings: &Settings, list: &Entry) {
+        let Some(listed) = list.text().map(java::trim).filter(|listed| !listed.is_empty()) else { return };
+        let mut names: Vec<_> = java::split(listed, ',').into_iter().map(java::trim).collect();
+        let count = names.len();
+        if count > MOST_TYPES {
+            let message = format!("{TYPES} lists {count} types, which is past this checker's limit of {MOST_TYPES}.");
+            return list.report(cx, LIMIT.problem(Effect::Rejects, message, "Leave out the types that no queue uses."));
+        }
+        if names.iter().any(|name| name.len() > MAX_NAME_BYTES) {
+            return list.report(cx, Limit::Name.problem());
+        }
+        // Hadoop numbers them in the order of a HashMap that also holds memory and vcores.
+        names.sort_by_key(|name| java::hash_bucket(name, count + 2));
+        for name in names {
+            let unit = type_entry(settings, name, "units").and_then(Entry::text).unwrap_or_default();
+            let kind = type_entry(settings, name, "type").and_then(Entry::text);
+            let mut refuse = |flaw: &str, help: &'static str| {
+                let message = format!("The resource type {} {flaw}.", Quoted(name));
+                list.report(cx, RESOURCE_TYPE.problem(Effect::Rejects, message, help));
+            };
+            match self.slot(name) {
+                Some(0 | 1) => refuse("is built in", "Take it out of the list."),
+                Some(_) => refuse("is listed twice", "Keep one."),
+                None if !is_type_name(name) => refuse(
+                    "has a name that Hadoop refuses",
+                    "Start with a letter, after any domain and slash, and go on with letters, digits or . _ -",
+                ),
+                None if kind.is_some_and(|kind| kind != "COUNTABLE") => {
+                    refuse("has a .type other than COUNTABLE", "Remove its .type key.");
+                }
+                None if !units::is_known(unit) => {
+                    refuse("has a unit that Hadoop does not know", "Use one such as k, M, G, Ki, Mi or Gi.");
+                }
+                None if matches!(name, "yarn.io/gpu" | "yarn.io/fpga") && !unit.is_empty() => {
+                    refuse("can have no unit", "Remove its .units key.");
+                }
+                None => self.add(cx, settings, name, unit, 0..=i64::MAX),
+            }
         }
     }
 
-    fn load_calculator(&mut self, settings: &Settings) {
+    fn add(&mut self, cx: &mut Checker, settings: &Settings, name: &str, unit: &str, sizes: RangeInclusive<i64>) {
+        let slot = self.types.len();
+        // For memory and vcores, -1 stands for not set.
+        let mut own = |end| type_entry(settings, name, end)?.long(cx).filter(|&own| own != -1 || slot > 1);
+        self.minimum.set(slot, own("minimum-allocation").unwrap_or(*sizes.start()));
+        self.maximum.set(slot, own("maximum-allocation").unwrap_or(*sizes.end()));
+        self.types.push(ResourceType { name: name.into(), unit: unit.into() });
+    }
+
+    pub fn read_calculator(&mut self, cx: &mut Checker, settings: &Settings) {
         let entry = settings.entry(CALCULATOR);
-        let place = entry.map_or(Some(0), |entry| CALCULATORS.find(settings, entry, java::trim(entry.text()?)));
+        let named = entry.map_or(Some(Calculator::Default), |entry| {
+            let position = CALCULATORS.position(cx, entry, java::trim(entry.text()?))?;
+            [Calculator::Default, Calculator::Dominant].get(position).copied()
+        });
         let custom = self.types.get(2);
-        self.is_calculator_foreign = place.is_none();
-        self.calculator = if place == Some(1) || custom.is_some() { Calculator::Dominant } else { Calculator::Default };
-        if let Some(custom) = custom.filter(|_| place == Some(0) && !settings.has_include()) {
-            const DOMINANT: &str = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
-            const MESSAGE: &str = "The resource type {named} is declared, and the default calculator, which counts only memory, refuses to start with it.";
-            let fix = settings.put("Use the dominant calculator", CALCULATOR, DOMINANT);
-            let problem = complaint!(RESOURCE_TYPE, Rejects, MESSAGE, "Set {text} to {text}.").about(&[
-                &custom.name,
-                CALCULATOR,
-                DOMINANT,
-            ]);
-            settings.report_on(entry.or(settings.entry(TYPES)), problem.fix(fix));
+        self.is_calculator_foreign = named.is_none();
+        self.calculator = if custom.is_some() { Calculator::Dominant } else { named.unwrap_or_default() };
+        if let Some(custom) = custom.filter(|_| named == Some(Calculator::Default) && !settings.has_include()) {
+            let dominant = format!("{}DominantResourceCalculator", CALCULATORS.package);
+            let message = format!(
+                "The resource type {} is declared, and the default calculator, which counts only memory, refuses to \
+                start with it.",
+                Named(&custom.name)
+            );
+            let problem = RESOURCE_TYPE.problem(Effect::Rejects, message, format!("Set {CALCULATOR} to {dominant}."));
+            let fix = settings.set(CALCULATOR, &dominant).offered("Use the dominant calculator");
+            settings.report_on(cx, entry.or(settings.entry(TYPES)), problem.fix(fix));
         }
     }
 
@@ -169,8 +145,9 @@ impl Limits {
 
     /// A resource by slot. Types that are not declared are dropped, as Hadoop drops them.
     pub fn amounts(&self, resource: &Resource) -> Amounts {
-        Amounts::from_fn(self.types.len(), &|slot| self.amount(resource, slot))
+        Amounts::from_fn(self.types.len(), |slot| self.amount(resource, slot))
     }
+
     pub fn amount(&self, resource: &Resource, slot: usize) -> i64 {
         match slot {
             0 => resource.memory,
@@ -198,42 +175,43 @@ impl Limits {
         steps.map_or(raised, |steps| steps.wrapping_mul(step)).min(maximum)
     }
 }
+
 fn type_entry<'s>(settings: &'s Settings, name: &str, end: &str) -> Option<&'s Entry<'s>> {
-    if settings.describes_types { settings.entry(&[TYPES, ".", name, end].concat()) } else { None }
+    settings.entry(&[TYPES, name, end].join("."))
 }
 
-/// The smallest and largest container in memory or vcores.
-fn standard_range(settings: &Settings, keys: [&str; 2], defaults: [i64; 2]) -> [i64; 2] {
-    let [low, high] = [settings.entry(keys[0]), settings.entry(keys[1])];
-    let read = |entry: Option<&Entry<'_>>, default| {
-        entry.map_or(Some(default), |entry| settings.whole(entry, i32::MAX.into()))
-    };
-    let (least, most) = (read(low, defaults[0]), read(high, defaults[1]));
-    if let Some((least, most)) =
-        least.zip(most).filter(|&(least, most)| least <= 0 || (least > most && !settings.has_include()))
+/// The smallest and largest container in `mb` or `vcores`.
+fn standard_range(
+    cx: &mut Checker,
+    settings: &Settings,
+    unit: &str,
+    default: RangeInclusive<i64>,
+) -> RangeInclusive<i64> {
+    let low_key = format!("yarn.scheduler.minimum-allocation-{unit}");
+    let high_key = format!("yarn.scheduler.maximum-allocation-{unit}");
+    let (low, high) = (settings.entry(&low_key), settings.entry(&high_key));
+    let mut read = |entry: Option<&Entry>, default| entry.map_or(Some(default), |entry| entry.int(cx).map(i64::from));
+    let (least, most) = (read(low, *default.start()), read(high, *default.end()));
+    if let (Some(least), Some(most)) = (least, most)
+        && (least <= 0 || (least > most && !settings.has_include()))
     {
-        let complaint = complaint!(
-            ALLOCATION_LIMITS,
-            Rejects,
-            "{text} is {number}, and it must be from 1 to the maximum, which is {number}.",
-            "Change it, or {text}."
-        );
-        settings.report_on(low.or(high), complaint.counting(&keys, &[least, most]));
-        return defaults;
+        let message = format!("{low_key} is {least}, and it must be from 1 to the maximum, which is {most}.");
+        let help = format!("Change it, or {high_key}.");
+        settings.report_on(cx, low.or(high), ALLOCATION_LIMITS.problem(Effect::Rejects, message, help));
+        return default;
     }
-    [least.unwrap_or(defaults[0]), most.unwrap_or(defaults[1])]
+    least.unwrap_or(*default.start())..=most.unwrap_or(*default.end())
 }
 
 /// `name` or `some.domain/name`.
 fn is_type_name(text: &str) -> bool {
-    let (domain, name) = text.cut("/").unwrap_or(("a", text));
+    let (domain, name) = text.split_once('/').map_or((None, text), |(domain, name)| (Some(domain), name));
     let is_label = |label: &str| {
         !label.is_empty()
-            && !label.starts_with('-')
-            && !label.ends_with('-')
-            && label.is_all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+            && label.trim_matches('-') == label
+            && label.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
     };
-    domain.parts(".").all(is_label)
-        && name.as_bytes().first().is_some_and(u8::is_ascii_alphabetic)
-        && name.is_all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
+    domain.is_none_or(|domain| domain.split('.').all(is_label))
+        && name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-'))
 }

@@ -48,7 +48,7 @@ pub(super) const UNKNOWABLE_SETTING: Rule = Rule {
     good: two_queues!("root.a.maximum-capacity=50"),
 };
 
-pub(super) const REPEATED_SETTING: Rule = Rule {
+pub(crate) const REPEATED_SETTING: Rule = Rule {
     id: "yarn/repeated-setting",
     summary: "A key is set more than once.",
     explanation: "The last value that is not empty wins, unless an earlier one is final. Editing another changes nothing.",
@@ -57,7 +57,7 @@ pub(super) const REPEATED_SETTING: Rule = Rule {
     good: two_queues!("root.a.priority=2"),
 };
 
-pub(super) const INCOMPLETE_PROPERTY: Rule = Rule {
+pub(crate) const INCOMPLETE_PROPERTY: Rule = Rule {
     id: "yarn/incomplete-property",
     summary: "A property does not hold exactly one name and one value.",
     explanation: "Hadoop skips a property without them, and keeps only the last pair of several.",

@@ -1,34 +1,44 @@
 //! `${name}` in a value, expanded as Hadoop expands it.
 
 use super::rules::{SETTING_VALUE, UNKNOWABLE_SETTING};
-use crate::report::Problem;
-use crate::support::Scan;
+use crate::report::wording::{Named, Quoted};
+use crate::report::{Effect, Problem};
 use crate::tape::limits::Limit;
-use crate::yarn::wording::complaint;
 
 /// Hadoop gives up at this many substitutions.
 const MOST_SUBSTITUTIONS: usize = 20;
 
-pub(super) enum Failure {
+/// A `${name}` and the text on either side of it.
+pub(super) struct Variable<'a> {
+    before: &'a str,
+    pub name: &'a str,
+    after: &'a str,
+}
+
+pub(super) enum Unexpandable {
     /// It reads this variable of the ResourceManager's environment.
     Environment(String),
     Endless,
     OverBudget,
 }
 
-impl Failure {
+impl Unexpandable {
     pub fn problem(&self, key: &str) -> Problem {
+        let key = Named(key);
         match self {
-            Self::Environment(variable) => {
-                const MESSAGE: &str = "{named} reads {quoted} from the ResourceManager's environment, so nothing that rests on it was checked.";
-                complaint!(UNKNOWABLE_SETTING, Unknown, MESSAGE, "Put in the value that it has there.")
-                    .about(&[key, variable])
-            }
-            Self::Endless => {
-                const MESSAGE: &str = "{named} needs 20 substitutions or more, and Hadoop gives up there.";
-                complaint!(SETTING_VALUE, Rejects, MESSAGE, "Look for variables that refer to one another.")
-                    .about(&[key])
-            }
+            Self::Environment(variable) => UNKNOWABLE_SETTING.problem(
+                Effect::Unknown,
+                format!(
+                    "{key} reads {} from the ResourceManager's environment, so nothing that rests on it was checked.",
+                    Quoted(variable)
+                ),
+                "Put in the value that it has there.",
+            ),
+            Self::Endless => SETTING_VALUE.problem(
+                Effect::Rejects,
+                format!("{key} needs {MOST_SUBSTITUTIONS} substitutions or more, and Hadoop gives up there."),
+                "Look for variables that refer to one another.",
+            ),
             Self::OverBudget => Limit::Text.problem(),
         }
     }
@@ -37,34 +47,31 @@ impl Failure {
 /// Expands the leftmost variable again and again, and stops at one that `lookup` does not know. `budget` is in bytes.
 pub(super) fn expand<'a>(
     written: &str,
-    lookup: &dyn Fn(&str) -> Option<&'a str>,
+    lookup: impl Fn(&str) -> Option<&'a str>,
     budget: &mut usize,
-) -> Result<String, Failure> {
+) -> Result<String, Unexpandable> {
     let mut text = written.to_owned();
     for _ in 0..MOST_SUBSTITUTIONS {
-        let Some((before, name, after)) = first_variable(&text) else { return Ok(text) };
-        let variable = text.get(before.len()..text.len() - after.len()).unwrap_or_default();
-        if name.len() > "env.".len() && name.starts_with("env.") {
-            return Err(Failure::Environment(variable.into()));
+        let Some(Variable { before, name, after }) = first_variable(&text) else { return Ok(text) };
+        let variable = format!("${{{name}}}");
+        if name.strip_prefix("env.").is_some_and(|rest| !rest.is_empty()) {
+            return Err(Unexpandable::Environment(variable));
         }
         let Some(value) = lookup(name) else { return Ok(text) };
-        *budget = budget.checked_sub(text.len() + value.len()).ok_or(Failure::OverBudget)?;
-        if value.has(variable) {
+        *budget = budget.checked_sub(text.len() + value.len()).ok_or(Unexpandable::OverBudget)?;
+        if value.contains(&variable) {
             return Ok(written.into());
         }
         text = [before, value, after].concat();
     }
-    Err(Failure::Endless)
+    Err(Unexpandable::Endless)
 }
 
-/// The text before the first `${name}`, the name, and the text after it.
-pub(super) fn first_variable(text: &str) -> Option<(&str, &str, &str)> {
-    let mut rest = text;
-    loop {
-        rest = rest.cut("${")?.1;
-        let (name, after) = rest.span(|byte| !b"} $".contains(&byte));
-        if let Some(after) = after.strip_prefix('}').filter(|_| !name.is_empty()) {
-            return Some((text.get(..text.len() - rest.len() - 2)?, name, after));
-        }
-    }
+pub(super) fn first_variable(text: &str) -> Option<Variable<'_>> {
+    text.match_indices("${").find_map(|(start, _)| {
+        let (before, rest) = text.split_at_checked(start)?;
+        let rest = rest.strip_prefix("${")?;
+        let (name, after) = rest.split_at_checked(rest.find(['}', ' ', '$'])?)?;
+        (!name.is_empty()).then_some(Variable { before, name, after: after.strip_prefix('}')? })
+    })
 }

@@ -1,10 +1,12 @@
 //! Hadoop keys in JSON: a plain map, a `/scheduler-conf` reply, or maps inside Ambari's replies and blueprints.
 
-use super::{Keys, SCHEDULER};
+use super::Wanted;
+use super::dialect::KeysSyntax;
 use crate::syntax::json;
 use crate::tape::{Builder, Node, Reading, Site, Span, Tag, Tape, Text};
+use crate::yarn::settings::SCHEDULER_PREFIX;
 
-pub(super) fn read(reading: &mut Reading, everything: bool) -> Option<(Tape, Keys)> {
+pub(super) fn read(reading: &mut Reading, wanted: Wanted) -> Option<(Tape, KeysSyntax)> {
     let tape = json::read(reading)?;
     let root = tape.root();
     let mut out = Builder::for_text();
@@ -17,36 +19,31 @@ pub(super) fn read(reading: &mut Reading, everything: bool) -> Option<(Tape, Key
                 out.key(name.as_str().unwrap_or_default()).copy_as(value, site);
             }
         }
-        return Some((out.finish(), Keys::JsonList));
+        return Some((out.finish(), KeysSyntax::JsonList));
     }
-    let mut maps = Vec::new();
-    collect(root, if everything { "yarn." } else { SCHEDULER }, &mut maps);
-    if !everything {
-        maps = maps.get(reading.nth).into_iter().copied().collect();
-    }
-    let Some(first) = maps.first() else { return Some((tape, Keys::JsonMap)) };
+    let maps = match wanted {
+        Wanted::Everything => maps_with(root, "yarn."),
+        Wanted::Scheduler => maps_with(root, SCHEDULER_PREFIX).into_iter().skip(reading.nth).take(1).collect(),
+    };
+    let Some(first) = maps.first() else { return Some((tape, KeysSyntax::JsonMap)) };
     out.site(first.site()).begin_map();
-    for map in maps {
-        map.children().for_each(|entry| out.key(entry.key()).copy(entry));
+    for entry in maps.iter().flat_map(|map| map.children()) {
+        out.key(entry.key()).copy(entry);
     }
-    Some((out.finish(), Keys::JsonMap))
+    Some((out.finish(), KeysSyntax::JsonMap))
 }
 
-pub(super) fn find(body: &str) -> Vec<Span> {
-    let text = &Text::new(body, "input".into(), Default::default());
+pub(super) fn find(text: &Text) -> Vec<Span> {
     let Some(tape) = json::read(&mut Reading::quiet(text)) else { return Vec::new() };
-    let mut maps = Vec::new();
-    collect(tape.root(), SCHEDULER, &mut maps);
-    maps.iter().map(|map| map.site().value).collect()
+    maps_with(tape.root(), SCHEDULER_PREFIX).iter().map(|map| map.site().value).collect()
 }
 
 /// The maps that have a key with this prefix.
-fn collect<'a>(node: Node<'a>, prefix: &str, maps: &mut Vec<Node<'a>>) {
+fn maps_with<'a>(node: Node<'a>, prefix: &str) -> Vec<Node<'a>> {
     if node.is(Tag::Map) && node.children().any(|entry| entry.key().starts_with(prefix)) {
-        return maps.push(node);
+        return vec![node];
     }
     // Ambari lists the keys that are final under this name, each with the value "true".
-    for child in node.children().filter(|child| child.key() != "properties_attributes") {
-        collect(child, prefix, maps);
-    }
+    let children = node.children().filter(|child| child.key() != "properties_attributes");
+    children.flat_map(|child| maps_with(child, prefix)).collect()
 }

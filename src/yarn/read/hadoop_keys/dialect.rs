@@ -7,17 +7,17 @@ use crate::syntax::separated;
 use crate::syntax::xml::{Xml, escape, in_attribute, insert_after, insert_into};
 use crate::tape::splice::{indentation, line_end};
 use crate::tape::{Dialect, Node, Splice, Step};
-use crate::yarn::wording::fill;
+use crate::yarn::print::hadoop_keys::property;
 
 #[derive(Clone, Copy)]
-pub(super) enum Keys {
+pub(super) enum KeysSyntax {
     Xml,
     Lines,
     JsonMap,
     JsonList,
 }
 
-impl Dialect for Keys {
+impl Dialect for KeysSyntax {
     fn splices(&self, step: Step) -> Option<Vec<Splice>> {
         match (self, step) {
             (Self::Lines, _) => Properties.splices(step),
@@ -54,10 +54,4 @@ fn add_property(map: Node, key: &str, value: &str) -> Splice {
     let inner = margin(near.key.start.checked_sub("<name>".len() as u32));
     let (inner, outer) = inner.zip(margin(Some(near.entry.start))).unwrap_or_default();
     insert_after(text, near.entry, &property(key, value, &inner, &outer))
-}
-
-/// `inner` goes before the name and the value, and `outer` before the closing tag.
-pub(crate) fn property(key: &str, value: &str, inner: &str, outer: &str) -> String {
-    let template = "<property>{text}<name>{text}</name>{text}<value>{text}</value>{text}</property>";
-    fill(template, &[inner, &escape(key), inner, &escape(value), outer])
 }
