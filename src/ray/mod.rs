@@ -17,7 +17,7 @@ pub use model::nodes::{Known, NodeGroup};
 pub use model::strategy::Strategy;
 pub use placement::{GroupOutcome, Growth, Held, NodeUse, Placement};
 
-pub(crate) use read::ends_crowd;
+pub(crate) use read::{is_last_of_many, is_last_of_many as ends_crowd};
 
 use crate::check::{Kind, Part};
 use crate::report::Rule;
@@ -31,4 +31,4 @@ const RECORDS: Part = Part {
 
 pub(crate) const PARTS: &[Part] = &[RECORDS, read::PART];
 
-pub(crate) const RULES: &[&[Rule]] = &[rules::RULES, placement::rules::RULES, read::RULES];
+pub(crate) const RULES: &[&[Rule]] = &[rules::RULES, placement::rules::RULES, read::RULES, kinds::RULES];

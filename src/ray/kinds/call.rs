@@ -1,6 +1,7 @@
 //! The kind `call-options`: a task or an actor, in its group or on the nodes.
 
 use super::group::suggest_around;
+use super::pending;
 use crate::check::{Checked, Checker, Format, Record};
 use crate::ray::model::bundle::Bundle;
 use crate::ray::model::call::{CallOptions, CallOutcome};
@@ -10,6 +11,7 @@ use crate::ray::model::nodes::NodeGroup;
 use crate::ray::model::strategy::Strategy;
 use crate::ray::placement::{About, CallInGroup, Case, Explanation, GroupOutcome, Scenario, Submission};
 use crate::ray::placing::place;
+use crate::ray::read::Pending;
 use crate::ray::rules::{ReadCall, Reader};
 use crate::ray::{print, read};
 use crate::report::Fix;
@@ -55,37 +57,32 @@ fn check(node: Node, nodes: Option<&[NodeGroup]>, cx: &mut Checker) -> Checked<C
     let mut reader = Reader::new(Api::of(cx), nodes);
     let Some(call) = reader.call(node, cx) else { return None.into() };
     let demand = call.demand(reader.api);
-    let has_sound_index = call.check_index(reader.api, cx);
-    let fits_bundles = call.options.group.as_ref().map(|group| {
-        let fitting = fitting_bundles(&demand, group);
-        if !reader.refused {
-            let has_room =
-                has_sound_index && !call.never_runs && call.check_bundles(&demand, group, &fitting, &reader, cx);
-            if let Some(nodes) = nodes
-                && place_group(&call, &demand, group, &reader.hung, nodes, cx).assignment.is_some()
-                && has_room
-            {
+    let (has_room, fitting) = (call.check_in_group(&reader, cx), call.fitting_bundles(&demand));
+    let pending = Pending::of(node);
+    match (&call.options.group, nodes) {
+        (Some(group), Some(nodes)) if !reader.refused => {
+            if place_group(&call, &demand, group, &reader.hung, nodes, cx).assignment.is_some() && has_room {
                 call.check_selector(group, &fitting, nodes, cx);
             }
         }
-        fitting.into_iter().map(|index| index as u32).collect()
-    });
-    if let (None, Some(nodes), false) = (&call.options.group, nodes, call.never_runs) {
-        place_alone(&call, &demand, nodes, cx);
+        (None, Some(nodes)) if !call.never_runs && pending != Some(Pending::InGroup) => {
+            let has_room = place_alone(&call, &demand, nodes, cx);
+            if has_room && pending.is_some() && pending::replica_cap(&demand).is_none() {
+                pending::report_room(node, cx);
+            }
+        }
+        _ => {}
     }
+    if let Some(pending) = pending {
+        pending::report_cause(pending, &demand, node, cx);
+    }
+    let fits_bundles = call.options.group.is_some().then(|| fitting.into_iter().map(|index| index as u32).collect());
     Checked { value: Some(call.options), outcome: Some(CallOutcome { demand, fits_bundles }) }
-}
-
-/// The indexes of the bundles that are large enough.
-fn fitting_bundles(demand: &Bundle, group: &Group) -> Vec<usize> {
-    let bundles = group.bundles.iter().enumerate();
-    bundles.filter(|(_, bundle)| demand.scheduled_excess_over(bundle).is_none()).map(|(index, _)| index).collect()
 }
 
 /// The call as its group has to hold it, if the group does so now.
 fn in_group<'a>(call: &ReadCall, demand: &'a Bundle) -> Option<CallInGroup<'a>> {
-    let (bundle, fitting) =
-        (usize::try_from(call.options.bundle_index).ok(), fitting_bundles(demand, call.options.group.as_ref()?));
+    let (bundle, fitting) = (usize::try_from(call.options.bundle_index).ok(), call.fitting_bundles(demand));
     bundle.map_or(!fitting.is_empty(), |index| fitting.contains(&index)).then_some(CallInGroup { demand, bundle })
 }
 
@@ -111,14 +108,16 @@ fn place_group(
     outcome
 }
 
-/// Outside a group, a call is placed as a group of one bundle would be.
-fn place_alone(call: &ReadCall, demand: &Bundle, nodes: &[NodeGroup], cx: &mut Checker) {
+/// Outside a group, a call is placed as a group of one bundle would be. Tells whether nothing keeps it waiting.
+fn place_alone(call: &ReadCall, demand: &Bundle, nodes: &[NodeGroup], cx: &mut Checker) -> bool {
     let ReadCall { options, node, .. } = call;
     let group =
         Group::new([demand.clone()], Strategy::Pack).with_bundle_label_selector([options.label_selector.clone()]);
     cx.judged_on_cluster();
     let case = Case::new(&Scenario::of(&group, nodes));
-    for Explanation { about, mut problem, .. } in case.problems(Some(options.target.noun())) {
+    let problems = case.problems(Some(options.target.noun()));
+    let has_room = problems.is_empty();
+    for Explanation { about, mut problem, .. } in problems {
         match about {
             About::Bundle(_, Some(name)) => {
                 if options.resources.get(name).is_none() {
@@ -130,4 +129,5 @@ fn place_alone(call: &ReadCall, demand: &Bundle, nodes: &[NodeGroup], cx: &mut C
             _ => cx.report_field(*node, "resources", problem),
         }
     }
+    has_room
 }

@@ -1,13 +1,15 @@
 //! The kind `placement-group`: one group or a list, with the context that they run in.
 
+use super::pending;
 use crate::check::{Checked, Checker, Format, Record};
 use crate::ray::model::bundle::Bundle;
 use crate::ray::model::context::{Api, GroupContext};
 use crate::ray::model::group::PlacementGroupCreationOptions as Group;
 use crate::ray::model::nodes::NodeGroup;
 use crate::ray::placement::rules::PLACEMENT_UNDECIDED;
-use crate::ray::placement::{CallInGroup, GroupOutcome, Scenario, Submission};
+use crate::ray::placement::{CallInGroup, GroupOutcome, Placement, Scenario, Submission};
 use crate::ray::placing::{place, suggest};
+use crate::ray::read::Pending;
 use crate::ray::rules::Reader;
 use crate::ray::rules::call_fit::check_replica_actor;
 use crate::ray::rules::group::{ReadGroup, name_in_use};
@@ -36,6 +38,9 @@ impl Record for Group {
         let mut outcome = groups.all.last().map(|own| GroupOutcome::ordered(&own.read.bundles())).unwrap_or_default();
         if let Some(scenario) = groups.scenario(groups.own()) {
             place(scenario, &mut outcome, cx);
+        }
+        if outcome.placement == Some(Placement::Placed) && Pending::of(node).is_some() {
+            pending::report_room(node, cx);
         }
         Checked { value: groups.all.pop().and_then(|own| own.read.into_whole()), outcome: Some(outcome) }
     }

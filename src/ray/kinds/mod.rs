@@ -3,3 +3,6 @@
 mod bundle;
 mod call;
 mod group;
+mod pending;
+
+pub const RULES: &[crate::report::Rule] = &[pending::PENDING_DEMAND];

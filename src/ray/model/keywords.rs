@@ -54,6 +54,13 @@ pub const CALL: Keywords = Keywords(&[
     ("concurrencyGroupName", "concurrency_group"),
 ]);
 
+/// The fields of a call that only an actor has.
+pub const OF_ACTORS: &[&str] =
+    &["getIfExists", "lifetime", "maxRestarts", "maxTaskRetries", "maxPendingCalls", "maxConcurrency"];
+
+/// The fields of a call that only a task has.
+pub const OF_TASKS: &[&str] = &["maxCalls", "maxRetries", "numReturns"];
+
 /// The fields of a call that say where it runs, unless its group does.
 pub const SCHEDULING: Keywords =
     Keywords(&[("schedulingStrategy", "scheduling_strategy"), ("bundleIndex", "placement_group_bundle_index")]);

@@ -89,12 +89,6 @@ impl NodeGroup {
         match self.resources.get(name) {
             Some(quantity) => Some(amount(quantity)),
             None if name.starts_with(IMPLICIT) || is_own_address() => Some(WHOLE),
-            None if self.known != Known::All
-                && name.starts_with(ACCELERATOR)
-                && self.labels.get(ACCELERATOR_LABEL).is_some() =>
-            {
-                Some(if name.strip_prefix(ACCELERATOR) == self.labels.get(ACCELERATOR_LABEL) { WHOLE } else { 0 })
-            }
             None if self.may_detect(name) => None,
             None => Some(0),
         }

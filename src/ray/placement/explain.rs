@@ -3,11 +3,11 @@
 use super::builder::Gap;
 use super::proof::Proof;
 use super::rules::{
-    CLUSTER_BUSY, CLUSTER_TOO_SMALL, GPUS_STRANDED, PLACEMENT_MISSED, PLACEMENT_TIES, PLACEMENT_UNDECIDED, STRICT_UNMET,
+    CLUSTER_TOO_SMALL, GPUS_STRANDED, PLACEMENT_MISSED, PLACEMENT_TIES, PLACEMENT_UNDECIDED, STRICT_UNMET,
 };
 use super::scenario::{Doubt, Scenario};
 use super::simulation::{Finding, Simulation};
-use super::{About, Case, Explanation};
+use super::{About, Case, Explanation, busy};
 use crate::ray::model::nodes::ACCELERATOR;
 use crate::ray::model::quantity::{Amount, WHOLE, quantity};
 use crate::report::wording::{Counted, Named, Numeral};
@@ -46,10 +46,7 @@ impl Case<'_> {
                 let help = "Retries usually get there. To be sure, use label selectors or another strategy.";
                 PLACEMENT_TIES.problem(Effect::Unknown, message, help).waiting()
             }
-            Finding::Busy => {
-                let message = "This fits the nodes, but not beside what is in use now.";
-                CLUSTER_BUSY.problem(Effect::None, message, "It starts once enough of the present work ends.").waiting()
-            }
+            Finding::Busy => busy::problem(&self.scenario),
             Finding::OutOfSteps => {
                 let message = "The simulation ran out of steps, so there is no verdict.";
                 PLACEMENT_UNDECIDED.problem(
@@ -64,11 +61,11 @@ impl Case<'_> {
 
     fn undecided(&self, doubt: &Doubt) -> Problem {
         match doubt {
-            Doubt::TotalsOnly => PLACEMENT_UNDECIDED.problem(
-                Effect::Unknown,
-                "The cluster's totals are enough, but they cannot show what fits on one node.",
-                "Paste the output of `ray status -v` or of `ray.nodes()` as the nodes.",
-            ),
+            Doubt::TotalsOnly => busy::short_in_all(&self.scenario).unwrap_or_else(|| {
+                let message = "The cluster's totals are enough, but they cannot show what fits on one node.";
+                let help = "Paste the output of `ray status -v` or of `ray.nodes()` as the nodes.";
+                PLACEMENT_UNDECIDED.problem(Effect::Unknown, message, help)
+            }),
             Doubt::PastLimit => Limit::Items.problem(),
             Doubt::Gap(gap) => self.gap(gap),
         }

@@ -9,6 +9,7 @@
 )]
 
 pub(super) mod builder;
+mod busy;
 mod capacity;
 pub(super) mod cluster;
 mod explain;

@@ -1,11 +1,13 @@
 //! Statements for the body of a method, under the imports that they need.
 
-use super::{entries, field, is_set};
+use crate::ray::model::bundle::Bundle;
+use crate::ray::model::call::{CallOptions, Target};
+use crate::ray::model::group::PlacementGroupCreationOptions as Group;
+use crate::ray::read::arguments::{field, set_fields};
 use crate::report::Value;
-use crate::report::wording::numeral;
-use crate::support::Scan;
+use crate::report::wording::{Named, Numeral};
 use crate::syntax::java_string;
-use crate::syntax::words::{fill, fill_into, fill_next, is_among};
+use crate::tape::Emit;
 
 const GROUP_IMPORTS: &str = "import io.ray.api.PlacementGroups;
 import io.ray.api.options.PlacementGroupCreationOptions;
@@ -15,85 +17,137 @@ import java.util.*;
 /// `Map.of` takes no more pairs than this.
 const MOST_PAIRS: usize = 10;
 
-pub fn bundle(bundle: &Value) -> Option<String> {
-    Some(fill("import java.util.*;\n\nMap<String, Double> bundle = $1;\n", &literal(bundle), ""))
+/// A bundle without the zeros that Python drops and Java refuses.
+pub fn asked(bundle: &Bundle) -> Bundle {
+    bundle.iter().filter(|&(_, quantity)| quantity != 0.0).collect()
 }
 
-pub fn group(group: &Value) -> Option<String> {
-    let mut out = fill("$1\nList<Map<String, Double>> bundles = new ArrayList<>();\n", GROUP_IMPORTS, "");
-    let Value::List(bundles) = field(group, "bundles")? else { return None };
+/// As much of a group as Java can say.
+pub fn sayable_group(group: &Group) -> Group {
+    Group { name: group.name.clone(), ..Group::new(group.bundles.iter().map(asked), group.strategy) }
+}
+
+/// As much of a call as Java can say.
+pub fn sayable_call(call: &CallOptions) -> CallOptions {
+    CallOptions {
+        target: call.target,
+        name: call.name.clone(),
+        group: call.group.as_ref().map(sayable_group),
+        bundle_index: call.bundle_index,
+        concurrency_group_name: call.concurrency_group_name.clone(),
+        lifetime: call.lifetime.clone(),
+        max_restarts: call.max_restarts,
+        max_task_retries: call.max_task_retries,
+        max_pending_calls: call.max_pending_calls,
+        max_concurrency: call.max_concurrency,
+        ..CallOptions::new(call.resources.clone())
+    }
+}
+
+pub fn bundle(bundle: &Bundle) -> String {
+    format!("import java.util.*;\n\nMap<String, Double> bundle = {};\n", map(bundle))
+}
+
+pub fn group(original: &Group) -> String {
+    let group = sayable_group(original);
+    let mut out = format!("{GROUP_IMPORTS}\nList<Map<String, Double>> bundles = new ArrayList<>();\n");
+    let bundles: Vec<String> = group.bundles.iter().map(map).collect();
     for run in bundles.chunk_by(|a, b| a == b) {
-        let template =
-            if run.len() == 1 { "bundles.add($1);\n" } else { "bundles.addAll(Collections.nCopies($2, $1));\n" };
-        fill_into(&mut out, template, &literal(run.first()?), &numeral(run.len() as f64));
+        out += &match run {
+            [single] => format!("bundles.add({single});\n"),
+            [first, ..] => format!("bundles.addAll(Collections.nCopies({}, {first}));\n", run.len()),
+            [] => continue,
+        };
     }
-    note_python_only(group, "name bundles strategy", &mut out);
+    out += &left_out(&original.to_value(), &group.to_value());
     out += "PlacementGroup group = PlacementGroups.createPlacementGroup(new PlacementGroupCreationOptions.Builder()\n";
-    set("Name", field(group, "name"), &mut out);
-    let on_nodes = field(group, "topologyStrategy").and_then(|topology| field(topology, "ray.io/node-id"));
-    let strategy = if let Some(Value::String(name)) = on_nodes.or(field(group, "strategy")) { name } else { "PACK" };
-    fill_into(
-        &mut out,
-        "    .setBundles(bundles)\n    .setStrategy(PlacementStrategy.$1)\n    .build());\n",
-        strategy,
-        "",
-    );
-    Some(out).filter(|_| is_among(strategy, "PACK SPREAD STRICT_PACK STRICT_SPREAD UNRECOGNIZED"))
+    out += &setter("Name", string(group.name.as_deref()));
+    out + &format!(
+        "    .setBundles(bundles)\n    .setStrategy(PlacementStrategy.{})\n    .build());\n",
+        group.strategy.as_str()
+    )
 }
 
-pub fn call(call: &Value) -> Option<String> {
-    let in_group = field(call, "group");
-    let statements = in_group.map_or(Some("\n".into()), group)?;
-    let mut out = fill("import io.ray.api.options.CallOptions;\n$1", &statements, "");
-    note_python_only(call, "name target otherOptions resources group bundleIndex concurrencyGroupName", &mut out);
-    out += "CallOptions options = new CallOptions.Builder()\n";
-    set("Name", field(call, "name"), &mut out);
-    for (name, quantity) in field(call, "resources").map_or(&[][..], entries) {
-        fill_into(&mut out, "    .setResource($1, $2)\n", &java_string(name), &literal(quantity));
+pub fn call(original: &CallOptions) -> String {
+    let call = sayable_call(original);
+    // A concurrency group belongs to a call of an actor's method, which has a task's options.
+    let is_method = !call.concurrency_group_name.is_empty();
+    let creates_actor =
+        call.target == Target::Actor && (!is_method || !call.resources.is_empty() || call.lifetime.is_some());
+    let class = if creates_actor { "ActorCreationOptions" } else { "CallOptions" };
+    let mut out = format!("import io.ray.api.options.{class};\n");
+    if call.lifetime.is_some() {
+        out += "import io.ray.api.options.ActorLifetime;\n";
     }
-    if in_group.is_some() {
-        let index = if let Some(&Value::Number(index)) = field(call, "bundleIndex") { index } else { -1.0 };
-        fill_into(&mut out, "    .setPlacementGroup(group, $1)\n", &numeral(index), "");
+    out += &original.group.as_ref().map_or("\n".into(), group);
+    out += &left_out(&original.to_value(), &call.to_value());
+    for keyword in &original.other_options {
+        out += &comment(&format!("The original call's {} is left out.", Named(keyword)));
     }
-    set("ConcurrencyGroupName", field(call, "concurrencyGroupName"), &mut out);
-    Some(out + "    .build();\n")
+    if creates_actor && is_method {
+        out += "// Only a call of an actor's method takes a concurrency group, so that is left out.\n";
+    }
+
+    out += &format!("{class} options = new {class}.Builder()\n");
+    out += &setter("Name", string(call.name.as_deref()));
+    for (name, quantity) in call.resources.iter() {
+        out += &setter("Resource", Some(pair(name, quantity)));
+    }
+    out += &setter("PlacementGroup", call.group.as_ref().map(|_| format!("group, {}", call.bundle_index)));
+    if creates_actor {
+        out += &setter("Lifetime", call.lifetime.as_deref().map(lifetime));
+        out += &setter("MaxRestarts", call.max_restarts);
+        out += &setter("MaxTaskRetries", call.max_task_retries);
+        out += &setter("MaxPendingCalls", call.max_pending_calls);
+        out += &setter("MaxConcurrency", call.max_concurrency);
+    } else {
+        out += &setter("ConcurrencyGroupName", string(Some(&call.concurrency_group_name)));
+    }
+    out + "    .build();\n"
 }
 
-fn set(property: &str, value: Option<&Value>, out: &mut String) {
-    if let Some(value) = value {
-        fill_into(out, "    .set$1($2)\n", property, &literal(value));
-    }
+/// One line of a builder, if there is anything to set.
+fn setter(property: &str, arguments: Option<impl std::fmt::Display>) -> String {
+    arguments.map(|arguments| format!("    .set{property}({arguments})\n")).unwrap_or_default()
 }
 
-fn note_python_only(record: &Value, in_java: &str, out: &mut String) {
-    for (name, value) in entries(record) {
-        if is_set(name, value) && !is_among(name, in_java) {
-            fill_into(out, "// Ray's Java API has no $1, so that is left out.\n", name, "");
-        }
-    }
+/// Java reads `\u000a` as a line end even in a comment, so a backslash is doubled.
+pub fn comment(text: &str) -> String {
+    let ascii: String = text.chars().map(|letter| if letter.is_ascii() { letter } else { '?' }).collect();
+    format!("// {}\n", ascii.replace('\\', "\\\\"))
 }
 
-fn literal(value: &Value) -> String {
-    match value {
-        Value::String(text) => java_string(text),
-        &Value::Number(number) => {
-            let digits = numeral(number);
-            let template = match number {
-                f64::INFINITY => "Double.POSITIVE_INFINITY",
-                f64::NEG_INFINITY => "Double.NEGATIVE_INFINITY",
-                _ if number.is_nan() => "Double.NaN",
-                _ if digits.has(".") || digits.has("e") => "$1",
-                _ => "$1.0",
-            };
-            fill(template, &digits, "")
-        }
-        _ => {
-            let (mut pairs, is_long) = (String::new(), entries(value).len() > MOST_PAIRS);
-            for (name, quantity) in entries(value) {
-                let template = if is_long { "Map.entry($1, $2)" } else { "$1, $2" };
-                fill_next(&mut pairs, ", ", template, &java_string(name), &literal(quantity));
-            }
-            fill(if is_long { "Map.ofEntries($1)" } else { "Map.of($1)" }, &pairs, "")
-        }
+/// A comment for each field of `original` that Java cannot say.
+fn left_out(original: &Value, sayable: &Value) -> String {
+    let missing = set_fields(original).filter(|&(name, _)| name != "otherOptions" && field(sayable, name).is_none());
+    missing.map(|(name, _)| format!("// Ray's Java API has no {name}, so that is left out.\n")).collect()
+}
+
+fn lifetime(name: &str) -> &'static str {
+    if name == "detached" { "ActorLifetime.DETACHED" } else { "ActorLifetime.NON_DETACHED" }
+}
+
+fn string(text: Option<&str>) -> Option<String> {
+    text.filter(|text| !text.is_empty()).map(java_string)
+}
+
+fn pair(name: &str, quantity: f64) -> String {
+    let digits = Numeral(quantity).to_string();
+    let double = match quantity {
+        f64::INFINITY => "Double.POSITIVE_INFINITY".into(),
+        f64::NEG_INFINITY => "Double.NEGATIVE_INFINITY".into(),
+        _ if quantity.is_nan() => "Double.NaN".into(),
+        _ if digits.contains(['.', 'e']) => digits,
+        _ => digits + ".0",
+    };
+    format!("{}, {double}", java_string(name))
+}
+
+fn map(bundle: &Bundle) -> String {
+    let pairs: Vec<String> = bundle.iter().map(|(name, quantity)| pair(name, quantity)).collect();
+    if pairs.len() > MOST_PAIRS {
+        format!("Map.ofEntries(Map.entry({}))", pairs.join("), Map.entry("))
+    } else {
+        format!("Map.of({})", pairs.join(", "))
     }
 }

@@ -1,150 +1,92 @@
-use super::{entries, field, is_set};
-use crate::ray::read::script::group;
-use crate::ray::read::script::options::{self, ALL_OPTIONS, BUILT_IN, BUILT_IN_KEYWORDS};
+//! Statements, laid out as Black would leave them.
+
+use crate::ray::model::bundle::Bundle;
+use crate::ray::model::call::{CallOptions, Target};
+use crate::ray::model::group::PlacementGroupCreationOptions as Group;
+use crate::ray::read::arguments::{Arguments, STRATEGY_CLASS, set_fields};
 use crate::report::Value;
-use crate::report::wording::numeral;
-use crate::support::Scan;
-use crate::syntax::json::quote;
+use crate::report::wording::{Named, listing};
 use crate::syntax::python::{laid_out, literal};
-use crate::syntax::words::{fill, fill_into, fill_next, is_among, translate};
+use crate::tape::Emit;
 
-pub const STRATEGY_CLASS: &str = "PlacementGroupSchedulingStrategy";
-/// Stand between arguments, and for the dict of resources. A literal has no control character of its own.
-const GAP: &str = "\u{1}";
-const DICT: &str = "\u{2}";
-
-pub fn bundle(bundle: &Value) -> Option<String> {
-    Some(laid_out(&fill("bundle = $1", &literal(bundle), "")))
+pub fn bundle(bundle: &Bundle) -> String {
+    laid_out(&format!("bundle = {}", literal(&bundle.to_value())))
 }
 
-pub fn group(group: &Value) -> Option<String> {
-    with_group("import ray\n\n", group)
+/// The group as its code says it. Python's name is never null.
+pub fn sayable_group(group: &Group) -> Group {
+    group.clone().with_name(group.name.clone().unwrap_or_default())
 }
 
-fn with_group(imports: &str, group: &Value) -> Option<String> {
-    let (mut out, mut arguments) = (imports.to_owned(), Arguments::default());
-    match field(group, "bundles")? {
-        Value::List(bundles) if bundles.chunk_by(|a, b| a == b).nth(1).is_some() => {
-            // The trailing comma asks for those lines.
-            arguments.add("[$1,]", &unpacked(bundles), "")
-        }
-        bundles => arguments.add("$1", &literal(bundles), ""),
+/// The call as its code says it.
+pub fn sayable_call(call: &CallOptions) -> CallOptions {
+    let (name, group) = (call.name.clone().filter(|name| !name.is_empty()), call.group.as_ref().map(sayable_group));
+    // Java ignores an index without a group, and Python refuses one.
+    let bundle_index = if group.is_some() { call.bundle_index } else { -1 };
+    CallOptions { name, group, bundle_index, concurrency_group_name: String::new(), ..call.clone() }
+}
+
+pub fn group(group: &Group) -> Option<String> {
+    Some(format!("import ray\n\n{}", create_group(group)?))
+}
+
+fn create_group(group: &Group) -> Option<String> {
+    let bundles: Vec<Value> = group.bundles.iter().map(Emit::to_value).collect();
+    let runs: Vec<&[Value]> = bundles.chunk_by(|a, b| a == b).collect();
+    let mut arguments = Arguments::default();
+    if runs.len() > 1 {
+        // Each run is one item, and the trailing comma gives each a line.
+        let items = runs.iter().map(|run| match run {
+            [single] => literal(single),
+            _ => format!("*{}", literal(&run.to_vec().into())),
+        });
+        arguments.add(format!("[{},]", Vec::from_iter(items).join(", ")));
+    } else {
+        arguments.add(literal(&bundles.into()));
     }
-    arguments.beside_bundles(group)?;
-    arguments.call("pg = ray.util.placement_group", &mut out);
-    Some(out)
+    arguments.beside_bundles(&group.to_value())?;
+    Some(laid_out(&format!("pg = ray.util.placement_group({})", arguments.joined(", "))))
 }
 
-/// Each run is one item, so that it can have a line.
-fn unpacked(bundles: &[Value]) -> String {
-    let mut out = String::new();
-    for run in bundles.chunk_by(|a, b| a == b) {
-        let template = if run.len() == 1 { "$1" } else { "*[$1] * $2" };
-        fill_next(&mut out, ", ", template, &run.first().map(literal).unwrap_or_default(), &numeral(run.len() as f64));
-    }
-    out
-}
-
-/// `task` stands for the user's own remote function or class.
-pub fn call(call: &Value) -> Option<String> {
-    const IMPORTS: &str = "import ray\nfrom ray.util.scheduling_strategies import PlacementGroupSchedulingStrategy\n\n";
-    let (mut out, mut arguments, mut is_method) = (String::new(), Arguments::default(), true);
-    for (name, value) in entries(call).iter().filter(|(name, value)| is_set(name, value)) {
-        is_method &= is_among(name, "name target concurrencyGroupName");
-        match name.as_str() {
-            "resources" => arguments.resources(value),
-            "group" => {
-                out = with_group(IMPORTS, value)?;
-                let index = field(call, "bundleIndex").map(literal);
-                let strategy = if index.is_some() { "$1(pg, placement_group_bundle_index=$2)" } else { "$1(pg)" };
-                arguments.add(
-                    "scheduling_strategy=$1",
-                    &fill(strategy, STRATEGY_CLASS, &index.unwrap_or_default()),
-                    "",
+/// `task` and `Actor` stand for the user's own remote function and class.
+pub fn call(call: &CallOptions) -> Option<String> {
+    let (mut out, mut arguments) = (String::new(), Arguments::default());
+    let record = sayable_call(call).to_value();
+    for (name, value) in set_fields(&record) {
+        match (name, &call.group) {
+            ("resources", _) => arguments.resources(value),
+            ("group", Some(group)) => {
+                out = format!(
+                    "import ray\nfrom ray.util.scheduling_strategies import {STRATEGY_CLASS}\n\n{}",
+                    create_group(group)?
                 );
+                arguments.add(match call.bundle_index {
+                    -1 => format!("scheduling_strategy={STRATEGY_CLASS}(pg)"),
+                    index => format!("scheduling_strategy={STRATEGY_CLASS}(pg, placement_group_bundle_index={index})"),
+                });
             }
-            "bundleIndex" if field(call, "group").is_some() => {}
-            "concurrencyGroupName" | "target" | "otherOptions" => {}
+            ("target" | "bundleIndex" | "otherOptions" | "maxCalls", _) | ("schedulingStrategy", Some(_)) => {}
             _ => arguments.field(name, value)?,
         }
     }
-    let mut receiver = "task.options";
-    match field(call, "concurrencyGroupName") {
-        Some(name) if is_method => {
-            arguments.keyword("concurrency_group", name);
-            receiver = "actor.method.options";
-        }
-        Some(name) => {
-            fill_into(&mut out, "# Only a call of an actor's method takes concurrency_group=$1\n", &literal(name), "")
-        }
-        None => {}
+    if let Some(count) = call.max_calls {
+        out += &format!("# Only the @ray.remote decorator takes max_calls={count}\n");
     }
-    arguments.call(receiver, &mut out);
-    Some(out)
-}
-
-/// The arguments of a call that is being written.
-#[derive(Default)]
-pub struct Arguments {
-    written: String,
-    /// The resources that have no keyword.
-    custom: String,
-}
-
-impl Arguments {
-    pub fn add(&mut self, template: &str, first: &str, second: &str) {
-        fill_next(&mut self.written, GAP, template, first, second);
+    if !call.other_options.is_empty() {
+        out += &format!(
+            "# Copy these from the original call: {}\n",
+            listing(call.other_options.iter().map(|key| Named(key)), "and")
+        );
     }
-
-    pub fn keyword(&mut self, name: &str, value: &Value) {
-        self.add("$1=$2", name, &literal(value));
-    }
-
-    /// Adds a field of a group or a call under its keyword, if it has one.
-    pub fn field(&mut self, name: &str, value: &Value) -> Option<()> {
-        let other =
-            translate(name, "schedulingStrategy bundleIndex", "scheduling_strategy placement_group_bundle_index");
-        let of_group = translate(name, group::FIELDS, group::PARAMETERS);
-        self.keyword(translate(name, options::FIELDS, ALL_OPTIONS).or(of_group).or(other)?, value);
-        Some(())
-    }
-
-    pub fn group(&mut self, group: &Value) -> Option<()> {
-        self.add("$1", &literal(field(group, "bundles")?), "");
-        self.beside_bundles(group)
-    }
-
-    fn beside_bundles(&mut self, group: &Value) -> Option<()> {
-        for (name, value) in entries(group) {
-            if name != "bundles" && is_set(name, value) {
-                self.field(name, value)?;
-            }
-        }
-        Some(())
-    }
-
-    pub fn resources(&mut self, resources: &Value) {
-        for (name, quantity) in entries(resources) {
-            self.resource(name, &literal(quantity));
+    let mut receiver = if call.target == Target::Actor { "Actor" } else { "task" };
+    if !call.concurrency_group_name.is_empty() {
+        let name = Value::from(call.concurrency_group_name.as_str());
+        if set_fields(&record).all(|(name, _)| matches!(name, "name" | "target")) {
+            arguments.keyword("concurrency_group", &name);
+            receiver = "actor.method";
+        } else {
+            out += &format!("# Only a call of an actor's method takes concurrency_group={}\n", literal(&name));
         }
     }
-
-    /// Adds a resource under its keyword or else to the dict, which takes the place of the first that is in it.
-    pub fn resource(&mut self, name: &str, quantity: &str) {
-        if let Some(keyword) = translate(name, BUILT_IN, BUILT_IN_KEYWORDS) {
-            return self.add("$1=$2", keyword, quantity);
-        }
-        if self.custom.is_empty() {
-            self.add("resources=$1", DICT, "");
-        }
-        fill_next(&mut self.custom, ", ", "$1: $2", &quote(name), quantity);
-    }
-
-    pub fn joined(&self, gap: &str) -> String {
-        self.written.replaced(&[(GAP, gap), (DICT, &fill("{$1}", &self.custom, ""))])
-    }
-
-    fn call(&self, function: &str, out: &mut String) {
-        *out += &laid_out(&fill("$1($2)", function, &self.joined(", ")));
-    }
+    Some(out + &laid_out(&format!("{receiver}.options({})", arguments.joined(", "))))
 }

@@ -1,19 +1,29 @@
 //! A record that is being put together, with the context that its text implies.
 
-use super::editing::Form;
-use super::notices::{self, Notice};
-use crate::report::wording::named;
-use crate::report::{Effect, Fix};
-use crate::support::{Scan, closest};
+use super::rules::{COUNT, NO_REQUEST, NOT_MODELLED};
+use crate::ray::model::nodes::ACCELERATOR;
+use crate::ray::model::quantity::MARKER_SHARE;
+use crate::report::wording::Named;
+use crate::report::{Effect, Problem};
 use crate::syntax::tree::{Data, Entries, Item};
-use crate::syntax::words::fill;
-use crate::tape::Role;
-use crate::tape::{Reading, Site, Span, Splice};
+use crate::tape::{Reading, Role, Site, Span};
 
-/// The share of an accelerator's marker resource that Ray asks for.
-const MARKER_SHARE: f64 = 0.001;
-/// Past this many arguments, looking for the one that was meant would take too long.
-const MOST_KEYWORDS: usize = 100;
+/// What a record was made from, which decides how an edit of it is written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// Itself, or something that only takes edits of single values.
+    Plain,
+    /// A list of bundles, or a single one.
+    Bundles,
+    Group,
+    Train,
+    Options,
+    Serve,
+    /// A line of a log or a status.
+    Demand,
+    /// The same inside a string, whose quotes an edit could break.
+    Quoted,
+}
 
 /// Its readers of values do not fail. They note why no record can be made, and give something to carry on with.
 pub struct Draft<'r, 't> {
@@ -36,12 +46,8 @@ impl<'r, 't> Draft<'r, 't> {
 
     /// The record, as made from `source`.
     pub fn finish(&mut self, source: &Item) -> Option<Item> {
-        let site = Site {
-            value: source.span(),
-            notation: source.site().notation,
-            role: source.site().role,
-            ..Site::default()
-        };
+        let Site { value, notation, role, used_elsewhere, .. } = source.site();
+        let site = Site { value, notation, role, used_elsewhere, ..Site::default() };
         let record = std::mem::take(&mut self.fields).at(site);
         self.settle(record)
     }
@@ -55,36 +61,27 @@ impl<'r, 't> Draft<'r, 't> {
     /// A value, unless it is only known at run time.
     pub fn known<'a>(&mut self, value: Option<&'a Item>) -> Option<&'a Item> {
         let value = value?;
-        if !value.is_unknown() {
-            return Some(value);
+        if value.is_unknown() {
+            self.unknown.get_or_insert_with(|| value.clone());
+            return None;
         }
-        if self.unknown.is_none() {
-            self.unknown = Some(value.clone());
-        }
-        None
+        Some(value)
     }
 
-    /// As `known`, for what is under a chain of keys.
-    pub fn get<'a>(&mut self, map: &'a Item, keys: &str) -> Option<&'a Item> {
-        self.known(map.dig(keys))
-    }
-
-    /// The whole number under a chain of keys, which must be at least `least`.
-    pub fn count(&mut self, map: &Item, keys: &str, least: u8, default: f64) -> f64 {
-        let Some(value) = self.get(map, keys) else { return default };
-        match value.as_decimal() {
-            Some(number) if number >= least.into() && number.trunc() == number => number,
-            _ => {
-                self.refuse(&notices::NOT_A_COUNT, value.span(), value.key(), if least == 0 { "0" } else { "1" });
-                default
-            }
+    /// A whole number, which must be at least `least`.
+    pub fn count(&mut self, value: Option<&Item>, least: u64) -> Option<u64> {
+        let value = self.known(value)?;
+        let count = as_count(value).filter(|&count| count >= least);
+        if count.is_none() {
+            self.refuse(value.span(), not_a_count(value.key(), least));
         }
+        count
     }
 
     /// Adds the resource by which Ray asks for a type of accelerator, unless it is there.
     pub fn ask_for_accelerator(&mut self, bundle: &mut Entries, accelerator: Option<&Item>) {
         if let Some(written) = self.known(accelerator).filter(|written| written.truth() == Some(true)) {
-            let key = fill("accelerator_type:$1", written.as_str().unwrap_or_default(), "");
+            let key = format!("{ACCELERATOR}{}", written.as_str().unwrap_or_default());
             if bundle.get(&key).is_none() {
                 bundle.put_number(&key, MARKER_SHARE, written.span());
             }
@@ -92,68 +89,55 @@ impl<'r, 't> Draft<'r, 't> {
     }
 
     /// Reports a problem that leaves no record to check.
-    pub fn refuse(&mut self, notice: &Notice, span: Span, first: &str, second: &str) {
-        if self.unknown.is_none() && !std::mem::replace(&mut self.refused, true) {
-            self.place(notice, span, (first, second), None);
+    pub fn refuse(&mut self, span: Span, problem: Problem) {
+        if self.unknown.is_none() && !self.refused {
+            self.refused = true;
+            self.reading.report(span, Vec::new(), problem);
         }
     }
 
-    /// Reports an entry, if it is there. The notice's `$1` is its key, and `$2` is `detail`.
-    pub fn report(&mut self, notice: &Notice, entry: Option<&Item>, detail: &str) {
-        if let Some(entry) = entry {
-            self.place(notice, entry.key_span(), (entry.key(), detail), None);
-        }
+    pub fn refuse_as_empty(&mut self, span: Span) {
+        let message = "This asks Ray for no resources.";
+        self.refuse(span, NO_REQUEST.problem(Effect::None, message, "There is nothing to place."));
+    }
+
+    /// Reports a problem at an entry's key.
+    pub fn report(&mut self, entry: &Item, problem: Problem) {
+        self.reading.report(entry.key_span(), Vec::new(), problem);
     }
 
     /// Warns that a setting, if it is given, takes no part in the verdict.
-    pub fn leave_out(&mut self, map: &Item, keys: &str) {
-        self.report(&notices::LEFT_OUT, map.dig(keys).filter(|setting| !setting.is_unknown()), "");
-    }
-
-    /// Reports a keyword of `call` that is not among `known`, and gives the one that was most likely meant.
-    pub fn unknown_keyword(
-        &mut self,
-        entry: &Item,
-        call: &Item,
-        notice: &Notice,
-        known: &'static str,
-    ) -> Option<&'static str> {
-        let key = entry.site().key;
-        let meant = meant(entry.key(), known)
-            .filter(|meant| call.children().len() < MOST_KEYWORDS && call.entry(meant).is_none());
-        let (mut help, mut fix) = ("Remove it.", None);
-        if let Some(meant) = meant {
-            help = "Did you mean $2?";
-            let is_quoted = matches!(key.of(self.reading.text()).as_bytes(), [b'"' | b'\'', ..]);
-            let splice = Splice::new(key, fill(if is_quoted { "\"$1\"" } else { "$1" }, meant, ""));
-            fix = self.reading.fix(format!("Rename to {meant}"), notice.effect == Effect::Rejects, splice);
+    pub fn leave_out(&mut self, setting: Option<&Item>) {
+        if let Some(setting) = setting.filter(|setting| !setting.is_unknown()) {
+            let message = format!("The verdict leaves {} out of account.", Named(setting.key()));
+            let help = "Check by hand that it allows the placement.";
+            self.report(setting, NOT_MODELLED.problem(Effect::Unknown, message, help));
         }
-        let words = (&*named(entry.key()), meant.unwrap_or_default());
-        self.place(&Notice { help, ..*notice }, entry.key_span(), words, fix.filter(|_| !key.is_empty()));
-        meant
-    }
-
-    fn place(&mut self, notice: &Notice, span: Span, (first, second): (&str, &str), fix: Option<Fix>) {
-        self.reading.report(span, Vec::new(), notice.problem(first, second).fix(fix));
     }
 }
 
-/// The word of `known` that `key` is most likely a slip for.
-pub fn meant(key: &str, known: &'static str) -> Option<&'static str> {
-    let mut names = Vec::new();
-    for name in known.parts(" ") {
-        names.push(name);
-    }
-    names.get(closest(key, &names)?).copied()
+/// A whole number from 0, even if it is written in quotes.
+pub fn as_count(value: &Item) -> Option<u64> {
+    value.as_decimal().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as u64)
+}
+
+pub fn not_a_count(key: &str, least: u64) -> Problem {
+    let message = format!("{} must be a whole number, and at least {least}.", Named(key));
+    COUNT.problem(Effect::Rejects, message, "Write such a number.")
+}
+
+/// The entry under `key`, if it is written out and is not null. `Item::get` would also give an unknown map itself.
+pub fn written<'a>(map: &'a Item, key: &str) -> Option<&'a Item> {
+    map.get(key).filter(|entry| !entry.is_unknown())
 }
 
 /// A list of `items`, so many times over, that follows from what is written at `span`.
-pub fn repeated(items: &[Item], times: f64, span: Span) -> Item {
-    Data::repeated(items, times).derived(span)
+pub fn repeated(items: &[Item], times: u64, span: Span) -> Item {
+    Data::repeated(items, times as f64).derived(span)
 }
 
 /// A list of one item, so many times over.
-pub fn copies(item: &Item, times: f64, span: Span) -> Item {
+pub fn copies(item: &Item, times: u64, span: Span) -> Item {
     repeated(std::slice::from_ref(item), times, span)
 }
 
@@ -162,13 +146,18 @@ pub fn of_one_actor(bundle: &Item) -> Item {
     bundle.at(Site { role: Some(Role::OneActor), ..bundle.site() })
 }
 
-/// The entries of a map, without those that are 0.
-pub fn without_zeros(entries: &[Item]) -> Entries {
-    let mut kept = Entries::default();
-    for entry in entries {
-        if entry.as_number() != Some(0.0) {
-            kept.add(entry);
-        }
-    }
-    kept
+/// The entries of a map, without those that are 0. They stay marked if something else uses the map.
+pub fn without_zeros(map: &Item) -> Entries {
+    Entries(entries_of(map).filter(|entry| entry.as_number() != Some(0.0)).collect())
+}
+
+/// The entries of a map, for use in another. They stay marked if something else uses the map.
+pub fn entries_of(map: &Item) -> impl Iterator<Item = Item> {
+    let is_used_elsewhere = map.site().used_elsewhere;
+    map.children().iter().map(move |entry| if is_used_elsewhere { used_elsewhere(entry) } else { entry.clone() })
+}
+
+/// The same entry, marked so that no change to it counts as safe.
+pub fn used_elsewhere(entry: &Item) -> Item {
+    entry.at(Site { used_elsewhere: true, ..entry.site() })
 }

@@ -1,91 +1,99 @@
 //! Demands in `ray status`, and in the logs of the autoscaler, vLLM, Train and Serve.
 
-use super::draft::{Draft, copies};
-use super::notices;
-use super::request::{CALL, GROUP, Origin, Request};
-use super::sniffing::{Strings, without_strings};
-use crate::support::{Interner, Scan, parse_decimal};
+use super::draft::{Draft, Form, copies};
+use super::lines::{Strings, lines, span_of, split_while, without_strings};
+use crate::ray::model::strategy::Strategy;
+use crate::report::Effect;
 use crate::syntax::python::Evaluator;
 use crate::syntax::tree::{Entries, Item};
 use crate::tape::limits::MAX_ITEMS;
-use crate::tape::{Site, Span};
+use crate::tape::{Node, SYNTAX, Site, Span};
+use rustc_hash::FxHashSet;
 
-/// The longer names come first, since they end with the shorter.
-pub const STRATEGIES: &str = "STRICT_PACK STRICT_SPREAD PACK SPREAD";
-/// What marks a line, what its dicts come after, and the kind of request that they are.
-const LINES: &[(&str, &str, &str)] = &[
-    ("pending placement groups", "", GROUP),
-    ("pending tasks/actors", "", CALL),
-    ("fulfill placement group requests", "): ", GROUP),
-    ("fulfill resource requests", "requests ", CALL),
-    ("fulfill resource request", "request ", CALL),
-    ("placement group of", "specs=", GROUP),
-    ("training worker group", "resources: ", GROUP),
-    ("required for each replica", "each replica: ", GROUP),
+/// The dicts of one group, or of one task or actor.
+pub struct Demand {
+    pub span: Span,
+    pub is_group: bool,
+    /// The words that mark its line are inside a string or a dict.
+    pub is_quoted: bool,
+    strategy: Option<Item>,
+}
+
+/// Where `ray status` says that a demand waits.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pending {
+    OnNodes,
+    InGroup,
+    /// Some of the calls of this shape are in a group, and some are not.
+    Both,
+}
+
+impl Pending {
+    /// For a record that was read from a line such as `{...}: 3+ pending tasks/actors (1+ using placement groups)`.
+    pub fn of(record: Node) -> Option<Self> {
+        /// More than Ray prints after the dicts.
+        const LONGEST_ENDING: usize = 100;
+        let after = record.body().get(record.site().value.range().end..)?;
+        let ending: String =
+            after.chars().take(LONGEST_ENDING).take_while(|letter| !"\r\n#".contains(*letter)).collect();
+        let (all, rest) = ending.split_once(": ")?.1.split_once("+ pending ")?;
+        Some(match rest.strip_prefix("tasks/actors (").and_then(|rest| rest.split_once("+ using placement groups")) {
+            Some((in_groups, _)) if in_groups == all => Self::InGroup,
+            Some(_) => Self::Both,
+            None => Self::OnNodes,
+        })
+    }
+}
+
+/// A sort of line that shows a demand.
+struct LineSort {
+    marker: &'static str,
+    /// What its dicts come after. In `ray status` they come first.
+    lead: Option<&'static str>,
+    is_group: bool,
+}
+
+const LINE_SORTS: &[LineSort] = &[
+    LineSort { marker: "pending placement groups", lead: None, is_group: true },
+    LineSort { marker: "pending tasks/actors", lead: None, is_group: false },
+    LineSort { marker: "fulfill placement group requests", lead: Some("): "), is_group: true },
+    LineSort { marker: "fulfill resource requests", lead: Some("requests "), is_group: false },
+    LineSort { marker: "fulfill resource request defaultdict", lead: Some(">, "), is_group: false },
+    LineSort { marker: "fulfill resource request", lead: Some("request "), is_group: false },
+    LineSort { marker: "placement group of", lead: Some("specs="), is_group: true },
+    LineSort { marker: "training worker group", lead: Some("resources: "), is_group: true },
+    LineSort { marker: "required for each replica", lead: Some("each replica: "), is_group: true },
 ];
 
-/// The lines that are neither blank nor comments, trimmed.
-pub fn lines(text: &str) -> Lines<'_> {
-    Lines(text)
-}
-
-pub struct Lines<'a>(&'a str);
-
-impl<'a> Iterator for Lines<'a> {
-    type Item = &'a str;
-    fn next(&mut self) -> Option<&'a str> {
-        loop {
-            let rest = self.0.span(|byte| byte.is_ascii_whitespace()).1;
-            // Every byte of every text comes by here, so the test is not made through a pointer as `span` makes it.
-            let end = rest.bytes().position(|byte| byte == b'\n' || byte == b'\r').unwrap_or(rest.len());
-            let line;
-            (line, self.0) = rest.split_at_checked(end).filter(|_| !rest.is_empty())?;
-            let line = line.trim();
-            if !matches!(line.as_bytes(), [] | [b'#', ..]) {
-                return Some(line);
-            }
-        }
-    }
-}
-
-/// Where `part`, which is a slice of `text`, is in it.
-pub fn span_of(part: &str, text: &str) -> Span {
-    let start = part.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
-    Span::new(start, start.wrapping_add(part.len()))
-}
-
 /// A log repeats itself, so each demand is listed where it first appears.
-pub fn find(text: &str, requests: &mut Vec<Request>) {
-    let (mut seen, mut runs) = (Interner::default(), Runs { text, at: 0, end: 0 });
-    let sort_of = |line: &str| LINES.iter().find(|(marker, ..)| line.has(marker));
-    for line in lines(text).filter(|line| line.has("{")) {
+pub fn find(text: &str) -> Vec<Demand> {
+    let (mut demands, mut seen, mut read_to) = (Vec::new(), FxHashSet::default(), 0);
+    let sort_of = |line: &str| LINE_SORTS.iter().find(|sort| line.contains(sort.marker));
+    for line in lines(text).filter(|line| line.contains('{')) {
         let Some(anywhere) = sort_of(line) else { continue };
         // The name of a resource may hold any words, so those in a string or a dict count only if there are no others.
-        let masked = prose(line);
-        let unquoted = sort_of(&masked);
-        let (&(_, lead, kind), words) = unquoted.map_or((anywhere, line), |sort| (sort, &masked));
-        let line = Line { words, end: span_of(line, text).end };
-        let Some(start) = line.after(lead).filter(|&start| start >= runs.end) else { continue };
-        let (strategy, origin) = (line.strategy(), Origin::Demand { quoted: unquoted.is_none() });
-        runs.at = start;
-        let mut add = |span: Span| {
-            let with_strategy = strategy.as_ref().map_or(span, |name| Span {
-                start: span.start.min(name.span().start),
-                end: span.end.max(name.span().end),
-            });
-            if seen.len() == seen.intern(with_strategy.of(text)) {
-                Request::add(requests, kind, span, origin, strategy.as_ref());
-            }
+        let prose = prose(line);
+        let unquoted = sort_of(&prose);
+        let (sort, words) = unquoted.map_or((anywhere, line), |sort| (sort, &prose));
+        let line = Line { words, start: span_of(line, text).range().start };
+        let Some(start) = line.dicts_start(sort, unquoted.is_none()).filter(|&start| start >= read_to) else {
+            continue;
         };
-        while let Some((dict, _)) = runs.next() {
-            if kind == CALL {
-                add(dict);
+
+        let dicts: Vec<Dict> = dicts(text, start).collect();
+        let Some(last) = dicts.last() else { continue };
+        read_to = last.end;
+        let spans =
+            if sort.is_group { vec![Span::new(start, last.end)] } else { dicts.iter().map(|dict| dict.span).collect() };
+        let strategy = line.strategy();
+        for span in spans {
+            if seen.insert((span.of(text), strategy.as_ref().map(|name| name.span().of(text)))) {
+                let (is_group, is_quoted, strategy) = (sort.is_group, unquoted.is_none(), strategy.clone());
+                demands.push(Demand { span, is_group, is_quoted, strategy });
             }
-        }
-        if kind == GROUP && runs.end > start {
-            add(Span { start, end: runs.end });
         }
     }
+    demands
 }
 
 /// A line with blanks for its strings and for what its dicts hold.
@@ -98,81 +106,98 @@ fn prose(line: &str) -> String {
     out
 }
 
-/// The words of a line, and where it ends in its text.
+/// The words of a line, and where it starts in its text.
 struct Line<'a> {
     words: &'a str,
-    end: u32,
+    start: usize,
 }
 
 impl Line<'_> {
-    /// Where what follows `lead` starts. Every line starts with the empty one.
-    fn after(&self, lead: &str) -> Option<u32> {
-        Some(self.end - if lead.is_empty() { self.words } else { self.words.after(lead)? }.len() as u32)
+    fn dicts_start(&self, sort: &LineSort, is_quoted: bool) -> Option<usize> {
+        // A log may put anything before a line of `ray status`, but a script's comment is no such line.
+        let may_have_prefix = !is_quoted && self.words.contains("+ pending") && !self.words.contains('#');
+        let offset = match sort.lead {
+            Some(lead) => self.words.find(lead)? + lead.len(),
+            None if may_have_prefix => self.words.find('{')?,
+            None => 0,
+        };
+        Some(self.start + offset)
     }
 
     /// `(PACK)` in a status, and `:PACK|` in the autoscaler's detail.
     fn strategy(&self) -> Option<Item> {
-        STRATEGIES.parts(" ").find_map(|name| {
-            let rest = self.words.after(name).filter(|rest| matches!(rest.as_bytes(), [b')' | b'|', ..]))?;
-            let end = self.end as usize - rest.len();
-            Some(Item::word(name).at(Site::item(Span::new(end - name.len(), end))))
+        // The longer names come last and are tried first, since they end with the shorter.
+        Strategy::ALL.map(Strategy::as_str).into_iter().rev().find_map(|name| {
+            let (before, _) = self.words.split_once(name).filter(|(_, after)| after.starts_with([')', '|']))?;
+            let start = self.start + before.len();
+            Some(Item::word(name).at(Site::item(Span::new(start, start + name.len()))))
         })
     }
 }
 
-/// Reads dicts that follow one another, as in `{...} * 2, {...}` or `[{...}] * 4`.
-struct Runs<'a> {
-    text: &'a str,
-    at: u32,
-    /// Where the last one ended, with its count.
-    end: u32,
+/// A dict in a line, as in `{...} * 2`.
+struct Dict {
+    span: Span,
+    count: u64,
+    /// Where it ends, with its count or its list's bracket.
+    end: usize,
 }
 
-impl Runs<'_> {
-    /// The next dict and its count.
-    fn next(&mut self) -> Option<(Span, f64)> {
-        let text = self.text;
-        let offset = |rest: &str| span_of(rest, text).start;
-        let dict = text.get(self.at as usize..)?.span(|byte| byte == b'[' || byte.is_ascii_whitespace()).1;
-        let inside = dict.strip_prefix('{')?;
-        // A script may print the same words, but with `{name}` where Ray has a dict.
-        let [b'\'' | b'"' | b'}', ..] = inside.trim_start().as_bytes() else { return None };
-        let mut strings = Strings::default();
-        let tail = inside.get(inside.bytes().position(|byte| !strings.holds(byte) && b"{}".contains(&byte))? + 1..)?;
-        let (between, factor) = tail.span(|byte| matches!(byte, b']' | b' ' | b'*'));
-        let (digits, rest) = factor.span(|byte| byte.is_ascii_digit());
-        let count = parse_decimal(digits).filter(|_| between.has("*"));
-        self.end = offset(if count.is_some() { rest } else { tail.span(|byte| byte == b']').1 });
-        self.at = if text.as_bytes().get(self.end as usize) == Some(&b',') { self.end + 1 } else { u32::MAX };
-        Some((Span { start: offset(dict), end: offset(tail) }, count.unwrap_or(1.0)))
-    }
+/// The dicts that follow one another from `start`, as in `{...} * 2, {...}` or `[{...}] * 4`.
+fn dicts(text: &str, start: usize) -> impl Iterator<Item = Dict> {
+    std::iter::successors(dict_at(text, start), |last| {
+        text.get(last.end..).filter(|rest| rest.starts_with(','))?;
+        dict_at(text, last.end + 1)
+    })
 }
 
-pub fn make(span: Span, strategy: Option<&Item>, kind: &str, draft: &mut Draft) -> Option<Item> {
-    let (text, mut bundles) = (draft.reading.text(), Entries::default());
+fn dict_at(text: &str, start: usize) -> Option<Dict> {
+    let dict = text.get(start..)?.trim_start_matches(|letter: char| letter == '[' || letter.is_ascii_whitespace());
+    // A script may print the same words, but with `{name}` where Ray has a dict.
+    let inside = dict.strip_prefix('{').filter(|inside| inside.trim_start().starts_with(['\'', '"', '}']))?;
+    let mut strings = Strings::default();
+    let close = inside.bytes().position(|byte| !strings.holds(byte) && matches!(byte, b'{' | b'}'))?;
+    let after = inside.get(close + 1..)?;
+    let (between, factor) = split_while(after, |letter| matches!(letter, ']' | ' ' | '*'));
+    let (digits, rest) = split_while(factor, |letter| letter.is_ascii_digit());
+    let (count, rest) = if between.contains('*') && !digits.is_empty() {
+        (digits.parse().unwrap_or(u64::MAX), rest)
+    } else {
+        (1, after.trim_start_matches(']'))
+    };
+    let span = Span::new(text.len() - dict.len(), text.len() - after.len());
+    Some(Dict { span, count, end: text.len() - rest.len() })
+}
+
+/// A demand as a call, or else as a group.
+pub fn record(demand: &Demand, as_call: bool, draft: &mut Draft) -> Option<Item> {
+    let (text, span, mut bundles) = (draft.reading.text(), demand.span, Entries::default());
+    draft.form = if demand.is_quoted { Form::Quoted } else { Form::Demand };
     let brackets = without_strings(span.of(text));
-    if brackets.has("[{") && !brackets.has("]") {
-        draft.refuse(&notices::CUT_SHORT, span, "", "");
+    if brackets.contains("[{") && !brackets.contains(']') {
+        let message = "This list of bundles is cut short.";
+        draft.refuse(span, SYNTAX.problem(Effect::Rejects, message, "Paste the whole line."));
     }
-    let mut runs = Runs { text: text.get(..span.end as usize)?, at: span.start, end: 0 };
-    while let Some((dict, count)) = runs.next().filter(|_| bundles.0.len() <= MAX_ITEMS) {
-        let bundle = Evaluator::standalone(text, dict).map_err(|fault| fault.report::<()>(draft.reading)).ok()?;
-        let all = copies(&bundle, count, dict);
-        draft.known(Some(&all));
-        bundles.add_all(all.children());
+    for dict in dicts(text.get(..span.range().end)?, span.range().start) {
+        if bundles.0.len() > MAX_ITEMS {
+            break;
+        }
+        let bundle = Evaluator::standalone(text, dict.span).map_err(|error| error.report::<()>(draft.reading)).ok()?;
+        let all = copies(&bundle, dict.count, dict.span);
+        bundles.add_all(draft.known(Some(&all)).map_or(&[], Item::children));
     }
     let bundles = bundles.list(span);
-    if kind == CALL {
+    if as_call {
         // A demand already has Ray's defaults in it.
-        let (demand, mut resources) = (bundles.first_or_self(), Entries::default());
-        resources.add_all(demand.children());
-        if !demand.has("CPU") {
+        let asked = bundles.first_or_self();
+        let mut resources = Entries(asked.children().to_vec());
+        if !asked.has_any(&["CPU"]) {
             resources.put_number("CPU", 0.0, span);
         }
-        draft.fields.put("resources", &resources.at(demand.site()));
+        draft.fields.put("resources", &resources.at(asked.site()));
     } else {
         draft.fields.put("bundles", &bundles);
-        draft.fields.put_some("strategy", strategy);
+        draft.fields.put_some("strategy", demand.strategy.as_ref());
     }
     draft.finish(&bundles)
 }

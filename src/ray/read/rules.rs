@@ -4,10 +4,10 @@ use crate::report::{Example, Rule};
 
 pub const KEYWORD: Rule = Rule {
     id: "ray/keyword",
-    summary: "A Python call has an argument that it does not take.",
+    summary: "A Python call or a config has a key that it does not take.",
     explanation: "Ray refuses a keyword that it does not know, one that is only for tasks on an actor or the reverse, and \
-        one that only the decorator takes in .options(). Serve's config files drop an unknown actor option instead.",
-    upstream: "Ray 2.61, _common/ray_option_utils.py and util/placement_group.py",
+        one that only the decorator takes in .options(). Serve's config files drop an unknown key instead, but an LLMConfig refuses it.",
+    upstream: "Ray 2.61, _common/ray_option_utils.py, util/placement_group.py and serve/schema.py",
     bad: Example::of("call-options", "train.options(num_gpu=1)"),
     good: Example::of("call-options", "train.options(num_gpus=1)"),
 };
@@ -33,7 +33,8 @@ pub const COUNT: Rule = Rule {
 pub const TRAIN: Rule = Rule {
     id: "ray/scaling-config",
     summary: "The settings of a ScalingConfig contradict each other.",
-    explanation: "use_gpu and use_tpu must agree with resources_per_worker, and today's Train takes no trainer_resources.",
+    explanation: "use_gpu and use_tpu must agree with resources_per_worker, a list of selectors has one for each of the \
+        most workers, and today's Train takes no trainer_resources.",
     upstream: "Ray 2.61, train/v2/api/config.py and air/config.py",
     bad: Example::of("placement-group", r#"ScalingConfig(num_workers=2, resources_per_worker={"GPU": 1})"#),
     good: Example::of(
@@ -46,10 +47,23 @@ pub const SERVE: Rule = Rule {
     id: "ray/serve-options",
     summary: "The options of a Serve deployment cannot go together.",
     explanation: "Some options need placement_group_bundles and some exclude it, a fixed number of replicas excludes \
-        autoscaling, and replicas come in whole gangs. Serve refuses the deployment.",
+        autoscaling, whose bounds must be in order, and replicas come in whole gangs. Applications need their own names \
+        and routes. Serve refuses the deployment.",
     upstream: "Ray 2.61, serve/schema.py and serve/_private/config.py",
-    bad: Example::of("placement-group", "{ray_actor_options: {num_cpus: 1}, placement_group_strategy: SPREAD}"),
+    bad: Example::of("placement-group", "{placement_group_bundles: [{CPU: 1}], max_replicas_per_node: 1}"),
     good: Example::of("placement-group", "{placement_group_bundles: [{CPU: 1}], placement_group_strategy: SPREAD}"),
+};
+
+pub const KUBERAY: Rule = Rule {
+    id: "ray/kuberay",
+    summary: "A KubeRay cluster does not start as it is written.",
+    explanation: "The operator refuses a group that gives resources in two places, labels in rayStartParams, or a minimum \
+        above its maximum. `ray start` takes only whole numbers, and the autoscaler needs every group's CPUs.",
+    upstream: "KubeRay, utils/validation.go; Ray 2.61, kuberay/autoscaling_config.py",
+    bad: Example::of("placement-group", "[{'CPU': 1}]")
+        .given(r#"{"nodes": "headGroupSpec: {rayStartParams: {num-cpus: '1.5'}}"}"#),
+    good: Example::of("placement-group", "[{'CPU': 1}]")
+        .given(r#"{"nodes": "headGroupSpec: {rayStartParams: {num-cpus: '2'}}"}"#),
 };
 
 pub const NOT_MODELLED: Rule = Rule {
@@ -72,4 +86,4 @@ pub const NO_REQUEST: Rule = Rule {
     good: Example::of("placement-group", "applications:\n- deployments:\n  - ray_actor_options: {num_gpus: 1}"),
 };
 
-pub const RULES: &[Rule] = &[KEYWORD, TWO_STRATEGIES, COUNT, TRAIN, SERVE, NOT_MODELLED, NO_REQUEST];
+pub const RULES: &[Rule] = &[KEYWORD, TWO_STRATEGIES, COUNT, TRAIN, SERVE, KUBERAY, NOT_MODELLED, NO_REQUEST];

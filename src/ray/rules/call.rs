@@ -46,9 +46,6 @@ const PYTHON_ONLY: &[&str] = &[
     "maxRetries",
     "numReturns",
 ];
-const TASK_ONLY: &[&str] = &["maxCalls", "maxRetries", "numReturns"];
-const ACTOR_ONLY: &[&str] =
-    &["getIfExists", "lifetime", "maxRestarts", "maxTaskRetries", "maxPendingCalls", "maxConcurrency"];
 
 pub const CALL_OPTION: Rule = Rule {
     id: "ray/call-option",
@@ -92,8 +89,10 @@ impl Reader<'_> {
         let problem = match target {
             _ if cx.is_form(option) && option.is(Tag::Map) && option.is_empty() => return false,
             _ if self.api == Api::Java && PYTHON_ONLY.contains(&name) => not_in_java(option),
-            Target::Actor if TASK_ONLY.contains(&name) => not_an_option(option, "an actor", "It is for tasks."),
-            Target::Task if ACTOR_ONLY.contains(&name) => not_an_option(option, "a task", "It is for actors."),
+            Target::Actor if keywords::OF_TASKS.contains(&name) => {
+                not_an_option(option, "an actor", "It is for tasks.")
+            }
+            Target::Task if keywords::OF_ACTORS.contains(&name) => not_an_option(option, "a task", "It is for actors."),
             _ => return true,
         };
         cx.report_key(option, problem);

@@ -96,12 +96,26 @@ impl ReadCall<'_> {
         if api == Api::Python && asked.get("CPU").is_none() { asked.with("CPU", 1.0) } else { asked }
     }
 
+    /// The indexes of the bundles of its group that are large enough.
+    pub fn fitting_bundles(&self, demand: &Bundle) -> Vec<usize> {
+        let bundles = self.options.group.iter().flat_map(|group| &group.bundles).enumerate();
+        bundles.filter(|(_, bundle)| demand.scheduled_excess_over(bundle).is_none()).map(|(index, _)| index).collect()
+    }
+
+    /// Checks its index and its group's bundles, and tells whether it has room in one.
+    pub fn check_in_group(&self, reader: &Reader, cx: &mut Checker) -> bool {
+        let is_judged = self.check_index(reader.api, cx) && !reader.refused && !self.never_runs;
+        let Some(group) = self.options.group.as_ref().filter(|_| is_judged) else { return false };
+        let demand = self.demand(reader.api);
+        self.check_bundles(&demand, group, &self.fitting_bundles(&demand), reader, cx)
+    }
+
     fn index(&self) -> Option<usize> {
         usize::try_from(self.options.bundle_index).ok()
     }
 
     /// Tells whether the index is sound.
-    pub fn check_index(&self, api: Api, cx: &mut Checker) -> bool {
+    fn check_index(&self, api: Api, cx: &mut Checker) -> bool {
         let (index, count) = (self.options.bundle_index, self.options.group.as_ref().map(|group| group.bundles.len()));
         let (effect, reason) = match (count, api, self.options.target) {
             _ if index == -1 || count.is_some() && self.index().is_some_and(|index| Some(index) < count) => {
@@ -127,7 +141,7 @@ impl ReadCall<'_> {
     }
 
     /// Tells whether the call has room in its group.
-    pub fn check_bundles(
+    fn check_bundles(
         &self,
         demand: &Bundle,
         group: &Group,

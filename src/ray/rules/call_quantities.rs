@@ -116,7 +116,7 @@ impl Reader<'_> {
 fn move_to_keyword(entry: &Entry, call: Node, keyword: &str) -> Option<Fix> {
     let resources = call.get("resources").filter(|resources| resources.get(entry.name).is_none())?;
     let (site, call) = (entry.quantity.site(), call.site().value);
-    let is_in_call = call.start <= site.value.start && site.value.end <= call.end;
+    let is_in_call = call.start <= site.entry.start && site.entry.end <= call.end;
     if site.computed && !is_in_call {
         return None;
     }

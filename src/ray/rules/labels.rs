@@ -56,6 +56,11 @@ fn is_key(key: &str) -> bool {
     key.rsplit_once('/').map_or_else(|| is_word(key), |(prefix, name)| is_word(name) && is_prefix(prefix))
 }
 
+/// Whether a node can have this label.
+pub fn is_node_label(key: &str, value: &str) -> bool {
+    is_key(key) && (value.is_empty() || is_word(value))
+}
+
 fn is_value(value: &str) -> bool {
     let plain = value.strip_prefix('!').unwrap_or(value);
     match plain.strip_prefix("in(").or(plain.strip_prefix('(')).and_then(|list| list.strip_suffix(')')) {

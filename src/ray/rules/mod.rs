@@ -7,10 +7,11 @@ pub mod call_fit;
 mod call_quantities;
 pub mod entries;
 pub mod group;
-mod labels;
+pub mod labels;
 mod names;
 pub mod nodes;
 
+pub use bundle::DEVICE_FRACTION;
 pub use call::ReadCall;
 
 use super::model::context::Api;

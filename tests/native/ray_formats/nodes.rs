@@ -50,7 +50,12 @@ fn kuberay_takes_each_resource_from_its_first_source() {
     assert_largest(SERVICE, "GPU", 2.0, 2);
     assert_largest(SERVICE, "disk", 3.0, 2);
     assert_largest(SERVICE, "memory", 4294967296.0, 3);
-    assert_largest(&SERVICE.replace("      labels:", "      resources: {GPU: '8'}\n      labels:"), "GPU", 8.0, 2);
+    assert_largest(
+        &SERVICE.replace("      rayStartParams:\n        resources: ", "      resources: {GPU: '8'}\n      # "),
+        "GPU",
+        8.0,
+        2,
+    );
     assert_eq!(placement("placement_group([{'CPU': 1}], bundle_label_selector=[{'tier': '1'}])", SERVICE), "placed");
 }
 

@@ -9,8 +9,8 @@ fn bundles_sort_in_scheduling_order() {
         {"CPU": 64.00001}, {"TPU": 1, "CPU": 1},
     ]);
     let outcome = check("placement-group", json!({"bundles": bundles, "strategy": "PACK"}), json!({})).outcome;
-    assert_eq!(outcome["order"], json!([3, 7, 2, 4, 5, 1, 0, 6]));
-    assert_eq!(outcome["decidedBy"], json!(["GPU", "CPU", "TPU", "disk", "object_store_memory", "memory", null]));
+    assert_eq!(outcome["order"], json!([3, 4, 7, 2, 5, 1, 0, 6]));
+    assert_eq!(outcome["decidedBy"], json!(["GPU", "disk", "CPU", "TPU", "object_store_memory", "memory", null]));
 }
 
 #[test]

@@ -55,7 +55,10 @@ fn what_a_manifest_leaves_out_is_unknown() {
 #[test]
 fn a_busy_cluster_is_a_warning() {
     let report = place(gpus(3), json!([{"resources": {"GPU": 4}, "used": {"GPU": 1.5}}]));
-    assert_eq!(report.only().message, "This fits the nodes, but not beside what is in use now.");
+    assert_eq!(
+        report.only().message,
+        "This needs 3 GPU, and the cluster has 2.5 GPU free, so it is 0.5 GPU short. In use: 1.5 GPU on node 0."
+    );
     assert!(report.ok);
 }
 

@@ -1,105 +1,68 @@
-//! KubeRay's RayCluster, alone or inside a RayJob or RayService.
+//! KubeRay's RayCluster, alone or inside a RayJob, RayCronJob or RayService.
 
-use super::{adjustable, labels, node, quantity};
+use super::Groups;
+use super::pod::{NOT_JSON, Pod, json_resources};
+use super::scaling::Scaling;
 use crate::ray::read::draft::Draft;
-use crate::ray::read::notices;
-use crate::support::Scan;
-use crate::syntax::python::Evaluator;
-use crate::syntax::tree::{Data, Entries, Item, overriding};
-use crate::syntax::words::translate;
-use crate::tape::Span;
+use crate::ray::read::rules::KUBERAY;
+use crate::report::Effect;
+use crate::syntax::tree::{Entries, Item};
+use crate::tape::SYNTAX;
 
-const NO_MAXIMUM: f64 = i32::MAX as f64;
-/// What a container or `rayStartParams` calls a resource, and what Ray does.
-const KEYS: &str = "cpu num-cpus num-gpus memory object-store-memory google.com/tpu aws.amazon.com/neuroncore";
-const RESOURCES: &str = "CPU CPU GPU memory object_store_memory TPU neuron_cores";
+const NO_MAXIMUM: u64 = i32::MAX as u64;
+/// What only a head's spec may have.
+const HEAD_KEYS: &[&str] = &["serviceType", "headService", "enableIngress", "ingressOptions"];
 
-pub fn read(spec: &Item, nodes: &mut Entries, draft: &mut Draft) {
-    let autoscales = spec.is_true("enableInTreeAutoscaling");
+pub(super) fn read(spec: &Item, draft: &mut Draft) -> Groups {
+    let (autoscales, mut groups) = (spec.is_true("enableInTreeAutoscaling"), Groups::default());
     if let Some(head) = spec.get("headGroupSpec") {
-        let mut node = group(head, draft);
+        let mut node = Pod::of(head, autoscales, draft).running();
         node.put_word("name", "head");
-        // More nodes like a lone head are workers with its spec, unless that has what only a head may.
-        if spec.entry("workerGroupSpecs").is_none() && !head.has("serviceType headService enableIngress ingressOptions")
-        {
-            node.put("count", &Data::Integer(1.0).at(head.site()));
-        }
-        nodes.add(&node.map(head.key_span()));
+        let can_be_copied = spec.entry("workerGroupSpecs").is_none() && !head.has_any(HEAD_KEYS);
+        let scaling = if can_be_copied { Scaling::Head(head.clone()) } else { Scaling::Fixed };
+        groups.add(node, 1, None, scaling, head.key_span());
     }
-    for workers in spec.under("workerGroupSpecs") {
-        let mut node = group(workers, draft);
-        let mut given = |key, default| draft.count(workers, key, 0, default);
-        let (least, most) = (given("minReplicas", 0.0), given("maxReplicas", NO_MAXIMUM));
-        let replicas = given("replicas", 0.0).max(least).min(most);
-        let hosts = if workers.is_true("suspend") { 0.0 } else { given("numOfHosts", 1.0) };
-        let (name, cap) = (workers.get("groupName"), workers.get("maxReplicas"));
-        let span = name.unwrap_or(workers).span();
-        let (largest, written, cap) =
-            if autoscales { (most, cap, None) } else { (replicas, workers.get("replicas"), cap) };
+    for workers in spec.children_at(&["workerGroupSpecs"]) {
+        add_workers(workers, autoscales, &mut groups, draft);
+    }
+    groups
+}
+
+fn add_workers(group: &Item, autoscales: bool, groups: &mut Groups, draft: &mut Draft) {
+    let pod = Pod::of(group, autoscales, draft);
+    let mut given = |key, default| draft.count(group.get(key), 0).unwrap_or(default);
+    let (least, most) = (given("minReplicas", 0), given("maxReplicas", NO_MAXIMUM));
+    let replicas = given("replicas", 0).max(least).min(most);
+    let suspension = group.get("suspend").filter(|_| group.is_true("suspend"));
+    let hosts = if suspension.is_some() { 0 } else { given("numOfHosts", 1) };
+    if let Some(minimum) = group.get("minReplicas").filter(|_| least > most) {
+        let message = format!("KubeRay refuses a minReplicas of {least} with a maxReplicas of {most}.");
+        draft.report(minimum, KUBERAY.problem(Effect::Rejects, message, "Raise maxReplicas, or lower minReplicas."));
+    }
+    if let Some(suspension) = suspension.filter(|_| autoscales) {
+        let message = "KubeRay refuses to suspend a group while the autoscaler is on.";
+        draft.report(suspension, KUBERAY.problem(Effect::Rejects, message, "Set its maxReplicas to 0 instead."));
+    }
+
+    let name = group.get("groupName");
+    let mut add = |mut node: Entries, count, min_count, scaling| {
         node.put_some("name", name);
-        node.put("count", &adjustable((largest * hosts).min(NO_MAXIMUM), written.filter(|_| hosts == 1.0), cap, span));
-        if autoscales {
-            node.put_number("minCount", (replicas * hosts).min(NO_MAXIMUM), span);
-        }
-        nodes.add(&node.map(span));
-    }
-}
-
-/// Each resource is taken from the last of these that gives it: requests, limits, `rayStartParams`, the group's own.
-fn group(group: &Item, draft: &mut Draft) -> Entries {
-    let mut found = Entries::default();
-    let container = group.under("template spec containers").first().unwrap_or(group);
-    for &(holder, keys) in
-        &[(container, "resources requests"), (container, "resources limits"), (group, "rayStartParams")]
-    {
-        for entry in holder.under(keys) {
-            let (key, quantity) = (entry.key(), quantity(entry));
-            let is_gpu = (key.ends_with("gpu") || key.has("nvidia.com/mig-")) && quantity.truth() != Some(false);
-            if let Some(name) = translate(key, KEYS, RESOURCES).or(is_gpu.then_some("GPU")) {
-                found.put(name, &quantity);
-            }
-        }
-    }
-    if group.under("resources").is_empty() {
-        add_quoted(group.dig("rayStartParams resources"), &mut found, draft);
-    }
-    for entry in group.under("resources") {
-        found.put(entry.key(), &quantity(entry));
-    }
-    let span = container.get("resources").unwrap_or(group).span();
-    let (mut node, mut all) = (node(&Entries(overriding(&found.0)).map(span), "declared"), Entries::default());
-    let listed = group.dig("rayStartParams labels").and_then(Item::as_str).unwrap_or_default();
-    for label in unquoted(listed).parts(",") {
-        if let Some((key, value)) = label.cut("=") {
-            all.put_word(key.trim(), value.trim());
-        }
-    }
-    all.add_all(group.under("labels"));
-    node.put("labels", &labels(&overriding(&all.0), span));
-    node
-}
-
-/// Without the quotes that it has for a shell.
-fn unquoted(text: &str) -> &str {
-    let text = text.trim();
-    if let [b'"' | b'\'', .., b'"' | b'\''] = text.as_bytes() {
-        text.get(1..text.len() - 1).unwrap_or(text)
+        groups.add(node, count, min_count, scaling, name.unwrap_or(group).span());
+    };
+    let [running, largest] = [replicas, most].map(|replicas| replicas.saturating_mul(hosts).min(NO_MAXIMUM));
+    let scaling = match hosts {
+        0 => Scaling::Fixed,
+        _ => Scaling::Workers { group: group.clone(), hosts, most_replicas: most, autoscales },
+    };
+    if !autoscales {
+        add(pod.running(), running, None, scaling);
+    } else if running == 0 {
+        add(pod.to_be_launched(), largest, Some(0), scaling);
+    } else if pod.hides_devices_from_autoscaler() && largest > running {
+        add(pod.running(), running, None, Scaling::Fixed);
+        add(pod.to_be_launched(), largest - running, Some(0), Scaling::Fixed);
     } else {
-        text
-    }
-}
-
-/// Adds resources that are given as JSON in a string.
-fn add_quoted(written: Option<&Item>, resources: &mut Entries, draft: &mut Draft) {
-    let Some(written) = written.filter(|written| written.truth() != Some(false)) else { return };
-    let json = unquoted(written.as_str().unwrap_or_default()).replaced(&[("\\", "")]);
-    match Evaluator::standalone(&json, Span::new(0, json.len())) {
-        Ok(map) if map.is_map() => {
-            for entry in map.children() {
-                resources.put(entry.key(), &entry.data().clone().derived(written.span()));
-            }
-        }
-        _ => draft.refuse(&notices::NOT_JSON, written.span(), "", ""),
+        add(pod.running(), largest, Some(running), scaling);
     }
 }
 
@@ -108,7 +71,13 @@ pub fn entrypoint(spec: &Item, draft: &mut Draft) -> Option<Item> {
     let (mut resources, span) = (Entries::default(), spec.get("entrypoint").unwrap_or(spec).span());
     resources.put("CPU", spec.get("entrypointNumCpus").unwrap_or(&Item::derived(0.0, span)));
     resources.put_some("GPU", spec.get("entrypointNumGpus"));
-    add_quoted(spec.get("entrypointResources"), &mut resources, draft);
+    if let Some(written) = spec.get("entrypointResources").filter(|written| written.truth() != Some(false)) {
+        match json_resources(written, written.as_str().unwrap_or_default()) {
+            Some(custom) => resources.add_all(&custom),
+            None => draft
+                .refuse(written.span(), SYNTAX.problem(Effect::Rejects, NOT_JSON, r#"Write them as '{"name": 1}'."#)),
+        }
+    }
     let resources = resources.map(span);
     draft.fields.put("resources", &resources);
     draft.context.put_word("target", "actor");

@@ -1,76 +1,98 @@
 //! The usage that `ray status` prints: the cluster's totals, and with `-v` each node's.
 
 use super::{node, size};
-use crate::ray::read::logs::{lines, span_of};
-use crate::support::Scan;
+use crate::ray::read::lines::{lines, span_of};
 use crate::syntax::tree::{Entries, Item};
 use crate::tape::Span;
 
 const NODE_ID_LENGTH: usize = 56;
+/// The start of a node's id tells it apart.
+const SHOWN_OF_ID: usize = 8;
 
+/// The usage of one node, or the totals, which have no name.
 #[derive(Default)]
-struct Status<'a> {
-    nodes: Entries,
-    /// The node that is being read. The totals have no name.
-    name: &'a str,
-    span: Span,
-    resources: Entries,
-    used: Entries,
+struct Block<'a> {
+    name: Option<&'a str>,
+    usage: Vec<(Usage<'a>, Span)>,
+}
+
+struct Usage<'a> {
+    resource: &'a str,
+    used: f64,
+    total: f64,
 }
 
 pub fn read(text: &str) -> Option<Item> {
-    let (mut status, mut in_usage) = (Status::default(), true);
+    let (mut nodes, mut block) = (Vec::new(), Block::default());
+    // A paste may start in the middle of the usage.
+    let mut in_usage = true;
+    // How many words a log has put before each line, going by the last heading.
+    let mut prefix = 0;
     for line in lines(text) {
-        if let Some(name) = line.strip_prefix("Node: ") {
-            // The nodes replace the totals.
-            status.close(!status.name.is_empty());
-            status.name = name;
-        } else if line == "Total Usage:" || (line == "Usage:" && !status.used.0.is_empty()) {
-            // A later status replaces an earlier one.
-            status = Status::default();
-        }
-        in_usage = line.ends_with("Usage:") || (in_usage && status.add(line, span_of(line, text)).is_some());
-    }
-    status.close(true);
-    let span = status.nodes.0.first()?.span();
-    Some(status.nodes.list(span))
-}
-
-impl Status<'_> {
-    /// Reads `1.0/8.0 GPU (1.0 used of 4.0 reserved in placement groups)`, or `0.00/17.3 GiB memory` of older versions.
-    fn add(&mut self, line: &str, span: Span) -> Option<()> {
-        let (used, total) = (first_word(line), first_word(line.after("/")?));
-        let used = used.get(..used.len().checked_sub(total.len() + 1)?)?;
-        let rest = line.get(used.len() + 1 + total.len()..)?.trim_start();
-        let (name, scale) = rest.strip_prefix("GiB ").map_or((rest, 1.0), |name| (name, f64::from(1 << 30)));
-        // What a group has reserved is not free, even while nothing runs in it.
-        let amount = |marker| line.after(marker).and_then(|rest| size(first_word(rest))).unwrap_or(0.0);
-        let total = (size(total)? * scale).floor();
-        let used = size(used)? * scale + amount(" used of ") - amount(" (");
-        self.resources.put_number(first_word(name), total, span);
-        self.used.put_number(first_word(name), (used.min(total) * 1e4).round() / 1e4, span);
-        self.span = if self.used.0.len() == 1 { span } else { self.span.to(span) };
-        Some(())
-    }
-
-    fn close(&mut self, keep: bool) {
-        let (resources, used) = (std::mem::take(&mut self.resources), std::mem::take(&mut self.used));
-        if keep && !used.0.is_empty() {
-            // A status shows neither a node's address resource nor its labels, just as a manifest does not.
-            let mut node = node(&resources.map(self.span), if self.name.is_empty() { "totals" } else { "declared" });
-            node.put("used", &used.map(self.span));
-            if !self.name.is_empty() {
-                // The start of a long id tells nodes apart.
-                node.put_word(
-                    "name",
-                    self.name.get(..8).filter(|_| self.name.len() >= NODE_ID_LENGTH).unwrap_or(self.name),
-                );
+        if let Some(before) = line.strip_suffix("Usage:") {
+            let of_totals = before.trim_end().strip_suffix("Total");
+            (prefix, in_usage) = (of_totals.unwrap_or(before).split_whitespace().count(), true);
+            if of_totals.is_some() || !block.usage.is_empty() {
+                // A later status replaces an earlier one.
+                (nodes, block) = (Vec::new(), Block::default());
             }
-            self.nodes.add(&node.map(self.span));
+        } else if let Some(name) = [line, after_words(line, prefix)].iter().find_map(|line| line.strip_prefix("Node:"))
+        {
+            // The nodes replace the totals.
+            let last = std::mem::replace(&mut block, Block { name: Some(name.trim()), usage: Vec::new() });
+            nodes.extend(last.name.and(last.node()));
+            in_usage = false;
+        } else if in_usage {
+            let unprefixed = after_words(line, prefix);
+            match Usage::of(unprefixed).or_else(|| Usage::of(line)) {
+                Some(usage) => block.usage.push((usage, span_of(line, text))),
+                None => in_usage = unprefixed.is_empty(),
+            }
         }
+    }
+    nodes.extend(block.node());
+    let span = nodes.first()?.span();
+    Some(Entries(nodes).list(span))
+}
+
+fn after_words(line: &str, count: usize) -> &str {
+    let next = line.split_whitespace().nth(count);
+    next.and_then(|word| line.get(span_of(word, line).range().start..)).unwrap_or_default()
+}
+
+impl<'a> Usage<'a> {
+    /// Reads `1.0/8.0 GPU (1.0 used of 4.0 reserved in placement groups)`, or `0.00/17.3 GiB memory` of older versions.
+    fn of(line: &'a str) -> Option<Self> {
+        let mut words = line.split_whitespace().peekable();
+        let (used, total) = words.next()?.split_once('/')?;
+        let scale = if words.next_if_eq(&"GiB").is_some() { f64::from(1 << 30) } else { 1.0 };
+        let (resource, mut used, total) = (words.next()?, size(used)? * scale, (size(total)? * scale).floor());
+        // What a group has reserved is not free, even while nothing runs in it.
+        if let [running, "used", "of", reserved] = Vec::from_iter(words.take(4)).as_slice() {
+            used += size(reserved)? - size(running.trim_start_matches('('))?;
+        }
+        Some(Self { resource, used: (used.min(total) * 1e4).round() / 1e4, total })
     }
 }
 
-fn first_word(text: &str) -> &str {
-    text.span(|byte| byte != b' ' && byte != 0xc2).0
+impl Block<'_> {
+    fn node(&self) -> Option<Item> {
+        let span = self.usage.first()?.1.to(self.usage.last()?.1);
+        let (mut resources, mut used) = (Entries::default(), Entries::default());
+        for (usage, line) in &self.usage {
+            resources.put_number(usage.resource, usage.total, *line);
+            used.put_number(usage.resource, usage.used, *line);
+        }
+        // A node with no CPU, as a head often is, has no line for it.
+        if self.name.is_some() && resources.get("CPU").is_none() {
+            resources.put_number("CPU", 0.0, span);
+        }
+        // A status shows neither a node's address resource nor its labels, just as a manifest does not.
+        let mut node = node(&resources.map(span), if self.name.is_some() { "declared" } else { "totals" });
+        node.put("used", &used.map(span));
+        if let Some(name) = self.name {
+            node.put_word("name", name.get(..SHOWN_OF_ID).filter(|_| name.len() >= NODE_ID_LENGTH).unwrap_or(name));
+        }
+        Some(node.map(span))
+    }
 }

@@ -1,18 +1,18 @@
 //! Tells which of a script's groups are sure to exist at once. Ray keeps a group until it is removed or the job ends.
 
 use super::{Callee, Callsite};
-use crate::ray::read::request::{Origin, Request};
 use crate::support::Interner;
 use crate::syntax::python::{Script, Stretch};
 
 const REMOVERS: &str = "remove_placement_group shutdown";
 
-/// Gives one company to the calls in one body that have nothing between them that may remove a group.
-pub fn name_companies(script: &Script, requests: &mut [Request]) {
+/// Gives one number to the calls in one body that have nothing between them that may remove a group.
+pub(super) fn sets(script: &Script, sites: &[Callsite]) -> Vec<Option<usize>> {
+    let (mut sets, mut known) = (vec![None; sites.len()], Interner::default());
     let (tokens, removers) = (&script.tokens, removers(script));
     let (mut passed, mut last_removal, mut statement, mut is_certain) = (0, 0, 0..0, false);
-    for request in requests {
-        let Origin::Script(index, Callsite { callee: Callee::Group, name, .. }) = request.origin else { continue };
+    for (site, set) in sites.iter().zip(&mut sets) {
+        let Callsite { callee: Callee::Group, name, .. } = *site else { continue };
         for at in std::mem::replace(&mut passed, name)..name {
             if removers.get(tokens.word(at)).is_some() {
                 last_removal = at;
@@ -23,9 +23,10 @@ pub fn name_companies(script: &Script, requests: &mut [Request]) {
             is_certain = makes_every_call(script, statement.clone());
         }
         if is_certain {
-            request.company = format!("{index} {} {last_removal}", script.block_at(name));
+            *set = Some(known.intern(&format!("{} {last_removal}", script.block_at(name))));
         }
     }
+    sets
 }
 
 /// The names by which a group may be removed. In a script that removes any, each of its functions may.

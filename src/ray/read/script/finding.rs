@@ -1,9 +1,7 @@
 //! Finds the requests among a script's tokens, without working out any value.
 
-use super::company::name_companies;
-use super::options::{ACTOR_ONLY, ALL_OPTIONS};
 use super::{Callee, Callsite};
-use crate::ray::read::request::{CALL, GROUP, Origin, Request};
+use crate::ray::read::calls::options::{is_only_for_actors, is_option};
 use crate::syntax::python::{Kind, Meaning, Script};
 use crate::syntax::words::is_among;
 
@@ -27,8 +25,8 @@ struct Subject {
     is_class: Option<bool>,
 }
 
-pub fn find(script: &Script, index: usize, requests: &mut Vec<Request>) {
-    let (tokens, first) = (&script.tokens, requests.len());
+pub(super) fn find(script: &Script) -> Vec<Callsite> {
+    let (tokens, mut sites) = (&script.tokens, Vec::new());
     let mut replaced = vec![false; tokens.all().end];
     // A bare `@ray.remote` says little, so it counts only where there is nothing else.
     for is_last_resort in [false, true] {
@@ -48,16 +46,15 @@ pub fn find(script: &Script, index: usize, requests: &mut Vec<Request>) {
                 {
                     *is_replaced = true;
                 }
-                let kind =
-                    if matches!(site.callee, Callee::Remote | Callee::Options | Callee::Method) { CALL } else { GROUP };
-                Request::add(requests, kind, tokens.span(tokens.call(name)), Origin::Script(index, site), None);
+                sites.push(site);
             }
         }
-        if let Some(found @ [_, ..]) = requests.get_mut(first..) {
-            found.reverse();
-            return name_companies(script, found);
+        if !sites.is_empty() {
+            break;
         }
     }
+    sites.reverse();
+    sites
 }
 
 fn callsite(script: &Script, name: usize, is_call: bool) -> Option<Callsite> {
@@ -129,7 +126,7 @@ fn options(script: &Script, name: usize) -> Option<Callsite> {
     }
     let end = tokens.after(name + 1);
     let is_submitted = tokens.is(end, ".") && tokens.is(end + 1, "remote");
-    if !(is_alone || is_submitted || decorator.is_some() || has(ALL_OPTIONS)) {
+    if !(is_alone || is_submitted || decorator.is_some() || has_keyword(script, name, &is_option)) {
         return None;
     }
     site(Callee::Options, is_class.or_else(|| seems_actor(script, name, receiver)))
@@ -140,7 +137,7 @@ fn seems_actor(script: &Script, call: usize, subject: usize) -> Option<bool> {
     let is_capitalised =
         script.tokens.word(subject).bytes().find(|&byte| byte != b'_').is_some_and(|first| first.is_ascii_uppercase());
     let is_in_script = script.statement(call) != script.tokens.all();
-    (is_capitalised || (is_in_script && has_keyword(script, call, &|key| is_among(key, ACTOR_ONLY)))).then_some(true)
+    (is_capitalised || (is_in_script && has_keyword(script, call, &is_only_for_actors))).then_some(true)
 }
 
 /// Follows the expression that ends at `last` back to a definition.

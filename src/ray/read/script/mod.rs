@@ -1,22 +1,15 @@
-//! Requests in Python: `placement_group`, `ScalingConfig`, `.options`, `@ray.remote` and Serve's decorator.
+//! Finds the requests in Python, and works out their arguments.
 
 mod company;
 mod finding;
-pub mod group;
-pub mod options;
-mod train;
 
-pub use finding::find;
-
-use super::draft::Draft;
-use super::editing::Form;
-use super::{llm, notices, serve};
-use crate::syntax::python::Evaluator;
-use crate::syntax::tree::{Data, Entries, Item, Shape, overriding};
-use crate::syntax::words::{is_among, nth_word};
+use super::calls::{Call, Callee};
+use crate::syntax::python::{self, Evaluator, Fault};
+use crate::syntax::tree::Item;
+use crate::tape::Span;
 
 /// The calls whose arguments are looked into.
-pub const KEPT_CALLS: &[&str] = &[
+const KEPT_CALLS: &[&str] = &[
     "placement_group",
     "PlacementGroupSchedulingStrategy",
     "NodeAffinitySchedulingStrategy",
@@ -24,71 +17,79 @@ pub const KEPT_CALLS: &[&str] = &[
     "AutoscalingConfig",
     "GangSchedulingConfig",
 ];
+/// How many statements from the end of a script a bare list or dict is looked for.
+const LAST_STATEMENTS: usize = 8;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Callee {
-    Group,
-    Factory,
-    Train,
-    Llm,
-    Deployment,
-    /// `@ray.remote(...)`.
-    Remote,
-    /// `.options(...)` of a task or actor.
-    Options,
-    /// `.options(...)` of an actor's method.
-    Method,
+/// Each call that cannot be read costs a fresh start on the others.
+const MOST_ERRORS: usize = 4;
+
+pub struct Script {
+    /// In the order in which they are written.
+    pub calls: Vec<Found>,
+    /// The list or dict that a script with no calls comes to.
+    pub last_value: Option<Item>,
+    /// What kept a call, or that value, from being read.
+    pub error: Option<Fault>,
+}
+
+pub struct Found {
+    pub span: Span,
+    pub callee: Callee,
+    /// `None` if the script's error keeps it from being read.
+    pub call: Option<Call>,
+    /// The same for groups that exist at once.
+    pub together: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Callsite {
-    pub callee: Callee,
+struct Callsite {
+    callee: Callee,
     /// The token of the function's name.
-    pub name: usize,
+    name: usize,
     /// The same for the decorator whose options these override.
-    pub decorator: Option<usize>,
+    decorator: Option<usize>,
     /// Whether it makes an actor, if the script tells.
-    pub is_actor: Option<bool>,
+    is_actor: Option<bool>,
 }
 
-pub fn make(site: &Callsite, evaluator: &mut Evaluator, draft: &mut Draft) -> Option<Item> {
-    let call = evaluator.as_of(site.name).arguments("", site.name);
-    let decorator = site.decorator.map(|name| evaluator.arguments("", name));
-    if let Some(fault) = evaluator.fault {
-        return fault.report(draft.reading);
+pub fn read(text: &str, span: Span) -> Script {
+    let script = python::Script::new(text, span);
+    let sites = finding::find(&script);
+    if sites.is_empty() {
+        let mut evaluator = Evaluator::new(&script, &["NodeState"]);
+        let last_value = last_value(&script, &mut evaluator);
+        return Script { calls: Vec::new(), last_value, error: evaluator.fault };
     }
-    if call.is_unknown() {
-        return Some(call);
-    }
-    let mut inherited = Entries::default();
-    inherited.add_all(draft.known(decorator.as_ref()).map_or(&[], Item::children));
-    match site.callee {
-        Callee::Group | Callee::Factory => {
-            (draft.fields, draft.form) = (group::fields(&call, site.callee == Callee::Factory, draft), Form::Group);
+    let mut evaluator = Evaluator::new(&script, KEPT_CALLS);
+    let mut errors = Vec::new();
+    let found = sites.iter().zip(company::sets(&script, &sites)).map(|(site, together)| {
+        let arguments = evaluator.as_of(site.name).arguments("", site.name);
+        let inherited = Vec::from_iter(site.decorator.map(|name| evaluator.arguments("", name)));
+        let call = Call { callee: site.callee, arguments, inherited, is_actor: site.is_actor };
+        let span = script.tokens.span(script.tokens.call(site.name));
+        let call = evaluator.fault.is_none().then_some(call);
+        if call.is_none() && errors.len() < MOST_ERRORS {
+            errors.extend(std::mem::replace(&mut evaluator, Evaluator::new(&script, KEPT_CALLS)).fault);
         }
-        Callee::Train => train::make(&call, draft),
-        Callee::Llm => return llm::group(&call, draft),
-        Callee::Deployment => {
-            inherited.add_all(call.children());
-            return serve::group(&Data::container(Shape::Call(""), overriding(&inherited.0)).at(call.site()), draft);
-        }
-        Callee::Remote | Callee::Options | Callee::Method => options::make(site, &call, inherited, draft),
-    }
-    draft.finish(&call)
+        Found { span, callee: site.callee, call, together }
+    });
+    Script { calls: found.collect(), last_value: None, error: errors.first().copied() }
 }
 
-/// A call's arguments under the names of its `parameters`. Those that it does not take are reported.
-fn by_parameter(call: &Item, parameters: &'static str, draft: &mut Draft) -> Item {
-    let mut named = Entries::default();
-    for (position, argument) in call.children().iter().enumerate() {
-        let key = argument.key();
-        let name =
-            if key.is_empty() { nth_word(parameters, position) } else { is_among(key, parameters).then_some(key) };
-        match name.or_else(|| draft.unknown_keyword(argument, call, &notices::UNKNOWN_KEYWORD, parameters)) {
-            Some(name) if named.get(name).is_some() => draft.report(&notices::GIVEN_TWICE, Some(argument), name),
-            Some(name) => named.put(name, argument),
-            None => {}
+fn last_value(script: &python::Script, evaluator: &mut Evaluator) -> Option<Item> {
+    let mut end = script.tokens.all().end;
+    for _ in 0..LAST_STATEMENTS {
+        let statement = script.statement_before(end);
+        end = statement.start;
+        let expression = script.expression(statement);
+        let is_name = (expression.len() == 1 && script.tokens.is_variable(expression.start))
+            || script.tokens.is(expression.start + 1, "* +");
+        if !expression.is_empty() && (is_name || script.tokens.is(expression.start, "[ { dict")) {
+            let value = evaluator.as_of(usize::MAX).evaluate(expression);
+            if value.shape().is_some() || (value.is_unknown() && !is_name) {
+                return Some(value.entered(Span::default(), value.span()));
+            }
         }
     }
-    named.map(call.span())
+    None
 }
