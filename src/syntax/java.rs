@@ -8,7 +8,7 @@ pub fn java_string(text: &str) -> String {
     for unit in quote(text).encode_utf16() {
         match u8::try_from(unit) {
             Ok(byte @ ..0x80) => out.push(byte.into()),
-            _ => out += &format!("\\u{:04x}", u32::from(unit)),
+            _ => out += &format!("\\u{:04x}", unit),
         }
     }
     out

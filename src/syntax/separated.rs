@@ -1,38 +1,56 @@
 //! Splices within brackets whose entries are separated by commas: JSON, Python and YAML's flow style.
 
-use crate::support::Scan;
-use crate::tape::splice::{indentation, line_end, whole_lines};
+use crate::tape::splice::{comment_lines, end_of_line, hash_comments, indentation, line_end, whole_lines};
 use crate::tape::{Span, Splice};
 
-/// Removes an entry with the comma after it or, if it is the last, the one before it.
+/// Removes an entry with the comma after it or, if it is the last, the one before it. Its comments stay.
 pub fn remove(text: &str, entry: Span) -> Option<Vec<Splice>> {
-    // A comma on the line before may end a comment. Where comments exist, so do trailing commas, so it can stay.
-    let before = text.get(..entry.start as usize)?;
-    let after_comment = indentation(text, before.len()).is_some() && before.trim_end().last_part("\n").has("#");
-    remove_entry(text, entry, after_comment)
-}
-
-/// As `remove`, for a syntax that has neither comments nor trailing commas.
-pub fn remove_strictly(text: &str, entry: Span) -> Option<Vec<Splice>> {
-    remove_entry(text, entry, false)
-}
-
-fn remove_entry(text: &str, entry: Span, keep_comma_before: bool) -> Option<Vec<Splice>> {
+    let (before, after) = (text.get(..entry.start as usize)?, text.get(entry.end as usize..)?);
     if entry.is_empty() {
         return None;
     }
-    let range = entry.range();
-    let span = if let Some(rest) = text.get(range.end..)?.trim_start().strip_prefix(',') {
-        let with_comma = Span::new(range.start, text.len() - rest.len());
-        whole_lines(text, with_comma)
-            .unwrap_or(Span::new(range.start, text.len() - rest.span(|byte| byte == b' ').1.len()))
-    } else {
-        match text.get(..range.start)?.trim_end().strip_suffix(',') {
-            Some(kept) if !keep_comma_before => Span::new(kept.len(), range.end),
-            _ => whole_lines(text, entry).unwrap_or(entry),
+    let (comments, comma) = (comment_lines(text, entry), comma_after(text, entry.end as usize));
+    let is_comma_next = after.trim_start().starts_with(',');
+    let span = match comma {
+        Some(comma) if is_comma_next => {
+            let with_comma = Span::new(before.len(), comma + 1);
+            let rest = text.get(comma + 1..)?;
+            // YAML needs the blank before a comment.
+            let spaced =
+                Some(rest.trim_start_matches(' ')).filter(|next| !next.starts_with('#') || before.ends_with(' '));
+            let in_line = Span::new(before.len(), text.len() - spaced.unwrap_or(rest).len());
+            whole_lines(text, with_comma).filter(|_| comments.is_empty()).unwrap_or(in_line)
         }
+        // A comma on the line before may end a comment. Where comments exist, so do trailing commas, so it can stay.
+        None if !follows_comment(before)
+            && let Some(kept) = before.trim_end().strip_suffix(',') =>
+        {
+            Span::new(kept.len(), entry.end as usize)
+        }
+        _ => whole_lines(text, entry).filter(|_| comments.is_empty()).unwrap_or(entry),
     };
-    Some(vec![Splice::new(span, "")])
+    let needs_blank = !comments.is_empty() && !text.get(..span.start as usize)?.ends_with(char::is_whitespace);
+    let mut splices = vec![Splice::new(span, if needs_blank { format!(" {comments}") } else { comments })];
+    splices.extend(comma.filter(|_| !is_comma_next).map(|comma| Splice::new(Span::new(comma, comma + 1), "")));
+    Some(splices)
+}
+
+/// The comma that comes next, after any blanks and comments.
+fn comma_after(text: &str, mut offset: usize) -> Option<usize> {
+    loop {
+        let rest = text.get(offset..)?.trim_start();
+        offset = text.len() - rest.len();
+        if !rest.starts_with('#') {
+            return rest.starts_with(',').then_some(offset);
+        }
+        offset = end_of_line(text, offset);
+    }
+}
+
+/// True if a text ends with a comment, a line end and blanks.
+fn follows_comment(text: &str) -> bool {
+    let last_line = || text.trim_end().rsplit(['\n', '\r']).next().unwrap_or_default();
+    indentation(text, text.len()).is_some() && hash_comments(last_line()).next().is_some()
 }
 
 /// Puts a new entry before the one at `next`.
@@ -50,5 +68,5 @@ pub fn append(text: &str, brackets: Span, last: Option<Span>, entry: &str) -> Ve
 
 /// What stands between entries: a new line like the neighbour's if it starts one, and otherwise a space.
 fn gap(text: &str, neighbour: Span) -> String {
-    indentation(text, neighbour.start as usize).map_or(" ".into(), |blanks| [line_end(text), blanks].concat())
+    indentation(text, neighbour.start as usize).map_or(" ".into(), |blanks| format!("{}{blanks}", line_end(text)))
 }

@@ -1,52 +1,54 @@
-//! What surrounds a pasted file: a byte-order mark, Markdown fences with any prose round them, and the shell prompts before and after it.
+//! What surrounds a pasted file: a byte-order mark, Markdown fences with any prose round them, the prompts before and
+//! after it, HTTP headers, and a log's prefix on each line.
 
 use super::Span;
-use crate::support::Scan;
 
 const LONGEST_LINE: usize = 2000;
 
 /// The part of `text` that a reader should see.
 pub fn body(text: &str) -> Span {
     let mut body = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let mut start = text.len() - body.len();
-    if let Some((before, block)) = fenced_in_prose(body) {
-        (start, body) = (start + before, block);
+    let mut end = text.len();
+    if let Some((block, after)) = fenced_in_prose(body) {
+        (body, end) = (block, end - after.len());
     }
-    let mut continued = false;
-    while let Some((line, rest)) = first_line(body.trim_start()) {
-        if !(continued || is_fence(line) || is_prompt(line)) {
-            break;
-        }
-        continued = line.trim_end().ends_with('\\');
-        (start, body) = (start + body.len() - rest.len(), rest);
+    while let Some((rest, line)) = last_line(body.trim_end())
+        && (is_fence(line) || (after_prompt(line).is_some_and(|command| command.is_empty() || has_output(rest))))
+    {
+        (body, end) = (rest, end - body.len() + rest.len());
     }
-    while let Some((rest, line)) = last_line(body.trim_end()) {
-        if !(is_fence(line) || is_prompt(line)) {
-            break;
-        }
-        body = body.get(..=rest.len()).unwrap_or(rest);
+    // With no output below them, the last command is itself what was pasted.
+    let mut last_command = None;
+    loop {
+        let rest = body.trim_start();
+        let command = after_prompt(rest);
+        last_command = command.or(last_command);
+        body = match (command, first_line(rest)) {
+            (Some(command), _) => after_command(command),
+            (_, Some((line, below))) if is_fence(line) => below,
+            _ if let Some(content) = after_headers(rest) => content,
+            _ => break,
+        };
     }
-    Span::new(start, start + body.len())
+    let body = last_command.filter(|_| body.trim().is_empty()).unwrap_or(body);
+    Span::new(end - body.len(), end)
 }
 
-/// The offset and content of the only fenced block, unless what comes before it looks like code that holds it.
-fn fenced_in_prose(text: &str) -> Option<(usize, &str)> {
-    let (prose, rest) = text.span(|byte| !b"`={<|#".contains(&byte));
-    let opens = (prose.is_empty() || prose.ends_with('\n')) && !prose.has("\"\"\"") && !prose.has("'''");
+/// The content of the only fenced block and what follows it, unless what comes before looks like code that holds it.
+fn fenced_in_prose(text: &str) -> Option<(&str, &str)> {
+    let (prose, rest) = text.split_at(text.find(['`', '=', '{', '<', '|', '#'])?);
+    let opens = (prose.is_empty() || prose.ends_with('\n')) && !prose.contains("\"\"\"") && !prose.contains("'''");
     let (_, content) = first_line(rest).filter(|(line, _)| opens && is_fence(line))?;
-    let (block, _) = content.cut("\n```").filter(|(_, after)| !after.has("```"))?;
-    Some((text.len() - content.len(), content.get(..=block.len())?))
+    Some(content.split_at(content.find("\n```")? + 1)).filter(|(_, after)| after.matches("```").count() == 1)
 }
 
-/// The first line and the rest, unless the line is too long to be a fence or a prompt.
+/// The first line and the rest, unless the line is too long to be a fence or a header.
 fn first_line(text: &str) -> Option<(&str, &str)> {
-    let end = text.bytes().take(LONGEST_LINE).position(|byte| byte == b'\n')?;
-    text.get(..end).zip(text.get(end + 1..))
+    Some(text.split_at(text.bytes().take(LONGEST_LINE).position(|byte| byte == b'\n')? + 1))
 }
 
 fn last_line(text: &str) -> Option<(&str, &str)> {
-    let start = text.len() - text.bytes().rev().take(LONGEST_LINE).position(|byte| byte == b'\n')?;
-    text.get(..start - 1).zip(text.get(start..))
+    Some(text.split_at(text.len() - text.bytes().rev().take(LONGEST_LINE).position(|byte| byte == b'\n')?))
 }
 
 fn is_fence(line: &str) -> bool {
@@ -54,15 +56,96 @@ fn is_fence(line: &str) -> bool {
     (line.starts_with("```") || line.starts_with("~~~")) && line.len() < 24
 }
 
-/// `$ command`, or `user@host:~$ command` with or without an `(environment)` before it.
-fn is_prompt(line: &str) -> bool {
-    let line = line.trim();
-    let line = line.strip_prefix('(').and_then(|rest| rest.cut(") ")).map_or(line, |(_, rest)| rest);
-    let (first, rest) = line.span(|byte| byte != b' ');
-    // Red Hat's prompt has a space in it: `[user@host ~]$`.
-    let last = if first.starts_with('[') { rest.trim_start().span(|byte| byte != b' ').0 } else { first };
-    let names_host = first.has("@") && first.is_all(|byte| !b"=\"'<{".contains(&byte));
-    matches!(first, "$" | "%" | "❯") || (names_host && matches!(last.as_bytes(), [.., b'$' | b'#' | b'%']))
+/// False if the last line is a prompt, a fence or nothing, so that a command below it is still part of the paste.
+fn has_output(text: &str) -> bool {
+    let last = text.trim_end().rsplit('\n').next().unwrap_or_default();
+    !last.is_empty() && !is_fence(last) && after_prompt(last).is_none()
+}
+
+/// What follows `$`, `user@host:~$`, `PS C:\>` or `C:\>`, with or without an `(environment)` before it.
+fn after_prompt(text: &str) -> Option<&str> {
+    let line = text.get(..text.floor_char_boundary(LONGEST_LINE))?.split(['\n', '\r']).next()?;
+    let rest = line.trim_start();
+    let rest = rest.strip_prefix('(').and_then(|rest| rest.split_once(") ")).map_or(rest, |(_, rest)| rest);
+    let mut words = rest.split(' ');
+    let first = words.next()?;
+    let length =
+        if first == "PS>" || rest.starts_with("PS /") || rest.trim_start_matches("PS ").get(1..3) == Some(":\\") {
+            rest.find('>')? + 1
+        } else if matches!(first, "$" | "%" | "❯") {
+            first.len()
+        } else {
+            // Red Hat's prompt has a space in it: `[user@host ~]$`.
+            let length = if first.starts_with('[') { first.len() + 1 + words.next()?.len() } else { first.len() };
+            let names_host = first.contains('@') && !first.contains(['=', '"', '\'', '<', '{']);
+            Some(length)
+                .filter(|_| names_host && rest.get(..length).is_some_and(|prompt| prompt.ends_with(['$', '#', '%'])))?
+        };
+    Some(text.get(line.len() - rest.len() + length..)?.trim_start_matches(' '))
+}
+
+/// What is below a command, whose lines may be continued as a POSIX shell or PowerShell continues them.
+fn after_command(mut command: &str) -> &str {
+    while let Some((line, rest)) = command.split_once('\n') {
+        if !line.trim_end().ends_with(['\\', '`']) {
+            return rest;
+        }
+        command = rest;
+    }
+    ""
+}
+
+/// What follows the status line and headers that `curl -i` prints.
+fn after_headers(text: &str) -> Option<&str> {
+    let (_, mut rest) = first_line(text).filter(|(status, _)| status.starts_with("HTTP/"))?;
+    let is_header = |line: &str| {
+        line.split_once(':')
+            .is_some_and(|(name, _)| name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-'))
+    };
+    while let Some((_, below)) = first_line(rest).filter(|(line, _)| is_header(line)) {
+        rest = below;
+    }
+    Some(rest)
+}
+
+/// What a log has put before a line: `[pod/head] `, `head-1  | `, a timestamp, or several of those.
+pub fn log_prefix(line: &str) -> Option<&str> {
+    let mut rest = line;
+    while let Some(after) = after_log_field(rest) {
+        rest = after;
+    }
+    line.get(..line.len() - rest.len()).filter(|prefix| !prefix.is_empty())
+}
+
+fn after_log_field(line: &str) -> Option<&str> {
+    let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let is_name = |name: &str| {
+        name.contains(char::is_alphanumeric)
+            && name.chars().all(|letter| letter.is_alphanumeric() || "/-_.:".contains(letter))
+    };
+    let is_time = word.len() >= "00:00:00".len()
+        && word.contains(['-', ':', '/'])
+        && word.starts_with(|first: char| first.is_ascii_digit())
+        && word.chars().all(|letter| letter.is_ascii_digit() || "-/:.,+TZ".contains(letter));
+    if is_time || word.strip_prefix('[').and_then(|word| word.strip_suffix(']')).is_some_and(is_name) {
+        return Some(rest);
+    }
+    let after_bar = rest.trim_start_matches(' ').strip_prefix('|').filter(|_| is_name(word) && !word.ends_with(':'))?;
+    Some(after_bar.strip_prefix(' ').unwrap_or(after_bar))
+}
+
+/// For JSON, XML or YAML with a log's prefix on every line: the first prefix, and the text without them.
+pub fn without_log_prefixes(text: &str) -> Option<(Span, String)> {
+    let mut bare = String::new();
+    for line in text.split_inclusive('\n') {
+        let prefix = if line.trim().is_empty() { "" } else { log_prefix(line.trim_end())? };
+        bare.push_str(line.get(prefix.len()..)?);
+    }
+    let first = bare.split_whitespace().next()?;
+    let is_key = first.ends_with(':') && first.starts_with(char::is_lowercase);
+    let start = text.len() - text.trim_start().len();
+    let span = Span::new(start, start + log_prefix(text.trim_start().lines().next()?)?.len());
+    (is_key || first.starts_with(['{', '[', '<', '-', '#'])).then_some((span, bare))
 }
 
 #[test]
@@ -74,10 +157,25 @@ fn takes_off_what_surrounds_a_paste() {
         "```\n$ cat a.json\n{}\n$\n```",
         "(base) ray@head:~$ curl \\\n  url\n{}\n(base) ray@head:~$ ",
         "[yarn@rm conf]$ cat a.json\n{}\n",
+        "PS C:\\Users\\A B> curl `\r\n  url\r\n{}\nPS C:\\Users\\A B> ",
+        "C:\\conf>type a.json\n{}\n",
+        "$ curl -i url\nHTTP/1.1 307 Moved\r\nLocation: x\r\n\r\nHTTP/2 200\r\ncontent-type: text\r\n{}\n",
     ] {
         assert_eq!(body(text).of(text), "{}\n", "{text}");
     }
     for code in ["@ray.remote\nx\n", "\"\"\"Usage:\n```\nrun\n```\n\"\"\"\nx\n"] {
         assert_eq!(body(code).of(code), code);
     }
+    for text in ["$ run \\\n  --x\n", "```\n$ cd a\n$ run \\\n  --x\n```"] {
+        assert_eq!(body(text).of(text), "run \\\n  --x\n", "{text}");
+    }
+}
+
+#[test]
+fn finds_what_a_log_puts_before_each_line() {
+    for prefix in ["[pod/head/ray] ", "2026-03-01T10:00:00.123Z ", "head-1  | 2026-03-01 10:00:00,123 "] {
+        let text = format!("{prefix}a:\n\n{prefix}  b: 1\n");
+        assert_eq!(without_log_prefixes(&text), Some((Span::new(0, prefix.len()), "a:\n\n  b: 1\n".into())));
+    }
+    assert_eq!(without_log_prefixes("a: |\n"), None);
 }

@@ -1,8 +1,8 @@
 //! Follows the paths of edits on a tape, and turns each edit into splices.
 
-use super::{Node, Splice, Step, Tag, Tape};
+use super::{Node, Site, Splice, Step, Tag, Tape};
 use crate::report::{Action, Edit, Segment, Value};
-use crate::support::Interner;
+use rustc_hash::FxHashMap;
 
 /// Remembers the children of each container on the last path, so that many edits of a large one search it once.
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub struct Paths<'a> {
 struct Level<'a> {
     container: Node<'a>,
     children: Vec<Node<'a>>,
-    keys: Interner,
+    keys: FxHashMap<&'a str, Node<'a>>,
 }
 
 impl<'a> Paths<'a> {
@@ -41,21 +41,18 @@ impl<'a> Paths<'a> {
 
     fn child(&mut self, depth: usize, container: Node<'a>, segment: &Segment) -> Option<Node<'a>> {
         if self.levels.get(depth).is_none_or(|level| level.container != container) {
-            let mut level = Level { container, children: Vec::new(), keys: Interner::default() };
-            for child in container.children() {
-                if container.is(Tag::List) || level.keys.intern(child.key()) == level.children.len() {
-                    level.children.push(child);
-                }
-            }
+            let (children, keys) = match container.is(Tag::List) {
+                true => (container.children().collect(), FxHashMap::default()),
+                false => (Vec::new(), first_by_key(container)),
+            };
             self.levels.truncate(depth);
-            self.levels.push(level);
+            self.levels.push(Level { container, children, keys });
         }
         let level = self.levels.get(depth)?;
-        let index = match segment {
-            Segment::Key(key) => level.keys.get(key),
-            Segment::Index(index) => container.is(Tag::List).then_some(*index as usize),
-        };
-        level.children.get(index?).copied()
+        match segment {
+            Segment::Key(key) => level.keys.get(key.as_str()).copied(),
+            Segment::Index(index) => level.children.get(*index as usize).copied(),
+        }
     }
 
     fn under(&mut self, root: Node<'a>, edit: &Edit) -> Option<Vec<Splice>> {
@@ -87,8 +84,11 @@ impl<'a> Paths<'a> {
             return Some(splices);
         }
         self.rewrote = true;
+        let replaced = Some(node).filter(|_| rest.is_empty() && matches!(action, Action::Set { .. } | Action::Remove));
         loop {
-            let mut value = node.to_value()?;
+            // A container that is written nowhere is set through what it follows from, such as a count.
+            let is_written = !node.site().entry.is_empty() || node.parent().is_none();
+            let mut value = node.to_value().filter(|_| !is_written || !holds_expression(node, replaced))?;
             if !node.is_shared()
                 && value.apply(edit.path.get(depth..)?, action).is_some()
                 && let Some(splices) = Step::Set(node, &value).splices()
@@ -100,12 +100,13 @@ impl<'a> Paths<'a> {
     }
 
     fn in_place(&self, node: Node, rest: &[Segment], action: &Action) -> Option<Vec<Splice>> {
-        let siblings = self.levels.get(self.depth.wrapping_sub(1));
+        let siblings = self.depth.checked_sub(1).and_then(|above| self.levels.get(above));
         let mut nested = Value::Null;
         let step = match (action, rest) {
             (Action::Set { value }, []) => Step::Set(node, value),
             (Action::Remove, []) => Step::Remove(node),
-            (Action::Rename { to }, []) if node.position().is_none() && siblings?.keys.get(to).is_none() => {
+            (Action::Rename { to }, []) if node.position().is_none() && node.key() == to => return Some(Vec::new()),
+            (Action::Rename { to }, []) if node.position().is_none() && !siblings?.keys.contains_key(to.as_str()) => {
                 Step::Rename(node, to)
             }
             (&Action::Move { to }, []) if node.position().is_some() && (to as usize) < siblings?.children.len() => {
@@ -124,4 +125,25 @@ impl<'a> Paths<'a> {
         };
         step.splices()
     }
+}
+
+fn first_by_key<'a>(map: Node<'a>) -> FxHashMap<&'a str, Node<'a>> {
+    let mut keys = FxHashMap::default();
+    for child in map.children() {
+        keys.entry(child.key()).or_insert(child);
+    }
+    keys
+}
+
+/// True if writing a container anew would put a value in the place of a sum, a variable or an alias. `replaced` is
+/// going anyway.
+fn holds_expression(container: Node, replaced: Option<Node>) -> bool {
+    let whole = container.site().value;
+    container.children().filter(|&child| Some(child) != replaced).any(|child| {
+        let Site { value, computed, used_elsewhere, .. } = child.site();
+        let is_scalar = !child.is(Tag::List) && !child.is(Tag::Map);
+        let is_written_elsewhere = !whole.is_empty() && (value.start < whole.start || value.end > whole.end);
+        (!value.is_empty() && (used_elsewhere || is_written_elsewhere || (computed && is_scalar)))
+            || holds_expression(child, replaced)
+    })
 }

@@ -9,5 +9,6 @@ mod ray_formats;
 mod ray_verdicts;
 mod rules;
 mod support;
+mod syntax;
 mod yarn_queues;
 mod yarn_reservations;

@@ -1,7 +1,6 @@
 //! Strict JSON, with Python's `NaN` and `Infinity`.
 
-mod faults;
-mod guess;
+mod errors;
 mod read;
 mod scalars;
 mod write;

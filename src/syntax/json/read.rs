@@ -3,15 +3,14 @@
 //! Each function takes an offset and gives the next one, so that it stays in a register.
 
 use super::Json;
-use super::faults::{Fault, Parsed, trailing_comma, unexpected};
-use super::guess::Guess;
+use super::errors::{Parsed, unexpected};
 use super::scalars::{after_blanks, byte, number, string};
 use crate::report::Effect;
 use crate::tape::reading::SYNTAX;
 use crate::tape::{Builder, Reading, Site, Span, Splice, Tape};
 
 const REMEMBERED_KEYS: usize = 32;
-const MOST_FAULTS: usize = 10_000;
+const MOST_TRAILING_COMMAS: usize = 10_000;
 const USUAL_BYTES_PER_VALUE: usize = 12;
 
 /// Reads the whole text as one JSON value.
@@ -19,33 +18,36 @@ pub fn read(reading: &mut Reading) -> Option<Tape> {
     let mut parser = Parser {
         text: reading.text(),
         out: Builder::for_text(),
-        successors: [Guess::NONE; REMEMBERED_KEYS],
+        successors: [None; REMEMBERED_KEYS],
         previous: 0,
         may_repeat_keys: false,
-        faults: Vec::new(),
+        trailing_commas: Vec::new(),
     };
-    let last_fault = parser.document().err();
-    parser.faults.extend(last_fault.map(|fault| *fault));
-    if parser.faults.is_empty() || parser.out.is_full() {
+    let error = parser.document().err();
+    if (error.is_none() && parser.trailing_commas.is_empty()) || parser.out.is_full() {
         let tape = parser.out.finish().with_dialect(Json);
         return Some(if parser.may_repeat_keys { tape.without_repeated_keys(reading) } else { tape });
     }
-    for Fault { span, message, help, repair } in parser.faults {
-        let fix = repair.and_then(|(title, text)| reading.fix(title, true, Splice::new(span, text)));
-        reading.report(span, Vec::new(), SYNTAX.problem(Effect::Rejects, message, help).fix(fix));
+    for comma in parser.trailing_commas {
+        let span = Span::new(comma, comma + 1);
+        let fix = reading.fix("Remove the comma", true, Splice::new(span, ""));
+        let problem =
+            SYNTAX.problem(Effect::Rejects, "JSON allows no comma after the last entry.", "Remove the comma.");
+        reading.report(span, Vec::new(), problem.fix(fix));
     }
-    None
+    error.and_then(|error| reading.unreadable(error.span, error.message, error.help))
 }
 
 struct Parser<'a> {
     text: &'a str,
     out: Builder,
-    /// For each key's id, the key that last came after it.
-    successors: [Guess; REMEMBERED_KEYS],
+    /// For each key's id, the key that last came after it, as it was written and with its id. Rows repeat, so trying
+    /// that one first saves most of the work of reading a key.
+    successors: [Option<(&'a str, u32)>; REMEMBERED_KEYS],
     previous: usize,
     may_repeat_keys: bool,
     /// Reading goes on past a trailing comma, so that all of them can be mended at once.
-    faults: Vec<Fault>,
+    trailing_commas: Vec<usize>,
 }
 
 impl Parser<'_> {
@@ -88,7 +90,7 @@ impl Parser<'_> {
                     (at, _) => return unexpected(text, at, "a colon"),
                 };
             }
-            let end = if next.wrapping_sub(b'0') < 10 {
+            let end = if next.is_ascii_digit() {
                 let (number, end) = number(text, at)?;
                 self.out.number_at(number, site(key, at, end));
                 end
@@ -98,8 +100,8 @@ impl Parser<'_> {
             (at, next) = match after_blanks(text, end) {
                 (comma, b',') => {
                     let (at, next) = after_blanks(text, comma + 1);
-                    if next == close && self.faults.len() < MOST_FAULTS {
-                        self.faults.push(trailing_comma(comma));
+                    if next == close && self.trailing_commas.len() < MOST_TRAILING_COMMAS {
+                        self.trailing_commas.push(comma);
                     }
                     (at, next)
                 }
@@ -114,7 +116,9 @@ impl Parser<'_> {
     /// `seen` has a bit for each key of this map so far, which keys far apart may share.
     fn key(&mut self, start: usize, seen: &mut u64) -> Parsed<Span> {
         let (length, id) = match self.successors.get(self.previous) {
-            Some(guess) if guess.is_at(self.text, start) => (guess.length, guess.id),
+            Some(&Some((written, id))) if self.text.get(start..start + written.len()) == Some(written) => {
+                (written.len(), id)
+            }
             _ => self.new_key(start)?,
         };
         self.out.key_by_id(id);
@@ -134,10 +138,11 @@ impl Parser<'_> {
         let (name, end) = string(self.text, start)?;
         let id = self.out.interned(&name);
         if let Some(successor) = self.successors.get_mut(self.previous) {
-            *successor = Guess::of(self.text, start, end - start, id);
+            *successor = Some((Span::new(start, end).of(self.text), id));
         }
         Ok((end - start, id))
     }
+
     fn scalar(&mut self, key: Span, start: usize) -> Parsed<usize> {
         let rest = self.text.get(start..).unwrap_or_default();
         let is_negative = rest.starts_with('-');
@@ -165,6 +170,7 @@ impl Parser<'_> {
         Ok(start + word.len())
     }
 }
+
 fn site(key: Span, start: usize, end: usize) -> Site {
     let value = Span::new(start, end);
     if key.end == 0 { Site::item(value) } else { Site::keyed(key, value) }

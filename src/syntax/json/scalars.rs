@@ -1,31 +1,21 @@
 //! JSON's blanks, strings and numbers. Each reader takes an offset, and gives what is there and where it ends.
 
-use super::faults::{Parsed, fault};
+use super::errors::{Parsed, malformed};
 use crate::report::wording::Quoted;
-use crate::support::parse_decimal;
 use crate::tape::Span;
 use std::borrow::Cow;
 
 /// 0 past the end.
 pub fn byte(text: &str, at: usize) -> u8 {
-    match text.as_bytes().get(at) {
-        Some(&byte) => byte,
-        None => 0,
-    }
+    text.as_bytes().get(at).copied().unwrap_or(0)
 }
 
 /// The offset of the next byte that is no blank, and that byte.
 pub fn after_blanks(text: &str, mut at: usize) -> (usize, u8) {
-    if byte(text, at) <= b' ' {
-        at = skip_blanks(text, at);
-    }
-    (at, byte(text, at))
-}
-fn skip_blanks(text: &str, mut at: usize) -> usize {
     while matches!(byte(text, at), b' ' | b'\n' | b'\r' | b'\t') {
         at += 1;
     }
-    at
+    (at, byte(text, at))
 }
 
 pub fn string(text: &str, start: usize) -> Parsed<(Cow<'_, str>, usize)> {
@@ -47,11 +37,11 @@ pub fn string(text: &str, start: usize) -> Parsed<(Cow<'_, str>, usize)> {
                 at = end;
             }
             None | Some(b'\n' | b'\r') => {
-                return fault(Span::new(start, at), "This string is never closed.", "End it with a double quote.");
+                return malformed(Span::new(start, at), "This string is never closed.", "End it with a double quote.");
             }
             Some(_) => {
                 let message = "JSON allows no tab or control character inside a string.";
-                return fault(Span::new(at, at + 1), message, "Escape it, as in \\t.");
+                return malformed(Span::new(at, at + 1), message, "Escape it, as in \\t.");
             }
         }
     }
@@ -72,7 +62,7 @@ fn escape(text: &str, start: usize) -> Parsed<(char, usize)> {
         b'n' => '\n',
         b'r' => '\r',
         b't' => '\t',
-        _ => return fault(Span::new(start, start + 1), "JSON has no such escape.", "Write a backslash as \\\\."),
+        _ => return malformed(Span::new(start, start + 1), "JSON has no such escape.", "Write a backslash as \\\\."),
     };
     Ok((character, start + 2))
 }
@@ -81,6 +71,8 @@ fn code_unit(text: &str, at: usize) -> Option<u16> {
     let digits = text.get(at..at + 6)?.strip_prefix("\\u")?;
     digits.chars().try_fold(0, |unit, digit| Some(unit * 16 + digit.to_digit(16)? as u16))
 }
+
+/// The value of a run of digits, if it has at most 19, and its end.
 fn digits(text: &str, mut at: usize) -> (u64, usize) {
     let mut value = 0u64;
     while let digit @ b'0'..=b'9' = byte(text, at) {
@@ -94,10 +86,9 @@ pub fn number(text: &str, start: usize) -> Parsed<(f64, usize)> {
     let (whole, end) = digits(text, start);
     let well_formed = end - start == 1 || byte(text, start) != b'0';
     if well_formed && end - start < 16 && !matches!(byte(text, end), b'.' | b'e' | b'E') {
-        return Ok((whole as i64 as f64, end));
+        return Ok((whole as f64, end));
     }
-    let (number, end) = rest_of_number(text, start, end, well_formed)?;
-    Ok((number, end))
+    rest_of_number(text, start, end, well_formed)
 }
 
 fn rest_of_number(text: &str, start: usize, mut at: usize, mut well_formed: bool) -> Parsed<(f64, usize)> {
@@ -113,8 +104,10 @@ fn rest_of_number(text: &str, start: usize, mut at: usize, mut well_formed: bool
         at = more_digits(at + 1 + usize::from(matches!(byte(text, at + 1), b'+' | b'-')));
     }
     let span = Span::new(start, at);
-    match parse_decimal(span.of(text)) {
-        Some(number) if well_formed => Ok((number, at)),
-        _ => fault(span, format!("{} is not a JSON number.", Quoted(span.of(text))), "Write it like 8, 0.5 or 1e9."),
+    match span.of(text).parse() {
+        Ok(number) if well_formed => Ok((number, at)),
+        _ => {
+            malformed(span, format!("{} is not a JSON number.", Quoted(span.of(text))), "Write it like 8, 0.5 or 1e9.")
+        }
     }
 }

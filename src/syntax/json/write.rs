@@ -1,5 +1,5 @@
 use crate::report::Value;
-use crate::report::wording::numeral;
+use crate::report::wording::Numeral;
 use crate::syntax::separated;
 use crate::tape::splice::rotate;
 use crate::tape::{Dialect, Node, Splice, Step};
@@ -25,7 +25,7 @@ impl Dialect for Json {
                 Some(next) => separated::insert_before(text, next.site().entry, &inline(value)),
                 None => append(list, &inline(value)),
             },
-            Step::Remove(node) => separated::remove_strictly(text, node.parent().map(|_| site.entry)?)?,
+            Step::Remove(node) => separated::remove(text, node.parent().map(|_| site.entry)?)?,
             Step::Rename(_, key) if !site.key.is_empty() => vec![Splice::new(site.key, quote(key))],
             Step::Rename(..) => return None,
             Step::Move(item, to) => rotate(item, to)?,
@@ -64,12 +64,12 @@ pub fn pretty(value: &Value) -> String {
 
 /// `margin` is the line end and indentation of the line that the value starts on, if lines may be broken.
 fn write(value: &Value, margin: Option<&str>) -> String {
-    let inner = margin.map(|margin| [margin, "  "].concat());
+    let inner = margin.map(|margin| format!("{margin}  "));
     let mut entries = Vec::new();
     let (open, close) = match value {
         Value::Null => return "null".into(),
         Value::Bool(value) => return value.to_string(),
-        Value::Number(number) => return numeral(*number),
+        Value::Number(number) => return Numeral(*number).to_string(),
         Value::String(text) => return quote(text),
         Value::List(items) => {
             entries.extend(items.iter().map(|item| write(item, inner.as_deref())));
@@ -84,8 +84,8 @@ fn write(value: &Value, margin: Option<&str>) -> String {
     let width: usize = entries.iter().map(|entry| entry.len() + 2).sum();
     match margin.zip(inner) {
         Some((margin, inner)) if !entries.is_empty() && width + inner.len() > WIDEST_LINE => {
-            [open, &inner, &entries.join(&[",", &inner].concat()), margin, close].concat()
+            format!("{open}{inner}{}{margin}{close}", entries.join(&format!(",{inner}")))
         }
-        _ => [open, &entries.join(", "), close].concat(),
+        _ => format!("{open}{}{close}", entries.join(", ")),
     }
 }

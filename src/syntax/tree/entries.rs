@@ -1,6 +1,6 @@
 use super::{Data, Item, Shape};
-use crate::support::Interner;
 use crate::tape::{Site, Span};
+use indexmap::IndexMap;
 
 /// The entries of a map, or the items of a list, that is being put together.
 #[derive(Default)]
@@ -10,6 +10,7 @@ impl Entries {
     pub fn add(&mut self, entry: &Item) {
         self.0.push(entry.clone());
     }
+
     pub fn add_all(&mut self, entries: &[Item]) {
         self.0.extend_from_slice(entries);
     }
@@ -60,19 +61,16 @@ pub fn overriding(entries: &[Item]) -> Vec<Item> {
 
 /// One entry for each key, made of all that are given for it.
 pub fn merged(entries: &[Item], combine: fn(&Item, &Item) -> Item) -> Vec<Item> {
-    let (mut keys, mut kept) = (Interner::default(), Vec::new());
+    let mut kept = IndexMap::<&str, Item>::new();
     for entry in entries {
-        match kept.get_mut(keys.intern(entry.key())) {
-            Some(earlier) => *earlier = combine(earlier, entry),
-            None => kept.push(entry.clone()),
-        }
+        kept.entry(entry.key())
+            .and_modify(|earlier| *earlier = combine(earlier, entry))
+            .or_insert_with(|| entry.clone());
     }
-    kept
+    kept.into_values().collect()
 }
 
 /// Adds the entries of `base` as another map inherits them.
 pub fn inherit(base: &Item, entries: &mut Vec<Item>) {
-    for entry in base.children() {
-        entries.push(entry.shared());
-    }
+    entries.extend(base.children().iter().map(Item::shared));
 }

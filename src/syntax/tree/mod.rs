@@ -2,8 +2,6 @@
 //!
 //! A format picks from such a tree and builds its record in another, which is then written onto the tape once.
 
-use crate::support::{Scan, parse_decimal};
-use crate::syntax::words::is_among;
 use crate::tape::limits::{Limit, MAX_DEPTH, MAX_ITEMS, MAX_VALUES};
 use crate::tape::{Site, Span};
 use std::cell::Cell;
@@ -169,12 +167,15 @@ impl Item {
     fn with(&self, key: Option<Rc<str>>, site: Site) -> Self {
         Self(Rc::new(Parts { key, data: self.data().clone(), site, visits: Cell::new(0) }))
     }
+
     pub fn shape(&self) -> Option<Shape> {
         if let Data::Container(shape, _) = self.data() { Some(*shape) } else { None }
     }
+
     pub fn is_list(&self) -> bool {
         matches!(self.data(), Data::Container(Shape::List, _))
     }
+
     pub fn is_map(&self) -> bool {
         matches!(self.data(), Data::Container(Shape::Map, _))
     }
@@ -198,7 +199,7 @@ impl Item {
 
     /// A number, even if it is written in quotes.
     pub fn as_decimal(&self) -> Option<f64> {
-        self.as_number().or_else(|| parse_decimal(self.as_str()?))
+        self.as_number().or_else(|| self.as_str()?.parse().ok().filter(|number: &f64| number.is_finite()))
     }
 
     pub fn as_str(&self) -> Option<&str> {
@@ -231,7 +232,7 @@ impl Item {
 
     /// The first entry that is under one of `keys`, which are separated by spaces, and is not null.
     pub fn first_of(&self, keys: &str) -> Option<&Self> {
-        self.children().iter().find(|entry| is_among(entry.key(), keys) && !entry.is_null())
+        self.children().iter().find(|entry| keys.split(' ').any(|key| key == entry.key()) && !entry.is_null())
     }
 
     /// The first entry that is under one of `keys`, and is not null.
@@ -268,7 +269,7 @@ impl Item {
 
     /// What is under a chain of keys, written with spaces between them.
     pub fn dig(&self, keys: &str) -> Option<&Self> {
-        keys.parts(" ").try_fold(self, Self::get)
+        keys.split(' ').try_fold(self, Self::get)
     }
 
     /// The children of what is under a chain of keys.

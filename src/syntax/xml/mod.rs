@@ -1,12 +1,9 @@
-//! XML: parsed within the limits, read onto a tape, spliced and escaped.
-//!
-//! The tokenizer is our own because a library's would put the wasm over its budget. A test compares it with roxmltree.
+//! XML, as roxmltree reads it: parsed within the limits, read onto a tape, spliced and escaped.
 
-#[cfg(all(test, not(target_arch = "wasm32")))]
-mod oracle;
+mod declaration;
+mod errors;
 mod parse;
 mod read;
-mod tokens;
 mod write;
 
 pub use parse::{Element, parse};

@@ -1,13 +1,17 @@
-//! From tokens to elements, with the checks that span several tokens.
+//! From a text to its elements, with their sites.
 
-use super::tokens::{Kind, Tokens};
-use crate::report::Effect;
-use crate::report::wording::quoted;
-use crate::support::{Interner, Scan};
-use crate::tape::Notation;
-use crate::tape::limits::{Limit, MAX_DEPTH, MAX_ITEMS, MAX_TEXT_BYTES};
-use crate::tape::reading::SYNTAX;
-use crate::tape::{Reading, Site, Span, Splice};
+use super::declaration;
+use super::errors::XmlError;
+use crate::report::{Effect, Problem};
+use crate::tape::limits::{LIMIT, Limit, MAX_DEPTH, MAX_ITEMS, MAX_TEXT_BYTES};
+use crate::tape::{Notation, Reading, Site, Span};
+use roxmltree::{Document, Node, ParsingOptions};
+use std::ops::Range;
+
+/// The parser compares each attribute of an element, and each namespace, with all the others.
+const MAX_ATTRIBUTES: usize = 256;
+/// How many references the parser follows within one entity.
+const NESTED_REFERENCES: usize = 255;
 
 /// An element or an attribute. In a document each is followed by all that it holds, attributes first.
 pub struct Element<'a> {
@@ -21,209 +25,122 @@ pub struct Element<'a> {
     pub size: usize,
 }
 
-/// Why a document cannot be read. The message follows the markup at fault.
-#[derive(Clone, Copy)]
-enum Fault {
-    Malformed(&'static (&'static str, &'static str)),
-    ForeignEntity,
-    Past(Limit),
-}
-
-use Fault::Malformed;
-
-const STRAY: Fault = Malformed(&(
-    "is not well-formed XML",
-    "Look for a stray character, an unquoted or repeated attribute, or text outside the root element.",
-));
-const SECOND_ROOT: Fault = Malformed(&(
-    "is outside the root element, and XML has only one",
-    "Wrap them all in one element. Hadoop's properties go between <configuration> and </configuration>.",
-));
-const UNCLOSED: Fault = Malformed(&("is never closed", "Add its closing tag."));
-const MISMATCHED: Fault =
-    Malformed(&("does not close the element that is open", "Close that element first, or correct this name."));
-const LATE_DECLARATION: Fault =
-    Malformed(&("must be the very first thing in the file", "Remove what comes before it, even a blank line."));
-const BAD_COMMENT: Fault =
-    Malformed(&("is a comment that holds -- or is never closed", "XML allows -- only in the closing -->."));
-const BAD_REFERENCE: Fault = Malformed(&("holds an & that starts no known entity", "Write & as &amp;."));
-const BAD_PREFIX: Fault =
-    Malformed(&("has a prefix that is not declared", "Add its xmlns attribute to the root element."));
-const BUILT_IN: [(&str, &str); 5] = [("amp", "&"), ("lt", "<"), ("gt", ">"), ("quot", "\""), ("apos", "'")];
-
-#[derive(Default)]
-struct Parser<'a> {
-    /// Where the document starts in the text that spans refer to.
-    shift: usize,
-    /// Where the token at hand starts in the document.
-    at: usize,
-    elements: Vec<Element<'a>>,
-    /// The place of each open element, and its name as written.
-    open: Vec<(usize, &'a str)>,
-    /// Attribute names, and the last element that had each.
-    attributes: Interner,
-    owners: Vec<usize>,
-    entities: Interner,
-    /// `None` for an entity that is in another file, or that holds markup or references.
-    values: Vec<Option<&'a str>>,
-    expanded: usize,
-}
-
 /// The document in a part of the text, root first. `None` only after reporting why.
 pub fn parse<'a>(reading: &mut Reading<'a>, part: Span) -> Option<Vec<Element<'a>>> {
     // The second of two files that were joined may still have its byte-order mark.
     let text = part.of(reading.text());
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let mut parser = Parser { shift: part.end as usize - text.len(), ..Parser::default() };
-    BUILT_IN.iter().for_each(|&(name, value)| parser.declare(name, Some(value)));
-    let (effect, &(fault, help)) = match parser.run(text) {
-        Ok(()) => return Some(parser.elements),
-        Err(Fault::Past(limit)) => return reading.past_limit(Span::default(), limit),
-        Err(Malformed(words)) => (Effect::Rejects, words),
-        Err(Fault::ForeignEntity) => (
-            Effect::Unknown,
-            &(
-                "uses an entity that is not plain text in this file, so nothing was checked",
-                "Paste its content in its place.",
-            ),
-        ),
-    };
-    let rest = text.get(parser.at..).unwrap_or_default().span(|byte| byte <= b' ').1;
-    let (inside, after) = rest.span(|byte| byte != b'>' && byte >= b' ');
-    let start = part.end as usize - rest.len();
-    let span = Span::new(start, start + inside.len() + usize::from(after.starts_with('>')));
-    let blanks = Splice::new(Span::new(parser.shift, start), "");
-    let fix = reading
-        .fix("Remove the blanks before it", true, blanks)
-        .filter(|_| rest.starts_with("<?xml") && start > parser.shift && text.trim_start().len() == rest.len());
-    let message = [&quoted(span.of(reading.text())), " ", fault, "."].concat();
-    reading.report(span, Vec::new(), SYNTAX.problem(effect, message, help).fix(fix));
-    None
+    // The parser knows a declaration only by a space after its name, where Hadoop takes any blank.
+    let unusual = declaration::find(text).filter(|found| !found.starts_with("<?xml ") && declaration::is_valid(found));
+    let text = unusual.and_then(|declaration| text.strip_prefix(declaration)).unwrap_or(text);
+    let shift = part.end as usize - text.len();
+    if let Some(problem) = too_costly(text) {
+        reading.report(Span::default(), Vec::new(), problem);
+        return None;
+    }
+    let document =
+        well_formed(text).map_err(|error| error.report(Span::new(shift, part.end as usize), reading)).ok()?;
+    let mut elements = Vec::new();
+    match flatten(document.root_element(), shift, 0, &mut elements) {
+        Ok(()) => Some(elements),
+        Err(limit) => reading.past_limit(Span::default(), limit),
+    }
 }
 
-impl<'a> Parser<'a> {
-    fn run(&mut self, text: &'a str) -> Result<(), Fault> {
-        let mut tokens = Tokens::new(text);
-        while self.at < text.len() {
-            let Some(kind) = tokens.next() else {
-                let rest = text.get(self.at..).unwrap_or_default();
-                return Err(if rest.starts_with("<?xml ") && self.at > 0 {
-                    LATE_DECLARATION
-                } else if rest.starts_with("<!--") {
-                    BAD_COMMENT
-                } else if self.open.is_empty()
-                    && !self.elements.is_empty()
-                    && matches!(rest.trim_start().as_bytes(), [b'<', b'a'..=b'z', ..])
-                {
-                    SECOND_ROOT
-                } else {
-                    STRAY
-                });
-            };
-            self.take(kind, &tokens, tokens.value.of(text))?;
-            self.at = tokens.at;
-        }
-        match self.open.last().and_then(|&(place, _)| self.elements.get(place)) {
-            Some(unclosed) => self.at = unclosed.site.entry.start as usize - self.shift,
-            None if self.elements.is_empty() => self.at = 0,
-            None => return Ok(()),
-        }
-        Err(if self.open.is_empty() { STRAY } else { UNCLOSED })
+fn well_formed(text: &str) -> Result<Document<'_>, XmlError> {
+    if declaration::find(text).is_some_and(|declaration| !declaration::is_valid(declaration)) {
+        return Err(XmlError::bad_declaration());
     }
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let document = Document::parse_with_options(text, options).map_err(|error| XmlError::of_parser(&error, text))?;
+    let is_declaration =
+        |node: &Node| node.pi().is_some_and(|instruction| instruction.target.eq_ignore_ascii_case("xml"));
+    match document.descendants().filter(is_declaration).map(|node| node.range().start).find(|&at| at > 0) {
+        Some(at) => Err(XmlError::late_declaration(at)),
+        None => Ok(document),
+    }
+}
 
-    fn take(&mut self, kind: Kind, token: &Tokens<'a>, value: &'a str) -> Result<(), Fault> {
-        let (shift, count) = (self.shift, self.elements.len());
-        let whole = Span::new(shift + self.at, shift + token.at);
-        let (current, current_name) = self.open.last().copied().unwrap_or_default();
-        let mut add =
-            |site| self.elements.push(Element { name: token.name.last_part(":"), text: String::new(), site, size: 0 });
-        match kind {
-            Kind::Start | Kind::Attribute if count >= MAX_ITEMS => return Err(Fault::Past(Limit::Items)),
-            Kind::Start if self.open.len() >= MAX_DEPTH => return Err(Fault::Past(Limit::Depth)),
-            Kind::Start => {
-                add(Site { key: Span { start: whole.start + 1, ..whole }, entry: whole, ..Site::default() });
-                self.open.push((count, token.name));
-            }
-            Kind::Attribute => {
-                let span = Span { start: whole.end - 1 - value.len() as u32, end: whole.end - 1 };
-                add(Site { value: span, notation: Notation::Attribute, ..Site::default() });
-                match self.owners.get_mut(self.attributes.intern(token.name)) {
-                    Some(owner) if *owner == current => return Err(STRAY),
-                    Some(owner) => *owner = current,
-                    None => self.owners.push(current),
-                }
-                self.append(count, value, true)?;
-            }
-            Kind::Close if token.name != current_name => return Err(MISMATCHED),
-            Kind::Open | Kind::Empty | Kind::Close => {
-                let element = self.elements.get_mut(current).ok_or(STRAY)?;
-                element.site.value = match kind {
-                    Kind::Open => Span { start: whole.end, ..whole },
-                    Kind::Close => Span { end: whole.start, ..element.site.value },
-                    _ => whole,
-                };
-                (element.site.entry.end, element.size) = (whole.end, count - current - 1);
-                let undeclared = |(prefix, _)| self.attributes.get(&["xmlns:", prefix].concat()).is_none();
-                if current_name.cut(":").is_some_and(undeclared) {
-                    self.at = element.site.entry.start as usize - shift;
-                    return Err(BAD_PREFIX);
-                }
-                if kind != Kind::Open {
-                    self.open.pop();
-                }
-            }
-            Kind::Text | Kind::Cdata => self.append(current, value, kind == Kind::Text)?,
-            Kind::Entity | Kind::ExternalEntity => {
-                let is_plain = kind == Kind::Entity && value.is_all(|byte| byte != b'<' && byte != b'&');
-                self.declare(token.name, is_plain.then_some(value));
-            }
-            Kind::Ignored => {}
-        }
-        Ok(())
+/// The limits that have to hold before the parser starts, since it sets none of its own on them.
+fn too_costly(text: &str) -> Option<Problem> {
+    let attributes =
+        |tag: &str| tag.split('=').skip(1).filter(|value| value.trim_start().starts_with(['"', '\''])).count();
+    if text.split('<').any(|tag| attributes(tag) > MAX_ATTRIBUTES) || text.matches("xmlns").count() > MAX_ATTRIBUTES {
+        let message =
+            format!("This has more than the limit of {MAX_ATTRIBUTES} attributes in a tag, or namespaces in a file.");
+        return Some(LIMIT.problem(Effect::Rejects, message, "Remove those that are not needed."));
     }
+    if text.matches('<').count() > 2 * MAX_ITEMS {
+        return Some(Limit::Items.problem());
+    }
+    (most_expanded(text) > MAX_TEXT_BYTES).then(|| Limit::Text.problem())
+}
 
-    /// The first declaration of a name counts.
-    fn declare(&mut self, name: &str, value: Option<&'a str>) {
-        if self.entities.intern(name) == self.values.len() {
-            self.values.push(value);
+/// A bound on the bytes that declared entities expand to, and on the work of looking them up.
+fn most_expanded(text: &str) -> usize {
+    let references = |text: &str| {
+        let is_built_in =
+            |name: &str| ["#", "amp;", "lt;", "gt;", "quot;", "apos;"].iter().any(|start| name.starts_with(start));
+        text.split('&').skip(1).filter(|name| !is_built_in(name)).count()
+    };
+    let (mut entities, mut longest, mut fan_out) = (0, 0, 1);
+    for entity in text.split("<!ENTITY").skip(1) {
+        let quote = entity.chars().find(|&letter| letter == '"' || letter == '\'').unwrap_or('"');
+        let value = entity.split_once(quote).and_then(|(_, rest)| rest.split_once(quote)).map(|(value, _)| value);
+        entities += 1;
+        longest = longest.max(value.map_or(text.len(), str::len));
+        if value.is_none_or(|value| references(value) > 0) {
+            fan_out = NESTED_REFERENCES;
         }
     }
+    references(text).saturating_mul(longest + entities).saturating_mul(fan_out)
+}
 
-    /// Adds to an element's text, with each line end as a line feed.
-    fn append(&mut self, place: usize, mut rest: &str, has_references: bool) -> Result<(), Fault> {
-        let out = &mut self.elements.get_mut(place).ok_or(STRAY)?.text;
-        loop {
-            let (plain, special) = rest.span(|byte| byte != b'&' && byte != b'\r');
-            out.push_str(plain);
-            let Some((mark, after)) = special.split_at_checked(1) else { return Ok(()) };
-            rest = after;
-            if mark == "\r" {
-                out.push_str(if after.starts_with('\n') { "" } else { "\n" });
-            } else if !has_references {
-                out.push_str(mark);
-            } else {
-                let name;
-                (name, rest) = after.cut(";").ok_or(BAD_REFERENCE)?;
-                if let Some(number) = name.strip_prefix('#') {
-                    let (digits, radix) = number.strip_prefix('x').map_or((number, 10), |digits| (digits, 16));
-                    let code = i64::from_str_radix(digits, radix)
-                        .ok()
-                        .filter(|code| matches!(code, 9 | 10 | 13 | 32..=0x10ffff));
-                    out.push(code.and_then(|code| char::from_u32(code as u32)).ok_or(BAD_REFERENCE)?);
-                    continue;
-                }
-                let value = self
-                    .entities
-                    .get(name)
-                    .and_then(|id| self.values.get(id))
-                    .ok_or(BAD_REFERENCE)?
-                    .ok_or(Fault::ForeignEntity)?;
-                self.expanded += value.len();
-                if self.expanded > MAX_TEXT_BYTES {
-                    return Err(Fault::Past(Limit::Text));
-                }
-                out.push_str(value);
-            }
-        }
+fn flatten<'a>(node: Node<'_, 'a>, shift: usize, depth: usize, out: &mut Vec<Element<'a>>) -> Result<(), Limit> {
+    if depth >= MAX_DEPTH || out.len() >= MAX_ITEMS {
+        return Err(if depth >= MAX_DEPTH { Limit::Depth } else { Limit::Items });
     }
+    let span = |range: Range<usize>| Span::new(shift + range.start, shift + range.end);
+    let (place, whole) = (out.len(), node.range());
+    let (name, content) = name_and_content(node.document().input_text().get(whole.clone()).unwrap_or_default());
+    let within = |range: Range<usize>| span(whole.start + range.start..whole.start + range.end);
+    // It comes from an entity, which is declared before the root.
+    let used_elsewhere = depth > 0 && out.first().is_some_and(|root| within(0..0).start < root.site.entry.start);
+    let site = Site {
+        key: within(name),
+        value: within(content),
+        entry: span(whole.clone()),
+        used_elsewhere,
+        ..Site::default()
+    };
+    let text = node.children().filter(Node::is_text).filter_map(|child| child.text()).collect();
+    out.push(Element { name: node.tag_name().name(), text, site, size: 0 });
+    out.extend(node.attributes().map(|attribute| {
+        let site = Site { value: span(attribute.range_value()), notation: Notation::Attribute, ..Site::default() };
+        Element { name: attribute.name(), text: attribute.value().into(), site, size: 0 }
+    }));
+    node.children().filter(Node::is_element).try_for_each(|child| flatten(child, shift, depth + 1, out))?;
+    let size = out.len() - place - 1;
+    if let Some(element) = out.get_mut(place) {
+        element.size = size;
+    }
+    Ok(())
+}
+
+/// Where the name and the content are in the markup of one element.
+fn name_and_content(markup: &str) -> (Range<usize>, Range<usize>) {
+    let name = 1..markup.find([' ', '\t', '\n', '\r', '/', '>']).unwrap_or(markup.len());
+    if markup.ends_with("/>") {
+        return (name, markup.len() - "/>".len()..markup.len());
+    }
+    let mut quote = None;
+    let tag_end = markup.find(|letter| {
+        match quote {
+            Some(open) if letter == open => quote = None,
+            None if letter == '"' || letter == '\'' => quote = Some(letter),
+            _ => {}
+        }
+        quote.is_none() && letter == '>'
+    });
+    (name, tag_end.map_or(0, |end| end + 1)..markup.rfind('<').unwrap_or(0))
 }

@@ -1,7 +1,6 @@
 use super::{Element, Xml, parse};
-use crate::support::{Interner, sorted_indexes};
-use crate::tape::Notation;
-use crate::tape::{Builder, Reading, Site, Span, Tape};
+use crate::tape::{Builder, Notation, Reading, Site, Span, Tape};
+use indexmap::IndexMap;
 
 /// Reads a document as `{ root: content }`. An element with children is a map, in which a repeated name is a list; any
 /// other is its text. Attributes are left out.
@@ -13,37 +12,30 @@ pub fn read(reading: &mut Reading) -> Option<Tape> {
 }
 
 /// Writes the content of an element, from all that it holds and its own text.
-fn write(held: &[Element], text: &str, out: &mut Builder) -> Option<()> {
-    // The number of each child's name, and its place.
-    let (mut names, mut children, mut at) = (Interner::default(), Vec::new(), 0);
-    while let Some(child) = held.get(at) {
+fn write(mut held: &[Element], text: &str, out: &mut Builder) {
+    // Each child with all that it holds, by its name.
+    let mut children = IndexMap::<&str, Vec<(&Element, &[Element])>>::new();
+    while let Some(child) = held.split_off_first() {
+        let inner = held.split_off(..child.size).unwrap_or_default();
         if child.site.notation != Notation::Attribute {
-            children.push((names.intern(child.name), at));
+            children.entry(child.name).or_default().push((child, inner));
         }
-        at += child.size + 1;
     }
     if children.is_empty() {
-        out.string(text);
-        return Some(());
+        return out.string(text);
     }
-    let name_of = |child: &usize| children.get(*child).map(|child| child.0);
-    let element = |child: &usize| held.get(children.get(*child)?.1..)?.split_first();
-    let order = sorted_indexes(children.len(), &|a, b| name_of(&a).cmp(&name_of(&b)));
     out.begin_map();
-    for namesakes in order.chunk_by(|a, b| name_of(a) == name_of(b)) {
-        let (first, last) = (element(namesakes.first()?)?.0, element(namesakes.last()?)?.0);
-        out.key(first.name);
-        if namesakes.len() > 1 {
+    for (name, namesakes) in children {
+        out.key(name);
+        if let [(first, _), .., (last, _)] = namesakes.as_slice() {
             out.site(Site { value: first.site.entry.to(last.site.entry), ..Site::default() }).begin_list();
         }
-        for child in namesakes {
-            let (child, after) = element(child)?;
-            write(after.get(..child.size)?, &child.text, out.site(child.site))?;
+        for (child, inner) in &namesakes {
+            write(inner, &child.text, out.site(child.site));
         }
         if namesakes.len() > 1 {
             out.end();
         }
     }
     out.end();
-    Some(())
 }

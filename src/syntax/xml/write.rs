@@ -1,9 +1,7 @@
 use crate::report::Value;
-use crate::support::Scan;
 use crate::syntax::json;
-use crate::tape::Notation;
-use crate::tape::splice::{indentation, line_end, rotate, whole_lines};
-use crate::tape::{Dialect, Node, Site, Span, Splice, Step, Tag};
+use crate::tape::splice::{end_of_line, indentation, line_end, rotate, whole_lines, xml_comments};
+use crate::tape::{Dialect, Node, Notation, Site, Span, Splice, Step, Tag};
 
 /// Edits elements whose sites come from `parse`. A list is a run of elements with one name.
 pub struct Xml;
@@ -12,6 +10,8 @@ impl Dialect for Xml {
     fn splices(&self, step: Step) -> Option<Vec<Splice>> {
         let (text, site) = (step.node().body(), step.node().site());
         let name = |node: Node| Some(node.site().key.of(text)).filter(|name| !name.is_empty());
+        // The comments in what is replaced go before what takes its place.
+        let comments = |span: Span| xml_comments(span.of(text)).collect::<String>();
         let splice = match step {
             Step::Insert(list, index, value) => {
                 let before = list.children().nth(index.checked_sub(1)?)?;
@@ -21,13 +21,18 @@ impl Dialect for Xml {
             Step::Set(_, value) if site.notation == Notation::Attribute => {
                 Splice::new(site.value, in_attribute(&content(value)?))
             }
-            Step::Set(node, list @ Value::List(_)) => Splice::new(site.entry, element(name(node)?, list)?),
-            Step::Set(_, value) => fill(text, site.value, &content(value)?),
+            Step::Set(node, list @ Value::List(_)) => {
+                Splice::new(site.entry, comments(site.entry) + &element(name(node)?, list)?)
+            }
+            Step::Set(_, value) => fill(text, site.value, &(comments(site.value) + &content(value)?)),
             Step::Add(map, key, value) => match last_element(map) {
                 Some(last) => insert_after(text, last, &element(key, value)?),
                 None => insert_into(text, site, &element(key, value)?),
             },
-            Step::Remove(_) => Splice::new(whole_lines(text, site.entry).unwrap_or(site.entry), ""),
+            Step::Remove(_) => match (comments(site.entry), whole_lines(text, site.entry)) {
+                (comments, Some(lines)) if comments.is_empty() => Splice::new(lines, ""),
+                (comments, _) => Splice::new(site.entry, comments),
+            },
             Step::Rename(node, key) => {
                 let content = if is_self_closing(text, site.value) { "" } else { site.value.of(text) };
                 name(node).filter(|_| is_name(key))?;
@@ -53,21 +58,19 @@ fn fill(text: &str, content: Span, markup: &str) -> Splice {
     if !is_self_closing(text, content) {
         return Splice::new(content, markup);
     }
-    let tag = text.get(..content.start as usize).unwrap_or_default().last_part("<");
-    Splice::new(content, [">", markup, "</", tag.span(|byte| byte > b' ').0, ">"].concat())
+    let tag = text.get(..content.start as usize).and_then(|before| before.rsplit('<').next());
+    let name = tag.and_then(|tag| tag.split_ascii_whitespace().next()).unwrap_or_default();
+    Splice::new(content, format!(">{markup}</{name}>"))
 }
 
 /// Puts markup after an element, on a line of its own if that element starts one.
 pub fn insert_after(text: &str, element: Span, markup: &str) -> Splice {
-    let margin = indentation(text, element.start as usize).map(|indent| [line_end(text), indent].concat());
+    let margin = indentation(text, element.start as usize).map(|indent| format!("{}{indent}", line_end(text)));
     // A comment at the end of the element's line stays with it.
-    let rest = text.get(element.end as usize..).unwrap_or_default().span(|byte| byte != b'\r' && byte != b'\n').0;
-    let remark = rest
-        .trim()
-        .strip_prefix("<!--")
-        .and_then(|remark| remark.cut("-->"))
-        .is_some_and(|(_, after)| after.is_empty());
-    let end = element.end as usize + if remark { rest.len() } else { 0 };
+    let line_end = end_of_line(text, element.end as usize);
+    let rest = Span::new(element.end as usize, line_end).of(text).trim();
+    let is_remark = rest.starts_with("<!--") && xml_comments(rest).next() == Some(rest);
+    let end = if is_remark { line_end } else { element.end as usize };
     Splice::new(Span::at(end), margin.unwrap_or_default() + markup)
 }
 
@@ -77,7 +80,7 @@ pub fn insert_into(text: &str, parent: Site, markup: &str) -> Splice {
         return fill(text, parent.value, markup);
     }
     let end = parent.value.end as usize;
-    let line = indentation(text, end).map(|indent| ["  ", markup, line_end(text), indent].concat());
+    let line = indentation(text, end).map(|indent| format!("  {markup}{}{indent}", line_end(text)));
     Splice::new(Span::at(end), line.unwrap_or_else(|| markup.into()))
 }
 
@@ -95,7 +98,7 @@ pub fn element(name: &str, value: &Value) -> Option<String> {
 
 /// Markup between the tags of an element.
 pub fn tagged(name: &str, markup: &str) -> String {
-    ["<", name, ">", markup, "</", name, ">"].concat()
+    format!("<{name}>{markup}</{name}>")
 }
 
 fn content(value: &Value) -> Option<String> {
@@ -112,13 +115,22 @@ fn content(value: &Value) -> Option<String> {
 
 /// Text as the content of an element. A character that XML cannot hold becomes U+FFFD.
 pub fn escape(text: &str) -> String {
-    let is_banned =
-        |letter| matches!(letter, '\0'..='\u{8}' | '\u{b}' | '\u{c}' | '\u{e}'..='\u{1f}' | '\u{fffe}' | '\u{ffff}');
-    let legal: String = text.chars().map(|letter| if is_banned(letter) { '\u{fffd}' } else { letter }).collect();
-    legal.replaced(&[("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\r", "&#13;")])
+    let mut out = String::new();
+    for letter in text.chars() {
+        match letter {
+            '&' => out.push_str("&amp;"),
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '\t' | '\n' => out.push(letter),
+            '\r' | '\u{7f}'..='\u{9f}' => out.push_str(&format!("&#{};", u32::from(letter))),
+            ..' ' | '\u{fffe}' | '\u{ffff}' => out.push(char::REPLACEMENT_CHARACTER),
+            _ => out.push(letter),
+        }
+    }
+    out
 }
 
 /// Escaped text, made safe between either kind of quotes.
 pub fn in_attribute(escaped: &str) -> String {
-    escaped.replaced(&[("\"", "&quot;"), ("'", "&apos;")])
+    escaped.replace('"', "&quot;").replace('\'', "&apos;")
 }

@@ -1,25 +1,20 @@
-//! YAML: several documents, anchors and merge keys, with spans in bytes.
-//!
-//! The reader is our own because a complete one would take a twelfth of the wasm. It refuses by name what manifests do
-//! not use (tags, directives, keys that are no scalars), and a test compares it with saphyr-parser on all the rest.
+//! YAML, as saphyr-parser reads it: several documents, anchors and merge keys, with spans in bytes.
 
-mod collections;
-mod cursor;
-#[cfg(all(test, not(target_arch = "wasm32")))]
-mod oracle;
+mod compose;
+mod errors;
 mod scalars;
+mod source;
 mod write;
 
 pub use write::Yaml;
 
 use super::tree::Item;
-use crate::tape::Notation;
-use crate::tape::{Reading, Span};
-use cursor::Cursor;
+use crate::tape::{Notation, Reading};
+use source::Source;
 
 /// Reads the whole text, and gives its documents as a tuple.
 pub fn read(reading: &mut Reading) -> Option<Item> {
-    documents(Cursor::new(reading.text(), 0), reading)
+    documents(&Source::whole(reading.text()), reading)
 }
 
 /// True for a string whose lines stand in the text just as they are, apart from their indentation.
@@ -29,16 +24,12 @@ pub fn is_literal_block(string: &Item) -> bool {
 
 /// Reads the YAML that a string holds. Its sites are in the outer text.
 pub fn embedded(string: &Item, reading: &mut Reading) -> Option<Item> {
-    let (span, mut cursor) = (string.span(), Cursor::new(string.as_str().unwrap_or_default(), 0));
-    if is_literal_block(string) {
-        cursor = Cursor::new(Span { start: 0, ..span }.of(reading.text()), span.start as usize);
-    } else {
-        cursor.pinned = Some(span);
-    }
-    documents(cursor, reading)
+    let (text, site) = (string.as_str().unwrap_or_default(), string.site());
+    let source =
+        if is_literal_block(string) { Source::block(text, site, reading.text()) } else { Source::escaped(text, site) };
+    documents(&source, reading)
 }
 
-fn documents(mut cursor: Cursor, reading: &mut Reading) -> Option<Item> {
-    let documents = cursor.documents();
-    cursor.fault.map_or(Some(documents), |fault| fault.report(reading))
+fn documents(source: &Source, reading: &mut Reading) -> Option<Item> {
+    compose::documents(source).map_err(|error| error.report(source, reading)).ok()
 }

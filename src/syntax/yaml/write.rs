@@ -1,72 +1,96 @@
-use crate::report::Value;
-use crate::support::Scan;
-use crate::syntax::json::{inline, quote};
-use crate::syntax::python::replace;
-use crate::syntax::separated;
-use crate::syntax::words::{fill, is_among};
-use crate::tape::Notation;
-use crate::tape::splice::{line_end, rotate, whole_lines};
-use crate::tape::{Dialect, Node, Span, Splice, Step};
+//! Changes to YAML, as splices. A new list or map is written as JSON, which is YAML too.
 
-/// A new list or map is written as JSON, which is YAML too.
+use crate::report::Value;
+use crate::syntax::json::{inline, quote};
+use crate::syntax::separated;
+use crate::tape::splice::{comment_lines, end_of_line, hash_comments, new_line, rotate, whole_lines};
+use crate::tape::{Dialect, Node, Notation, Span, Splice, Step};
+
 pub struct Yaml;
 
 impl Dialect for Yaml {
     fn splices(&self, step: Step) -> Option<Vec<Splice>> {
         let node = step.node();
         let (text, site) = (node.body(), node.site());
-        let written = match step {
-            Step::Set(_, Value::String(word)) | Step::Add(_, _, Value::String(word)) => plain(word),
-            Step::Set(_, value) | Step::Add(_, _, value) | Step::Insert(_, _, value) => inline(value),
-            _ => String::new(),
-        };
-        let starts_below = matches!(site.notation, Notation::Indented | Notation::LiteralBlock | Notation::FoldedBlock)
-            || site.value.is_empty();
-        match step {
-            Step::Set(..) if site.entry.is_empty() => None,
-            // The value moves up to the line of its key.
-            Step::Set(..) if starts_below && !site.key.is_empty() && site.key.end <= site.value.start => {
-                replace(Span { start: site.key.end, end: site.value.end }, fill(": $1", &written, ""))
-            }
-            Step::Set(..) => replace(site.value, fill(if site.value.is_empty() { " $1" } else { "$1" }, &written, "")),
-            Step::Add(_, key, _) => append(node, "", &fill("$1: $2", &plain(key), &written)),
-            Step::Insert(_, index, _) => match node.children().nth(index).map(|next| next.site().entry) {
-                Some(next) if site.notation == Notation::Brackets => {
-                    Some(separated::insert_before(text, next, &written))
+        let splices = match step {
+            Step::Set(_, value) => vec![set(node, &written(value))?],
+            Step::Add(_, key, value) => vec![append(node, "", &format!("{}: {}", plain(key), written(value)))?],
+            Step::Insert(_, index, value) => match (node.children().nth(index), site.notation) {
+                (None, _) => vec![append(node, "- ", &written(value))?],
+                (Some(next), Notation::Brackets) => separated::insert_before(text, next.site().entry, &written(value)),
+                (Some(next), Notation::Indented) => {
+                    let dash = dash_before(text, next.site().entry)?;
+                    vec![Splice::new(Span::at(dash), format!("- {}{}", written(value), new_line(text, dash)))]
                 }
-                Some(next) if site.notation == Notation::Indented => {
-                    let dash = dash_before(text, next)?;
-                    replace(Span::at(dash as usize), fill("- $1$2", &written, &new_line(text, dash)))
-                }
-                Some(_) => None,
-                None => append(node, "- ", &written),
+                _ => return None,
             },
-            Step::Remove(_) if !site.key.is_empty() || node.position().is_some() => remove(node),
-            Step::Rename(_, key) if !site.key.is_empty() => replace(site.key, plain(key)),
+            Step::Remove(_) if !site.key.is_empty() || node.position().is_some() => remove(node)?,
+            Step::Rename(_, key) if !site.key.is_empty() => vec![Splice::new(site.key, plain(key))],
             Step::Move(_, to) if matches!(node.parent()?.site().notation, Notation::Indented | Notation::Brackets) => {
-                rotate(node, to)
+                rotate(node, to)?
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        splices.iter().all(|splice| !holds_used_anchor(text, splice.span)).then_some(splices)
     }
 }
 
+/// True if an alias would be left without its anchor, were the span to go or to move.
+fn holds_used_anchor(text: &str, span: Span) -> bool {
+    let words = span.of(text).split(|letter: char| letter.is_whitespace() || ",[]{}".contains(letter));
+    let mut anchors = words.filter_map(|word| word.strip_prefix('&')).filter(|name| !name.is_empty());
+    // Several anchors are not looked for one by one, which would take long in a large text.
+    anchors
+        .next()
+        .is_some_and(|name| text.contains(&format!("*{name}")) || (anchors.next().is_some() && text.contains('*')))
+}
+
+fn set(node: Node, written: &str) -> Option<Splice> {
+    let (text, site) = (node.body(), node.site());
+    let is_block_string = matches!(site.notation, Notation::LiteralBlock | Notation::FoldedBlock);
+    let starts_below = is_block_string || site.notation == Notation::Indented || site.value.is_empty();
+    if site.entry.is_empty() {
+        return None;
+    }
+    Some(if starts_below && !site.key.is_empty() && site.key.end <= site.value.start {
+        // The value moves up to the line of its key.
+        let span = Span { start: site.key.end, end: site.value.end };
+        let margin = new_line(text, site.entry.start as usize);
+        let scanned = if is_block_string { Span { end: site.value.start, ..span } } else { span };
+        let comments: String = hash_comments(scanned.of(text)).map(|comment| format!("{margin}{comment}")).collect();
+        Splice::new(span, format!(": {written}{comments}"))
+    } else if is_block_string {
+        Splice::new(site.entry, written)
+    } else if site.value.is_empty() {
+        Splice::new(site.value, format!(" {written}"))
+    } else {
+        Splice::new(site.value, written)
+    })
+}
+
 /// Adds an entry at the end of a list or map. In a block, `marker` goes before it.
-fn append(container: Node, marker: &str, entry: &str) -> Option<Vec<Splice>> {
+fn append(container: Node, marker: &str, entry: &str) -> Option<Splice> {
     let (text, site) = (container.body(), container.site());
     if site.notation == Notation::Indented {
-        let start = new_line(text, site.value.start) + marker;
-        return replace(Span::at(end_of_line(text, site.value.end) as usize), start + entry);
+        let margin = new_line(text, site.value.start as usize);
+        return Some(Splice::new(
+            Span::at(end_of_line(text, site.value.end as usize)),
+            format!("{margin}{marker}{entry}"),
+        ));
     }
-    let before = Span { end: site.value.end.saturating_sub(1), ..site.value }.of(text).trim_end();
-    let template = match before.as_bytes() {
-        [_] => "$1",
-        [.., b','] => " $1",
-        _ => ", $1",
+    // The entry goes before any comments that end the brackets.
+    let mut before = Span { end: site.value.end.saturating_sub(1), ..site.value }.of(text).trim_end();
+    for comment in hash_comments(before).collect::<Vec<_>>().into_iter().rev() {
+        let Some(rest) = before.strip_suffix(comment).filter(|rest| rest.ends_with(char::is_whitespace)) else { break };
+        before = rest.trim_end();
+    }
+    let gap = match before.as_bytes() {
+        [_] => "",
+        [.., b','] => " ",
+        _ => ", ",
     };
-    // After a comment, the entry would be part of it.
-    replace(Span::at(site.value.start as usize + before.len()), fill(template, entry, ""))
-        .filter(|_| site.notation == Notation::Brackets && !before.has(" #"))
+    let at = Span::at(site.value.start as usize + before.len());
+    (site.notation == Notation::Brackets).then(|| Splice::new(at, format!("{gap}{entry}")))
 }
 
 fn remove(node: Node) -> Option<Vec<Splice>> {
@@ -79,40 +103,38 @@ fn remove(node: Node) -> Option<Vec<Splice>> {
         return separated::remove(text, entry);
     }
     if node.position().is_some() {
-        entry.start = dash_before(text, entry)?;
+        entry.start = dash_before(text, entry)? as u32;
     }
     // A block with nothing left in it would be null.
     if holder.notation != Notation::Indented || entry == holder.value {
         return None;
     }
-    entry.end = end_of_line(text, entry.end);
-    let next = text.len() - text.get(entry.end as usize..)?.trim_start().len();
-    replace(whole_lines(text, entry).unwrap_or(Span { end: next as u32, ..entry }), String::new())
+    entry.end = end_of_line(text, entry.end as usize) as u32;
+    let up_to_next = Span::new(entry.start as usize, text.len() - text.get(entry.end as usize..)?.trim_start().len());
+    let comments = comment_lines(text, entry);
+    Some(vec![match whole_lines(text, entry) {
+        Some(lines) if comments.is_empty() => Splice::new(lines, ""),
+        Some(_) => Splice::new(entry, comments.trim_end()),
+        None => Splice::new(up_to_next, comments),
+    }])
 }
 
-fn dash_before(text: &str, item: Span) -> Option<u32> {
-    Some(text.get(..item.start as usize)?.trim_end().strip_suffix('-')?.len() as u32)
+fn dash_before(text: &str, item: Span) -> Option<usize> {
+    let before = text.get(..item.start as usize)?.trim_end().strip_suffix('-')?;
+    let is_in_comment = before.rsplit(['\n', '\r']).next()?.contains('#');
+    (!is_in_comment).then_some(before.len())
 }
 
-fn is_in_line(byte: u8) -> bool {
-    byte != b'\n' && byte != b'\r'
-}
-
-fn end_of_line(text: &str, offset: u32) -> u32 {
-    offset + text.get(offset as usize..).unwrap_or_default().span(is_in_line).0.len() as u32
-}
-
-/// A line end, and the indentation that reaches the column of `offset`.
-fn new_line(text: &str, offset: u32) -> String {
-    let mut out = line_end(text).to_owned();
-    (0..Span { start: 0, end: offset }.of(text).span_back(is_in_line).1.len()).for_each(|_| out.push(' '));
-    out
+fn written(value: &Value) -> String {
+    if let Value::String(text) = value { plain(text) } else { inline(value) }
 }
 
 /// A string, in quotes unless every reader takes it for one without them.
 fn plain(text: &str) -> String {
-    let is_plain = matches!(text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', ..])
-        && text.is_all(|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte))
-        && !is_among(&text.to_ascii_lowercase(), "null true false yes no on off y n");
-    if is_plain { text.to_owned() } else { quote(text) }
+    let is_keyword = ["null", "true", "false", "yes", "no", "on", "off", "y", "n"]
+        .iter()
+        .any(|word| text.eq_ignore_ascii_case(word));
+    let is_plain = text.starts_with(|first: char| first.is_ascii_alphabetic())
+        && text.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-./".contains(letter));
+    if is_plain && !is_keyword { text.to_owned() } else { quote(text) }
 }

@@ -1,0 +1,5 @@
+//! The syntaxes, through the kinds that read them.
+
+mod comments;
+mod xml;
+mod yaml;
