@@ -13,7 +13,7 @@ const REMAPPED = [
 
 /** Gives the wasm's path. With `core`, it has no reader but JSON's, and goes in a folder of that name. */
 export function compile({ dev, core }) {
-  const [profile, folder] = [dev ? "dev" : "wasm", core ? join(generated, "core") : generated];
+  const [profile, folder] = core ? ["wasm-core", join(generated, "core")] : [dev ? "dev" : "wasm", generated];
   // Built as a cdylib alone, since link-time optimisation is skipped when an rlib is wanted too.
   const cargo = ["rustc", "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET, "--profile", profile];
   const env = dev ? process.env : { ...process.env, CARGO_ENCODED_RUSTFLAGS: REMAPPED.join("\x1f") };
@@ -25,7 +25,7 @@ export function compile({ dev, core }) {
   run("wasm-bindgen", [built, ...flags, "--out-dir", folder, "--out-name", "wasm"]);
 
   const wasmFile = join(folder, "wasm_bg.wasm");
-  if (!dev) run("wasm-opt", ["-O2", "--strip-producers", wasmFile, "-o", wasmFile]);
+  if (!dev) run("wasm-opt", [core ? "-Oz" : "-O2", "--strip-producers", wasmFile, "-o", wasmFile]);
   const base64 = readFileSync(wasmFile).toString("base64");
   writeFileSync(join(folder, "wasm-base64.js"), `export default "${base64}";\n`);
   writeFileSync(join(folder, "wasm-base64.d.ts"), "declare const base64: string;\nexport default base64;\n");

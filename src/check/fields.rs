@@ -41,6 +41,7 @@ pub fn present(field: Option<Node>) -> Option<Node> {
 
 impl Checker<'_> {
     /// The fields of a map. A misspelt key is reported and then stands for the field that was meant.
+    #[inline(always)]
     pub fn fields<'n, const N: usize>(&mut self, node: Node<'n>, shape: &'static Shape<N>) -> Option<Fields<'n, N>> {
         let mut fields = [None; N];
         if self.gather(node, &shape.names, &mut fields)? {
@@ -50,6 +51,7 @@ impl Checker<'_> {
     }
 
     /// Puts each entry of a map in the slot of its name, and tells whether any has none.
+    #[inline(always)]
     pub fn gather<'n>(
         &mut self,
         node: Node<'n>,
@@ -60,10 +62,10 @@ impl Checker<'_> {
             self.wrong_type(node, "an object");
             return None;
         }
-        let mut others = false;
+        let (is_form, mut others) = (self.is_form(node), false);
         for child in node.children() {
             match child.key_among(names).and_then(|slot| slots.get_mut(slot)) {
-                _ if self.is_blank(child) => {}
+                _ if is_form && self.is_blank(child) => {}
                 Some(slot) => *slot = Some(child),
                 None => others = true,
             }
@@ -72,6 +74,7 @@ impl Checker<'_> {
     }
 
     /// A field that must be there.
+    #[inline(always)]
     pub fn required<'n>(&mut self, map: Node, field: Option<Node<'n>>, name: &str) -> Option<Node<'n>> {
         let field = present(field);
         if field.is_none() {
@@ -80,6 +83,7 @@ impl Checker<'_> {
         field
     }
 
+    #[inline(always)]
     pub fn required_int(&mut self, map: Node, field: Option<Node>, name: &str) -> Option<i32> {
         let field = self.required(map, field, name)?;
         self.int(field)
@@ -120,11 +124,13 @@ impl Checker<'_> {
         self.last_slip.2
     }
 
+    #[cold]
     fn missing(&mut self, map: Node, name: &str) {
         let help = if self.is_form(map) { "Fill it in." } else { "Add it; it has no default." };
         self.report_field(map, name, MISSING.problem(Effect::Rejects, format!("{name} is missing."), help));
     }
 
+    #[cold]
     fn reject_others<'n>(
         &mut self,
         map: Node<'n>,

@@ -39,16 +39,19 @@ pub const RUN_TIME_VALUE: Rule = Rule {
 
 impl Checker<'_> {
     /// Any number, NaN and the infinities included. A form may write it in `unit`.
+    #[inline(always)]
     pub fn number(&mut self, node: Node, unit: Unit) -> Option<f64> {
         node.as_number().or_else(|| self.number_from_string(node, unit))
     }
 
     /// A whole number that fits a Java long.
+    #[inline(always)]
     pub fn long(&mut self, node: Node, unit: Unit) -> Option<i64> {
         self.whole(node, unit, i64::MIN..=i64::MAX)
     }
 
     /// A whole number that fits a Java int.
+    #[inline(always)]
     pub fn int(&mut self, node: Node) -> Option<i32> {
         self.whole(node, Unit::Count, i32::MIN.into()..=i32::MAX.into()).map(|whole| whole as i32)
     }
@@ -109,6 +112,7 @@ impl Checker<'_> {
     }
 
     /// Reports that a node is not what is `wanted` (`a number`), or that its value is only known at run time.
+    #[cold]
     pub fn wrong_type(&mut self, node: Node, wanted: &str) {
         match node.description().filter(|_| node.is(Tag::Unknown)) {
             Some(source) => {
@@ -125,6 +129,7 @@ impl Checker<'_> {
         None
     }
 
+    #[cold]
     fn number_from_string(&mut self, node: Node, unit: Unit) -> Option<f64> {
         let Some(text) = node.as_str() else { return self.refuse(node, "a number") };
         if let Mode::Form(parse_date) = self.mode
@@ -152,24 +157,27 @@ impl Checker<'_> {
         None
     }
 
+    #[inline(always)]
     fn whole(&mut self, node: Node, unit: Unit, range: RangeInclusive<i64>) -> Option<i64> {
         let number = self.number(node, unit)?;
         let whole = number as i64;
         if whole as f64 == number && range.contains(&whole) {
             return Some(whole);
         }
-        self.report(node, not_whole(node, number, range));
+        self.not_whole(node, number, range);
         None
     }
-}
 
-fn not_whole(node: Node, number: f64, range: RangeInclusive<i64>) -> Problem {
-    let (least, most) = range.into_inner();
-    if (least as f64..=most as f64).contains(&number) {
-        let fix = node.set(number.ceil()).offered(format!("Change to {}", Numeral(number.ceil())));
-        must_be(node, "a whole number", Numeral(number), "Round it.").fix(fix)
-    } else {
-        must_be(node, &format!("from {least} to {most}"), Numeral(number), "Use a number in that range.")
+    #[cold]
+    fn not_whole(&mut self, node: Node, number: f64, range: RangeInclusive<i64>) {
+        let (least, most) = range.into_inner();
+        let problem = if (least as f64..=most as f64).contains(&number) {
+            let fix = node.set(number.ceil()).offered(format!("Change to {}", Numeral(number.ceil())));
+            must_be(node, "a whole number", Numeral(number), "Round it.").fix(fix)
+        } else {
+            must_be(node, &format!("from {least} to {most}"), Numeral(number), "Use a number in that range.")
+        };
+        self.report(node, problem);
     }
 }
 

@@ -48,6 +48,7 @@ impl<T: Ordered, Held: Borrow<T>> Sorter<T, Held> {
         }
     }
 
+    #[inline(always)]
     pub fn add(&mut self, record: Option<Held>) {
         let index = (self.readable.len() + self.unreadable.len()) as u32;
         let Some(held) = record else { return self.unreadable.push(index) };

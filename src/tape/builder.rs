@@ -225,6 +225,7 @@ impl Builder {
         self.push_at(tag, payload, site);
     }
 
+    #[inline(always)]
     fn push_at(&mut self, tag: Tag, payload: u64, site: Site) {
         self.items += usize::from(self.in_list);
         if self.limited && (self.items > MAX_ITEMS || self.cells.len() >= MAX_VALUES) {

@@ -13,12 +13,18 @@ pub(super) struct Search {
 
 impl Node<'_> {
     /// The place of a map entry's key among `names`.
+    #[inline(always)]
     pub fn key_among(self, names: Names) -> Option<usize> {
         let last = self.tape.searches.get(self.cell.key as usize)?;
         if !std::ptr::eq(last.get().among, names) {
-            let key = self.key();
-            last.set(Search { among: names, found: names.iter().position(|&name| name == key) });
+            last.set(self.search(names));
         }
         last.get().found
+    }
+
+    #[cold]
+    fn search(self, names: Names) -> Search {
+        let key = self.key();
+        Search { among: names, found: names.iter().position(|&name| name == key) }
     }
 }

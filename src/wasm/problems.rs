@@ -5,8 +5,9 @@
 //! go on the reply's tape.
 
 use super::boundary::Reply;
-use crate::report::{Action, Edit, Fix, Problem, Segment, Value};
+use crate::report::{Action, Edit, Fix, Problem, Segment, Value, Words};
 use crate::tape::{Builder, Emit};
+use rustc_hash::FxHashMap;
 
 /// How an edit is sent. The commonest go by position.
 enum EditForm {
@@ -18,7 +19,7 @@ enum EditForm {
 
 /// The numbers of the problems, and a tape that starts with the list of their parts.
 pub fn encode(problems: &[Problem]) -> (Vec<u32>, Builder) {
-    let mut encoder = Encoder { numbers: Vec::new(), tape: Reply::tape() };
+    let mut encoder = Encoder { numbers: Vec::new(), tape: Reply::tape(), constants: FxHashMap::default() };
     encoder.tape.begin_list();
     for problem in problems {
         encoder.problem(problem);
@@ -30,16 +31,18 @@ pub fn encode(problems: &[Problem]) -> (Vec<u32>, Builder) {
 struct Encoder {
     numbers: Vec<u32>,
     tape: Builder,
+    /// The ids of constant strings, by address, which is quicker to look up than their text.
+    constants: FxHashMap<*const str, u32>,
 }
 
 impl Encoder {
     fn problem(&mut self, problem: &Problem) {
-        self.string(problem.rule);
+        self.constant(problem.rule);
         self.numbers.extend([problem.severity as u32, problem.effect as u32]);
-        self.string(&problem.source);
+        self.words(&problem.source);
         self.path(&problem.path);
-        self.string(&problem.message);
-        self.string(&problem.help);
+        self.words(&problem.message);
+        self.words(&problem.help);
         self.numbers.push(problem.fixes.len() as u32);
         for fix in &problem.fixes {
             self.fix(fix);
@@ -52,9 +55,9 @@ impl Encoder {
     }
 
     fn fix(&mut self, fix: &Fix) {
-        self.string(&fix.title);
+        self.words(&fix.title);
         self.numbers.push(fix.safe.into());
-        self.string(&fix.source);
+        self.words(&fix.source);
         self.numbers.push(fix.edits.len() as u32);
         for edit in &fix.edits {
             self.edit(edit);
@@ -89,6 +92,17 @@ impl Encoder {
                 Segment::Key(key) => !self.tape.interned(key),
             });
         }
+    }
+
+    fn words(&mut self, words: &Words) {
+        match words {
+            Words::Borrowed(constant) => self.constant(constant),
+            Words::Owned(text) => self.string(text),
+        }
+    }
+
+    fn constant(&mut self, text: &'static str) {
+        self.numbers.push(*self.constants.entry(text).or_insert_with(|| self.tape.interned(text)));
     }
 
     fn string(&mut self, text: &str) {

@@ -34,6 +34,7 @@ impl Resource {
     }
 
     /// Sets all the other types at once. No name may be repeated.
+    #[inline]
     pub(crate) fn with_others(self, mut others: Vec<(String, i64)>) -> Self {
         others.sort();
         Self { others, ..self }

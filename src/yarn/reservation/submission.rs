@@ -39,7 +39,7 @@ pub(crate) struct WrittenStage<'n> {
 impl<'n> WrittenStage<'n> {
     fn read(node: Node<'n>, cx: &mut Checker) -> Self {
         let fields = StageFields::read(node, cx);
-        Self { node, request: fields.as_ref().and_then(StageFields::to_request), fields }
+        Self { node, request: fields.clone().and_then(StageFields::into_request), fields }
     }
 }
 

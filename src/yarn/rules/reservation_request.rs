@@ -44,6 +44,7 @@ pub const NO_DURATION: Rule = Rule {
 };
 
 /// The fields of a stage. One that cannot be read is `None`, and does not hide the problems of the others.
+#[derive(Clone)]
 pub struct StageFields<'n> {
     node: Node<'n>,
     capability: Option<Resource>,
@@ -53,6 +54,7 @@ pub struct StageFields<'n> {
 }
 
 impl<'n> StageFields<'n> {
+    #[inline(always)]
     pub fn read(node: Node<'n>, cx: &mut Checker) -> Option<Self> {
         let [capability, num_containers, concurrency, duration] = cx.fields(node, &SHAPE)?;
         let capability = cx
@@ -67,6 +69,7 @@ impl<'n> StageFields<'n> {
     }
 
     /// Gives `report` each reason why the containers do not make whole gangs, with the field that it belongs on.
+    #[inline(always)]
     pub fn check_counts(&self, mut report: impl FnMut(&'static str, Problem)) {
         if let Some(count @ ..=0) = self.num_containers {
             let message = format!("This stage asks for {count} containers, and the planner needs at least 1.");
@@ -84,21 +87,23 @@ impl<'n> StageFields<'n> {
         }
     }
 
-    pub fn to_request(&self) -> Option<ReservationRequest> {
+    pub fn into_request(self) -> Option<ReservationRequest> {
         Some(ReservationRequest {
-            capability: self.capability.clone()?,
+            capability: self.capability?,
             num_containers: self.num_containers?,
             concurrency: self.concurrency?,
             duration: self.duration?,
         })
     }
 
+    #[cold]
     fn empty_gangs(&self, gang: i32) -> Problem {
         let message = format!("A concurrency of {gang} makes gangs with no container; the planner needs at least 1.");
         let fix = self.node.get("concurrency").and_then(|field| field.set(1).offered("Set concurrency to 1"));
         COUNT.problem(Effect::Rejects, message, "Use 1 if the containers need not start together.").fix(fix)
     }
 
+    #[cold]
     fn uneven_gangs(&self, count: i32, gang: i32) -> Problem {
         let (field, number, title) = match (count / gang + 1).checked_mul(gang) {
             Some(multiple) if gang < count => ("numContainers", multiple, format!("Ask for {multiple} containers")),
@@ -111,10 +116,11 @@ impl<'n> StageFields<'n> {
 }
 
 /// Checks a stage that is in no reservation.
+#[inline(always)]
 pub fn check(node: Node, cx: &mut Checker) -> Option<ReservationRequest> {
     let fields = StageFields::read(node, cx)?;
     fields.check_counts(|field, problem| cx.report_field(node, field, problem));
-    let request = fields.to_request()?;
+    let request = fields.into_request()?;
     if request.duration <= 0 && request.duration != ReservationRequest::default_duration() {
         let message = format!("A duration of {} ms holds the containers for no time.", request.duration);
         cx.report_field(node, "duration", NO_DURATION.problem(Effect::None, message, "Give a duration above 0."));

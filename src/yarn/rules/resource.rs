@@ -23,11 +23,13 @@ pub const NEGATIVE: Rule = Rule {
 
 impl Resource {
     /// Reads a resource, and leaves the judging of its amounts to the record that holds it.
+    #[inline(always)]
     pub(crate) fn from_node(node: Node, cx: &mut Checker) -> Option<Self> {
         Self::from_node_beside(node, &[], cx)
     }
 
     /// Reads a resource from a map that also has `own_keys`, which are no resource types.
+    #[inline(always)]
     pub(crate) fn from_node_beside(node: Node, own_keys: &[&str], cx: &mut Checker) -> Option<Self> {
         let mut fields = [None; 2];
         let has_others = cx.gather(node, NAMES, &mut fields)?;
@@ -39,6 +41,7 @@ impl Resource {
     }
 
     /// Warns of each amount below 0.
+    #[inline(always)]
     pub(crate) fn warn_if_negative(&self, node: Node, cx: &mut Checker) {
         if self.memory < 0 {
             warn_of_negative(node.get("memory"), self.memory, cx);
@@ -55,6 +58,7 @@ impl Resource {
 }
 
 /// A misspelt field has no entry under its name, and is told of its spelling first.
+#[cold]
 fn warn_of_negative(entry: Option<Node>, amount: i64, cx: &mut Checker) {
     if let Some(entry) = entry {
         let message = format!("{} is {amount}, and no cluster has less than 0.", Named(entry.key()));
@@ -63,6 +67,7 @@ fn warn_of_negative(entry: Option<Node>, amount: i64, cx: &mut Checker) {
 }
 
 /// Any other key is a resource type, unless it is a slip for one of the two that every resource has.
+#[cold]
 fn read_others<'n>(
     node: Node<'n>,
     own_keys: &[&str],
