@@ -21,10 +21,16 @@ impl Claims {
             return false;
         }
         for path in paths {
-            self.above.extend(prefixes(&path).map(<[Segment]>::to_vec));
+            self.enter(&path);
             self.changed.insert(path);
         }
         true
+    }
+
+    /// Notes a change within a container that leaves its entries as they are. False if the container is taken.
+    pub fn enter(&mut self, container: &[Segment]) -> bool {
+        self.above.extend(prefixes(container).map(<[Segment]>::to_vec));
+        !prefixes(container).any(|path| self.changed.contains(path))
     }
 }
 

@@ -18,6 +18,9 @@ use std::ops::Range;
 /// Each round applies all the fixes that do not touch, so real texts need only a few.
 const MOST_ROUNDS: usize = 100;
 
+/// How many edits of each request are interleaved with those of the others.
+const MOST_TURNS: usize = 8;
+
 /// A text after its safe fixes.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -147,7 +150,7 @@ fn apply(text: &str, mut chosen: Vec<Candidate>) -> (String, Vec<AppliedFix>) {
 }
 
 /// Each edit with the index of its fix. An edit may need a fresh reading after an earlier one of its request, so the
-/// first edits of all requests go together, then the second ones, and so on. Splices keep their order.
+/// requests take turns, and one reading serves a whole turn. Splices keep their order.
 fn in_order(chosen: &[Candidate]) -> Vec<(usize, Edit)> {
     let edits = chosen.iter().enumerate().flat_map(|(owner, it)| it.fix.edits.iter().map(move |edit| (owner, edit)));
     let mut counts = FxHashMap::default();
@@ -158,6 +161,6 @@ fn in_order(chosen: &[Candidate]) -> Vec<(usize, Edit)> {
             (rank, owner, edit)
         })
         .collect();
-    ranked.sort_by_key(|&(rank, ..)| rank);
+    ranked.sort_by_key(|&(rank, ..)| MOST_TURNS.min(rank));
     ranked.into_iter().map(|(_, owner, edit)| (owner, edit.clone())).collect()
 }
