@@ -31,6 +31,7 @@ pub use engine::describe::describe;
 pub use engine::editing::{EditError, edit};
 pub use engine::finding::find;
 pub use engine::fixing::{AppliedFix, Fixed, fix};
+pub use engine::identity::{Identity, identify};
 pub use engine::inspector::check_all;
 pub use engine::kinds::{kind, kinds, rules};
 pub use engine::text_report::{RequestReport, TextReport};

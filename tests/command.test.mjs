@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import {
   lstatSync,
+  mkdirSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
@@ -11,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
@@ -22,7 +23,10 @@ const NODES = '[{"resources": {"CPU": 4, "GPU": 1}, "name": "worker", "count": 2
 function workspace(t, files = {}) {
   const cwd = mkdtempSync(join(tmpdir(), "willitfit-"));
   t.after(() => rmSync(cwd, { recursive: true }));
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text, { mode: 0o640 });
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(cwd, name)), { recursive: true });
+    writeFileSync(join(cwd, name), text.base64 ? Buffer.from(text.base64, "base64") : text, { mode: 0o640 });
+  }
   const run = (args, { input, colour = "0" } = {}) =>
     spawnSync(process.execPath, [command, ...args], { cwd, input, encoding: "utf8", env: { FORCE_COLOR: colour } });
   return { run, path: (name) => join(cwd, name) };
@@ -94,7 +98,7 @@ test("writes JSON and GitHub annotations, with the user's text escaped", (t) => 
 });
 
 test("--fix applies only safe fixes, and keeps all other bytes, the mode and a link", (t) => {
-  const text = '\ufeff{"capability": {"memory": "1024", "vcores": 1},\r\n "numContainers": 10, "concurency": 3,}\r\n';
+  const text = '\ufeff{"capability": {"memory": "1024", "vcores": 1},\r\n "numContainers": 10, "Concurrency": 3,}\r\n';
   const { run, path } = workspace(t, { "real.json": text });
   symlinkSync("real.json", path("link.json"));
   assert.equal(run(["--fix", "link.json"]).status, 1);
@@ -119,7 +123,8 @@ test("exits with 2 when it cannot run, and still checks the other files", (t) =>
   const cases = [
     [["--fix", "latin1.json"], /not UTF-8/],
     [["absent.json"], /absent\.json/],
-    [["notes.txt"], /name it with --kind/],
+    [["--nodes", "absent.json"], /absent\.json, given for --nodes, cannot be read/],
+    [["--set", "workers"], /--set takes NAME=VALUE/],
     [["--kind", "queue"], /not a kind/],
     [["--format", "yaml"], /--format takes/],
     [["--explain", "nothing"], /no rule called/],
@@ -129,6 +134,8 @@ test("exits with 2 when it cannot run, and still checks the other files", (t) =>
     const { status, stderr } = run([...args, "good.json"]);
     assert.deepEqual([status, words.test(stderr)], [2, true], stderr);
   }
+  const { status, stderr } = run(["notes.txt"]);
+  assert.deepEqual([status, /name it with --kind/.test(stderr)], [2, true]);
   assert.match(run(["absent.json", "good.json"]).stdout, /good\.json \(resource\): no error/);
   assert.deepEqual(readFileSync(path("latin1.json")), latin1);
 });
@@ -174,12 +181,9 @@ test("judges together the groups that a script holds at once, however many", (t)
   assert.deepEqual([status, stdout.match(/^pg = /gm).length], [0, 40]);
 });
 
-test("--fix mends a shared variable once, and never gives two keys one name", (t) => {
-  const { run } = workspace(t, { "nodes.json": NODES });
-  const fixed = (input) => run(["--fix", "--nodes", "nodes.json"], { input }).stdout;
-  const script = (name) => `b = {${name}: 1, "gpus": 1}\n${"placement_group([b])\n".repeat(2)}`;
-  assert.equal(fixed(script('"gpu"')), script('"GPU"'));
-  assert.match(fixed("f.options(num_gpu=1, num_gpuss=1)"), /^f\.options\(num_gpus=1, num_gpuss=1\)$/);
+test("--fix never gives two keys one name", (t) => {
+  const { stdout } = workspace(t).run(["--fix"], { input: "f.options(numGpus=1, NUM_GPUS=1)" });
+  assert.equal(stdout, "f.options(num_gpus=1, NUM_GPUS=1)");
 });
 
 test("--fix mends thousands of requests in Python, YAML and JSON", (t) => {
@@ -187,7 +191,7 @@ test("--fix mends thousands of requests in Python, YAML and JSON", (t) => {
   const many = (line) => line.repeat(1500);
   const deployment = (strategy) => `- placement_group_bundles: [{CPU: 1}]\n  placement_group_strategy: ${strategy}\n`;
   for (const [broken, mended] of [
-    ["num_gpu", "num_gpus"].map((key) => many(`f.options(${key}=1).remote()\n`)),
+    ["numGpus", "num_gpus"].map((key) => many(`f.options(${key}=1).remote()\n`)),
     ["pack", "PACK"].map((strategy) => `deployments:\n${many(deployment(strategy))}`),
     [",", ""].map((comma) => `[${many(`{"memory": 1, "vCores": 1${comma}},\n`)}{"memory": 1, "vCores": 1}]`),
   ]) {
@@ -228,10 +232,102 @@ test("marks stopped queues", (t) => {
 
 test("--fix counts the fixes of one title, and says why it left the others", (t) => {
   const { run } = workspace(t);
-  const { stderr } = run(["--fix"], { input: "f.options(num_gpu=1).remote()\n".repeat(3) });
-  assert.match(stderr, /^fixed <stdin>: .*num_gpus.* \(3 times\)\n<stdin>:1 /);
+  const { stderr } = run(["--fix"], { input: "f.options(numGpus=1).remote()\n".repeat(3) });
+  assert.match(stderr, /^fixed <stdin>: .*num_gpus.* \(3 times\)\n<stdin>/);
   assert.doesNotMatch(stderr, /not applied/);
   const input = '{"capability": {"memory": 1, "vCores": 1}, "numContainers": 1, "duration": "30m"}';
   assert.match(run(["--fix"], { input }).stderr, /1 problem has a fix that was not applied, because it could change/);
   assert.doesNotMatch(run([], { input }).stdout, /not applied/);
 });
+
+test("--fix keeps a file's encoding", (t) => {
+  const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
+  const text = (key) => `{"memory": 1, "${key}": 1, "显卡😀": 1}\r\n`;
+  const { run, path } = workspace(t, { "le.json": utf16(text("vcores")), "be.json": utf16(text("vcores")).swap16() });
+  run(["--fix", "le.json", "be.json"]);
+  assert.deepEqual(readFileSync(path("le.json")), utf16(text("vCores")));
+  assert.deepEqual(readFileSync(path("be.json")), utf16(text("vCores")).swap16());
+});
+
+test("--fix hands standard input back when it cannot run", (t) => {
+  const { status, stdout } = workspace(t).run(["--fix", "--nodes", "absent.json"], { input: "x = 1\n" });
+  assert.deepEqual([status, stdout], [2, "x = 1\n"]);
+});
+
+test("searches a folder, passing over what is hidden, vendored or no request, and naming what it cannot read", (t) => {
+  const wrong = "placement_group([])";
+  const { run, path } = workspace(t, {
+    "jobs/b.py": "placement_group([{'CPU': 1}])",
+    "jobs/a/stage.json": '{"memory": 1, "vCores": 1}',
+    "jobs/util.py": "x = 1",
+    "jobs/huge.json": " ".repeat(17 << 20),
+    "nodes.json": NODES,
+    "tsconfig.json": '{\n// A comment.\n"include": []}',
+    "app.json": '{"name": "app", "version": "1", "main": "app.js", "resources": ["icon.png"]}',
+    ".git/a.py": wrong,
+    "node_modules/a.py": wrong,
+    "env/pyvenv.cfg": "",
+    "env/a.py": wrong,
+  });
+  symlinkSync("..", path("jobs/up"));
+  symlinkSync("self.py", path("jobs/self.py"));
+  const { status, stdout, stderr } = run([".", "--format", "json"]);
+  const files = new Set(JSON.parse(stdout).map(({ file }) => file));
+  assert.deepEqual([status, [...files]], [0, ["jobs/a/stage.json", "jobs/b.py"]]);
+  for (const words of [/up is a link to a folder/, /self\.py cannot be read/, /huge\.json is larger than the limit/]) {
+    assert.match(stderr, words);
+  }
+});
+
+test("--settings takes a folder", (t) => {
+  const { run } = workspace(t, {
+    "conf/yarn-site.xml":
+      "<configuration><property><name>yarn.scheduler.minimum-allocation-mb</name><value>4096</value></property></configuration>",
+    "conf/log4j.properties": "yarn.scheduler.minimum-allocation-mb=2048",
+    "empty/notes.txt": "",
+  });
+  const input = '{"numAllocations": 1, "resources": {"memory": 1024, "vCores": 1}}';
+  assert.equal(
+    JSON.parse(run(["--settings", "conf", "--format=json"], { input }).stdout)[0].outcome.granted.memory,
+    4096,
+  );
+  assert.equal(run(["--settings", "empty"], { input }).status, 2);
+});
+
+test("context that cannot be read is exit status 2", (t) => {
+  const { run } = workspace(t, { "n.json": '[{"resources": ' });
+  const { status, stderr } = run(["--nodes", "n.json"], { input: "placement_group([{'CPU': 1}])" });
+  assert.deepEqual([status, /n\.json cannot be read/.test(stderr)], [2, true]);
+});
+
+test("no control character reaches the terminal raw, in any format", (t) => {
+  const controls = "\x1b[2J\x07\x7f\x9b\u202e";
+  const name = `a${controls}.json`;
+  const { run } = workspace(t, { [name]: JSON.stringify({ bundles: [{ [controls]: -1 }], [controls]: 1 }) });
+  for (const format of ["text", "json", "github"]) {
+    const { stdout, stderr } = run([name, `absent${controls}`, "--format", format]);
+    assert.match(stdout, /unknown-key/);
+    assert.doesNotMatch((stdout + stderr).replaceAll("\n", ""), /[\p{Cc}\u202e]/u, format);
+  }
+  assert.equal(JSON.parse(run([name, "--format", "json"]).stdout)[0].file, name);
+});
+
+const STATUSES = ["fails", "waits", "unknown", "valid", "fits"];
+const fileCases = readFileSync(new URL("command/files.jsonl", import.meta.url), "utf8")
+  .trim()
+  .split("\n");
+
+for (const { id, why, files, args, exit, status, kept = {} } of fileCases.map((line) => JSON.parse(line))) {
+  test(`${id}: ${why}`, (t) => {
+    const { run, path } = workspace(t, files);
+    const result = run(["--format", "json", ...args]);
+    assert.ok((exit ?? [0, 1]).includes(result.status), `exit status ${result.status}: ${result.stderr}`);
+    for (const [name, texts] of Object.entries(kept)) {
+      for (const text of texts) assert.ok(readFileSync(path(name), "utf8").includes(text), `${name} lost ${text}`);
+    }
+    if (!status) return;
+    const reports = JSON.parse(result.stdout);
+    const worst = STATUSES.find((candidate) => reports.some((report) => report.status === candidate));
+    assert.ok(status.includes(worst), `${worst}, not ${status}`);
+  });
+}

@@ -1,8 +1,8 @@
 // Runs the library's functions for the page, so that long work never blocks typing.
 
-import { checkForm, edit, find, init, print, read, suggestForm } from "willitfit/slim";
+import { checkAllForm, checkForm, edit, find, identify, init, print, read, suggestForm } from "willitfit/slim";
 
-const library = { checkForm, edit, find, print, read, suggestForm };
+const library = { checkAllForm, checkForm, edit, find, identify, print, read, suggestForm };
 
 export interface Call {
   readonly name: keyof typeof library;

@@ -10,6 +10,7 @@ use super::output::{self, Results};
 use super::project::Project;
 use super::search::{is_folder, search};
 use crate::check::{Context, Format};
+use crate::engine::identity::is_other_json;
 use crate::engine::inspector::Inspector;
 use crate::engine::request::context_tape;
 use crate::engine::source::Source;
@@ -193,10 +194,15 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// Text that merely starts with a bracket counts as broken JSON only where the user has pointed at it.
+    /// Among other files, one counts only if it is surely meant as a request. Broken JSON counts if it was named.
     fn holds_request(&self, checked: &CheckedFile, target: &Target) -> bool {
+        let is_named = target.searched.is_none();
         let is_json = target.path.as_ref().is_none_or(|path| path.extension().is_some_and(|it| it == "json"));
-        let is_pointed_at = target.searched.is_none() && (self.options.paths.len() == 1 || is_json);
-        checked.requests.iter().any(|request| is_pointed_at || request.report.kind.is_some())
+        match checked.requests.first() {
+            None => false,
+            Some(_) if is_named && (self.options.paths.len() <= 1 || self.options.kind.is_some()) => true,
+            Some(first) if first.report.kind.is_none() => is_named && is_json,
+            Some(_) => !is_other_json(&Source::for_all_requests(&checked.file.text)),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::report::{Edit, Found, Rule, Value, Verdict};
 use crate::tape::{Emit, Tag, cells, limits};
-use crate::{Fixed, Format, TextReport, kinds, rules};
+use crate::{Fixed, Format, Identity, TextReport, kinds, rules};
 use schemars::generate::SchemaSettings;
 
 /// The crate's public shapes and constants, as one value.
@@ -39,7 +39,7 @@ pub fn describe() -> Value {
 /// Two of each kind's three schemas, with the definitions that they share.
 fn schemas(settings: SchemaSettings, wanted: [(&str, usize); 2]) -> Value {
     let mut generator = settings.into_generator();
-    generator.subschema_for::<(Verdict, Edit, Found, Rule, Format, TextReport, Fixed)>();
+    generator.subschema_for::<(Verdict, Edit, Found, Rule, Format, TextReport, Fixed, Identity)>();
     let mut by_kind = Vec::new();
     for kind in kinds() {
         let schemas =

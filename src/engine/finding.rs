@@ -1,6 +1,7 @@
 //! Tells what a text holds.
 
-use crate::engine::kinds::{is_job, kinds, parts};
+use crate::check::Kind;
+use crate::engine::kinds::{is_job, kind, kinds, parts};
 use crate::report::{Found, Within};
 use crate::syntax::json;
 use crate::tape::limits::MAX_TEXT_BYTES;
@@ -30,16 +31,16 @@ pub(crate) fn find_in(text: &Text) -> Vec<Found> {
 /// A record, or a list of records, in our own JSON.
 fn plain_json(text: &Text) -> Option<Found> {
     let tape = json::read(&mut Reading::quiet(text))?;
-    let list = tape.root().is(Tag::List);
-    let record = if list { tape.root().children().find(|item| item.is(Tag::Map))? } else { tape.root() };
-    Some(Found { kind: kind_of_record(record)?, range: text.range(tape.root().site().value), list })
+    let (root, range) = (tape.root(), text.range(tape.root().site().value));
+    Some(Found { kind: kind_of_json(root)?.name, range, list: root.is(Tag::List) })
 }
 
-fn kind_of_record(record: Node) -> Option<&'static str> {
+pub(crate) fn kind_of_json(root: Node) -> Option<&'static Kind> {
+    let record = if root.is(Tag::List) { root.children().find(|item| item.is(Tag::Map))? } else { root };
     // A Ray call has `resources` too, but only YARN counts vcores.
     let mut resources = record.get("resources").into_iter().flat_map(Node::children);
     if resources.any(|resource| resource.key().eq_ignore_ascii_case("vCores")) {
-        return Some("resource-sizing");
+        return kind("resource-sizing");
     }
-    kinds().find(|kind| kind.telltale_keys.iter().any(|key| record.get(key).is_some())).map(|kind| kind.name)
+    kinds().find(|kind| kind.telltale_keys.iter().any(|key| record.get(key).is_some()))
 }

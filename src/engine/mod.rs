@@ -8,6 +8,7 @@ pub mod describe;
 pub mod editing;
 pub mod finding;
 pub mod fixing;
+pub mod identity;
 pub mod inspector;
 pub mod kinds;
 pub mod request;

@@ -2,7 +2,19 @@ import { call, factsOf, failed, withNow } from "./call.js";
 import { editValue } from "./edit-value.js";
 import { wasm } from "./instance.js";
 import { Reply } from "./tape/read.js";
-import type { AnyContext, Edit, Fixed, Format, Found, Input, Kind, Problem, Reading, TextReport } from "./types.js";
+import type {
+  AnyContext,
+  Edit,
+  Fixed,
+  Format,
+  Found,
+  Identity,
+  Input,
+  Kind,
+  Problem,
+  Reading,
+  TextReport,
+} from "./types.js";
 
 function needText(name: string, text: unknown): void {
   if (typeof text !== "string") throw new TypeError(`${name} takes a text.`);
@@ -40,6 +52,12 @@ export function edit(input: unknown, edits: readonly Edit[]): unknown {
 /** Each request in a text. Pass its place in this list to `check` as `context.index`. */
 export function find(text: string): (Found & { kind: Kind })[] {
   return call(text, null, wasm.find, () => []);
+}
+
+/** What a text is: the kinds that it holds, and the context keys that it can be given as. */
+export function identify(text: string): Identity {
+  const afterTrap = () => ({ kinds: [], context: [] });
+  return call<Identity>(text, null, () => new Reply(wasm.identify()).value(), afterTrap);
 }
 
 /** What a text says, as plain values and without judging it. */

@@ -65,6 +65,11 @@ export interface TextReport extends Omit<Returned.TextReport, "reports"> {
   reports: RequestReport[];
 }
 
+export interface Identity extends Returned.Identity {
+  kinds: Kind[];
+  context: ("nodes" | "cluster" | "settings" | "existing")[];
+}
+
 /** What a text says, however invalid. */
 export interface Reading {
   /** Absent if the text cannot be read. */

@@ -11,8 +11,8 @@ use wasm_bindgen::prelude::*;
 use web_sys::{HtmlCollection, HtmlFormElement, HtmlInputElement};
 
 thread_local! {
-    /// The controls that carry a message of ours. Messages that the page set itself are left alone.
-    static MARKED: js_sys::WeakSet = js_sys::WeakSet::new();
+    /// The message that we last gave each control. Those that the page set itself are left alone.
+    static MESSAGES: js_sys::WeakMap = js_sys::WeakMap::new();
 }
 
 #[wasm_bindgen]
@@ -51,10 +51,10 @@ pub fn validate_form(form: &HtmlFormElement, kind: usize) -> Answer<usize> {
     let input = input.finish();
     let (verdict, reply) =
         with_arguments(|tape| report(Call { kind, input: input.root(), context: tape.context(), mode: FORM }));
-    for problem in verdict.problems.iter().rev().filter(|problem| problem.severity == Severity::Error) {
-        if let Some(Field { control, .. }) = nearest(&fields, problem) {
+    for problem in verdict.problems.iter().filter(|problem| problem.severity == Severity::Error) {
+        if let Some(Field { control, .. }) = nearest(&fields, problem).filter(|it| !has_custom_error(&it.control)) {
             control.set_custom_validity(&format!("{} {}", problem.message, problem.help));
-            MARKED.with(|marked| marked.add(control.as_ref()));
+            MESSAGES.with(|messages| messages.set(control.as_ref(), &member(control, "validationMessage")));
         }
     }
     Ok(reply)
@@ -66,9 +66,7 @@ fn fields_of(form: &HtmlFormElement) -> Vec<Field> {
     for element in (0..elements.length()).filter_map(|index| elements.item(index)) {
         let is_field = element.matches(":is(input, select, textarea)[name]:enabled").unwrap_or(false);
         let control: HtmlInputElement = element.unchecked_into();
-        if MARKED.with(|marked| marked.delete(control.as_ref())) {
-            control.set_custom_validity("");
-        }
+        clear_our_message(&control);
         if is_field && let Some(path) = path_of(&control.name()) {
             fields.push(Field { control, path });
         }
@@ -76,6 +74,23 @@ fn fields_of(form: &HtmlFormElement) -> Vec<Field> {
     fields.sort_by(|a, b| compare(&a.path, &b.path));
     close_gaps(&mut fields);
     fields
+}
+
+fn member(object: &JsValue, name: &str) -> JsValue {
+    js_sys::Reflect::get(object, &name.into()).unwrap_or_default()
+}
+
+fn has_custom_error(control: &HtmlInputElement) -> bool {
+    member(&member(control, "validity"), "customError").is_truthy()
+}
+
+fn clear_our_message(control: &HtmlInputElement) {
+    let ours = MESSAGES.with(|messages| messages.get(control.as_ref()));
+    // A disabled control does not show its message.
+    if ours.is_string() && (ours == member(control, "validationMessage") || !control.will_validate()) {
+        control.set_custom_validity("");
+    }
+    MESSAGES.with(|messages| messages.delete(control.as_ref()));
 }
 
 /// `bundles.0.CPU`, `bundles[0].CPU` or `bundles.0["node:10.0.0.1"]`.

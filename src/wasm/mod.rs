@@ -173,6 +173,11 @@ pub fn edit_text() -> Answer<usize> {
 }
 
 #[wasm_bindgen]
+pub fn identify() -> usize {
+    Reply::value(&with_arguments(|tape| input_text(tape).map(crate::identify).unwrap_or_default())).send()
+}
+
+#[wasm_bindgen]
 pub fn find() -> JsValue {
     to_js(&with_arguments(|tape| input_text(tape).map(crate::find).unwrap_or_default()))
 }

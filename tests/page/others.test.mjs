@@ -85,10 +85,13 @@ pageTest("hundreds are checked off the keystroke, and it is never green meanwhil
   ]);
 });
 
-pageTest("past the budget, the verdict says where it stopped", "", async (page) => {
-  await give(page, { context, value: `${groups(1)}${calls(12)}# ${"x".repeat(4_000_000)}\n` });
-  await says(part(page, "verdict"), /4 other requests went unchecked.*from line 10 on/s);
-  assert.equal(await tone(page), "warning");
+pageTest("every request of a long text is checked", "", async (page) => {
+  await give(page, {
+    context,
+    value: `${groups(1)}${calls(12)}g.options(num_gpus=99).remote()\n# ${"x".repeat(4_000_000)}\n`,
+  });
+  await says(part(page, "verdict"), /Another request has an error.*line 14/s);
+  assert.equal(await tone(page), "error");
 });
 
 pageTest("a green verdict does not outlast its text while a long one is read", "", async (page) => {

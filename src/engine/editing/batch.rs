@@ -143,7 +143,13 @@ impl Batch<'_> {
     }
 
     /// Adds a new entry, beside any others that go in at the same place.
-    fn insert(&mut self, record: &mut Record, container: &[Segment], splice: Splice, rank: Option<usize>) -> Option<()> {
+    fn insert(
+        &mut self,
+        record: &mut Record,
+        container: &[Segment],
+        splice: Splice,
+        rank: Option<usize>,
+    ) -> Option<()> {
         let place = (container.to_vec(), splice.span.start);
         if let Some(&earlier) = record.insertions.get(&place) {
             return self.patch.join(earlier, splice, rank);

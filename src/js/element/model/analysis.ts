@@ -1,10 +1,20 @@
 // Checks a draft, and brings its other view into step.
 
-import { type Edit, type Fix, type find, formats, type Kind, type Problem, type Report, type read } from "../../api.js";
+import {
+  type Edit,
+  type Fix,
+  type find,
+  formats,
+  type Identity,
+  type Kind,
+  type Problem,
+  type Report,
+  type read,
+} from "../../api.js";
 import { difference, replacements } from "./difference.js";
 import { contextOf, type Draft, hasForm, inputOf, withoutContext } from "./draft.js";
 import { ask, type Job } from "./jobs.js";
-import { asFields, asList, type Fields, same } from "./paths.js";
+import { asFields, type Fields, same } from "./paths.js";
 import { formShapes } from "./shapes.js";
 
 export interface Analysis {
@@ -60,10 +70,9 @@ function* fromText(kind: Kind, given: Draft, adopts: boolean): Job<Analysis> {
   return { draft, report, textProblems: inText(report), obstacle, found };
 }
 
-function* describesNodes(kind: Kind, nodes: string): Job<boolean> {
+function* describesNodes(kind: Kind, text: string): Job<boolean> {
   if (kind !== "placement-group" && kind !== "call-options") return false;
-  const probe = yield* check("placement-group", { strategy: "PACK", bundles: [{ CPU: 1 }] }, { nodes });
-  return asList(asFields(probe.outcome).nodes).length > 0;
+  return (yield* ask<Identity>("identify", text)).context.includes("nodes");
 }
 
 function adoptContext(given: Draft, implied: Fields): Draft {

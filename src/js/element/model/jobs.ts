@@ -1,8 +1,8 @@
 // A job is written once, as a generator of library calls, and runs either at once or in the background.
 
-import { checkForm, edit, find, print, read, suggestForm } from "../../api.js";
+import { checkAllForm, checkForm, edit, find, identify, print, read, suggestForm } from "../../api.js";
 
-const library = { checkForm, edit, find, print, read, suggestForm };
+const library = { checkAllForm, checkForm, edit, find, identify, print, read, suggestForm };
 type Library = typeof library;
 
 /** Calls the library's function `name` away from the main thread, usually in a worker. */

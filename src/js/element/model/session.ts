@@ -11,8 +11,8 @@ import { asFields, asList } from "./paths.js";
 const QUICK_MS = { withWorker: 12, without: 30 };
 const QUICK_CHARACTERS = 600_000;
 const CHARACTERS_PER_ROW = 60;
-/** So few other requests, in so short a text, may be checked within the keystroke too. */
-const QUICK_OTHERS = { count: 8, characters: 60_000 };
+/** So few other requests may be checked within the keystroke too. */
+const QUICK_OTHERS = 8;
 
 export interface SessionHost {
   offload(): Offload | undefined;
@@ -147,9 +147,8 @@ export class Session {
       this.others = [];
       return;
     }
-    const size = this.#size();
-    const job = checkOthers(this.kind, analysis, size, this.#host.contextIsOpen());
-    const isFew = count <= QUICK_OTHERS.count && count * size < QUICK_OTHERS.characters;
+    const job = checkOthers(this.kind, analysis, this.#host.contextIsOpen());
+    const isFew = count <= QUICK_OTHERS && this.#size() < QUICK_CHARACTERS;
     const isQuick = isFew && this.#tookMs + this.#othersTookMs < this.#quickMs;
     if (!isQuick) await pause(TYPING_PAUSE_MS);
     const start = performance.now();

@@ -16,7 +16,6 @@ const STATES: Record<State, string> = {
   warning: "has a warning",
   error: "has an error",
   unknown: "cannot tell",
-  unchecked: "not checked",
 };
 
 const nounOf = (kind: Kind): string => (kind === "call-options" ? "call" : kind.replace("-", " "));

@@ -1,8 +1,7 @@
-// The report in one line. It never says "fits" without a cluster, or past an unknown, and it is green
-// only once every request of the text is known to have no error.
+// The report in one line. It is green only once every request of the text is known to have no error.
 
 import { html, nothing, type TemplateResult } from "lit";
-import type { Kind, Report } from "../../api.js";
+import type { Effect, Kind, Report } from "../../api.js";
 import { counted } from "../../counted.js";
 import { countOthers, type State, shownIndex } from "../model/others.js";
 import { asFields } from "../model/paths.js";
@@ -24,25 +23,44 @@ export const PLACEMENTS: Readonly<Record<string, { tone: Tone; short: string; lo
   unplaced: { tone: "error", short: "Not placed", long: "Ray does not place it" },
 };
 
-function verdictOf(kind: Kind, { ok, problems, value, outcome }: Report<Kind>): readonly [Tone, string] {
+const has = ({ problems }: Report<Kind>, effect: Effect) =>
+  problems.some((problem) => problem.effect === effect && problem.source === "input");
+
+function failure(kind: Kind, report: Report<Kind>): string {
   const system = EDITORS[kind].isRay ? "Ray" : "YARN";
-  const { placement, admission, granted } = asFields(outcome);
-  const placed = PLACEMENTS[String(placement)];
-  const has = (effect: string) => problems.some((problem) => problem.effect === effect && problem.source === "input");
-  if (has("rejects") && value === undefined) return ["error", "This cannot be read yet"];
-  if (has("rejects")) return ["error", `${system} would refuse this`];
-  if (has("crashes")) return ["error", `${system} would take this, then crash`];
-  if (!ok && placed?.tone === "error") return ["error", placed.long];
-  if (has("hangs")) return ["error", `${system} would take this, and never run it`];
-  if (!ok) return ["error", "The cluster’s details have an error"];
-  if (value === undefined) return ["warning", "Too little is known to check this"];
-  if (problems.some(({ effect }) => effect === "unknown")) return ["warning", "No error found, but part is unknown"];
-  if (placed) return [placed.tone, placed.long];
-  const tone = problems.length > 0 ? "warning" : "good";
-  if (admission === "admitted") return [tone, "YARN would admit this"];
-  if (granted) return [tone, has("changes") ? "YARN would grant something else" : "YARN would grant this"];
-  if (kind === "capacity-scheduler") return [tone, "YARN would load this"];
-  return problems.length > 0 ? ["warning", "No errors"] : ["good", "No problems found"];
+  const placed = PLACEMENTS[String(asFields(report.outcome).placement)];
+  if (has(report, "rejects"))
+    return report.value === undefined ? "This cannot be read yet" : `${system} would refuse this`;
+  if (has(report, "crashes")) return `${system} would take this, then crash`;
+  if (placed?.tone === "error") return placed.long;
+  return has(report, "hangs") ? `${system} would take this, and never run it` : "The cluster’s details have an error";
+}
+
+function success(kind: Kind, report: Report<Kind>): string {
+  const { admission, granted } = asFields(report.outcome);
+  if (admission === "admitted") return "YARN would admit this";
+  if (granted) return has(report, "changes") ? "YARN would grant something else" : "YARN would grant this";
+  if (kind === "capacity-scheduler") return "YARN would load this";
+  return report.problems.length > 0 ? "No errors" : "No problems found";
+}
+
+/** The report's status is the verdict. This only puts it into words. */
+function verdictOf(kind: Kind, report: Report<Kind>): readonly [Tone, string] {
+  const placed = PLACEMENTS[String(asFields(report.outcome).placement)];
+  switch (report.status) {
+    case "fails":
+      return ["error", failure(kind, report)];
+    case "waits":
+      return ["warning", placed?.tone === "warning" ? placed.long : "Some of it waits, or may"];
+    case "unknown":
+      return [
+        "warning",
+        report.value === undefined ? "Too little is known to check this" : "No error found, but part is unknown",
+      ];
+    default:
+      if (placed && report.status === "fits") return ["good", placed.long];
+      return [report.problems.length > 0 ? "warning" : "good", success(kind, report)];
+  }
 }
 
 const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
@@ -64,17 +82,13 @@ function verdictOfOthers(
   const having = (wanted: State) => others.filter(({ state }) => state === wanted);
   const named = ({ length }: readonly unknown[]) =>
     length === 1 ? "Another request" : counted(length, "other request");
-  const [errors, unknown, unchecked] = [having("error"), having("unknown"), having("unchecked")];
+  const [errors, unknown] = [having("error"), having("unknown")];
   const all = count === 1 ? "other request" : counted(count, "other request");
   if (errors.length > 0) {
     const headline = `${named(errors)} ${errors.length === 1 ? "has an error" : "have errors"}`;
     return ["error", headline, own === "error" ? `${headline}, on ${linesText(errors)}.` : `On ${linesText(errors)}.`];
   }
   if (othersPending) return ["neutral", "Checking the rest of the text…", `Checking the ${all}.`];
-  if (unchecked.length > 0) {
-    const advice = `Too many to check here: from line ${unchecked[0]?.line} on, use the willitfit command.`;
-    return ["warning", `${named(unchecked)} went unchecked`, advice];
-  }
   if (unknown.length > 0) {
     return ["warning", "No error found, but part is unknown", `Cannot tell for ${linesText(unknown)}.`];
   }

@@ -1,0 +1,6 @@
+mod check_all;
+mod command;
+mod editing;
+mod fixing;
+mod identity;
+mod suggestions;
