@@ -57,7 +57,8 @@ pub fn identify(text: &str) -> Identity {
     Identity { kinds: kinds.into_iter().collect(), context, file }
 }
 
-/// True for JSON that only shares a key with one of our records: a list of nodes, or another tool's file.
+/// True for JSON that only shares a key with one of our records: a list of nodes, or a file of which most keys
+/// mean nothing to us.
 pub(crate) fn is_other_json(source: &Source) -> bool {
     let (Some(tape), _) = source.read(Within::default(), json::read) else { return false };
     let Some(kind) = kind_of_json(tape.root()) else { return false };
@@ -65,9 +66,12 @@ pub(crate) fn is_other_json(source: &Source) -> bool {
     let record = if root.is(Tag::List) { root.children().next().unwrap_or(root) } else { root };
     let (verdict, _) =
         Request { kind, input: Input::Value(record), context: &Context::default(), mode: Mode::Strict }.run(kind.check);
-    let strange = verdict.problems.iter().filter(|it| it.path.len() == 1 && it.rule.starts_with("input/"));
-    let strange = strange.filter(|it| it.fixes.is_empty() && it.path.iter().all(|key| record.child(key).is_some()));
-    2 * strange.count() >= record.len() || (root.is(Tag::List) && !cluster_keys(source).is_empty())
+    let misread = verdict.problems.iter().filter(|problem| problem.rule.starts_with("input/"));
+    let keys = misread.filter_map(|problem| match problem.path.as_slice() {
+        [key] if problem.fixes.iter().all(|fix| !fix.safe) => record.child(key).map(Node::key),
+        _ => None,
+    });
+    2 * keys.collect::<IndexSet<_>>().len() > record.len() || (root.is(Tag::List) && !cluster_keys(source).is_empty())
 }
 
 /// The context keys under which the text describes a cluster or what is on it.

@@ -88,7 +88,7 @@ impl<'a> Inspector<'a> {
         let Some(kind) = kind(found.kind) else { return Vec::new() };
         let request = self.request(kind, source, Some(index));
         let mut reports = vec![if found.list { list_report(request) } else { report(request) }];
-        if crate::ray::ends_crowd(&source.text, found.kind, nth) {
+        if crate::ray::is_last_of_many(&source.text, found.kind, nth) {
             reports.push(RequestReport { together: true, ..list_report(request) });
         }
         for report in &mut reports {

@@ -3,7 +3,7 @@
 use crate::check::Context;
 use crate::engine::editing::edit;
 use crate::engine::request::{Input, Request, context_tape};
-use crate::report::{Edit, Fix, Status, Value, Verdict};
+use crate::report::{Edit, Fix, Segment, Status, Value, Verdict};
 use crate::tape::{Builder, Node, Tag};
 use rustc_hash::FxHashSet;
 
@@ -11,7 +11,10 @@ pub fn proven_suggestions(request: Request) -> Vec<Fix> {
     let mut suggestions = request.run(request.kind.suggest).1.unwrap_or_default();
     if !suggestions.is_empty() {
         let before = verdict(request);
-        suggestions.retain(|fix| verdict_after(request, fix).is_some_and(|after| is_cured(&before, &after)));
+        suggestions.retain(|fix| {
+            verdict_after(request, fix)
+                .is_some_and(|after| is_cured(&before, &after) && is_as_certain(fix, &before, &after))
+        });
     }
     suggestions
 }
@@ -40,11 +43,8 @@ fn verdict_after(request: Request, fix: &Fix) -> Option<Verdict> {
     })
 }
 
-/// True if what decided the status is gone, and no doubt has taken its place.
+/// True if what decided the status is gone.
 fn is_cured(before: &Verdict, after: &Verdict) -> bool {
-    let rules = |verdict: &Verdict, status| -> FxHashSet<_> {
-        verdict.problems.iter().filter(|problem| problem.status() == status).map(|problem| problem.rule).collect()
-    };
     let (waited, waits) = (rules(before, Status::Waits), rules(after, Status::Waits));
     let is_better = match before.status {
         Status::Fails => true,
@@ -52,9 +52,19 @@ fn is_cured(before: &Verdict, after: &Verdict) -> bool {
         Status::Waits => waits.is_subset(&waited) && waits != waited,
         _ => after.status >= before.status,
     };
-    let is_as_certain = rules(after, Status::Unknown).is_subset(&rules(before, Status::Unknown))
-        && after.skipped.iter().all(|key| before.skipped.contains(key));
-    after.ok && is_better && is_as_certain
+    after.ok && is_better
+}
+
+/// False if a doubt has taken the problem's place. More nodes may bring one, since not all is known of them yet.
+fn is_as_certain(fix: &Fix, before: &Verdict, after: &Verdict) -> bool {
+    let adds_nodes = fix.edits.iter().any(|edit| edit.path.last() == Some(&Segment::from("count")));
+    let has_new_doubt = !rules(after, Status::Unknown).is_subset(&rules(before, Status::Unknown));
+    (adds_nodes || !has_new_doubt) && after.skipped.iter().all(|key| before.skipped.contains(key))
+}
+
+/// The rules of the problems that lead to a status.
+fn rules(verdict: &Verdict, status: Status) -> FxHashSet<&'static str> {
+    verdict.problems.iter().filter(|problem| problem.status() == status).map(|problem| problem.rule).collect()
 }
 
 /// A source is a context key, and for one of several files then a dot and its index or name.

@@ -17,7 +17,7 @@ pub use model::nodes::{Known, NodeGroup};
 pub use model::strategy::Strategy;
 pub use placement::{GroupOutcome, Growth, Held, NodeUse, Placement};
 
-pub(crate) use read::{is_last_of_many, is_last_of_many as ends_crowd};
+pub(crate) use read::is_last_of_many;
 
 use crate::check::{Kind, Part};
 use crate::report::Rule;

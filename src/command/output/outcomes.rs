@@ -148,7 +148,11 @@ fn queues(outcome: &Value) -> Vec<String> {
             ]
         })
     });
-    let mut lines = table(["queue", "guaranteed", "at most"], rows);
+    let for_one_user = outcome.field("tree").items().iter().filter_map(|queue| {
+        let (path, limits) = (queue.field("path").text()?, queue.field("forOneUser"));
+        let jobs = limits.field("defaultJobs");
+        jobs.number().map(|_| [path.to_owned(), size(limits.field("limit")), numeral(jobs)])
+    });
     let changes = outcome.field("changes").items().iter().map(|change| {
         let [path, label, what] = ["path", "label", "change"].map(|key| change.field(key).text().unwrap_or_default());
         let [before, after] = ["before", "after"].map(|key| match change.field(key) {
@@ -157,11 +161,13 @@ fn queues(outcome: &Value) -> Vec<String> {
         });
         [named(path, label), what.to_owned(), before, after]
     });
-    let changes = table(["queue", "refresh", "before", "after"], changes);
-    if !changes.is_empty() {
-        lines.push(String::new());
-    }
-    [lines, changes].concat()
+    let mut tables = vec![
+        table(["queue", "guaranteed", "at most"], rows),
+        table(["queue", "one user can hold", "default jobs at once"], for_one_user),
+        table(["queue", "refresh", "before", "after"], changes),
+    ];
+    tables.retain(|table| !table.is_empty());
+    tables.join(&String::new())
 }
 
 fn numeral(number: &Value) -> String {
