@@ -128,12 +128,15 @@ impl Interpreter<'_> {
             "shift" => self.shift(arguments.first(), span)?,
             "eval" if arguments.iter().any(|word| word.to_string().contains("conda shell.")) => {}
             "eval" => return self.evaluate(&join(arguments.to_vec(), span)).map(Some),
-            "getopts" if self.variables.get(ARGUMENTS).is_some_and(|all| all.elements.is_empty()) => {
-                self.set("OPTIND", vec![Word::of("1", Origin::Derived, span)])?;
-                return Ok(Some(Status::Failure));
+            "getopts"
+                if let [letters, name] = arguments
+                    && let Some(status) = self.next_option(letters, name, span)? =>
+            {
+                return Ok(Some(status));
             }
             "read" | "mapfile" | "readarray" | "getopts" => {
-                for name in operands().filter_map(Word::text).filter(|name| is_name(name)) {
+                let implied = if first.text() == Some("getopts") { ["OPTARG", "OPTIND"] } else { ["REPLY", "MAPFILE"] };
+                for name in operands().filter_map(Word::text).filter(|name| is_name(name)).chain(implied) {
                     self.set(name, vec![Word::of(name, Origin::UnknownWords, span)])?;
                 }
                 return Ok(Some(Status::Unknown));
@@ -171,6 +174,34 @@ impl Interpreter<'_> {
             }
         }
         if rest.is_empty() { Ok(()) } else { self.set(ARGUMENTS, rest.to_vec()) }
+    }
+
+    /// `getopts`. `None` for what it does not follow: arguments that are unknown, or flags joined as in `-ab`.
+    fn next_option(&mut self, letters: &Word, name: &Word, span: Span) -> Flow<Option<Status>> {
+        let index = match self.variables.get("OPTIND").and_then(|index| index.elements.first()) {
+            Some(index) => index.text().and_then(|index| index.parse::<usize>().ok()?.checked_sub(1)),
+            None => Some(0),
+        };
+        let all = self.read(ARGUMENTS, span)?.unwrap_or_default();
+        let (Some(index), Some(letters), Some(name)) = (index, letters.text(), name.text()) else { return Ok(None) };
+        let Some(option) = all.get(index).map_or(Some(""), Word::text) else { return Ok(None) };
+        let word = |text: &str| vec![Word::of(text, Origin::Derived, span)];
+        let flag = option.strip_prefix('-').and_then(|flag| flag.split_at_checked(1)).filter(|_| option != "--");
+        let (taken, value) = match flag {
+            None => (usize::from(option == "--"), None),
+            Some((letter, "")) if letters.contains(&format!("{letter}:")) && index + 1 < all.len() => {
+                (2, all.get(index + 1).cloned())
+            }
+            Some((letter, value)) if letters.contains(&format!("{letter}:")) && !value.is_empty() => {
+                (1, word(value).pop())
+            }
+            Some((letter, "")) if letters.contains(letter) && !letters.contains(&format!("{letter}:")) => (1, None),
+            Some(_) => return Ok(None),
+        };
+        self.set(name, word(flag.map_or("?", |(letter, _)| letter)))?;
+        self.set("OPTARG", value.into_iter().collect())?;
+        self.set("OPTIND", word(&index.saturating_add(taken + 1).to_string()))?;
+        Ok(Some(Some(flag.is_some()).into()))
     }
 
     fn shift(&mut self, count: Option<&Word>, span: Span) -> Flow<()> {

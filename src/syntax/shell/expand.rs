@@ -95,7 +95,9 @@ impl<'a> Interpreter<'a> {
                     if index > 0 {
                         fields.end_word();
                     }
-                    if splits {
+                    if splits && self.has_own_separator(&element) {
+                        fields.pieces.push(Piece::new(&part.source, Origin::UnknownWords, part.span));
+                    } else if splits {
                         self.spend(element.prefix().len())?;
                         element.pieces.into_iter().for_each(|piece| fields.add_split(piece, part.span));
                     } else {
@@ -106,6 +108,15 @@ impl<'a> Interpreter<'a> {
             fields.end_word();
         }
         Ok(words)
+    }
+
+    /// True if the script has set `IFS`, so that this word is split elsewhere than at its blanks.
+    fn has_own_separator(&self, word: &Word) -> bool {
+        let Some(separators) = self.variables.get("IFS").and_then(|variable| variable.elements.first()) else {
+            return false;
+        };
+        let differs = |letter: char| separators.prefix().contains(letter) != matches!(letter, ' ' | '\t' | '\n');
+        word.prefix().contains(differs)
     }
 
     /// What a part stands for: one word, or one for each element of an array.

@@ -38,6 +38,11 @@ fn lists_the_commands_that_would_run() {
         ("[ $# -lt 1 ] && exit 1; cd x || exit 1; a $1 && b", "a|${1}; b"),
         ("[ -f done ] && exit 0; a", "?a"),
         ("a; exit; b", "a"),
+        (
+            "set -- -v -m 4 -n5 x; while getopts vm:n: o; do a $o $OPTARG; done; shift $((OPTIND-1)); b $1",
+            "a|v; a|m|4; a|n|5; b|x",
+        ),
+        ("IFS=,; L=1,2; M=3; a $L $M", "a|$L|3"),
         ("while true; do a; done", "a; ?a"),
         ("C=\"a --n $N\"; eval $C; bash -c 'b 1; c'", "a|--n|${N}; b|1; c"),
         ("N=$(nproc); a `b` $N", "nproc; b; a|`b`|${N}"),

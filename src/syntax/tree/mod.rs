@@ -94,11 +94,7 @@ impl Data {
         if total > MAX_ITEMS as f64 {
             return Self::Past(Limit::Items);
         }
-        let mut all = Vec::new();
-        while all.len() < total as usize {
-            all.extend_from_slice(items);
-        }
-        Self::container(Shape::List, all)
+        Self::container(Shape::List, items.iter().cycle().take(total as usize).cloned().collect())
     }
 
     /// As a value that follows from what is written at `span`.

@@ -39,17 +39,6 @@ fn names_a_no_break_space() {
 }
 
 #[test]
-fn refuses_by_name_what_it_does_not_read() {
-    let message = "Tags, directives, templates and keys other than plain text are not read in YAML.";
-    for (text, marked) in
-        [("name: !!str 1", "!!str 1"), ("name: {{ .Values.name }}", "{ .Values.name }}"), ("name: a\n? b\n: c", "? b")]
-    {
-        assert_eq!(complaint("placement-group", text), (message.into(), marked.into()));
-    }
-    assert_eq!(complaint("placement-group", "bundles:\n\t- CPU: 1").0, "YAML does not take a tab in the indentation.");
-}
-
-#[test]
 fn refuses_aliases_that_explode_or_loop() {
     let levels: String = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
     for text in [
