@@ -5,7 +5,7 @@ pub mod cells;
 pub mod limits;
 mod names;
 mod node;
-mod paste;
+pub mod paste;
 pub mod paths;
 pub mod reading;
 mod repeated_keys;

@@ -134,7 +134,7 @@ fn after_log_field(line: &str) -> Option<&str> {
     Some(after_bar.strip_prefix(' ').unwrap_or(after_bar))
 }
 
-/// For JSON, XML or YAML with a log's prefix on every line: the first prefix, and the text without them.
+/// For JSON, XML, YAML or properties with a log's prefix on every line: the first prefix, and the text without them.
 pub fn without_log_prefixes(text: &str) -> Option<(Span, String)> {
     let mut bare = String::new();
     for line in text.split_inclusive('\n') {
@@ -142,10 +142,13 @@ pub fn without_log_prefixes(text: &str) -> Option<(Span, String)> {
         bare.push_str(line.get(prefix.len()..)?);
     }
     let first = bare.split_whitespace().next()?;
-    let is_key = first.ends_with(':') && first.starts_with(char::is_lowercase);
+    let is_setting = first.split_once('=').is_some_and(|(key, _)| key.contains('.'));
+    let is_key = first.starts_with(char::is_lowercase) && (first.ends_with(':') || is_setting);
+    let opens =
+        matches!(first, "{" | "[" | "-" | "---" | "#") || ["<", "{\"", "[{"].iter().any(|sign| first.starts_with(sign));
     let start = text.len() - text.trim_start().len();
     let span = Span::new(start, start + log_prefix(text.trim_start().lines().next()?)?.len());
-    (is_key || first.starts_with(['{', '[', '<', '-', '#'])).then_some((span, bare))
+    (is_key || opens).then_some((span, bare))
 }
 
 #[test]

@@ -1,5 +1,6 @@
 use super::limits::{Limit, MAX_TEXT_BYTES};
-use super::{Span, Splice, Tape, Text};
+use super::{Span, Splice, Tape, Text, paste};
+use crate::report::wording::Quoted;
 use crate::report::{Action, Edit, Effect, Example, Fix, Problem, Problems, Rule, Segment, Words};
 
 pub const SYNTAX: Rule = Rule {
@@ -27,12 +28,27 @@ impl<'a> Reading<'a> {
     pub fn run(text: Text, nth: usize, read: ReadText) -> (Option<Tape>, Problems) {
         let mut reading = Reading { whole: &text, nth, problems: Problems::default() };
         let too_long = text.whole().len() > MAX_TEXT_BYTES;
-        let mut tape = if too_long { reading.past_limit(Span::default(), Limit::Text) } else { read(&mut reading) };
+        let mut tape = if too_long {
+            reading.past_limit(Span::default(), Limit::Text)
+        } else {
+            reading.refuse_log_prefixes().and_then(|()| read(&mut reading))
+        };
         if let Some(limit) = tape.as_ref().and_then(|tape| tape.root().past_limit()) {
             tape = reading.past_limit(Span::default(), limit);
         }
         let problems = reading.problems;
         (tape.map(|tape| Tape { text: Some(Box::new(text)), ..tape }), problems)
+    }
+
+    /// `None`, after saying so, if a log has put a prefix on each line of a file.
+    fn refuse_log_prefixes(&mut self) -> Option<()> {
+        let text = self.text();
+        let Some((first, bare)) = paste::without_log_prefixes(text) else { return Some(()) };
+        let fix = self.fix("Remove the prefixes", false, Splice::new(Span::new(0, text.len()), bare));
+        let message = format!("Each line starts with a prefix from a log, such as {}.", Quoted(first.of(text)));
+        let problem = SYNTAX.problem(Effect::Rejects, message, "Remove the prefixes, or copy the file itself.");
+        self.report(first, Vec::new(), problem.fix(fix));
+        None
     }
 
     /// A reading whose problems nobody will see, for `find`.

@@ -1,6 +1,7 @@
 //! Strict JSON, with Python's `NaN` and `Infinity`.
 
 mod errors;
+mod guess;
 mod read;
 mod scalars;
 mod write;

@@ -4,6 +4,7 @@
 
 use super::Json;
 use super::errors::{Parsed, unexpected};
+use super::guess::Guess;
 use super::scalars::{after_blanks, byte, number, string};
 use crate::report::Effect;
 use crate::tape::reading::SYNTAX;
@@ -41,9 +42,8 @@ pub fn read(reading: &mut Reading) -> Option<Tape> {
 struct Parser<'a> {
     text: &'a str,
     out: Builder,
-    /// For each key's id, the key that last came after it, as it was written and with its id. Rows repeat, so trying
-    /// that one first saves most of the work of reading a key.
-    successors: [Option<(&'a str, u32)>; REMEMBERED_KEYS],
+    /// For each key's id, the key that last came after it.
+    successors: [Option<Guess>; REMEMBERED_KEYS],
     previous: usize,
     may_repeat_keys: bool,
     /// Reading goes on past a trailing comma, so that all of them can be mended at once.
@@ -116,9 +116,7 @@ impl Parser<'_> {
     /// `seen` has a bit for each key of this map so far, which keys far apart may share.
     fn key(&mut self, start: usize, seen: &mut u64) -> Parsed<Span> {
         let (length, id) = match self.successors.get(self.previous) {
-            Some(&Some((written, id))) if self.text.get(start..start + written.len()) == Some(written) => {
-                (written.len(), id)
-            }
+            Some(Some(guess)) if guess.is_at(self.text, start) => (guess.length, guess.id),
             _ => self.new_key(start)?,
         };
         self.out.key_by_id(id);
@@ -138,7 +136,7 @@ impl Parser<'_> {
         let (name, end) = string(self.text, start)?;
         let id = self.out.interned(&name);
         if let Some(successor) = self.successors.get_mut(self.previous) {
-            *successor = Some((Span::new(start, end).of(self.text), id));
+            *successor = Guess::of(self.text, start, end - start, id);
         }
         Ok((end - start, id))
     }

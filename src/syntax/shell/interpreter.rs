@@ -357,6 +357,7 @@ impl Interpreter<'_> {
         };
         let (escapes, mut is_endless) = (self.escapes.len(), false);
         loop {
+            let before = self.snapshot()?;
             let truth = self.statement(condition)?.truth();
             if truth == Some(false) {
                 break;
@@ -365,7 +366,6 @@ impl Interpreter<'_> {
                 self.unknown_rounds(condition.span, round)?;
                 break;
             }
-            let before = self.snapshot()?;
             if round(self)? == Status::Failure {
                 break;
             }

@@ -226,11 +226,6 @@ impl Item {
         if self.is_unknown() { Some(self) } else { self.entry(key).filter(|entry| !entry.is_null()) }
     }
 
-    /// The first entry that is under one of `keys`, which are separated by spaces, and is not null.
-    pub fn first_of(&self, keys: &str) -> Option<&Self> {
-        self.children().iter().find(|entry| keys.split(' ').any(|key| key == entry.key()) && !entry.is_null())
-    }
-
     /// The first entry that is under one of `keys`, and is not null.
     pub fn first_among(&self, keys: &[&str]) -> Option<&Self> {
         self.children().iter().find(|entry| keys.contains(&entry.key()) && !entry.is_null())
@@ -257,19 +252,5 @@ impl Item {
 
     pub fn is_true(&self, key: &str) -> bool {
         self.get(key).and_then(Self::truth) == Some(true)
-    }
-
-    pub fn has(&self, keys: &str) -> bool {
-        self.first_of(keys).is_some()
-    }
-
-    /// What is under a chain of keys, written with spaces between them.
-    pub fn dig(&self, keys: &str) -> Option<&Self> {
-        keys.split(' ').try_fold(self, Self::get)
-    }
-
-    /// The children of what is under a chain of keys.
-    pub fn under(&self, keys: &str) -> &[Self] {
-        self.dig(keys).map_or(&[], Self::children)
     }
 }
