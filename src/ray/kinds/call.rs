@@ -67,7 +67,7 @@ fn check(node: Node, nodes: Option<&[NodeGroup]>, cx: &mut Checker) -> Checked<C
         }
         (None, Some(nodes)) if !call.never_runs && pending != Some(Pending::InGroup) => {
             let has_room = place_alone(&call, &demand, nodes, cx);
-            if has_room && pending.is_some() && pending::replica_cap(&demand).is_none() {
+            if has_room && pending == Some(Pending::OnNodes) && pending::replica_cap(&demand).is_none() {
                 pending::report_room(node, cx);
             }
         }

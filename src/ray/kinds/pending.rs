@@ -37,9 +37,10 @@ pub fn report_cause(pending: Pending, demand: &Bundle, node: Node, cx: &mut Chec
             "Raise max_replicas_per_node, ask for fewer replicas, or add a node.",
         )
     } else if pending != Pending::OnNodes {
+        let asked: Bundle = demand.iter().filter(|&(_, quantity)| quantity > 0.0).collect();
         let subject = if pending == Pending::InGroup { "This waits" } else { "Some of these wait" };
         (
-            format!("{subject} for {demand} in a bundle of a placement group, and not on the nodes."),
+            format!("{subject} for {asked} in a bundle of a placement group, and not on the nodes."),
             "End what holds that bundle, ask for less, or enlarge the bundle. More nodes help only if the group is pending too.",
         )
     } else {

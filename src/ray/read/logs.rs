@@ -10,6 +10,8 @@ use crate::tape::limits::MAX_ITEMS;
 use crate::tape::{Node, SYNTAX, Site, Span};
 use rustc_hash::FxHashSet;
 
+const NO_BREAK_SPACE: char = '\u{a0}';
+
 /// The dicts of one group, or of one task or actor.
 pub struct Demand {
     pub span: Span,
@@ -70,7 +72,20 @@ pub fn find(text: &str) -> Vec<Demand> {
     let (mut demands, mut seen, mut read_to) = (Vec::new(), FxHashSet::default(), 0);
     let sort_of = |line: &str| LINE_SORTS.iter().find(|sort| line.contains(sort.marker));
     for line in lines(text).filter(|line| line.contains('{')) {
-        let Some(anywhere) = sort_of(line) else { continue };
+        let Some(anywhere) = sort_of(line) else {
+            if let Some(sort) =
+                line.contains(NO_BREAK_SPACE).then(|| sort_of(&line.replace(NO_BREAK_SPACE, " "))).flatten()
+            {
+                // Its record says why it cannot be read.
+                demands.push(Demand {
+                    span: span_of(line, text),
+                    is_group: sort.is_group,
+                    is_quoted: true,
+                    strategy: None,
+                });
+            }
+            continue;
+        };
         // The name of a resource may hold any words, so those in a string or a dict count only if there are no others.
         let prose = prose(line);
         let unquoted = sort_of(&prose);
@@ -174,6 +189,11 @@ pub fn record(demand: &Demand, as_call: bool, draft: &mut Draft) -> Option<Item>
     let (text, span, mut bundles) = (draft.reading.text(), demand.span, Entries::default());
     draft.form = if demand.is_quoted { Form::Quoted } else { Form::Demand };
     let brackets = without_strings(span.of(text));
+    if demand.is_quoted && span.of(text).contains(NO_BREAK_SPACE) {
+        let message = "This line has no-break spaces where Ray prints spaces.";
+        draft.refuse(span, SYNTAX.problem(Effect::Rejects, message, "Copy it from the terminal, or replace them."));
+        return draft.settle(bundles.list(span));
+    }
     if brackets.contains("[{") && !brackets.contains(']') {
         let message = "This list of bundles is cut short.";
         draft.refuse(span, SYNTAX.problem(Effect::Rejects, message, "Paste the whole line."));

@@ -56,9 +56,10 @@ pub const SERVE: Rule = Rule {
 
 pub const KUBERAY: Rule = Rule {
     id: "ray/kuberay",
-    summary: "A KubeRay cluster does not start as it is written.",
+    summary: "A KubeRay cluster does not start, or does not grow, as it is written.",
     explanation: "The operator refuses a group that gives resources in two places, labels in rayStartParams, or a minimum \
-        above its maximum. `ray start` takes only whole numbers, and the autoscaler needs every group's CPUs.",
+        above its maximum. `ray start` takes only whole numbers, and the autoscaler needs every group's CPUs. It \
+        launches no pod for a MIG slice or a neuron core that only the container's limits give.",
     upstream: "KubeRay, utils/validation.go; Ray 2.61, kuberay/autoscaling_config.py",
     bad: Example::of("placement-group", "[{'CPU': 1}]")
         .given(r#"{"nodes": "headGroupSpec: {rayStartParams: {num-cpus: '1.5'}}"}"#),

@@ -1,5 +1,8 @@
+mod configs;
 mod damage;
 mod editing;
+mod fixes;
+mod kuberay;
 mod logs;
 mod names;
 mod nodes;
@@ -7,6 +10,7 @@ mod options;
 mod printing;
 mod python;
 mod serve;
+mod stuck;
 mod suggestions;
 mod together;
 mod yaml;
@@ -52,6 +56,10 @@ fn found(text: &str) -> Vec<(&'static str, String)> {
 /// Where a group ends up on some nodes. Unless that is certain, there is no placement.
 fn placement(text: &str, nodes: impl serde::Serialize) -> Json {
     check("placement-group", text, json!({ "nodes": to_json(&nodes) })).outcome["placement"].clone()
+}
+
+fn status(text: &str, context: Json) -> willitfit::Status {
+    willitfit::kind("placement-group").unwrap().check(text, &context).verdict.status
 }
 
 fn times(bundle: Json, count: usize) -> Json {

@@ -78,6 +78,46 @@ fn a_concurrency_group_is_printed_only_where_ray_takes_it() {
     );
 }
 
+fn exported(text: &str, format: Format) -> String {
+    printed::<CallOptions>(&json!(text), format)
+}
+
+#[test]
+fn an_actor_is_exported_as_an_actor() {
+    let actor = "Reward.options(num_gpus=1, lifetime='detached', max_restarts=-1, namespace='n').remote()";
+    let python = "# Copy these from the original call: namespace\n\
+        Actor.options(num_gpus=1, lifetime=\"detached\", max_restarts=-1)\n";
+    assert_eq!(exported(actor, Format::Python), python);
+    let java = r#"import io.ray.api.options.ActorCreationOptions;
+import io.ray.api.options.ActorLifetime;
+
+// The original call's namespace is left out.
+ActorCreationOptions options = new ActorCreationOptions.Builder()
+    .setResource("GPU", 1.0)
+    .setLifetime(ActorLifetime.DETACHED)
+    .setMaxRestarts(-1)
+    .build();
+"#;
+    assert_eq!(exported(actor, Format::Java), java);
+}
+
+#[test]
+fn an_export_says_what_its_language_refuses_or_lacks() {
+    let java = exported("f.options(num_cpus=1.5, max_retries=2).remote()", Format::Java);
+    assert!(
+        java.starts_with("// In Java this fails. The task asks for 1.5 CPU, but Java takes only whole numbers"),
+        "{java}"
+    );
+    assert!(java.contains("// Ray's Java API has no maxRetries, so that is left out."), "{java}");
+
+    let in_java = json!({"resources": {"GPU": 1}, "group": {"bundles": [{"GPU": 1}], "strategy": "PACK"}});
+    let python = printed::<CallOptions>(&in_java, Format::Python);
+    assert!(python.starts_with("# In Python this fails. The task also wants 1 CPU, Python's default"), "{python}");
+
+    let bundle = printed::<Bundle>(&json!({"CPU": 1, "GPU": 0}), Format::Java);
+    assert_eq!(bundle, "import java.util.*;\n\nMap<String, Double> bundle = Map.of(\"CPU\", 1.0);\n");
+}
+
 fn name() -> impl Strategy<Value = String> {
     prop_oneof![r#"(["'\\\n\r\x00<#{}]|\$\(id\)|\\u0041|```|🦀|[a-z]){1,6}"#, "CPU|GPU|memory"]
 }

@@ -63,6 +63,21 @@ fn a_busy_cluster_is_a_warning() {
 }
 
 #[test]
+fn nodes_that_contradict_themselves_are_an_error() {
+    for (node, help) in [
+        (json!({"resources": {"GPU": 4}, "used": {"gpu": 2}}), "Did you mean GPU?"),
+        (
+            json!({"resources": {"GPU": 4}, "used": {"GPU": 5}}),
+            "Give what is in use on each node, or add it to the node's resources.",
+        ),
+        (json!({"resources": {"GPU": 4}, "minCount": 5, "count": 2}), "Set count to the most nodes that there can be."),
+    ] {
+        let report = place(gpus(1), json!([node]));
+        assert_eq!((report.ok, &*report.only().help), (false, help));
+    }
+}
+
+#[test]
 fn a_fault_in_the_nodes_is_reported_there_and_gives_no_verdict() {
     for node in [json!({"resources": {"GPU": 1.5}}), json!({"resources": {"GPU": 1}, "count": -1}), json!({}), json!(4)]
     {

@@ -54,6 +54,11 @@ fn add_workers(group: &Item, autoscales: bool, groups: &mut Groups, draft: &mut 
         0 => Scaling::Fixed,
         _ => Scaling::Workers { group: group.clone(), hosts, most_replicas: most, autoscales },
     };
+    if autoscales && largest > running && pod.hides_devices_from_autoscaler() {
+        let message = "The autoscaler does not count this group's devices, so it launches no pod for them.";
+        let help = "Declare them in rayStartParams, as num-gpus or in resources.";
+        draft.report(name.unwrap_or(group), KUBERAY.problem(Effect::None, message, help));
+    }
     if !autoscales {
         add(pod.running(), running, None, scaling);
     } else if running == 0 {
