@@ -61,7 +61,8 @@ fn check(node: Node, nodes: Option<&[NodeGroup]>, cx: &mut Checker) -> Checked<C
     let pending = Pending::of(node);
     match (&call.options.group, nodes) {
         (Some(group), Some(nodes)) if !reader.refused => {
-            if place_group(&call, &demand, group, &reader.hung, nodes, cx).assignment.is_some() && has_room {
+            let outcome = place_group(&call, &demand, group, &reader.hung, nodes, cx);
+            if outcome.assignment.is_some() && has_room {
                 call.check_selector(group, &fitting, nodes, cx);
             }
         }

@@ -111,10 +111,16 @@ fn without_a_node(bundle: &Bundle, nodes: &[NodeGroup]) -> Option<Problem> {
     let (entry, nearest, lack) = large_enough
         .map(|(entry, node)| (entry, node, lacking(node, bundle)))
         .min_by(|a, b| share(&a.2).total_cmp(&share(&b.2)))?;
-    let (name, _) = lack.iter().next()?;
-    let scattered = on_nodes(nodes, name, |node| free(node, name).unwrap_or(0));
+    if lack.is_empty() {
+        return None;
+    }
+    let is_scattered =
+        |name: &&str| nodes.iter().all(|node| free(node, name).is_some_and(|free| free < bundle.amount(name)));
+    let scattered = lack.iter().map(|(name, _)| name).find(is_scattered);
+    let detail =
+        scattered.map(|name| format!(" Free now: {}.", on_nodes(nodes, name, |node| free(node, name).unwrap_or(0))));
     Some(waiting(
-        format!("This needs {bundle} on one node, and no node has that free. Free now: {scattered}."),
+        format!("This needs {bundle} on one node, and no node has that free.{}", detail.unwrap_or_default()),
         format!(
             "Free {lack} on {}, ask for less, or add a node. Starting the largest first avoids this.",
             nearest.title(entry)
