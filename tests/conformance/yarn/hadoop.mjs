@@ -1,4 +1,4 @@
-// Starts a real Hadoop ResourceManager (the harness in java/) in a network namespace that has only loopback.
+// Starts a real Hadoop ResourceManager and Spark (the harness in java/) in a network namespace that has only loopback.
 // Needs Linux, Java 17, Maven, curl and iproute2.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -10,10 +10,19 @@ import { fileURLToPath } from "node:url";
 import { onLoopback } from "../loopback.mjs";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const JARS = here("../../../.cache/hadoop-3.5.0");
+const JARS = here("../../../.cache/hadoop-3.5.0-spark-4.3.0");
 const SCHEDULER = "yarn.scheduler.capacity.";
 const ONE_QUEUE = { [`${SCHEDULER}root.queues`]: "default", [`${SCHEDULER}root.default.capacity`]: "100" };
 const AMPLE_NODE = { memory: 2 ** 24, vCores: 4096 };
+const OPENED = ["java.lang", "java.lang.invoke", "java.net", "java.nio", "java.util", "sun.nio.ch"];
+const QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms512m"];
+const SPARK_ENVIRONMENT = {
+  LOCAL_DIRS: "local",
+  PYSPARK_ARCHIVES_PATH: "local:/pyspark.zip",
+  SPARK_YARN_STAGING_DIR: "staging",
+  SPARK_LOCAL_IP: "127.0.0.1",
+  SPARK_LOCAL_HOSTNAME: "127.0.0.1",
+};
 
 function fetchJars() {
   if (existsSync(JARS)) return;
@@ -46,13 +55,26 @@ function requestSetup({ context: { cluster, settings = {} } }, rest = false) {
   return { site: toXml(keys(false)), scheduler: toXml({ ...queues, ...keys(true) }), nodes: { "": node }, rest };
 }
 
+/** The nodes are offered in an order of the harness's choosing, to a ResourceManager that is no longer young. */
+function applicationSetup({ context: { cluster, settings } }) {
+  const hadoop = Object.entries(settings).filter(([key]) => !key.startsWith("spark."));
+  const controlled = {
+    [`${SCHEDULER}schedule-asynchronously.enable`]: "false",
+    "yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms": "0",
+  };
+  const context = { settings: { ...controlled, ...Object.fromEntries(hadoop) } };
+  return { ...requestSetup({ context }), nodes: {}, groups: cluster };
+}
+
 /** One Java process, which runs one ResourceManager at a time. */
-function startHarness(classes) {
+function startHarness(classes, flags) {
   const folder = mkdtempSync(join(classes, "run-"));
-  const java = ["java", "-Xmx2g", "-XX:+ExitOnOutOfMemoryError", "--add-opens=java.base/java.lang=ALL-UNNAMED"];
+  const opens = OPENED.map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`);
+  const java = ["java", "-Xmx2g", "-XX:+ExitOnOutOfMemoryError", ...opens, ...flags];
   const harness = [`-Djava.io.tmpdir=${folder}`, "-cp", `${folder}:${classes}:${JARS}/*`, "Harness", folder];
   const child = spawn(...onLoopback(...java, ...harness), {
     cwd: folder,
+    env: { ...process.env, ...SPARK_ENVIRONMENT },
     stdio: ["pipe", "pipe", "inherit"],
   });
   const closed = once(child, "close");
@@ -83,8 +105,10 @@ export function startHadoop() {
   const harnesses = new Map();
   function ask({ kind, context }, request) {
     const types = kind === "capacity-scheduler" ? kind : context.settings?.["yarn.resource-types"];
-    if (!harnesses.has(types)) harnesses.set(types, startHarness(classes));
-    return harnesses.get(types).ask(request);
+    const flags = kind === "application" ? QUICK_START : [];
+    const key = `${types} ${flags}`;
+    if (!harnesses.has(key)) harnesses.set(key, startHarness(classes, flags));
+    return harnesses.get(key).ask(request);
   }
 
   return {
@@ -94,6 +118,13 @@ export function startHadoop() {
      */
     expect(testCase) {
       const { kind: task, input, context } = testCase;
+      if (task === "application") {
+        // Generated commands need no quotes, so their words are what a shell would pass.
+        const job = typeof input === "string" ? { words: input.trim().split(" ").slice(1) } : { record: input };
+        const defaults = Object.entries(context.settings).filter(([key]) => key.startsWith("spark."));
+        const spark = { defaults: defaults.map((entry) => `${entry.join(" ")}\n`).join(""), env: context.env ?? {} };
+        return ask(testCase, { task, setup: applicationSetup(testCase), ...job, ...spark });
+      }
       if (task !== "capacity-scheduler") {
         return ask(testCase, { task, setup: requestSetup(testCase), input, existing: context.existing ?? [] });
       }

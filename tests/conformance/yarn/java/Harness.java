@@ -47,6 +47,7 @@ public final class Harness {
       case "reservation" -> Reservations.judge(setup, request);
       case "time-planner" -> Reservations.timePlanner(setup, request);
       case "resource-sizing" -> Sizings.judge(setup, request);
+      case "application" -> Applications.judge(setup, request);
       case "export" -> Exports.run(setup, request);
       default -> throw new IllegalArgumentException("no such task: " + task);
     };

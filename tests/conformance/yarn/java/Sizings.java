@@ -23,7 +23,6 @@ import org.apache.hadoop.yarn.api.records.SchedulingRequest;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptState;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.NodeUpdateSchedulerEvent;
 import org.apache.hadoop.yarn.util.Records;
 
 /** Asks for containers as an unmanaged ApplicationMaster, and reads the first that arrives. */
@@ -79,12 +78,11 @@ final class Sizings {
   private static Map<String, Long> allocate(Cluster cluster, AllocateRequest ask) throws Exception {
     var service = cluster.getApplicationMasterService();
     service.registerApplicationMaster(RegisterApplicationMasterRequest.newInstance("127.0.0.1", 0, ""));
-    var node = cluster.getRMContext().getRMNodes().get(cluster.nodes.get(0));
     var replies = new ArrayList<>(List.of(service.allocate(ask)));
     Cluster.await("a container", () -> {
       var last = replies.get(replies.size() - 1);
       if (!last.getAllocatedContainers().isEmpty()) return true;
-      cluster.scheduler().handle(new NodeUpdateSchedulerEvent(node));
+      cluster.heartbeat(cluster.nodes.get(0));
       replies.add(service.allocate(AllocateRequest.newBuilder().responseId(last.getResponseId()).build()));
       return false;
     });
