@@ -1,5 +1,6 @@
 //! Hadoop YARN 3.5: resources, reservations, sizings and queue layouts.
 
+mod application;
 mod kinds;
 mod model;
 mod print;
@@ -13,6 +14,9 @@ mod setup;
 mod sizing;
 pub(crate) mod wording;
 
+pub use application::{
+    Application, ApplicationContext, ApplicationOutcome, BindingLimit, ContainerRequest, LimitKind, MemoryTerm, NodeUse, Start,
+};
 pub use model::{Interpreter, ReservationDefinition, ReservationRequest, Resource, ResourceSizing};
 pub use queues::{
     CapacityScheduler, ChangeKind, QueueChange, QueueConfigurations, QueueLayout, QueueNode, SchedulerContext,
@@ -26,7 +30,7 @@ use crate::check::Part;
 use crate::report::Rule;
 
 pub(crate) const PARTS: &[Part] =
-    &[kinds::REQUESTS, read::PART, kinds::QUEUES, settings::PART, kinds::PARTS_OF_REQUESTS];
+    &[kinds::REQUESTS, read::PART, kinds::QUEUES, application::PART, settings::PART, kinds::PARTS_OF_REQUESTS];
 
 pub(crate) const RULES: &[&[Rule]] =
-    &[rules::RULES, reservation::RULES, sizing::RULES, read::RULES, settings::RULES, queues::RULES];
+    &[rules::RULES, reservation::RULES, sizing::RULES, read::RULES, settings::RULES, queues::RULES, application::RULES];

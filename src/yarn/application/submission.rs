@@ -1,0 +1,183 @@
+//! A job as one command or script submits it: the properties that it writes itself, and how it writes them.
+
+use crate::report::Problem;
+use crate::syntax::json;
+use crate::syntax::shell::{self, Word};
+use crate::tape::{Span, Splice};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Framework {
+    Spark(SparkProgram),
+    MapReduce,
+}
+
+impl Framework {
+    pub fn owns(self, key: &str) -> bool {
+        match self {
+            Self::Spark(_) => key.starts_with("spark."),
+            Self::MapReduce => ["mapreduce.", "mapred.", "yarn.app.mapreduce."].iter().any(|own| key.starts_with(own)),
+        }
+    }
+
+    /// The key that says what kind of cluster a job runs on.
+    pub const fn cluster_key(self) -> &'static str {
+        if matches!(self, Self::MapReduce) { "mapreduce.framework.name" } else { "spark.master" }
+    }
+
+    /// Whether a job with this value for `cluster_key` is meant for YARN.
+    pub fn is_yarn(cluster: &str) -> bool {
+        cluster.trim().starts_with("yarn")
+    }
+
+    pub const fn queue_key(self) -> &'static str {
+        if matches!(self, Self::MapReduce) { "mapreduce.job.queuename" } else { "spark.yarn.queue" }
+    }
+}
+
+/// What Spark is given to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum SparkProgram {
+    Jar,
+    Python,
+    Shell,
+    PythonShell,
+    /// A jar or a script, by a name that is only known at run time.
+    Unknown,
+}
+
+#[derive(Clone)]
+pub(super) struct Submission {
+    pub framework: Framework,
+    pub span: Span,
+    /// In the order in which they are written.
+    pub written: Vec<Written>,
+    /// Where one more would be written, so that it outranks these.
+    pub end_of_options: Option<usize>,
+    /// How that one would be spelt, by its key.
+    pub spelling: fn(&str) -> Spelling,
+    /// The PySpark script that it submits.
+    pub script: Option<String>,
+    /// That script's arguments. `None` if one is not known.
+    pub script_args: Option<Vec<String>>,
+    /// The files that it takes more properties from, each with where it is named.
+    pub property_files: Vec<(String, Span)>,
+    /// False when such a file takes the place of spark-defaults.conf.
+    pub uses_defaults: bool,
+    /// An error here refuses the job. What is unknown here may change any of its properties.
+    pub problems: Vec<(Span, Problem)>,
+}
+
+impl Submission {
+    pub fn new(framework: Framework, span: Span, spelling: fn(&str) -> Spelling) -> Self {
+        Self {
+            framework,
+            span,
+            spelling,
+            script_args: None,
+            written: Vec::new(),
+            end_of_options: None,
+            script: None,
+            property_files: Vec::new(),
+            uses_defaults: true,
+            problems: Vec::new(),
+        }
+    }
+
+    /// Whether the two ask for the same, as the rounds of a loop often do.
+    pub fn is_like(&self, other: &Self) -> bool {
+        fn counted(job: &Submission) -> impl Iterator<Item = (&String, &Result<String, String>)> {
+            job.written.iter().filter(|written| job.framework.owns(&written.key)).map(|written| (&written.key, &written.value))
+        }
+        (self.span, self.framework, &self.script) == (other.span, other.framework, &other.script)
+            && counted(self).eq(counted(other))
+    }
+
+    /// The value that it gives a key itself, if that is known.
+    pub fn value_of(&self, key: &str) -> Option<&str> {
+        let setters = self.written.iter().filter(|written| written.key == key);
+        setters.max_by_key(|written| written.spelling.rank())?.value.as_deref().ok()
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Written {
+    pub key: String,
+    /// Its text, or the name of what is unknown in it.
+    pub value: Result<String, String>,
+    pub span: Span,
+    pub spelling: Spelling,
+    /// The shell variables that the value rests on.
+    pub variables: Vec<String>,
+    /// `None` if the value is worked out, or something else uses it too.
+    pub literal: Option<Literal>,
+}
+
+impl Written {
+    pub fn of_word(key: &str, word: &Word, spelling: Spelling) -> Self {
+        let site = word.site();
+        Self {
+            key: key.into(),
+            value: word.text().map(String::from).ok_or_else(|| word.unknown().unwrap_or_default().into()),
+            span: if site.value.is_empty() { word.span } else { site.value },
+            spelling,
+            variables: word.rests_on().into_iter().map(String::from).collect(),
+            literal: (!site.used_elsewhere).then(|| Literal::Shell(word.clone())),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum Literal {
+    Shell(Word),
+    /// A string with its quotes, or a number.
+    Python(Span),
+}
+
+impl Literal {
+    pub fn replaced(&self, value: &str, text: &str) -> Option<Splice> {
+        match self {
+            Self::Shell(word) => word.replace(value),
+            Self::Python(span) if span.of(text).starts_with('\'') && shell::quote(value) == value => {
+                Some(Splice::new(*span, format!("'{value}'")))
+            }
+            Self::Python(span) => Some(Splice::new(*span, json::quote(value))),
+        }
+    }
+}
+
+/// The ways to set a property.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Spelling {
+    Variable(&'static str),
+    /// A line of spark-defaults.conf, or a property of mapred-site.xml.
+    Key,
+    Conf,
+    Define,
+    Flag(&'static str),
+    Builder,
+}
+
+impl Spelling {
+    /// The higher rank wins, and of equal ones the last.
+    pub fn rank(self) -> u8 {
+        match self {
+            Self::Variable(_) => 0,
+            Self::Key => 1,
+            Self::Conf | Self::Define => 2,
+            Self::Flag(_) => 3,
+            Self::Builder => 4,
+        }
+    }
+
+    pub fn spell(self, key: &str, value: &str) -> String {
+        let pair = shell::quote(&format!("{key}={value}"));
+        match self {
+            Self::Variable(name) => format!("{name}={}", shell::quote(value)),
+            Self::Key => pair,
+            Self::Conf => format!("--conf {pair}"),
+            Self::Define => format!("-D{pair}"),
+            Self::Flag(flag) => format!("{flag} {}", shell::quote(value)),
+            Self::Builder => format!(".config({}, {})", json::quote(key), json::quote(value)),
+        }
+    }
+}
