@@ -12,9 +12,10 @@ export function parseCase(line) {
 }
 
 /** How we differ from the case, or undefined if we agree. */
-export function disagreement({ call, args, kind, input, context, expect }) {
+export function disagreement({ call, args, kind, input, context, expect, promised }) {
   if (call) return mismatches(expect.result, CALLS[call](kind, ...args), "result").next().value;
-  const { ok, problems, outcome } = check(kind, input, context);
+  const report = check(kind, input, context);
+  const { ok, problems, outcome } = report;
   const said = (test) => problems.find(test)?.message;
   const [refusal, hang] = ["rejects", "hangs"].map((effect) => said((problem) => problem.effect === effect));
   const error = said((problem) => problem.severity === "error");
@@ -25,10 +26,27 @@ export function disagreement({ call, args, kind, input, context, expect }) {
     [expect.submit === "crashed" && ok, "it crashes, and we find no error"],
     [expect.then === "hangs" && ok, "it never runs, and we find no error"],
     [expect.then === "runs" && hang, `it runs, but we say: ${hang}`],
+    [promised > 0 && !(expect.outcome.running?.[0] >= promised), `a suggestion promises ${promised}, and fewer run`],
     [expect.ok && error, `it works, but we say: ${error}`],
   ];
   const fault = faults.find(([applies]) => applies)?.[1];
-  return fault ?? (expect.outcome ? mismatches(expect.outcome, outcome, "outcome").next().value : undefined);
+  if (fault || !expect.outcome) return fault;
+  if (kind === "application") return applicationFault(expect.outcome, report);
+  return mismatches(expect.outcome, outcome, "outcome").next().value;
+}
+
+/** `running` is the least and most that were seen in a few orders of the nodes, so ours may be wider by one. */
+function applicationFault({ running, ...exact }, { status, outcome }) {
+  const [least, most] = running ?? [0, 0];
+  const [ourLeast, ourMost] = running ? (outcome?.running ?? []) : [0, 0];
+  if (!(ourLeast <= least && ourMost >= most && ourMost - ourLeast <= most - least + 1)) {
+    return `outcome.running is really ${JSON.stringify(running)}, but we say ${JSON.stringify(outcome?.running)}`;
+  }
+  const isStuck = exact.start !== "runs" || (exact.asked > 0 && most === 0);
+  // One that asks for nothing at first may still be bound to fail under load.
+  const allowed = isStuck ? ["fails"] : exact.asked === 0 ? ["fits", "waits", "fails"] : ourLeast < exact.asked ? ["waits"] : ["fits"];
+  if (!allowed.includes(status)) return `the status is really ${allowed.join(" or ")}, but we say ${status}`;
+  return mismatches(exact, outcome, "outcome").next().value;
 }
 
 /** Our objects may hold more than the recorded ones. Fractions match to one part in a million. */

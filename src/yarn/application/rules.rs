@@ -81,7 +81,7 @@ pub const PROPERTY_VALUE: Rule = Rule {
 
 pub const SPARK_HEAP: Rule = Rule {
     id: "yarn/spark-heap",
-    summary: "A driver's or an executor's heap is below 450 MB, or Java cannot read it.",
+    summary: "A driver's or an executor's heap is below 450 MB, or is given in a way that Spark or Java refuses.",
     explanation: "Spark sizes the container from a bare number as MB, and then reads the same number as bytes for the \
         heap. In client mode the driver's memory goes to Java as it is typed, so 2gb fails too.",
     upstream: "Spark 4.3 UnifiedMemoryManager, SparkSubmitCommandBuilder",

@@ -20,6 +20,8 @@ pub const DRIVER_CORES: &str = "spark.driver.cores";
 pub const EXECUTOR_MEMORY: &str = "spark.executor.memory";
 pub const EXECUTOR_CORES: &str = "spark.executor.cores";
 pub const INSTANCES: &str = "spark.executor.instances";
+/// What the keys of the master in client mode have after `spark.`.
+const CLIENT_MASTER: &str = "yarn.am";
 const DYNAMIC: &str = "spark.dynamicAllocation.enabled";
 const OFF_HEAP_SIZE: &str = "spark.memory.offHeap.size";
 const PYSPARK_MEMORY: &str = "spark.executor.pyspark.memory";
@@ -49,6 +51,7 @@ pub fn job<'a>(properties: &Properties<'a>, program: SparkProgram, cx: &mut Chec
     let master = spark.master();
     let executor = spark.executor(program);
     spark.check_tasks(&executor);
+    spark.check_java_options();
     let (asked, asked_key, growth) = spark.count();
     let Spark { mut read, failure, .. } = spark;
     let labels = ["spark.yarn.executor.nodeLabelExpression", "spark.yarn.am.nodeLabelExpression"];
@@ -112,6 +115,9 @@ impl<'a> Spark<'_, 'a, '_> {
         let [key, old_key] = [format!("spark.{role}.memoryOverhead"), format!("spark.yarn.{role}.memoryOverhead")];
         let key = if !self.read.properties.has(&key) && self.read.properties.has(&old_key) { old_key } else { key };
         let overhead = self.megabytes(&key, MB).unwrap_or_else(|| {
+            if role == CLIENT_MASTER {
+                return ((memory as f64 * OVERHEAD_FACTOR) as i64).max(LEAST_OVERHEAD);
+            }
             let factor = self.read.positive(&format!("spark.{role}.memoryOverheadFactor")).unwrap_or(OVERHEAD_FACTOR);
             let least = self.megabytes(&format!("spark.{role}.minMemoryOverhead"), MB).unwrap_or(LEAST_OVERHEAD);
             ((memory as f64 * factor) as i64).max(least)
@@ -146,12 +152,16 @@ impl<'a> Spark<'_, 'a, '_> {
         if let Some(megabytes) = driver_memory {
             self.check_driver_heap(megabytes);
         }
+        if !self.is_cluster_mode {
+            // It is checked even where it is not used.
+            self.read.whole(DRIVER_CORES, 1);
+        }
         let (name, role, key, memory) = if self.is_cluster_mode {
             ("driver", "driver", DRIVER_MEMORY, driver_memory.unwrap_or(DEFAULT_MEMORY))
         } else if self.read.switch("spark.yarn.unmanagedAM.enabled") == Some(true) {
             return None;
         } else {
-            ("master", "yarn.am", "spark.yarn.am.memory", self.megabytes("spark.yarn.am.memory", MB).unwrap_or(512))
+            ("master", CLIENT_MASTER, "spark.yarn.am.memory", self.megabytes("spark.yarn.am.memory", MB).unwrap_or(512))
         };
         let terms = vec![self.term("memory", key, memory), self.overhead(role, memory)];
         Some(self.request(name, role, terms))
@@ -219,6 +229,17 @@ impl<'a> Spark<'_, 'a, '_> {
             self.read.report_with(if is_set { OFF_HEAP_SIZE } else { ENABLED }, problem, better);
         }
         Some(self.term("off-heap memory", OFF_HEAP_SIZE, memory))
+    }
+
+    fn check_java_options(&mut self) {
+        for role in ["driver", "executor"] {
+            let key = format!("spark.{role}.extraJavaOptions");
+            if self.read.properties.text(&key).is_some_and(|options| options.contains("-Xmx")) {
+                let effect = if role == "driver" { self.dies(Failure::BeforeSubmission) } else { self.dies_in_driver() };
+                let message = format!("Spark sets the heap itself, and refuses -Xmx in {key}.");
+                self.read.report(&key, SPARK_HEAP.problem(effect, message, format!("Set spark.{role}.memory instead.")));
+            }
+        }
     }
 
     /// A task has to fit in an executor.

@@ -108,7 +108,10 @@ function sparkCommand({ int, pick, chance }, queue, hasGpus) {
     set(0.6, "dynamicAllocation.maxExecutors", [3, 20, 50]);
     if (set(0.2, "dynamicAllocation.shuffleTracking.enabled", [false])) set(0.6, "shuffle.service.enabled", [true]);
   }
-  return { input: [...words, pick(["app.jar", "app.py"])].join(" "), defaults, env };
+  set(0.04, "executor.extraJavaOptions", ["-Xmx2g", "-Xss4m"]);
+  if (chance(0.02)) words.push(...pick([["--master", "yarn-cluster"], ["--executors", "3"], ["--conf", "spark.x"]]));
+  words.push(pick(["app.jar", "app.py"]), ...(chance(0.05) ? ["--num-executors", "9"] : []));
+  return { input: words.join(" "), defaults, env };
 }
 
 function plainApplication({ int, pick, chance }, queue = "default") {

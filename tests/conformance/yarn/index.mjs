@@ -3,40 +3,56 @@ import { writeFileSync } from "node:fs";
 import { print } from "willitfit";
 import { disagreement } from "../judge.mjs";
 import { seeded } from "../random.mjs";
+import { remembering } from "./answers.mjs";
+import { applicationCases } from "./applications.mjs";
 import { runExports } from "./exports.mjs";
 import { startHadoop } from "./hadoop.mjs";
 import { queueCases } from "./queues/index.mjs";
 import { inFirstOccurrence, reservationCases } from "./reservations.mjs";
 import { sizingCases } from "./sizings.mjs";
+import { suggestedCases } from "./suggested.mjs";
 import { printTimings } from "./timings.mjs";
 
-/** Each family's part of the cases, and how many of them are recorded. */
+/** How many cases each family has for each one of `count`, and how many of them are recorded. */
 const FAMILIES = [
   { name: "queues", generate: queueCases, share: 0.4, recorded: 160 },
   { name: "reservations", generate: reservationCases, share: 0.5, recorded: 210 },
   { name: "sizings", generate: sizingCases, share: 0.1, recorded: 50 },
+  { name: "applications", generate: applicationCases, share: 0.3, recorded: 450 },
 ];
 const PRINTED_LAYOUTS = 20;
+/** How many suggestions are carried out, for each application. */
+const SUGGESTED_SHARE = 1 / 3;
 
-export default async function conform({ seed, count = 1500, record }) {
+export default async function conform({ seed, count = 1500, only, record }) {
   const hadoop = startHadoop();
   let faults = 0;
   const complain = (id, fault) => {
     console.log(`${id}: ${fault}`);
     faults++;
   };
+  const answer = remembering(hadoop);
+  async function compare(name, cases, recorded) {
+    const before = faults;
+    // Only applications take long enough for their answers to be worth keeping.
+    for (const testCase of cases) await judge(testCase.kind === "application" ? answer : hadoop.expect, testCase, complain);
+    const accepted = cases.filter(({ expect }) => expect.submit === "accepted" || expect.outcome?.start === "runs").length;
+    console.log(`${name}: ${cases.length - (faults - before)} of ${cases.length} agree; Hadoop accepts ${accepted}`);
+    if (record) write(name, cases, recorded);
+  }
   try {
-    for (const { name, generate, share, recorded } of FAMILIES) {
+    for (const { name, generate, share, recorded } of FAMILIES.filter(({ name }) => name === (only ?? name))) {
       const cases = generate(seeded(seed), Math.ceil(count * share));
-      const before = faults;
-      for (const testCase of cases) await judge(hadoop, testCase, complain);
-      const accepted = cases.filter(({ expect }) => expect.submit === "accepted").length;
-      console.log(`${name}: ${cases.length - (faults - before)} of ${cases.length} agree; Hadoop accepts ${accepted}`);
-      if (record) write(name, cases, recorded);
+      await compare(name, cases, recorded);
       if (name === "queues") await loadPrintedLayouts(hadoop, cases, complain);
+      if (name === "applications") {
+        await compare("suggestions", spread(cases.flatMap(suggestedCases), Math.ceil(cases.length * SUGGESTED_SHARE)), recorded);
+      }
     }
-    await runExports(hadoop, complain);
-    await printTimings(hadoop);
+    if (only === undefined) {
+      await runExports(hadoop, complain);
+      await printTimings(hadoop);
+    }
   } finally {
     await hadoop.stop();
   }
@@ -45,8 +61,8 @@ export default async function conform({ seed, count = 1500, record }) {
 }
 
 /** Gives the case its `expect`, and compares ours. */
-async function judge(hadoop, testCase, complain) {
-  const { reason, ...expect } = await hadoop.expect(testCase);
+async function judge(ask, testCase, complain) {
+  const { reason, ...expect } = await ask(testCase);
   if (expect.outcome?.allocation) {
     expect.outcome.allocation = inFirstOccurrence(testCase.input, expect.outcome.allocation);
   }

@@ -4,6 +4,7 @@ import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -30,19 +31,22 @@ final class Applications {
       return Map.of("outcome", Map.of("start", "refused"), "reason", Harness.verdict("", refusal).get("reason"));
     } finally {
       Submission.killAll(cluster);
+      // After an application that this limit held back is killed, the next one is granted more than its user's limit.
+      if (setup.scheduler().contains("max-parallel-apps")) Cluster.stopRunning();
     }
     return Map.of("outcome", outcome);
   }
 
-  /** Sends the same requests again for each group that can take the master, and each order of the groups. */
+  /** Sends the same requests again with the master at either end of each group, in each order of the groups. */
   private static void replay(Cluster cluster, Input input, Map<String, Object> outcome, IntSummaryStatistics counts)
       throws Exception {
     outcome.put("start", "waits");
-    for (List<NodeId> masterGroup : cluster.groups) {
+    var ends = cluster.groups.stream().flatMap(group -> Stream.of(group.get(0), group.get(group.size() - 1)));
+    for (List<NodeId> masterNodes : ends.distinct().map(List::of).toList()) {
       for (List<NodeId> order : orders(cluster.groups)) {
         for (boolean fillsEach : List.of(true, false)) {
           var submission = Submission.of(cluster, input.queue(), input.master());
-          if (submission.start(masterGroup)) {
+          if (submission.start(masterNodes)) {
             outcome.put("start", "runs");
             if (input.master() != null) outcome.put("master", Resources.fromHadoop(submission.master()));
             outcome.put("asked", input.containers().numAllocations());

@@ -24,6 +24,9 @@ import org.apache.hadoop.yarn.util.Records;
 
 /** An application on a cluster whose nodes are offered to the scheduler one at a time. */
 record Submission(Cluster cluster, RMApp app) {
+  /** Reservations that wait through many heartbeats let the scheduler try other nodes, so it is given this many. */
+  private static final int PATIENCE = 40;
+
   /** Submits an application. With no master's size, the master is unmanaged. Throws if it is refused. */
   static Submission of(Cluster cluster, String queue, Map<String, Long> master) throws Exception {
     var client = cluster.getClientRMService();
@@ -88,8 +91,8 @@ record Submission(Cluster cluster, RMApp app) {
 
   /** Offers the nodes until nothing changes, and counts the containers. Each node may be filled before the next. */
   int fill(List<NodeId> order, boolean fillsEach) {
-    for (List<Integer> before = null; !held().equals(before); ) {
-      before = held();
+    for (int quiet = 0; quiet < (scheduled().getReservedContainers().isEmpty() ? 1 : PATIENCE); quiet++) {
+      List<Integer> before = held();
       for (NodeId node : order) {
         List<Integer> beforeNode;
         do {
@@ -97,6 +100,7 @@ record Submission(Cluster cluster, RMApp app) {
           cluster.heartbeat(node);
         } while (fillsEach && !held().equals(beforeNode));
       }
+      if (!held().equals(before)) quiet = -1;
     }
     return scheduled().getLiveContainers().size() - (isUnmanaged() ? 0 : 1);
   }
