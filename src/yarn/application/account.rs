@@ -108,7 +108,9 @@ fn account(outcome: &ApplicationOutcome, job: &Job, manager: Option<&ResourceMan
         sizes += &format!(", and is granted {:#}", Amount(granted.memory, "MB"));
     }
     lines.push([sizes + ".", on_nodes(outcome, job, manager).unwrap_or_default()].join(" ").trim_end().into());
-    if let Some(limit) = outcome.limit.as_ref().filter(|limit| limit.kind != LimitKind::Nodes && outcome.running.is_some()) {
+    if let Some(limit) =
+        outcome.limit.as_ref().filter(|limit| limit.kind != LimitKind::Nodes && outcome.running.is_some())
+    {
         lines.push(format!("No more run because {limit} ({}).", Named(&limit.key)));
     }
     lines.extend(under_load(outcome, job));
@@ -119,7 +121,9 @@ fn account(outcome: &ApplicationOutcome, job: &Job, manager: Option<&ResourceMan
 
 fn headline(outcome: &ApplicationOutcome, job: &Job, is_upper_bound: bool) -> String {
     let (name, asked) = (job.containers.name, Counted(job.asked, job.containers.name));
-    let count = |range @ [_, most]: [i64; 2]| if is_upper_bound { format!("at most {most}") } else { Between(range).to_string() };
+    let count = |range @ [_, most]: [i64; 2]| {
+        if is_upper_bound { format!("at most {most}") } else { Between(range).to_string() }
+    };
     let because = outcome.limit.as_ref().map(|limit| format!(": {limit}")).unwrap_or_default();
     match (outcome.start, outcome.running.zip(outcome.room)) {
         (Some(Start::Refused), _) => format!("is refused{because}."),
@@ -178,7 +182,9 @@ fn under_load(outcome: &ApplicationOutcome, job: &Job) -> Option<String> {
     let room @ [least, most] = outcome.room.filter(|&[_, most]| most > job.asked.into())?;
     Some(match wanted.map(i64::from) {
         Some(wanted) if wanted <= least => format!("Under load it can grow to its maximum of {wanted}."),
-        Some(wanted) => format!("Under load it can grow to {} of its maximum of {wanted}.", Between([least, most.min(wanted)])),
+        Some(wanted) => {
+            format!("Under load it can grow to {} of its maximum of {wanted}.", Between([least, most.min(wanted)]))
+        }
         None => format!("Under load it can grow to {}.", Between(room)),
     })
 }

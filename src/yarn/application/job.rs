@@ -42,7 +42,12 @@ impl<'a> Request<'a> {
 
     fn of_record(name: &'static str, size: &Resource, node: Node<'a>) -> Self {
         let field = |key| Place::Node(node.get(key).unwrap_or(node));
-        Self { name, size: size.clone(), terms: Vec::new(), places: [field("memory"), field("vCores"), Place::Node(node)] }
+        Self {
+            name,
+            size: size.clone(),
+            terms: Vec::new(),
+            places: [field("memory"), field("vCores"), Place::Node(node)],
+        }
     }
 }
 
@@ -106,10 +111,12 @@ impl<'a> Job<'a> {
 
     pub fn of_record(record: &Application, node: Node<'a>) -> Self {
         let field = |keys: &[&str]| node.dig(keys).unwrap_or(node);
-        let containers = Request::of_record("container", &record.containers.resources, field(&["containers", "resources"]));
+        let containers =
+            Request::of_record("container", &record.containers.resources, field(&["containers", "resources"]));
         Self {
             queue: Some(record.queue.clone()),
-            queue_place: (record.queue != DEFAULT_QUEUE || node.get("queue").is_some()).then(|| Place::Node(field(&["queue"]))),
+            queue_place: (record.queue != DEFAULT_QUEUE || node.get("queue").is_some())
+                .then(|| Place::Node(field(&["queue"]))),
             master: record.master.as_ref().map(|size| Request::of_record("master", size, field(&["master"]))),
             asked_place: Place::Node(field(&["containers", "numAllocations"])),
             ..Self::new(Place::Node(node), containers, record.containers.num_allocations.max(0))

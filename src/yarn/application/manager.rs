@@ -100,7 +100,8 @@ impl<'a> ResourceManager<'a> {
             (None, Some(size)) => (KnownNodes::Size, alike(size, 1)),
             (None, None) => (KnownNodes::Nothing, Cluster::of(Vec::new())),
         };
-        let queues = if setup.binds { Some(Hierarchy::load(cx, &setup.settings, &setup.limits, cluster)?) } else { None };
+        let queues =
+            if setup.binds { Some(Hierarchy::load(cx, &setup.settings, &setup.limits, cluster)?) } else { None };
         let pool = NodePool::new(&nodes, &setup.limits, &setup.settings);
         Some(Self { setup, queues, pool, known, capping_nodes: capping_nodes(setup, cluster) })
     }
@@ -125,10 +126,11 @@ impl<'a> ResourceManager<'a> {
             limit: self.allocation_limit(&maximum, queue, slot),
             is_at_submission,
         };
-        let counted = |size: Result<Amounts, TooLarge>, capacity: Option<&Capacity<'m>>, master: Option<&Amounts>, asked| {
-            let count = |asked| Some(capacity?.count(master, size.as_ref().ok()?, asked));
-            Grant { running: count(asked), room: count(ANY_NUMBER), size }
-        };
+        let counted =
+            |size: Result<Amounts, TooLarge>, capacity: Option<&Capacity<'m>>, master: Option<&Amounts>, asked| {
+                let count = |asked| Some(capacity?.count(master, size.as_ref().ok()?, asked));
+                Grant { running: count(asked), room: count(ANY_NUMBER), size }
+            };
 
         let master = job.master.as_ref().map(|master| {
             let size = maximum.grant_master(&limits.amounts(&master.size)).map_err(|slot| too_large(slot, true));
@@ -162,7 +164,11 @@ impl<'a> ResourceManager<'a> {
     }
 
     /// The masters need room like any container, and the queue has limits on them and on applications besides.
-    fn at_once(&self, master: Option<&Grant>, queue: Option<(&Hierarchy, &LoadedQueue)>) -> Option<(i64, BindingLimit)> {
+    fn at_once(
+        &self,
+        master: Option<&Grant>,
+        queue: Option<(&Hierarchy, &LoadedQueue)>,
+    ) -> Option<(i64, BindingLimit)> {
         let mut bounds = Vec::new();
         if let Some(room) = master.and_then(|master| master.room) {
             bounds.push((room.most, self.limit(room.bottleneck, queue.map(|(_, queue)| queue))));

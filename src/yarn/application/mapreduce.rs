@@ -40,7 +40,8 @@ pub fn job<'a>(properties: &Properties<'a>, cx: &mut Checker) -> Job<'a> {
     let master = request(&mut read, "master", MASTER_PREFIX, (key, memory), &format!("{MASTER_PREFIX}.cpu-vcores"));
     let maps = task(&mut read, "map task", "map");
     let reduces = (number(&mut read, REDUCES) != Some(0)).then(|| task(&mut read, "reduce task", "reduce"));
-    let mut labels = ["job", "job.am", "map", "reduce"].iter().map(|part| format!("mapreduce.{part}.node-label-expression"));
+    let mut labels =
+        ["job", "job.am", "map", "reduce"].iter().map(|part| format!("mapreduce.{part}.node-label-expression"));
     Job {
         queue: if properties.has(QUEUE) { read.known(QUEUE) } else { Some(DEFAULT_QUEUE) }.map(String::from),
         queue_place: properties.written_at(QUEUE),
@@ -80,7 +81,8 @@ fn memory_for_heap(read: &mut PropertyReader, kind: &str) -> Option<(String, i64
     let key = [format!("mapreduce.{kind}.java.opts"), "mapred.child.java.opts".into()]
         .into_iter()
         .find(|key| read.properties.has(key))?;
-    let mut heaps = read.text(&key)?.split_whitespace().filter_map(|option| size::heap_bytes(option.strip_prefix("-Xmx")?));
+    let mut heaps =
+        read.text(&key)?.split_whitespace().filter_map(|option| size::heap_bytes(option.strip_prefix("-Xmx")?));
     let heap = heaps.next_back().map(|bytes| bytes / MB).filter(|&heap| heap > 0)?;
     let ratio = read.positive("mapreduce.job.heap.memory-mb.ratio").map_or(HEAP_RATIO, |ratio| ratio as f32);
     Some((key, (heap as f32 / ratio).ceil() as i64))
@@ -109,5 +111,10 @@ fn request<'a>(
     }
     let places = [properties.place(&memory_key), cores_place, others_place];
     let is_default = !properties.has(&memory_key);
-    Request { name, terms: vec![MemoryTerm { name: "memory", memory: size.memory, key: memory_key, is_default }], size, places }
+    Request {
+        name,
+        terms: vec![MemoryTerm { name: "memory", memory: size.memory, key: memory_key, is_default }],
+        size,
+        places,
+    }
 }

@@ -110,7 +110,10 @@ fn with_context<T>(
     let manager = is_sound.then(|| ResourceManager::start(&setup, cluster.as_ref(), cx)).flatten();
     if let Some(given) = cx.context("cluster").filter(|_| cluster.as_ref().is_some_and(|cluster| cluster.is_in_use)) {
         let message = "The cluster is in use, and the application is judged as if it were idle.";
-        cx.report(given, rules::CLUSTER_IN_USE.problem(Effect::None, message, "It may wait for others to end.").waiting());
+        cx.report(
+            given,
+            rules::CLUSTER_IN_USE.problem(Effect::None, message, "It may wait for others to end.").waiting(),
+        );
     }
     if manager.as_ref().is_some_and(|manager| manager.known == KnownNodes::Total) {
         cx.skip("cluster");

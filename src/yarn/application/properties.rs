@@ -97,9 +97,12 @@ impl<'a> Properties<'a> {
         let splice = |text: &Text, spelt: &str, splice| Reading::quiet(text).fix(title(spelt), false, splice);
         let origin = self.by_key.get(key).map(|property| property.origin);
         if let Some(Origin::Written(text, written)) = origin {
-            if let Some(replacement) = written.literal.as_ref().and_then(|literal| literal.replaced(value, text.body())) {
+            if let Some(replacement) = written.literal.as_ref().and_then(|literal| literal.replaced(value, text.body()))
+            {
                 return splice(text, &written.spelling.spell(key, value), replacement);
-            } else if written.spelling == Spelling::Builder && !matches!(self.addition, Addition::Text(own, ..) if own.source == text.source) {
+            } else if written.spelling == Spelling::Builder
+                && !matches!(self.addition, Addition::Text(own, ..) if own.source == text.source)
+            {
                 // No option of the command outranks what its script sets.
                 return None;
             }
@@ -175,7 +178,11 @@ impl<'r, 'a, 'c> PropertyReader<'r, 'a, 'c> {
         if value.is_none() {
             self.has_unreadable = true;
             let message = format!("{} is {}, which {} cannot read.", Named(key), Quoted(text), self.system);
-            self.report_with(key, PROPERTY_VALUE.problem(Effect::Rejects, message, format!("Write {needed}.")), mend(text));
+            self.report_with(
+                key,
+                PROPERTY_VALUE.problem(Effect::Rejects, message, format!("Write {needed}.")),
+                mend(text),
+            );
         }
         value
     }

@@ -36,8 +36,10 @@ pub const NEVER_STARTS: Rule = Rule {
     summary: "An application's master fits no node, or is larger than its queue's maximum.",
     explanation: "The application is not refused. It stays in ACCEPTED for ever, even on an idle cluster.",
     upstream: "Hadoop 3.5 RegularContainerAllocator",
-    bad: job("spark-submit --master yarn --deploy-mode cluster --queue etl --driver-memory 6g app.jar").given(SMALL_QUEUE),
-    good: job("spark-submit --master yarn --deploy-mode cluster --queue bi --driver-memory 6g app.jar").given(SMALL_QUEUE),
+    bad: job("spark-submit --master yarn --deploy-mode cluster --queue etl --driver-memory 6g app.jar")
+        .given(SMALL_QUEUE),
+    good: job("spark-submit --master yarn --deploy-mode cluster --queue bi --driver-memory 6g app.jar")
+        .given(SMALL_QUEUE),
 };
 
 pub const NO_ROOM: Rule = Rule {

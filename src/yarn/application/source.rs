@@ -76,7 +76,8 @@ impl<'a> Input<'a> {
             let file = find(path).and_then(|file| cx.open_part(&PROPERTY_FILE, file));
             if file.is_none() {
                 let message = format!("The properties in {} are not known here.", Quoted(path));
-                let problem = NOT_COUNTED.problem(Effect::Unknown, message, "Give it in files, or keep it beside the command.");
+                let problem =
+                    NOT_COUNTED.problem(Effect::Unknown, message, "Give it in files, or keep it beside the command.");
                 submission.problems.push((*span, problem));
             }
             property_files.extend(file);
@@ -90,12 +91,16 @@ impl<'a> Input<'a> {
             return self.launches.iter().map(|launch| launch.source(text, settings, cx)).collect();
         }
         let Some(framework) = read::framework_of_keys(self.node) else {
-            return Application::from_node(self.node, cx).map(|record| Source::Record(self.node, record)).into_iter().collect();
+            return Application::from_node(self.node, cx)
+                .map(|record| Source::Record(self.node, record))
+                .into_iter()
+                .collect();
         };
         let mut properties = Properties::new(Place::Node(self.node), Addition::Map(self.node));
         lay(&mut properties, framework, settings, Origin::Shared);
         lay(&mut properties, framework, &Settings::read([self.node], &mut cx.aside()), Origin::Own);
-        if !matches!(properties.written_at(framework.queue_key()), Some(Place::Node(node)) if node.parent() == Some(self.node)) {
+        if !matches!(properties.written_at(framework.queue_key()), Some(Place::Node(node)) if node.parent() == Some(self.node))
+        {
             lay_queue(&mut properties, framework, cx);
         }
         vec![Source::Properties { framework, properties, problems: Vec::new() }]
@@ -109,7 +114,8 @@ impl Launch<'_> {
         let mut properties = Properties::new(Place::Text(text, span), addition);
         let mut written: Vec<_> = self.submission.written.iter().collect();
         written.sort_by_key(|written| written.spelling.rank());
-        let (variables, own) = written.split_at(written.partition_point(|it| it.spelling.rank() < Spelling::Key.rank()));
+        let (variables, own) =
+            written.split_at(written.partition_point(|it| it.spelling.rank() < Spelling::Key.rank()));
         for &written in variables {
             properties.set_written(&written.key, text, written);
         }
@@ -137,7 +143,12 @@ impl Launch<'_> {
     }
 }
 
-fn lay<'s>(properties: &mut Properties<'s>, framework: Framework, keys: &Settings<'s>, origin: fn(Node<'s>) -> Origin<'s>) {
+fn lay<'s>(
+    properties: &mut Properties<'s>,
+    framework: Framework,
+    keys: &Settings<'s>,
+    origin: fn(Node<'s>) -> Origin<'s>,
+) {
     for entry in keys.entries().filter(|entry| framework.owns(entry.key)) {
         properties.set(mapreduce::current_name(entry.key), entry.text().ok_or(entry.written()), origin(entry.node));
     }

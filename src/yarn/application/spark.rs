@@ -41,7 +41,8 @@ pub const LEAST_HEAP: i64 = 450;
 /// Whether a property still counts when the job's own code sets it. By then the driver runs, and in cluster mode
 /// the application has been submitted.
 pub fn is_read_late(key: &str, is_cluster_mode: bool) -> bool {
-    let is_submitted = is_cluster_mode && (key == QUEUE || key.starts_with("spark.driver.") || key.starts_with("spark.yarn.driver."));
+    let is_submitted =
+        is_cluster_mode && (key == QUEUE || key.starts_with("spark.driver.") || key.starts_with("spark.yarn.driver."));
     !is_submitted && key != DRIVER_MEMORY && key != DEPLOY_MODE
 }
 
@@ -62,7 +63,10 @@ pub fn job<'a>(properties: &Properties<'a>, program: SparkProgram, cx: &mut Chec
         asked_place: properties.place(asked_key),
         growth,
         checks_memory_first: true,
-        label_place: labels.iter().filter(|key| properties.text(key) != Some("")).find_map(|key| properties.written_at(key)),
+        label_place: labels
+            .iter()
+            .filter(|key| properties.text(key) != Some(""))
+            .find_map(|key| properties.written_at(key)),
         failure: if read.has_unreadable { Some(Failure::BeforeSubmission) } else { failure },
         is_sized: !read.has_unreadable && !read.has_unknown,
         ..Job::new(properties.whole, executor, asked)
@@ -133,7 +137,8 @@ impl<'a> Spark<'_, 'a, '_> {
         let mut size = Resource::new(memory, self.read.whole(&cores_key, 1).unwrap_or(1));
         let mut others_place = properties.whole;
         let own_prefix = format!("spark.yarn.{}.resource.", role.trim_start_matches("yarn."));
-        let own = properties.names_between(&own_prefix, ".amount").map(|name| (format!("{own_prefix}{name}.amount"), name));
+        let own =
+            properties.names_between(&own_prefix, ".amount").map(|name| (format!("{own_prefix}{name}.amount"), name));
         let devices = DEVICES.map(|(device, renaming_key, name)| {
             (format!("spark.{role}.resource.{device}.amount"), properties.text(renaming_key).unwrap_or(name))
         });
@@ -235,9 +240,11 @@ impl<'a> Spark<'_, 'a, '_> {
         for role in ["driver", "executor"] {
             let key = format!("spark.{role}.extraJavaOptions");
             if self.read.properties.text(&key).is_some_and(|options| options.contains("-Xmx")) {
-                let effect = if role == "driver" { self.dies(Failure::BeforeSubmission) } else { self.dies_in_driver() };
+                let effect =
+                    if role == "driver" { self.dies(Failure::BeforeSubmission) } else { self.dies_in_driver() };
                 let message = format!("Spark sets the heap itself, and refuses -Xmx in {key}.");
-                self.read.report(&key, SPARK_HEAP.problem(effect, message, format!("Set spark.{role}.memory instead.")));
+                self.read
+                    .report(&key, SPARK_HEAP.problem(effect, message, format!("Set spark.{role}.memory instead.")));
             }
         }
     }
@@ -248,7 +255,8 @@ impl<'a> Spark<'_, 'a, '_> {
         let mut needs = vec![("spark.task.cpus".to_owned(), "core", Some(f64::from(executor.size.v_cores)))];
         for name in properties.names_between("spark.task.resource.", ".amount") {
             let key = format!("spark.executor.resource.{name}.amount");
-            let has = if properties.has(&key) { properties.text(&key).and_then(|text| text.parse().ok()) } else { Some(0.0) };
+            let has =
+                if properties.has(&key) { properties.text(&key).and_then(|text| text.parse().ok()) } else { Some(0.0) };
             needs.push((format!("spark.task.resource.{name}.amount"), name, has));
         }
         for (key, name, has) in needs {
@@ -259,7 +267,8 @@ impl<'a> Spark<'_, 'a, '_> {
             {
                 let needed = Counted(Numeral(needed), &Named(name).to_string()).to_string();
                 let message = format!("A task needs {needed}, and an executor has {}.", Numeral(has));
-                let problem = SPARK_CONFLICT.problem(self.dies_in_driver(), message, "Give each executor at least that.");
+                let problem =
+                    SPARK_CONFLICT.problem(self.dies_in_driver(), message, "Give each executor at least that.");
                 self.read.report(&key, problem);
             }
         }
@@ -277,7 +286,8 @@ impl<'a> Spark<'_, 'a, '_> {
         let most = self.read.whole(MOST, 0);
         if let Some(most) = most.filter(|&most| most < asked.max(1)) {
             let effect = if most < asked { self.dies_in_driver() } else { self.dies(Failure::AfterMasterStarts) };
-            let message = format!("{MOST} is {most}, and the job needs {} to start.", Counted(asked.max(1), "executor"));
+            let message =
+                format!("{MOST} is {most}, and the job needs {} to start.", Counted(asked.max(1), "executor"));
             let problem = SPARK_CONFLICT.problem(effect, message, "Raise it, or start with fewer.");
             self.read.report_with(MOST, problem, Some(asked.max(1).to_string()));
         }

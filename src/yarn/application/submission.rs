@@ -86,7 +86,10 @@ impl Submission {
     /// Whether the two ask for the same, as the rounds of a loop often do.
     pub fn is_like(&self, other: &Self) -> bool {
         fn counted(job: &Submission) -> impl Iterator<Item = (&String, &Result<String, String>)> {
-            job.written.iter().filter(|written| job.framework.owns(&written.key)).map(|written| (&written.key, &written.value))
+            job.written
+                .iter()
+                .filter(|written| job.framework.owns(&written.key))
+                .map(|written| (&written.key, &written.value))
         }
         (self.span, self.framework, &self.script) == (other.span, other.framework, &other.script)
             && counted(self).eq(counted(other))

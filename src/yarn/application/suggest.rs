@@ -121,9 +121,11 @@ impl Advisor<'_, '_> {
 
     fn other_queues(&self, goal: Progress) -> Vec<Fix> {
         let Some(queues) = &self.manager.queues else { return Vec::new() };
-        let is_open = |queue: &&LoadedQueue| !queue.is_stopped && queue.maximum_applications > 0 && !queue.is_reservable;
+        let is_open =
+            |queue: &&LoadedQueue| !queue.is_stopped && queue.maximum_applications > 0 && !queue.is_reservable;
         let leaves = queues.leaves().filter(is_open).filter(|queue| queue.default_label.is_none());
-        let mut better: Vec<_> = leaves.map(|queue| (queue, progress_in(self.job, self.manager, Some(queue)))).collect();
+        let mut better: Vec<_> =
+            leaves.map(|queue| (queue, progress_in(self.job, self.manager, Some(queue)))).collect();
         better.retain(|&(_, progress)| progress >= goal);
         // A queue whose name is nearly the one that is written is most likely the one that was meant.
         let names = better.iter().map(|(queue, _)| short_name(&queue.path));
@@ -133,7 +135,9 @@ impl Advisor<'_, '_> {
             let name = if queues.find(short_name(&queue.path)).is_ok() { short_name(&queue.path) } else { &queue.path };
             let title = |change: &str| self.title(change, progress);
             match self.source {
-                Source::Record(node, _) => node.put("queue", name).offered(title(&format!("The queue {}", Named(name)))),
+                Source::Record(node, _) => {
+                    node.put("queue", name).offered(title(&format!("The queue {}", Named(name))))
+                }
                 Source::Properties { framework, properties, .. } => properties.fix(framework.queue_key(), name, title),
             }
         };
@@ -152,7 +156,8 @@ impl Advisor<'_, '_> {
             Some(groups)
         };
         let tried = |more| {
-            let manager = ResourceManager::start(self.manager.setup, Some(&Cluster::of(grown(more)?)), &mut self.cx.aside())?;
+            let manager =
+                ResourceManager::start(self.manager.setup, Some(&Cluster::of(grown(more)?)), &mut self.cx.aside())?;
             Some(progress(self.job, &manager))
         };
         let most = groups.iter().map(|group| i64::from(group.count)).sum::<i64>() * MOST_GROWTH;
@@ -162,7 +167,9 @@ impl Advisor<'_, '_> {
         let opened = self.cx.aside().open(&ContextText { key: "cluster", read: rest_text::parse })?;
         let root = opened.root();
         let change = match root.children().nth(place) {
-            Some(group) if root.is(Tag::List) && root.len() == groups.len() => group.put("count", i64::from(largest.count) + more),
+            Some(group) if root.is(Tag::List) && root.len() == groups.len() => {
+                group.put("count", i64::from(largest.count) + more)
+            }
             _ => root.set(grown(more)?.to_value()),
         };
         let size = Amount(largest.size.memory, "MB");
@@ -180,7 +187,9 @@ impl Advisor<'_, '_> {
             let values = self.values_for(&binding)?;
             let is_lifted = |place: i64| {
                 let tried = values.get(place as usize).and_then(|value| self.with_settings(&with(value.clone())));
-                tried.is_some_and(|(progress, limit)| progress >= goal || limit.is_none_or(|limit| limit.key != binding.key))
+                tried.is_some_and(|(progress, limit)| {
+                    progress >= goal || limit.is_none_or(|limit| limit.key != binding.key)
+                })
             };
             let value = values.get(first_where(0..values.len() as i64, is_lifted) as usize)?;
             let next = with(value.clone());
@@ -204,7 +213,9 @@ impl Advisor<'_, '_> {
         Some(match limit.kind {
             LimitKind::Reservations if !self.manager.pool.trades_reservations => vec!["true".into()],
             LimitKind::UserLimit | LimitKind::Reservations => {
-                let factors = (1..20).map(|tenths| f64::from(tenths) / 10.0).chain((4..=200).map(|halves| f64::from(halves) / 2.0));
+                let factors = (1..20)
+                    .map(|tenths| f64::from(tenths) / 10.0)
+                    .chain((4..=200).map(|halves| f64::from(halves) / 2.0));
                 above(number.unwrap_or(Ok(1.0)).ok()?, factors.collect())
             }
             LimitKind::QueueMaximum => above(number?.ok()?, (1..=100).map(f64::from).collect()),

@@ -75,7 +75,8 @@ fn find_queue<'m>(job: &Job, manager: &'m ResourceManager, cx: &mut Checker) -> 
         let message = format!("The queue {path} runs on the label {}, whose room is not counted.", Named(label));
         uncounted(place, message, by_label);
     } else if queue.is_reservable {
-        let message = format!("The queue {path} is reservable, so its limits change with its plan and are not counted.");
+        let message =
+            format!("The queue {path} is reservable, so its limits change with its plan and are not counted.");
         uncounted(place, message, "Check the reservation that the job runs in.");
     }
     if may_be_moved(job.queue.as_deref(), manager.queues.as_ref()?, &manager.setup.settings) {
@@ -118,7 +119,8 @@ fn check_room(
     let limit = manager.limit(count.bottleneck, queue);
     let (name, asked, help) = (request.name, Counted(needed, request.name), way_out(&limit, manager));
     if count.most == 0 {
-        let problem = NO_ROOM.problem(Effect::Hangs, format!("No {name} of {} ever runs: {limit}.", Sum(request)), help);
+        let problem =
+            NO_ROOM.problem(Effect::Hangs, format!("No {name} of {} ever runs: {limit}.", Sum(request)), help);
         return request.place(0).report(cx, stall(manager, problem));
     }
     let message = match (count.least, count.most.min(needed.into())) {

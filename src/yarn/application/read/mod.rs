@@ -76,7 +76,8 @@ pub(super) fn find(text: &Text) -> Vec<Span> {
     let mentions_job = ["spark.", "mapreduce.", "mapred."].iter().any(|prefix| body.contains(prefix));
     let is_job_keys = || {
         let keys = read_settings(&mut Reading::quiet(text))?;
-        let framework = framework_of_keys(keys.root()).filter(|_| keys.root().children().any(|key| is_telltale(key.key())))?;
+        let framework =
+            framework_of_keys(keys.root()).filter(|_| keys.root().children().any(|key| is_telltale(key.key())))?;
         let cluster = keys.root().get(framework.cluster_key()).and_then(Node::as_str);
         let is_yarns = |key: &str| CLUSTER_KEYS.iter().any(|start| key.starts_with(start));
         Some(!keys.root().children().any(|entry| is_yarns(entry.key())) && cluster.is_none_or(Framework::is_yarn))
@@ -100,7 +101,8 @@ pub(super) fn read(reading: &mut Reading) -> Option<Tape> {
     } else if reading.text().trim_start().starts_with(['{', '[', '/']) {
         return json::read(reading);
     }
-    let help = "Give a spark-submit or hadoop jar command, a PySpark script, spark-defaults.conf, mapred-site.xml or JSON.";
+    let help =
+        "Give a spark-submit or hadoop jar command, a PySpark script, spark-defaults.conf, mapred-site.xml or JSON.";
     reading.unreadable(Span::default(), "The text submits no application to YARN.", help)
 }
 
@@ -120,14 +122,16 @@ pub(super) fn framework_of_keys(map: Node) -> Option<Framework> {
 /// Whether a key bears on what a job asks for.
 fn is_telltale(key: &str) -> bool {
     let parts = ["spark.master", "spark.executor.", "spark.driver.", "spark.yarn.", "spark.dynamicAllocation."];
-    let mapreduce = ["mapreduce.framework.name", "mapreduce.map.", "mapreduce.reduce.", "mapreduce.job.", "yarn.app.mapreduce."];
+    let mapreduce =
+        ["mapreduce.framework.name", "mapreduce.map.", "mapreduce.reduce.", "mapreduce.job.", "yarn.app.mapreduce."];
     parts.iter().chain(&mapreduce).any(|start| key.starts_with(start))
 }
 
 /// The different jobs of the nth command. It also takes those after it that only these inputs lead to.
 pub(super) fn submissions(text: &Text, nth: usize, inputs: &Inputs) -> Vec<Submission> {
     let (places, all) = (places(text), run(text, inputs));
-    let before = |span: Option<&Span>| span.map_or(all.len(), |span| all.partition_point(|job| job.span.start < span.start));
+    let before =
+        |span: Option<&Span>| span.map_or(all.len(), |span| all.partition_point(|job| job.span.start < span.start));
     let own = if nth == 0 { 0 } else { before(places.0.get(nth)) }..before(places.0.get(nth + 1));
     let mut different: Vec<Submission> = Vec::new();
     for job in all.get(own).unwrap_or_default() {
@@ -136,8 +140,10 @@ pub(super) fn submissions(text: &Text, nth: usize, inputs: &Inputs) -> Vec<Submi
         } else if different.len() < MOST_ROUNDS {
             different.push(job.clone());
         } else if let Some(last) = different.last_mut() {
-            let message = format!("This command submits more than {MOST_ROUNDS} different jobs, and the rest are not judged.");
-            last.problems.push((last.span, NOT_COUNTED.problem(Effect::Unknown, message, "Check the largest by itself.")));
+            let message =
+                format!("This command submits more than {MOST_ROUNDS} different jobs, and the rest are not judged.");
+            last.problems
+                .push((last.span, NOT_COUNTED.problem(Effect::Unknown, message, "Check the largest by itself.")));
             break;
         }
     }
@@ -174,7 +180,8 @@ pub(super) fn session(_text: &Text, _inputs: &Inputs) -> Option<Submission> {
 }
 
 fn commands(body: &str, inputs: &Inputs) -> Vec<Submission> {
-    let given = shell::Inputs { env: &inputs.env, values: &inputs.values, args: inputs.args.as_deref().unwrap_or_default() };
+    let given =
+        shell::Inputs { env: &inputs.env, values: &inputs.values, args: inputs.args.as_deref().unwrap_or_default() };
     let script = LAUNCHERS.iter().any(|name| body.contains(name)).then(|| shell::run(body, &given).ok()).flatten();
     let Some(script) = script else { return Vec::new() };
     let is_defaulted = |name: &str| script.inputs.iter().any(|input| input.name == name && input.value.is_none());
@@ -199,7 +206,9 @@ fn submission(command: &Command) -> Option<Submission> {
     let launch = |words: &[Word]| spark_command::read(words, command).or_else(|| hadoop_command::read(words, command));
     if REMOTES.contains(&command.program()?) {
         // An image or a container is often named after a shell, so only the commands that take a job count here.
-        let is_start = |word: &Word| word.file_name().is_some_and(|name| name.ends_with("-submit") || ["hadoop", "yarn"].contains(&name));
+        let is_start = |word: &Word| {
+            word.file_name().is_some_and(|name| name.ends_with("-submit") || ["hadoop", "yarn"].contains(&name))
+        };
         let mut starts = command.words.iter().enumerate().filter(|(_, word)| is_start(word));
         return starts.find_map(|(place, _)| launch(command.words.get(place..)?));
     }
@@ -215,5 +224,6 @@ fn broken_script(body: &str) -> Option<shell::Error> {
     };
     let first = body.lines().find(|line| !line.trim().is_empty())?;
     let is_shell = first.starts_with("#!") && first.contains("sh");
-    (is_launch(first) || (is_shell && body.lines().any(is_launch))).then(|| shell::run(body, &shell::Inputs::default()).err())?
+    (is_launch(first) || (is_shell && body.lines().any(is_launch)))
+        .then(|| shell::run(body, &shell::Inputs::default()).err())?
 }

@@ -175,6 +175,7 @@ fn no_such_option(name: &str) -> Problem {
 
 /// A word that is only known at run time, and may hold any options.
 pub fn unknown_options(word: &Word) -> Problem {
-    let message = format!("{} is only known at run time, and may hold options.", Named(word.unknown().unwrap_or_default()));
+    let message =
+        format!("{} is only known at run time, and may hold options.", Named(word.unknown().unwrap_or_default()));
     NOT_COUNTED.problem(Effect::Unknown, message, "Give it in values or env (--set or --env on the command line).")
 }
