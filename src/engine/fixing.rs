@@ -16,7 +16,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 /// Each round applies all the fixes that do not touch, so real texts need only a few.
-const MOST_ROUNDS: usize = 100;
+const MOST_ROUNDS: usize = 1000;
 
 /// How many edits of each request are interleaved with those of the others.
 const MOST_TURNS: usize = 8;

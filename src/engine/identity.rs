@@ -76,10 +76,13 @@ pub(crate) fn is_other_json(source: &Source) -> bool {
 
 /// The context keys under which the text describes a cluster or what is on it.
 fn cluster_keys(source: &Source) -> Vec<&'static str> {
-    let tests: [(_, fn(Node) -> bool); 3] =
-        [("nodes", is_ray_nodes), ("cluster", is_yarn_cluster), ("existing", is_reservation_list)];
-    let passed = tests.into_iter().filter(|(key, test)| read_as(source, key).is_some_and(|tape| test(tape.root())));
-    passed.map(|(key, _)| key).collect()
+    let serves_as = |key, test: fn(Node) -> bool| read_as(source, key).filter(|tape| test(tape.root())).map(|_| key);
+    let keys = [
+        serves_as("nodes", is_ray_nodes),
+        serves_as("cluster", is_yarn_cluster),
+        serves_as("existing", is_reservation_list),
+    ];
+    keys.into_iter().flatten().collect()
 }
 
 fn read_as(source: &Source, key: &'static str) -> Option<Tape> {

@@ -41,7 +41,13 @@ struct Located<'a> {
 
 /// Requests share their context and often a line, so the same problem may come up for each.
 #[derive(Default)]
-struct Shown<'a>(FxHashSet<(String, &'a str, Option<(u32, u32)>, &'a [Segment])>);
+struct Shown<'a>(FxHashSet<(String, &'a str, Place<'a>)>);
+
+#[derive(PartialEq, Eq, Hash)]
+enum Place<'a> {
+    Range(u32, u32),
+    Path(&'a [Segment]),
+}
 
 impl<'a> Shown<'a> {
     /// The problems of a verdict that have not been shown yet.
@@ -51,8 +57,8 @@ impl<'a> Shown<'a> {
             None => Located { problem, name: option_for(&problem.source), text: "" },
         });
         let is_new = |Located { problem, name, .. }: &Located<'a>| {
-            let range = problem.range.map(|range| (range.start, range.end));
-            self.0.insert((name.clone(), &problem.message, range, if range.is_some() { &[] } else { &problem.path }))
+            let place = problem.range.map_or(Place::Path(&problem.path), |range| Place::Range(range.start, range.end));
+            self.0.insert((name.clone(), &problem.message, place))
         };
         located.filter(is_new).collect()
     }
