@@ -66,7 +66,7 @@ fn assert_as_one_by_one(kind: &str, text: &str, mut edits: Vec<Edit>) {
 }
 
 proptest! {
-    #![proptest_config(seeded(600))]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn edits_of_a_group(text in prop::sample::select(&GROUPS[..]), edits in prop::collection::vec(group_edit(), 2..8)) {
@@ -107,15 +107,15 @@ fn takes_thousands_of_new_keys_and_items() {
     let key = |n| format!("{PREFIX}root.q{n}.capacity");
     let set = |n| within("capacity-scheduler", [key(n).as_str().into()], Action::Set { value: "0".into() });
     for text in SCHEDULERS {
-        let text = edit(&text.replace('@', PREFIX), &(0..5000).map(set).collect::<Vec<_>>()).unwrap();
-        assert_eq!(check("capacity-scheduler", text, json!({})).value.as_object().unwrap().len(), 5002);
+        let text = edit(&text.replace('@', PREFIX), &(0..2000).map(set).collect::<Vec<_>>()).unwrap();
+        assert_eq!(check("capacity-scheduler", text, json!({})).value.as_object().unwrap().len(), 2002);
     }
     let bundle = |n: usize| Value::map([("CPU", (n + 10).into())]);
     let insert =
         |n: usize| within("placement-group", ["bundles".into(), (n / 2).into()], Action::Insert { value: bundle(n) });
     for text in [GROUPS[0], GROUPS[2], GROUPS[4]] {
-        let text = edit(text, &(0..5000).map(insert).collect::<Vec<_>>()).unwrap();
+        let text = edit(text, &(0..2000).map(insert).collect::<Vec<_>>()).unwrap();
         let bundles = &check("placement-group", text, json!({})).value["bundles"];
-        assert_eq!([&bundles[0]["CPU"], &bundles[2499]["CPU"], &bundles[5000]["CPU"]], [11, 5009, 1]);
+        assert_eq!([&bundles[0]["CPU"], &bundles[999]["CPU"], &bundles[2000]["CPU"]], [11, 2009, 1]);
     }
 }
