@@ -85,6 +85,10 @@ pub enum Notation {
 pub enum Role {
     /// A Hadoop property that is marked `final`.
     Final,
+    /// A map of Hadoop keys that is laid over the stock capacity-scheduler.xml.
+    Overlay,
+    /// An overlay on the files of EMR or Dataproc, which also size containers by the machine.
+    VendorOverlay,
     /// A field that a REST body leaves out. The site's key is a neighbour, after which it can be added.
     Absent,
     /// A field of a REST body whose key is misspelt, so that the server does not see it.

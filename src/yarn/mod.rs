@@ -21,7 +21,7 @@ pub use application::{
 pub use model::{Interpreter, ReservationDefinition, ReservationRequest, Resource, ResourceSizing};
 pub use queues::{
     CapacityScheduler, ChangeKind, QueueChange, QueueConfigurations, QueueLayout, QueueNode, SchedulerContext,
-    WrittenShare,
+    UserShare, WrittenShare,
 };
 pub use reservation::{Admission, ReservationContext, ReservationOutcome, Shortage, Span};
 pub use settings::{ClusterResources, Entries, HadoopKeys, HadoopSettings, NodeManagers};

@@ -27,7 +27,10 @@ impl OpenedSettings<'_> {
     pub fn read(&self, cx: &mut Checker) -> Setup<'_> {
         let errors = cx.errors();
         let settings = self.opened.as_ref().map(|opened| Settings::read(opened.maps(), cx)).unwrap_or_default();
-        let limits = Limits::read(cx, &settings);
+        settings.warn_of_vendor_limits(cx);
+        // Another scheduler has other rules for its limits, so the defaults stand in.
+        let defaults = Settings::default();
+        let limits = Limits::read(cx, if settings.other_scheduler().is_some() { &defaults } else { &settings });
         let is_known = self.is_readable && !settings.is_partial() && !limits.is_calculator_foreign;
         let is_sound = is_known && cx.errors() == errors;
         Setup { settings, limits, binds: self.is_given && is_sound, is_sound }

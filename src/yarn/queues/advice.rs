@@ -4,10 +4,11 @@ use super::auto_creation::warn_of_unweighted_children;
 use super::index::NO_LABEL;
 use super::inheritance::LABEL_ACCESS;
 use super::keys::Key;
-use super::leaf_limits::ApplicationLimits;
+use super::leaf_limits::{ApplicationLimits, LeafLimits, MasterLimit, default_master};
 use super::loader::Loader;
 use super::model::{Queue, Role, Share};
 use super::written::CAPACITY_MISREAD;
+use crate::check::Change;
 use crate::report::wording::{Named, Quoted};
 use crate::report::{Effect, Rule};
 use crate::yarn::settings::rules::{scheduler, two_queues};
@@ -39,7 +40,8 @@ pub(super) const MASTER_LIMIT: Rule = Rule {
     id: "yarn/master-limit",
     summary: "maximum-am-resource-percent leaves room for one application, or sets no limit at all.",
     explanation: "Application masters share this fraction of what their queue can use. The first is always let in, and \
-        the others wait in ACCEPTED even on an idle cluster. In spite of its name it is a fraction: 0.1 is 10%.",
+        the others wait in ACCEPTED even on an idle cluster. A default master is \
+        MapReduce's, of 1536 MB before it is rounded up. In spite of its name it is a fraction: 0.1 is 10%.",
     upstream: "Hadoop 3.5 AbstractLeafQueue",
     bad: scheduler!("root.queues=a", "root.a.capacity=100").given(SMALL_CLUSTER),
     good: scheduler!("root.queues=a", "root.a.capacity=100", "maximum-am-resource-percent=0.5").given(SMALL_CLUSTER),
@@ -240,28 +242,31 @@ fn on_user_limit(loader: &mut Loader, leaf: &Queue) {
 
 /// Leaves that share the scheduler's own setting get one problem between them.
 fn on_masters(loader: &mut Loader, queues: &[Queue]) {
-    let smallest = loader.limits.minimum.memory().max(1);
+    let (master, global) = (default_master(loader), loader.global.get(Key::Masters));
     let mut is_global_reported = false;
     for leaf in queues.iter().filter(|queue| is_running_leaf(queue)) {
-        let figures = leaf.figures(NO_LABEL);
-        let usable = figures.effective_min.memory().max(figures.effective_max.memory());
-        let room = (usable as f64 * f64::from(figures.masters) + 0.5).max(0.0) as i64;
         let own = leaf.get(Key::Masters);
-        if figures.effective_min.memory() <= 0 || room > smallest || (own.is_none() && is_global_reported) {
+        let is_known = own.or(global).map_or(!loader.settings.has_vendor(), |entry| entry.text().is_some());
+        let limits = LeafLimits::of(leaf, loader);
+        let MasterLimit { limit, at_once } = limits.all_masters(&master);
+        if !is_known || limits.guarantee.memory() <= 0 || at_once > 1 || (own.is_none() && is_global_reported) {
             continue;
         }
         is_global_reported |= own.is_none();
-        let key = Key::Masters.in_scope(if own.is_some() { &leaf.path } else { "" });
+        // The resource that holds no second master.
+        let slot = master.scaled(2.0).first_above(&limit).unwrap_or(0);
+        let unit = loader.limits.unit(slot);
+        let (path, limit, size) = (Named(&leaf.path), Amount(limit.get(slot), unit), Amount(master.get(slot), unit));
         let message = format!(
-            "Application masters in {} share about {room} MB and each takes at least {smallest} MB, so a second \
-            application waits until the first ends.",
-            Named(&leaf.path)
+            "Application masters in {path} share {limit} and a default one takes {size}, so a second application waits \
+            until the first ends."
         );
-        let help = format!("Raise {} from {}.", Named(&key), Float(figures.masters));
-        let fix = (usable / 2 > smallest)
-            .then(|| loader.settings.set(&key, "0.5").offered("Let masters use half of the queue"))
-            .flatten();
-        let entry = own.or(loader.global.get(Key::Masters)).or(leaf.anchor(queues));
-        loader.report(entry, MASTER_LIMIT.problem(Effect::None, message, help).fix(fix));
+        let key = Key::Masters.in_scope(if own.is_some() { &leaf.path } else { "" });
+        let help = format!("Raise {} from {}.", Named(&key), Float(limits.master_share));
+        let half_is_enough = LeafLimits { master_share: 0.5, ..limits }.all_masters(&master).at_once > 1;
+        let change = if half_is_enough { loader.settings.set(&key, "0.5") } else { Change::default() };
+        let problem = MASTER_LIMIT.problem(Effect::None, message, help);
+        let entry = own.or(global).or(leaf.anchor(queues));
+        loader.report(entry, problem.fix(change.offered("Let masters use half of the queue")));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::index::{Index, NO_LABEL};
 use super::keys::{Key, Place};
-use super::leaf_limits::{ApplicationLimits, LeafLimits, MasterLimit, user_limit_factor};
+use super::leaf_limits::{ApplicationLimits, LeafLimits, MasterLimit, max_parallel_apps, user_limit_factor};
 use super::loader::Loader;
 use super::mappings::BY_APPLICATION_NAME;
 use super::model::{Queue, Role};
@@ -13,10 +13,6 @@ use crate::report::Effect;
 use crate::tape::Builder;
 use crate::yarn::settings::cluster::Cluster;
 use crate::yarn::settings::{Amounts, Calculator, Limits, Settings, java};
-
-/// What a fresh installation of Hadoop has in capacity-scheduler.xml, as far as it differs from the defaults.
-const STOCK_QUEUES: [(&str, &str); 2] =
-    [("yarn.scheduler.capacity.root.queues", "default"), ("yarn.scheduler.capacity.root.default.capacity", "100")];
 
 pub(crate) struct Hierarchy {
     /// Root is first, and a parent comes before its children.
@@ -70,15 +66,13 @@ impl Hierarchy {
     /// `None` after reporting why the ResourceManager would not start. Advice on the layout is left out.
     pub fn load(cx: &mut Checker, settings: &Settings, limits: &Limits, cluster: Option<&Cluster>) -> Option<Self> {
         let index = Index::new(settings);
-        let root = index.scope("root");
-        if [Key::Queues, Key::Flexible, Key::Managed].iter().all(|&key| root.get(key).is_none()) {
-            let mut stock = Builder::for_value();
-            stock.begin_map();
-            for (key, value) in STOCK_QUEUES.into_iter().filter(|(key, _)| settings.entry(key).is_none()) {
-                stock.key(key).string(value);
-            }
-            let stock = stock.finish();
-            let settings = Settings::read(std::iter::once(stock.root()).chain(settings.maps()), &mut cx.aside());
+        if !index.has_queues() {
+            // A stock key is placed on a map, and there may be none.
+            let mut empty = Builder::for_value();
+            empty.begin_map();
+            let empty = empty.finish();
+            let mut settings = Settings::read(std::iter::once(empty.root()).chain(settings.maps()), &mut cx.aside());
+            settings.add_stock_queues();
             return Some(Self { is_assumed: true, ..Self::load(cx, &settings, limits, cluster)? });
         }
         let mut loader = Loader::new(cx.aside(), settings, &index, limits, cluster);
@@ -185,13 +179,17 @@ impl LoadedQueue {
             master_share: figures.masters,
             maximum_applications: applications.for_queue,
             user_applications: applications.for_user,
-            max_parallel_apps: whole(Key::Parallel).unwrap_or(i32::MAX.into()),
+            max_parallel_apps: max_parallel_apps(queue, loader.global),
         }
+    }
+
+    pub fn name(&self) -> &str {
+        java::last_part(&self.path)
     }
 
     /// Whether `name` starts with this queue's path or short name, and goes no deeper than it creates queues.
     fn would_create(&self, name: &str) -> bool {
-        [&self.path, java::last_part(&self.path)]
+        [&self.path, self.name()]
             .into_iter()
             .filter_map(|own| name.strip_prefix(own)?.strip_prefix('.'))
             .any(|below| below.split('.').count() <= self.creates_levels)

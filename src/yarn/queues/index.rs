@@ -81,7 +81,7 @@ pub(super) struct Index<'a> {
 
 impl<'a> Index<'a> {
     pub fn new(settings: &'a Settings<'a>) -> Self {
-        let mut index = Self { is_uncertain: settings.has_include(), ..Self::default() };
+        let mut index = Self { is_uncertain: settings.has_gap(), ..Self::default() };
         index.labels.insert("");
         for entry in settings.entries() {
             match entry.key.strip_prefix(SCHEDULER_PREFIX) {
@@ -137,6 +137,11 @@ impl<'a> Index<'a> {
 
     pub fn scope(&self, name: &str) -> &Scope<'a> {
         self.scopes.get(name).unwrap_or(&self.empty)
+    }
+
+    /// Whether root has a key that gives it children.
+    pub fn has_queues(&self) -> bool {
+        [Key::Queues, Key::Flexible, Key::Managed].iter().any(|&key| self.scope("root").get(key).is_some())
     }
 
     pub fn label(&self, id: usize) -> &'a str {

@@ -1,9 +1,10 @@
 //! What one user gets from a leaf queue on an idle cluster. Each step rounds as Hadoop's does.
 
-use super::index::Scope;
+use super::index::{NO_LABEL, Scope};
 use super::keys::Key;
+use super::loader::Loader;
 use super::model::Queue;
-use crate::yarn::settings::{Amounts, Calculator};
+use crate::yarn::settings::{Amounts, Calculator, java};
 
 /// A `user-limit-factor` that sets no limit.
 const NO_FACTOR: f32 = -1.0;
@@ -49,13 +50,39 @@ pub(super) struct LeafLimits<'a> {
 }
 
 pub(crate) struct MasterLimit {
-    /// What one user's application masters share.
+    /// What the application masters share.
     pub limit: Amounts,
     /// How many masters start together. The first is always let in.
     pub at_once: i64,
 }
 
-impl LeafLimits<'_> {
+/// The master of a job that sets nothing, as it is granted: MapReduce's. Spark's driver asks for nearly the same.
+pub(super) fn default_master(loader: &Loader) -> Amounts {
+    let own = loader.settings.text("yarn.app.mapreduce.am.resource.mb").and_then(java::parse_setting);
+    let asked = Amounts(vec![own.unwrap_or(1536), 1]);
+    let limits = loader.limits;
+    Amounts::from_fn(limits.types.len(), |slot| limits.normalized(slot, asked.get(slot), limits.maximum.get(slot)))
+}
+
+/// How many of a leaf's applications may run together, whatever their size.
+pub(super) fn max_parallel_apps(leaf: &Queue, global: &Scope) -> i64 {
+    leaf.scope.whole(Key::Parallel).or(global.whole(Key::Parallel)).unwrap_or(i32::MAX.into())
+}
+
+impl<'a> LeafLimits<'a> {
+    pub fn of(leaf: &'a Queue, loader: &'a Loader) -> Self {
+        let figures = leaf.figures(NO_LABEL);
+        Self {
+            calculator: loader.limits.calculator,
+            minimum_allocation: &loader.limits.minimum,
+            cluster: loader.sizes.of(NO_LABEL),
+            guarantee: &figures.effective_min,
+            maximum: &figures.effective_max,
+            user_limit_factor: user_limit_factor(leaf, loader.global),
+            master_share: figures.masters,
+        }
+    }
+
     pub fn user_limit(&self) -> Amounts {
         if self.user_limit_factor == NO_FACTOR || self.guarantee.is_zero() {
             return self.usable_maximum();
@@ -65,14 +92,24 @@ impl LeafLimits<'_> {
         self.rounded_up(&guarantee.scaled(self.user_limit_factor.into()))
     }
 
-    pub fn masters(&self, master: &Amounts) -> MasterLimit {
+    /// The limit on the masters of all users together.
+    pub fn all_masters(&self, master: &Amounts) -> MasterLimit {
         let maximum = self.usable_maximum();
         let covers_guarantee = self.counted_slots().all(|slot| self.guarantee.get(slot) <= maximum.get(slot));
-        let of_queue = self.share_of(if covers_guarantee { &maximum } else { self.guarantee }, self.master_share);
+        let limit = self.share_of(if covers_guarantee { &maximum } else { self.guarantee }, self.master_share);
+        MasterLimit { at_once: self.count_in(&limit, master).max(1), limit }
+    }
+
+    /// The limit on the masters of a lone user.
+    pub fn masters(&self, master: &Amounts) -> MasterLimit {
         let factor = if self.user_limit_factor == NO_FACTOR { 1.0 } else { self.user_limit_factor };
-        let limit = self.share_of(self.guarantee, self.master_share * factor).min_each(&of_queue);
-        let counts = self.counted_slots().filter_map(|slot| limit.get(slot).checked_div(master.get(slot)));
-        MasterLimit { at_once: counts.min().unwrap_or(1).max(1), limit }
+        let limit = self.share_of(self.guarantee, self.master_share * factor).min_each(&self.all_masters(master).limit);
+        MasterLimit { at_once: self.count_in(&limit, master).max(1), limit }
+    }
+
+    /// How many of a container fit in `room`, by the resources that the calculator counts.
+    pub fn count_in(&self, room: &Amounts, container: &Amounts) -> i64 {
+        self.counted_slots().filter_map(|slot| room.get(slot).checked_div(container.get(slot))).min().unwrap_or(0)
     }
 
     fn counted_slots(&self) -> std::ops::Range<usize> {

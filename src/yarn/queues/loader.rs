@@ -5,6 +5,7 @@ use super::index::{Index, Scope};
 use super::keys::Key;
 use super::model::Queue;
 use crate::check::{Change, Checker};
+use crate::report::wording::Named;
 use crate::report::{Effect, Fix, Problem};
 use crate::tape::limits::{LIMIT, MAX_ITEMS};
 use crate::yarn::settings::cluster::Cluster;
@@ -28,6 +29,8 @@ pub(super) struct Loader<'a> {
     pub defaults_bind: bool,
     /// A default was tripped that only yarn-site.xml could confirm.
     pub wants_settings: bool,
+    /// The input is yarn-site.xml by itself, so the stock queue stands in for those of the cluster.
+    pub assumes_queues: bool,
     steps: usize,
     guesses: usize,
 }
@@ -52,6 +55,7 @@ impl<'a> Loader<'a> {
             is_refresh: false,
             defaults_bind: true,
             wants_settings: false,
+            assumes_queues: false,
             steps: 0,
             guesses: 0,
         }
@@ -151,4 +155,14 @@ pub(super) fn removal(entries: &[&Entry]) -> Option<Fix> {
         count => format!("Delete these {count} keys"),
     };
     together(entries.iter().map(|entry| entry.node.remove())).offered(title)
+}
+
+/// Replaces the start of each key. That brings an ignored key to life, so it is never safe.
+pub(super) fn renaming(settings: &Settings, entries: &[&Entry], from: &str, to: &str) -> Option<Fix> {
+    let renamed = |entry: &Entry| [to, entry.key.strip_prefix(from).unwrap_or_default()].concat();
+    let title = match entries {
+        [only] => format!("Rename to {}", Named(&renamed(only))),
+        _ => format!("Rename to {}.*", Named(to)),
+    };
+    together(entries.iter().map(|entry| settings.rename(entry, &renamed(entry)))).offered(title)
 }

@@ -23,7 +23,7 @@ pub(super) const QUEUE_MAPPING: Rule = Rule {
     good: two_queues!("queue-mappings=u:ann:a"),
 };
 
-const PLACEMENT: &str = "yarn.scheduler.queue-placement-rules";
+pub(super) const PLACEMENT: &str = "yarn.scheduler.queue-placement-rules";
 pub(super) const BY_APPLICATION_NAME: &str = "yarn.scheduler.queue-placement-rules.app-name";
 const PLACEMENT_RULES: Classes = Classes { words: &["user-group", "app-name"], package: "", names: &[] };
 const VARIABLES: [&str; 6] = ["%user", "%primary_group", "%secondary_group", "%application", "%specified", "%default"];

@@ -19,6 +19,7 @@ mod refresh;
 mod scheduler;
 mod shares;
 mod siblings;
+mod site;
 mod tree;
 mod unused;
 mod values;
@@ -31,7 +32,7 @@ pub(crate) use configurations::{CONFIGURATIONS, read_configurations};
 pub(crate) use hierarchy::{Hierarchy, LoadedQueue, NoQueue};
 pub(crate) use keys::Key;
 pub(crate) use leaf_limits::MasterLimit;
-pub use outcome::{ChangeKind, QueueChange, QueueLayout, QueueNode, WrittenShare};
+pub use outcome::{ChangeKind, QueueChange, QueueLayout, QueueNode, UserShare, WrittenShare};
 pub(crate) use scheduler::check_scheduler;
 pub use scheduler::{CapacityScheduler, SchedulerContext};
 
@@ -56,6 +57,7 @@ pub(super) const RULES: &[Rule] = &[
     auto_creation::AUTO_CREATION,
     mappings::QUEUE_MAPPING,
     refresh::REFRESH,
+    site::NODE_SIZE,
     tree::LABEL_KEY,
     unused::UNUSED_KEY,
     unused::ORPHANED_KEY,

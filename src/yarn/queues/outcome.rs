@@ -3,10 +3,12 @@
 use super::configurations::QueueConfigurations;
 use super::index::NO_LABEL;
 use super::keys::Key;
+use super::leaf_limits::{ApplicationLimits, LeafLimits, default_master, max_parallel_apps};
 use super::loader::Loader;
-use super::model::{Figures, Queue, Share};
+use super::model::{Figures, Queue, Role, Share};
 use super::tree::Tree;
-use crate::yarn::settings::{Entries, Limits};
+use crate::yarn::model::Resource;
+use crate::yarn::settings::{Amounts, Entries, Limits};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
@@ -22,7 +24,7 @@ pub struct QueueLayout {
     pub tree: Vec<QueueNode>,
     /// Every label that a key is for, after `""`.
     pub labels: Vec<String>,
-    /// False when the figures rest on an include, the environment or a calculator that is not Hadoop's.
+    /// False when the figures rest on something that could not be read, or on queues that are only assumed.
     pub certain: bool,
     /// For a refresh, each queue whose guarantee or maximum moves.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,6 +42,20 @@ pub struct QueueNode {
     pub stopped: bool,
     /// By label.
     pub shares: Entries<WrittenShare>,
+    /// For a running leaf on a cluster of known size.
+    #[serde(rename = "forOneUser", skip_serializing_if = "Option::is_none")]
+    pub for_one_user: Option<UserShare>,
+}
+
+/// What a lone user gets from a leaf on an idle cluster, on the nodes that have no label.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct UserShare {
+    /// The user limit, within the queue's maximum. A user's last container may pass the user limit.
+    pub limit: Resource,
+    /// How many of their jobs run at once, if each has a master of the default size.
+    pub default_jobs: i64,
 }
 
 /// A queue's `capacity` and `maximum-capacity` as they are written.
@@ -79,13 +95,16 @@ pub(super) fn layout(loader: &Loader, tree: &Tree) -> QueueLayout {
         [Key::Capacity, Key::Maximum].iter().filter_map(|&key| share.scope.get(key)).all(|entry| entry.text().is_some())
     };
     let declared = index.declared.iter().map(|declared| declared.label);
+    let certain = !index.is_uncertain
+        && !loader.assumes_queues
+        && !loader.limits.is_calculator_foreign
+        && tree.queues.iter().flat_map(|queue| &queue.shares).all(is_known);
+    let master = (certain && !loader.sizes.of(NO_LABEL).is_zero()).then(|| default_master(loader));
     QueueLayout {
         queues: Entries(tree.queues.iter().map(|queue| (queue.path.clone(), records(loader, queue))).collect()),
-        tree: tree.queues.iter().map(|queue| node(loader, tree, queue)).collect(),
+        tree: tree.queues.iter().map(|queue| node(loader, tree, queue, master.as_ref())).collect(),
         labels: std::iter::once(NO_LABEL).chain(declared).map(|label| index.label(label).into()).collect(),
-        certain: !index.is_uncertain
-            && !loader.limits.is_calculator_foreign
-            && tree.queues.iter().flat_map(|queue| &queue.shares).all(is_known),
+        certain,
         changes: None,
     }
 }
@@ -100,7 +119,7 @@ fn records(loader: &Loader, queue: &Queue) -> Entries<QueueConfigurations> {
     )
 }
 
-fn node(loader: &Loader, tree: &Tree, queue: &Queue) -> QueueNode {
+fn node(loader: &Loader, tree: &Tree, queue: &Queue, master: Option<&Amounts>) -> QueueNode {
     let shares = queue.shares.iter().map(|share| {
         let written = |key| share.scope.get(key).map(|entry| entry.written().into());
         let label = loader.index.label(share.label).into();
@@ -113,7 +132,25 @@ fn node(loader: &Loader, tree: &Tree, queue: &Queue) -> QueueNode {
         leaf: queue.is_leaf(),
         stopped: queue.inherited.is_stopped,
         shares: Entries(shares.collect()),
+        for_one_user: master.and_then(|master| user_share(loader, queue, master)),
     }
+}
+
+fn user_share(loader: &Loader, leaf: &Queue, master: &Amounts) -> Option<UserShare> {
+    let keys = [Key::Masters, Key::UserLimitFactor, Key::Applications, Key::Parallel];
+    let is_unknown = |&key: &Key| leaf.get(key).or(loader.global.get(key)).is_some_and(|entry| entry.text().is_none());
+    if leaf.role != Role::Leaf || leaf.inherited.is_stopped || keys.iter().any(is_unknown) {
+        return None;
+    }
+    let limits = LeafLimits::of(leaf, loader);
+    let jobs = (limits.masters(master).at_once)
+        .min(limits.count_in(limits.maximum, master))
+        .min(ApplicationLimits::of(leaf, loader.global).for_user)
+        .min(max_parallel_apps(leaf, loader.global));
+    Some(UserShare {
+        limit: loader.limits.resource(&limits.user_limit().min_each(limits.maximum)),
+        default_jobs: if master.fits_in(&leaf.inherited.maximum_allocation) { jobs.max(0) } else { 0 },
+    })
 }
 
 fn record(figures: &Figures, limits: &Limits) -> QueueConfigurations {

@@ -5,12 +5,14 @@ use super::loader::Loader;
 use super::outcome::{self, QueueLayout};
 use super::refresh::{self, REFRESH, Running};
 use super::tree::Tree;
-use super::{advice, mappings, unused};
+use super::{advice, mappings, site, unused};
 use crate::check::{Checker, ContextText, TextOr};
 use crate::report::{Effect, Problem, Severity};
-use crate::tape::Node;
+use crate::tape::{Node, Tag};
 use crate::yarn::model::Resource;
 use crate::yarn::settings::cluster::{self, Cluster};
+use crate::yarn::settings::families::{ROOT_QUEUES, SCHEDULER_PREFIX, is_daemon_key};
+use crate::yarn::settings::rules::OTHER_SCHEDULER;
 use crate::yarn::settings::{ClusterResources, Entries, HadoopKeys, HadoopSettings, Limits, Settings, SettingsFiles};
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +49,11 @@ pub(crate) fn check_scheduler(
 ) -> Option<QueueLayout> {
     let cluster = read_nodes(cx);
     let site = SettingsFiles::open(settings, cx);
-    let file = SchedulerFile { site: site.as_ref(), keys: input, cluster: &cluster };
+    let is_list = cx.context(settings.key).is_some_and(|given| given.is(Tag::List));
+    // A folder of settings holds the scheduler's file too, and the input takes its place.
+    let is_replaced = |map: Node| is_list && is_scheduler_file(map) && input.get(ROOT_QUEUES).is_some();
+    let site: Vec<_> = site.iter().flat_map(SettingsFiles::maps).filter(|&map| !is_replaced(map)).collect();
+    let file = SchedulerFile { site: &site, keys: input, cluster: &cluster };
     let Some(previous) = cx.open(previous).filter(|previous| cx.map(previous.root()).is_some()) else {
         return file.check(None, cx);
     };
@@ -69,6 +75,19 @@ pub(crate) fn check_scheduler(
     })
 }
 
+fn is_scheduler_file(map: Node) -> bool {
+    let belongs = |key: &str| key.starts_with(SCHEDULER_PREFIX) || key.starts_with(mappings::PLACEMENT);
+    map.get(ROOT_QUEUES).is_some() && map.children().all(|entry| belongs(entry.key()))
+}
+
+/// Whether the keys are yarn-site.xml's, with none for a queue but `default`.
+fn is_site_alone(settings: &Settings) -> bool {
+    let keys = || settings.entries().map(|entry| (entry, entry.key.strip_prefix(SCHEDULER_PREFIX)));
+    let is_for_queues = |key: &str| key.starts_with("root.") && !key.starts_with("root.default.");
+    !keys().any(|(_, key)| key.is_some_and(is_for_queues))
+        && keys().any(|(entry, key)| key.is_none() && entry.key.starts_with("yarn.") && settings.is_on_top(entry))
+}
+
 /// The `cluster` and `partitions` of the context.
 fn read_nodes(cx: &mut Checker) -> Cluster {
     let mut cluster = cluster::from_context(cx).unwrap_or_default();
@@ -81,7 +100,7 @@ fn read_nodes(cx: &mut Checker) -> Cluster {
 /// A scheduler file, laid over yarn-site.xml.
 #[derive(Clone, Copy)]
 struct SchedulerFile<'a> {
-    site: Option<&'a SettingsFiles<'a>>,
+    site: &'a [Node<'a>],
     keys: Node<'a>,
     cluster: &'a Cluster,
 }
@@ -90,7 +109,11 @@ impl SchedulerFile<'_> {
     /// Does what a ResourceManager does at start-up or, with what is `running`, at a refresh. The queues borrow from
     /// what is read here, so they are handed to `then`.
     fn load<T>(self, running: Option<Running>, mut cx: Checker, then: impl FnOnce(&mut Loader, &Tree) -> T) -> T {
-        let settings = Settings::read(self.site.into_iter().flat_map(SettingsFiles::maps).chain([self.keys]), &mut cx);
+        let mut settings = Settings::read(self.site.iter().copied().chain([self.keys]), &mut cx);
+        let assumes_queues = is_site_alone(&settings);
+        if assumes_queues {
+            settings.add_stock_queues();
+        }
         let mut limits = Limits::of_sizes(&mut cx, &settings);
         let mut changes_calculator = false;
         if let Some(Limits { calculator, is_calculator_foreign, .. }) = running.map(|running| running.loader.limits) {
@@ -106,7 +129,8 @@ impl SchedulerFile<'_> {
         let index = Index::new(&settings);
         let mut loader = Loader::new(cx, &settings, &index, &limits, Some(self.cluster));
         loader.is_refresh = running.is_some();
-        loader.defaults_bind = self.site.is_some();
+        loader.defaults_bind = !self.site.is_empty() || settings.entries().any(|entry| is_daemon_key(entry.key));
+        loader.assumes_queues = assumes_queues;
         let mut tree = Tree::build(&mut loader);
         if !loader.is_spent() {
             mappings::check(&mut loader, &tree);
@@ -123,15 +147,20 @@ impl SchedulerFile<'_> {
 
     fn check(self, running: Option<Running>, cx: &mut Checker) -> Option<QueueLayout> {
         self.load(running, cx.aside(), |loader, tree| {
+            if loader.settings.other_scheduler().is_some() {
+                // That scheduler reads none of the keys that were checked.
+                cx.extend(loader.take_problems().into_iter().filter(|problem| problem.rule == OTHER_SCHEDULER.id));
+                return None;
+            }
             let layout = (!loader.is_spent()).then(|| advise(loader, tree, running));
             cx.extend(loader.take_problems());
-            if loader.wants_settings && self.site.is_none() {
+            if loader.wants_settings && !loader.defaults_bind {
                 cx.skip("settings");
             }
             if loader.index.declared.iter().any(|declared| loader.sizes.of(declared.label).is_empty()) {
                 cx.skip("partitions");
             }
-            if !loader.sizes.total.is_zero() {
+            if !loader.sizes.total.is_zero() && !loader.assumes_queues {
                 cx.judged_on_cluster();
             }
             layout
@@ -141,6 +170,7 @@ impl SchedulerFile<'_> {
 
 /// Warns of what loads and then disappoints, and gives the layout.
 fn advise(loader: &mut Loader, tree: &Tree, running: Option<Running>) -> QueueLayout {
+    site::check(loader);
     unused::check(loader, tree, running.map(|running| running.tree));
     advice::on_values(loader, &tree.queues);
     let mut layout = outcome::layout(loader, tree);

@@ -122,7 +122,7 @@ fn check_role(loader: &mut Loader, queue: &Queue, lists_children: bool) {
     let has_children = lists_children || queue.is_flexible || queue.role == Role::Managed;
     if queue.parent.is_none() && !has_children && !loader.index.is_uncertain {
         let message = "yarn.scheduler.capacity.root.queues is not set, so there is no queue to run anything in.";
-        let help = "List the top queues in that key. If this is yarn-site.xml, give it as the settings.";
+        let help = "List the top queues in that key.";
         loader.report(None, QUEUE_LIST.problem(Effect::Rejects, message, help));
     } else if queue.role != Role::Plan
         && queue.scope.flag(Key::Reservable) == Some(true)

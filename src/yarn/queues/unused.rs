@@ -3,12 +3,12 @@
 use super::auto_creation::TEMPLATE;
 use super::index::Scope;
 use super::keys::{self, Key, LABELS, Place};
-use super::loader::{Loader, removal, together};
+use super::loader::{Loader, removal, renaming};
 use super::model::Queue;
 use super::tree::Tree;
 use crate::report::spelling::closest;
 use crate::report::wording::{Counted, Named};
-use crate::report::{Effect, Fix, Rule};
+use crate::report::{Effect, Rule};
 use crate::yarn::settings::rules::two_queues;
 use crate::yarn::settings::{Entry, SCHEDULER_PREFIX, java};
 
@@ -122,20 +122,10 @@ fn report(loader: &mut Loader, entry: &Entry, reason: &str, meant: Option<String
     let problem = match meant.filter(|meant| loader.settings.entry(meant).is_none()) {
         Some(meant) => UNUSED_KEY
             .problem(Effect::Changes, message, format!("Did you mean {}?", Named(&meant)))
-            .fix(renaming(loader, &[entry], entry.key, &meant)),
+            .fix(renaming(loader.settings, &[entry], entry.key, &meant)),
         None => UNUSED_KEY.problem(Effect::Changes, message, "Move or remove it.").fix(removal(&[entry])),
     };
     entry.report_key(&mut loader.cx, problem);
-}
-
-/// Replaces the start of each key. That brings an ignored key to life, so it is never safe.
-fn renaming(loader: &Loader, entries: &[&Entry], from: &str, to: &str) -> Option<Fix> {
-    let renamed = |entry: &Entry| [to, entry.key.strip_prefix(from).unwrap_or_default()].concat();
-    let title = match entries {
-        [only] => format!("Rename to {}", Named(&renamed(only))),
-        _ => format!("Rename to {}.*", Named(to)),
-    };
-    together(entries.iter().map(|entry| loader.settings.rename(entry, &renamed(entry)))).offered(title)
 }
 
 /// The keys of a scope whose queue, at `path`, does not exist.
@@ -168,7 +158,7 @@ fn check_orphans(loader: &mut Loader, tree: &Tree, scope: &str, path: &str, was_
         None => "The path of a queue starts with root.".into(),
     };
     let prefixed = |path| [SCHEDULER_PREFIX, path].concat();
-    let renamed = meant.and_then(|meant| renaming(loader, &entries, &prefixed(path), &prefixed(&meant.path)));
+    let renamed = meant.and_then(|meant| renaming(loader.settings, &entries, &prefixed(path), &prefixed(&meant.path)));
     let problem = ORPHANED_KEY.problem(Effect::Changes, message, help).fix(renamed).fix(removal(&entries));
     first.report_key(&mut loader.cx, problem);
 }

@@ -1,5 +1,6 @@
 //! The `cluster` context: a total, a list of nodes, or a reply from `/ws/v1/cluster/metrics` or `/ws/v1/cluster/nodes`.
 
+use super::families::{NODE_MEMORY, NODE_VCORES};
 use super::rules::CLUSTER_REPLY;
 use super::{Settings, java};
 use crate::check::{Checker, ContextText, Unit, present};
@@ -13,7 +14,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-pub(super) const CLUSTER: ContextText = ContextText { key: "cluster", read: parse };
+pub(crate) const CLUSTER: ContextText = ContextText { key: "cluster", read: parse };
 
 /// A node reports one amount for each type that the cluster declares, and there are never this many.
 const MOST_TYPES: usize = 66;
@@ -94,11 +95,8 @@ pub(crate) fn from_context(cx: &mut Checker) -> Option<Cluster> {
 /// The size that yarn-site.xml gives every node, if it sets their memory.
 pub(crate) fn node_size(settings: &Settings) -> Option<Resource> {
     const DEFAULT_VCORES: i64 = 8;
-    let amount = |name: &str| {
-        java::parse_setting(settings.text(&format!("yarn.nodemanager.{name}"))?).filter(|&amount| amount > 0)
-    };
-    let v_cores = amount("resource.cpu-vcores").unwrap_or(DEFAULT_VCORES);
-    Some(Resource::new(amount("resource.memory-mb")?, v_cores.try_into().ok()?))
+    let amount = |key| java::parse_setting(settings.text(key)?).filter(|&amount| amount > 0);
+    Some(resource(amount(NODE_MEMORY)?, amount(NODE_VCORES).unwrap_or(DEFAULT_VCORES)))
 }
 
 /// Whether the largest node caps the maximum allocation. That starts some time after the ResourceManager does, by

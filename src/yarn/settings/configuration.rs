@@ -1,8 +1,10 @@
 //! Files of keys laid over one another, as Hadoop's `Configuration` holds them.
 
 use super::entry::{Entry, Expanded, scalar_text};
-use super::rules::{REPEATED_SETTING, SETTING_VALUE, UNKNOWABLE_SETTING};
-use super::{SCHEDULER_PREFIX, java, variables};
+use super::families::{ROOT_QUEUES, SCHEDULER_CLASS, family};
+use super::rules::{OTHER_SCHEDULER, REPEATED_SETTING, SETTING_VALUE, UNKNOWABLE_SETTING};
+use super::variables::Unexpandable;
+use super::{java, variables};
 use crate::check::{Change, Checker};
 use crate::report::wording::{Named, Quoted};
 use crate::report::{Effect, Problem, Segment, Severity};
@@ -15,6 +17,11 @@ use std::cell::Cell;
 /// Adding or renaming a key takes a pass over all keys. Past this many keys passed, problems come without such fixes.
 const MOST_SEARCHED: usize = 500_000;
 
+/// The key of the unknown value by which a reader tells of a template's loop or condition.
+pub(crate) const TEMPLATE_KEY: &str = "template";
+const MAXIMUM_MEMORY: &str = "yarn.scheduler.maximum-allocation-mb";
+const CAPACITY_SCHEDULER: &str = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler";
+
 /// Keys and their values. With none, Hadoop's defaults apply.
 #[derive(Default)]
 pub(crate) struct Settings<'a> {
@@ -23,7 +30,7 @@ pub(crate) struct Settings<'a> {
     entries: IndexMap<&'a str, Entry<'a>, FxBuildHasher>,
     /// The keys that no later file may change, even if they have no value.
     final_keys: FxHashSet<&'a str>,
-    has_include: bool,
+    has_gap: bool,
     searched: Cell<usize>,
 }
 
@@ -39,13 +46,66 @@ impl<'a> Settings<'a> {
             }
         }
         settings.expand_variables(cx);
+        settings.complete_overlays();
+        if let Some(entry) = settings.other_scheduler() {
+            let name = Named(java::last_part(java::trim(entry.text().unwrap_or_default())));
+            let message = format!("These settings select {name}, and only the Capacity Scheduler is modelled.");
+            let help = "Its queues, limits and rounding differ, so no verdict that rests on the settings is given.";
+            entry.report(cx, OTHER_SCHEDULER.problem(Effect::Unknown, message, help));
+        }
         settings
+    }
+
+    /// Adds what an overlay leaves to the files under it.
+    fn complete_overlays(&mut self) {
+        let is_overlay = |map: &Node| matches!(map.site().role, Some(Role::Overlay | Role::VendorOverlay));
+        let lists_queues = |map: &&Node| map.get(ROOT_QUEUES).is_some();
+        if self.maps.iter().any(is_overlay) && self.maps.iter().filter(lists_queues).all(is_overlay) {
+            self.add_stock_queues();
+        }
+        if self.has_vendor() {
+            // The vendor sets these to the size of a node, which caps them anyway.
+            self.add_stock(MAXIMUM_MEMORY, "2147483647");
+            self.add_stock("yarn.scheduler.maximum-allocation-vcores", "2147483647");
+        }
+    }
+
+    /// Lays under the keys the queue that a fresh installation has: `default`, with all of the cluster.
+    pub fn add_stock_queues(&mut self) {
+        self.add_stock(ROOT_QUEUES, "default");
+        self.add_stock("yarn.scheduler.capacity.root.default.capacity", "100");
+    }
+
+    fn add_stock(&mut self, key: &'static str, value: &'static str) {
+        if let Some(map) = self.file_for(key) {
+            self.entries.entry(key).or_insert_with(|| Entry::stock(key, value, map));
+        }
+    }
+
+    /// Whether they are laid over the files of EMR or Dataproc, which are not to be seen here.
+    pub fn has_vendor(&self) -> bool {
+        self.maps.iter().any(|map| map.site().role == Some(Role::VendorOverlay))
+    }
+
+    /// Warns if the size of containers is left to a vendor.
+    pub fn warn_of_vendor_limits(&self, cx: &mut Checker) {
+        if let Some(entry) = self.entry(MAXIMUM_MEMORY).filter(|entry| entry.is_stock) {
+            let message = format!("EMR and Dataproc set {MAXIMUM_MEMORY} by the machine, and it is not given here.");
+            let help = "It was taken to be the size of a node. Add the cluster's own yarn-site.xml to be sure.";
+            entry.report(cx, UNKNOWABLE_SETTING.problem(Effect::Unknown, message, help));
+        }
+    }
+
+    /// The key that selects the Fair Scheduler or any other that is not modelled. It is reported.
+    pub fn other_scheduler(&self) -> Option<&Entry<'a>> {
+        self.entry(SCHEDULER_CLASS)
+            .filter(|entry| entry.text().is_some_and(|class| java::trim(class) != CAPACITY_SCHEDULER))
     }
 
     fn add(&mut self, node: Node<'a>, cx: &mut Checker) {
         let key = java::trim(node.key());
-        if node.is(Tag::Unknown) {
-            return self.add_include(node, cx);
+        if node.is(Tag::Unknown) || (key.starts_with("yarn.") && variables::has_placeholder(key)) {
+            return self.add_gap(node, cx);
         }
         let was_final = self.final_keys.contains(key);
         if node.site().role == Some(Role::Final) {
@@ -67,33 +127,44 @@ impl<'a> Settings<'a> {
         }
     }
 
-    fn add_include(&mut self, node: Node, cx: &mut Checker) {
+    /// Notes an include or a part of a template, which may set any key.
+    fn add_gap(&mut self, node: Node, cx: &mut Checker) {
         // Entries before an earlier include are marked already.
         for entry in self.entries.values_mut().rev().take_while(|entry| !entry.is_overridable) {
             entry.is_overridable = true;
         }
-        self.has_include = true;
-        let file = Quoted(node.description().unwrap_or_default());
-        let message = format!("The included file {file} cannot be read here, so its keys are missing from this check.");
-        let help = "Paste its properties in place of the include.";
-        cx.report(node, UNKNOWABLE_SETTING.problem(Effect::Unknown, message, help));
+        let had_gap = std::mem::replace(&mut self.has_gap, true);
+        let source = Quoted(node.description().unwrap_or(node.key()));
+        if node.is(Tag::Unknown) && node.key() != TEMPLATE_KEY {
+            let message =
+                format!("The included file {source} cannot be read here, so its keys are missing from this check.");
+            let help = "Paste its properties in place of the include.";
+            cx.report(node, UNKNOWABLE_SETTING.problem(Effect::Unknown, message, help));
+        } else if !had_gap {
+            let message = format!("{source} is a part of a template, so it is not known which keys are set.");
+            cx.report_key(node, UNKNOWABLE_SETTING.problem(Effect::Unknown, message, "Check the file that it makes."));
+        }
     }
 
     fn expand_variables(&mut self, cx: &mut Checker) {
         let mut budget = MAX_COPIED_BYTES;
         let mut values = Vec::new();
-        for entry in self.entries().filter(|entry| entry.written().contains('$')) {
+        for entry in self.entries().filter(|entry| entry.written().contains(['$', '{', '<', '@', '_'])) {
             let lookup = |name: &str| self.entry(name).map(Entry::use_as_variable);
-            let value = match variables::expand(entry.written(), lookup, &mut budget) {
-                Ok(text) => Expanded::To(text),
+            let expanded = variables::expand(entry.written(), lookup, &mut budget).and_then(|text| {
+                let is_open = entry.matters() && variables::has_placeholder(&text);
+                if is_open { Err(Unexpandable::Placeholder(text)) } else { Ok(text) }
+            });
+            match expanded {
+                Ok(text) if text == entry.written() && variables::first_variable(&text).is_none() => {}
+                Ok(text) => values.push((entry.key, Expanded::To(text))),
                 Err(failure) => {
                     if entry.matters() {
                         entry.report(cx, failure.problem(entry.key));
                     }
-                    Expanded::Unknowable
+                    values.push((entry.key, Expanded::Unknowable));
                 }
-            };
-            values.push((entry.key, value));
+            }
         }
         for (key, value) in values {
             self.entries.entry(key).and_modify(|entry| entry.value = value);
@@ -121,13 +192,16 @@ impl<'a> Settings<'a> {
         self.text(key).and_then(java::parse_boolean).unwrap_or(default)
     }
 
-    pub fn has_include(&self) -> bool {
-        self.has_include
+    /// Whether an include or a template may set keys that are not seen here.
+    pub fn has_gap(&self) -> bool {
+        self.has_gap
     }
 
-    /// Whether an include or the environment hides something. That is reported, and no verdict may rest on it.
+    /// Whether they hide something, or select another scheduler. That is reported, and no verdict may rest on it.
     pub fn is_partial(&self) -> bool {
-        self.has_include || self.entries().any(|entry| entry.text().is_none() && entry.matters())
+        self.has_gap
+            || self.other_scheduler().is_some()
+            || self.entries().any(|entry| entry.text().is_none() && entry.matters())
     }
 
     /// Whether it is written in the last file.
@@ -183,9 +257,6 @@ impl<'a> Settings<'a> {
 
     /// The last file that has keys of the same family, or else the last file.
     fn file_for(&self, key: &str) -> Option<Node<'a>> {
-        fn family(key: &str) -> Option<&str> {
-            if key.starts_with(SCHEDULER_PREFIX) { Some(SCHEDULER_PREFIX) } else { key.split('.').next() }
-        }
         let has_kin = |map: &&Node| map.children().any(|node| family(node.key()) == family(key));
         self.maps.iter().rfind(has_kin).or(self.maps.last()).copied()
     }

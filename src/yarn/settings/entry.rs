@@ -1,7 +1,7 @@
 //! One key that is set: its value as Hadoop parses it, and its problems and fixes.
 
 use super::rules::SETTING_VALUE;
-use super::{java, variables};
+use super::{families, java, variables};
 use crate::check::{Change, Checker};
 use crate::report::wording::{Named, Quoted};
 use crate::report::{Effect, Fix, Problem};
@@ -10,16 +10,6 @@ use crate::tape::{Node, Tag};
 use std::borrow::Cow;
 use std::cell::Cell;
 
-/// Keys outside these families belong to other parts of Hadoop, and nothing here depends on them.
-const FAMILIES: [&str; 6] = [
-    "yarn.scheduler.",
-    "yarn.resource-types",
-    "yarn.node-labels.enabled",
-    "yarn.cluster.max-application-priority",
-    "yarn.resourcemanager.reservation-system.",
-    "yarn.resourcemanager.placement-constraints.handler",
-];
-
 pub(crate) struct Entry<'a> {
     pub key: &'a str,
     pub node: Node<'a>,
@@ -27,6 +17,8 @@ pub(crate) struct Entry<'a> {
     pub(super) value: Expanded,
     /// A file that is included further on may set it again.
     pub(super) is_overridable: bool,
+    /// It is not written, but comes with the installation. Its node is then the map that could override it.
+    pub is_stock: bool,
     is_reported: Cell<bool>,
     is_refused: Cell<bool>,
     is_variable: Cell<bool>,
@@ -69,10 +61,16 @@ impl<'a> Entry<'a> {
             value: if written.is_some() { Expanded::AsWritten } else { Expanded::Unknowable },
             written: written.unwrap_or_default(),
             is_overridable: false,
+            is_stock: false,
             is_reported: Cell::new(false),
             is_refused: Cell::new(false),
             is_variable: Cell::new(false),
         }
+    }
+
+    /// Nobody wrote it, so no advice is given on it.
+    pub(super) fn stock(key: &'static str, value: &'static str, map: Node<'a>) -> Self {
+        Self { is_stock: true, is_reported: Cell::new(true), ..Self::new(key, map, Some(value.into())) }
     }
 
     /// The value with its variables expanded, unless that cannot be done here.
@@ -100,7 +98,7 @@ impl<'a> Entry<'a> {
 
     /// Whether it belongs to the scheduler or to the limits and switches around it.
     pub fn matters(&self) -> bool {
-        FAMILIES.iter().any(|family| self.key.starts_with(family))
+        families::matters(self.key)
     }
 
     /// Whether it has a problem already. One cause gives one problem, so later checks pass it by.
@@ -132,7 +130,11 @@ impl<'a> Entry<'a> {
 
     /// Gives it another value, unless it takes its value from a variable.
     pub fn set(&self, value: &str) -> Change {
-        if matches!(self.value, Expanded::AsWritten) { self.node.set(value) } else { Change::default() }
+        match self.value {
+            _ if self.is_stock => self.node.put(self.key, value),
+            Expanded::AsWritten => self.node.set(value),
+            _ => Change::default(),
+        }
     }
 
     /// As `set`, with a title. It is safe if the new value means the same, and no other key reads this one.

@@ -1,6 +1,9 @@
 //! The `settings` context: one file or map of keys, or a list of them.
 
 use super::HadoopKeys;
+use super::families::is_yarn_key;
+use super::rules::UNRECOGNISED_SETTINGS;
+use crate::report::Effect;
 
 use crate::check::{Checker, ContextText, Opened, TextOr};
 use crate::tape::{Node, Tag};
@@ -28,7 +31,15 @@ impl<'a> SettingsFiles<'a> {
             .into_iter()
             .map(|part| cx.open_part(reader, part).filter(|file| cx.map(file.root()).is_some()))
             .collect();
-        files.into_iter().collect::<Option<_>>().map(Self)
+        let files = Self(files.into_iter().collect::<Option<_>>()?);
+        let keys = || files.maps().flat_map(Node::children);
+        if keys().next().is_some() && !keys().any(|node| is_yarn_key(node.key().trim()) || node.is(Tag::Unknown)) {
+            let message = "The settings hold no key of YARN, Spark or MapReduce, so no verdict rests on them.";
+            let help = "Give yarn-site.xml and capacity-scheduler.xml, or an empty map for Hadoop's defaults.";
+            cx.report(given, UNRECOGNISED_SETTINGS.problem(Effect::Unknown, message, help));
+            return None;
+        }
+        Some(files)
     }
 
     pub fn maps(&self) -> impl Iterator<Item = Node<'_>> {

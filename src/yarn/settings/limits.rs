@@ -120,7 +120,7 @@ impl Limits {
         let custom = self.types.get(2);
         self.is_calculator_foreign = named.is_none();
         self.calculator = if custom.is_some() { Calculator::Dominant } else { named.unwrap_or_default() };
-        if let Some(custom) = custom.filter(|_| named == Some(Calculator::Default) && !settings.has_include()) {
+        if let Some(custom) = custom.filter(|_| named == Some(Calculator::Default) && !settings.has_gap()) {
             let dominant = format!("{}DominantResourceCalculator", CALCULATORS.package);
             let message = format!(
                 "The resource type {} is declared, and the default calculator, which counts only memory, refuses to \
@@ -193,7 +193,7 @@ fn standard_range(
     let mut read = |entry: Option<&Entry>, default| entry.map_or(Some(default), |entry| entry.int(cx).map(i64::from));
     let (least, most) = (read(low, *default.start()), read(high, *default.end()));
     if let (Some(least), Some(most)) = (least, most)
-        && (least <= 0 || (least > most && !settings.has_include()))
+        && (least <= 0 || (least > most && !settings.has_gap()))
     {
         let message = format!("{low_key} is {least}, and it must be from 1 to the maximum, which is {most}.");
         let help = format!("Change it, or {high_key}.");

@@ -6,6 +6,7 @@ mod class;
 pub(crate) mod cluster;
 mod configuration;
 mod entry;
+pub(crate) mod families;
 mod files;
 mod hadoop_keys;
 pub(crate) mod java;
@@ -18,8 +19,9 @@ pub(crate) use amounts::Amounts;
 pub(crate) use calculator::Calculator;
 pub(crate) use class::Classes;
 pub use cluster::{ClusterResources, NodeManagers};
-pub(crate) use configuration::Settings;
+pub(crate) use configuration::{Settings, TEMPLATE_KEY};
 pub(crate) use entry::{Entry, unconfirmed, with_more_help};
+pub(crate) use families::SCHEDULER_PREFIX;
 pub use files::HadoopSettings;
 pub(crate) use files::SettingsFiles;
 pub use hadoop_keys::{Entries, HadoopKeys};
@@ -27,8 +29,5 @@ pub(crate) use limits::Limits;
 pub(super) use rules::RULES;
 
 use crate::check::Part;
-
-/// The start of every key of the Capacity Scheduler.
-pub(crate) const SCHEDULER_PREFIX: &str = "yarn.scheduler.capacity.";
 
 pub(super) const PART: Part = Part { context_texts: &[cluster::CLUSTER], ..Part::EMPTY };

@@ -21,6 +21,8 @@ pub(crate) use {scheduler, two_queues};
 pub(crate) const RULES: &[Rule] = &[
     SETTING_VALUE,
     UNKNOWABLE_SETTING,
+    UNRECOGNISED_SETTINGS,
+    OTHER_SCHEDULER,
     REPEATED_SETTING,
     INCOMPLETE_PROPERTY,
     CLASS,
@@ -39,13 +41,36 @@ pub(crate) const SETTING_VALUE: Rule = Rule {
     good: two_queues!("maximum-applications=10000"),
 };
 
-pub(super) const UNKNOWABLE_SETTING: Rule = Rule {
+pub(crate) const UNKNOWABLE_SETTING: Rule = Rule {
     id: "yarn/unknowable-setting",
-    summary: "A key comes from an included file or from the environment.",
-    explanation: "Neither can be followed offline, so no verdict is given that rests on it.",
+    summary: "A key comes from an included file, the environment, a template or a vendor's own files.",
+    explanation: "None of these can be followed offline, so no verdict is given that rests on it.",
     upstream: "Hadoop 3.5 Configuration",
     bad: two_queues!("root.a.maximum-capacity=${env.CEILING}"),
     good: two_queues!("root.a.maximum-capacity=50"),
+};
+
+pub(crate) const UNRECOGNISED_SETTINGS: Rule = Rule {
+    id: "yarn/unrecognised-settings",
+    summary: "The settings hold no key of YARN, Spark or MapReduce.",
+    explanation: "It is most likely the wrong file, or keys without their prefix. A verdict from Hadoop's defaults \
+        would pass for one on your cluster. To ask for the defaults, give an empty map.",
+    upstream: "",
+    bad: two_queues!().given(r#"{"settings": "maximum-allocation-mb=16384"}"#),
+    good: two_queues!().given(r#"{"settings": "yarn.scheduler.maximum-allocation-mb=16384"}"#),
+};
+
+pub(crate) const OTHER_SCHEDULER: Rule = Rule {
+    id: "yarn/other-scheduler",
+    summary: "The settings select a scheduler that is not the Capacity Scheduler.",
+    explanation: "The Fair Scheduler has other queues, other limits and other rounding, and it does not read \
+        capacity-scheduler.xml. It is not modelled, so the verdict is unknown.",
+    upstream: "Hadoop 3.5 ResourceManager",
+    bad: two_queues!().given(
+        r#"{"settings": {"yarn.resourcemanager.scheduler.class":
+  "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler"}}"#,
+    ),
+    good: two_queues!().given(r#"{"settings": {}}"#),
 };
 
 pub(crate) const REPEATED_SETTING: Rule = Rule {

@@ -18,6 +18,8 @@ pub(super) struct Variable<'a> {
 pub(super) enum Unexpandable {
     /// It reads this variable of the ResourceManager's environment.
     Environment(String),
+    /// A template's placeholder is left in it.
+    Placeholder(String),
     Endless,
     OverBudget,
 }
@@ -33,6 +35,14 @@ impl Unexpandable {
                     Quoted(variable)
                 ),
                 "Put in the value that it has there.",
+            ),
+            Self::Placeholder(text) => UNKNOWABLE_SETTING.problem(
+                Effect::Unknown,
+                format!(
+                    "{key} is {}, which a template fills in, so nothing that rests on it was checked.",
+                    Quoted(text)
+                ),
+                "Check the file that the template makes, or put in the value.",
             ),
             Self::Endless => SETTING_VALUE.problem(
                 Effect::Rejects,
@@ -65,6 +75,24 @@ pub(super) fn expand<'a>(
         text = [before, value, after].concat();
     }
     Err(Unexpandable::Endless)
+}
+
+/// Whether a text holds what Jinja, Helm, ERB, envsubst or sed is to replace: `{{ x }}`, `<x>`, `${X}`, `@X@`, `__X__`.
+/// `${x}` in lower case is Hadoop's own.
+pub(super) fn has_placeholder(text: &str) -> bool {
+    let text = text.trim();
+    let is_between = |open, close| text.strip_prefix(open).is_some_and(|rest| rest.ends_with(close));
+    let is_shell_variable =
+        |rest: &str| rest.trim_start_matches(['{', '(']).starts_with(|c: char| c.is_ascii_uppercase());
+    text.contains("{{")
+        || text.contains("<%")
+        || [("<", ">"), ("@", "@"), ("__", "__")].into_iter().any(|(open, close)| is_between(open, close))
+        || text.match_indices('$').any(|(at, _)| {
+            // The name of a nested Java class has a dollar sign too.
+            let (before, rest) = text.split_at_checked(at).unwrap_or_default();
+            !before.ends_with(|c: char| c.is_ascii_alphanumeric())
+                && rest.strip_prefix('$').is_some_and(is_shell_variable)
+        })
 }
 
 pub(super) fn first_variable(text: &str) -> Option<Variable<'_>> {

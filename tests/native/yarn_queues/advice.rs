@@ -5,7 +5,7 @@ fn a_second_application_waits_on_a_small_cluster() {
     let text = lines("root.queues=default; root.default.capacity=100");
     let small = json!({ "cluster": { "memory": 10240, "vCores": 8 } });
     let report = check(KIND, &text, small.clone());
-    let message = "Application masters in root.default share about 1024 MB and each takes at least 1024 MB, so a second \
+    let message = "Application masters in root.default share 1024 MB and a default one takes 2048 MB, so a second \
         application waits until the first ends.";
     assert_says(&text, report.only(), "100", message);
     assert_eq!(report.only().help, "Raise yarn.scheduler.capacity.maximum-am-resource-percent from 0.1.");
@@ -83,4 +83,24 @@ fn weights_are_one_warning_about_older_versions() {
 fn memory_without_a_unit_is_bytes() {
     let text = with("root.a.maximum-allocation=memory=8192,vcores=2");
     assert_eq!(run(&text).only().message, "root.a allows containers of 0 MB, so it refuses every request.");
+}
+
+#[test]
+fn default_masters_run_one_at_a_time_where_the_smallest_would_not() {
+    let text = lines("root.queues=default; root.default.capacity=100");
+    let on = |memory: i64| check(KIND, &text, json!({ "cluster": { "memory": memory, "vCores": 16 } }));
+    assert!(on(24576).only().message.contains("share 3072 MB and a default one takes 2048 MB"));
+    assert_eq!((on(32768).problems, status_of(&text)), (vec![], Status::Fits));
+}
+
+#[test]
+fn each_running_leaf_shows_what_one_user_gets() {
+    let share = |more: &str| run(&with(more)).outcome["tree"][2]["forOneUser"].take();
+    let of = |memory: i64, v_cores: i64, jobs: i64| json!({ "limit": { "memory": memory, "vCores": v_cores }, "defaultJobs": jobs });
+    assert_eq!(share("root.b.priority=1"), of(30720, 30, 1));
+    assert_eq!(share("root.b.user-limit-factor=2"), of(61440, 60, 3));
+    assert_eq!(share("root.b.user-limit-factor=9; root.b.maximum-capacity=50"), of(51200, 50, 2));
+    assert_eq!(share("root.b.maximum-am-resource-percent=1; max-parallel-apps=4"), of(30720, 30, 4));
+    assert_eq!(share("root.b.maximum-allocation-mb=1024"), of(30720, 30, 0));
+    assert_eq!(share("root.b.state=STOPPED"), Json::Null);
 }

@@ -61,3 +61,38 @@ fn another_reply_as_the_cluster_is_one_problem() {
         assert!(problem.help.starts_with("Paste the reply from /ws/v1/cluster/metrics"));
     }
 }
+
+#[test]
+fn the_cluster_may_be_a_list_of_nodes() {
+    let nodes = json!([
+        { "memory": 65536, "vCores": 32, "count": 2 },
+        { "memory": 1024, "vCores": 1 },
+        { "memory": 8192, "vCores": 8, "count": 3, "label": "gpu" },
+    ]);
+    let text = with("root.a.accessible-node-labels.gpu.capacity=100");
+    for cluster in [json!(nodes.to_string()), nodes] {
+        let context = json!({ "cluster": cluster });
+        assert_eq!(root_size(&text, "", context.clone()), json!({ "memory": 132096, "vCores": 65 }));
+        assert_eq!(root_size(&text, "gpu", context), json!({ "memory": 24576, "vCores": 24 }));
+    }
+    let negative = check(KIND, &text, json!({ "cluster": [{ "memory": 1024, "vCores": 1, "count": -1 }] }));
+    assert_eq!((negative.ok, &*negative.only().source), (false, "cluster"));
+}
+
+#[test]
+fn each_file_of_a_list_is_read_by_itself_and_named_by_its_index() {
+    let spark = "spark.master   spark://host:7077\nspark.driver.extraJavaOptions \"-Da=b\"\n";
+    let site = "<configuration><property><name>yarn.scheduler.minimum-allocation-mb</name><value>1g</value></property>\
+        </configuration>";
+    let report = check(KIND, lines(TWO_QUEUES), json!({ "settings": [spark, site] }));
+    assert_eq!((&*report.only().source, underlined(site, report.only()).as_str()), ("settings.1", "1g"));
+    let later = json!({ "yarn.scheduler.minimum-allocation-mb": 512 });
+    assert_eq!(check(KIND, lines(TWO_QUEUES), json!({ "settings": [spark, site, later] })).problems, []);
+}
+
+#[test]
+fn the_input_takes_the_place_of_a_scheduler_file_in_the_list() {
+    let running = with("root.b.state=STOPPED");
+    let report = check(KIND, lines(TWO_QUEUES), json!({ "settings": ["yarn.acl.enable=true", running] }));
+    assert_eq!(report.outcome["tree"][2]["stopped"], false);
+}

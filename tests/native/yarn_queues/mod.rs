@@ -3,14 +3,16 @@
 mod advice;
 mod context;
 mod editing;
+mod kept;
 mod record;
 mod refresh;
 mod refusals;
+mod safe_fixes;
 mod texts;
 
 use crate::support::{Checked, check, fixed, underlined};
 use serde_json::{Value as Json, json};
-use willitfit::Problem;
+use willitfit::{Problem, Status};
 
 const KIND: &str = "capacity-scheduler";
 const PREFIX: &str = "yarn.scheduler.capacity.";
@@ -45,4 +47,12 @@ fn mended(text: &str, context: Json) -> String {
     let mended = fixed(text, &check(KIND, text, context.clone()).only().fixes[0]);
     assert_eq!(check(KIND, &mended, context).problems, []);
     mended
+}
+
+fn status(kind: &str, input: &Json, context: &Json) -> Status {
+    willitfit::kind(kind).unwrap().check(input, context).verdict.status
+}
+
+fn status_of(text: &str) -> Status {
+    status(KIND, &json!(text), &cluster())
 }

@@ -1,4 +1,5 @@
 use super::*;
+use willitfit::yarn::{CapacityScheduler, HadoopKeys};
 use willitfit::{Effect, find};
 
 pub(super) fn property(key: &str, value: &str) -> String {
@@ -123,4 +124,30 @@ fn bare_properties_are_told_to_be_wrapped() {
     );
     assert!(report.only().help.ends_with("go between <configuration> and </configuration>."));
     assert_eq!(run(&format!("<configuration>{text}</configuration>")).problems, []);
+}
+
+#[test]
+fn a_final_property_with_no_value_locks_its_key() {
+    let lock = format!("<property><name>{PREFIX}root.a.capacity</name><final>true</final></property>");
+    let value = property("root.a.capacity", "70");
+    assert!(run(&xml(&[&*lock, &value].concat())).rules().contains(&"yarn/capacity-sum"));
+    assert!(run(&xml(&[&*value, &lock, &property("root.a.capacity", "5")].concat())).ok);
+    let site = format!("<configuration>{lock}</configuration>");
+    assert!(!check(KIND, lines(TWO_QUEUES), json!({ "settings": site })).ok);
+}
+
+#[test]
+fn an_empty_second_value_leaves_the_first() {
+    assert_eq!(run(&xml(&property("root.a.capacity", "70</value><value>"))).problems, []);
+}
+
+#[test]
+fn printed_lines_read_back_and_hold_no_control_character() {
+    let keys =
+        HadoopKeys::new().with(&format!("{PREFIX}a b"), " =\u{1b}[0m\u{c}\\🐘\n ").with(&format!("{PREFIX}q"), "\"a\"");
+    let scheduler = CapacityScheduler(keys);
+    let text = willitfit::print(&scheduler, willitfit::Format::Properties).unwrap();
+    assert!(!text.replace('\n', "").contains(char::is_control), "{text}");
+    assert_eq!(run(&text).value, json!(scheduler));
+    assert_eq!(run(&format!("{PREFIX}q=\\ud83d\\udc18")).value, json!({ format!("{PREFIX}q"): "🐘" }));
 }

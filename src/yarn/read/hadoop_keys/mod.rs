@@ -1,54 +1,120 @@
 //! The texts that hold Hadoop keys. Each is read onto a tape as one map from full key to value.
 
 mod dialect;
-mod json;
+mod environment;
 mod lines;
+mod nested;
 mod repeats;
+mod template;
 mod xml;
 
-use crate::tape::{Reading, Span, Tape, Text};
-use crate::yarn::settings::SCHEDULER_PREFIX;
+use crate::report::Effect;
+use crate::syntax::json;
+use crate::tape::{Builder, Node, Reading, Span, Tag, Tape, Text};
+use crate::yarn::settings::families::{SCHEDULER_PREFIX, is_cluster_key, is_hadoop_key};
+use crate::yarn::settings::rules::UNRECOGNISED_SETTINGS;
 use dialect::KeysSyntax;
 
 /// Which of a text's keys to read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Wanted {
-    /// One scheduler configuration.
+    /// One configuration of a cluster.
     Scheduler,
     /// All of them. The text may be several files, one after another.
     Everything,
 }
 
+/// The keys that were found, in order and with their repeats, in a map that is still open.
+struct Definitions {
+    out: Builder,
+    syntax: KeysSyntax,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Xml,
+    Json,
+    Yaml,
+    Lines,
+}
+
+impl Format {
+    fn of(text: &str) -> Self {
+        let opens_yaml_block = |line: &str| {
+            let line = line.trim();
+            let is_heading = line.strip_suffix(':').is_some_and(|key| !key.contains(['=', '.', ' ', '#']));
+            let is_file = line.split_once(": ").is_some_and(|(key, _)| nested::is_file_name(key));
+            is_heading || is_file || line.starts_with("- Classification:")
+        };
+        match text.trim_start().chars().next() {
+            Some('<') => Self::Xml,
+            Some('{' | '[' | '/') => Self::Json,
+            _ if text.lines().any(opens_yaml_block) => Self::Yaml,
+            _ => Self::Lines,
+        }
+    }
+}
+
 pub(crate) fn read_scheduler(reading: &mut Reading) -> Option<Tape> {
-    read(reading, Wanted::Scheduler)
+    if reading.wants_list() { json::read(reading) } else { read(reading, Wanted::Scheduler) }
 }
 
 pub(crate) fn read_settings(reading: &mut Reading) -> Option<Tape> {
-    read(reading, Wanted::Everything)
+    let tape = read(reading, Wanted::Everything)?;
+    // Hadoop's own XML says what it is, and a file with no keys is how a fresh installation comes.
+    let is_known = |node: Node| is_hadoop_key(node.key()) || node.is(Tag::Unknown);
+    let is_recognised =
+        Format::of(reading.text()) == Format::Xml || tape.root().is_empty() || tape.root().children().any(is_known);
+    if is_recognised { Some(tape) } else { unrecognised(reading) }
 }
 
-/// Each scheduler configuration in a text.
+/// Each configuration of a cluster in a text.
 pub(crate) fn find(text: &Text) -> Vec<Span> {
     let body = text.body();
-    let start = body.trim_start();
-    let maps = match start.chars().next() {
-        _ if !body.contains(SCHEDULER_PREFIX) => return Vec::new(),
-        Some('{' | '[') => json::find(text),
-        Some('<') => Vec::new(),
-        _ if body.lines().any(|line| line.trim_start().starts_with(SCHEDULER_PREFIX)) => Vec::new(),
-        _ => return Vec::new(),
+    if !body.contains("yarn.") && !body.contains("_yarn_") {
+        return Vec::new();
+    }
+    let format = Format::of(body);
+    let reading = &mut Reading::quiet(text);
+    let has_xml_keys = || body.contains("<configuration") && body.contains("<name>yarn.");
+    let is_one = match format {
+        Format::Xml if body.contains(SCHEDULER_PREFIX) => true,
+        Format::Lines if body.lines().any(|line| line.trim_start().starts_with(SCHEDULER_PREFIX)) => true,
+        Format::Xml | Format::Lines => match definitions(reading, Wanted::Scheduler) {
+            Some(found) => found.out.finish().root().children().any(|node| is_cluster_key(node.key())),
+            None => has_xml_keys() && (format == Format::Xml || template::is_template(body)),
+        },
+        Format::Json | Format::Yaml => match nested::find(reading, format) {
+            Some(spans) if spans.len() > 1 => return spans,
+            Some(spans) => !spans.is_empty(),
+            None if format == Format::Json && body.contains(SCHEDULER_PREFIX) => true,
+            None => has_xml_keys() && (body.contains("kind: ConfigMap") || template::is_template(body)),
+        },
     };
-    if maps.len() > 1 { maps } else { vec![Span::new(body.len() - start.len(), body.trim_end().len())] }
+    is_one.then(|| Span::new(body.len() - body.trim_start().len(), body.trim_end().len())).into_iter().collect()
 }
 
 fn read(reading: &mut Reading, wanted: Wanted) -> Option<Tape> {
-    if reading.wants_list() {
-        return crate::syntax::json::read(reading);
+    if template::is_template(reading.text()) && definitions(&mut Reading::quiet(reading.whole), wanted).is_none() {
+        return template::unreadable(reading);
     }
-    let (tape, syntax) = match reading.text().trim_start().chars().next() {
-        Some('<') => (xml::read(reading, wanted)?, KeysSyntax::Xml),
-        Some('{' | '[' | '/') => json::read(reading, wanted)?,
-        _ => (lines::read(reading)?, KeysSyntax::Lines),
-    };
-    Some(repeats::without_overridden(tape, syntax, reading).with_dialect(syntax))
+    let Definitions { mut out, syntax } = definitions(reading, wanted)?;
+    template::add_first_statement(reading.text(), &mut out);
+    Some(repeats::without_overridden(out.finish(), syntax, reading).with_dialect(syntax))
+}
+
+fn definitions(reading: &mut Reading, wanted: Wanted) -> Option<Definitions> {
+    let whole = Span::new(0, reading.text().len());
+    match Format::of(reading.text()) {
+        Format::Xml => xml::read(reading, whole, wanted),
+        Format::Lines => lines::read(reading, whole),
+        format @ (Format::Json | Format::Yaml) => nested::read(reading, format, wanted),
+    }
+}
+
+fn unrecognised<T>(reading: &mut Reading) -> Option<T> {
+    let message = "No key of Hadoop or Spark is recognised in this text.";
+    let help = "Give yarn-site.xml or capacity-scheduler.xml, or their keys in full as key=value lines or JSON.";
+    reading.report(Span::default(), Vec::new(), UNRECOGNISED_SETTINGS.problem(Effect::Rejects, message, help));
+    None
 }

@@ -35,7 +35,10 @@ pub(super) fn without_overridden(tape: Tape, syntax: KeysSyntax, reading: &mut R
             _ => (std::mem::replace(&mut earlier.node, node), "is set again further on"),
         };
         earlier.is_final |= is_final;
-        if !ignored.is(Tag::Unknown) {
+        // Each container of a deployment repeats the same environment.
+        let is_echo = matches!(syntax, KeysSyntax::Yaml | KeysSyntax::NestedJson)
+            && ignored.to_value() == earlier.node.to_value();
+        if !ignored.is(Tag::Unknown) && !is_echo {
             report_ignored(ignored, earlier.node, why, syntax, reading);
         }
     }
@@ -54,7 +57,8 @@ pub(super) fn without_overridden(tape: Tape, syntax: KeysSyntax, reading: &mut R
 
 fn report_ignored(ignored: Node, used: Node, why: &str, syntax: KeysSyntax, reading: &mut Reading) {
     let (site, text) = (ignored.site(), reading.text());
-    let is_removable = matches!(syntax, KeysSyntax::Xml | KeysSyntax::Lines) && !site.entry.of(text).contains("<!--");
+    let is_removable = matches!(syntax, KeysSyntax::Xml | KeysSyntax::Lines | KeysSyntax::Environment)
+        && !site.entry.of(text).contains("<!--");
     let is_same = ignored.as_str() == used.as_str() && !site.entry.of(text).contains("<description");
     let removal = Splice::new(whole_lines(text, site.entry).unwrap_or(site.entry), "");
     let fix = if is_removable { reading.fix("Remove this definition", is_same, removal) } else { None };

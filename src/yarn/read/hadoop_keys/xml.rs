@@ -1,26 +1,35 @@
 //! Hadoop's configuration files.
 
-use super::Wanted;
+use super::dialect::KeysSyntax;
+use super::{Definitions, Wanted, unrecognised};
 use crate::report::Effect;
 use crate::report::wording::Quoted;
 use crate::syntax::xml::{Element, parse};
-use crate::tape::{Builder, Notation, Reading, Role, Site, Span, Tape};
+use crate::tape::{Builder, Notation, Reading, Role, Site, Span};
 use crate::yarn::settings::java;
-use crate::yarn::settings::rules::INCOMPLETE_PROPERTY;
+use crate::yarn::settings::rules::{INCOMPLETE_PROPERTY, OTHER_SCHEDULER};
 
 const END: &str = "</configuration>";
 
 /// Reads every property, in order and with its repeats. An include is an unknown value in its place.
-pub(super) fn read(reading: &mut Reading, wanted: Wanted) -> Option<Tape> {
-    let text = reading.text();
+pub(super) fn read(reading: &mut Reading, part: Span, wanted: Wanted) -> Option<Definitions> {
+    let text = Span { start: 0, ..part }.of(reading.text());
     let mut out = Builder::for_text();
-    let mut start = 0;
+    let mut start = part.start as usize;
     while start < text.len() {
         let end =
             text.len() - next_file(text.get(start..)?).filter(|_| wanted == Wanted::Everything).map_or(0, str::len);
         let document = parse(reading, Span::new(start, end))?;
-        if start == 0 {
-            out.site(document.first()?.site).begin_map();
+        let root = document.first()?;
+        if root.name == "allocations" {
+            let message = "These are the Fair Scheduler's queues, and only the Capacity Scheduler is modelled.";
+            let help = "If the cluster runs the Capacity Scheduler, give capacity-scheduler.xml.";
+            reading.report(root.site.key, Vec::new(), OTHER_SCHEDULER.problem(Effect::Unknown, message, help));
+            return None;
+        } else if root.name != "configuration" && document.iter().all(|element| element.name != "property") {
+            return unrecognised(reading);
+        } else if start == part.start as usize {
+            out.site(root.site).begin_map();
         }
         let mut rest = document.as_slice();
         while let Some((element, after)) = rest.split_first() {
@@ -41,7 +50,7 @@ pub(super) fn read(reading: &mut Reading, wanted: Wanted) -> Option<Tape> {
         }
         start = end;
     }
-    Some(out.finish())
+    Some(Definitions { out, syntax: KeysSyntax::Xml })
 }
 
 /// The text from the start of the second file on. Comments after the first file's end are still its own.
@@ -53,9 +62,11 @@ fn next_file(text: &str) -> Option<&str> {
     Some(rest).filter(|rest| rest.contains(END))
 }
 
-/// The elements and attributes with this name.
+/// Those with this name among an element's own attributes and the elements that it holds.
 fn named<'e>(held: &'e [Element], name: &'e str) -> impl Iterator<Item = &'e Element<'e>> {
-    held.iter().filter(move |part| part.name == name)
+    let is_attribute = |part: &&Element| part.site.notation == Notation::Attribute;
+    let elements = held.iter().filter(move |part| !is_attribute(part));
+    held.iter().take_while(is_attribute).chain(elements).filter(move |part| part.name == name)
 }
 
 /// The one that Hadoop takes: the last that is not empty.
@@ -68,13 +79,18 @@ fn read_property(entry: Span, held: &[Element], reading: &mut Reading, out: &mut
     let key = name.map_or("", |name| java::trim(&name.text));
     let role = effective(held, "final").filter(|flag| flag.text == "true").map(|_| Role::Final);
     let is_repeated = |part| named(held, part).filter(|part| !part.text.is_empty()).count() > 1;
+    let text = reading.text();
     let mut warn = |flaw: &str, help: &'static str| {
         let message = format!("The property {} {flaw}.", Quoted(key));
         reading.report(entry, vec![key.into()], INCOMPLETE_PROPERTY.problem(Effect::Changes, message, help));
     };
     match (name.filter(|_| !key.is_empty()), value) {
         (Some(name), Some(value)) => {
-            out.key(key).site(Site { key: name.site.value, entry, role, ..value.site }).string(&value.text);
+            // Markup in place of a value is a template's placeholder, and is kept to be told as one.
+            let is_markup =
+                value.size > 0 && value.text.trim().is_empty() && value.site.value.of(text).trim().starts_with('<');
+            let written = if is_markup { value.site.value.of(text).trim() } else { &value.text };
+            out.key(key).site(Site { key: name.site.value, entry, role, ..value.site }).string(written);
             if is_repeated("name") || is_repeated("value") {
                 warn("holds several names or values, and only the last count", "Give each its own <property>.");
             }
