@@ -112,9 +112,13 @@ fn place_group(
 /// Outside a group, a call is placed as a group of one bundle would be. Tells whether nothing keeps it waiting.
 fn place_alone(call: &ReadCall, demand: &Bundle, nodes: &[NodeGroup], cx: &mut Checker) -> bool {
     let ReadCall { options, node, .. } = call;
+    cx.judged_on_cluster();
+    // One node is enough, and a script may have hundreds of calls for thousands of nodes.
+    if nodes.iter().any(|node| node.has_room_for(demand) && node.matches(&options.label_selector) == Some(true)) {
+        return true;
+    }
     let group =
         Group::new([demand.clone()], Strategy::Pack).with_bundle_label_selector([options.label_selector.clone()]);
-    cx.judged_on_cluster();
     let case = Case::new(&Scenario::of(&group, nodes));
     let problems = case.problems(Some(options.target.noun()));
     let has_room = problems.is_empty();

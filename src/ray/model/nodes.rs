@@ -137,6 +137,17 @@ impl NodeGroup {
         bundle.iter().all(|(name, asked)| self.total(name).is_none_or(|total| amount(asked) <= total))
     }
 
+    /// What each node has free of a resource, or `None` if that is not known.
+    pub(in crate::ray) fn free(&self, name: &str) -> Option<Amount> {
+        Some(self.total(name)?.saturating_sub(self.used.amount(name)).max(0))
+    }
+
+    /// Whether one of the nodes is sure to have room for a bundle now.
+    pub(in crate::ray) fn has_room_for(&self, bundle: &Bundle) -> bool {
+        let is_free = |(name, asked)| self.free(name).unwrap_or(0) >= amount(asked);
+        self.count > 0 && self.known != Known::Totals && bundle.iter().all(is_free)
+    }
+
     /// The resource that pins a request to this node, if it lists one or is named by its address.
     pub(in crate::ray) fn address(&self) -> Option<String> {
         let listed = self.resources.iter().find_map(|(name, _)| name.strip_prefix("node:").filter(|_| name != HEAD));

@@ -31,13 +31,8 @@ fn worded(name: &str, amount: Amount) -> Worded<'_> {
     Worded(name, quantity(amount))
 }
 
-/// What each of these nodes has free, if that is known.
-fn free(node: &NodeGroup, name: &str) -> Option<Amount> {
-    Some(node.total(name)?.saturating_sub(node.used.amount(name)).max(0))
-}
-
 fn free_in_all(nodes: &[NodeGroup], name: &str) -> Option<Amount> {
-    let times_count = |node: &NodeGroup| Some(free(node, name)?.saturating_mul(node.count as Amount));
+    let times_count = |node: &NodeGroup| Some(node.free(name)?.saturating_mul(node.count as Amount));
     nodes.iter().try_fold(0, |sum: Amount, node| Some(sum.saturating_add(times_count(node)?)))
 }
 
@@ -90,7 +85,7 @@ pub fn short_in_all(scenario: &Scenario) -> Option<Problem> {
 
 /// What a node would have to free for a bundle.
 fn lacking(node: &NodeGroup, bundle: &Bundle) -> Bundle {
-    let lack = |(name, asked)| Some((name, amount(asked).saturating_sub(free(node, name)?)));
+    let lack = |(name, asked)| Some((name, amount(asked).saturating_sub(node.free(name)?)));
     bundle.iter().filter_map(lack).filter(|&(_, lack)| lack > 0).map(|(name, lack)| (name, quantity(lack))).collect()
 }
 
@@ -115,10 +110,10 @@ fn without_a_node(bundle: &Bundle, nodes: &[NodeGroup]) -> Option<Problem> {
         return None;
     }
     let is_scattered =
-        |name: &&str| nodes.iter().all(|node| free(node, name).is_some_and(|free| free < bundle.amount(name)));
+        |name: &&str| nodes.iter().all(|node| node.free(name).is_some_and(|free| free < bundle.amount(name)));
     let scattered = lack.iter().map(|(name, _)| name).find(is_scattered);
     let detail =
-        scattered.map(|name| format!(" Free now: {}.", on_nodes(nodes, name, |node| free(node, name).unwrap_or(0))));
+        scattered.map(|name| format!(" Free now: {}.", on_nodes(nodes, name, |node| node.free(name).unwrap_or(0))));
     Some(waiting(
         format!("This needs {bundle} on one node, and no node has that free.{}", detail.unwrap_or_default()),
         format!(
@@ -133,7 +128,7 @@ fn too_few_nodes(scenario: &Scenario) -> Option<Problem> {
     let group = Some(scenario.last().group).filter(|group| group.strategy == Strategy::StrictSpread)?;
     let bundle = group.bundles.first().filter(|&first| group.bundles.iter().all(|other| other == first))?;
     let large_enough = || scenario.nodes.iter().enumerate().filter(|(_, node)| node.count > 0 && node.holds(bundle));
-    let with_room = large_enough().filter(|(_, node)| lacking(node, bundle).is_empty());
+    let with_room = large_enough().filter(|(_, node)| node.has_room_for(bundle));
     let ready = with_room.fold(0, |sum: usize, (_, node)| sum.saturating_add(node.count));
     let missing = group.bundles.len().checked_sub(ready).filter(|&missing| missing > 0)?;
     let to_free = large_enough()
