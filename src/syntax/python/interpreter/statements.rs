@@ -1,0 +1,242 @@
+//! Blocks, and the statements that steer them.
+
+use super::branches::Flow;
+use super::{Evaluated, Interpreter};
+use crate::syntax::python::objects::{Content, Object, ScopeKind};
+use ruff_python_ast::{self as ast, Expr, Pattern, Stmt};
+use ruff_text_size::Ranged;
+
+/// The rest of a `with`, from one of its items on.
+pub struct Suspended<'p> {
+    statement: &'p ast::StmtWith,
+    item: usize,
+    /// How it ended, once the generator has let it run.
+    flow: Option<Flow>,
+}
+
+impl<'p> Interpreter<'p> {
+    pub(super) fn block(&mut self, body: &'p [Stmt]) -> Evaluated<Flow> {
+        Ok(self.descend(|py| py.statements(body))?.unwrap_or_else(Flow::next))
+    }
+
+    fn statements(&mut self, mut body: &'p [Stmt]) -> Evaluated<Flow> {
+        while let Some((statement, rest)) = body.split_first() {
+            body = rest;
+            self.last_place = self.place(statement);
+            self.spend(1)?;
+            let flow = self.statement(statement);
+            self.survey_within(statement)?;
+            match flow {
+                Ok(flow) if flow.goes_on && (!flow.may_jump() || rest.is_empty()) => {
+                    if flow.may_jump() {
+                        return Ok(flow);
+                    }
+                }
+                Ok(flow) if flow.goes_on => return self.rest_unless_jumped(flow, statement, rest),
+                ending => return self.survey_block(rest).and(ending),
+            }
+        }
+        Ok(Flow::next())
+    }
+
+    fn rest_unless_jumped(&mut self, flow: Flow, statement: &Stmt, rest: &'p [Stmt]) -> Evaluated<Flow> {
+        let place = self.place(statement);
+        let cause = flow.cause.clone().unwrap_or_else(|| self.missing(place).into());
+        self.branch(&cause, place, |_| Ok(Flow { goes_on: false, ..flow }), |py| py.block(rest))
+    }
+
+    fn statement(&mut self, statement: &'p Stmt) -> Evaluated<Flow> {
+        let done = match statement {
+            Stmt::If(own) => return self.conditional(&own.test, &own.body, &own.elif_else_clauses),
+            Stmt::For(own) => return self.for_loop(own),
+            Stmt::While(own) => return self.while_loop(own),
+            Stmt::Try(own) => return self.try_statement(own),
+            Stmt::With(own) => return self.with_statement(own, 0),
+            Stmt::Match(own) => return self.match_statement(own),
+            Stmt::Return(own) => return self.return_statement(own),
+            Stmt::Break(_) => return Ok(Flow { breaks: true, ..Flow::NEVER }),
+            Stmt::Continue(_) => return Ok(Flow { continues: true, ..Flow::NEVER }),
+            Stmt::Expr(own) => self.expression_statement(&own.value),
+            Stmt::Assign(own) => self.assignment(&own.targets, &own.value, own.range()),
+            Stmt::AnnAssign(own) => self.annotated_assignment(own),
+            Stmt::AugAssign(own) => self.augmented_assignment(own),
+            Stmt::Delete(own) => own.targets.iter().try_for_each(|target| self.delete(target)),
+            Stmt::FunctionDef(own) => self.define_function(own),
+            Stmt::ClassDef(own) => self.define_class(own),
+            Stmt::Import(own) => self.import_statement(own),
+            Stmt::ImportFrom(own) => self.import_from(own),
+            Stmt::Raise(own) => self.raise_statement(own),
+            Stmt::Assert(own) => self.assert_statement(own),
+            Stmt::Global(own) => self.declare(&own.names, true),
+            Stmt::Nonlocal(own) => self.declare(&own.names, false),
+            Stmt::Pass(_) | Stmt::TypeAlias(_) | Stmt::IpyEscapeCommand(_) => Ok(()),
+        };
+        done.map(|()| Flow::next())
+    }
+
+    fn expression_statement(&mut self, expression: &'p Expr) -> Evaluated<()> {
+        match expression {
+            Expr::StringLiteral(_) => Ok(()),
+            Expr::Call(call) => self.call_for_effect(call),
+            _ => self.evaluate(expression).map(drop),
+        }
+    }
+
+    fn declare(&mut self, names: &[ast::Identifier], is_global: bool) -> Evaluated<()> {
+        let scope = self.frame.scope.clone();
+        for name in names.iter().filter(|_| scope.kind != ScopeKind::Module) {
+            let enclosing = scope.chain().skip(1).find(|outer| outer.variables.get(name).is_some());
+            let home = enclosing.filter(|_| !is_global).unwrap_or(scope.module());
+            let declared = scope.outer_names.borrow().len();
+            self.spend_on_items(declared)?;
+            scope.outer_names.borrow_mut().push((name.as_str().into(), home.variables.clone()));
+        }
+        Ok(())
+    }
+
+    fn conditional(&mut self, test: &'p Expr, body: &'p [Stmt], clauses: &'p [ast::ElifElseClause]) -> Evaluated<Flow> {
+        let (mut test, mut body, mut clauses) = (test, body, clauses);
+        let mut inputs = Default::default();
+        // A long chain of `elif` costs no depth while its conditions are known.
+        let condition = loop {
+            let condition = self.evaluate(test)?.resting_on(&inputs);
+            let Some((ast::ElifElseClause { test: Some(next), body: next_body, .. }, rest)) =
+                clauses.split_first().filter(|_| condition.truth() == Some(false))
+            else {
+                break condition;
+            };
+            self.survey_block(body)?;
+            (test, body, clauses, inputs) = (next, next_body, rest, condition.inputs());
+        };
+        let otherwise = clauses.first().filter(|clause| clause.test.is_none()).map_or(&[][..], |clause| &clause.body);
+        // An arm that only raises is a guard, which a program that works gets past.
+        let truth = condition.truth().or_else(|| self.passing_guard(body, otherwise));
+        let place = self.place(test);
+        self.depending_on(&condition.inputs(), |py| match truth {
+            Some(true) => {
+                clauses.iter().try_for_each(|clause| py.survey_block(&clause.body))?;
+                py.block(body)
+            }
+            Some(false) => {
+                py.survey_block(body)?;
+                py.clauses(clauses)
+            }
+            None => {
+                let cause = py.cause_of(&condition, place);
+                py.branch(&cause, place, |py| py.block(body), |py| py.clauses(clauses))
+            }
+        })
+    }
+
+    fn clauses(&mut self, clauses: &'p [ast::ElifElseClause]) -> Evaluated<Flow> {
+        let Some((clause, rest)) = clauses.split_first() else { return Ok(Flow::next()) };
+        let Some(test) = &clause.test else { return self.block(&clause.body) };
+        Ok(self.descend(|py| py.conditional(test, &clause.body, rest))?.unwrap_or_else(Flow::next))
+    }
+
+    /// The truth that leads past an arm that ends by raising, if exactly one does.
+    fn passing_guard(&mut self, body: &[Stmt], otherwise: &[Stmt]) -> Option<bool> {
+        let is_guard = |arm: &[Stmt]| arm.last().is_some_and(Stmt::is_raise_stmt);
+        let truth = (is_guard(body) != is_guard(otherwise)).then(|| is_guard(otherwise))?;
+        self.progress.hand_overs += 1;
+        Some(truth)
+    }
+
+    fn match_statement(&mut self, statement: &'p ast::StmtMatch) -> Evaluated<Flow> {
+        let subject = self.evaluate(&statement.subject)?;
+        self.depending_on(&subject.inputs(), |py| py.cases(&subject, &statement.cases))
+    }
+
+    fn cases(&mut self, subject: &Object, mut cases: &'p [ast::MatchCase]) -> Evaluated<Flow> {
+        while let Some((case, rest)) = cases.split_first() {
+            cases = rest;
+            let mut is_match = self.matches(subject, &case.pattern)?;
+            if let Some(guard) = case.guard.as_ref().filter(|_| is_match != Some(false)) {
+                let truth = self.evaluate(guard)?.truth();
+                is_match = if truth == Some(true) { is_match } else { truth };
+            }
+            match is_match {
+                Some(true) => return self.block(&case.body),
+                Some(false) => self.survey_block(&case.body)?,
+                None => {
+                    let place = self.place(&case.pattern);
+                    let others = |py: &mut Self| Ok(py.descend(|py| py.cases(subject, rest))?.unwrap_or_else(Flow::next));
+                    return self.branch(&self.cause_of(subject, place), place, |py| py.block(&case.body), others);
+                }
+            }
+        }
+        Ok(Flow::next())
+    }
+
+    /// Patterns that take a value apart are not decided.
+    fn matches(&mut self, subject: &Object, pattern: &'p Pattern) -> Evaluated<Option<bool>> {
+        Ok(match pattern {
+            Pattern::MatchValue(own) => subject.equals(&self.evaluate(&own.value)?),
+            Pattern::MatchSingleton(own) => {
+                let content = match own.value {
+                    ast::Singleton::None => Content::None,
+                    truth => Content::Bool(truth == ast::Singleton::True),
+                };
+                subject.is_identical(&Object::new(content, subject.place()))
+            }
+            Pattern::MatchAs(ast::PatternMatchAs { pattern: None, name, .. }) => {
+                if let Some(name) = name {
+                    self.bind(name, subject.clone());
+                }
+                Some(true)
+            }
+            Pattern::MatchOr(own) => {
+                let mut any = Some(false);
+                for one in &own.patterns {
+                    match self.descend(|py| py.matches(subject, one))?.flatten() {
+                        Some(true) => return Ok(Some(true)),
+                        other => any = any.and(other),
+                    }
+                }
+                any
+            }
+            _ => None,
+        })
+    }
+
+    fn with_statement(&mut self, statement: &'p ast::StmtWith, item: usize) -> Evaluated<Flow> {
+        let Some(own) = statement.items.get(item) else { return self.block(&statement.body) };
+        let (manager, place) = (self.evaluate(&own.context_expr)?, self.place(&own.context_expr));
+        if let Some(generator) = manager.modelled::<super::functions::ContextGenerator>() {
+            let outer = self.frame.suspended.replace(Suspended { statement, item, flow: None });
+            let result = self.run_context_generator(&generator);
+            let flow = std::mem::replace(&mut self.frame.suspended, outer).and_then(|own| own.flow);
+            return result.map(|_| flow.unwrap_or_else(Flow::next));
+        }
+        let (enter, exit) = if statement.is_async { ("__aenter__", "__aexit__") } else { ("__enter__", "__exit__") };
+        let entered = self.call_special(&manager, enter, Vec::new(), place)?;
+        let flow = self.with_body(statement, item, entered.unwrap_or_else(|| manager.clone()));
+        self.call_special(&manager, exit, vec![Object::none(place); 3], place)?;
+        flow
+    }
+
+    fn with_body(&mut self, statement: &'p ast::StmtWith, item: usize, entered: Object) -> Evaluated<Flow> {
+        if let Some(target) = statement.items.get(item).and_then(|own| own.optional_vars.as_ref()) {
+            let value = self.given_name(entered, target, target.range());
+            self.assign(target, value)?;
+        }
+        Ok(self.descend(|py| py.with_statement(statement, item + 1))?.unwrap_or_else(Flow::next))
+    }
+
+    /// Runs the body of the `with` that called the generator at hand, which has yielded this.
+    pub(super) fn resume_with(&mut self, yielded: Object) -> Evaluated<()> {
+        let Some(caller) = self.callers.pop() else { return Ok(()) };
+        let generator = std::mem::replace(&mut self.frame, caller);
+        let result = match self.frame.suspended.take() {
+            Some(Suspended { statement, item, flow: None }) => self.with_body(statement, item, yielded).map(|flow| {
+                self.frame.suspended = Some(Suspended { statement, item, flow: Some(flow) });
+            }),
+            resumed => {
+                self.frame.suspended = resumed;
+                Ok(())
+            }
+        };
+        self.callers.push(std::mem::replace(&mut self.frame, generator));
+        result
+    }
+}

@@ -1,0 +1,185 @@
+//! Also evaluates the calls of certain names that the program does not reach, each in the best scope that there is.
+
+use super::branches::Flow;
+use super::{Call, Doubt, DoubtKind, Evaluated, Interpreter, Interrupt, Invocation, Library, Run};
+use crate::syntax::python::objects::{Content, Function, Object, Reason, Unknown};
+use crate::syntax::python::source::{FileId, Place, Program};
+use ruff_python_ast::visitor::{self, Visitor};
+use ruff_python_ast::{Decorator, Expr, Stmt};
+use ruff_text_size::{Ranged, TextRange, TextSize};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+#[derive(Default)]
+pub struct Survey {
+    /// Where the wanted calls of the main file end that have not been evaluated. No two calls end at one offset.
+    unreached: BTreeSet<TextSize>,
+    /// The functions that held some of them when they were defined.
+    functions: Vec<Rc<Function>>,
+}
+
+/// Finds the calls and decorators whose function has one of some names, or was imported under one.
+struct Wanted<'a> {
+    names: Vec<&'a str>,
+    ends: BTreeSet<TextSize>,
+}
+
+impl Wanted<'_> {
+    fn note(&mut self, function: &Expr, end: TextSize) {
+        let name = match function {
+            Expr::Name(name) => name.id.as_str(),
+            Expr::Attribute(attribute) => attribute.attr.as_str(),
+            _ => return,
+        };
+        if self.names.contains(&name) {
+            self.ends.insert(end);
+        }
+    }
+}
+
+impl<'a> Visitor<'a> for Wanted<'a> {
+    fn visit_alias(&mut self, alias: &'a ruff_python_ast::Alias) {
+        if let Some(name) = alias.asname.as_ref().filter(|_| self.names.contains(&alias.name.as_str()))
+            && !self.names.contains(&name.as_str())
+        {
+            self.names.push(name);
+        }
+    }
+
+    fn visit_decorator(&mut self, decorator: &'a Decorator) {
+        self.note(&decorator.expression, decorator.expression.end());
+        self.visit_expr(&decorator.expression);
+    }
+
+    fn visit_expr(&mut self, expression: &'a Expr) {
+        if let Expr::Call(call) = expression {
+            self.note(&call.func, call.end());
+        }
+        visitor::walk_expr(self, expression);
+    }
+}
+
+/// The blocks and the outermost expressions of a statement.
+#[derive(Default)]
+struct Parts<'p> {
+    blocks: Vec<&'p [Stmt]>,
+    expressions: Vec<&'p Expr>,
+}
+
+impl<'p> Visitor<'p> for Parts<'p> {
+    fn visit_body(&mut self, body: &'p [Stmt]) {
+        self.blocks.push(body);
+    }
+
+    fn visit_expr(&mut self, expression: &'p Expr) {
+        self.expressions.push(expression);
+    }
+}
+
+impl Program {
+    /// As `run`, and then each call of one of `names` in the main file has been evaluated, if the steps allow. Those
+    /// that the program does not reach are evaluated under an `Unreached` doubt.
+    pub fn survey(&self, invocation: &Invocation, library: &dyn Library, names: &[&str]) -> Run {
+        let mut wanted = Wanted { names: names.to_vec(), ends: BTreeSet::new() };
+        wanted.visit_body(&self.module(FileId::MAIN).body);
+        self.run_with(invocation, library, |py| {
+            py.survey.unreached = wanted.ends;
+            let result = py.run_main("__main__");
+            py.progress.steps_left = self.budget();
+            py.survey_functions(0).and(result).map(drop)
+        })
+    }
+}
+
+impl<'p> Interpreter<'p> {
+    pub(super) fn note_reached(&mut self, call_end: TextSize) {
+        if self.frame.module.file == FileId::MAIN {
+            self.survey.unreached.remove(&call_end);
+        }
+    }
+
+    fn has_unreached(&self, file: FileId, range: TextRange) -> bool {
+        let mut later = self.survey.unreached.range(range.start() + TextSize::new(1)..);
+        file == FileId::MAIN && later.next().is_some_and(|&end| end <= range.end())
+    }
+
+    pub(super) fn note_defined(&mut self, function: &Rc<Function>) {
+        if self.code_of(function).is_some_and(|code| self.has_unreached(code.module.file, code.range)) {
+            self.survey.functions.push(function.clone());
+        }
+    }
+
+    /// Evaluates something, and takes back all that it does.
+    fn aside(&mut self, place: Place, evaluate: impl FnOnce(&mut Self) -> Evaluated<()>) -> Evaluated<()> {
+        let cause = Rc::new(Unknown::new("code that is not reached", place, Reason::NotFollowed));
+        let (defined, progress) = (self.survey.functions.len(), self.progress);
+        self.doubting(Doubt { kind: DoubtKind::Unreached, cause, place }, |py| {
+            py.arm(|py| {
+                let result = evaluate(py);
+                py.survey_functions(defined).and(result).map(|()| Flow::next())
+            })
+        })?;
+        (self.progress.answers, self.progress.hand_overs) = (progress.answers, progress.hand_overs);
+        Ok(())
+    }
+
+    /// Looks at a block that is skipped.
+    pub(super) fn survey_block(&mut self, body: &'p [Stmt]) -> Evaluated<()> {
+        let Some(range) = body.first().zip(body.last()).map(|(first, last)| first.range().cover(last.range())) else { return Ok(()) };
+        if !self.has_unreached(self.frame.module.file, range) {
+            return Ok(());
+        }
+        self.aside(self.place(range), |py| py.block(body).map(drop))
+    }
+
+    /// Looks at whatever was skipped within a statement that has been evaluated.
+    pub(super) fn survey_within(&mut self, statement: &'p Stmt) -> Evaluated<()> {
+        let is_definition = statement.is_function_def_stmt() || statement.is_class_def_stmt();
+        if is_definition || !self.has_unreached(self.frame.module.file, statement.range()) || self.defines_unreached(statement.range()) {
+            return Ok(());
+        }
+        let mut parts = Parts::default();
+        visitor::walk_stmt(&mut parts, statement);
+        parts.blocks.into_iter().try_for_each(|block| self.survey_block(block))?;
+        let mut expressions = parts.expressions;
+        while let Some(expression) = expressions.pop() {
+            if !self.has_unreached(FileId::MAIN, expression.range()) {
+                continue;
+            }
+            if expression.is_call_expr() && self.survey.unreached.contains(&expression.end()) {
+                self.aside(self.place(expression), |py| py.evaluate(expression).map(drop))?;
+            }
+            let mut inner = Parts::default();
+            visitor::walk_expr(&mut inner, expression);
+            self.spend(inner.expressions.len())?;
+            expressions.extend(inner.expressions);
+        }
+        Ok(())
+    }
+
+    /// True if the last function to be defined lies in this range, and will answer for what is unreached in it.
+    fn defines_unreached(&self, range: TextRange) -> bool {
+        let last = self.survey.functions.last().and_then(|function| self.code_of(function));
+        last.is_some_and(|code| range.contains_range(code.range) && self.has_unreached(FileId::MAIN, code.range))
+    }
+
+    /// Calls the functions from this index on that still hold unreached calls, with unknown arguments. The last are
+    /// tried first, since they tend to call the earlier ones.
+    fn survey_functions(&mut self, first: usize) -> Evaluated<()> {
+        while self.survey.functions.len() > first
+            && let Some(function) = self.survey.functions.pop()
+        {
+            if !self.code_of(&function).is_some_and(|code| self.has_unreached(code.module.file, code.range)) {
+                continue;
+            }
+            let place = function.place;
+            let spread = Some(self.unknown_from([], place));
+            let call = Call { spread, ..Call::new(Object::new(Content::Function(function.clone()), place), Vec::new(), place) };
+            let result = self.descend(|py| py.aside(place, |py| py.run_function(&function, call, false).map(drop)));
+            if let Err(Interrupt::OutOfSteps) = result {
+                return Err(Interrupt::OutOfSteps);
+            }
+        }
+        Ok(())
+    }
+}

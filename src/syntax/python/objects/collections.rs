@@ -1,0 +1,162 @@
+//! Lists, and the tables behind dicts, attributes and variables.
+
+use super::{Content, Inputs, Object, Unknown};
+use crate::syntax::python::source::Place;
+use indexmap::{Equivalent, IndexMap};
+use rustc_hash::FxBuildHasher;
+use std::cell::RefCell;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+/// Contents that can be changed in place. Only the interpreter changes them, so that it can take a change back.
+pub struct Store<T> {
+    /// How many stores were made before it.
+    pub(in crate::syntax::python) serial: usize,
+    pub(in crate::syntax::python) contents: RefCell<T>,
+    pub(in crate::syntax::python) notes: RefCell<Notes>,
+}
+
+pub type List = Store<Vec<Object>>;
+pub type Table = Store<IndexMap<Key, Object, FxBuildHasher>>;
+
+#[derive(Clone, Default)]
+pub struct Notes {
+    /// Why the contents are not exactly known. The items of such a list are all those that it may hold.
+    pub open: Option<Rc<Unknown>>,
+    pub inputs: Inputs,
+    /// It no longer holds what its brackets say.
+    pub is_changed: bool,
+    /// What makes the missing entries of a `defaultdict`.
+    pub default_factory: Option<Object>,
+}
+
+impl Table {
+    pub fn get(&self, name: &str) -> Option<Object> {
+        self.contents.borrow().get(&Name(name)).cloned()
+    }
+
+    pub fn lookup(&self, key: &Object) -> Option<Object> {
+        self.contents.borrow().get(&Key(key.clone())).cloned()
+    }
+
+    pub fn entries(&self) -> Vec<(Object, Object)> {
+        self.contents.borrow().iter().map(|(key, value)| (key.0.clone(), value.clone())).collect()
+    }
+
+    /// The key for a name, which is the one in use if there is one.
+    pub(in crate::syntax::python) fn key(&self, name: &str) -> Object {
+        let contents = self.contents.borrow();
+        contents.get_key_value(&Name(name)).map_or_else(|| Object::string(name, Place::default()), |(key, _)| key.0.clone())
+    }
+}
+
+/// An object as the key of a table. An unknown one equals only itself.
+#[derive(Clone)]
+pub struct Key(pub Object);
+
+impl PartialEq for Key {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.is(&other.0) || self.0.equals(&other.0) == Some(true)
+    }
+}
+
+impl Eq for Key {}
+
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self.0.content() {
+            Content::Tuple(items) => items.contents.borrow().iter().take(4).for_each(|item| hash_shallow(item, state)),
+            _ => hash_shallow(&self.0, state),
+        }
+    }
+}
+
+fn hash_shallow(object: &Object, state: &mut impl Hasher) {
+    match (object.content(), object.as_number()) {
+        (Content::Str(text), _) => text.hash(state),
+        (_, Some(number)) => (number as i64).hash(state),
+        (Content::Tuple(_) | Content::External(_), _) => {}
+        _ => object.address().hash(state),
+    }
+}
+
+/// Finds a string key without making an object of it.
+#[derive(Hash)]
+struct Name<'a>(&'a str);
+
+impl Equivalent<Key> for Name<'_> {
+    fn equivalent(&self, key: &Key) -> bool {
+        key.0.as_str() == Some(self.0)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Range {
+    pub start: i64,
+    pub step: i64,
+    pub length: u64,
+}
+
+impl Range {
+    /// `None` for a step of 0.
+    pub fn new(start: i64, stop: i64, step: i64) -> Option<Self> {
+        let distance = (i128::from(stop) - i128::from(start)) * i128::from(step.signum());
+        let length = u64::try_from(distance).unwrap_or(0);
+        (step != 0).then(|| Self { start, step, length: length.div_ceil(step.unsigned_abs()) })
+    }
+
+    pub fn get(self, index: u64) -> Option<i64> {
+        (index < self.length).then(|| self.start.wrapping_add(self.step.wrapping_mul(index as i64)))
+    }
+}
+
+impl Object {
+    pub(in crate::syntax::python) fn as_sequence(&self) -> Option<&Rc<List>> {
+        if let Content::List(list) | Content::Tuple(list) | Content::Set(list) = self.content() { Some(list) } else { None }
+    }
+
+    pub(in crate::syntax::python) fn as_dict(&self) -> Option<&Rc<Table>> {
+        if let Content::Dict(table) = self.content() { Some(table) } else { None }
+    }
+
+    pub(super) fn notes(&self) -> Option<Notes> {
+        let notes = self.as_dict().map(|table| &table.notes).or(self.as_sequence().map(|list| &list.notes))?;
+        Some(notes.borrow().clone())
+    }
+
+    /// The items of a list, tuple or set. Of one that is not exactly known, those that it may hold.
+    pub fn items(&self) -> Option<Vec<Self>> {
+        Some(self.as_sequence()?.contents.borrow().iter().map(|item| self.part(item)).collect())
+    }
+
+    /// The keys and values of a dict, as far as they are known.
+    pub fn entries(&self) -> Option<Vec<(Self, Self)>> {
+        Some(self.as_dict()?.entries().into_iter().map(|(key, value)| (key, self.part(&value))).collect())
+    }
+
+    /// What a dict has under a string, or what an instance has as its own attribute.
+    pub fn get(&self, name: &str) -> Option<Self> {
+        match self.content() {
+            Content::Dict(table) => Some(self.part(&table.get(name)?)),
+            Content::Instance(instance) => instance.attributes.get(name),
+            _ => None,
+        }
+    }
+
+    /// One of its parts, whose text is used wherever its own is.
+    fn part(&self, part: &Self) -> Self {
+        if self.site().used_elsewhere { part.used_elsewhere() } else { part.clone() }
+    }
+
+    /// What `len` gives, if that is known.
+    pub fn length(&self) -> Option<u64> {
+        let length = match self.content() {
+            _ if self.unknown().is_some() => return None,
+            Content::Str(text) => text.chars().count(),
+            Content::Range(range) => return Some(range.length),
+            Content::Dict(table) => table.contents.borrow().len(),
+            _ => self.as_sequence()?.contents.borrow().len(),
+        };
+        Some(length as u64)
+    }
+}

@@ -1,0 +1,49 @@
+use crate::tape::Span;
+use ruff_text_size::TextRange;
+
+/// Python that was taken out of a text piece by piece, and that remembers where each piece came from.
+pub struct Code {
+    pub text: String,
+    /// One map for each time that it was taken out of something, the latest last.
+    maps: Vec<Vec<Piece>>,
+}
+
+#[derive(Clone, Copy)]
+struct Piece {
+    start: u32,
+    original_start: u32,
+}
+
+impl Code {
+    /// All of a text that starts at `start` of the one that spans refer to.
+    pub fn new(text: &str, start: u32) -> Self {
+        Self { text: text.to_owned(), maps: vec![vec![Piece { start: 0, original_start: start }]] }
+    }
+
+    /// Empty code, to be filled with pieces of this one.
+    pub fn extract(&self) -> Self {
+        Self { text: String::new(), maps: self.maps.iter().cloned().chain([Vec::new()]).collect() }
+    }
+
+    /// Adds a piece that stands for what starts at `original_start`.
+    pub fn push(&mut self, piece: &str, original_start: usize) {
+        if let Some(map) = self.maps.last_mut().filter(|_| !piece.is_empty()) {
+            map.push(Piece { start: self.text.len() as u32, original_start: original_start as u32 });
+            self.text.push_str(piece);
+        }
+    }
+
+    pub fn span(&self, range: TextRange) -> Span {
+        let whole = Span { start: range.start().into(), end: range.end().into() };
+        self.maps.iter().rev().fold(whole, |Span { start, end }, map| {
+            // An end on the border of two pieces belongs to the earlier one.
+            let first = original(map, start, map.partition_point(|piece| piece.start <= start));
+            Span { start: first, end: original(map, end, map.partition_point(|piece| piece.start < end)).max(first) }
+        })
+    }
+}
+
+/// Where an offset in the last of the first `pieces` came from.
+fn original(map: &[Piece], offset: u32, pieces: usize) -> u32 {
+    map.get(pieces.saturating_sub(1)).map_or(0, |piece| piece.original_start + offset.saturating_sub(piece.start))
+}

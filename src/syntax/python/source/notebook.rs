@@ -1,0 +1,58 @@
+//! The code cells of a Jupyter notebook, as one script.
+
+use super::code::Code;
+use crate::report::Within;
+use crate::syntax::json;
+use crate::tape::{Node, Reading, Tag, Text};
+
+/// The cell magics whose cells still hold Python.
+const PYTHON_CELLS: [&str; 4] = ["%%time", "%%capture", "%%prun", "%%px"];
+
+/// `None` if the text is no notebook.
+pub fn cells(given: &Code) -> Option<Code> {
+    let json = given.text.as_str();
+    if !json.trim_start_matches('\u{feff}').trim_start().starts_with('{') || !json.contains("\"cell_type\"") {
+        return None;
+    }
+    let text = Text::new(json, "input".into(), Within::default());
+    let tape = json::read(&mut Reading::quiet(&text))?;
+    let mut code = given.extract();
+    for cell in tape.root().get("cells")?.children() {
+        let is_code = cell.get("cell_type").and_then(Node::as_str) == Some("code");
+        let Some(source) = cell.get("source").filter(|_| is_code) else { continue };
+        let lines: Vec<_> = if source.is(Tag::List) { source.children().collect() } else { vec![source] };
+        let first = lines.first().and_then(|line| line.as_str()).unwrap_or_default().trim_start();
+        if first.starts_with("%%") && !PYTHON_CELLS.iter().any(|magic| first.starts_with(magic)) {
+            continue;
+        }
+        let mut end = 0;
+        for line in lines {
+            let span = text.in_whole(line.site().value);
+            push_string(&mut code, line.as_str().unwrap_or_default(), span.of(json), span.start as usize);
+            end = span.end as usize;
+        }
+        code.push("\n", end);
+    }
+    Some(code)
+}
+
+/// Adds the string that is `written` at `start`, with a new piece after each of its escapes.
+fn push_string(code: &mut Code, string: &str, written: &str, start: usize) {
+    let (mut piece_start, mut piece_written_at, mut written_at) = (0, 1, 1);
+    for (at, character) in string.char_indices() {
+        let width = match written.as_bytes().get(written_at..) {
+            Some([b'\\', b'u', ..]) => "\\u0000".len() * character.len_utf16(),
+            Some([b'\\', ..]) => "\\n".len(),
+            _ => character.len_utf8(),
+        };
+        // An escape is a piece of its own, which ends where the escape does.
+        if width != character.len_utf8() {
+            let end = at + character.len_utf8();
+            code.push(string.get(piece_start..at).unwrap_or_default(), start + piece_written_at);
+            code.push(character.encode_utf8(&mut [0; 4]), start + written_at + width - character.len_utf8());
+            (piece_start, piece_written_at) = (end, written_at + width);
+        }
+        written_at += width;
+    }
+    code.push(string.get(piece_start..).unwrap_or_default(), start + piece_written_at);
+}
