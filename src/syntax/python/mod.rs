@@ -19,10 +19,10 @@ pub use evaluate::Evaluator;
 pub use interpreter::{
     Call, Doubt, DoubtKind, Ending, Evaluated, Exception, Gap, Interpreter, Interrupt, Invocation, Library, Run,
 };
-pub use objects::{Content, Definition, Exporter, Input, InputKind, Inputs, Object, Reason, Unknown};
-pub use source::{FileId, Place, Program, Refusal, SyntaxError};
 pub use layout::laid_out;
 pub use literals::{in_radix, number};
 pub use names::{Meaning, Script};
+pub use objects::{Content, Definition, Exporter, Input, InputKind, Inputs, Object, Reason, Unknown};
+pub use source::{FileId, Place, Program, Refusal, SyntaxError};
 pub use tokens::{Fault, Kind, Stretch, Tokens};
 pub use write::{Python, append, literal, replace, rewrite_arguments};

@@ -62,7 +62,8 @@ impl<'p> Interpreter<'p> {
         if !value.is_unknown() || !matches!(target, Expr::Name(_) | Expr::Attribute(_)) {
             return value;
         }
-        self.supplied(self.frame.module.code(target), value.place()).unwrap_or_else(|| self.renamed(&value, target, whole))
+        self.supplied(self.frame.module.code(target), value.place())
+            .unwrap_or_else(|| self.renamed(&value, target, whole))
     }
 
     pub(super) fn renamed(&self, value: &Object, target: &Expr, whole: TextRange) -> Object {
@@ -70,10 +71,14 @@ impl<'p> Interpreter<'p> {
         let rename = |unknown: &Unknown| Rc::new(unknown.assigned(module.code(target), module.code(whole)));
         let content = match value.content() {
             Content::Unknown(unknown) => Content::Unknown(rename(unknown)),
-            Content::External(own) => Content::External(Rc::new(External { name: own.name.clone(), value: rename(&own.value), ..**own })),
-            Content::Member(own) => {
-                Content::Member(Rc::new(Member { owner: own.owner.clone(), path: own.path.clone(), value: rename(&own.value) }))
+            Content::External(own) => {
+                Content::External(Rc::new(External { name: own.name.clone(), value: rename(&own.value), ..**own }))
             }
+            Content::Member(own) => Content::Member(Rc::new(Member {
+                owner: own.owner.clone(),
+                path: own.path.clone(),
+                value: rename(&own.value),
+            })),
             _ => return value.clone(),
         };
         Object::new(content, value.place()).resting_on(&value.inputs())

@@ -28,7 +28,9 @@ impl Interpreter<'_> {
             Content::External(external) if external.name.len() < LONGEST_PATH => {
                 return self.qualified(&format!("{}.{name}", external.name), external.is_imported, place);
             }
-            Content::Member(member) if member.path.len() < LONGEST_PATH => (&member.owner, format!("{}.{name}", member.path).into()),
+            Content::Member(member) if member.path.len() < LONGEST_PATH => {
+                (&member.owner, format!("{}.{name}", member.path).into())
+            }
             Content::Super(parent) => (&parent.receiver, name.into()),
             _ => (owner, name.into()),
         };
@@ -48,7 +50,9 @@ impl Interpreter<'_> {
                 return Ok(owner.definition().map(|own| Object::string(&own.name, place)));
             }
             (Content::Instance(_), "__class__") => return Ok(owner.class()),
-            (Content::Instance(own), "__dict__") => return Ok(Some(Object::new(Content::Dict(own.attributes.clone()), place))),
+            (Content::Instance(own), "__dict__") => {
+                return Ok(Some(Object::new(Content::Dict(own.attributes.clone()), place)));
+            }
             (Content::Instance(own), _) => match own.attributes.get(name) {
                 Some(value) => return Ok(Some(value)),
                 None => own.class.find(name).map(|value| (value, owner)),
@@ -74,7 +78,9 @@ impl Interpreter<'_> {
 
     /// An attribute of a class, as its instance or the class itself sees it.
     fn bound(&mut self, value: Object, receiver: &Object, place: Place) -> Evaluated {
-        let Content::Function(function) = value.content() else { return Ok(self.field_default(&value).unwrap_or(value)) };
+        let Content::Function(function) = value.content() else {
+            return Ok(self.field_default(&value).unwrap_or(value));
+        };
         let receiver = match (function.binding.get(), receiver.class()) {
             (Binding::Class, class) => class.unwrap_or_else(|| receiver.clone()),
             (Binding::Property, Some(_)) => return self.invoke(Call::new(value, vec![receiver.clone()], place)),
@@ -85,7 +91,13 @@ impl Interpreter<'_> {
     }
 
     /// Calls a method such as `__enter__`, if this is an instance of a class that defines it.
-    pub(super) fn call_special(&mut self, owner: &Object, name: &str, arguments: Vec<Object>, place: Place) -> Evaluated<Option<Object>> {
+    pub(super) fn call_special(
+        &mut self,
+        owner: &Object,
+        name: &str,
+        arguments: Vec<Object>,
+        place: Place,
+    ) -> Evaluated<Option<Object>> {
         let Content::Instance(instance) = owner.content() else { return Ok(None) };
         let Some(method) = instance.class.find(name) else { return Ok(None) };
         let method = self.bound(method, owner, place)?;
@@ -99,10 +111,13 @@ impl Interpreter<'_> {
             Content::Class(class) => &class.attributes,
             Content::Module(scope) => &scope.variables,
             Content::Unknown(unknown) if !unknown.alternatives.is_empty() => {
-                let set = |py: &mut Self, one: &Object| py.set_attribute(one, name, value.clone()).map(|()| one.clone());
+                let set =
+                    |py: &mut Self, one: &Object| py.set_attribute(one, name, value.clone()).map(|()| one.clone());
                 return self.with_each_alternative(owner, owner.place(), set).map(drop);
             }
-            Content::Modelled(_) if value.as_ref().is_some_and(|value| self.library.assign(owner, name, value)) => return Ok(()),
+            Content::Modelled(_) if value.as_ref().is_some_and(|value| self.library.assign(owner, name, value)) => {
+                return Ok(());
+            }
             _ => return self.keep_forever(value),
         };
         let value = value.map(|value| value.resting_on(&self.conditions));

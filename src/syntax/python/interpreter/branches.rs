@@ -199,7 +199,8 @@ impl Interpreter<'_> {
         // The variables of a call that has returned are of no more use.
         if self.frame.scope.kind == ScopeKind::Function && one.only_returns() != other.only_returns() {
             let own = self.frame.scope.variables.serial;
-            let (returned, running) = if one.only_returns() { (&mut first, &mut second) } else { (&mut second, &mut first) };
+            let (returned, running) =
+                if one.only_returns() { (&mut first, &mut second) } else { (&mut second, &mut first) };
             returned.slots.retain(|(serial, _), _| *serial != own);
             for ((_, Key(key)), slot) in running.slots.extract_if(.., |(serial, _), _| *serial == own) {
                 self.heap.write(&slot.table, key, slot.value, slot.role);
@@ -248,7 +249,13 @@ impl Interpreter<'_> {
     }
 
     /// `other` is `None` if the other arm left the slot alone.
-    fn merge_slot(&mut self, key: Object, slot: Slot, other: Option<Option<Object>>, cause: &Rc<Unknown>) -> Evaluated<bool> {
+    fn merge_slot(
+        &mut self,
+        key: Object,
+        slot: Slot,
+        other: Option<Option<Object>>,
+        cause: &Rc<Unknown>,
+    ) -> Evaluated<bool> {
         let (Slot { table, role, value }, before) = (&slot, slot.table.lookup(&key));
         let values = match (value.clone(), other.unwrap_or_else(|| before.clone())) {
             (None, None) => Vec::new(),
@@ -262,15 +269,18 @@ impl Interpreter<'_> {
                 vec![only, Object::from_unknown(cause.derived(), cause.place)]
             }
         };
-        let merged = values.first().map(|first| self.one_of(values.iter().cloned(), &named(cause, &key), first.place()));
+        let merged =
+            values.first().map(|first| self.one_of(values.iter().cloned(), &named(cause, &key), first.place()));
         let is_unknown = merged.as_ref().is_some_and(Object::is_unknown);
         if is_unknown {
             self.lose(values)?;
         }
-        // Once it may be anything, it can widen no further.
-        let is_anything = |value: &Object| value.is_unknown() && (value.alternatives().is_empty() || value.alternatives().iter().any(Object::is_unknown));
+        let has_widened = match (&before, &merged) {
+            (Some(before), Some(merged)) => breadth(merged) > breadth(before),
+            _ => is_unknown && *role != SlotRole::Variable,
+        };
         self.heap.write(table, key, merged, *role);
-        Ok(is_unknown && before.as_ref().map_or(*role != SlotRole::Variable, |before| !is_anything(before)))
+        Ok(has_widened)
     }
 
     fn merge_list(
@@ -281,7 +291,8 @@ impl Interpreter<'_> {
         cause: &Rc<Unknown>,
     ) -> Evaluated<bool> {
         let was_open = list.notes.borrow().open.is_some();
-        let (others, other_notes) = other.unwrap_or_else(|| (list.contents.borrow().clone(), list.notes.borrow().clone()));
+        let (others, other_notes) =
+            other.unwrap_or_else(|| (list.contents.borrow().clone(), list.notes.borrow().clone()));
         self.spend_on_items(items.len() + others.len())?;
         let common = items.iter().zip(&others).take_while(|(one, other)| one.is(other)).count();
         let differing: Vec<_> = items.iter().skip(common).chain(others.iter().skip(common)).cloned().collect();
@@ -296,7 +307,8 @@ impl Interpreter<'_> {
         }
         let has_widened = !was_open && !differing.is_empty();
         self.lose(differing)?;
-        let notes = Notes { open, inputs: notes.inputs.union(&other_notes.inputs), is_changed: true, default_factory: None };
+        let notes =
+            Notes { open, inputs: notes.inputs.union(&other_notes.inputs), is_changed: true, default_factory: None };
         self.change_list(list, |own_items, own_notes| (*own_items, *own_notes) = (items, notes))?;
         Ok(has_widened)
     }
@@ -311,7 +323,9 @@ impl Interpreter<'_> {
             let before = held.len();
             match object.content() {
                 Content::Modelled(_) => self.library.lost(&object),
-                Content::List(list) | Content::Tuple(list) | Content::Set(list) => held.extend_from_slice(&list.contents.borrow()),
+                Content::List(list) | Content::Tuple(list) | Content::Set(list) => {
+                    held.extend_from_slice(&list.contents.borrow())
+                }
                 Content::Dict(table) => held.extend(table.contents.borrow().values().cloned()),
                 Content::Instance(instance) => held.extend(instance.attributes.contents.borrow().values().cloned()),
                 _ => {}
@@ -328,6 +342,17 @@ fn named(cause: &Unknown, key: &Object) -> Unknown {
     match cause.reason {
         Reason::Missing => Unknown { written: variable.clone(), ..cause.derived() },
         Reason::Refused(_) => cause.derived(),
-        Reason::Exception | Reason::NotFollowed => Unknown { name: variable.clone(), written: variable.clone(), ..cause.derived() },
+        Reason::Exception | Reason::NotFollowed => {
+            Unknown { name: variable.clone(), written: variable.clone(), ..cause.derived() }
+        }
+    }
+}
+
+/// How many values an object may be.
+fn breadth(object: &Object) -> usize {
+    match object.alternatives() {
+        [] if !object.is_unknown() => 1,
+        known @ [_, ..] if !known.iter().any(Object::is_unknown) => known.len(),
+        _ => usize::MAX,
     }
 }

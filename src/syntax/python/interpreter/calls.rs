@@ -9,8 +9,26 @@ use std::rc::Rc;
 
 /// Functions that are called for their effect, and yet leave their arguments alone.
 const ONLY_READING: [&str; 20] = [
-    "pprint", "debug", "info", "warning", "warn", "error", "exception", "log", "log_params", "dump", "save", "write", "report",
-    "update", "put", "remote", "options", "append", "extend", "init",
+    "pprint",
+    "debug",
+    "info",
+    "warning",
+    "warn",
+    "error",
+    "exception",
+    "log",
+    "log_params",
+    "dump",
+    "save",
+    "write",
+    "report",
+    "update",
+    "put",
+    "remote",
+    "options",
+    "append",
+    "extend",
+    "init",
 ];
 
 impl<'p> Interpreter<'p> {
@@ -39,7 +57,13 @@ impl<'p> Interpreter<'p> {
         let call = self.arguments(callee, written)?;
         let name = call.name().or(call.method().map(|(_, path)| path)).and_then(|name| name.rsplit('.').next());
         let may_change = name.is_some_and(|name| !ONLY_READING.contains(&name)) && call.callee.is_unknown();
-        let given: Vec<_> = call.positional.iter().zip(&written.arguments.args).filter(|_| may_change).map(|(value, written)| (value.clone(), written)).collect();
+        let given: Vec<_> = call
+            .positional
+            .iter()
+            .zip(&written.arguments.args)
+            .filter(|_| may_change)
+            .map(|(value, written)| (value.clone(), written))
+            .collect();
         let before = self.progress;
         self.invoke(call)?;
         if self.progress.answers > before.answers || self.progress.hand_overs == before.hand_overs {
@@ -76,14 +100,19 @@ impl<'p> Interpreter<'p> {
         for keyword in &written.arguments.keywords {
             let value = self.evaluate(&keyword.value)?;
             if let Some(name) = &keyword.arg {
-                call.keywords.push((name.as_str().into(), self.entry(&value, Some(name.range()), &keyword.value, within)));
+                call.keywords
+                    .push((name.as_str().into(), self.entry(&value, Some(name.range()), &keyword.value, within)));
                 continue;
             }
             let entries = value.entries().unwrap_or_default();
             self.spend(entries.len())?;
             call.keywords.extend(entries.into_iter().filter_map(|(key, entry)| Some((key.as_str()?.into(), entry))));
             if value.as_dict().is_none() || value.unknown().is_some() {
-                call.spread = Some(if value.unknown().is_some() { value } else { self.unknown_from([&value], self.place(keyword)) });
+                call.spread = Some(if value.unknown().is_some() {
+                    value
+                } else {
+                    self.unknown_from([&value], self.place(keyword))
+                });
             }
         }
         Ok(call)
@@ -107,7 +136,9 @@ impl<'p> Interpreter<'p> {
                 self.invoke(Call { callee, ..call })
             }
             Content::Unknown(unknown) if !unknown.alternatives.is_empty() => {
-                self.with_each_alternative(&callee, call.place, |py, one| py.invoke(Call { callee: one.clone(), ..call.clone() }))
+                self.with_each_alternative(&callee, call.place, |py, one| {
+                    py.invoke(Call { callee: one.clone(), ..call.clone() })
+                })
             }
             _ => self.call_external(&call),
         }

@@ -35,14 +35,24 @@ impl<'p> Interpreter<'p> {
         let fields = annotated.filter_map(|field| Some(field.target.as_name_expr()?.id.as_str().into())).collect();
         let place = self.place(name);
         let own = attributes.entries().into_iter().map(|(_, value)| value);
-        let is_async = own.chain(ancestors.iter().cloned()).any(|part| part.definition().is_some_and(|own| own.is_async));
-        let class = Rc::new(Class { name: name.as_str().into(), place, is_async, ancestors, attributes, fields, is_record: Cell::new(false) });
+        let is_async =
+            own.chain(ancestors.iter().cloned()).any(|part| part.definition().is_some_and(|own| own.is_async));
+        let class = Rc::new(Class {
+            name: name.as_str().into(),
+            place,
+            is_async,
+            ancestors,
+            attributes,
+            fields,
+            is_record: Cell::new(false),
+        });
         class.is_record.set(class.extends(&RECORD_BASES) || class.lineage().any(|own| own.is_record.get()));
         for (key, value) in class.attributes.entries() {
             match value.content() {
                 Content::Function(function) => _ = function.owner.set(Rc::downgrade(&class)),
                 _ if class.is_enum() => {
-                    let member = self.new_instance(&class, vec![("name".into(), key.clone()), ("value".into(), value)], place);
+                    let member =
+                        self.new_instance(&class, vec![("name".into(), key.clone()), ("value".into(), value)], place);
                     self.heap.write(&class.attributes, key, Some(member), SlotRole::Attribute);
                 }
                 _ => {}
@@ -58,7 +68,8 @@ impl<'p> Interpreter<'p> {
         let mut ancestors: Vec<Object> = Vec::new();
         for written in definition.bases() {
             let base = self.evaluate(written.as_subscript_expr().map_or(written, |generic| &generic.value))?;
-            let inherited = if let Content::Class(class) = base.content() { class.ancestors.clone() } else { Vec::new() };
+            let inherited =
+                if let Content::Class(class) = base.content() { class.ancestors.clone() } else { Vec::new() };
             for ancestor in std::iter::once(base).chain(inherited) {
                 ancestors.retain(|earlier| !earlier.is(&ancestor));
                 if ancestor.external_name().is_none_or(|name| !EMPTY_BASES.contains(&name)) {
@@ -81,14 +92,24 @@ impl<'p> Interpreter<'p> {
     /// An object with these attributes and no methods, such as argparse gives.
     pub fn namespace(&mut self, attributes: Vec<(Rc<str>, Object)>, place: Place) -> Object {
         let (name, table) = ("Namespace".into(), self.heap.table());
-        let class = Class { name, place, is_async: false, ancestors: Vec::new(), attributes: table, fields: Vec::new(), is_record: Cell::new(false) };
+        let class = Class {
+            name,
+            place,
+            is_async: false,
+            ancestors: Vec::new(),
+            attributes: table,
+            fields: Vec::new(),
+            is_record: Cell::new(false),
+        };
         self.new_instance(&Rc::new(class), attributes, place)
     }
 
     pub(super) fn instantiate(&mut self, class: &Rc<Class>, mut call: Call) -> Evaluated {
         let place = call.place;
         if class.is_enum() {
-            let is_wanted = |member: &Object| member.get("value").zip(call.positional.first()).is_some_and(|(own, wanted)| own.is(wanted));
+            let is_wanted = |member: &Object| {
+                member.get("value").zip(call.positional.first()).is_some_and(|(own, wanted)| own.is(wanted))
+            };
             let member = class.attributes.entries().into_iter().map(|(_, member)| member).find(is_wanted);
             let unknown = self.unknown_from(call.arguments(), place);
             return Ok(member.map_or(unknown.clone(), |member| member.resting_on(&unknown.inputs())));

@@ -37,7 +37,9 @@ impl<'p> Interpreter<'p> {
         let (place, mut all) = (self.place(display), Listing::default());
         let mut site = Site { notation: Notation::Brackets, ..Site::item(place.span) };
         let elements = match display {
-            Expr::List(ast::ExprList { elts, .. }) | Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::Set(ast::ExprSet { elts, .. }) => elts.as_slice(),
+            Expr::List(ast::ExprList { elts, .. })
+            | Expr::Tuple(ast::ExprTuple { elts, .. })
+            | Expr::Set(ast::ExprSet { elts, .. }) => elts.as_slice(),
             _ => &[],
         };
         for element in elements {
@@ -68,8 +70,11 @@ impl<'p> Interpreter<'p> {
         self.spend(listing.items.len())?;
         let open = listing.open.clone().or_else(|| listing.items.iter().find(|item| item.is_unknown())?.unknown());
         let distinct: IndexSet<_> = listing.items.iter().cloned().map(Key).collect();
-        let list = self.list_of(Listing { open, ..listing.with(distinct.into_iter().map(|key| key.0).collect()) }, place);
-        Ok(list.as_sequence().map_or(list.clone(), |own| Object::new(Content::Set(own.clone()), place).resting_on(&list.inputs())))
+        let list =
+            self.list_of(Listing { open, ..listing.with(distinct.into_iter().map(|key| key.0).collect()) }, place);
+        Ok(list
+            .as_sequence()
+            .map_or(list.clone(), |own| Object::new(Content::Set(own.clone()), place).resting_on(&list.inputs())))
     }
 
     pub(super) fn dict_display(&mut self, display: &'p ast::ExprDict) -> Evaluated {
@@ -109,7 +114,8 @@ impl<'p> Interpreter<'p> {
         };
         let (place, list, table) = (self.place(whole), self.heap.list(Vec::new()), self.heap.table());
         let outer = self.frame.scope.clone();
-        self.frame.scope = new_scope(ScopeKind::Comprehension, outer.prefix.clone(), self.heap.table(), Some(outer.clone()));
+        self.frame.scope =
+            new_scope(ScopeKind::Comprehension, outer.prefix.clone(), self.heap.table(), Some(outer.clone()));
         let mut is_computed = false;
         let result = self.clauses_of(clauses, &mut is_computed, &mut |py| {
             let own_key = key.map(|key| py.evaluate(key)).transpose()?;

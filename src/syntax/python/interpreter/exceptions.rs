@@ -91,7 +91,9 @@ impl<'p> Interpreter<'p> {
             (false, _) => Ok(flow.clone()),
         };
         // A handler that raises again changes nothing for a program that works.
-        let may_recover = |ExceptHandler::ExceptHandler(handler): &ExceptHandler| !handler.body.last().is_some_and(ast::Stmt::is_raise_stmt);
+        let may_recover = |ExceptHandler::ExceptHandler(handler): &ExceptHandler| {
+            !handler.body.last().is_some_and(ast::Stmt::is_raise_stmt)
+        };
         if self.progress.hand_overs == before || !statement.handlers.iter().any(may_recover) {
             return otherwise(self);
         }
@@ -121,7 +123,11 @@ impl<'p> Interpreter<'p> {
         Err(Interrupt::Raised(Box::new(exception)))
     }
 
-    fn handle(&mut self, handler: &'p ast::ExceptHandlerExceptHandler, exception: Option<Exception>) -> Evaluated<Flow> {
+    fn handle(
+        &mut self,
+        handler: &'p ast::ExceptHandlerExceptHandler,
+        exception: Option<Exception>,
+    ) -> Evaluated<Flow> {
         if let Some(name) = &handler.name {
             let value = self.unknown(self.place(name));
             self.bind(name, value);

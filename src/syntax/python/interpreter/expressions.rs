@@ -69,7 +69,9 @@ impl<'p> Interpreter<'p> {
             Expr::Name(own) => Ok(self.read_name(own)),
             Expr::List(_) | Expr::Tuple(_) | Expr::Set(_) => self.sequence_display(expression),
             Expr::Dict(own) => self.dict_display(own),
-            Expr::ListComp(_) | Expr::SetComp(_) | Expr::Generator(_) | Expr::DictComp(_) => self.comprehension(expression),
+            Expr::ListComp(_) | Expr::SetComp(_) | Expr::Generator(_) | Expr::DictComp(_) => {
+                self.comprehension(expression)
+            }
             Expr::FString(own) => self.f_string(own, place),
             Expr::UnaryOp(own) => self.unary(own, place),
             Expr::Compare(own) => self.comparison(own, place),
@@ -112,7 +114,11 @@ impl<'p> Interpreter<'p> {
     /// A string that was worked out from `parts`, unless it is too long.
     pub(super) fn made_string(&mut self, text: &str, inputs: &Inputs, place: Place) -> Evaluated {
         self.spend_on_text(text.len())?;
-        Ok(if text.len() > LONGEST_STRING { self.unknown(place) } else { Object::string(text, place).resting_on(inputs) })
+        Ok(if text.len() > LONGEST_STRING {
+            self.unknown(place)
+        } else {
+            Object::string(text, place).resting_on(inputs)
+        })
     }
 
     fn named(&mut self, named: &'p ast::ExprNamed) -> Evaluated {
@@ -149,7 +155,9 @@ impl<'p> Interpreter<'p> {
                 Some(truth) if truth == operator.is_or() => return Ok(value),
                 Some(_) => (operands, inputs) = (rest, value.inputs()),
                 None => {
-                    let others = |py: &mut Self| Ok(py.descend(|py| py.boolean(operator, rest, place))?.unwrap_or_else(|| py.too_deep(place)));
+                    let others = |py: &mut Self| {
+                        Ok(py.descend(|py| py.boolean(operator, rest, place))?.unwrap_or_else(|| py.too_deep(place)))
+                    };
                     return self.choose(&value, place, |_| Ok(value.clone()), others);
                 }
             }
@@ -173,7 +181,8 @@ impl<'p> Interpreter<'p> {
                     InterpolatedStringElement::Interpolation(field) => {
                         let value = self.evaluate(&field.expression)?;
                         let specification = field.format_spec.as_ref().map_or("", |own| self.frame.module.code(&**own));
-                        let is_plain = field.debug_text.is_none() && field.conversion.is_none() && text.len() <= LONGEST_STRING;
+                        let is_plain =
+                            field.debug_text.is_none() && field.conversion.is_none() && text.len() <= LONGEST_STRING;
                         match value.formatted(specification).filter(|_| is_plain) {
                             Some(formatted) => text.push_str(&formatted),
                             None => is_known = false,

@@ -2,7 +2,9 @@
 
 use super::branches::Flow;
 use super::{Call, Evaluated, Frame, Interpreter, new_scope};
-use crate::syntax::python::objects::{Binding, Content, Function, Key, List, Object, Reason, Scope, ScopeKind, Super, Unknown};
+use crate::syntax::python::objects::{
+    Binding, Content, Function, Key, List, Object, Reason, Scope, ScopeKind, Super, Unknown,
+};
 use crate::syntax::python::source::{FileId, Module, Place};
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Parameters, Stmt};
@@ -106,10 +108,23 @@ impl<'p> Interpreter<'p> {
     }
 
     pub(super) fn define_lambda(&mut self, lambda: &'p ast::ExprLambda) -> Evaluated {
-        self.function("<lambda>", self.place(lambda), lambda.parameters.as_deref(), Body::Lambda(&lambda.body), lambda.range())
+        self.function(
+            "<lambda>",
+            self.place(lambda),
+            lambda.parameters.as_deref(),
+            Body::Lambda(&lambda.body),
+            lambda.range(),
+        )
     }
 
-    fn function(&mut self, name: &str, place: Place, parameters: Option<&'p Parameters>, body: Body<'p>, range: TextRange) -> Evaluated {
+    fn function(
+        &mut self,
+        name: &str,
+        place: Place,
+        parameters: Option<&'p Parameters>,
+        body: Body<'p>,
+        range: TextRange,
+    ) -> Evaluated {
         let (module, functions) = (self.frame.module, &mut self.functions);
         let code = *functions.indexes.entry((module.file, range)).or_insert_with(|| {
             functions.code.push(Rc::new(Code { module, parameters, range, body, usage: OnceCell::new() }));
@@ -126,7 +141,8 @@ impl<'p> Interpreter<'p> {
         }
         let (binding, owner) = (Cell::new(Binding::Plain), OnceCell::new());
         let is_async = matches!(body, Body::Definition(own) if own.is_async);
-        let function = Rc::new(Function { name: name.into(), place, prefix, code, is_async, scope, defaults, binding, owner });
+        let function =
+            Rc::new(Function { name: name.into(), place, prefix, code, is_async, scope, defaults, binding, owner });
         self.note_defined(&function);
         Ok(Object::new(Content::Function(function), place))
     }
@@ -150,7 +166,9 @@ impl<'p> Interpreter<'p> {
     }
 
     pub(super) fn run_context_generator(&mut self, ContextGenerator(function, call): &ContextGenerator) -> Evaluated {
-        Ok(self.descend(|py| py.run_function(function, call.clone(), true))?.unwrap_or_else(|| self.too_deep(call.place)))
+        Ok(self
+            .descend(|py| py.run_function(function, call.clone(), true))?
+            .unwrap_or_else(|| self.too_deep(call.place)))
     }
 
     pub(super) fn run_function(&mut self, function: &Rc<Function>, call: Call, is_context: bool) -> Evaluated {
@@ -159,14 +177,21 @@ impl<'p> Interpreter<'p> {
             self.note_gap(place, "it calls itself to an unknown depth");
             return Ok(Object::from_unknown(Unknown { reason: Reason::NotFollowed, ..self.missing(place) }, place));
         };
-        let scope = new_scope(ScopeKind::Function, function.prefix.clone(), self.heap.table(), Some(function.scope.clone()));
+        let scope =
+            new_scope(ScopeKind::Function, function.prefix.clone(), self.heap.table(), Some(function.scope.clone()));
         let yields = match code.usage().is_generator {
             true if is_context => Yields::Context,
             true => Yields::Into(self.heap.list(Vec::new())),
             false => Yields::Nothing,
         };
         let first_argument = call.positional.first().filter(|_| function.owner.get().is_some()).cloned();
-        let activation = Activation { function: function.clone(), first_argument, doubts: self.doubts.len(), returned: Vec::new(), yields };
+        let activation = Activation {
+            function: function.clone(),
+            first_argument,
+            doubts: self.doubts.len(),
+            returned: Vec::new(),
+            yields,
+        };
         let frame = Frame { call: Some(activation), ..Frame::new(code.module, scope.clone()) };
         let (flow, frame) = self.in_frame(frame, |py| {
             py.bind_parameters(function, code.parameters, call)?;
@@ -204,7 +229,8 @@ impl<'p> Interpreter<'p> {
         let Some(parameters) = parameters else { return Ok(()) };
         let Call { positional, mut keywords, spread, place, .. } = call;
         self.spend_on_items(parameters.len() * (keywords.len() + 4))?;
-        let (mut positional, by_position) = (positional.into_iter(), parameters.posonlyargs.len() + parameters.args.len());
+        let (mut positional, by_position) =
+            (positional.into_iter(), parameters.posonlyargs.len() + parameters.args.len());
         for (index, (parameter, default)) in parameters.iter_non_variadic_params().zip(&function.defaults).enumerate() {
             let name = parameter.name();
             let keyword = keywords.iter().position(|(keyword, _)| **keyword == *name.as_str());
@@ -216,12 +242,17 @@ impl<'p> Interpreter<'p> {
         }
         let open = spread.as_ref().and_then(Object::unknown);
         if let Some(parameter) = &parameters.vararg {
-            let rest = super::loops::Listing { items: positional.chain(spread.iter().flat_map(Object::items).flatten()).collect(), open: open.clone(), ..Default::default() };
+            let rest = super::loops::Listing {
+                items: positional.chain(spread.iter().flat_map(Object::items).flatten()).collect(),
+                open: open.clone(),
+                ..Default::default()
+            };
             let rest = super::displays::as_tuple(&self.list_of(rest, place));
             self.bind(parameter.name(), rest);
         }
         if let Some(parameter) = &parameters.kwarg {
-            let rest = self.dict(keywords.into_iter().map(|(key, value)| (Object::string(&key, place), value)).collect(), place);
+            let rest = self
+                .dict(keywords.into_iter().map(|(key, value)| (Object::string(&key, place), value)).collect(), place);
             if let Some(table) = rest.as_dict() {
                 table.notes.borrow_mut().open = open;
             }
@@ -231,7 +262,8 @@ impl<'p> Interpreter<'p> {
     }
 
     pub(super) fn return_statement(&mut self, statement: &'p ast::StmtReturn) -> Evaluated<Flow> {
-        let value = statement.value.as_ref().map_or(Ok(Object::none(self.place(statement))), |own| self.evaluate(own))?;
+        let value =
+            statement.value.as_ref().map_or(Ok(Object::none(self.place(statement))), |own| self.evaluate(own))?;
         // A snippet may be cut from a function.
         Ok(if self.frame.call.is_some() { self.returning(value) } else { Flow::next() })
     }

@@ -96,7 +96,11 @@ impl Heap {
     pub fn write(&mut self, table: &Rc<Table>, key: Object, value: Option<Object>, role: SlotRole) {
         let old = put(table, Key(key.clone()), value);
         if let Some(journal) = self.journal_for(table.serial) {
-            journal.slots.entry((table.serial, Key(key))).or_insert_with(|| Slot { table: table.clone(), role, value: old });
+            journal.slots.entry((table.serial, Key(key))).or_insert_with(|| Slot {
+                table: table.clone(),
+                role,
+                value: old,
+            });
         }
     }
 
@@ -160,7 +164,8 @@ impl Interpreter<'_> {
 
     pub fn dict(&mut self, entries: Vec<(Object, Object)>, place: Place) -> Object {
         let table = self.heap.table();
-        table.notes.borrow_mut().open = entries.iter().find(|(key, _)| key.is_unknown()).and_then(|(key, _)| key.unknown());
+        table.notes.borrow_mut().open =
+            entries.iter().find(|(key, _)| key.is_unknown()).and_then(|(key, _)| key.unknown());
         table.contents.borrow_mut().extend(entries.into_iter().map(|(key, value)| (Key(key), value)));
         Object::new(Content::Dict(table), place)
     }
@@ -182,7 +187,8 @@ impl Interpreter<'_> {
             }
             Value::Map(entries) => {
                 let entries = entries.iter();
-                let entries = entries.map(|(key, value)| (Object::string(key, place), self.object_within(value, place, levels)));
+                let entries =
+                    entries.map(|(key, value)| (Object::string(key, place), self.object_within(value, place, levels)));
                 let entries = entries.collect();
                 self.dict(entries, place)
             }

@@ -59,7 +59,8 @@ impl<'p> Interpreter<'p> {
         }
         let stem = name.replace('.', "/");
         let stems = [format!("{}{stem}", self.process.folder), stem];
-        let paths = stems.iter().flat_map(|stem| [format!("{stem}.py"), format!("{stem}/__init__.py")]).collect::<Vec<_>>();
+        let paths =
+            stems.iter().flat_map(|stem| [format!("{stem}.py"), format!("{stem}/__init__.py")]).collect::<Vec<_>>();
         if let Some(file) = paths.iter().find_map(|path| self.program.find(path)) {
             return self.descend(|py| py.run_file(file, name));
         }
@@ -104,7 +105,8 @@ impl<'p> Interpreter<'p> {
                 self.import_all(module.as_ref(), place)?;
                 continue;
             }
-            let (qualified, place) = (if name.is_empty() { attribute.to_owned() } else { format!("{name}.{attribute}") }, self.place(own));
+            let (qualified, place) =
+                (if name.is_empty() { attribute.to_owned() } else { format!("{name}.{attribute}") }, self.place(own));
             let found = match &module {
                 Some(module) => self.own_attribute(module, attribute, place)?,
                 None => self.given_module(&qualified)?,
@@ -128,7 +130,8 @@ impl<'p> Interpreter<'p> {
     }
 
     fn import_all(&mut self, module: Option<&Object>, place: Place) -> Evaluated<()> {
-        let given = module.and_then(|module| if let Content::Module(scope) = module.content() { Some(scope) } else { None });
+        let given =
+            module.and_then(|module| if let Content::Module(scope) = module.content() { Some(scope) } else { None });
         let variables = given.unwrap_or(&self.frame.scope).variables.entries();
         self.spend(variables.len())?;
         for (key, value) in variables {

@@ -12,7 +12,11 @@ use std::rc::Rc;
 
 /// An index that may count from the end, as one from the start.
 pub fn position(index: i64, length: u64) -> Option<u64> {
-    if index < 0 { length.checked_sub(index.unsigned_abs()) } else { Some(index.unsigned_abs()).filter(|&at| at < length) }
+    if index < 0 {
+        length.checked_sub(index.unsigned_abs())
+    } else {
+        Some(index.unsigned_abs()).filter(|&at| at < length)
+    }
 }
 
 impl<'p> Interpreter<'p> {
@@ -36,10 +40,12 @@ impl<'p> Interpreter<'p> {
                 let item = position(index, length).and_then(|at| list.contents.borrow().get(at as usize).cloned());
                 item.map_or_else(|| self.failure("IndexError", place), Ok)?
             }
-            (Content::Range(range), Some((index, length))) => match position(index, length).and_then(|at| range.get(at)) {
-                Some(number) => Object::int(number, place),
-                None => self.failure("IndexError", place)?,
-            },
+            (Content::Range(range), Some((index, length))) => {
+                match position(index, length).and_then(|at| range.get(at)) {
+                    Some(number) => Object::int(number, place),
+                    None => self.failure("IndexError", place)?,
+                }
+            }
             (Content::Str(text), Some((index, length))) => {
                 self.spend_on_text(text.len())?;
                 match position(index, length).and_then(|at| text.chars().nth(at as usize)) {
@@ -66,17 +72,29 @@ impl<'p> Interpreter<'p> {
                 None => self.unknown(place),
             },
         };
-        Ok(value.resting_on(&key.inputs()).resting_on(&if owner.as_dict().is_some() { Default::default() } else { owner.inputs() }))
+        Ok(value.resting_on(&key.inputs()).resting_on(&if owner.as_dict().is_some() {
+            Default::default()
+        } else {
+            owner.inputs()
+        }))
     }
 
     fn missing_entry(&mut self, table: &Rc<Table>, key: &Object, place: Place) -> Evaluated {
-        let Some(factory) = table.notes.borrow().default_factory.clone() else { return self.failure("KeyError", place) };
+        let Some(factory) = table.notes.borrow().default_factory.clone() else {
+            return self.failure("KeyError", place);
+        };
         let value = self.call(&factory, Vec::new(), Vec::new(), place)?;
         self.change_dict(table, key, Some(value.clone())).map(|()| value)
     }
 
     /// What a dict has under a key. `None` if it surely has nothing.
-    pub(super) fn entry_of(&mut self, dict: &Object, table: &Table, key: &Object, place: Place) -> Evaluated<Option<Object>> {
+    pub(super) fn entry_of(
+        &mut self,
+        dict: &Object,
+        table: &Table,
+        key: &Object,
+        place: Place,
+    ) -> Evaluated<Option<Object>> {
         self.spend_on_text(key.as_str().map_or(0, str::len))?;
         if let Some(value) = table.lookup(key) {
             return Ok(Some(value));
@@ -84,7 +102,8 @@ impl<'p> Interpreter<'p> {
         let Some(cause) = key.unknown().or_else(|| dict.unknown()) else { return Ok(None) };
         let entries = table.entries();
         self.spend(entries.len())?;
-        let candidates = entries.into_iter().filter(|(own, _)| key.is_unknown() || own.is_unknown()).map(|(_, value)| value);
+        let candidates =
+            entries.into_iter().filter(|(own, _)| key.is_unknown() || own.is_unknown()).map(|(_, value)| value);
         let anything = dict.unknown().map(|_| Object::from_unknown(cause.derived(), place));
         Ok(Some(self.one_of(candidates.chain(anything), &cause, place)))
     }
@@ -100,19 +119,29 @@ impl<'p> Interpreter<'p> {
         let all = self.listing(owner, place)?;
         let undecided = self.unknown_from(&bounds, place);
         let mut part = match sliced(&bounds, all.items.len() as i64).filter(|_| all.open.is_none()) {
-            Some(range) => all.with((0..range.length).filter_map(|at| all.items.get(range.get(at)? as usize).cloned()).collect()),
+            Some(range) => {
+                all.with((0..range.length).filter_map(|at| all.items.get(range.get(at)? as usize).cloned()).collect())
+            }
             None => Listing { open: all.open.clone().or(undecided.unknown()), ..all },
         };
         part.inputs = part.inputs.union(&undecided.inputs());
         match owner.content() {
             Content::Str(_) if part.open.is_some() => Ok(undecided),
-            Content::Str(_) => self.made_string(&part.items.iter().filter_map(Object::as_str).collect::<String>(), &part.inputs, place),
+            Content::Str(_) => {
+                self.made_string(&part.items.iter().filter_map(Object::as_str).collect::<String>(), &part.inputs, place)
+            }
             _ => Ok(like(owner, &self.list_of(part, place))),
         }
     }
 
     /// Sets or deletes `owner[key]`. A slice is an unknown key.
-    pub(super) fn set_item(&mut self, owner: &Object, key: &Object, value: Option<Object>, place: Place) -> Evaluated<()> {
+    pub(super) fn set_item(
+        &mut self,
+        owner: &Object,
+        key: &Object,
+        value: Option<Object>,
+        place: Place,
+    ) -> Evaluated<()> {
         match owner.content() {
             Content::Dict(table) => self.change_dict(table, key, value),
             Content::List(list) => {
@@ -129,7 +158,8 @@ impl<'p> Interpreter<'p> {
                 self.change_list(list, |items, _| drop(items.splice(at..=at, value)))
             }
             Content::Unknown(unknown) if !unknown.alternatives.is_empty() => {
-                let set = |py: &mut Self, one: &Object| py.set_item(one, key, value.clone(), place).map(|()| one.clone());
+                let set =
+                    |py: &mut Self, one: &Object| py.set_item(one, key, value.clone(), place).map(|()| one.clone());
                 self.with_each_alternative(owner, place, set).map(drop)
             }
             _ => self.set_standard_item(owner, key, value, place),
@@ -154,7 +184,8 @@ impl<'p> Interpreter<'p> {
             Some(entries) => (entries, source.unknown()),
             None => {
                 let listing = self.listing(source, place)?;
-                let pairs: Option<Vec<_>> = listing.items.iter().map(|pair| <[_; 2]>::try_from(pair.items()?).ok()).collect();
+                let pairs: Option<Vec<_>> =
+                    listing.items.iter().map(|pair| <[_; 2]>::try_from(pair.items()?).ok()).collect();
                 let open = listing.open.or_else(|| pairs.is_none().then(|| self.cause_of(source, place)));
                 (pairs.into_iter().flatten().map(<(_, _)>::from).collect(), open)
             }

@@ -50,7 +50,9 @@ impl<'p> Interpreter<'p> {
         let items = match object.content() {
             Content::List(_) | Content::Tuple(_) | Content::Set(_) => object.items().unwrap_or_default(),
             Content::Dict(table) => table.entries().into_iter().map(|(key, _)| key.used_at(place, false)).collect(),
-            Content::Str(text) => text.chars().map(|letter| Object::string(letter.encode_utf8(&mut [0; 4]), place)).collect(),
+            Content::Str(text) => {
+                text.chars().map(|letter| Object::string(letter.encode_utf8(&mut [0; 4]), place)).collect()
+            }
             Content::Range(range) if range.length <= LONGEST_LISTED_RANGE => {
                 let numbers = (0..range.length).filter_map(|index| range.get(index));
                 numbers.map(|number| Object::int(number, place).resting_on(&inputs)).collect()
@@ -170,8 +172,8 @@ impl<'p> Interpreter<'p> {
         self.doubting(doubt, |py| {
             for count in 0..MOST_ROUNDS_IN_DOUBT {
                 if let Some(doubt) = py.doubts.last().filter(|_| count > 0) {
- py.library.next_round(doubt);
-}
+                    py.library.next_round(doubt);
+                }
                 let (answers, arm) = (py.progress.answers, py.arm(&mut round)?);
                 let is_last = !arm.ending.as_ref().is_ok_and(|own| own.goes_on || own.continues);
                 let joined = py.join(arm, Arm::skipped(), &cause)?;
@@ -197,7 +199,8 @@ impl<'p> Interpreter<'p> {
 
     /// Gives a loop's variable its next value.
     pub(super) fn assign_item(&mut self, target: &'p ast::Expr, item: Object) -> Evaluated<()> {
-        let item = if item.is_unknown() && target.is_name_expr() { self.renamed(&item, target, target.range()) } else { item };
+        let item =
+            if item.is_unknown() && target.is_name_expr() { self.renamed(&item, target, target.range()) } else { item };
         self.assign(target, item)
     }
 
@@ -211,12 +214,15 @@ impl<'p> Interpreter<'p> {
                 (Some(false), _) => return self.after_loop(flow, &statement.orelse, place),
                 (None, _) => break self.cause_of(&condition, place),
                 (_, Some(cause)) => break cause.clone(),
-                _ if (is_endless && done >= MOST_ROUNDS_OF_WHILE_TRUE) || (done > 0 && self.has_run_long(start, false)) => {
+                _ if (is_endless && done >= MOST_ROUNDS_OF_WHILE_TRUE)
+                    || (done > 0 && self.has_run_long(start, false)) =>
+                {
                     break self.cut_short(None, place);
                 }
                 _ => {}
             }
-            (flow, done) = (after_round(self.depending_on(&condition.inputs(), |py| py.block(&statement.body))?), done + 1);
+            (flow, done) =
+                (after_round(self.depending_on(&condition.inputs(), |py| py.block(&statement.body))?), done + 1);
             if !flow.goes_on {
                 return self.after_loop(flow, &statement.orelse, place);
             }

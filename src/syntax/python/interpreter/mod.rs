@@ -19,6 +19,8 @@ mod operators;
 mod standard;
 mod statements;
 mod survey;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
 
 pub use library::{Call, Doubt, DoubtKind, Ending, Evaluated, Exception, Gap, Interrupt, Invocation, Library, Run};
 
@@ -103,11 +105,18 @@ impl Program {
         let mut py = Interpreter::new(self, invocation, library);
         let ending = match driver(&mut py) {
             Ok(()) => Ending::Finished,
-            Err(Interrupt::Raised(exit)) if &*exit.class == "SystemExit" && exit.failure.is_none() => Ending::Exited(exit.place),
+            Err(Interrupt::Raised(exit)) if &*exit.class == "SystemExit" && exit.failure.is_none() => {
+                Ending::Exited(exit.place)
+            }
             Err(Interrupt::Raised(exception)) => Ending::Raised(*exception),
             Err(Interrupt::OutOfSteps) => Ending::OutOfSteps(py.last_place),
         };
-        Run { ending, inputs: py.inputs.all, gaps: py.gaps, missing_files: py.process.missing_files.into_iter().collect() }
+        Run {
+            ending,
+            inputs: py.inputs.all,
+            gaps: py.gaps,
+            missing_files: py.process.missing_files.into_iter().collect(),
+        }
     }
 
     fn budget(&self) -> usize {

@@ -31,24 +31,29 @@ impl<'p> Interpreter<'p> {
         let result = match (left.content(), operator, right.content()) {
             (Content::List(_) | Content::Tuple(_), Operator::Mult, _) => self.repeated(left, right, place)?,
             (_, Operator::Mult, Content::List(_) | Content::Tuple(_)) => self.repeated(right, left, place)?,
-            (Content::List(_), Operator::Add, Content::Dict(_)) | (Content::Dict(_), Operator::Add, Content::List(_)) => {
-                self.refused(Refusal::ListPlusDict, place)
-            }
+            (Content::List(_), Operator::Add, Content::Dict(_))
+            | (Content::Dict(_), Operator::Add, Content::List(_)) => self.refused(Refusal::ListPlusDict, place),
             (Content::List(_) | Content::Tuple(_), Operator::Add, _) | (_, Operator::Add, Content::List(_))
                 if [left, right].iter().all(|side| side.as_sequence().is_some() || side.is_unknown()) =>
             {
                 self.concatenated(left, right, place)?
             }
             _ if left.is_unknown() || right.is_unknown() => self.unknown_from([left, right], place),
-            (Content::Dict(_), Operator::Mult, _) | (_, Operator::Mult, Content::Dict(_)) => self.refused(Refusal::DictRepeat, place),
+            (Content::Dict(_), Operator::Mult, _) | (_, Operator::Mult, Content::Dict(_)) => {
+                self.refused(Refusal::DictRepeat, place)
+            }
             (Content::Dict(_), Operator::BitOr, Content::Dict(_)) => {
                 let table = self.heap.table();
                 self.update(&table, left, place)?;
                 self.update(&table, right, place)?;
                 fresh(Content::Dict(table.clone()), &table, place, site_of_combined(left, right, place))
             }
-            (Content::Str(first), Operator::Add, Content::Str(second)) => self.made_string(&format!("{first}{second}"), &inputs, place)?,
-            (Content::Str(text), Operator::Mult, &Content::Int(times)) if (text.len() as i64).saturating_mul(times) <= LONGEST_STRING as i64 => {
+            (Content::Str(first), Operator::Add, Content::Str(second)) => {
+                self.made_string(&format!("{first}{second}"), &inputs, place)?
+            }
+            (Content::Str(text), Operator::Mult, &Content::Int(times))
+                if (text.len() as i64).saturating_mul(times) <= LONGEST_STRING as i64 =>
+            {
                 self.made_string(&text.repeat(times.clamp(0, LONGEST_STRING as i64) as usize), &inputs, place)?
             }
             (Content::Str(template), Operator::Mod, _) => self.percent_formatted(template, right, place)?,
@@ -77,7 +82,8 @@ impl<'p> Interpreter<'p> {
             }
             _ => listing.open = listing.open.or(Some(self.cause_of(times, place))),
         }
-        Ok(like(sequence, &self.list_of(listing, place)).with_site(place.file, site_of_combined(sequence, times, place)))
+        Ok(like(sequence, &self.list_of(listing, place))
+            .with_site(place.file, site_of_combined(sequence, times, place)))
     }
 
     fn concatenated(&mut self, left: &Object, right: &Object, place: Place) -> Evaluated {

@@ -160,7 +160,8 @@ impl<'p> Interpreter<'p> {
                 Some(false) => self.survey_block(&case.body)?,
                 None => {
                     let place = self.place(&case.pattern);
-                    let others = |py: &mut Self| Ok(py.descend(|py| py.cases(subject, rest))?.unwrap_or_else(Flow::next));
+                    let others =
+                        |py: &mut Self| Ok(py.descend(|py| py.cases(subject, rest))?.unwrap_or_else(Flow::next));
                     return self.branch(&self.cause_of(subject, place), place, |py| py.block(&case.body), others);
                 }
             }

@@ -125,7 +125,9 @@ impl<'p> Interpreter<'p> {
 
     /// Looks at a block that is skipped.
     pub(super) fn survey_block(&mut self, body: &'p [Stmt]) -> Evaluated<()> {
-        let Some(range) = body.first().zip(body.last()).map(|(first, last)| first.range().cover(last.range())) else { return Ok(()) };
+        let Some(range) = body.first().zip(body.last()).map(|(first, last)| first.range().cover(last.range())) else {
+            return Ok(());
+        };
         if !self.has_unreached(self.frame.module.file, range) {
             return Ok(());
         }
@@ -135,7 +137,10 @@ impl<'p> Interpreter<'p> {
     /// Looks at whatever was skipped within a statement that has been evaluated.
     pub(super) fn survey_within(&mut self, statement: &'p Stmt) -> Evaluated<()> {
         let is_definition = statement.is_function_def_stmt() || statement.is_class_def_stmt();
-        if is_definition || !self.has_unreached(self.frame.module.file, statement.range()) || self.defines_unreached(statement.range()) {
+        if is_definition
+            || !self.has_unreached(self.frame.module.file, statement.range())
+            || self.defines_unreached(statement.range())
+        {
             return Ok(());
         }
         let mut parts = Parts::default();
@@ -174,7 +179,10 @@ impl<'p> Interpreter<'p> {
             }
             let place = function.place;
             let spread = Some(self.unknown_from([], place));
-            let call = Call { spread, ..Call::new(Object::new(Content::Function(function.clone()), place), Vec::new(), place) };
+            let call = Call {
+                spread,
+                ..Call::new(Object::new(Content::Function(function.clone()), place), Vec::new(), place)
+            };
             let result = self.descend(|py| py.aside(place, |py| py.run_function(&function, call, false).map(drop)));
             if let Err(Interrupt::OutOfSteps) = result {
                 return Err(Interrupt::OutOfSteps);

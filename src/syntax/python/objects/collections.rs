@@ -46,7 +46,9 @@ impl Table {
     /// The key for a name, which is the one in use if there is one.
     pub(in crate::syntax::python) fn key(&self, name: &str) -> Object {
         let contents = self.contents.borrow();
-        contents.get_key_value(&Name(name)).map_or_else(|| Object::string(name, Place::default()), |(key, _)| key.0.clone())
+        contents
+            .get_key_value(&Name(name))
+            .map_or_else(|| Object::string(name, Place::default()), |(key, _)| key.0.clone())
     }
 }
 
@@ -112,7 +114,11 @@ impl Range {
 
 impl Object {
     pub(in crate::syntax::python) fn as_sequence(&self) -> Option<&Rc<List>> {
-        if let Content::List(list) | Content::Tuple(list) | Content::Set(list) = self.content() { Some(list) } else { None }
+        if let Content::List(list) | Content::Tuple(list) | Content::Set(list) = self.content() {
+            Some(list)
+        } else {
+            None
+        }
     }
 
     pub(in crate::syntax::python) fn as_dict(&self) -> Option<&Rc<Table>> {

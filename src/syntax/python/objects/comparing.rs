@@ -80,7 +80,9 @@ impl Object {
                 instance.mixed_in_value().map_or(Some(false), |value| value.equals_within(other, pairs_left))
             }
             (_, Content::Instance(instance)) if instance.class.is_enum() => other.equals_within(self, pairs_left),
-            (Content::Instance(_), _) | (_, Content::Instance(_)) => (self.is_none() || other.is_none()).then_some(false),
+            (Content::Instance(_), _) | (_, Content::Instance(_)) => {
+                (self.is_none() || other.is_none()).then_some(false)
+            }
             _ => Some(false),
         }
     }
@@ -91,7 +93,9 @@ impl Object {
             (Some(a), Some(b)) => Some(a.cmp(b)),
             _ => a.as_number()?.partial_cmp(&b.as_number()?),
         };
-        let (Content::Tuple(a), Content::Tuple(b)) = (self.content(), other.content()) else { return plain(self, other) };
+        let (Content::Tuple(a), Content::Tuple(b)) = (self.content(), other.content()) else {
+            return plain(self, other);
+        };
         let lengths = self.length()?.cmp(&other.length()?);
         let (a, b) = (a.contents.borrow(), b.contents.borrow());
         let mut orders = a.iter().zip(b.iter()).map(|(a, b)| plain(a, b));

@@ -147,8 +147,12 @@ impl Object {
     /// `None` unless it is one of the program's functions, methods or classes.
     pub fn definition(&self) -> Option<Definition> {
         match self.content() {
-            Content::Function(own) => Some(Definition { name: own.name.clone(), place: own.place, is_class: false, is_async: own.is_async }),
-            Content::Class(own) => Some(Definition { name: own.name.clone(), place: own.place, is_class: true, is_async: own.is_async }),
+            Content::Function(own) => {
+                Some(Definition { name: own.name.clone(), place: own.place, is_class: false, is_async: own.is_async })
+            }
+            Content::Class(own) => {
+                Some(Definition { name: own.name.clone(), place: own.place, is_class: true, is_async: own.is_async })
+            }
             Content::Method(method) => method.function.definition(),
             _ => None,
         }

@@ -52,7 +52,9 @@ impl<'a> Exporter<'a> {
                 self.container(object, site)
             }
             _ => match ((self.describe)(object), object.unknown()) {
-                (Some(item), _) => return item.at(Site { notation: item.site().notation, computed: item.site().computed, ..site }),
+                (Some(item), _) => {
+                    return item.at(Site { notation: item.site().notation, computed: item.site().computed, ..site });
+                }
                 (None, Some(unknown)) => self.unknown(&unknown, site.value),
                 (None, None) => Data::Unknown(object.definition().map_or("an object".into(), |own| own.name)),
             },
@@ -143,7 +145,9 @@ impl Object {
                 let entries = entries.map(|(key, value)| key.to_text().zip(value.to_value_within(values_left)));
                 Value::Map(entries.collect::<Option<_>>()?)
             }
-            _ => Value::List(self.items()?.iter().map(|item| item.to_value_within(values_left)).collect::<Option<_>>()?),
+            _ => {
+                Value::List(self.items()?.iter().map(|item| item.to_value_within(values_left)).collect::<Option<_>>()?)
+            }
         })
     }
 }

@@ -13,7 +13,10 @@ thread_local! {
 
 impl Drop for Parts {
     fn drop(&mut self) {
-        if matches!(self.content, Content::None | Content::Bool(_) | Content::Int(_) | Content::Float(_) | Content::Str(_)) {
+        if matches!(
+            self.content,
+            Content::None | Content::Bool(_) | Content::Int(_) | Content::Float(_) | Content::Str(_)
+        ) {
             return;
         }
         let (content, depth) = (std::mem::take(&mut self.content), DEPTH.get());

@@ -10,14 +10,16 @@ pub struct Code {
 
 #[derive(Clone, Copy)]
 struct Piece {
-    start: u32,
-    original_start: u32,
+    own: Span,
+    original: Span,
 }
 
 impl Code {
     /// All of a text that starts at `start` of the one that spans refer to.
     pub fn new(text: &str, start: u32) -> Self {
-        Self { text: text.to_owned(), maps: vec![vec![Piece { start: 0, original_start: start }]] }
+        let mut code = Self { text: String::new(), maps: vec![Vec::new()] };
+        code.push(text, start as usize);
+        code
     }
 
     /// Empty code, to be filled with pieces of this one.
@@ -25,10 +27,15 @@ impl Code {
         Self { text: String::new(), maps: self.maps.iter().cloned().chain([Vec::new()]).collect() }
     }
 
-    /// Adds a piece that stands for what starts at `original_start`.
-    pub fn push(&mut self, piece: &str, original_start: usize) {
+    /// Adds a piece that is copied from `start`.
+    pub fn push(&mut self, piece: &str, start: usize) {
+        self.push_for(piece, Span::new(start, start + piece.len()));
+    }
+
+    /// Adds a piece that stands for what is at `original`.
+    pub fn push_for(&mut self, piece: &str, original: Span) {
         if let Some(map) = self.maps.last_mut().filter(|_| !piece.is_empty()) {
-            map.push(Piece { start: self.text.len() as u32, original_start: original_start as u32 });
+            map.push(Piece { own: Span::new(self.text.len(), self.text.len() + piece.len()), original });
             self.text.push_str(piece);
         }
     }
@@ -37,13 +44,16 @@ impl Code {
         let whole = Span { start: range.start().into(), end: range.end().into() };
         self.maps.iter().rev().fold(whole, |Span { start, end }, map| {
             // An end on the border of two pieces belongs to the earlier one.
-            let first = original(map, start, map.partition_point(|piece| piece.start <= start));
-            Span { start: first, end: original(map, end, map.partition_point(|piece| piece.start < end)).max(first) }
+            let first = original(map, start, map.partition_point(|piece| piece.own.start <= start));
+            let last = original(map, end, map.partition_point(|piece| piece.own.start < end));
+            Span { start: first, end: last.max(first) }
         })
     }
 }
 
 /// Where an offset in the last of the first `pieces` came from.
 fn original(map: &[Piece], offset: u32, pieces: usize) -> u32 {
-    map.get(pieces.saturating_sub(1)).map_or(0, |piece| piece.original_start + offset.saturating_sub(piece.start))
+    map.get(pieces.saturating_sub(1)).map_or(0, |Piece { own, original }| {
+        if offset >= own.end { original.end } else { original.start + offset.saturating_sub(own.start) }
+    })
 }

@@ -3,7 +3,7 @@
 use super::code::Code;
 use crate::report::Within;
 use crate::syntax::json;
-use crate::tape::{Node, Reading, Tag, Text};
+use crate::tape::{Node, Reading, Span, Tag, Text};
 
 /// The cell magics whose cells still hold Python.
 const PYTHON_CELLS: [&str; 4] = ["%%time", "%%capture", "%%prun", "%%px"];
@@ -45,11 +45,13 @@ fn push_string(code: &mut Code, string: &str, written: &str, start: usize) {
             Some([b'\\', ..]) => "\\n".len(),
             _ => character.len_utf8(),
         };
-        // An escape is a piece of its own, which ends where the escape does.
         if width != character.len_utf8() {
             let end = at + character.len_utf8();
             code.push(string.get(piece_start..at).unwrap_or_default(), start + piece_written_at);
-            code.push(character.encode_utf8(&mut [0; 4]), start + written_at + width - character.len_utf8());
+            code.push_for(
+                character.encode_utf8(&mut [0; 4]),
+                Span::new(start + written_at, start + written_at + width),
+            );
             (piece_start, piece_written_at) = (end, written_at + width);
         }
         written_at += width;

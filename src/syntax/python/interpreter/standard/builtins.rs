@@ -15,7 +15,9 @@ impl Interpreter<'_> {
         let content = match (name, call.positional.as_slice()) {
             ("print", _) => Some(Content::None),
             ("exit" | "quit", _) => return Err(super::process::exit(call.positional.first(), place)),
-            ("len", [only]) if let Some(length) = self.call_special(only, "__len__", Vec::new(), place)? => return Ok(Some(length)),
+            ("len", [only]) if let Some(length) = self.call_special(only, "__len__", Vec::new(), place)? => {
+                return Ok(Some(length));
+            }
             ("len", [only]) => only.length().map(|length| Content::number(length as f64)),
             ("bool", [only]) => only.truth().map(Content::Bool),
             ("str", [only]) => only.to_text().map(|text| Content::Str(text.into())),
@@ -27,10 +29,13 @@ impl Interpreter<'_> {
             }
             ("abs", [only]) => only.as_number().map(|_| only.content().clone()),
             ("round", [only]) => only.as_number().map(|number| Content::number(number.round_ties_even())),
-            ("round", [number, digits]) => digits.as_int().and_then(|digits| Content::parse_float(&number.formatted(&format!(".{digits}f"))?)),
+            ("round", [number, digits]) => {
+                digits.as_int().and_then(|digits| Content::parse_float(&number.formatted(&format!(".{digits}f"))?))
+            }
             ("pow", [base, power]) => arithmetic(base, Operator::Pow, power),
             ("divmod", [a, b]) => {
-                let parts = vec![self.binary(a, Operator::FloorDiv, b, place)?, self.binary(a, Operator::Mod, b, place)?];
+                let parts =
+                    vec![self.binary(a, Operator::FloorDiv, b, place)?, self.binary(a, Operator::Mod, b, place)?];
                 return Ok(Some(self.tuple(parts, place)));
             }
             ("range", _) => return Ok(Some(self.range(call))),
@@ -50,7 +55,11 @@ impl Interpreter<'_> {
                 self.progress.hand_overs += 1;
                 return Ok(Some(self.unknown(place)));
             }
-            ("repr" | "id" | "hash" | "format" | "chr" | "ord" | "bytes" | "object" | "issubclass" | "hasattr" | "str" | "int", _) => None,
+            (
+                "repr" | "id" | "hash" | "format" | "chr" | "ord" | "bytes" | "object" | "issubclass" | "hasattr"
+                | "str" | "int",
+                _,
+            ) => None,
             _ => return self.iteration_builtin(name, call),
         };
         Ok(Some(self.computed(content, call)))
@@ -59,7 +68,9 @@ impl Interpreter<'_> {
     fn converted(&mut self, kind: &str, value: &Object, call: &Call) -> Evaluated {
         let content = match (kind, value.as_str()) {
             ("int", Some(text)) => Content::parse_int(text),
-            ("int", None) => value.as_int().map(Content::Int).or_else(|| Some(Content::number(value.as_number()?.trunc()))),
+            ("int", None) => {
+                value.as_int().map(Content::Int).or_else(|| Some(Content::number(value.as_number()?.trunc())))
+            }
             (_, Some(text)) => Content::parse_float(text),
             (_, None) => value.as_number().map(Content::Float),
         };
@@ -68,7 +79,9 @@ impl Interpreter<'_> {
             None if value.as_str().is_some() => Ok(self.failure("ValueError", call.place)?.resting_on(&value.inputs())),
             None if value.is_none() => Ok(self.failure("TypeError", call.place)?.resting_on(&value.inputs())),
             // `float("inf")` is as near as Python comes to writing it out.
-            Some(content) if value.as_str().is_some() && !value.site().computed => Ok(Object::literal(content, call.place)),
+            Some(content) if value.as_str().is_some() && !value.site().computed => {
+                Ok(Object::literal(content, call.place))
+            }
             content => Ok(self.computed(content, call)),
         }
     }
@@ -83,19 +96,28 @@ impl Interpreter<'_> {
             Some(&[start, stop, step]) => Range::new(start, stop, step),
             _ => None,
         };
-        let site = Site { computed: call.arguments().any(|bound| bound.site().computed), ..Site::item(call.place.span) };
+        let site =
+            Site { computed: call.arguments().any(|bound| bound.site().computed), ..Site::item(call.place.span) };
         self.computed(range.map(Content::Range), call).with_site(call.place.file, site)
     }
 
     pub(super) fn dict_call(&mut self, call: &Call) -> Evaluated {
         let table = self.heap.table();
         self.update_from_call(&table, call)?;
-        let site = Site { notation: Notation::Keywords, computed: !call.positional.is_empty(), ..Site::item(call.place.span) };
+        let site =
+            Site { notation: Notation::Keywords, computed: !call.positional.is_empty(), ..Site::item(call.place.span) };
         Ok(fresh(Content::Dict(table.clone()), &table, call.place, site))
     }
 
     /// `hasattr`, `getattr` and `setattr`.
-    fn reflect(&mut self, function: &str, owner: &Object, name: &str, third: Option<&Object>, call: &Call) -> Evaluated {
+    fn reflect(
+        &mut self,
+        function: &str,
+        owner: &Object,
+        name: &str,
+        third: Option<&Object>,
+        call: &Call,
+    ) -> Evaluated {
         let place = call.place;
         if function == "setattr" {
             return self.set_attribute(owner, name, third.cloned()).map(|()| Object::none(place));
@@ -125,7 +147,8 @@ pub fn with_binding(function: &Object, binding: Binding) -> Object {
 }
 
 fn is_instance(object: &Object, classes: &Object) -> Option<bool> {
-    let answers: Vec<_> = classes.items().unwrap_or_else(|| vec![classes.clone()]).iter().map(|class| is_of(object, class)).collect();
+    let answers: Vec<_> =
+        classes.items().unwrap_or_else(|| vec![classes.clone()]).iter().map(|class| is_of(object, class)).collect();
     if answers.contains(&Some(true)) { Some(true) } else { (!answers.contains(&None)).then_some(false) }
 }
 

@@ -23,7 +23,8 @@ impl Interpreter<'_> {
                 self.change_list(list, |items, _| items.insert(at as usize, item.clone()))?;
             }
             ("pop" | "popleft", index) => {
-                let index = index.first().cloned().unwrap_or_else(|| Object::int(if method == "pop" { -1 } else { 0 }, place));
+                let index =
+                    index.first().cloned().unwrap_or_else(|| Object::int(if method == "pop" { -1 } else { 0 }, place));
                 let item = self.item(own, &index, place)?;
                 return self.set_item(own, &index, None, place).map(|()| item.used_elsewhere());
             }
@@ -45,7 +46,9 @@ impl Interpreter<'_> {
                 self.change_list(list, |items, _| *items = sorted.items)?;
             }
             ("copy", []) => return self.copy(own, false, place),
-            ("count" | "union" | "intersection" | "difference" | "issubset" | "issuperset", _) => return Ok(self.undecided(call)),
+            ("count" | "union" | "intersection" | "difference" | "issubset" | "issuperset", _) => {
+                return Ok(self.undecided(call));
+            }
             _ => {
                 let anything = self.undecided(call);
                 self.extend(list, &anything, place)?;
@@ -57,7 +60,10 @@ impl Interpreter<'_> {
 
     fn index_of(&mut self, list: &Object, item: &Object, call: &Call) -> Evaluated {
         let listing = self.listing(list, call.place)?;
-        let first = (0..).zip(&listing.items).map(|(index, own)| (index, own.equals(item))).find(|(_, is_equal)| *is_equal != Some(false));
+        let first = (0..)
+            .zip(&listing.items)
+            .map(|(index, own)| (index, own.equals(item)))
+            .find(|(_, is_equal)| *is_equal != Some(false));
         let index = first.filter(|(_, is_equal)| is_equal.is_some() && listing.open.is_none());
         Ok(self.computed(index.map(|(index, _)| Content::Int(index)), call))
     }
@@ -69,7 +75,9 @@ impl Interpreter<'_> {
                 let found = self.entry_of(own, table, key, place)?;
                 let default = default.first().cloned().unwrap_or_else(|| Object::none(place));
                 let value = match &found {
-                    Some(found) if key.is_unknown() => self.one_of([found.clone(), default], &self.cause_of(key, place), place),
+                    Some(found) if key.is_unknown() => {
+                        self.one_of([found.clone(), default], &self.cause_of(key, place), place)
+                    }
                     Some(found) => found.clone(),
                     None => default,
                 };
@@ -95,7 +103,9 @@ impl Interpreter<'_> {
                 return Ok(self.list_of(listing, place));
             }
             ("update", _) => self.update_from_call(table, call)?,
-            ("clear", []) => table.entries().iter().rev().try_for_each(|(key, _)| self.change_dict(table, key, None))?,
+            ("clear", []) => {
+                table.entries().iter().rev().try_for_each(|(key, _)| self.change_dict(table, key, None))?
+            }
             ("copy", []) => return self.copy(own, false, place),
             _ => {
                 let anything = self.undecided(call);
@@ -108,7 +118,9 @@ impl Interpreter<'_> {
     /// Adds the entries that the arguments of `dict` or `update` give.
     pub(super) fn update_from_call(&mut self, table: &Rc<Table>, call: &Call) -> Evaluated<()> {
         call.positional.iter().chain(&call.spread).try_for_each(|source| self.update(table, source, call.place))?;
-        call.keywords.iter().try_for_each(|(name, value)| self.override_entry(table, &Object::string(name, call.place), value.clone()))
+        call.keywords
+            .iter()
+            .try_for_each(|(name, value)| self.override_entry(table, &Object::string(name, call.place), value.clone()))
     }
 
     /// A copy that is still written where the original is.
@@ -130,11 +142,19 @@ impl Interpreter<'_> {
         let content = match original.content() {
             Content::Dict(table) => Content::Dict(copy_table(self, table)?),
             Content::Instance(own) if !own.class.is_enum() => {
-                let instance = crate::syntax::python::objects::Instance { class: own.class.clone(), attributes: copy_table(self, &own.attributes)? };
+                let instance = crate::syntax::python::objects::Instance {
+                    class: own.class.clone(),
+                    attributes: copy_table(self, &own.attributes)?,
+                };
                 Content::Instance(instance.into())
             }
             Content::List(list) | Content::Set(list) => {
-                let items = self.listing(original, place)?.items.into_iter().map(|item| part(self, item)).collect::<Evaluated<_>>()?;
+                let items = self
+                    .listing(original, place)?
+                    .items
+                    .into_iter()
+                    .map(|item| part(self, item))
+                    .collect::<Evaluated<_>>()?;
                 let copy = self.heap.list(items);
                 copy.notes.replace(list.notes.borrow().clone());
                 if matches!(original.content(), Content::Set(_)) { Content::Set(copy) } else { Content::List(copy) }

@@ -23,7 +23,9 @@ impl Interpreter<'_> {
             ("sorted", [source]) => self.sorted(source, call)?,
             ("enumerate", [source, ..]) => self.enumerated(source, call)?,
             ("zip", sources) => self.zipped(sources, place)?,
-            ("map" | "filter", [function, sources @ ..]) => return self.mapped(name == "filter", function, sources, place).map(Some),
+            ("map" | "filter", [function, sources @ ..]) => {
+                return self.mapped(name == "filter", function, sources, place).map(Some);
+            }
             ("min" | "max", [_, ..]) => return self.extreme(name == "max", call).map(Some),
             ("sum", [source, ..]) => return self.sum(source, call).map(Some),
             ("any" | "all", [source]) => return self.any_or_all(name == "any", source, call).map(Some),
@@ -49,15 +51,24 @@ impl Interpreter<'_> {
         let mut keyed = Vec::new();
         for item in items {
             self.spend(4)?;
-            let key = call.keyword("key").map(|key| self.invoke(Call::new(key.clone(), vec![item.clone()], call.place)));
+            let key =
+                call.keyword("key").map(|key| self.invoke(Call::new(key.clone(), vec![item.clone()], call.place)));
             keyed.push((key.transpose()?.unwrap_or_else(|| item.clone()), item.clone()));
         }
         // Alike in shape and kind, and with no NaN, they have the total order that sorting needs.
         let kinds = |key: &Object| -> Option<Vec<bool>> {
             let parts = if matches!(key.content(), Content::Tuple(_)) { key.items()? } else { vec![key.clone()] };
-            let kind = |part: &Object| (part.as_str().is_some() || !part.as_number()?.is_nan()).then(|| part.as_str().is_some());
+            let kind = |part: &Object| {
+                (part.as_str().is_some() || !part.as_number()?.is_nan()).then(|| part.as_str().is_some())
+            };
             key.order(key)?;
-            parts.iter().take(8).map(kind).chain([Some(key.as_sequence().is_some())]).collect::<Option<Vec<_>>>().filter(|_| parts.len() <= 8)
+            parts
+                .iter()
+                .take(8)
+                .map(kind)
+                .chain([Some(key.as_sequence().is_some())])
+                .collect::<Option<Vec<_>>>()
+                .filter(|_| parts.len() <= 8)
         };
         let first = keyed.first().and_then(|(key, _)| kinds(key));
         Ok(keyed.iter().all(|(key, _)| first.is_some() && kinds(key) == first).then_some(keyed))
@@ -113,7 +124,11 @@ impl Interpreter<'_> {
             let arguments = (0..).zip(sources).map(|(index, _)| py.item(&row, &Object::int(index, place), place));
             let arguments = arguments.collect::<Evaluated<Vec<_>>>()?;
             let first = arguments.first().cloned().unwrap_or_else(|| Object::none(place));
-            let result = if function.is_none() { first.clone() } else { py.invoke(Call::new(function.clone(), arguments, place))? };
+            let result = if function.is_none() {
+                first.clone()
+            } else {
+                py.invoke(Call::new(function.clone(), arguments, place))?
+            };
             let push = |py: &mut Self, value| py.change_list(&results, |items, _| items.push(value));
             match result.truth() {
                 _ if !filters => push(py, result)?,
@@ -135,7 +150,9 @@ impl Interpreter<'_> {
         let order = |(a, _): &(Object, Object), (b, _): &(Object, Object)| {
             if is_greatest { b.order(a) } else { a.order(b) }.unwrap_or(Ordering::Equal)
         };
-        let best = keyed.and_then(|keyed| keyed.into_iter().min_by(order).map(|(_, item)| item).or(call.keyword("default").cloned()));
+        let best = keyed.and_then(|keyed| {
+            keyed.into_iter().min_by(order).map(|(_, item)| item).or(call.keyword("default").cloned())
+        });
         let all = self.unknown_from(call.arguments().chain(&listing.items), call.place);
         Ok(best.map_or(all.clone(), |best| best.used_at(call.place, true).resting_on(&all.inputs())))
     }
@@ -147,7 +164,8 @@ impl Interpreter<'_> {
         }
         self.spend(listing.items.len())?;
         let start = call.argument(1, "start").cloned().unwrap_or_else(|| Object::int(0, call.place));
-        let total = listing.items.iter().try_fold(start, |total, item| self.binary(&total, Operator::Add, item, call.place))?;
+        let total =
+            listing.items.iter().try_fold(start, |total, item| self.binary(&total, Operator::Add, item, call.place))?;
         Ok(total.resting_on(&inputs_of(call)))
     }
 

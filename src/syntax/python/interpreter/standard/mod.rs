@@ -1,6 +1,7 @@
 //! A model of Python's builtins, and of the parts of its standard library through which settings pass.
 
 mod builtins;
+mod command_line;
 mod containers;
 mod iteration;
 mod modules;
@@ -17,6 +18,9 @@ type Answer = Evaluated<Option<Object>>;
 
 impl Interpreter<'_> {
     pub(super) fn standard_call(&mut self, call: &Call) -> Answer {
+        if let Some(answer) = self.command_line_call(call)? {
+            return Ok(Some(answer));
+        }
         if let Some((receiver, method)) = call.method() {
             return match receiver.content() {
                 Content::Str(text) => self.string_method(receiver, text, method, call).map(Some),
@@ -30,7 +34,9 @@ impl Interpreter<'_> {
                 Content::Instance(instance) if !instance.class.has_unknown_base() && method == "__init__" => {
                     Ok(Some(Object::none(call.place)))
                 }
-                Content::Instance(_) if matches!(method, "dict" | "model_dump" | "_asdict") => self.as_dict(receiver, call.place),
+                Content::Instance(_) if matches!(method, "dict" | "model_dump" | "_asdict") => {
+                    self.as_dict(receiver, call.place)
+                }
                 _ => Ok(None),
             };
         }
@@ -45,7 +51,8 @@ impl Interpreter<'_> {
 
     /// The result of a call that is not worked out, since an argument is unknown or of a kind that is not modelled.
     fn undecided(&mut self, call: &Call) -> Object {
-        let operands = call.method().map(|(receiver, _)| receiver).into_iter().chain(call.arguments()).chain(&call.spread);
+        let operands =
+            call.method().map(|(receiver, _)| receiver).into_iter().chain(call.arguments()).chain(&call.spread);
         self.unknown_from(operands, call.place)
     }
 

@@ -24,7 +24,11 @@ impl Object {
 }
 
 impl Interpreter<'_> {
-    pub(in crate::syntax::python::interpreter) fn standard_value(&mut self, name: &str, place: Place) -> Option<Object> {
+    pub(in crate::syntax::python::interpreter) fn standard_value(
+        &mut self,
+        name: &str,
+        place: Place,
+    ) -> Option<Object> {
         Some(match name {
             "os.environ" => Object::model(Environment, place),
             "sys.argv" => self.argv(place),
@@ -52,13 +56,18 @@ impl Interpreter<'_> {
                 self.computed(only.as_number().map(apply), call)
             }
             ("copy.copy" | "copy.deepcopy", [original]) => self.copy(original, name == "copy.deepcopy", place)?,
-            ("typing.cast", [_, value]) | ("tqdm.tqdm" | "tqdm.auto.tqdm" | "tqdm.notebook.tqdm", [value, ..]) => value.clone(),
+            ("typing.cast", [_, value]) | ("tqdm.tqdm" | "tqdm.auto.tqdm" | "tqdm.notebook.tqdm", [value, ..]) => {
+                value.clone()
+            }
             ("asyncio.create_task" | "asyncio.ensure_future", [value, ..]) => value.clone(),
             ("asyncio.run" | "asyncio.wait_for", [value, ..]) => self.awaited(value, place)?,
             ("asyncio.gather", values) => {
                 let values = values.iter().cloned().chain(call.spread.iter().flat_map(Object::items).flatten());
                 let items = values.map(|value| self.awaited(&value, place)).collect::<Evaluated<_>>()?;
-                self.list_of(Listing { items, open: call.spread.as_ref().and_then(Object::unknown), ..Listing::default() }, place)
+                self.list_of(
+                    Listing { items, open: call.spread.as_ref().and_then(Object::unknown), ..Listing::default() },
+                    place,
+                )
             }
             ("tqdm.trange" | "tqdm.auto.trange", _) => self.range(call),
             ("itertools.chain", sources) if call.spread.is_none() => {
@@ -68,7 +77,9 @@ impl Interpreter<'_> {
                 }
                 self.list_of(all, place)
             }
-            ("itertools.product", sources) if call.keywords.is_empty() && call.spread.is_none() => self.product(sources, place)?,
+            ("itertools.product", sources) if call.keywords.is_empty() && call.spread.is_none() => {
+                self.product(sources, place)?
+            }
             ("collections.OrderedDict", _) => self.dict_call(call)?,
             ("collections.defaultdict", [factory]) => {
                 let dict = self.dict(Vec::new(), place);
@@ -78,14 +89,21 @@ impl Interpreter<'_> {
                 dict
             }
             ("collections.deque", _) if call.keywords.is_empty() => return self.iteration_builtin("list", call),
-            ("types.SimpleNamespace" | "argparse.Namespace", []) if call.spread.is_none() => self.namespace(call.keywords.clone(), place),
-            ("functools.partial", [function, first @ ..]) => {
-                Object::model(Partial(Call { callee: function.clone(), positional: first.to_vec(), ..call.clone() }), place)
+            ("types.SimpleNamespace" | "argparse.Namespace", []) if call.spread.is_none() => {
+                self.namespace(call.keywords.clone(), place)
             }
-            ("contextlib.contextmanager" | "contextlib.asynccontextmanager", [function]) => with_binding(function, Binding::ContextManager),
+            ("functools.partial", [function, first @ ..]) => Object::model(
+                Partial(Call { callee: function.clone(), positional: first.to_vec(), ..call.clone() }),
+                place,
+            ),
+            ("contextlib.contextmanager" | "contextlib.asynccontextmanager", [function]) => {
+                with_binding(function, Binding::ContextManager)
+            }
             ("functools.cached_property", [function]) => with_binding(function, Binding::Property),
             ("functools.wraps", _) => Object::model(Transparent, place),
-            ("abc.abstractmethod" | "typing.final" | "typing.overload" | "typing.override", [definition]) => definition.clone(),
+            ("abc.abstractmethod" | "typing.final" | "typing.overload" | "typing.override", [definition]) => {
+                definition.clone()
+            }
             ("dataclasses.dataclass" | "pydantic.dataclasses.dataclass" | "attrs.define" | "dataclass", arguments) => {
                 let Some(class) = arguments.first().filter(|first| is_definition(first)) else {
                     return Ok(Some(Object::model(Partial(Call::new(call.callee.clone(), Vec::new(), place)), place)));
@@ -100,12 +118,17 @@ impl Interpreter<'_> {
                     let name = format!("{}{}", self.frame.scope.prefix, self.assigned_name());
                     self.constant(&name, default.clone(), 0)
                 });
-                Object::model(Field { default, factory: call.keyword("default_factory").or(call.keyword("factory")).cloned() }, place)
+                Object::model(
+                    Field { default, factory: call.keyword("default_factory").or(call.keyword("factory")).cloned() },
+                    place,
+                )
             }
             ("dataclasses.asdict", [record]) => return self.as_dict(record, place),
             ("dataclasses.replace", [record]) if record.class().is_some() && call.spread.is_none() => {
                 let copy = self.copy(record, false, place)?;
-                call.keywords.iter().try_for_each(|(name, value)| self.set_attribute(&copy, name, Some(value.clone())))?;
+                call.keywords
+                    .iter()
+                    .try_for_each(|(name, value)| self.set_attribute(&copy, name, Some(value.clone())))?;
                 copy
             }
             _ => return Ok(None),
@@ -138,7 +161,8 @@ impl Interpreter<'_> {
         }
         let mut entries = instance.attributes.entries();
         for (_, value) in &mut entries {
-            *value = self.descend(|py| py.as_dict(value, place))?.flatten().unwrap_or_else(|| value.used_at(place, true));
+            *value =
+                self.descend(|py| py.as_dict(value, place))?.flatten().unwrap_or_else(|| value.used_at(place, true));
         }
         Ok(Some(self.dict(entries, place)))
     }
@@ -152,7 +176,10 @@ impl Interpreter<'_> {
                 return Ok(self.refused(Refusal::Past(Limit::Items), place));
             }
             self.spend(size)?;
-            rows = rows.iter().flat_map(|row| listing.items.iter().map(|item| [row.as_slice(), std::slice::from_ref(item)].concat())).collect();
+            rows = rows
+                .iter()
+                .flat_map(|row| listing.items.iter().map(|item| [row.as_slice(), std::slice::from_ref(item)].concat()))
+                .collect();
             all.append(listing.with(Vec::new()));
         }
         all.items = rows.into_iter().map(|row| self.tuple(row, place)).collect();

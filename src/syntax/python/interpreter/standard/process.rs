@@ -3,8 +3,8 @@
 use super::super::heap::SlotRole;
 use super::Answer;
 use crate::report::Value;
-use crate::syntax::python::interpreter::{Call, Evaluated, Interpreter, Interrupt};
 use crate::report::wording::Quoted;
+use crate::syntax::python::interpreter::{Call, Evaluated, Interpreter, Interrupt};
 use crate::syntax::python::objects::{InputKind, Object, Table};
 use crate::syntax::python::source::Place;
 use indexmap::IndexSet;
@@ -89,15 +89,26 @@ impl Interpreter<'_> {
     }
 
     /// What `in` gives, if `whole` is the environment.
-    pub(in crate::syntax::python::interpreter) fn environment_has(&mut self, whole: &Object, key: &Object, place: Place) -> Option<bool> {
+    pub(in crate::syntax::python::interpreter) fn environment_has(
+        &mut self,
+        whole: &Object,
+        key: &Object,
+        place: Place,
+    ) -> Option<bool> {
         let name = whole.modelled::<Environment>().and(key.as_str())?;
         let value = self.variable_at(name, place);
-        let input = value.clone().unwrap_or_else(|| self.as_input(InputKind::Variable, name, Object::none(place), true));
+        let input =
+            value.clone().unwrap_or_else(|| self.as_input(InputKind::Variable, name, Object::none(place), true));
         self.inputs.note_steering(&input.inputs());
         Some(value.is_some())
     }
 
-    pub(in crate::syntax::python::interpreter) fn standard_item(&mut self, owner: &Object, key: &Object, place: Place) -> Evaluated {
+    pub(in crate::syntax::python::interpreter) fn standard_item(
+        &mut self,
+        owner: &Object,
+        key: &Object,
+        place: Place,
+    ) -> Evaluated {
         let Some(name) = owner.modelled::<Environment>().and(key.as_str()) else { return Ok(self.unknown(place)) };
         // A variable that the program cannot do without is set by whoever starts it.
         Ok(self.variable_at(name, place).unwrap_or_else(|| self.missing_input(InputKind::Variable, name, place)))
@@ -135,7 +146,9 @@ impl Interpreter<'_> {
         let mut words = vec![Object::string("main.py", place)];
         for position in 1.. {
             let name = format!("sys.argv[{position}]");
-            let Some(word) = self.given(&name).map(as_word).or(self.invocation.args.get(position - 1).cloned()) else { break };
+            let Some(word) = self.given(&name).map(as_word).or(self.invocation.args.get(position - 1).cloned()) else {
+                break;
+            };
             words.push(self.as_input(InputKind::Argument, &name, Object::string(&word, place), false));
         }
         let argv = self.list(words, place);

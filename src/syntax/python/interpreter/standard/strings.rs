@@ -15,7 +15,9 @@ impl Interpreter<'_> {
             ("join", [source]) => {
                 let listing = self.listing(source, place)?;
                 let parts: Option<Vec<_>> = listing.items.iter().map(Object::as_str).collect();
-                let is_short = |parts: &Vec<&str>| parts.iter().map(|part| (part.len() + text.len()) as u64).sum::<u64>() <= LONGEST_STRING as u64;
+                let is_short = |parts: &Vec<&str>| {
+                    parts.iter().map(|part| (part.len() + text.len()) as u64).sum::<u64>() <= LONGEST_STRING as u64
+                };
                 parts.filter(|parts| listing.open.is_none() && is_short(parts)).map(|parts| parts.join(text))
             }
             ("split" | "rsplit" | "partition" | "splitlines", _) => {
@@ -25,7 +27,13 @@ impl Interpreter<'_> {
                 return Ok(self.list(parts, place).resting_on(&inputs));
             }
             ("startswith" | "endswith", [affixes]) => {
-                let has = |affix: &Object| Some(if method == "startswith" { text.starts_with(affix.as_str()?) } else { text.ends_with(affix.as_str()?) });
+                let has = |affix: &Object| {
+                    Some(if method == "startswith" {
+                        text.starts_with(affix.as_str()?)
+                    } else {
+                        text.ends_with(affix.as_str()?)
+                    })
+                };
                 let affixes = affixes.items().unwrap_or_else(|| vec![affixes.clone()]);
                 let truth = affixes.iter().try_fold(false, |any, affix| Some(any | has(affix)?));
                 return Ok(self.computed(truth.map(Content::Bool), call));
@@ -34,7 +42,11 @@ impl Interpreter<'_> {
                 let truth = !text.is_empty() && text.chars().all(char::is_numeric);
                 return Ok(self.computed(Some(Content::Bool(truth)), call));
             }
-            (_, arguments) => arguments.iter().map(Object::as_str).collect::<Option<Vec<_>>>().and_then(|words| edited(text, method, &words)),
+            (_, arguments) => arguments
+                .iter()
+                .map(Object::as_str)
+                .collect::<Option<Vec<_>>>()
+                .and_then(|words| edited(text, method, &words)),
         };
         match made.filter(|_| call.spread.is_none()) {
             Some(made) => self.made_string(&made, &inputs.union(&own.inputs()), place),
@@ -42,16 +54,27 @@ impl Interpreter<'_> {
         }
     }
 
-    pub(in crate::syntax::python::interpreter) fn percent_formatted(&mut self, template: &str, right: &Object, place: Place) -> Evaluated {
-        let values = right.items().filter(|_| matches!(right.content(), Content::Tuple(_))).unwrap_or_else(|| vec![right.clone()]);
+    pub(in crate::syntax::python::interpreter) fn percent_formatted(
+        &mut self,
+        template: &str,
+        right: &Object,
+        place: Place,
+    ) -> Evaluated {
+        let values = right
+            .items()
+            .filter(|_| matches!(right.content(), Content::Tuple(_)))
+            .unwrap_or_else(|| vec![right.clone()]);
         let unknown = self.unknown_from(&values, place);
         self.spend_on_text(template.len())?;
-        percent_formatted(template, &values).map_or(Ok(unknown.clone()), |text| self.made_string(&text, &unknown.inputs(), place))
+        percent_formatted(template, &values)
+            .map_or(Ok(unknown.clone()), |text| self.made_string(&text, &unknown.inputs(), place))
     }
 }
 
 fn edited(text: &str, method: &str, words: &[&str]) -> Option<String> {
-    let is_stripped = |letter: char| words.first().map_or(letter.is_whitespace(), |letters| letters.len() < 64 && letters.contains(letter));
+    let is_stripped = |letter: char| {
+        words.first().map_or(letter.is_whitespace(), |letters| letters.len() < 64 && letters.contains(letter))
+    };
     Some(match (method, words) {
         ("lower" | "casefold", []) => text.to_lowercase(),
         ("upper", []) => text.to_uppercase(),
@@ -60,7 +83,9 @@ fn edited(text: &str, method: &str, words: &[&str]) -> Option<String> {
         ("rstrip", _) => text.trim_end_matches(is_stripped).into(),
         ("removeprefix", [prefix]) => text.strip_prefix(prefix).unwrap_or(text).into(),
         ("removesuffix", [suffix]) => text.strip_suffix(suffix).unwrap_or(text).into(),
-        ("replace", [old, new]) if text.matches(old).count().saturating_mul(new.len()) <= LONGEST_STRING => text.replace(old, new),
+        ("replace", [old, new]) if text.matches(old).count().saturating_mul(new.len()) <= LONGEST_STRING => {
+            text.replace(old, new)
+        }
         _ => return None,
     })
 }
@@ -74,7 +99,9 @@ fn split<'a>(text: &'a str, method: &str, call: &'a Call) -> Option<Vec<&'a str>
     };
     let separator = separator.as_str().filter(|separator| !separator.is_empty())?;
     Some(match method {
-        "partition" => text.split_once(separator).map_or(vec![text, "", ""], |(before, after)| vec![before, separator, after]),
+        "partition" => {
+            text.split_once(separator).map_or(vec![text, "", ""], |(before, after)| vec![before, separator, after])
+        }
         "rsplit" => text.rsplitn(most, separator).collect::<Vec<_>>().into_iter().rev().collect(),
         _ => text.splitn(most, separator).collect(),
     })
@@ -101,7 +128,8 @@ fn percent_formatted(mut template: &str, values: &[Object]) -> Option<String> {
     let (mut text, mut values) = (String::new(), values.iter());
     while let Some((before, rest)) = template.split_once('%').filter(|_| text.len() <= LONGEST_STRING) {
         let specification;
-        (specification, template) = rest.split_at_checked(rest.find(|letter: char| letter.is_ascii_alphabetic() || letter == '%')? + 1)?;
+        (specification, template) =
+            rest.split_at_checked(rest.find(|letter: char| letter.is_ascii_alphabetic() || letter == '%')? + 1)?;
         text.push_str(before);
         text.push_str(&if specification == "%" { "%".into() } else { values.next()?.formatted(specification)? });
     }

@@ -1,0 +1,198 @@
+use super::super::Answer;
+use super::{Action, Conversion, Count, Parameter, conversion_named, is_set, refusal, refuse_leftovers, strings};
+use crate::syntax::python::interpreter::{Call, Evaluated, Interpreter};
+use crate::syntax::python::objects::{Content, Object};
+use crate::syntax::python::source::Place;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+type Settings = Vec<(Rc<str>, Object)>;
+
+/// An `ArgumentParser`, which also stands for its groups and its subparsers' action.
+#[derive(Default)]
+struct Parser(RefCell<Declarations>);
+
+#[derive(Clone, Default)]
+struct Declarations {
+    parameters: Vec<Parameter>,
+    defaults: Settings,
+    /// Each with its own parser.
+    commands: Vec<(String, Object)>,
+    command_target: Option<Rc<str>>,
+    /// Code that was not given may have added parameters.
+    is_open: bool,
+}
+
+impl Interpreter<'_> {
+    pub(super) fn argparse_call(&mut self, call: &Call) -> Answer {
+        if call.name().is_some_and(|name| name.ends_with("ArgumentParser") && !name.ends_with("HfArgumentParser")) {
+            return self.new_parser(call).map(Some);
+        }
+        let Some((own, method, parser)) =
+            call.method().and_then(|(own, method)| Some((own, method, own.modelled::<Parser>()?)))
+        else {
+            return Ok(shared_parser(call));
+        };
+        let place = call.place;
+        match method {
+            "add_argument" => {
+                let parameter = self.argument(call);
+                let mut declared = parser.0.borrow_mut();
+                declared.is_open |= parameter.is_none();
+                declared.parameters.extend(parameter);
+            }
+            "set_defaults" => parser.0.borrow_mut().defaults.extend_from_slice(&call.keywords),
+            "add_argument_group" | "add_mutually_exclusive_group" => return Ok(Some(own.clone())),
+            "add_subparsers" => {
+                parser.0.borrow_mut().command_target = call.keyword("dest").and_then(Object::as_str).map(Rc::from);
+                return Ok(Some(own.clone()));
+            }
+            "add_parser" => {
+                let command = self.new_parser(call)?;
+                let aliases = call.keyword("aliases").and_then(Object::items).unwrap_or_default();
+                let names = strings(&call.positional).chain(strings(&aliases));
+                parser.0.borrow_mut().commands.extend(names.map(|name| (name.to_owned(), command.clone())));
+                return Ok(Some(command));
+            }
+            "parse_args" | "parse_known_args" | "parse_intermixed_args" => {
+                return self.parse_args(&parser, method == "parse_known_args", call).map(Some);
+            }
+            "error" => return Err(refusal("it refuses its arguments".into(), place)),
+            _ => return Ok(Some(self.unknown(place))),
+        }
+        Ok(Some(Object::none(place)))
+    }
+
+    fn new_parser(&mut self, call: &Call) -> Evaluated {
+        let is_foreign = call.name().is_some_and(|name| !name.starts_with("argparse.") && name != "ArgumentParser");
+        let mut declared = Declarations {
+            is_open: is_foreign || call.keyword("fromfile_prefix_chars").is_some(),
+            ..Default::default()
+        };
+        for parent in call.keyword("parents").and_then(Object::items).unwrap_or_default() {
+            let inherited = parent.modelled::<Parser>().map(|parent| parent.0.borrow().clone());
+            declared.is_open |= inherited.as_ref().is_none_or(|inherited| inherited.is_open);
+            let Declarations { parameters, defaults, .. } = inherited.unwrap_or_default();
+            self.spend(4 * (parameters.len() + defaults.len()))?;
+            declared.parameters.extend(parameters);
+            declared.defaults.extend(defaults);
+        }
+        Ok(Object::model(Parser(RefCell::new(declared)), call.place))
+    }
+
+    /// `None` if its names are unknown.
+    fn argument(&mut self, call: &Call) -> Option<Parameter> {
+        let (place, first) = (call.place, call.positional.first()?.as_str()?);
+        let flags = strings(&call.positional).filter(|name| name.starts_with('-')).map(str::to_owned).collect();
+        let mut own = Parameter {
+            flags,
+            target: first.into(),
+            place,
+            default: call.keyword("default").cloned(),
+            ..Default::default()
+        };
+        own.target = call.keyword("dest").and_then(Object::as_str).map_or_else(|| own.named_target(), Rc::from);
+        own.count = match call.keyword("nargs").map(|count| (count.as_str(), count.as_int())) {
+            None => Count::One,
+            Some((Some("?"), _)) => Count::Optional(call.keyword("const").cloned()),
+            Some((_, Some(count))) => Count::Exactly(count.try_into().ok()?),
+            Some(_) => Count::Any,
+        };
+        let needs_word = matches!(own.count, Count::One | Count::Exactly(_))
+            || call.keyword("nargs").and_then(Object::as_str) == Some("+");
+        own.is_required = is_set(call, "required") || (own.flags.is_empty() && needs_word);
+        if own.flags.is_empty() && matches!(own.count, Count::Any) {
+            own.default = own.default.or_else(|| Some(self.list(Vec::new(), place)));
+        }
+        own.conversion = call.keyword("type").map_or(Conversion::Text, |function| {
+            // `bool` takes any word but the empty one for true.
+            let builtin = function.external_name().filter(|name| *name != "bool").and_then(conversion_named);
+            builtin.unwrap_or_else(|| Conversion::Call(function.clone()))
+        });
+        let action = call.keyword("action");
+        own.action = match action.map_or(Some("store"), |action| action.as_str().or(action.external_name()))? {
+            "store" => Action::Store,
+            "append" => Action::Append,
+            "count" => Action::Count,
+            "store_const" | "help" | "version" => {
+                Action::Switch(call.keyword("const").cloned().unwrap_or_else(|| Object::none(place)))
+            }
+            name @ ("store_true" | "store_false") => {
+                own.default = own.default.or(Some(Object::bool(name == "store_false", place)));
+                Action::Switch(Object::bool(name == "store_true", place))
+            }
+            "argparse.BooleanOptionalAction" => {
+                own.negations = own
+                    .flags
+                    .iter()
+                    .map(|flag| flag.replacen("--", "--no-", 1))
+                    .filter(|flag| flag.starts_with("--"))
+                    .collect();
+                Action::Switch(Object::bool(true, place))
+            }
+            _ => return None,
+        };
+        Some(own).filter(|_| call.spread.is_none())
+    }
+
+    fn parse_args(&mut self, parser: &Parser, keeps_leftovers: bool, call: &Call) -> Evaluated {
+        let place = call.place;
+        let Some(words) = self.words(call.argument(0, "args"), place) else { return Ok(self.unknown(place)) };
+        let (settings, leftovers) = self.parse(parser, &words, keeps_leftovers, place)?;
+        let namespace = self.namespace(settings, place);
+        let leftovers = self.list(leftovers.iter().map(|word| Object::string(word, place)).collect(), place);
+        Ok(if keeps_leftovers { self.tuple(vec![namespace, leftovers], place) } else { namespace })
+    }
+
+    fn parse(
+        &mut self,
+        parser: &Parser,
+        words: &[String],
+        keeps_leftovers: bool,
+        place: Place,
+    ) -> Evaluated<(Settings, Vec<String>)> {
+        let Declarations { mut parameters, defaults, commands, command_target, is_open } = parser.0.borrow().clone();
+        self.spend(parameters.len().saturating_mul(defaults.len() + 1) + commands.len())?;
+        for parameter in &mut parameters {
+            let default = defaults.iter().rfind(|(target, _)| *target == parameter.target);
+            parameter.default = default.map(|(_, value)| value.clone()).or(parameter.default.take());
+        }
+        let matched = self.matched(&parameters, words, !commands.is_empty(), place)?;
+        let (mut settings, mut leftovers) = (defaults, matched.leftovers.clone());
+        if is_open {
+            settings.extend(guessed_settings(&leftovers, place));
+        } else if !keeps_leftovers {
+            refuse_leftovers(&matched, place)?;
+        }
+        settings.extend(self.settings(&parameters, &matched)?);
+        let name = matched.command.first().map_or(Object::none(place), |name| Object::string(name, place));
+        settings.extend(command_target.map(|target| (target, name)));
+        if !commands.is_empty()
+            && let Some((command, words)) = self.command(&commands, &matched, place)?
+            && let Some(command) = command.modelled::<Parser>()
+            && let Some((own, rest)) = self.descend(|py| py.parse(&command, words, keeps_leftovers, place))?
+        {
+            settings.extend(own);
+            leftovers.extend(rest);
+        }
+        Ok((settings, leftovers))
+    }
+}
+
+/// Notes that a parser is given to unknown code. It is the result too, if that code only adds arguments.
+fn shared_parser(call: &Call) -> Option<Object> {
+    let (own, parser) = call.arguments().find_map(|argument| Some((argument, argument.modelled::<Parser>()?)))?;
+    parser.0.borrow_mut().is_open = true;
+    call.name().filter(|name| name.ends_with("add_cli_args") || name.ends_with("make_arg_parser")).map(|_| own.clone())
+}
+
+/// What flags that nobody is known to have declared most likely set.
+fn guessed_settings(words: &[String], place: Place) -> Settings {
+    let setting = |(index, word): (usize, &String)| {
+        let flag = word.strip_prefix("--")?;
+        let next = words.get(index + 1).map(String::as_str).filter(|next| !next.starts_with("--"));
+        let (name, value) = flag.split_once('=').unwrap_or((flag, next.unwrap_or("True")));
+        Some((name.replace('-', "_").into(), Object::new(Content::guessed(value), place)))
+    };
+    words.iter().enumerate().filter_map(setting).collect()
+}

@@ -1,0 +1,30 @@
+//! A library's object is dropped when CPython would drop it.
+
+use super::assert_traces;
+
+#[test]
+fn an_object_goes_with_its_last_reference() {
+    assert_traces(&[
+        ("hold(1)\nshow(0)", "drop 1; 0"),
+        ("a = b = hold(1)\ndel a\nshow(0)\nb = None", "0; drop 1"),
+        ("for n in (1, 2):\n a = hold(n)\n show(n)", "1; drop 1; 2"),
+        ("a = [hold(n) for n in (1, 2)]\nfor last in a: pass\ndel a\nshow(0)", "drop 1; 0"),
+        ("a = [hold(1)]\n[b.work() for b in a]\na.clear()\nshow(0)", "drop 1; 0"),
+        ("d = {'k': hold(1)}\nd.pop('k')\nshow(0)", "drop 1; 0"),
+        ("class C:\n def __init__(self): self.a = hold(1)\nc = C()\nshow(0)\ndel c", "0; drop 1"),
+    ]);
+}
+
+#[test]
+fn a_call_releases_what_no_closure_keeps() {
+    assert_traces(&[
+        ("def f():\n a = hold(1)\n def g(): return a\n g()\nf()\nshow(0)", "drop 1; 0"),
+        ("def f():\n a, b = hold(1), hold(2)\n return lambda: a\ng = f()\nshow(0)\ndel g", "drop 2; 0; drop 1"),
+        ("def f():\n a = hold(1)\n if x: return\n show(0)\nf()", "maybe 0; drop 1"),
+    ]);
+}
+
+#[test]
+fn an_object_that_only_some_paths_hold_is_lost() {
+    assert_traces(&[("a = [hold(1)]\nif x: del a", "lost 1"), ("unknown.a = hold(1)", "lost 1")]);
+}
