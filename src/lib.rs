@@ -5,8 +5,19 @@
 //! use willitfit::yarn::{ReservationRequest, Resource};
 //!
 //! let stage = ReservationRequest::new(Resource::new(1024, 1), 10).with_concurrency(3);
-//! let report = willitfit::check::<ReservationRequest>(&stage, &Default::default());
+//! let report = willitfit::check(&stage, &Default::default());
 //! assert_eq!(report.verdict.problems[0].message, "10 containers do not divide into gangs of 3.");
+//! ```
+//!
+//! [`check_all`] takes any text, and tells its kind. Records that have an order upstream implement [`Ord`] as it does
+//! there, and [`Ordered::hash_code`] is Java's `hashCode`.
+//!
+//! ```
+//! use willitfit::{Ordered, Status, yarn::Resource};
+//!
+//! let report = willitfit::check::<Resource>(r#"{"memory": 1024, "vCores": 1}"#, &Default::default());
+//! assert_eq!(report.verdict.status, Status::Valid);
+//! assert_eq!(report.value.map(|resource| resource.hash_code()), Some(50338));
 //! ```
 
 mod check;
@@ -24,8 +35,8 @@ mod tape;
 pub mod wasm;
 pub mod yarn;
 
-pub use check::{Format, Kind, NoContext, Record, TextOr, print};
-pub use engine::api::{check, check_list, suggest};
+pub use check::{Format, Kind, NoContext, Ordered, Record, TextOr, print};
+pub use engine::api::{Input, ListInput, check, check_list, suggest};
 #[cfg(feature = "schema")]
 pub use engine::describe::describe;
 pub use engine::editing::{EditError, edit};

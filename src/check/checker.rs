@@ -1,5 +1,4 @@
 use super::context::{Context, ContextText, Opened, Remembered};
-use super::{Sketch, Spot};
 use crate::report::spelling::closest;
 use crate::report::wording::{Named, listing};
 use crate::report::{
@@ -150,14 +149,6 @@ impl<'a> Checker<'a> {
         match map.get(key) {
             Some(node) => self.report(node, problem),
             None => self.place(map, map.site().value, Some(key), problem),
-        }
-    }
-
-    /// As `report` or `report_key`, for a sketch.
-    pub fn tell(&mut self, node: Node, spot: Spot, sketch: &Sketch) {
-        match spot {
-            Spot::Key => self.report_key(node, sketch.problem()),
-            Spot::Value => self.report(node, sketch.problem()),
         }
     }
 

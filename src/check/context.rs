@@ -1,5 +1,6 @@
 //! What a check is given besides its input. One context serves any number of checks, and is read once.
 
+use super::readers::if_built_in;
 use crate::report::{Problems, Segment, Value, Within};
 use crate::tape::{Node, ReadText, Reading, Tape, Text};
 use rustc_hash::FxHashMap;
@@ -95,6 +96,10 @@ impl<'a> Context<'a> {
 }
 
 impl ContextText {
+    pub const fn new(key: &'static str, read: ReadText) -> Self {
+        Self { key, read: if_built_in(read) }
+    }
+
     /// Reads a text that stands in the context.
     pub(super) fn read_text(&self, text: &str, source: String) -> Remembered<Option<Rc<Tape>>> {
         let text = Text::new(text, source.into(), Within { kind: self.key.into(), ..Within::default() });

@@ -17,6 +17,11 @@ pub struct Part {
 
 impl Part {
     pub const EMPTY: Self = Self { kinds: &[], context_texts: &[], find: |_| Vec::new() };
+
+    /// A part that finds requests in texts, if the build has their readers.
+    pub const fn finding(find: fn(&Text) -> Vec<Located>) -> Self {
+        if cfg!(feature = "readers") { Self { find, ..Self::EMPTY } } else { Self::EMPTY }
+    }
 }
 
 /// The kind of a request, and where it is written.
@@ -36,7 +41,6 @@ pub struct Kind {
     pub(crate) check: fn(Node, &mut Checker) -> (Boxed, Boxed),
     pub(crate) check_list: fn(Node, &mut Checker) -> Sorted,
     pub(crate) suggest: fn(Node, &mut Checker) -> Vec<Fix>,
-    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code, reason = "Rust callers print typed records"))]
     pub(crate) print: fn(Node, &mut Checker, Format) -> Option<String>,
     pub(crate) comparison: Option<Comparison>,
     #[cfg(feature = "schema")]

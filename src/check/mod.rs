@@ -10,7 +10,6 @@ mod radix;
 mod readers;
 mod record;
 mod scalars;
-mod sketch;
 mod sort;
 mod units;
 
@@ -22,7 +21,6 @@ pub use kind::{Kind, Located, Part, print};
 pub(crate) use order::order_by_fields;
 pub use order::{Ordered, first_difference, stable_hash};
 pub use record::{Checked, Format, NoContext, Record, TextOr};
-pub use sketch::{Mend, Sketch, Spot};
 pub use sort::{Sorter, sort};
 pub use units::Unit;
 

@@ -1,33 +1,41 @@
 //! The order of records, declared once for comparing, sorting and saying which field decided.
 
+use itertools::Itertools;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 pub type SortKey = [i64; 4];
 
+/// A record that has an order, an equality and a hash. Only this crate implements it.
 pub trait Ordered: Eq {
     /// The names of the first fields of the order. Leave `""` where there are fewer than four.
+    #[doc(hidden)]
     const KEY_FIELDS: [&'static str; 4];
 
     /// How many of those fields rank before the ones that `tie_break` compares.
+    #[doc(hidden)]
     const TIE_BREAK_AT: usize = 4;
 
     /// The key fields as numbers that sort as they do.
+    #[doc(hidden)]
     fn sort_key(&self) -> SortKey;
 
     /// False if the fields outside its sort key are all absent, which saves comparing it.
+    #[doc(hidden)]
     fn has_tie_break(&self) -> bool {
         false
     }
 
     /// The first field outside the sort key that differs, and how.
+    #[doc(hidden)]
     fn tie_break<'a>(&'a self, _other: &'a Self) -> Option<(&'a str, Ordering)> {
         None
     }
 
-    /// The hash that `hashCode` gives.
+    /// A hash that agrees with equality. It is Java's `hashCode` wherever upstream has one.
     fn hash_code(&self) -> i32;
 
+    #[doc(hidden)]
     fn order(&self, other: &Self) -> Ordering {
         let tie_break = || self.tie_break(other).map_or(Ordering::Equal, |(_, ordering)| ordering);
         let (own, others) = (self.sort_key(), other.sort_key());
@@ -72,28 +80,16 @@ pub(crate) use order_by_fields;
 
 /// The first name under which two sorted lists of amounts rank differently. A name that one lacks ranks as 0 there.
 pub fn first_difference<'a, T: Copy>(
-    mut own: &'a [(String, T)],
-    mut others: &'a [(String, T)],
+    own: &'a [(String, T)],
+    others: &'a [(String, T)],
     rank: fn(T) -> i64,
 ) -> Option<(&'a str, Ordering)> {
-    loop {
-        let side = match (own.first(), others.first()) {
-            (Some((a, _)), Some((b, _))) => a.cmp(b),
-            (Some(_), None) => Ordering::Less,
-            (None, _) => Ordering::Greater,
-        };
-        let (mut name, mut a, mut b) = (None, 0, 0);
-        if let ([(first, amount), rest @ ..], true) = (own, side.is_le()) {
-            (name, a, own) = (Some(first), rank(*amount), rest);
-        }
-        if let ([(first, amount), rest @ ..], true) = (others, side.is_ge()) {
-            (name, b, others) = (Some(first), rank(*amount), rest);
-        }
-        let name = name?;
-        if a != b {
-            return Some((name, a.cmp(&b)));
-        }
-    }
+    let ranked = |(_, amount): &(String, T)| rank(*amount);
+    own.iter().merge_join_by(others, |a, b| a.0.cmp(&b.0)).find_map(|entries| {
+        let (a, b) = entries.clone().map_any(ranked, ranked).or(0, 0);
+        let (name, _) = entries.reduce(|own, _| own);
+        (a != b).then(|| (name.as_str(), a.cmp(&b)))
+    })
 }
 
 /// A hash for a kind that has none upstream.

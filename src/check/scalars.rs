@@ -106,11 +106,6 @@ impl Checker<'_> {
         None
     }
 
-    /// The index of a string among `names`.
-    pub fn choice(&mut self, node: Node, names: &[&str]) -> Option<usize> {
-        self.one_of(node, &names.iter().copied().zip(0..).collect::<Vec<_>>())
-    }
-
     /// Reports that a node is not what is `wanted` (`a number`), or that its value is only known at run time.
     #[cold]
     pub fn wrong_type(&mut self, node: Node, wanted: &str) {

@@ -1,4 +1,4 @@
-//! The Rust interface. An input is anything that serde can serialize; a string is read as text.
+//! The Rust interface: a typed record or its text goes in, and a typed report comes out.
 
 use crate::check::{Format, Kind, Mode, Record};
 use crate::engine::call::Call;
@@ -7,25 +7,40 @@ use crate::report::{Fix, ListReport, Report, Value};
 use crate::tape::{Builder, Emit, Tape};
 use serde::Serialize;
 
-/// Checks a record of kind `T`, given as a `T`, as text, or as any value of its shape.
-pub fn check<T: Record>(input: &(impl Serialize + ?Sized), context: &T::Context) -> Report<T, T::Outcome> {
+/// A record of kind `T`, or a text that holds one.
+pub trait Input<T>: Serialize {}
+
+impl<T: Record> Input<T> for T {}
+impl<T: Record> Input<T> for str {}
+impl<T: Record> Input<T> for String {}
+
+/// Records of kind `T`, or a text that holds a list of them.
+pub trait ListInput<T>: Serialize {}
+
+impl<T: Record> ListInput<T> for [T] {}
+impl<T: Record> ListInput<T> for Vec<T> {}
+impl<T: Record> ListInput<T> for str {}
+impl<T: Record> ListInput<T> for String {}
+
+/// Every problem with a record, and what the real system would compute from it.
+pub fn check<T: Record>(input: &(impl Input<T> + ?Sized), context: &T::Context) -> Report<T, T::Outcome> {
     let (verdict, checked) = Call::new(kind_of::<T>(), &tape(&input, context), Mode::Strict).run(T::check);
     let (value, outcome) = checked.map_or((None, None), |checked| (checked.value, checked.outcome));
     Report { verdict, value, outcome }
 }
 
 /// Checks a list of records of kind `T`, and sorts it.
-pub fn check_list<T: Record>(items: &(impl Serialize + ?Sized), context: &T::Context) -> ListReport {
+pub fn check_list<T: Record>(items: &(impl ListInput<T> + ?Sized), context: &T::Context) -> ListReport {
     kind_of::<T>().check_list(items, context)
 }
 
 /// Fixes that take a simulation to prove.
-pub fn suggest<T: Record>(input: &(impl Serialize + ?Sized), context: &T::Context) -> Vec<Fix> {
+pub fn suggest<T: Record>(input: &(impl Input<T> + ?Sized), context: &T::Context) -> Vec<Fix> {
     kind_of::<T>().suggest(input, context)
 }
 
 impl Kind {
-    /// As [`check`], with plain values for the context, the record and the outcome.
+    /// As [`check`], for a kind that is chosen at run time. The input is a text, or any value of the record's shape.
     pub fn check(&self, input: &(impl Serialize + ?Sized), context: &impl Serialize) -> Report<Value, Value> {
         let (verdict, checked) = Call::new(self, &tape(&input, context), Mode::Strict).run(self.check);
         let (value, outcome) = checked.unwrap_or_default();

@@ -16,7 +16,8 @@ pub use rule::{Example, Rule};
 pub use status::Status;
 pub use value::Value;
 
-use serde::Serialize;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
 use std::borrow::Cow;
 
 /// Text that is most often a constant.
@@ -35,19 +36,24 @@ pub struct Verdict {
 }
 
 /// The result of checking one record.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Report<V, O> {
+    #[serde(flatten)]
     pub verdict: Verdict,
     /// The record with its defaults filled in, if it could be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<V>,
     /// What the real system would compute from it.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<O>,
 }
 
 /// The result of checking a list of records.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ListReport {
+    #[serde(flatten)]
     pub verdict: Verdict,
+    #[serde(flatten)]
     pub sorted: Sorted,
 }
 
@@ -67,6 +73,15 @@ impl Sorted {
     /// The field that separates each pair of neighbours, or `None` for a tie.
     pub fn decided_by(&self) -> impl Iterator<Item = Option<&str>> {
         self.deciders.iter().map(|&field| self.fields.get(field as usize).map(String::as_str))
+    }
+}
+
+impl Serialize for Sorted {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Sorted", 2)?;
+        fields.serialize_field("order", &self.order)?;
+        fields.serialize_field("decidedBy", &self.decided_by().collect::<Vec<_>>())?;
+        fields.end()
     }
 }
 

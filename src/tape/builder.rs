@@ -74,11 +74,6 @@ impl Builder {
         self.sites.reserve(if self.keeps_sites { cells } else { 0 });
     }
 
-    /// As `key`, and quicker for a constant.
-    pub fn name(&mut self, key: &'static str) -> &mut Self {
-        self.key(key)
-    }
-
     /// Where the next value is written.
     pub fn site(&mut self, site: Site) -> &mut Self {
         self.next_site = site;
@@ -104,11 +99,6 @@ impl Builder {
 
     pub fn string(&mut self, value: &str) {
         self.push_text(Tag::String, value);
-    }
-
-    /// As `string`, and quicker for a constant.
-    pub fn word(&mut self, value: &'static str) {
-        self.string(value);
     }
 
     /// A value that is only known at run time, named as it is written (`args.gpus`).

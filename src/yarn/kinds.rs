@@ -17,7 +17,9 @@ pub const REQUESTS: Part =
 pub const QUEUES: Part = Part {
     kinds: &[Kind::of::<CapacityScheduler>(), Kind::ordered::<QueueConfigurations>()],
     context_texts: &[read::SETTINGS, read::PREVIOUS],
-    find: |text| read::hadoop_keys::find(text).into_iter().map(|span| (CapacityScheduler::KIND, span)).collect(),
+    ..Part::finding(|text| {
+        read::hadoop_keys::find(text).into_iter().map(|span| (CapacityScheduler::KIND, span)).collect()
+    })
 };
 
 pub const PARTS_OF_REQUESTS: Part =

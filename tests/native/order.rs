@@ -48,7 +48,7 @@ fn holds<T: Record + Ord + Hash + DeserializeOwned>(items: Vec<Json>) -> Result<
     expected.sort_by_key(|&index| &records[index as usize]);
     let ties: Vec<bool> =
         expected.windows(2).map(|pair| records[pair[0] as usize] == records[pair[1] as usize]).collect();
-    let sorted = check_list::<T>(&items, &Default::default()).sorted;
+    let sorted = willitfit::kind(T::KIND).unwrap().check_list(&items, &()).sorted;
     prop_assert_eq!(sorted.decided_by().map(|field| field.is_none()).collect::<Vec<_>>(), ties);
     prop_assert_eq!(sorted.order, expected);
     Ok(())
@@ -103,7 +103,7 @@ proptest! {
 #[test]
 fn names_the_field_that_decides_and_puts_unreadable_items_last() {
     let items = json!([{"CPU": 1}, null, {"CPU": 2}, {"disk": 1}, {"CPU": 1, "GPU": 1}, {"CPU": 1}, {"memory": 1}]);
-    let sorted = check_list::<Bundle>(&items, &Default::default()).sorted;
+    let sorted = willitfit::kind(Bundle::KIND).unwrap().check_list(&items, &()).sorted;
     assert_eq!(sorted.order, [4, 3, 6, 2, 0, 5, 1]);
     let fields = [Some("GPU"), Some("disk"), Some("memory"), Some("CPU"), None, None];
     assert_eq!(sorted.decided_by().collect::<Vec<_>>(), fields);

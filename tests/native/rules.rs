@@ -88,3 +88,20 @@ fn each_fix_removes_its_problem() {
         failing.map(|fix| fix.title.to_string())
     });
 }
+
+#[test]
+fn typed_reports_serialize_as_the_package_gives_them() {
+    use serde_json::json;
+    use willitfit::yarn::Resource;
+
+    let report = willitfit::check(&Resource::new(1024, 1), &Default::default());
+    let verdict = json!({"status": "valid", "ok": true, "problems": [], "skipped": []});
+    let mut expected = verdict.clone();
+    expected["value"] = json!({"memory": 1024, "vCores": 1});
+    assert_eq!(serde_json::to_value(&report).unwrap(), expected);
+
+    let report = willitfit::check_list(&vec![Resource::new(2, 1), Resource::new(1, 1)], &Default::default());
+    let mut expected = verdict;
+    (expected["order"], expected["decidedBy"]) = (json!([1, 0]), json!(["memory"]));
+    assert_eq!(serde_json::to_value(&report).unwrap(), expected);
+}

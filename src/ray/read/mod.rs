@@ -36,8 +36,8 @@ use paste::{Paste, Syntax};
 use request::{BUNDLE, CALL, GROUP, Origin};
 use std::rc::Rc;
 
-pub(super) const PART: Part = Part { find, ..Part::EMPTY };
-pub(super) const NODES: ContextText = ContextText { key: "nodes", read: |reading| read(reading, "nodes") };
+pub(super) const PART: Part = Part::finding(find);
+pub(super) const NODES: ContextText = ContextText::new("nodes", |reading| read(reading, "nodes"));
 
 /// Keys that mark a JSON object as something other than one of our records.
 const FOREIGN_KEYS: &[&str] = &[

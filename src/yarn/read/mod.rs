@@ -11,10 +11,10 @@ use super::reservation::MISREAD;
 use crate::check::{ContextText, Part};
 use crate::report::Rule;
 
-pub(super) const SETTINGS: ContextText = ContextText { key: "settings", read: hadoop_keys::read_settings };
-pub(super) const PREVIOUS: ContextText = ContextText { key: "previous", read: hadoop_keys::read_settings };
-pub(super) const EXISTING: ContextText = ContextText { key: "existing", read: rest::read_existing };
+pub(super) const SETTINGS: ContextText = ContextText::new("settings", hadoop_keys::read_settings);
+pub(super) const PREVIOUS: ContextText = ContextText::new("previous", hadoop_keys::read_settings);
+pub(super) const EXISTING: ContextText = ContextText::new("existing", rest::read_existing);
 
-pub(super) const PART: Part = Part { context_texts: &[EXISTING], find: rest::find, ..Part::EMPTY };
+pub(super) const PART: Part = Part { context_texts: &[EXISTING], ..Part::finding(rest::find) };
 
 pub(super) const RULES: &[Rule] = &[rest::ENVELOPE, MISREAD, record::IGNORED];

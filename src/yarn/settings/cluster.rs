@@ -14,7 +14,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-pub(crate) const CLUSTER: ContextText = ContextText { key: "cluster", read: parse };
+pub(crate) const CLUSTER: ContextText = ContextText::new("cluster", parse);
 
 /// A node reports one amount for each type that the cluster declares, and there are never this many.
 const MOST_TYPES: usize = 66;

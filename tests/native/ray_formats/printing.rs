@@ -5,7 +5,7 @@ use willitfit::ray::{Bundle, CallOptions, PlacementGroupCreationOptions};
 use willitfit::{Format, Record};
 
 fn printed<T: Record>(value: &Json, format: Format) -> String {
-    let record = willitfit::check::<T>(value, &Default::default()).value.unwrap();
+    let record = willitfit::check::<T>(&value.to_string(), &Default::default()).value.unwrap();
     willitfit::print(&record, format).unwrap()
 }
 
