@@ -87,7 +87,7 @@ impl Record for ResourceSizing {
 
 impl Record for ReservationDefinition {
     const KIND: &'static str = read::KIND;
-    const CONTEXT_KEYS: &'static [&'static str] = &["now", "cluster", "settings", "existing", "user"];
+    const CONTEXT_KEYS: &'static [&'static str] = &["now", "utcOffset", "cluster", "settings", "existing", "user"];
     const TELLTALE_KEYS: &'static [&'static str] = &["requests", "interpreter"];
     const READ_TEXT: ReadText = read::read_reservation;
     const FORMATS: &'static [Format] = &[Format::Java, Format::Curl, Format::Xml];

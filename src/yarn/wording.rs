@@ -84,14 +84,31 @@ impl Display for Duration {
     }
 }
 
+/// How many minutes a clock is ahead of UTC: `UTC`, `UTC-8`, `UTC+5:30`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct UtcOffset(pub i32);
+
+impl Display for UtcOffset {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let (sign, minutes) = (if self.0 < 0 { '-' } else { '+' }, self.0.unsigned_abs());
+        match (minutes / 60, minutes % 60) {
+            (0, 0) => out.write_str("UTC"),
+            (hours, 0) => write!(out, "UTC{sign}{hours}"),
+            (hours, minutes) => write!(out, "UTC{sign}{hours}:{minutes:02}"),
+        }
+    }
+}
+
 /// A moment, given in milliseconds since 1970: `2035-01-31 22:00 UTC`, with seconds and milliseconds if it has any.
 #[derive(Clone, Copy)]
-pub(crate) struct Time(pub i64);
+pub(crate) struct Time(pub i64, pub UtcOffset);
 
 impl Display for Time {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let (year, month, day) = civil_date(self.0.div_euclid(DAY));
-        let clock = self.0.rem_euclid(DAY);
+        let Self(time, offset) = *self;
+        let local = time.saturating_add(i64::from(offset.0) * MINUTE);
+        let (year, month, day) = civil_date(local.div_euclid(DAY));
+        let clock = local.rem_euclid(DAY);
         write!(out, "{year}-{month:02}-{day:02} {:02}:{:02}", clock / HOUR, clock % HOUR / MINUTE)?;
         if clock % MINUTE != 0 {
             write!(out, ":{:02}", clock % MINUTE / SECOND)?;
@@ -99,7 +116,7 @@ impl Display for Time {
         if clock % SECOND != 0 {
             write!(out, ".{:03}", clock % SECOND)?;
         }
-        out.write_str(" UTC")
+        write!(out, " {offset}")
     }
 }
 
@@ -121,9 +138,15 @@ mod tests {
 
     #[test]
     fn times_show_seconds_only_where_there_are_any() {
-        assert_eq!(Time(0).to_string(), "1970-01-01 00:00 UTC");
-        assert_eq!(Time(951_868_799_001).to_string(), "2000-02-29 23:59:59.001 UTC");
-        assert_eq!(Time(-1000).to_string(), "1969-12-31 23:59:59 UTC");
+        assert_eq!(Time(0, UtcOffset(0)).to_string(), "1970-01-01 00:00 UTC");
+        assert_eq!(Time(951_868_799_001, UtcOffset(0)).to_string(), "2000-02-29 23:59:59.001 UTC");
+        assert_eq!(Time(-1000, UtcOffset(0)).to_string(), "1969-12-31 23:59:59 UTC");
+    }
+
+    #[test]
+    fn times_name_their_offset() {
+        assert_eq!(Time(0, UtcOffset(-480)).to_string(), "1969-12-31 16:00 UTC-8");
+        assert_eq!(Time(0, UtcOffset(330)).to_string(), "1970-01-01 05:30 UTC+5:30");
     }
 
     #[test]

@@ -10,7 +10,7 @@ use crate::yarn::settings::cluster::{self, Cluster};
 use crate::yarn::settings::java::{parse_long, trim};
 use crate::yarn::settings::rules::SETTING_VALUE;
 use crate::yarn::setup::Setup;
-use crate::yarn::wording::{DAY, SECOND};
+use crate::yarn::wording::{DAY, SECOND, UtcOffset};
 
 const ENABLE: &str = "yarn.resourcemanager.reservation-system.enable";
 const FAVOR_EARLY: &str = "yarn.resourcemanager.reservation-system.favor-early-allocation";
@@ -30,6 +30,8 @@ pub(super) struct ResourceManager<'a> {
     pub setup: &'a Setup<'a>,
     /// The beginning of time, if it is not given.
     pub now: i64,
+    /// Of the clock by which messages tell the time.
+    pub offset: UtcOffset,
     pub cluster: Option<Cluster>,
     /// Of the nodes that have no label. `None` if the cluster is only a total.
     node_sizes: Option<Vec<Resources>>,
@@ -55,6 +57,7 @@ impl<'a> ResourceManager<'a> {
         Self {
             setup,
             now: now.unwrap_or(i64::MIN),
+            offset: UtcOffset(cx.context("utcOffset").and_then(|minutes| cx.int(minutes)).unwrap_or(0)),
             cluster,
             node_sizes,
             step,

@@ -10,9 +10,12 @@ use serde::Serialize;
 /// What a reservation is judged against.
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
 pub struct ReservationContext {
     /// The time of submission, in epoch milliseconds.
     pub now: Option<i64>,
+    /// Messages give times by a clock that is this many minutes ahead of UTC. The default is 0.
+    pub utc_offset: Option<i32>,
     /// The nodes, the total of those with no label, or a reply from `/cluster/metrics` or `/cluster/nodes`.
     pub cluster: Option<TextOr<ClusterResources>>,
     /// The keys of yarn-site.xml and capacity-scheduler.xml.

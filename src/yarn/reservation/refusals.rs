@@ -1,6 +1,7 @@
 //! Puts the planner's answer into words.
 
 use super::examples::{SOUND, cluster, reservation};
+use super::manager::ResourceManager;
 use super::misreading::report_with_cause;
 use super::planner::{Attempt, Evidence, Job, PlanSettings, Refusal};
 use super::stages::NO_STAGES;
@@ -9,8 +10,7 @@ use super::timing::WINDOW;
 use crate::check::Checker;
 use crate::report::{Effect, Problem, Rule};
 use crate::yarn::model::Interpreter;
-use crate::yarn::settings::Limits;
-use crate::yarn::wording::{Amount, Duration, Time};
+use crate::yarn::wording::{Amount, Duration, Time, UtcOffset};
 
 pub const NO_ROOM: Rule = Rule {
     id: "yarn/reservation-no-room",
@@ -92,12 +92,12 @@ pub(super) fn report(
     attempt: &Attempt,
     job: &Job,
     plan: &PlanSettings,
-    limits: &Limits,
+    manager: &ResourceManager,
     submission: &Submission,
     cx: &mut Checker,
 ) {
-    let Some(refusal) = attempt.refusal else { return warn_of_a_cut(attempt, submission, cx) };
-    let Some(mut problem) = explain(refusal, attempt, job, plan, limits) else { return };
+    let Some(refusal) = attempt.refusal else { return warn_of_a_cut(attempt, submission, manager.offset, cx) };
+    let Some(mut problem) = explain(refusal, attempt, job, plan, manager) else { return };
     if refusal.is_a_miss() && job.interpreter == Interpreter::Any && job.stages.len() > 1 {
         problem.message.to_mut().push_str(" No other stage fits either.");
     }
@@ -108,15 +108,22 @@ pub(super) fn report(
 }
 
 /// `None` for what is wrong with a stage in itself, which its own rule has reported.
-fn explain(refusal: Refusal, attempt: &Attempt, job: &Job, plan: &PlanSettings, limits: &Limits) -> Option<Problem> {
+fn explain(
+    refusal: Refusal,
+    attempt: &Attempt,
+    job: &Job,
+    plan: &PlanSettings,
+    manager: &ResourceManager,
+) -> Option<Problem> {
     const MORE_ROOM: &str = "Allow more time, ask for less at once, or give the queue more capacity.";
     const GIVE_EVERYTHING: &str = "Give each stage memory, vcores and a duration.";
+    let (limits, offset) = (&manager.setup.limits, manager.offset);
     let index = attempt.stage.unwrap_or(0);
     let stage = job.stages.get(index)?;
     let Evidence { time, until, slot, needed, free, placed, room } = attempt.evidence;
     let [needed, free, each] =
         [needed, free, stage.amount_of(1).get(slot)].map(|amount| Amount(amount, limits.unit(slot)));
-    let (at, duration, gangs) = (Time(time), Duration(stage.duration), stage.gangs);
+    let (at, duration, gangs) = (Time(time, offset), Duration(stage.duration), stage.gangs);
     let within = if plan.limits_users() { " within the queue's instantaneous-max-capacity" } else { "" };
     Some(match refusal {
         Refusal::Malformed | Refusal::TooLarge | Refusal::ZeroDuration => return None,
@@ -139,7 +146,7 @@ fn explain(refusal: Refusal, attempt: &Attempt, job: &Job, plan: &PlanSettings, 
             format!(
                 "Stage {index} can place {placed} of its {gangs} gangs by {}. Each needs {each} for {duration}, and \
                  there is room for {room} at {at}, with {free} free{within}.",
-                Time(until)
+                Time(until, offset)
             ),
             MORE_ROOM,
         ),
@@ -177,7 +184,7 @@ fn explain(refusal: Refusal, attempt: &Attempt, job: &Job, plan: &PlanSettings, 
             format!(
                 "This user holds resources at {}, one reservation-window after the deadline, which overflows \
                  Hadoop's sum of average use.",
-                Time(job.deadline + plan.window)
+                Time(job.deadline + plan.window, offset)
             ),
             "This is a fault in Hadoop. Move the deadline so that nothing is held at that time.",
         ),
@@ -189,9 +196,9 @@ fn explain(refusal: Refusal, attempt: &Attempt, job: &Job, plan: &PlanSettings, 
     })
 }
 
-fn warn_of_a_cut(Attempt { dropped, .. }: &Attempt, submission: &Submission, cx: &mut Checker) {
+fn warn_of_a_cut(Attempt { dropped, .. }: &Attempt, submission: &Submission, offset: UtcOffset, cx: &mut Checker) {
     if !dropped.is_empty() {
-        let (end, lost) = (Time(dropped.start), Duration(dropped.end - dropped.start));
+        let (end, lost) = (Time(dropped.start, offset), Duration(dropped.end - dropped.start));
         let message = format!("Its period ends at {end}, and Hadoop drops the {lost} that it planned after that.");
         let help = "Keep the window on one side of that time, or book each side by itself.";
         cx.report_field(submission.node, "recurrence", CUT.problem(Effect::Changes, message, help));

@@ -6,6 +6,7 @@ use super::timing::move_deadline;
 use crate::report::Fix;
 use crate::yarn::model::Interpreter;
 use crate::yarn::wording::DAY;
+use crate::yarn::wording::UtcOffset;
 
 /// For each search, so that a hopeless one does not starve the others.
 const STEPS: usize = 8_000_000;
@@ -49,7 +50,7 @@ fn is_kept_whole(plan: &Plan, job: &Job, budget: &Budget) -> bool {
     attempt.refusal.is_none() && attempt.dropped.is_empty()
 }
 
-pub(super) fn search(submission: &Submission, job: Job, plan: &Plan) -> Vec<Fix> {
+pub(super) fn search(submission: &Submission, job: Job, plan: &Plan, offset: UtcOffset) -> Vec<Fix> {
     let attempt = plan.attempt(&job, &Budget::new(STEPS));
     if matches!(attempt.refusal, None | Some(Refusal::OutOfSteps)) {
         return Vec::new();
@@ -65,7 +66,7 @@ pub(super) fn search(submission: &Submission, job: Job, plan: &Plan) -> Vec<Fix>
     };
 
     let mut fixes = Vec::new();
-    fixes.extend(earliest_deadline(&job, plan).and_then(|deadline| move_deadline(submission.node, deadline)));
+    fixes.extend(earliest_deadline(&job, plan).and_then(|deadline| move_deadline(submission.node, deadline, offset)));
 
     let mut regrouped = Search::new(plan, &job, |job, size| reshape(job, containers / size, size));
     if let Some(size) = divisors(containers).find(|&size| size < concurrency && regrouped.admits(size)) {

@@ -76,7 +76,7 @@ impl<'a> ReservationSystem<'a> {
             && plan.settings.can_plan(&job)
             && job.deadline > self.manager.now
         {
-            return suggest::search(&submission, job, plan);
+            return suggest::search(&submission, job, plan, self.manager.offset);
         }
         Vec::new()
     }
@@ -127,7 +127,7 @@ impl<'a> ReservationSystem<'a> {
             cx.report_field(node, "recurrence", unplanned("it repeats a stage of negative duration"));
         } else {
             outcome.record(&attempt, &job, plan, manager, &self.budget);
-            refusals::report(&attempt, &job, &plan.settings, &manager.setup.limits, submission, cx);
+            refusals::report(&attempt, &job, &plan.settings, manager, submission, cx);
         }
         (outcome, is_admitted && attempt.dropped.is_empty())
     }

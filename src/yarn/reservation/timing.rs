@@ -8,7 +8,7 @@ use crate::report::wording::Quoted;
 use crate::report::{Effect, Fix, Problem, Rule};
 use crate::tape::Node;
 use crate::yarn::model::Interpreter;
-use crate::yarn::wording::{Duration, MINUTE, Time};
+use crate::yarn::wording::{Duration, MINUTE, Time, UtcOffset};
 
 const NEW_YEAR_2030: &str = r#"{"now": 1893456000000}"#;
 
@@ -49,28 +49,29 @@ pub const RECURRENCE: Rule = Rule {
 
 /// What is wrong with the window, and the field that it belongs on.
 pub(super) fn window_problem(submission: &Submission, manager: &ResourceManager) -> Option<(&'static str, Problem)> {
-    let (deadline, now) = (submission.deadline?, manager.now);
+    let (deadline, now, offset) = (submission.deadline?, manager.now, manager.offset);
     if deadline <= now {
-        let message = format!("The deadline, {}, has passed; it is now {}.", Time(deadline), Time(now));
+        let message = format!("The deadline, {}, has passed; it is now {}.", Time(deadline, offset), Time(now, offset));
         let help = "Give a later deadline. Times are epoch milliseconds, not seconds.";
         return Some(("deadline", PAST.problem(Effect::Rejects, message, help)));
     }
     let arrival = submission.arrival?;
-    if let Some(message) = shortfall(submission, arrival, deadline, manager.step) {
+    if let Some(message) = shortfall(submission, arrival, deadline, manager) {
         let needed = time_needed(submission, manager.step);
         let end = Some(arrival.saturating_add(needed)).filter(|&end| needed > 0 && end < LONGEST_TIME);
         let problem = WINDOW.problem(Effect::Rejects, message, "Widen the window, or shorten a stage.");
-        return Some(("deadline", problem.fix(end.and_then(|end| move_deadline(submission.node, end)))));
+        return Some(("deadline", problem.fix(end.and_then(|end| move_deadline(submission.node, end, offset)))));
     }
     (manager.forwards && arrival < now.saturating_sub(MINUTE)).then(|| {
-        let arrival = Time(arrival);
+        let arrival = Time(arrival, offset);
         let message = format!("The arrival, {arrival}, has passed, and the planner books from then on, not from now.");
         ("arrival", PAST.problem(Effect::None, message, "Give an arrival that is still to come."))
     })
 }
 
 /// Why the stages cannot run between the arrival and the deadline.
-fn shortfall(submission: &Submission, arrival: i64, deadline: i64, step: i64) -> Option<String> {
+fn shortfall(submission: &Submission, arrival: i64, deadline: i64, manager: &ResourceManager) -> Option<String> {
+    let ResourceManager { step, offset, .. } = *manager;
     let window = deadline.saturating_sub(arrival);
     let (as_written, rounded) = (time_needed(submission, 1), time_needed(submission, step));
     // A stage that holds nothing takes no time from the planner, and only the validator's sum then counts.
@@ -83,7 +84,7 @@ fn shortfall(submission: &Submission, arrival: i64, deadline: i64, step: i64) ->
     };
     let too_short = |needed| format!("The window is {}, and {stages_take} {}", Duration(window), Duration(needed));
     if window < 0 {
-        Some(format!("The deadline, {}, is before the arrival, {}.", Time(deadline), Time(arrival)))
+        Some(format!("The deadline, {}, is before the arrival, {}.", Time(deadline, offset), Time(arrival, offset)))
     } else if window < as_written {
         Some(format!("{}.", too_short(as_written)))
     } else if window < rounded && all_take_time {
@@ -93,8 +94,8 @@ fn shortfall(submission: &Submission, arrival: i64, deadline: i64, step: i64) ->
     }
 }
 
-pub(super) fn move_deadline(node: Node, deadline: i64) -> Option<Fix> {
-    node.put("deadline", deadline).offered(format!("Move the deadline to {}", Time(deadline)))
+pub(super) fn move_deadline(node: Node, deadline: i64, offset: UtcOffset) -> Option<Fix> {
+    node.put("deadline", deadline).offered(format!("Move the deadline to {}", Time(deadline, offset)))
 }
 
 /// The shortest window in which the readable stages could run, with each duration rounded up to `step`.
