@@ -3,7 +3,7 @@
 use super::{Checker, Mode, Unit};
 use crate::report::spelling::{closest, is_respelling};
 use crate::report::wording::{Named, Numeral, Quoted, listing};
-use crate::report::{Effect, Example, Problem, Rule, Words};
+use crate::report::{Effect, Example, Fix, Problem, Rule, Words};
 use crate::tape::limits::{Limit, MAX_NAME_BYTES};
 use crate::tape::{Children, Node, Tag};
 use std::fmt::{self, Display, Formatter};
@@ -133,7 +133,7 @@ impl Checker<'_> {
             let number = unit.parse(text, parse_date).map(|(number, _)| number);
             if number.is_none() {
                 let message = format!("{} is not {}.", Quoted(text), unit.noun());
-                self.report(node, TYPE.problem(Effect::Rejects, message, unit.help()));
+                self.report(node, TYPE.problem(Effect::Rejects, message, unit.help()).fix(as_fraction(node, unit)));
             }
             return number;
         }
@@ -159,14 +159,19 @@ impl Checker<'_> {
         if whole as f64 == number && range.contains(&whole) {
             return Some(whole);
         }
-        self.not_whole(node, number, range);
+        self.not_whole(node, number, unit, range);
         None
     }
 
     #[cold]
-    fn not_whole(&mut self, node: Node, number: f64, range: RangeInclusive<i64>) {
+    fn not_whole(&mut self, node: Node, number: f64, unit: Unit, range: RangeInclusive<i64>) {
         let (least, most) = range.into_inner();
-        let problem = if (least as f64..=most as f64).contains(&number) {
+        let problem = if unit == Unit::Megabytes && (0.0..128.0).contains(&number) {
+            // No container is this small, so gigabytes were meant.
+            let (gibibytes, megabytes) = (Numeral(number), (number * 1024.0).ceil());
+            let fix = node.set(megabytes).offered(format!("Change to {gibibytes} GiB ({} MB)", Numeral(megabytes)));
+            must_be(node, "a whole number of megabytes", gibibytes, "Multiply gigabytes by 1024.").fix(fix)
+        } else if (least as f64..=most as f64).contains(&number) {
             let fix = node.set(number.ceil()).offered(format!("Change to {}", Numeral(number.ceil())));
             must_be(node, "a whole number", Numeral(number), "Round it.").fix(fix)
         } else {
@@ -174,6 +179,15 @@ impl Checker<'_> {
         };
         self.report(node, problem);
     }
+}
+
+/// Offers 0.7 for `70%`.
+fn as_fraction(node: Node, unit: Unit) -> Option<Fix> {
+    let digits = node.as_str()?.trim().strip_suffix('%').filter(|_| unit == Unit::Count)?;
+    // Dividing by 100 would make 0.7% a hair less than 0.007.
+    let fraction: f64 =
+        format!("{}e-2", digits.trim_end()).parse().ok().filter(|fraction| (0.0..=1.0).contains(fraction))?;
+    node.set(fraction).offered(format!("Change to {}", Numeral(fraction)))
 }
 
 fn must_be(node: Node, wanted: &str, found: impl Display, help: impl Into<Words>) -> Problem {
