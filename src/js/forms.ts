@@ -37,11 +37,26 @@ function ownFields(values: unknown, recordFields: readonly string[]): Fields {
   return Object.fromEntries(Object.entries(values).filter(([name]) => !recordFields.includes(name)));
 }
 
+const resetListeners = new WeakMap<HTMLFormElement, AbortController>();
+
+/** A reset puts the values back only after its event, so the messages go at once and the check follows. */
+function checkAfterReset(form: HTMLFormElement, check: () => void): void {
+  resetListeners.get(form)?.abort();
+  const listening = new AbortController();
+  resetListeners.set(form, listening);
+  const reset = () => {
+    wasm.clear_form(form);
+    setTimeout(() => listening.signal.aborted || check());
+  };
+  form.addEventListener("reset", reset, { signal: listening.signal });
+}
+
 /** Checks a plain form whose fields are named by path, and sets their native validity messages. */
 export function validateForm<K extends Kind>(form: HTMLFormElement, kind: K, context?: Context<K>): Report<K> {
   const facts = factsOf(kind);
   if (Object.prototype.toString.call(form) !== "[object HTMLFormElement]")
     throw new TypeError("validateForm takes a <form>.");
+  checkAfterReset(form, () => validateForm(form, kind, context));
   return call(null, withClock(facts, context), () => new Reply(wasm.validate_form(form, facts.index)).report());
 }
 

@@ -21,9 +21,10 @@ extern "C" {
     fn inherited(prototype: &js_sys::Object, name: &str, form: &HtmlFormElement) -> HtmlCollection;
 }
 
-/// A field called `elements` would hide that member of its form.
-fn elements_of(form: &HtmlFormElement) -> HtmlCollection {
-    inherited(&js_sys::Object::get_prototype_of(form), "elements", form)
+fn controls_of(form: &HtmlFormElement) -> impl Iterator<Item = HtmlInputElement> {
+    // A field called `elements` would hide that member of its form.
+    let elements = inherited(&js_sys::Object::get_prototype_of(form), "elements", form);
+    (0..elements.length()).filter_map(move |index| elements.item(index)).map(JsCast::unchecked_into)
 }
 
 struct Field {
@@ -35,6 +36,7 @@ struct Field {
 #[wasm_bindgen]
 pub fn validate_form(form: &HtmlFormElement, kind: usize) -> Answer<usize> {
     let (kind, fields) = (kind_at(kind)?, fields_of(form));
+    clear_form(form);
     let mut values = Value::Map(Vec::new());
     // A row must exist even if nothing in it is chosen, or the rows after it would be lost.
     for field in &fields {
@@ -52,7 +54,10 @@ pub fn validate_form(form: &HtmlFormElement, kind: usize) -> Answer<usize> {
     let (verdict, reply) =
         with_arguments(|tape| report(Call { kind, input: input.root(), context: tape.context(), mode: FORM }));
     for problem in verdict.problems.iter().filter(|problem| problem.severity == Severity::Error) {
-        if let Some(Field { control, .. }) = nearest(&fields, problem).filter(|it| !has_custom_error(&it.control)) {
+        // A hidden field cannot show a message, so any other control holds the form back, be it the submit button.
+        let nearest = nearest(&fields, problem).map(|field| field.control.clone());
+        let control = nearest.or_else(|| controls_of(form).find(HtmlInputElement::will_validate));
+        if let Some(control) = control.as_ref().filter(|control| !has_custom_error(control)) {
             control.set_custom_validity(&format!("{} {}", problem.message, problem.help));
             MESSAGES.with(|messages| messages.set(control.as_ref(), &member(control, "validationMessage")));
         }
@@ -60,17 +65,20 @@ pub fn validate_form(form: &HtmlFormElement, kind: usize) -> Answer<usize> {
     Ok(reply)
 }
 
-/// The named, enabled controls in the order of their paths, with our earlier messages taken off.
-fn fields_of(form: &HtmlFormElement) -> Vec<Field> {
-    let (elements, mut fields) = (elements_of(form), Vec::new());
-    for element in (0..elements.length()).filter_map(|index| elements.item(index)) {
-        let is_field = element.matches(":is(input, select, textarea)[name]:enabled").unwrap_or(false);
-        let control: HtmlInputElement = element.unchecked_into();
+/// Takes our messages off.
+#[wasm_bindgen]
+pub fn clear_form(form: &HtmlFormElement) {
+    for control in controls_of(form) {
         clear_our_message(&control);
-        if is_field && let Some(path) = path_of(&control.name()) {
-            fields.push(Field { control, path });
-        }
     }
+}
+
+/// The named, enabled controls in the order of their paths.
+fn fields_of(form: &HtmlFormElement) -> Vec<Field> {
+    let mut fields: Vec<_> = controls_of(form)
+        .filter(|control| control.matches(":is(input, select, textarea)[name]:enabled").unwrap_or(false))
+        .filter_map(|control| Some(Field { path: path_of(&control.name())?, control }))
+        .collect();
     fields.sort_by(|a, b| compare(&a.path, &b.path));
     close_gaps(&mut fields);
     fields
