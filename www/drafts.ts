@@ -1,31 +1,53 @@
-// A draft is saved for this tab's reloads and for the next visit, so two tabs never replace each other's work.
+// Each tab's draft is saved for this browser tab's reloads and for the next visit. Its cluster is saved by itself.
 
 import type { Draft } from "willitfit/element/slim";
+import { EDITORS } from "../src/js/element/views/editors.js";
+import { hideBanner, showBanner } from "./banners.js";
+import { clusterDescribedBy, NO_PART, useInTab, withPart } from "./clusters.js";
+import { keepOverwritten } from "./earlier.js";
+import { PAGE_KINDS, type PageKind } from "./examples.js";
+import { flush, put, restore, unsavedRecords } from "./storage.js";
 
-const FORMAT = 1;
+const keyOf = (kind: PageKind): string => `draft:${kind}`;
 
-const keyOf = (kind: string): string => `willitfit:draft:${kind}`;
+/** The draft without its copy of a cluster that is kept elsewhere. */
+export const withoutCluster = (kind: PageKind, draft: Draft): Draft =>
+  draft.cluster === undefined ? draft : withPart(kind, draft, NO_PART);
 
-/** Throws when the browser's storage is off or full. */
-export function saveDraft(kind: string, draft: Draft): void {
-  const saved = JSON.stringify({ format: FORMAT, draft });
-  for (const storage of [sessionStorage, localStorage]) storage.setItem(keyOf(kind), saved);
+export const putDraft = (kind: PageKind, draft: Draft): void =>
+  put(keyOf(kind), { kind, draft: withoutCluster(kind, draft) }, true);
+
+export function restoreDraft(kind: PageKind): Draft | undefined {
+  const saved = restore(keyOf(kind));
+  if (saved !== "unreadable") return saved?.draft;
+  showBanner("draft", `Your saved draft of “${EDITORS[kind].title}” could not be read, so it starts from the example.`);
+  return undefined;
 }
 
-/** Gives the saved draft to `use`. One that cannot be used is copied aside, out of the next save's way. */
-export function restoreDraft(kind: string, use: (draft: Draft) => void): "restored" | "none" | "unreadable" {
-  let saved: string | null = null;
-  try {
-    saved = sessionStorage.getItem(keyOf(kind)) ?? localStorage.getItem(keyOf(kind));
-    if (saved === null) return "none";
-    const { format, draft } = JSON.parse(saved);
-    if (format !== FORMAT) throw new RangeError(`Unknown draft format ${format}`);
-    use(draft);
-    return "restored";
-  } catch {
-    if (saved === null) return "none";
-    for (const storage of [sessionStorage, localStorage]) storage.removeItem(keyOf(kind));
-    localStorage.setItem(`${keyOf(kind)}:unreadable`, saved);
-    return "unreadable";
+/** A draft of format 1 holds its own cluster, which becomes a named one that only its tab uses. */
+export function migrateDrafts(): void {
+  for (const kind of PAGE_KINDS) {
+    const draft = restoreDraft(kind);
+    if (!draft || draft.cluster !== undefined) continue;
+    const cluster = clusterDescribedBy(kind, draft, `Cluster of “${EDITORS[kind].title}”`);
+    if (!cluster) continue;
+    useInTab(kind, cluster);
+    putDraft(kind, { ...draft, cluster: cluster.id });
   }
+}
+
+/** Writes all that waits, and says whether it could. The warning stays for as long as anything is not written. */
+export function saveAll(): boolean {
+  keepOverwritten();
+  if (flush()) {
+    hideBanner("saving");
+    return true;
+  }
+  const names = unsavedRecords().map(([, { kind, cluster }]) => cluster?.name ?? EDITORS[kind as PageKind]?.title);
+  const which = new Intl.ListFormat("en-GB").format(new Set(names.flatMap((name) => (name ? `“${name}”` : []))));
+  const edits = which ? `your edits to ${which}` : "your edits";
+  showBanner("saving", `This browser’s storage is full or off, so ${edits} would not survive closing the page.`, {
+    "Try again": saveAll,
+  });
+  return false;
 }

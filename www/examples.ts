@@ -1,6 +1,10 @@
 // The first example of each kind is what a new visitor sees, so it has a mistake or two to fix.
 
-interface Example {
+import type { Draft } from "willitfit/element/slim";
+import { contextDraft, newDraft } from "../src/js/element/model/draft.js";
+import { EDITORS } from "../src/js/element/views/editors.js";
+
+export interface Example {
   readonly title: string;
   make(): { value: unknown; context: Record<string, unknown> };
 }
@@ -143,6 +147,20 @@ pg = placement_group(bundles, strategy="SPREAD")
 } satisfies Record<string, [Example, ...Example[]]>;
 
 export type PageKind = keyof typeof EXAMPLES;
+
+/** In the order of the tabs. */
+export const PAGE_KINDS = Object.keys(EXAMPLES) as PageKind[];
+
+export const exampleDraft = (kind: PageKind, example: Example): Draft => {
+  const { value, context } = example.make();
+  return { ...newDraft(kind, value, contextDraft(context)), isExample: true };
+};
+
+const CONTEXTS = PAGE_KINDS.flatMap((kind) => EXAMPLES[kind].map((example) => [kind, example.make().context] as const));
+
+/** Those of every example of a tab's system. */
+export const exampleContexts = (kind: PageKind): Record<string, unknown>[] =>
+  CONTEXTS.filter(([other]) => EDITORS[other].system === EDITORS[kind].system).map(([, context]) => context);
 
 export const isPageKind = (name: unknown): name is PageKind =>
   typeof name === "string" && Object.hasOwn(EXAMPLES, name);

@@ -1,13 +1,13 @@
-// A share link is `#v1.` and then the deflated JSON of what is shown, in base64url. No server sees a fragment.
+// A share link is `#v2.` and then the deflated JSON of what is shown, in base64url. No server sees a fragment.
 
 import type { Draft } from "willitfit/element/slim";
+import { FORMAT } from "./storage.js";
 
 export interface Shared {
   readonly kind: string;
   readonly draft: Draft;
 }
 
-const FORMAT = 1;
 /** A few kilobytes can inflate to gigabytes, so reading stops here. */
 const MOST_BYTES = 16 * 1024 * 1024;
 /** Chromium opens no longer address than 2 MiB. */
@@ -18,8 +18,11 @@ export class LinkError extends Error {}
 
 export const DAMAGED = "This link is damaged. It may have been cut short when it was copied.";
 
-export async function toFragment(shared: Shared): Promise<string> {
-  const json = new Blob([JSON.stringify(shared)]);
+/** Leaves out what is not on the screen: context that is switched off, and the text as it was before an edit. */
+const shownPart = (draft: Draft): Draft => ({ ...draft, spare: {}, before: undefined, cluster: undefined });
+
+export async function toFragment({ kind, draft }: Shared): Promise<string> {
+  const json = new Blob([JSON.stringify({ kind, draft: shownPart(draft) })]);
   const deflated = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(deflated), (byte) => String.fromCharCode(byte)).join(""));
   if (json.size > MOST_BYTES || base64.length > MOST_CHARACTERS) throw new LinkError("This is too large for a link.");

@@ -1,18 +1,20 @@
 import "willitfit/element/slim";
 import { init } from "willitfit/slim";
-import { startWorker } from "./background.js";
+import { inBackground } from "./background.js";
 import { showBanner } from "./banners.js";
 import { startShell } from "./shell.js";
 
-try {
+async function loadChecker(): Promise<ArrayBuffer> {
   const response = await fetch("willitfit.wasm");
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const wasm = await response.arrayBuffer();
   await init(wasm);
-  await startShell(startWorker(wasm));
-} catch (error) {
-  showBanner("load", `The checker could not be loaded: ${(error as Error).message}`, {
-    Reload: () => location.reload(),
-  });
+  return wasm;
 }
-document.getElementById("loading")?.remove();
+
+const wasm = loadChecker();
+wasm.catch((error: Error) => {
+  showBanner("load", `The checker could not be loaded: ${error.message}`, { Reload: () => location.reload() });
+});
+// The editors are drawn and take input meanwhile.
+await startShell(inBackground(wasm));

@@ -1,24 +1,21 @@
 // Runs the library's functions for the page, so that long work never blocks typing.
 
-import { checkAllForm, checkForm, edit, find, identify, init, print, read, suggestForm } from "willitfit/slim";
-
-const library = { checkAllForm, checkForm, edit, find, identify, print, read, suggestForm };
+import type { Offload } from "willitfit/element/slim";
+import { init } from "willitfit/slim";
+import { call } from "../src/js/element/model/jobs.js";
 
 export interface Call {
-  readonly name: keyof typeof library;
+  readonly name: Parameters<Offload>[0];
   readonly args: unknown[];
 }
 
-let loaded: Promise<unknown> | undefined;
-
-addEventListener("message", async ({ data, ports: [reply] }: MessageEvent<Call | ArrayBuffer>) => {
+addEventListener("message", ({ data, ports: [reply] }: MessageEvent<Call | ArrayBuffer>) => {
   if (data instanceof ArrayBuffer) {
-    loaded = init(data);
+    init(data).then(() => postMessage("ready"), reportError);
     return;
   }
   try {
-    await loaded;
-    reply?.postMessage({ result: Reflect.apply(library[data.name], undefined, data.args) });
+    reply?.postMessage({ result: call(data.name, data.args) });
   } catch (error) {
     reply?.postMessage({ error });
   }

@@ -75,3 +75,66 @@ test("validateForm reads local times and units, and leaves the page's own messag
     { capability: { memory: 2048, vCores: 1 }, numContainers: 10, concurrency: 1, duration: 1_800_000 },
   ]);
 });
+
+async function plainForm(markup) {
+  const page = await browser.newPage();
+  await page.setContent(markup);
+  await page.addScriptTag({ path: file("../../dist/willitfit.global.js") });
+  const validate = () => page.evaluate(() => willitfit.validateForm(document.forms[0], "resource").ok);
+  return { page, validate, isValid: () => page.evaluate(() => document.forms[0].checkValidity()) };
+}
+
+test("validateForm keeps a message that the page sets on a field that it had marked", async () => {
+  const { page, validate } = await plainForm(
+    '<form><input name="memory" value="x"><input name="vCores" value="1"></form>',
+  );
+  assert.equal(await validate(), false);
+  await page.$eval("[name=memory]", (field) => field.setCustomValidity("Over your quota."));
+  for (const typed of ["y", "1024"]) {
+    await page.fill("[name=memory]", typed);
+    await validate();
+    assert.equal(await page.$eval("[name=memory]", (field) => field.validationMessage), "Over your quota.");
+  }
+});
+
+test("an error in a hidden field blocks a plain form", async () => {
+  const { page, validate, isValid } = await plainForm(
+    '<form><input type="hidden" name="memory" value="x"><input type="hidden" name="vCores" value="1"><button>Send</button></form>',
+  );
+  await validate();
+  assert.equal(await isValid(), false);
+  await page.$eval("[name=memory]", (field) => Object.assign(field, { value: "1024" }).value);
+  await validate();
+  assert.equal(await isValid(), true);
+});
+
+test("a reset clears a plain form's messages, and then its first values are checked", async () => {
+  const { page, validate } = await plainForm('<form><input name="memory" value="1024"><input name="vCores"></form>');
+  await page.fill("[name=memory]", "x");
+  await page.fill("[name=vCores]", "1");
+  await validate();
+  const invalidAtOnce = await page.evaluate(() => {
+    document.forms[0].reset();
+    return document.querySelectorAll("input:invalid").length;
+  });
+  assert.equal(invalidAtOnce, 0);
+  assert.equal(await page.locator("input:invalid").getAttribute("name"), "vCores");
+});
+
+test("a React render with an inline value and context leaves the typing alone", async () => {
+  const { outputFiles } = await build({
+    entryPoints: [file("inline-props.jsx")],
+    bundle: true,
+    write: false,
+    jsx: "automatic",
+  });
+  const page = await browser.newPage();
+  await page.addScriptTag({ content: outputFiles[0].text });
+  const [asked, had] = ["Bundle 0", "Node type 0"].map((name) =>
+    page.getByRole("group", { name }).getByLabel("CPU quantity"),
+  );
+  await asked.fill("3");
+  await had.fill("16");
+  await page.getByText("Renders after 2 edits").waitFor();
+  assert.deepEqual([await asked.inputValue(), await had.inputValue()], ["3", "16"]);
+});

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { enterText, open, pageTest, part, paste, property } from "./support.mjs";
+import { button, enterText, field, group, hasFocus, open, pageTest, part, paste, property } from "./support.mjs";
 
 const KINDS = [
   "placement-group",
@@ -21,7 +21,7 @@ async function violations(page) {
 
 for (const [colorScheme, width] of [
   ["light", 1440],
-  ["dark", 360],
+  ["dark", 320],
 ]) {
   const run = async (page) => {
     for (const kind of KINDS) {
@@ -35,6 +35,12 @@ for (const [colorScheme, width] of [
         await paste(page, "placement_group([{'CPU': 1}])\nplacement_group([])\nf.options(num_gpu=1)\n");
         await part(page, "others").waitFor();
         assert.deepEqual(await violations(page), [], "with several requests");
+        await field(group(page, "Node type 0"), "Nodes").fill("5");
+        for (const menu of ["Earlier", "Examples", "My Ray cluster"]) {
+          await button(page, menu).click();
+          assert.deepEqual(await violations(page), [], menu);
+          await page.keyboard.press("Escape");
+        }
       }
       const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
       assert.ok(overflow <= 0, `${kind} is ${overflow}px too wide`);
@@ -50,4 +56,11 @@ pageTest("the Tab key leaves the text", "", async (page) => {
   await enterText(page);
   await page.keyboard.press("Tab");
   assert.equal(await part(page, "request").locator("input[type=file]:focus").count(), 1);
+});
+
+pageTest("the first fix is a few keys away", "", async (page) => {
+  await part(page, "suggestions").waitFor();
+  await page.getByRole("navigation").getByRole("link").last().press("Tab");
+  await page.keyboard.press("Enter");
+  assert.ok(await hasFocus(part(page, "results").locator("[part=fix]").first()));
 });

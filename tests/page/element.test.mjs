@@ -1,6 +1,8 @@
 // The element in someone else's form.
 import assert from "node:assert/strict";
-import { button, field, pageTest } from "./support.mjs";
+import { fileURLToPath } from "node:url";
+import { address, button, field, pageTest, says } from "./support.mjs";
+import { RAY_CLUSTER } from "./texts.mjs";
 
 const FORM = `<form>
   <will-it-fit name="size" kind="resource-sizing" value='{"resources": {"memory": 1024, "vCores": 1}}'></will-it-fit>
@@ -82,9 +84,90 @@ pageTest("it may be in the document before the wasm has loaded, and blocks its f
   await page.evaluate((markup) => document.body.insertAdjacentHTML("beforeend", markup), FORM);
   const isValid = () => page.evaluate(() => document.forms[0].elements.size.checkValidity());
   assert.equal(await isValid(), false);
-  await (await held).continue();
   assert.equal(await field(page.locator("will-it-fit[name=size]"), "Memory").inputValue(), "1 GiB");
+  await (await held).continue();
+  await page.evaluate(() => document.forms[0].elements.size.updateComplete);
   assert.equal(await isValid(), true);
+});
+
+async function pasteInto(element, text) {
+  await element.page().evaluate((text) => navigator.clipboard.writeText(text), text);
+  await element.locator("#text-input").getByRole("textbox").focus();
+  await element.locator(".cm-content:focus").waitFor();
+  await element.page().keyboard.press("ControlOrMeta+a");
+  await element.page().keyboard.press("ControlOrMeta+v");
+  await element.evaluate((element) => element.updateComplete);
+}
+
+async function isPosted(page) {
+  await button(page, "Send").click();
+  return page.evaluate(() => sent.splice(0).length > 0);
+}
+
+pageTest("with hide-context, no fix, paste or undo changes the host's cluster", "", async (page) => {
+  const [, group] = await embed(page);
+  await group.evaluate((element) => {
+    element.context = { api: "python", nodes: [{ resources: { CPU: 99 } }] };
+  });
+  await field(group, "Repeat count of bundle 0").fill("5");
+  await group.evaluate((element) => {
+    element.context = { api: "python", nodes: [{ resources: { CPU: 4 } }] };
+  });
+  await group.locator("[part=suggestions]").waitFor();
+  assert.doesNotMatch(await group.locator("[part=suggestions]").innerText(), /Add \d/);
+  await button(group, "Undo").click();
+  await button(group, "Redo").click();
+  await pasteInto(group, RAY_CLUSTER);
+  await field(group, "Repeat count of bundles 0–4").fill("6");
+  await button(group, "Rewrite the text").click();
+  const { nodes } = await group.evaluate((element) => element.context);
+  assert.deepEqual(nodes, [{ resources: [{ name: "CPU", quantity: 4 }] }]);
+  assert.equal(await isPosted(page), false);
+});
+
+pageTest("a text with no record blocks the form, and so does an error in any of its requests", "", async (page) => {
+  const [, group] = await embed(page);
+  await pasteInto(group, 'placement_group([{"GPU": n}])');
+  assert.equal(await isPosted(page), false);
+  await pasteInto(group, 'placement_group([{"CPU": 1}])\nf.options(num_gpu=1)\n');
+  assert.equal(await isPosted(page), false);
+  await pasteInto(group, 'placement_group([{"CPU": 1}])\nf.options(num_cpus=1)\n');
+  assert.equal(await isPosted(page), true);
+});
+
+pageTest("a context that is not JSON is invalid until it is mended", "", async (page) => {
+  const [, group] = await embed(page);
+  await group.evaluate((element) => element.setAttribute("context", "{nodes: []}"));
+  await says(group.locator("[part=problem]"), "The context must be");
+  assert.equal(await isPosted(page), false);
+  await group.evaluate((element) => element.setAttribute("context", "{}"));
+  assert.equal(await isPosted(page), true);
+});
+
+pageTest("`disabled` and the Enter key work as for an input", "", async (page) => {
+  const [size, group] = await embed(page);
+  await size.evaluate((element) => Object.assign(element, { disabled: true }).updateComplete);
+  assert.equal(await size.locator(".root[inert]").count(), 1);
+  await field(group, "CPU quantity").press("Enter");
+  assert.deepEqual(await page.evaluate(() => sent.map(Object.keys)), [["group"]]);
+});
+
+pageTest("what was typed is there again on going back after a post", "", async (page) => {
+  const script = fileURLToPath(new URL("../../dist/willitfit.global.js", import.meta.url));
+  await page.route("**/library.js", (route) =>
+    route.fulfill({ path: script, contentType: "text/javascript; charset=utf-8" }),
+  );
+  const body = `${FORM.replace("<form>", '<form method="post" action="posted">')}<script src="library.js"></script>`;
+  await page.route("**/host", (route) => route.fulfill({ contentType: "text/html", body }));
+  await page.route("**/posted", (route) => route.fulfill({ contentType: "text/html", body: "Thanks" }));
+  await page.goto(address("host"));
+  await pasteInto(page.locator("will-it-fit[name=group]"), 'placement_group([{"CPU": 3}])');
+  await field(page, "Memory").fill("3 GiB");
+  await page.keyboard.press("Enter");
+  await page.getByText("Thanks").waitFor();
+  await page.goBack();
+  assert.equal(await field(page, "Memory").inputValue(), "3 GiB");
+  assert.equal(await field(page, "CPU quantity").inputValue(), "3");
 });
 
 pageTest("it is themed by properties and parts", "", async (page) => {

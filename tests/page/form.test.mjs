@@ -1,5 +1,18 @@
 import assert from "node:assert/strict";
-import { button, editor, field, give, group, hasFocus, pageTest, part, property, says } from "./support.mjs";
+import {
+  button,
+  choose,
+  editor,
+  field,
+  give,
+  group,
+  hasFocus,
+  openTab,
+  pageTest,
+  part,
+  property,
+  says,
+} from "./support.mjs";
 
 const python = { api: "python" };
 const twoBundles = { value: { strategy: "PACK", bundles: [{ CPU: 1 }, { GPU: 2 }] }, context: python };
@@ -114,9 +127,70 @@ pageTest("every first example has a problem, and loading another can be undone",
     await tab.and(page.locator("[aria-current]")).waitFor();
     assert.notEqual((await property(page, "report")).problems.length, 0, await tab.innerText());
     const before = await property(page, "draft");
-    await page.getByLabel("Start from an example").selectOption("Start blank");
+    await choose(page, "Examples", "Start blank");
     assert.notDeepEqual(await property(page, "draft"), before);
     await button(part(page, "notice"), "Undo").click();
     assert.deepEqual(await property(page, "draft"), before);
   }
+});
+
+pageTest(
+  "messages and fixes tell the time by the clock that is chosen, which is kept",
+  "#reservation",
+  async (page) => {
+    await field(page, "Arrival").fill("2040-01-10T22:00");
+    await field(page, "Deadline").fill("2040-01-10T20:00");
+    await says(
+      part(page, "problem"),
+      /deadline, 2040-01-10 20:00 UTC-8, is before the arrival, 2040-01-10 22:00 UTC-8/,
+    );
+    await says(part(page, "problem").locator("[part=fix]"), "Move the deadline to 2040-01-11 00:45 UTC-8");
+    await page.getByLabel("Times are in").selectOption("UTC");
+    await page.reload();
+    await says(part(page, "problem"), "The deadline, 2040-01-11 04:00 UTC, is before");
+    assert.equal(await page.getByLabel("Times are in").inputValue(), "UTC");
+  },
+  { timezoneId: "America/Los_Angeles" },
+);
+
+pageTest(
+  "a fraction of a megabyte is offered as gigabytes, and a percentage as a fraction",
+  "#resource-sizing",
+  async (page) => {
+    await field(page, "Memory").fill("4.2");
+    await button(part(page, "problem"), /4\.2 GiB/).click();
+    assert.equal((await property(page, "value")).resources.memory, 4301);
+    await openTab(page, "Queue record");
+    await field(page, "Capacity").fill("70%");
+    await button(part(page, "problem"), "Change to 0.7").click();
+    assert.equal(await field(page, "Capacity").inputValue(), "0.7");
+  },
+);
+
+pageTest("the pictures stay, faded, while a field is empty", "#reservation", async (page) => {
+  await field(group(page, "Stage 2"), "Gang size").fill("5");
+  await field(group(page, "Stage 0"), "Containers").fill("");
+  await says(part(page, "verdict"), "cannot be read yet");
+  const faded = editor(page).locator("[inert]");
+  assert.deepEqual(
+    [await faded.locator("[part~=timeline]").count(), await faded.locator("[part~=order]").count()],
+    [1, 1],
+  );
+  await page.keyboard.type("20");
+  await faded.waitFor({ state: "detached" });
+});
+
+pageTest("a limit of the checker's own is not worded as Ray's refusal", "", async (page) => {
+  await field(page, "Repeat count of bundle 0").fill("2000000");
+  await says(part(page, "verdict"), "This is too large to check");
+  assert.doesNotMatch(await part(page, "problems").innerText(), /Refused/);
+});
+
+pageTest("a fix that the simulation finds too is listed once", "#reservation", async (page) => {
+  await field(group(page, "Stage 2"), "Gang size").fill("5");
+  await field(group(page, "Stage 1"), "Containers").fill("48");
+  await field(group(page, "Stage 1"), "Gang size").fill("48");
+  await part(page, "suggestions").waitFor();
+  const titles = await part(page, "problems").locator("[part=fix]").allInnerTexts();
+  assert.deepEqual(titles, [...new Set(titles)]);
 });

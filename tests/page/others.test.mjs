@@ -22,13 +22,18 @@ pageTest("a group that fits is not green while the next one hangs, which is a cl
   assert.equal(await tone(page), "good");
 });
 
-pageTest("the report and the validity are the shown request's, and `others` has the rest", "", async (page) => {
-  await give(page, { context, value: groups(16, 8) });
-  assert.deepEqual([(await property(page, "report")).ok, await property(page, "validationMessage")], [true, ""]);
-  const [{ problem, ...other }, ...more] = await property(page, "others");
-  assert.deepEqual([other, more], [{ kind: "placement-group", index: 1, line: 2, state: "error" }, []]);
-  assert.match(problem.message, /beside the other groups/);
-});
+pageTest(
+  "the report is the shown request's, `others` has the rest, and an error in any is invalid",
+  "",
+  async (page) => {
+    await give(page, { context, value: groups(16, 8) });
+    assert.equal((await property(page, "report")).ok, true);
+    assert.match(await property(page, "validationMessage"), /^Line 2: /);
+    const [{ problem, ...other }, ...more] = await property(page, "others");
+    assert.deepEqual([other, more], [{ kind: "placement-group", index: 1, line: 2, state: "error" }, []]);
+    assert.match(problem.message, /beside the other groups/);
+  },
+);
 
 pageTest("a call's error shows beside a group, and is mended in the text", "", async (page) => {
   const script = `${groups(1)}${calls(1)}g.options(num_gpu=1).remote()\n`;

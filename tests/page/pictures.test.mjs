@@ -100,3 +100,12 @@ pageTest("queues are shown by label", "#capacity-scheduler", async (page) => {
   await field(page, "maximum-capacity of root.a").fill("80");
   assert.match(await property(page, "value"), /a\.accessible-node-labels\.gpu\.maximum-capacity=80/);
 });
+
+pageTest("a group that waits on what is in use says what is short, with changes to try", "", async (page) => {
+  const context = { api: "python", nodes: [{ resources: { CPU: 8, GPU: 4 }, used: { GPU: 2 } }] };
+  await give(page, { value: { strategy: "PACK", bundles: Array(3).fill({ GPU: 1 }) }, context });
+  await says(part(page, "problem"), /3 GPUs?.*\b2\b/s);
+  await says(part(page, "placement"), "how far Ray gets now");
+  await part(page, "suggestions").getByRole("button").first().click();
+  assert.equal((await property(page, "report")).status, "fits");
+});

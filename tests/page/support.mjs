@@ -20,8 +20,8 @@ after(() => Promise.all([browser?.close(), server?.close()]));
 
 export const address = (fragment = "") => server.url + fragment;
 
-/** `run` gets the page, opened at `fragment`. `options` go to the browser context. */
-export function pageTest(name, fragment, run, options = {}) {
+/** `run` gets the page, opened at `fragment`. `logs` matches errors that it expects; other options go to the context. */
+export function pageTest(name, fragment, run, { logs = /^$/, ...options } = {}) {
   test(name, async (t) => {
     const context = await browser.newContext({
       viewport: { width: 1440, height: 1000 },
@@ -40,7 +40,10 @@ export function pageTest(name, fragment, run, options = {}) {
     const page = await context.newPage();
     await open(page, fragment);
     await run(page);
-    assert.deepEqual(faults, []);
+    assert.deepEqual(
+      faults.filter((fault) => !logs.test(fault)),
+      [],
+    );
   });
 }
 
@@ -53,7 +56,27 @@ export const field = (scope, name) => scope.getByLabel(name, { exact: true }).fi
 export async function open(page, fragment) {
   await page.goto("about:blank");
   await page.goto(address(fragment));
-  await part(page, "verdict").waitFor();
+  await property(page, "report");
+}
+
+/** Closes the page and opens another, as a restart of the browser does. */
+export async function restart(page, fragment = "") {
+  const next = await page.context().newPage();
+  await page.goto("about:blank");
+  await open(next, fragment);
+  return next;
+}
+
+export async function openTab(page, name) {
+  const link = page.getByRole("navigation").getByRole("link", { name, exact: true });
+  await link.click();
+  await link.and(page.locator("[aria-current]")).waitFor();
+}
+
+/** Chooses an item of one of the page's menus. */
+export async function choose(page, menu, item) {
+  await button(page, menu).first().click();
+  await button(page.locator(":popover-open"), item).first().click();
 }
 
 /** A property of the editor, once it has caught up. */
@@ -81,12 +104,29 @@ export async function enterText(page, source = "input") {
   return box.locator(".cm-content");
 }
 
-export async function paste(page, text, source = "input") {
-  await enterText(page, source);
+/** Pastes wherever the focus is. */
+export async function pasteHere(page, text) {
   await page.evaluate((text) => navigator.clipboard.writeText(text), text);
-  await page.keyboard.press("ControlOrMeta+a");
   await page.keyboard.press("ControlOrMeta+v");
   await property(page, "tagName");
+}
+
+/** Pastes over the whole of a text. */
+export async function paste(page, text, source = "input") {
+  await enterText(page, source);
+  await page.keyboard.press("ControlOrMeta+a");
+  await pasteHere(page, text);
+}
+
+/** Drops files, given as name → text, and waits for the notice that names the last. */
+export async function drop(page, target, files) {
+  const dataTransfer = await page.evaluateHandle((files) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of Object.entries(files)) transfer.items.add(new File([text], name));
+    return transfer;
+  }, files);
+  await target.dispatchEvent("drop", { dataTransfer });
+  await says(part(page, "notice"), Object.keys(files).at(-1));
 }
 
 export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());

@@ -103,37 +103,6 @@ pageTest("each request in a script can be picked", "", async (page) => {
   assert.equal(await property(page, "value"), 'a = placement_group([{"CPU": 1}])\nb = placement_group([{"GPU": 2}])\n');
 });
 
-pageTest("text under the wrong tab is offered to the right one", "", async (page) => {
-  const text = "yarn.scheduler.capacity.root.queues=a\nyarn.scheduler.capacity.root.a.capacity=100\n";
-  await paste(page, text);
-  await button(page, "Check it there").click();
-  await says(part(page, "verdict"), /YARN would load this/);
-  assert.equal(await property(page, "value"), text);
-});
-
-const rayCluster = `kind: RayCluster
-apiVersion: ray.io/v1
-spec:
-  headGroupSpec:
-    rayStartParams: { num-cpus: "64", num-gpus: "8", memory: "64000000000" }
-    template: { spec: { containers: [{ name: head }] } }
-`;
-
-pageTest("a cluster pasted as the request is offered as its nodes", "", async (page) => {
-  await field(page, "Strategy").selectOption("STRICT_PACK");
-  await paste(page, rayCluster);
-  await button(page, "Use it as the nodes").click();
-  assert.equal((await property(page, "context")).nodes, rayCluster);
-  await says(part(page, "node"), /2 of 8 free/);
-});
-
-pageTest("one paste gives both the request and the nodes", "", async (page) => {
-  const status = "Usage:\n 0.0/4.0 CPU\n\nDemands:\n {'CPU': 2.0} * 3 (PACK): 1+ pending placement groups\n";
-  await paste(page, status);
-  assert.ok(await group(page, "Nodes").getByRole("radio", { name: "From the text" }).isChecked());
-  await says(part(page, "verdict"), "It cannot fit");
-});
-
 pageTest("exports go to the clipboard", "", async (page) => {
   const exports = { Python: /placement_group\(/, Java: /PlacementGroupCreationOptions/, JSON: /"bundles"/ };
   for (const [name, pattern] of Object.entries(exports)) {
@@ -141,6 +110,14 @@ pageTest("exports go to the clipboard", "", async (page) => {
     await says(part(page, "notice"), `Copied as ${name}`);
     assert.match(await clipboard(page), pattern);
   }
+});
+
+pageTest("a copy of something that would be refused comes with a caution", "#reservation", async (page) => {
+  await button(page, "Copy as curl").click();
+  await says(part(page, "notice"), "Take care: YARN would refuse this");
+  await field(group(page, "Stage 2"), "Gang size").fill("5");
+  await button(page, "Copy as curl").click();
+  await says(part(page, "notice"), /Copied as curl\s*$/);
 });
 
 pageTest("markup in names stays text", "", async (page) => {

@@ -4,6 +4,7 @@ import { WillItFitElement } from "./will-it-fit.js";
 export type { Draft } from "./model/draft.js";
 export type { Offload } from "./model/jobs.js";
 export type { OtherRequest } from "./model/others.js";
+export type { Siblings } from "./will-it-fit.js";
 export { WillItFitElement };
 
 /** Registers `<will-it-fit>`. It does nothing on a server, or a second time. */

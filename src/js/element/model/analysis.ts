@@ -1,21 +1,11 @@
 // Checks a draft, and brings its other view into step.
 
-import {
-  type Edit,
-  type Fix,
-  type find,
-  formats,
-  type Identity,
-  type Kind,
-  type Problem,
-  type Report,
-  type read,
-} from "../../api.js";
+import { type Edit, type Fix, type find, formats, type Kind, type Problem, type Report, type read } from "../../api.js";
 import { difference, replacements } from "./difference.js";
-import { contextOf, type Draft, hasForm, inputOf, withoutContext } from "./draft.js";
+import { checkedContext, contextOf, type Draft, inputOf, withoutContext } from "./draft.js";
 import { ask, type Job } from "./jobs.js";
 import { asFields, type Fields, same } from "./paths.js";
-import { formShapes } from "./shapes.js";
+import { formShapes, hasForm } from "./shapes.js";
 
 export interface Analysis {
   /** The draft, with its views in step where they can be. */
@@ -24,7 +14,7 @@ export interface Analysis {
   /** The problems that have a place in the text. */
   readonly textProblems: readonly Problem[];
   /** Why the view that does not lead is out of step. */
-  readonly obstacle?: "unreadable" | "cluster" | "computed" | "unwritable";
+  readonly obstacle?: "unreadable" | "computed" | "unwritable";
   /** The requests of any kind that the text holds. */
   readonly found: ReturnType<typeof find>;
 }
@@ -32,7 +22,7 @@ export interface Analysis {
 /** Each edit reads the text again, so past this many a list is written afresh. */
 const MOST_EDITS = 40;
 
-const check = (kind: Kind, input: unknown, context: Fields) => ask<Report<Kind>>("checkForm", kind, input, context);
+const check = (kind: Kind, input: unknown, context: unknown) => ask<Report<Kind>>("checkForm", kind, input, context);
 
 const inText = (report: Report<Kind>) => report.problems.filter((problem) => problem.source === "input");
 
@@ -63,16 +53,11 @@ function* fromText(kind: Kind, given: Draft, adopts: boolean): Job<Analysis> {
     } else if (draft.text.trim() === "") {
       draft = { ...draft, form: {}, implied: {}, behind: false };
     } else {
-      obstacle = (yield* describesNodes(kind, draft.text)) ? "cluster" : "unreadable";
+      obstacle = "unreadable";
     }
   }
-  const report = yield* check(kind, draft.text, contextOf(draft));
+  const report = yield* check(kind, draft.text, checkedContext(kind, draft));
   return { draft, report, textProblems: inText(report), obstacle, found };
-}
-
-function* describesNodes(kind: Kind, text: string): Job<boolean> {
-  if (kind !== "placement-group" && kind !== "call-options") return false;
-  return (yield* ask<Identity>("identify", text)).context.includes("nodes");
 }
 
 function adoptContext(given: Draft, implied: Fields): Draft {
@@ -80,13 +65,16 @@ function adoptContext(given: Draft, implied: Fields): Draft {
   for (const [key, value] of Object.entries(implied)) {
     // These choices outlast the text that made them.
     if (key === "api" || key === "target") draft = { ...draft, context: { ...draft.context, [key]: value } };
-    else if (!same(value, given.implied[key])) draft = withoutContext(draft, key);
+    else if (!same(value, given.implied[key]) && draft.context[key] !== draft.text) {
+      // Nodes that a text brings with it are its own, and leave the page's cluster as it is.
+      draft = { ...withoutContext(draft, key), ...(key === "nodes" && { cluster: undefined }) };
+    }
   }
   return draft;
 }
 
 function* fromForm(kind: Kind, draft: Draft): Job<Analysis> {
-  const context = contextOf(draft);
+  const context = checkedContext(kind, draft);
   const report = yield* check(kind, inputOf(kind, draft), context);
   const unfollowed = { draft, report, textProblems: [], found: [] };
   function* blockedBy(obstacle: Analysis["obstacle"]): Job<Analysis> {
@@ -95,7 +83,7 @@ function* fromForm(kind: Kind, draft: Draft): Job<Analysis> {
   if (report.value === undefined) return yield* blockedBy("unreadable");
 
   if (draft.printed || draft.text.trim() === "") {
-    const text = yield* ask<string>("print", kind, report.value, textFormat(kind, context));
+    const text = yield* ask<string>("print", kind, report.value, textFormat(kind, contextOf(draft)));
     const marked = inText(report).length > 0 && (yield* check(kind, text, context));
     const printed = { ...draft, text, behind: false, printed: true };
     return { ...unfollowed, draft: printed, textProblems: marked ? inText(marked) : [] };
@@ -153,6 +141,8 @@ export interface Advice {
   readonly strategies: readonly { strategy: string; report: Report<Kind> }[];
 }
 
+export const hasRemedies = ({ status }: Report<Kind>): boolean => status === "fails" || status === "waits";
+
 export function* advise(kind: Kind, { draft, report }: Analysis): Job<Advice> {
   const strategies = [];
   if (kind === "placement-group" && report.value && asFields(report.outcome).placement) {
@@ -163,6 +153,7 @@ export function* advise(kind: Kind, { draft, report }: Analysis): Job<Advice> {
       });
     }
   }
-  const suggestions = report.ok ? [] : yield* ask<Fix[]>("suggestForm", kind, inputOf(kind, draft), contextOf(draft));
+  const context = checkedContext(kind, draft);
+  const suggestions = hasRemedies(report) ? yield* ask<Fix[]>("suggestForm", kind, inputOf(kind, draft), context) : [];
   return { strategies, suggestions };
 }

@@ -1,5 +1,5 @@
 import type { Kind } from "../../api.js";
-import { asFields, type Fields, isFields } from "./paths.js";
+import { asFields, type Fields, isFields, same } from "./paths.js";
 import { contextShape, formShapes } from "./shapes.js";
 
 /** All that someone has typed into one element, as plain JSON. Links and saved drafts hold this. */
@@ -19,9 +19,15 @@ export interface Draft {
   readonly spare: Fields;
   /** The text before the typing in one field began. Each keystroke edits this, so half-typed states leave no trace. */
   readonly before?: { readonly typingIn: string; readonly text: string };
+  /** The request is an example that nobody has touched, so replacing it loses nothing. */
+  readonly isExample?: boolean;
+  /** Times are shown in UTC, not in the browser's zone. */
+  readonly inUtc?: boolean;
+  /** The id under which the page keeps the cluster that `context` describes. */
+  readonly cluster?: string;
+  /** A `context` attribute that is not JSON, for the checker to refuse. */
+  readonly unreadContext?: string;
 }
-
-export const hasForm = (kind: Kind): boolean => kind !== "capacity-scheduler";
 
 export const contextDraft = (context: unknown): Fields => asFields(contextShape.toForm(context));
 
@@ -46,6 +52,19 @@ export function isDraft(value: unknown): value is Draft {
   return hasTexts && (lead === "form" || lead === "text") && [context, implied, spare].every(isFields);
 }
 
+/** Drafts of format 1 hold the settings as one text, and do not tell a list that is switched off from a total. */
+export function upgraded(draft: Draft): Draft {
+  const asFiles = (key: string, value: unknown) =>
+    key === "settings" && typeof value === "string" ? [{ text: value }] : value;
+  const context = Object.entries(draft.context).map(([key, value]) => [key, asFiles(key, value)]);
+  const spare = Object.entries(draft.spare).map(([name, old]) => {
+    const [key = ""] = name.split(":");
+    const value = asFiles(key, old);
+    return [spareKey(key, modeOf(value)), value];
+  });
+  return { ...draft, context: Object.fromEntries(context), spare: Object.fromEntries(spare) };
+}
+
 export const withText = (draft: Draft, text: string): Draft => ({
   ...draft,
   text,
@@ -53,12 +72,19 @@ export const withText = (draft: Draft, text: string): Draft => ({
   behind: true,
   printed: false,
   before: undefined,
+  isExample: undefined,
 });
+
+/** With another text altogether, whose first request is shown. */
+export function withRequestText(draft: Draft, text: string): Draft {
+  const { index: _, ...context } = draft.context;
+  return { ...withText(draft, text), context };
+}
 
 export function withForm(draft: Draft, form: unknown, typingIn?: string): Draft {
   const text = draft.before && draft.before.typingIn === typingIn ? draft.before.text : draft.text;
   const before = typingIn === undefined || draft.printed ? undefined : { typingIn, text };
-  return { ...draft, form, lead: "form", behind: true, before };
+  return { ...draft, form, lead: "form", behind: true, before, isExample: undefined };
 }
 
 /** Gives up the text as it was written, but not the cluster that it described. */
@@ -83,11 +109,41 @@ export function contextOf(draft: Draft, lead = draft.lead): Fields {
   return { ...(lead === "form" ? draft.implied : index !== undefined && { index }), ...Object.fromEntries(filled) };
 }
 
-/** Where a context value waits while it is switched off. Composed and pasted ones are kept apart. */
-export const spareKey = (key: string, pasted: boolean): string => `${key}:${pasted ? "pasted" : "composed"}`;
+/** What the checker is given: the context, and the clock by which its messages tell the time. */
+export function checkedContext(kind: Kind, draft: Draft, lead = draft.lead): Fields | string {
+  if (draft.unreadContext !== undefined) return draft.unreadContext;
+  if (kind !== "reservation" || draft.inUtc) return contextOf(draft, lead);
+  const behindUtc = new Date(Number(asFields(draft.form).arrival) || Date.now()).getTimezoneOffset();
+  return { utcOffset: -Math.round(behindUtc) || 0, ...contextOf(draft, lead) };
+}
+
+/** The ways in which a context value is given. */
+export type Mode = "composed" | "listed" | "pasted";
+
+export function modeOf(value: unknown): Mode {
+  if (typeof value === "string") return "pasted";
+  return Array.isArray(value) ? "listed" : "composed";
+}
+
+/** Where a context value waits while it is switched off. */
+export const spareKey = (key: string, mode: Mode): string => `${key}:${mode}`;
 
 export function withoutContext(draft: Draft, key: string): Draft {
   const { [key]: value, ...context } = draft.context;
   if (value === undefined) return draft;
-  return { ...draft, context, spare: { ...draft.spare, [spareKey(key, typeof value === "string")]: value } };
+  return { ...draft, context, spare: { ...draft.spare, [spareKey(key, modeOf(value))]: value } };
 }
+
+/** Sets a context value. One that was given in another way waits for that way to be chosen again. */
+export function withContextValue(draft: Draft, key: string, value: unknown): Draft {
+  const { context, spare: all } = withoutContext(draft, key);
+  const { [spareKey(key, modeOf(value))]: _, ...spare } = all;
+  return { ...draft, context: { ...context, [key]: value }, spare };
+}
+
+/** Whether a context value is still an example's, untouched. Going by the value, it holds for any draft or link. */
+export const isExampleValue = (examples: readonly Fields[], key: string, value: unknown): boolean =>
+  value !== undefined &&
+  examples.some((example) =>
+    typeof value === "string" ? value === example[key] : same(value, contextDraft(example)[key]),
+  );

@@ -4,7 +4,7 @@ import type { Fix, Kind, Problem } from "../../api.js";
 import { type Analysis, edited } from "./analysis.js";
 import { contextDraft, contextOf, type Draft, inputOf, withForm, withText } from "./draft.js";
 import { runNow } from "./jobs.js";
-import { type Path, slotName } from "./paths.js";
+import { type Path, slotName, valueAt, withValue } from "./paths.js";
 import { contextShape, formShapes } from "./shapes.js";
 
 export interface Finding {
@@ -12,6 +12,13 @@ export interface Finding {
   /** Its place in the draft, which starts with `form` or `context`. */
   readonly slot: Path;
   readonly fixes: readonly Fix[];
+}
+
+/** A source is a key of the context, and for one of several files then a dot and its index or name. */
+function pathOf(source: string): Path {
+  const [, key = source, file] = /^(\w+)\.(.+)$/s.exec(source) ?? [];
+  if (file === undefined) return [key];
+  return [key, key === "settings" ? Number(file) : file];
 }
 
 export class Findings {
@@ -26,7 +33,7 @@ export class Findings {
       const slot =
         problem.source === "input"
           ? ["form", ...formShapes[kind].locate(draft.form, problem.path)]
-          : ["context", ...contextShape.locate(draft.context, [problem.source, ...problem.path])];
+          : ["context", ...contextShape.locate(draft.context, [...pathOf(problem.source), ...problem.path])];
       const key = `${problem.rule} ${slotName(slot)}`;
       const origin = problem.path.filter((step) => typeof step === "number").join();
       const first = firsts.get(key);
@@ -62,13 +69,20 @@ export class Findings {
   }
 }
 
+function withContextFix(draft: Draft, path: Path, edits: Fix["edits"]): Draft | undefined {
+  const [key = "", file = 0] = path;
+  const context = contextOf(draft, "form");
+  const value = runNow(edited(valueAt(context, path) ?? {}, edits));
+  if (value === undefined) return undefined;
+  // A file of settings keeps its name.
+  if (key === "settings" && typeof value === "string")
+    return withValue(draft, ["context", key, file, "text"], value) as Draft;
+  return withValue(draft, ["context", key], contextDraft(withValue(context, path, value))[key]) as Draft;
+}
+
 /** Gives `undefined` when the draft cannot take the fix. */
 export function withFix(kind: Kind, draft: Draft, { source, edits }: Pick<Fix, "source" | "edits">): Draft | undefined {
-  if (source !== "input") {
-    const value = runNow(edited(contextOf(draft, "form")[source] ?? {}, edits));
-    if (value === undefined) return undefined;
-    return { ...draft, context: { ...draft.context, ...contextDraft({ [source]: value }) } };
-  }
+  if (source !== "input") return withContextFix(draft, pathOf(source), edits);
   const input = runNow(edited(inputOf(kind, draft), edits));
   if (input === undefined) return undefined;
   return typeof input === "string" ? withText(draft, input) : withForm(draft, formShapes[kind].toForm(input));

@@ -25,6 +25,12 @@ export class History<State> {
     this.#typedAt = now;
   }
 
+  /** Rewrites every step, for a change from elsewhere that undoing must not take back. */
+  rewrite(change: (state: State) => State): void {
+    this.#past = this.#past.map(change);
+    this.#future = this.#future.map(change);
+  }
+
   undo(current: State): State | undefined {
     return this.#travel(this.#past, this.#future, current);
   }

@@ -14,7 +14,7 @@ export function* ask<Result>(name: keyof Library, ...args: unknown[]): Job<Resul
   return (yield [name, args]) as Result;
 }
 
-const call = (name: keyof Library, args: unknown[]): unknown => Reflect.apply(library[name], undefined, args);
+export const call = (name: keyof Library, args: unknown[]): unknown => Reflect.apply(library[name], undefined, args);
 
 export function runNow<Result>(job: Job<Result>): Result {
   let step = job.next();

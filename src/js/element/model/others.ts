@@ -12,11 +12,11 @@ export type State = "ok" | "warning" | "error" | "unknown";
 /** What the checker makes of a request that is not the one shown. */
 export interface OtherRequest {
   readonly kind: Kind;
-  /** Its place in what `find` gives. */
+  /** Its place in what `find` gives. A job, which that leaves out, comes after them all. */
   readonly index: number;
   readonly line: number;
   readonly state: State;
-  /** Its first error, or what is unknown about it. */
+  /** Its first error, what is unknown about it, or why it waits. */
   readonly problem?: Problem;
 }
 
@@ -24,10 +24,8 @@ export function shownIndex(kind: Kind, { draft, found }: Analysis): number {
   return Number(draft.context.index ?? found.findIndex((request) => request.kind === kind));
 }
 
-export function countOthers(kind: Kind, analysis: Analysis): number {
-  const { length } = analysis.found;
-  return length < 2 ? 0 : length - Number(shownIndex(kind, analysis) >= 0);
-}
+/** A text that someone wrote may hold other requests, and may be a job that fails though each of them fits. */
+export const mayHaveOthers = ({ draft, found }: Analysis): boolean => found.length > 0 && !draft.printed;
 
 export function stateOf({
   status,
@@ -39,6 +37,7 @@ export function stateOf({
   // An error in the cluster is not the request's, but keeps it from being judged.
   if (status === "fails") return { state: "unknown", problem: errors[0] };
   if (status === "unknown") return { state: "unknown", problem: problems.find(({ effect }) => effect === "unknown") };
+  if (status === "waits") return { state: "warning", problem: problems[0] };
   return { state: problems.length > 0 ? "warning" : "ok" };
 }
 
@@ -52,9 +51,17 @@ export function* checkOthers(shown: Kind, analysis: Analysis, adopts: boolean): 
   const own = new Map(all.reports.filter(({ together, ok }) => !together || !ok).map((it) => [it.index, it]));
   // A request has no report of its own where its job, which comes last, answers for it.
   const job = all.reports.at(-1) ?? { status: all.status, problems: [] };
-  return found
+  const requests = found
     .map(({ kind, range }, index) => ({ kind, index, line: range.line, ...stateOf(own.get(index) ?? job) }))
     .filter(({ index }) => index !== skipped);
+  // The job is listed only if it is what makes the text worse than its requests are.
+  const isSettled = [analysis.report, ...found.map((_, index) => own.get(index) ?? job)].some(
+    ({ status }) => status === all.status,
+  );
+  const worst = all.reports.find(({ status }) => status === all.status);
+  if (isSettled || !worst?.kind || !stateOf(worst).problem) return requests;
+  const verdict = stateOf(worst);
+  return [...requests, { kind: worst.kind, index: found.length, line: verdict.problem?.range?.line ?? 1, ...verdict }];
 }
 
 /** Requests that share a variable have its problems in one place, which is underlined once. */

@@ -1,11 +1,13 @@
-import type { Kind, Problem } from "../../api.js";
+import { type Kind, type Problem, type Report, ready } from "../../api.js";
 import { type Advice, type Analysis, advise, analyse } from "./analysis.js";
 import { type Draft, inputOf } from "./draft.js";
 import { Findings } from "./findings.js";
 import { History } from "./history.js";
 import { type Offload, pause, runLater, runNow, TYPING_PAUSE_MS } from "./jobs.js";
-import { checkOthers, countOthers, type OtherRequest, withErrorsOf } from "./others.js";
+import { isLoaded } from "./loading.js";
+import { checkOthers, mayHaveOthers, type OtherRequest, withErrorsOf } from "./others.js";
 import { asFields, asList } from "./paths.js";
+import { filesIn } from "./settings-files.js";
 
 /** Work that has lately taken longer than this, or is this large, leaves the keystroke's frame. */
 const QUICK_MS = { withWorker: 12, without: 30 };
@@ -13,6 +15,8 @@ const QUICK_CHARACTERS = 600_000;
 const CHARACTERS_PER_ROW = 60;
 /** So few other requests may be checked within the keystroke too. */
 const QUICK_OTHERS = 8;
+
+const STILL_CHECKING = "This is still being checked.";
 
 export interface SessionHost {
   offload(): Offload | undefined;
@@ -33,6 +37,8 @@ export class Session {
   /** Of an earlier draft while `pending`, and absent until the first is done. */
   analysis: Analysis | undefined;
   findings: Findings | undefined;
+  /** The latest report that had a record, to draw while a field cannot be read. */
+  lastRead: Report<Kind> | undefined;
   advice: (Advice & { about: Analysis }) | undefined;
   /** The text's other requests. They are of an earlier draft while `othersPending`. */
   others: readonly OtherRequest[] = [];
@@ -60,8 +66,21 @@ export class Session {
   }
 
   get othersPending(): boolean {
-    if (!this.analysis || countOthers(this.kind, this.analysis) === 0) return false;
+    if (!this.analysis || !mayHaveOthers(this.analysis)) return false;
     return this.pending || this.#othersAbout !== this.analysis;
+  }
+
+  /** Why a form must not be submitted with this draft. */
+  get objection(): string | undefined {
+    if (!isLoaded) return "The checker is still loading.";
+    if (this.pending || !this.analysis) return STILL_CHECKING;
+    const { problems, value } = this.analysis.report;
+    const error = problems.find(({ severity }) => severity === "error");
+    if (error) return error.message;
+    if (value === undefined) return problems[0]?.message ?? "Too little is known to check this.";
+    if (this.othersPending) return STILL_CHECKING;
+    const other = this.others.find(({ problem }) => problem?.severity === "error");
+    return other && `Line ${other.line}: ${other.problem?.message}`;
   }
 
   get #quickMs(): number {
@@ -71,6 +90,7 @@ export class Session {
   /** Shows a draft that the program gave. Its report is there on return, unless the draft is very large. */
   load(draft: Draft): void {
     this.#edited = false;
+    this.lastRead = undefined;
     this.#tookMs = 0;
     this.#othersTookMs = 0;
     this.#show(draft);
@@ -80,6 +100,13 @@ export class Session {
   edit(draft: Draft, typingIn?: string): void {
     this.history.record(this.draft, typingIn);
     this.#showEdit(draft);
+  }
+
+  /** Applies a change from elsewhere, which undoing does not take back. */
+  rebase(change: (draft: Draft) => Draft): void {
+    this.history.rewrite(change);
+    const draft = change(this.draft);
+    if (draft !== this.draft) this.#show(draft);
   }
 
   travel(way: "undo" | "redo"): void {
@@ -100,18 +127,19 @@ export class Session {
     this.draft = draft;
     const job = analyse(this.kind, draft, this.#edited && this.#host.contextIsOpen());
     const offload = this.#host.offload();
-    if (this.#tookMs < this.#quickMs && this.#size() < QUICK_CHARACTERS) {
+    if (isLoaded && this.#tookMs < this.#quickMs && this.#size() < QUICK_CHARACTERS) {
       const start = performance.now();
       this.#accept(runNow(job), start);
       return;
     }
     const wanted = () => this.draft === draft;
     // One job at a time: those that are overtaken meanwhile never start.
-    const turn = offload ? this.caughtUp : pause(TYPING_PAUSE_MS);
+    const turn = !isLoaded ? ready : offload ? this.caughtUp : pause(TYPING_PAUSE_MS);
+    const isFirst = !isLoaded && this.#size() < QUICK_CHARACTERS;
     this.caughtUp = turn
       .then(async () => {
         const start = performance.now();
-        const analysis = wanted() && (await runLater(job, wanted, offload));
+        const analysis = wanted() && (isFirst ? runNow(job) : await runLater(job, wanted, offload));
         if (!analysis) return;
         this.#accept(analysis, start);
         if (this.#edited) this.#host.announce("change");
@@ -124,7 +152,8 @@ export class Session {
     const { text, context, lead } = this.draft;
     const values = lead === "form" ? asFields(inputOf(this.kind, this.draft)) : {};
     const rows = asList(values.bundles ?? values.requests ?? asFields(values.group).bundles).length;
-    const texts = Object.values(context).filter((value) => typeof value === "string");
+    const files = filesIn(context.settings).map((file) => file.text);
+    const texts = [...Object.values(context), ...files].filter((value) => typeof value === "string");
     return texts.reduce((sum, { length }) => sum + length, Math.max(text.length, rows * CHARACTERS_PER_ROW));
   }
 
@@ -133,6 +162,7 @@ export class Session {
     if (this.analysis) this.#tookMs += (performance.now() - start - this.#tookMs) / 3;
     this.analysis = analysis;
     this.draft = analysis.draft;
+    if (analysis.report.value !== undefined) this.lastRead = analysis.report;
     this.findings = new Findings(this.kind, analysis);
     this.textProblems = analysis.textProblems;
     this.othersChecked = this.#checkOthers(analysis).catch(reportError);
@@ -142,13 +172,12 @@ export class Session {
 
   /** A quick check is done on return, so that the verdict does not flicker. */
   async #checkOthers(analysis: Analysis): Promise<void> {
-    const count = countOthers(this.kind, analysis);
-    if (count === 0) {
+    if (!mayHaveOthers(analysis)) {
       this.others = [];
       return;
     }
     const job = checkOthers(this.kind, analysis, this.#host.contextIsOpen());
-    const isFew = count <= QUICK_OTHERS && this.#size() < QUICK_CHARACTERS;
+    const isFew = analysis.found.length <= QUICK_OTHERS && this.#size() < QUICK_CHARACTERS;
     const isQuick = isFew && this.#tookMs + this.#othersTookMs < this.#quickMs;
     if (!isQuick) await pause(TYPING_PAUSE_MS);
     const start = performance.now();

@@ -1,38 +1,41 @@
-// Hadoop's settings are spread over several files, which the checker reads as one text.
+// Hadoop's settings are a list of files, which the checker reads each by itself.
 
-import { print } from "../../api.js";
+import { identify } from "../../api.js";
+import { asFields, asList, asText } from "./paths.js";
 
-function syntaxOf(text: string): "xml" | "json" | "properties" {
-  if (/^\s*</.test(text)) return "xml";
-  return /^\s*[[{/]/.test(text) ? "json" : "properties";
+export interface SettingsFile {
+  /** Absent for one that was typed. */
+  readonly name?: string;
+  readonly text: string;
 }
+
+export const filesIn = (settings: unknown): SettingsFile[] =>
+  asList(settings)
+    .map(asFields)
+    .map(({ name, text }) => ({ name: asText(name) || undefined, text: asText(text) }));
+
+/** The `source` of a file's problems. A lone file is given to the checker as a text, not as a list. */
+export const sourceOf = (index: number, count: number): string => (count === 1 ? "settings" : `settings.${index}`);
 
 /**
- * The files after `written`, which stays as it is. One text has one syntax, so a file in another is rewritten.
- * Gives `undefined` if that would lose part of it.
+ * Adds files. Each takes the place of the one with its name, or else of one that its keys show to be the same file
+ * of Hadoop's: beside an older copy, the keys that it deleted would still count.
  */
-export function joinSettings(written: string, files: readonly string[]): string | undefined {
-  const isBlank = written.trim() === "";
-  if (isBlank && files.length === 1) return files[0];
-  const allAreLines = files.every((file) => syntaxOf(file) === "properties");
-  const syntax = isBlank ? (allAreLines ? "properties" : "xml") : syntaxOf(written);
-  if (syntax === "json") return undefined;
-  const parts = isBlank ? [] : [written];
-  for (const file of files) {
-    const part = syntaxOf(file) === syntax ? file : rewritten(file, syntax);
-    if (part === undefined) return undefined;
-    parts.push(part);
+export function withFiles(
+  old: readonly SettingsFile[],
+  added: readonly SettingsFile[],
+): { files: SettingsFile[]; replaced: SettingsFile[] } {
+  const kept = old.filter(({ text }) => text.trim() !== "");
+  const [files, usualNames] = [[...kept], kept.map(({ text }) => identify(text).file)];
+  const replaced: SettingsFile[] = [];
+  for (const { name, text } of added) {
+    const usualName = identify(text).file ?? undefined;
+    const isLeft = (index: number) => files[index] === kept[index];
+    const place = [
+      kept.findIndex((file, index) => isLeft(index) && name !== undefined && file.name === name),
+      usualNames.findIndex((other, index) => isLeft(index) && usualName !== undefined && other === usualName),
+    ].find((index) => index >= 0);
+    replaced.push(...files.splice(place ?? files.length, 1, { name: name ?? usualName, text }));
   }
-  return parts.map((part) => (part.endsWith("\n") ? part : `${part}\n`)).join("\n");
-}
-
-function rewritten(file: string, syntax: "xml" | "properties"): string | undefined {
-  // Only XML can say these.
-  if (/<final>\s*true|<(\w+:)?include\b/.test(file)) return undefined;
-  try {
-    return print("capacity-scheduler", file, syntax);
-  } catch (error) {
-    if (error instanceof TypeError) return undefined;
-    throw error;
-  }
+  return { files, replaced };
 }

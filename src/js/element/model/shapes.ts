@@ -61,30 +61,44 @@ const pairs: Shape = {
   },
 };
 
-const resource: Shape = {
-  toForm(value) {
-    if (!isFields(value)) return value;
-    const { memory, vCores, ...others } = value;
-    return { memory, vCores, others: pairs.toForm(others) };
-  },
-  toValues(form) {
-    if (!isFields(form)) return form;
-    const { others, ...rest } = form;
-    const values = { ...asFields(pairs.toValues(others)), ...rest };
-    return Object.values(values).some((value) => asText(value) !== "") ? values : undefined;
-  },
-  locate: (form, path) =>
-    path.length === 0 || path[0] === "memory" || path[0] === "vCores"
-      ? path
-      : ["others", ...pairs.locate(asFields(form).others, path)],
-};
+/** YARN's memory and vcores, and any `own` fields beside them. Other resource types are rows. */
+function amounts(...own: string[]): Shape {
+  const fields = ["memory", "vCores", ...own];
+  return {
+    toForm(value) {
+      if (!isFields(value)) return value;
+      const others = Object.entries(value).filter(([key]) => !fields.includes(key));
+      return {
+        ...Object.fromEntries(fields.map((key) => [key, value[key]])),
+        others: pairs.toForm(Object.fromEntries(others)),
+      };
+    },
+    toValues(form) {
+      if (!isFields(form)) return form;
+      const { others, ...rest } = form;
+      const values = { ...asFields(pairs.toValues(others)), ...rest };
+      return Object.values(values).some((value) => asText(value) !== "") ? values : undefined;
+    },
+    locate: (form, path) =>
+      path.length === 0 || fields.includes(String(path[0]))
+        ? path
+        : ["others", ...pairs.locate(asFields(form).others, path)],
+  };
+}
+
+const resource = amounts();
 
 const partitions: Shape = {
   toForm: (value) =>
     isFields(value) ? Object.entries(value).map(([name, size]) => ({ name, size: resource.toForm(size) })) : value,
   toValues: (form) =>
     Array.isArray(form)
-      ? Object.fromEntries(form.map(asFields).map((row) => [asText(row.name), resource.toValues(row.size) ?? {}]))
+      ? Object.fromEntries(
+          form
+            .map(asFields)
+            .filter((row) => asText(row.name) !== "")
+            .map((row) => [asText(row.name), resource.toValues(row.size) ?? {}]),
+        )
       : form,
   locate(form, [name, ...rest]) {
     const row = asList(form).findLastIndex((row) => asFields(row).name === name);
@@ -178,8 +192,36 @@ export const formShapes: Record<Kind, Shape> = {
   "capacity-scheduler": plain,
 };
 
+export const hasForm = (kind: Kind): boolean => formShapes[kind] !== plain;
+
+const nodeManagers = list(amounts("count", "label"));
+
+/** A YARN cluster is a total or a list of nodes. */
+const cluster: Shape = {
+  toForm: (value) => (Array.isArray(value) ? nodeManagers : resource).toForm(value),
+  toValues: (form) => (Array.isArray(form) ? nodeManagers : resource).toValues(form),
+  locate: (form, path) => (Array.isArray(form) ? nodeManagers : resource).locate(form, path),
+};
+
+/** Files have names, which the checker has no use for. A map of keys stays one. */
+const settings: Shape = {
+  toForm(value) {
+    if (typeof value === "string") return [{ text: value }];
+    if (!Array.isArray(value)) return value;
+    return value.map((file) => ({ text: typeof file === "string" ? file : JSON.stringify(file, null, 2) }));
+  },
+  toValues(form) {
+    if (!Array.isArray(form)) return form;
+    const texts = form.map((file) => asText(asFields(file).text));
+    if (texts.every((text) => text.trim() === "")) return undefined;
+    return texts.length === 1 ? texts[0] : texts;
+  },
+  locate: (form, path) => (Array.isArray(form) && typeof path[0] !== "number" ? [0, ...path] : path),
+};
+
 export const contextShape = record({
   nodes: list(record({ resources: quantities, used: quantities, labels: pairs })),
-  cluster: resource,
+  cluster,
+  settings,
   partitions,
 });

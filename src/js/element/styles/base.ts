@@ -58,7 +58,11 @@ export const baseStyles = css`
     color: var(--muted); font-size: 11.5px; font-weight: 500; white-space: nowrap;
   }
 
-  .columns, .column { display: grid; gap: 16px; grid-template-columns: minmax(0, 1fr); align-content: start; }
+  .columns, .column, .pictures { display: grid; gap: 16px; grid-template-columns: minmax(0, 1fr); align-content: start; }
+  .pictures { gap: 12px; }
+  .pictures[inert] { opacity: 0.45; filter: grayscale(1); }
+  .skip { position: absolute; z-index: 4; margin: 8px; }
+  .skip:not(:focus) { opacity: 0; pointer-events: none; }
   .results { gap: 12px; scroll-margin-top: 12px; border-radius: var(--radius); }
   @container (min-width: 880px) {
     .columns { grid-template-columns: minmax(0, 1fr) clamp(360px, 33%, 500px); align-items: start; }
@@ -120,6 +124,7 @@ export const baseStyles = css`
     border: 1px solid transparent; border-radius: var(--radius); background: var(--text); color: var(--surface);
     box-shadow: 0 6px 24px #0003;
   }
+  .notice p { display: flex; flex-wrap: wrap; align-items: center; gap: 0 12px; min-width: 0; }
   .notice button, .notice button:hover { flex: none; outline-color: currentColor; background: none; color: inherit; font-weight: 600; }
   @container (max-width: 879px) { .notices { bottom: 60px; } }
 

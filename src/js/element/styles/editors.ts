@@ -20,7 +20,7 @@ export const editorStyles = css`
   }
   @container (max-width: 400px) {
     .request > .heading { column-gap: 6px; padding-inline: 10px 4px; }
-    .side, .request .exports { padding-inline: 10px; }
+    .side, .request :is(.exports, .options) { padding-inline: 10px; }
     .card-heading { column-gap: 4px; }
   }
   .exports { display: flex; flex-wrap: wrap; align-items: center; gap: 6px; padding: 10px 16px; border-top: 1px solid var(--line); }
@@ -32,9 +32,21 @@ export const editorStyles = css`
   .section > .stack { grid-template-columns: repeat(auto-fill, minmax(min(100%, 330px), 1fr)); align-items: start; }
   .section > .stack > :not(.card) { grid-column: 1 / -1; }
   .section > :is(.fields, .pairs) { max-width: 420px; }
-  .copies .field { display: flex; align-items: center; gap: 12px; }
-  .copies .field > span { color: var(--text); font-size: 13px; font-weight: 600; }
-  .copies input { width: 72px; }
+  .options { display: grid; gap: 8px; padding: 10px 16px; border-top: 1px solid var(--line); }
+  .options .fields { gap: 8px 20px; }
+  .options .field { display: flex; flex: 0 1 auto; align-items: center; gap: 8px; }
+  .options .field > span { flex: none; font-size: 13px; }
+  .options :is(input, select) { width: auto; min-width: 64px; height: calc(var(--control) - 4px); }
+  .options input { field-sizing: content; }
+  .files { display: grid; gap: 8px; grid-template-columns: minmax(0, 1fr); }
+  .files ul { border: 1px solid var(--line); border-radius: 8px; }
+  .file { position: relative; font-size: 13px; }
+  .file + .file { border-top: 1px solid var(--line); }
+  .file summary { display: flex; flex-wrap: wrap; align-items: center; gap: 0 6px; min-height: calc(var(--control) + 6px); margin-right: 100px; padding: 4px 8px; border-radius: 8px; list-style: none; cursor: pointer; }
+  .file summary > .icon { color: var(--muted); }
+  .file [open] summary > .icon { rotate: 90deg; }
+  .file .tools { position: absolute; top: 5px; right: 4px; align-items: center; gap: 6px; }
+  .file .text-box { padding: 0 8px 8px; }
   .card { gap: 8px; padding: 6px 12px 8px; border: 1px solid var(--line); border-radius: 8px; background: var(--sunken); }
   .card:nth-child(n + 6) { content-visibility: auto; contain-intrinsic-size: auto 160px; }
   .card-heading { gap: 2px 8px; min-height: 30px; margin-right: -6px; }

@@ -26,7 +26,7 @@ export const resultStyles = css`
   }
   /* The shortcut comes to rest under the verdict that it repeats. */
   @container element (max-width: 879px) {
-    .verdict { position: relative; z-index: 2; margin-top: -58px; }
+    .verdict { position: relative; z-index: 2; margin-top: -58px; scroll-margin-top: 12px; }
     button.shortcut:focus-visible { z-index: 3; }
   }
   .shortcut span { margin-left: auto; white-space: nowrap; }

@@ -4,13 +4,14 @@ import { css } from "lit";
 export const textStyles = css`
   :host {
     --gutter: 40px;
-    display: flex; box-sizing: border-box; min-height: 0; overflow: hidden;
+    display: flex; flex-direction: column; box-sizing: border-box; min-height: 0; overflow: hidden;
     border: 1px solid var(--line); border-radius: 8px; background: var(--sunken);
     font: 12.5px/20px var(--mono); tab-size: 4;
   }
   :host(:focus-within) { outline: 2px solid var(--accent); outline-offset: -1px; }
   @media (pointer: coarse) { :host { font-size: 16px; line-height: 22px; } }
 
+  p { margin: 0; padding: 4px 10px; border-top: 1px solid var(--line); color: var(--warning); font: 12px/1.45 var(--font); }
   .editor { display: contents; }
   .plain { flex: 1; overflow: auto; }
   .sheet { position: relative; min-height: 100%; }

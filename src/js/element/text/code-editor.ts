@@ -38,7 +38,7 @@ const languageOf = (text: string): Extension =>
 
 /** CodeMirror's own colours suit only a light page. */
 const theme = EditorView.theme({
-  "&": { flex: "1", minWidth: "0" },
+  "&": { flex: "1", minWidth: "0", minHeight: "0" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "inherit" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--text)" },

@@ -10,6 +10,8 @@ export interface TextEdit {
   readonly text: string;
   /** False for a paste or a drop, which is a step of its own to undo. */
   readonly typing: boolean;
+  /** What was pasted, if the edit is a paste. */
+  readonly paste?: { readonly text: string; readonly overSelection: boolean };
 }
 
 /** A text area lays all of its text out, so longer text goes straight to the code editor. */
@@ -32,12 +34,22 @@ export class TextElement extends LitElement {
   /** Settles when no drag or composition is under way in the text area. */
   #undisturbed: Promise<unknown> | undefined;
 
+  #pasted: string | undefined;
+  #hasNoEditor = false;
   #marked: readonly Problem[] | undefined;
   #catchUpTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor() {
     super();
     for (const type of ["focusin", "pointerenter", "dragenter"]) this.addEventListener(type, () => this.#catchUp());
+    const notePaste = ({ clipboardData }: ClipboardEvent) => {
+      this.#pasted = clipboardData?.getData("text/plain");
+    };
+    this.addEventListener("paste", notePaste, { capture: true });
+  }
+
+  override focus(): void {
+    this.renderRoot.querySelector<HTMLElement>("textarea, .cm-content")?.focus();
   }
 
   /** Selects a problem's text and brings it into view. */
@@ -45,7 +57,10 @@ export class TextElement extends LitElement {
     await this.#upgrade();
     this.#catchUp();
     const [mark] = marksOf([problem], this.source, this.text);
-    if (mark) this.#editor?.select(mark.from, mark.to);
+    if (!mark) return;
+    this.#editor?.select(mark.from, mark.to);
+    this.renderRoot.querySelector("textarea")?.setSelectionRange(mark.from, mark.to);
+    this.focus();
   }
 
   #upgrade = (): Promise<void> => {
@@ -64,13 +79,23 @@ export class TextElement extends LitElement {
       this.#catchUp();
       if (area && hadFocus) this.#editor.select(area.selectionStart, area.selectionEnd, false);
       this.requestUpdate();
-    });
+    }, this.#doWithoutEditor);
     return this.#loading;
   };
 
+  #doWithoutEditor = (): void => {
+    this.#hasNoEditor = true;
+    this.requestUpdate();
+  };
+
   #edited = ({ text, typing }: TextEdit): void => {
-    const detail = { text: this.text.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text, typing };
+    const pasted = typing ? undefined : this.#pasted;
+    this.#pasted = undefined;
+    const paste = pasted && { text: pasted, overSelection: text.length < this.#shown.length + asShown(pasted).length };
+    const detail = { text: this.text.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text, typing, paste };
     this.dispatchEvent(new CustomEvent("text-edit", { detail }));
+    // A paste may have gone elsewhere, and then has to be taken out again.
+    if (paste) this.requestUpdate();
   };
 
   #holdUntil(target: EventTarget, ...types: string[]): void {
@@ -120,6 +145,9 @@ export class TextElement extends LitElement {
   }
 
   protected override render(): unknown {
+    if (this.#hasNoEditor) {
+      return html`${this.#plainArea()}<p role="status">The code editor could not be loaded, so this is a plain box. Reload to try again.</p>`;
+    }
     return html`${this.#editor || this.text.length > MOST_PLAIN_CHARACTERS ? nothing : this.#plainArea()}${this.#editorBox}`;
   }
 

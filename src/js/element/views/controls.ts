@@ -58,7 +58,8 @@ export const breakable = (text: string): unknown[] =>
 export const remark = (tone: Icon, words: unknown): TemplateResult =>
   html`<div class="note ${tone}">${icon(tone)}<p>${words}</p></div>`;
 
-export function fixButtons(view: View, { fixes }: Finding): Content {
+export function fixButtons(view: View, finding: Pick<Finding, "fixes">): Content {
+  const fixes = finding.fixes.filter((fix) => view.offers(fix));
   const button = (fix: Fix) =>
     html`<button type="button" class="fix" part="fix" @click=${() => view.fix(fix)}><span>${breakable(fix.title)}</span></button>`;
   return fixes.length > 0 ? html`<p class="fixes">${fixes.map(button)}</p>` : nothing;

@@ -6,7 +6,7 @@ import { ref } from "lit/directives/ref.js";
 import { asText, type Path, slotName } from "../model/paths.js";
 import { notes, notesId, type Options, optionList, typedIn } from "./controls.js";
 import type { View } from "./view.js";
-import { fieldText, LOCAL_ZONE, type Unit } from "./wording.js";
+import { fieldText, type Unit } from "./wording.js";
 
 export interface Field {
   readonly key: string;
@@ -43,7 +43,7 @@ export function input(view: View, base: Path, field: Field, notesSlot: Path): Te
     </select>`;
   }
   if (field.isTime) {
-    const inUtc = view.setting("zone", LOCAL_ZONE) === "UTC";
+    const inUtc = Boolean(view.draft.inUtc);
     const timeOf = (text: string) => (text ? Date.parse(inUtc ? `${text}Z` : text) : "");
     // Writing a time that is already shown would restart the part being typed.
     const showTime = (element?: Element) => {

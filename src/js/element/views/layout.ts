@@ -1,43 +1,35 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Kind, Report } from "../../api.js";
 import { contextPanel } from "./context.js";
 import { type Content, iconButton } from "./controls.js";
 import { othersPanel } from "./others.js";
-import { callResults, placementResults } from "./placement.js";
 import { problemsPanel } from "./problems.js";
-import { queueEditor, queueResults } from "./queues.js";
 import { requestPanel } from "./request.js";
-import { reservationResults } from "./reservation.js";
-import { sizingResults } from "./sizing.js";
 import { verdict, verdictShortcut } from "./verdict.js";
 import type { View } from "./view.js";
 
-type Drawings = { [K in Kind]?: (view: View, report: Report<K>) => Content };
-
-const RESULTS: Drawings = {
-  "placement-group": placementResults,
-  "call-options": callResults,
-  reservation: reservationResults,
-  "resource-sizing": sizingResults,
-  "capacity-scheduler": queueResults,
-};
-
-/** Results that are edited too, and so stand with the editors, where problems coming and going do not move them. */
-const EDITABLE_RESULTS: Drawings = { "capacity-scheduler": queueEditor };
-
-function draw<K extends Kind>(drawings: Drawings, kind: K, view: View): Content {
-  const report = view.session.analysis?.report as Report<K> | undefined;
-  return (report && drawings[kind]?.(view, report)) ?? nothing;
+/** While a field is half typed, the last pictures stay, faded, so that the page does not jump. */
+function results(view: View): Content {
+  const { analysis, lastRead } = view.session;
+  if (!analysis) return nothing;
+  const isStale = analysis.report.value === undefined && analysis.draft.lead === "form" && lastRead !== undefined;
+  const pictures = view.editor.results?.(view, isStale ? lastRead : analysis.report) ?? nothing;
+  if (pictures === nothing) return nothing;
+  return html`<div class="pictures" ?inert=${isStale}>${pictures}</div>`;
 }
 
 function notice(view: View): TemplateResult {
   const { notice } = view;
-  const undo = html`<button type="button" class="link" @click=${() => view.travel("undo")}>Undo</button>`;
+  const link = (label: string, run: () => void) =>
+    html`<button type="button" class="link" @click=${run}>${label}</button>`;
   return html`<div class="notices" role="status">
     ${
       notice
         ? html`<div class="notice" part="notice">
-            <span>${notice.text}</span>${notice.undoable ? undo : nothing}
+            <p>
+              <span>${notice.text}</span>
+              ${notice.action ? link(notice.action.label, notice.action.run) : nothing}
+              ${notice.undoable ? link("Undo", () => view.travel("undo")) : nothing}
+            </p>
             ${iconButton("remove", "Dismiss", () => view.say(undefined))}
           </div>`
         : nothing
@@ -45,14 +37,19 @@ function notice(view: View): TemplateResult {
   </div>`;
 }
 
-export const layout = (view: View, contextIsOpen: boolean): TemplateResult => html`
-  <div class="columns">
-    <div class="column editors" part="editors">
-      ${requestPanel(view, contextIsOpen)} ${draw(EDITABLE_RESULTS, view.kind, view)}
-      ${contextIsOpen ? contextPanel(view) : nothing} ${verdictShortcut(view)}
+export function layout(view: View): TemplateResult {
+  const report = view.session.analysis?.report;
+  const toResults = () => view.focus(["results"], ".problems [part=fix], .others [part=fix]");
+  return html`
+    <button type="button" class="skip" @click=${toResults}>Skip to the results</button>
+    <div class="columns">
+      <div class="column editors" part="editors">
+        ${requestPanel(view)} ${(report && view.editor.editableResults?.(view, report)) ?? nothing}
+        ${view.host.contextIsOpen() ? contextPanel(view) : nothing} ${verdictShortcut(view)}
+      </div>
+      <div id="results" class="column results" part="results" role="group" aria-label="Results" tabindex="-1">
+        ${verdict(view)} ${problemsPanel(view)} ${othersPanel(view)} ${results(view)}
+      </div>
     </div>
-    <div id="results" class="column results" part="results" role="group" aria-label="Results" tabindex="-1">
-      ${verdict(view)} ${problemsPanel(view)} ${othersPanel(view)} ${draw(RESULTS, view.kind, view)}
-    </div>
-  </div>
-  ${notice(view)}`;
+    ${notice(view)}`;
+}

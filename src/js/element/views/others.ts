@@ -18,7 +18,7 @@ const STATES: Record<State, string> = {
   unknown: "cannot tell",
 };
 
-const nounOf = (kind: Kind): string => (kind === "call-options" ? "call" : kind.replace("-", " "));
+const nounOf = (kind: Kind): string => (kind === "call-options" ? "call" : kind.replace("ray-", "").replace("-", " "));
 
 function pick(view: View, index: number): void {
   const { draft } = view;
@@ -49,9 +49,9 @@ function item(view: View, { kind, index, line, state, problem }: OtherRequest): 
   // A request of another kind has no form here, so it is mended in the text.
   const isOwnKind = kind === view.kind;
   const go = () => (isOwnKind ? pick(view, index) : problem && selectInText(view, problem));
-  const fixes = (isOwnKind ? [] : (problem?.fixes ?? [])).map((fix) =>
-    action(fix.title, "fix", () => view.fix(fix, withText(view.draft, view.draft.text))),
-  );
+  const fixes = (isOwnKind ? [] : (problem?.fixes ?? []))
+    .filter((fix) => view.offers(fix))
+    .map((fix) => action(fix.title, "fix", () => view.fix(fix, withText(view.draft, view.draft.text))));
   const severity = state === "error" ? "error" : "warning";
   return html`<li class="problem ${severity}" part="other">
     ${severityIcon(severity)}
@@ -73,7 +73,9 @@ export function othersPanel(view: View): Content {
     inContext.some(({ message, path }) => message === problem?.message && same(path, problem.path));
   const faulty = [
     ...others.filter(({ state }) => state === "error"),
-    ...others.filter((other) => other.state === "unknown" && !isListed(other)),
+    ...others.filter(
+      (other) => (other.state === "unknown" || (other.state === "warning" && other.problem)) && !isListed(other),
+    ),
   ];
   if (faulty.length === 0) return nothing;
   const { items, pager } = paged(view, ["others"], "requests", faulty, OTHERS_PER_PAGE);

@@ -96,7 +96,7 @@ function nodeCard(node: Node, runs: Runs, asked: ReadonlySet<string>): TemplateR
 function summary({ placement, copiesThatFit, moreMayFit, stranded, growth }: Outcome): string {
   const sentences = [];
   if (placement === "missed") sentences.push("This is the placement that Ray overlooks.");
-  if (placement === "busy") sentences.push("This is the placement once what is in use is freed.");
+  if (placement === "busy") sentences.push("This is how far Ray gets now, beside what is in use.");
   if (placement === "impossible" || placement === "unplaced") sentences.push("This is how far Ray’s attempt gets.");
   if (copiesThatFit) {
     const left = Object.entries(stranded ?? {}).filter(([, quantity]) => quantity);

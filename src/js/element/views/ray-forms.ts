@@ -73,6 +73,13 @@ export const groupForm = (view: View, slot: Path): TemplateResult => html`
   ${fieldRow(view, slot, isOffered(view, [...slot, "lifetime"]) ? [STRATEGY, NAME, LIFETIME] : [STRATEGY, NAME])}
   ${isOffered(view, [...slot, "topologyStrategy"]) ? rowLists(view, slot, [TOPOLOGY]) : nothing}`;
 
+export const groupOptions = (view: View): TemplateResult =>
+  fieldRow(
+    view,
+    ["context"],
+    [{ key: "copies", label: "Copies that run together", placeholder: asText(view.draft.implied.copies ?? 1) }],
+  );
+
 export const bundleForm = (view: View, slot: Path): TemplateResult =>
   rowLists(view, slot, [{ ...RESOURCES, key: undefined }]);
 

@@ -5,7 +5,7 @@ import { type Content, paged, panel, segmented } from "./controls.js";
 import { orderPanel, swatch } from "./order.js";
 import { type Span, timeline } from "./timeline.js";
 import type { View } from "./view.js";
-import { LOCAL_ZONE, numeral, resourceText, yarnAmount } from "./wording.js";
+import { numeral, resourceText, yarnAmount, zoneOf } from "./wording.js";
 import { stageName } from "./yarn-forms.js";
 
 type ReservationReport = Report<"reservation">;
@@ -35,7 +35,7 @@ function timelinePanel(
   const [existing, stages] = [outcome.existing ?? [], outcome.stages ?? []];
   if (!capacity || deadline <= arrival) return nothing;
   const resource = view.setting("resource", shortage?.resource ?? "memory");
-  const zone = view.setting("zone", LOCAL_ZONE);
+  const zone = zoneOf(view.draft);
   const timeText = clock(zone, deadline - arrival >= DAY);
   const spans = (loads: typeof existing): Span[] =>
     loads.map((load) => ({ start: load.start, end: load.end, amount: load[resource] ?? 0 }));

@@ -3,14 +3,14 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Effect, Kind, Report } from "../../api.js";
 import { counted } from "../../counted.js";
-import { countOthers, type State, shownIndex } from "../model/others.js";
+import { isLoaded } from "../model/loading.js";
+import { type State, shownIndex } from "../model/others.js";
 import { asFields } from "../model/paths.js";
 import type { Session } from "../model/session.js";
 import { exampleNote } from "./context.js";
 import { icon } from "./icons.js";
-import { EDITORS } from "./request.js";
 import type { View } from "./view.js";
-import { CONTEXT_NAMES, inWords, numeral } from "./wording.js";
+import { CONTEXT_NAMES, inWords, isOurLimit, numeral } from "./wording.js";
 
 export type Tone = "good" | "warning" | "error" | "neutral";
 
@@ -26,8 +26,8 @@ export const PLACEMENTS: Readonly<Record<string, { tone: Tone; short: string; lo
 const has = ({ problems }: Report<Kind>, effect: Effect) =>
   problems.some((problem) => problem.effect === effect && problem.source === "input");
 
-function failure(kind: Kind, report: Report<Kind>): string {
-  const system = EDITORS[kind].isRay ? "Ray" : "YARN";
+function failure({ editor: { system } }: View, report: Report<Kind>): string {
+  if (report.problems.some(isOurLimit)) return "This is too large to check";
   const placed = PLACEMENTS[String(asFields(report.outcome).placement)];
   if (has(report, "rejects"))
     return report.value === undefined ? "This cannot be read yet" : `${system} would refuse this`;
@@ -45,11 +45,11 @@ function success(kind: Kind, report: Report<Kind>): string {
 }
 
 /** The report's status is the verdict. This only puts it into words. */
-function verdictOf(kind: Kind, report: Report<Kind>): readonly [Tone, string] {
+function verdictOf(view: View, report: Report<Kind>): readonly [Tone, string] {
   const placed = PLACEMENTS[String(asFields(report.outcome).placement)];
   switch (report.status) {
     case "fails":
-      return ["error", failure(kind, report)];
+      return ["error", failure(view, report)];
     case "waits":
       return ["warning", placed?.tone === "warning" ? placed.long : "Some of it waits, or may"];
     case "unknown":
@@ -59,7 +59,7 @@ function verdictOf(kind: Kind, report: Report<Kind>): readonly [Tone, string] {
       ];
     default:
       if (placed && report.status === "fits") return ["good", placed.long];
-      return [report.problems.length > 0 ? "warning" : "good", success(kind, report)];
+      return [report.problems.length > 0 ? "warning" : "good", success(view.kind, report)];
   }
 }
 
@@ -74,16 +74,16 @@ function linesText(requests: readonly { line: number }[]): string {
 }
 
 /** The worst that can be said of the text's other requests, as a headline and as a sentence. */
-function verdictOfOthers(
-  { others, othersPending }: Session,
-  count: number,
-  own: Tone,
-): readonly [Tone, string, string] {
+function verdictOfOthers({ analysis, others, othersPending }: Session, own: Tone): readonly [Tone, string, string] {
   const having = (wanted: State) => others.filter(({ state }) => state === wanted);
   const named = ({ length }: readonly unknown[]) =>
     length === 1 ? "Another request" : counted(length, "other request");
   const [errors, unknown] = [having("error"), having("unknown")];
-  const all = count === 1 ? "other request" : counted(count, "other request");
+  const waiting = having("warning").filter(({ problem }) => problem);
+  const all = others.length === 1 ? "other request" : counted(others.length, "other request");
+  if (errors[0]?.index === analysis?.found.length) {
+    return ["error", "The program as a whole has an error", `On ${linesText(errors)}.`];
+  }
   if (errors.length > 0) {
     const headline = `${named(errors)} ${errors.length === 1 ? "has an error" : "have errors"}`;
     return ["error", headline, own === "error" ? `${headline}, on ${linesText(errors)}.` : `On ${linesText(errors)}.`];
@@ -92,6 +92,7 @@ function verdictOfOthers(
   if (unknown.length > 0) {
     return ["warning", "No error found, but part is unknown", `Cannot tell for ${linesText(unknown)}.`];
   }
+  if (waiting.length > 0) return ["warning", "Some of it waits, or may", `On ${linesText(waiting)}.`];
   return ["good", "", `No error in the ${all}.`];
 }
 
@@ -106,27 +107,35 @@ interface Summary {
 
 const CHECKING: Summary = { tone: "neutral", headline: "Checking…", counts: "" };
 
-function summary({ kind, session }: View): Summary {
+function summary(view: View): Summary {
+  const { kind, session } = view;
   const { analysis, findings } = session;
-  if (!analysis) return CHECKING;
+  if (!analysis) return isLoaded ? CHECKING : { ...CHECKING, headline: "Loading the checker…" };
   if (analysis.draft.lead === "text" && analysis.draft.text.trim() === "") {
     return { tone: "neutral", headline: "Nothing to check yet", counts: "" };
   }
-  const [tone, headline] = verdictOf(kind, analysis.report);
+  const [tone, headline] = verdictOf(view, analysis.report);
   const errors = findings?.all.filter(({ problem }) => problem.severity === "error").length ?? 0;
   const warnings = (findings?.all.length ?? 0) - errors;
   const counts = [errors && counted(errors, "error"), warnings && counted(warnings, "warning")].filter(Boolean);
   const shown = { tone, headline, counts: counts.join(", ") };
-  const count = countOthers(kind, analysis);
   // A text that is not read yet may hold any request.
   const isUnread = session.draft.lead === "text" && session.draft.text !== analysis.draft.text;
-  if (count === 0) return tone === "good" && isUnread ? CHECKING : shown;
-  const [restTone, restHeadline, rest] = verdictOfOthers(session, count, tone);
+  if (session.others.length === 0) return tone === "good" && (isUnread || session.othersPending) ? CHECKING : shown;
+  const [restTone, restHeadline, rest] = verdictOfOthers(session, tone);
   const overrides = restTone === "error" ? tone !== "error" : restTone !== "good" && tone === "good";
   if (!overrides) return { ...shown, rest };
   const line = analysis.found[shownIndex(kind, analysis)]?.range.line;
   const own = `The one shown${line ? `, on line ${line}` : ""}: ${headline}${shown.counts && ` (${shown.counts})`}.`;
   return { tone: restTone, headline: restHeadline, counts: "", own, rest };
+}
+
+/** What to add to the notice of a copy that would not work. */
+export function caution(view: View): string {
+  const report = view.session.analysis?.report;
+  return report?.status === "fails"
+    ? `. Take care: ${failure(view, report).replace(/^(It|Th\w+)/, (word) => word.toLowerCase())}.`
+    : "";
 }
 
 /** In one column the results are out of sight while typing, so this stays at the foot of the screen. */
@@ -135,7 +144,7 @@ export function verdictShortcut(view: View): TemplateResult {
   const go = async () => {
     const results = await view.show(["results"]);
     results?.focus({ preventScroll: true });
-    results?.scrollIntoView();
+    results?.firstElementChild?.scrollIntoView();
   };
   return html`<button type="button" class="shortcut ${tone}" @click=${go}>
     ${icon(tone)}<b>${headline}</b> <span>${counts}</span><span class="unseen">. Go to the results</span>${icon("down")}

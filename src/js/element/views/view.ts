@@ -1,36 +1,83 @@
-import type { Edit, Fix, Kind } from "../../api.js";
+import type { TemplateResult } from "lit";
+import type { Edit, Fix, Kind, Report } from "../../api.js";
 import { within } from "../model/analysis.js";
-import { contextDraft, type Draft, hasForm, withForm, withText } from "../model/draft.js";
+import { type Draft, isExampleValue, withForm, withText } from "../model/draft.js";
 import { type Finding, withFix } from "../model/findings.js";
-import { type Fields, type Path, same, slotName, valueAt, withValue } from "../model/paths.js";
+import { type Fields, type Path, slotName, valueAt, withValue } from "../model/paths.js";
 import type { Session } from "../model/session.js";
+import { hasForm } from "../model/shapes.js";
 
 export const PAGE_SIZE = 20;
 const NOTICE_MS = 12_000;
+
+/** The keys of a context that describe the cluster, and not one request. */
+export type ClusterKey = "nodes" | "cluster" | "partitions" | "settings" | "existing" | "previous";
+
+/** What is shown for one kind. */
+export interface Editor<K extends Kind = Kind> {
+  readonly title: string;
+  /** With its article, for a sentence. */
+  readonly noun: string;
+  readonly system: "Ray" | "YARN";
+  /** What can be pasted, when it is more than JSON. */
+  readonly takes?: string;
+  readonly cluster: readonly ClusterKey[];
+  form?(view: View, slot: Path): TemplateResult;
+  /** Fields for the rest of the context, such as the queue that it is sent to. */
+  options?(view: View): TemplateResult;
+  /** Results that are edited too, and so stand with the editors, where problems coming and going do not move them. */
+  editableResults?(view: View, report: Report<K>): unknown;
+  results?(view: View, report: Report<K>): unknown;
+}
+
+export type Editors = { readonly [K in Kind]: Editor<K> };
+
+export interface ViewHost {
+  readonly editors: Editors;
+  find(id: string): HTMLElement | undefined;
+  /** Resolves once the view is drawn again. */
+  redraw(): Promise<unknown>;
+  contextIsOpen(): boolean;
+  /** Contexts that are only examples. */
+  examples(): readonly Fields[];
+  /** The next edit replaces something whole. */
+  willReplace(): void;
+  canOpen(kind: Kind): boolean;
+  /** Shows the editor of another kind, where the page has one. */
+  open(kind: Kind): View | undefined;
+}
+
+export interface Action {
+  readonly label: string;
+  run(): void;
+}
 
 interface How {
   /** Names the place, so that a run of typing there is undone as one. */
   readonly typingIn?: string;
   readonly notice?: string;
+  /** Offered in the notice, beside Undo. */
+  readonly action?: Action;
+  /** It replaces something whole, which the page may want to keep. */
+  readonly replaces?: boolean;
 }
 
 /** What the templates read and do: the session, and the state that is only on the screen. */
 export class View {
   readonly session: Session;
-  readonly #root: ParentNode;
-  /** Resolves once the view is drawn again. */
-  readonly #redraw: () => Promise<unknown>;
+  readonly host: ViewHost;
   readonly #settings = new Map<string, unknown>();
   #noticeTimer: ReturnType<typeof setTimeout> | undefined;
   /** What the last action did, and whether to offer to undo it. */
-  notice: { text: string; undoable: boolean } | undefined;
-  /** Contexts that are only examples. */
-  examples: readonly Fields[] = [];
+  notice: { text: string; undoable: boolean; action?: Action } | undefined;
 
-  constructor(session: Session, root: ParentNode, redraw: () => Promise<unknown>) {
+  constructor(session: Session, host: ViewHost) {
     this.session = session;
-    this.#root = root;
-    this.#redraw = redraw;
+    this.host = host;
+  }
+
+  get editor(): Editor {
+    return this.host.editors[this.kind] as Editor;
   }
 
   get kind(): Kind {
@@ -46,33 +93,30 @@ export class View {
     return this.draft.context[key] ?? this.draft.implied[key];
   }
 
-  /** Whether a context value is still an example's, untouched. Going by the value, it holds for any draft or link. */
   isExample(key: string): boolean {
-    const value = this.draft.context[key];
-    if (value === undefined) return false;
-    return this.examples.some((example) =>
-      typeof value === "string" ? value === example[key] : same(value, contextDraft(example)[key]),
-    );
+    return isExampleValue(this.host.examples(), key, this.draft.context[key]);
   }
 
   get(slot: Path): unknown {
     return valueAt(this.draft, slot);
   }
 
-  set(slot: Path, value: unknown, how: { typing?: boolean; notice?: string } = {}): void {
+  set(slot: Path, value: unknown, { typing, ...how }: Omit<How, "typingIn"> & { typing?: boolean } = {}): void {
     // An edit to a form that is about to be refilled would undo what was just put in the text.
     if (slot[0] === "form" && this.session.pending && this.draft.lead === "text" && this.draft.behind) {
       this.say("The form is still catching up with the text.");
       return;
     }
     const draft = withValue(this.draft, slot, value) as Draft;
-    const typingIn = how.typing ? slotName(slot) : undefined;
-    this.edit(slot[0] === "form" ? withForm(draft, draft.form, typingIn) : draft, { typingIn, notice: how.notice });
+    const typingIn = typing ? slotName(slot) : undefined;
+    this.edit(slot[0] === "form" ? withForm(draft, draft.form, typingIn) : draft, { ...how, typingIn });
   }
 
-  edit(draft: Draft, { typingIn, notice }: How = {}): void {
-    this.say(notice, true);
-    this.session.edit(draft, typingIn);
+  edit(draft: Draft, { typingIn, notice, action, replaces }: How = {}): void {
+    if (replaces) this.host.willReplace();
+    this.say(notice, true, action);
+    const closed = { ...this.draft.context, index: draft.context.index };
+    this.session.edit(this.host.contextIsOpen() ? draft : { ...draft, context: closed }, typingIn);
   }
 
   travel(way: "undo" | "redo"): void {
@@ -81,9 +125,15 @@ export class View {
     this.session.travel(way);
   }
 
+  /** A fix of the context is left out where the context is the host's. */
+  offers(fix: Fix): boolean {
+    return fix.source === "input" || this.host.contextIsOpen();
+  }
+
   /** `base` is the draft that the fix was made for. */
   fix(fix: Fix, base = this.draft): void {
-    if (!this.session.pending) this.#commit(withFix(this.kind, base, fix), { notice: `Applied: ${fix.title}` });
+    if (!this.offers(fix)) this.say("The cluster cannot be changed here.");
+    else if (!this.session.pending) this.#commit(withFix(this.kind, base, fix), { notice: `Applied: ${fix.title}` });
   }
 
   /** Edits the request by its record's paths, in whichever view leads. */
@@ -97,11 +147,11 @@ export class View {
     else this.say("The text cannot take this change as it is written. Please make it by hand.");
   }
 
-  say(text: string | undefined, undoable = false): void {
-    this.notice = text === undefined ? undefined : { text, undoable };
+  say(text: string | undefined, undoable = false, action?: Action): void {
+    this.notice = text === undefined ? undefined : { text, undoable, action };
     clearTimeout(this.#noticeTimer);
     if (this.notice) this.#noticeTimer = setTimeout(() => this.say(undefined), NOTICE_MS);
-    void this.#redraw();
+    void this.host.redraw();
   }
 
   findings(slot: Path): readonly Finding[] {
@@ -114,7 +164,7 @@ export class View {
 
   choose(name: string, value: unknown): void {
     this.#settings.set(name, value);
-    void this.#redraw();
+    void this.host.redraw();
   }
 
   /** Turns to the page that holds `slot`, and gives the nearest thing to it that is drawn. */
@@ -122,10 +172,12 @@ export class View {
     slot.forEach((step, depth) => {
       if (typeof step === "number") this.choose(`page ${slotName(slot.slice(0, depth))}`, Math.floor(step / PAGE_SIZE));
     });
-    await this.#redraw();
+    await this.host.redraw();
     for (let depth = slot.length; depth > 0; depth--) {
-      const element = this.#root.querySelector<HTMLElement>(`#${slotName(slot.slice(0, depth))}`);
-      if (element) return element;
+      const element = this.host.find(slotName(slot.slice(0, depth)));
+      if (!element) continue;
+      element.closest("details")?.toggleAttribute("open", true);
+      return element;
     }
     return undefined;
   }

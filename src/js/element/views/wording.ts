@@ -1,7 +1,9 @@
 // How numbers are shown. Reading them is the checker's job.
 
+import type { Problem } from "../../api.js";
 import { counted } from "../../counted.js";
 import { runsText } from "../../runs.js";
+import type { Draft } from "../model/draft.js";
 import { asText } from "../model/paths.js";
 
 export type Unit = "bytes" | "megabytes" | "duration";
@@ -67,6 +69,11 @@ export const bundlesText = (indexes: readonly number[]): string =>
   `${indexes.length === 1 ? "Bundle" : "Bundles"} ${runsText(indexes)}`;
 
 export const LOCAL_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+export const zoneOf = ({ inUtc }: Draft): string => (inUtc ? "UTC" : LOCAL_ZONE);
+
+/** Past a limit of the checker's own, nothing is known of what Ray or YARN would do. */
+export const isOurLimit = ({ rule }: Problem): boolean => rule === "input/limit";
 
 export const CONTEXT_NAMES: Readonly<Record<string, string>> = {
   nodes: "the cluster’s nodes",

@@ -4,7 +4,7 @@ import { inlineChoice, type Options } from "./controls.js";
 import { type Field, fieldRow, ownNotes } from "./fields.js";
 import { cardList, type Rows, rowLists } from "./rows.js";
 import type { View } from "./view.js";
-import { LOCAL_ZONE } from "./wording.js";
+import { LOCAL_ZONE, zoneOf } from "./wording.js";
 
 const SIZE: readonly Field[] = [
   { key: "memory", label: "Memory", unit: "megabytes", placeholder: "MB, or 8 GiB" },
@@ -37,7 +37,7 @@ export const requestForm = (view: View, slot: Path): TemplateResult => html`
 
 function zoneChoice(view: View): TemplateResult {
   const zones: Options = [...new Set([LOCAL_ZONE, "UTC"])].map((zone) => [zone, zone]);
-  return inlineChoice("Times are in", zones, view.setting("zone", LOCAL_ZONE), (zone) => view.choose("zone", zone));
+  return inlineChoice("Times are in", zones, zoneOf(view.draft), (zone) => view.set(["inUtc"], zone === "UTC"));
 }
 
 export const reservationForm = (view: View, slot: Path): TemplateResult => html`
@@ -62,6 +62,21 @@ export const reservationForm = (view: View, slot: Path): TemplateResult => html`
 export const sizingForm = (view: View, slot: Path): TemplateResult => html`
   ${fieldRow(view, slot, [{ key: "numAllocations", label: "Containers", placeholder: "1" }])}
   ${nestedResource(view, [...slot, "resources"])}`;
+
+const SENT_AS: Options = [
+  ["scheduling-request", "A scheduling request"],
+  ["resource-request", "An ordinary request"],
+];
+
+export const sizingOptions = (view: View): TemplateResult =>
+  fieldRow(
+    view,
+    ["context"],
+    [
+      { key: "queue", label: "Queue", placeholder: "default" },
+      { key: "sentAs", label: "Sent as", options: SENT_AS },
+    ],
+  );
 
 export const QUEUE_FRACTIONS = [
   ["capacity", "Capacity"],
@@ -90,11 +105,28 @@ export function queueForm(view: View, slot: Path): TemplateResult {
     )}`;
 }
 
+export const freshNodeManagers = { memory: 65_536, vCores: 16, count: 4 };
+
+export const nodeManagersForm = (view: View, slot: Path): TemplateResult =>
+  cardList(view, slot, {
+    noun: "node type",
+    fresh: freshNodeManagers,
+    title: (index) => `Node type ${index}`,
+    body: (row) => html`
+      ${fieldRow(view, row, [
+        { key: "count", label: "Nodes", placeholder: "1" },
+        { key: "label", label: "Node label", placeholder: "none" },
+      ])}
+      ${resourceForm(view, row)}`,
+  });
+
+export const freshPartition = { name: "", size: { memory: 102_400, vCores: 100 } };
+
 export const partitionsForm = (view: View, slot: Path): TemplateResult =>
   cardList(view, slot, {
     noun: "partition",
-    fresh: { name: "", size: {} },
+    fresh: freshPartition,
     title: (index) => `Partition ${index + 1}`,
     body: (row) =>
-      html`${fieldRow(view, row, [{ key: "name", label: "Node label" }])}${nestedResource(view, [...row, "size"])}`,
+      html`${fieldRow(view, row, [{ key: "name", label: "Node label", placeholder: "name it to count it" }])}${nestedResource(view, [...row, "size"])}`,
   });

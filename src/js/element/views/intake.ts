@@ -1,0 +1,232 @@
+// Takes what is pasted, dropped or opened to where it belongs. The checker says what each text is.
+
+import { find, type Identity, identify, type Kind, ready } from "../../api.js";
+import { type Draft, withContextValue, withRequestText } from "../model/draft.js";
+import { filesIn, withFiles } from "../model/settings-files.js";
+import type { Action, View } from "./view.js";
+import { CONTEXT_NAMES, inWords } from "./wording.js";
+
+/** The checker's own limit. A larger file is refused before it is read into memory. */
+const MOST_BYTES = 16 * 1024 * 1024;
+
+interface Brought {
+  /** Absent for a paste. */
+  readonly name?: string;
+  readonly text: string;
+}
+
+interface Known extends Brought {
+  readonly kinds: readonly Kind[];
+  readonly context: readonly string[];
+}
+
+const nameOf = ({ name }: Brought): string => name ?? "the pasted text";
+const namesOf = (items: readonly Brought[]): string => inWords(items.map(nameOf));
+
+/** A box is known by its problems' source, such as `input`, `nodes` or `settings.1`. */
+const keyOf = (source: string | undefined): string | undefined => source?.split(".")[0];
+
+/** The key of the context that a text is for, seen from one editor, or `undefined` if it is a request. */
+function contextKey(view: View, { kinds, context }: Known, box: string | undefined): string | undefined {
+  if (box === "previous" ? kinds.includes(view.kind) : box && context.includes(box)) return box;
+  if (kinds.includes(view.kind)) return undefined;
+  // A scheduler file is a request too, but beside a reservation it is wanted as the settings.
+  if (context.includes("settings") && view.editor.cluster.includes("settings")) return "settings";
+  return kinds.length === 0 ? context[0] : undefined;
+}
+
+function firstOpened(view: View, kinds: readonly Kind[]): View | undefined {
+  for (const kind of kinds) {
+    const opened = kind === view.kind ? view : view.host.open(kind);
+    if (opened) return opened;
+  }
+  return undefined;
+}
+
+/** Opens the editor of the request among the texts, or else one that uses the cluster that they describe. */
+function destination(view: View, items: readonly Known[], box: string | undefined): View | undefined {
+  const requests = items.filter((item) => contextKey(view, item, box) === undefined);
+  const kinds = requests.toSorted((a, b) => a.context.length - b.context.length).flatMap(({ kinds }) => kinds);
+  if (box === "input" && kinds.includes(view.kind)) return view;
+  const keys = items.map((item) => contextKey(view, item, box));
+  const { editors } = view.host;
+  const users = [view.kind, ...(Object.keys(editors) as Kind[])].filter((kind) =>
+    editors[kind].cluster.some((key) => keys.includes(key)),
+  );
+  return firstOpened(view, [...kinds, ...users]);
+}
+
+interface Step {
+  readonly draft: Draft;
+  readonly sentence: string;
+  readonly action?: Action;
+}
+
+function asSettings(view: View, draft: Draft, items: readonly Known[]): Step {
+  // An example's keys would mix with the cluster's own.
+  const old = view.isExample("settings") ? [] : filesIn(draft.context.settings);
+  const { files, replaced } = withFiles(old, items);
+  const added = files.filter((file) => !old.includes(file));
+  const keepBoth = () => view.set(["context", "settings"], [...old, ...added], { notice: "Kept both" });
+  const isRenamed = replaced.some(({ name }) => !added.some((file) => file.name === name));
+  const instead =
+    replaced.length > 0 ? `, in place of the older ${inWords(replaced.map(({ name }) => name ?? "text"))}` : "";
+  return {
+    draft: withContextValue(draft, "settings", files),
+    sentence: `Added ${namesOf(added)} to the settings${instead}.`,
+    action: isRenamed ? { label: "Keep both", run: keepBoth } : undefined,
+  };
+}
+
+const asRequest = (view: View, draft: Draft, item: Known): Step => ({
+  draft: withRequestText(draft, item.text),
+  sentence: `Checking ${nameOf(item)} as ${view.editor.noun}.`,
+});
+
+const asContext = (draft: Draft, key: string, item: Known): Step => ({
+  draft: withContextValue(draft, key, item.text),
+  sentence: `Using ${nameOf(item)} as ${CONTEXT_NAMES[key]}.`,
+});
+
+/** Offers the best reading of a text that was put to another use. */
+function otherUse(view: View, item: Known, isChecked: boolean): Action | undefined {
+  const [kind] = item.kinds;
+  if (!kind || (kind === view.kind ? isChecked : !view.host.canOpen(kind))) return undefined;
+  const run = () => {
+    const target = firstOpened(view, [kind]);
+    if (target) place(target, [item], "input");
+  };
+  return { label: `Check it as ${view.host.editors[kind].noun}`, run };
+}
+
+/** Makes one edit of all the texts that this editor can use, and says whether there were any. */
+function place(view: View, items: readonly Known[], box: string | undefined, action?: Action): boolean {
+  const steps: Step[] = [];
+  const used = new Set<Known>();
+  const draft = () => steps.at(-1)?.draft ?? view.draft;
+  for (const key of view.host.contextIsOpen() ? view.editor.cluster : []) {
+    const given = items.filter((item) => contextKey(view, item, box) === key);
+    const [first] = given;
+    if (!first) continue;
+    steps.push(key === "settings" ? asSettings(view, draft(), given) : asContext(draft(), key, first));
+    for (const item of key === "settings" ? given : [first]) used.add(item);
+  }
+  // The status of a stuck cluster holds the request that waits, which matters more than an example.
+  const isFree = (item: Known) => !used.has(item) || (box === "nodes" && view.draft.isExample);
+  const request = items.find((item) => item.kinds.includes(view.kind) && isFree(item));
+  if (request) {
+    steps.push(asRequest(view, draft(), request));
+    used.add(request);
+  }
+  const [first] = used;
+  if (!first) return false;
+  const unused = items.filter((item) => !used.has(item));
+  const sentences = [
+    ...steps.map(({ sentence }) => sentence),
+    ...(unused.length > 0 ? [`Left out ${namesOf(unused)}.`] : []),
+  ];
+  const other = box === "previous" ? undefined : otherUse(view, request ?? first, request !== undefined);
+  view.edit(draft(), {
+    notice: sentences.join(" "),
+    action: steps.find((step) => step.action)?.action ?? action ?? other,
+    replaces: true,
+  });
+  return true;
+}
+
+const identified = (item: Brought): Known => ({ ...item, ...identify(item.text) });
+
+function route(view: View, items: readonly Known[], box?: string, action?: Action): boolean {
+  const target = destination(view, items, box);
+  if (target === view) return place(view, items, box, action);
+  return target !== undefined && place(target, items, undefined);
+}
+
+/** Says whether the text had a place to go. The checker has to be loaded. */
+export const bringText = (view: View, text: string): boolean => route(view, [identified({ text })]);
+
+export function sayNotTaken(view: View, items: readonly Brought[]): void {
+  const isKnown = items.map(identified).some(({ kinds, context }) => kinds.length + context.length > 0);
+  view.say(
+    isKnown
+      ? `There is no place for ${namesOf(items)} here.`
+      : `Found no request, cluster or settings in ${namesOf(items)}. To see why, put it in the text box.`,
+  );
+}
+
+interface Paste {
+  readonly source: string;
+  readonly text: string;
+  readonly overSelection: boolean;
+  /** The box's text before the paste, and with the paste at the caret. */
+  readonly old: string;
+  readonly merged: string;
+  atCaret(): void;
+}
+
+/** Whether a paste in someone's own text is an edit of that text, though it could stand alone. */
+function isEdit(
+  view: View,
+  { source, text, old, merged, overSelection }: Paste,
+  { kinds, context }: Identity,
+): boolean {
+  if (source !== "input") return overSelection && context.some((key) => key === keyOf(source));
+  if (overSelection) return merged.length > text.length && (context.length === 0 || kinds.includes(view.kind));
+  const added = find(text).length;
+  return context.length === 0 && added > 0 && find(merged).length === find(old).length + added;
+}
+
+/** A whole file goes where it belongs, in place of what is there. A fragment goes to the caret. */
+export function bringPaste(view: View, paste: Paste): void {
+  const { source, text, old, overSelection, atCaret } = paste;
+  const [box = source, identity] = [keyOf(source), identify(text)];
+  const isGiven = box === "input" ? view.draft.printed || view.draft.isExample : view.isExample(box);
+  const isOwn = !isGiven && old.trim() !== "";
+  const staysHere = isOwn && isEdit(view, paste, identity);
+  const insert = () => {
+    view.travel("undo");
+    atCaret();
+  };
+  const action = isOwn && !overSelection ? { label: "Paste at the caret", run: insert } : undefined;
+  if (staysHere || !route(view, [{ text, ...identity }], box, action)) atCaret();
+}
+
+/** Unlike `File.text`, this follows a byte-order mark, as PowerShell's UTF-16 needs. */
+function textOf(file: File): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onloadend = () => resolve((reader.result as string | null) ?? undefined);
+    reader.readAsText(file);
+  });
+}
+
+/** Gives `undefined` after saying why they cannot be read. */
+export async function readFiles(view: View, files: readonly File[]): Promise<Brought[] | undefined> {
+  if (files.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES) {
+    const subject = files.length > 1 ? "Together these files are" : `${files[0]?.name} is`;
+    return void view.say(`${subject} larger than 16 MiB, the most that can be checked.`);
+  }
+  const items: Brought[] = [];
+  for (const file of files) {
+    const text = await textOf(file);
+    if (text === undefined) return void view.say(`${file.name} could not be read. If it is a folder, drop its files.`);
+    items.push({ name: file.name, text });
+  }
+  return items;
+}
+
+/** A file that has no other place goes in the box that it was put on, where its problems show. */
+export async function bringFiles(view: View, files: readonly File[], source?: string): Promise<void> {
+  const items = await readFiles(view, files);
+  await ready;
+  const box = keyOf(source);
+  if (!items || route(view, items.map(identified), box)) return;
+  if (!box) return sayNotTaken(view, items);
+  const asBox =
+    box === "input" || box === "previous" ? { kinds: [view.kind], context: [] } : { kinds: [], context: [box] };
+  place(
+    view,
+    items.map((item) => ({ ...item, ...asBox })),
+    box,
+  );
+}
