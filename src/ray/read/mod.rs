@@ -169,11 +169,21 @@ fn read(reading: &mut Reading, wanted: &'static str) -> Option<Tape> {
     let record = records::read(&paste, index, wanted, &mut draft)?;
     let nodes = nodes::described(paste.cluster_of(request), paste.status.as_ref(), &mut draft);
     draft.context.put_some(NODES.key, nodes.list.as_ref());
-    draft.context.put_word("api", "python");
+    if !is_loose_record(&paste, wanted, draft.reading.text()) {
+        draft.context.put_word("api", "python");
+    }
     // A script may stand in a manifest.
     let is_call = request.is_some_and(|request| matches!(request.origin, Origin::Call(_)));
     let syntax = if is_call && !draft.reading.wants_list() { Syntax::Python } else { paste.syntax };
     Some(write(&record, syntax, nodes, draft))
+}
+
+/// A record in JSON does not become Python's by a trailing comma or a comment, although only Python can then read it.
+fn is_loose_record(paste: &Paste, wanted: &str, text: &str) -> bool {
+    let is_record = |value: &Item| value.is_map() && (wanted == BUNDLE || !value.has_any(FOREIGN_KEYS));
+    paste.syntax == Syntax::Python
+        && paste.value.as_ref().is_some_and(is_record)
+        && sniffing::is_loose_json_object(text)
 }
 
 fn read_nodes(paste: &Paste, draft: &mut Draft) -> Option<Nodes> {

@@ -29,19 +29,31 @@ pub fn looks_like_yaml(text: &str) -> bool {
     }
 }
 
+/// The text without its strings' contents and its `#` comments.
+fn code(text: &str) -> String {
+    without_strings(text).lines().flat_map(|line| [line.split_once('#').map_or(line, |(code, _)| code), "\n"]).collect()
+}
+
+fn has_word(code: &str, wanted: &[&str]) -> bool {
+    code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| wanted.contains(&word))
+}
+
+fn shows_python(code: &str) -> bool {
+    code.contains(['\'', '*', '+', '(']) || has_word(code, &["for", "None", "True", "False"])
+}
+
 /// For a text in brackets that is not JSON: true if it is no Python either, so that JSON's reader should say why.
 pub fn is_meant_as_json(text: &str) -> bool {
-    let code = without_strings(text);
-    let code = || code.lines().filter_map(|line| line.split('#').next());
-    let has_word = |wanted: &[&str]| {
-        let mut words = code().flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
-        words.any(|word| wanted.contains(&word))
-    };
-    let shows_python = text.contains(['\'', '#'])
-        || code().any(|line| line.contains(['*', '+', '(']))
-        || has_word(&["for", "None", "True", "False"]);
-    has_word(&["true", "false", "null"])
-        || (!shows_python && Evaluator::standalone(text, Span::new(0, text.len())).is_err())
+    let code = code(text);
+    let may_be_python =
+        || text.contains('#') || shows_python(&code) || Evaluator::standalone(text, Span::new(0, text.len())).is_ok();
+    has_word(&code, &["true", "false", "null"]) || !may_be_python()
+}
+
+/// For a text that Python reads: true if it is a JSON object but for trailing commas and comments.
+pub fn is_loose_json_object(text: &str) -> bool {
+    let code = code(text);
+    code.trim_start().starts_with('{') && !shows_python(&code)
 }
 
 /// True if what looks like Ray's output is only quoted by a script.

@@ -2,6 +2,7 @@ mod configs;
 mod damage;
 mod editing;
 mod fixes;
+mod json;
 mod kuberay;
 mod logs;
 mod names;

@@ -5,7 +5,8 @@ use willitfit::ray::{Bundle, CallOptions, PlacementGroupCreationOptions};
 use willitfit::{Format, Record};
 
 fn printed<T: Record>(value: &Json, format: Format) -> String {
-    let record = willitfit::check::<T>(&value.to_string(), &Default::default()).value.unwrap();
+    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let record = willitfit::check::<T>(&text, &Default::default()).value.unwrap();
     willitfit::print(&record, format).unwrap()
 }
 

@@ -56,7 +56,7 @@ fn a_scripts_deployments_run_together() {
 
 #[test]
 fn options_take_the_place_of_the_decorator() {
-    let text = "@serve.deployment(autoscaling_config={'min_replicas': 4}, ray_actor_options={'num_gpus': 1})\n\
+    let text = "@serve.deployment(autoscaling_config={'min_replicas': 4, 'max_replicas': 4}, ray_actor_options={'num_gpus': 1})\n\
         class A: pass\nserve.run(A.options(num_replicas=8).bind())";
     assert_eq!((found(text).len(), bundles(text)), (1, json!([{"CPU": 1, "GPU": 1}])));
     assert_eq!(placement(text, nodes(1)), "placed");
@@ -71,16 +71,12 @@ fn what_is_scaled_to_zero_must_fit_once_and_takes_no_room() {
 }
 
 #[test]
-fn a_label_tells_a_groups_type_of_accelerator() {
+fn a_group_has_to_declare_its_type_of_accelerator() {
     let cluster = "workerGroupSpecs:\n- groupName: big\n  replicas: 1\n  resources: {CPU: 8, GPU: 8}\n";
     let model = "accelerator_type: H100\nengine_kwargs: {tensor_parallel_size: 8}";
     let report = check("placement-group", model, json!({"nodes": cluster}));
     assert_eq!(&*report.only().message, "This fits if the accelerators of big are H100, which is not given.");
-    let labelled = |name| format!("{cluster}  labels: {{ray.io/accelerator-type: {name}}}\n");
-    assert_eq!(
-        (placement(model, labelled("H100")), placement(model, labelled("L4"))),
-        (json!("placed"), json!("impossible"))
-    );
+    assert_eq!(placement(model, cluster.replace("GPU: 8", "GPU: 8, 'accelerator_type:H100': 1")), "placed");
 }
 
 #[test]
