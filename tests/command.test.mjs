@@ -294,6 +294,27 @@ test("--settings takes a folder", (t) => {
   assert.equal(run(["--settings", "empty"], { input }).status, 2);
 });
 
+test("follows a job's files within the project's folder, and no further", (t) => {
+  const submit = (file) => `spark-submit --master yarn --num-executors $N --properties-file ${file} app.jar\n`;
+  const { path } = workspace(t, {
+    "outside.conf": "spark.executor.memory 16g\n",
+    "project/conf/job.conf": "spark.executor.memory 16g\n",
+    "project/nodes.json": '[{"memory": 53248, "vCores": 16, "count": 10}]',
+    "project/yarn.properties": "yarn.scheduler.maximum-allocation-mb=53248\n",
+  });
+  symlinkSync("../../outside.conf", path("project/conf/link.conf"));
+  mkdirSync(path("project/bin"));
+  const run = (file) => {
+    writeFileSync(path("project/bin/submit.sh"), submit(file));
+    const args = ["bin/submit.sh", "--cluster", "nodes.json", "--settings", "yarn.properties", "--env", "N=29"];
+    return spawnSync(process.execPath, [command, ...args], { cwd: path("project"), encoding: "utf8" }).stdout;
+  };
+  assert.match(run("conf/job.conf"), /^bin\/submit\.sh starts, with \d+ of 29 executors\.\n {2}Each asks.*16g/m);
+  for (const file of ["../outside.conf", "conf/link.conf"]) {
+    assert.match(run(file), /with all 29 executors.*Part of it cannot be judged/s);
+  }
+});
+
 test("context that cannot be read is exit status 2", (t) => {
   const { run } = workspace(t, { "n.json": '[{"resources": ' });
   const { status, stderr } = run(["--nodes", "n.json"], { input: "placement_group([{'CPU': 1}])" });

@@ -7,7 +7,7 @@ use crate::command::checking::{CheckedFile, CheckedRequest};
 use crate::command::fields::Fields;
 use crate::engine::fixing::is_automatic;
 use crate::report::wording::Counted;
-use crate::report::{Example, Rule, Segment, Severity, Verdict};
+use crate::report::{Example, Rule, Segment, Severity, Status, Verdict};
 use crate::syntax::json;
 use crate::tape::Emit;
 use indexmap::IndexMap;
@@ -97,7 +97,8 @@ impl Page {
             let name = self.palette.paint(Style::Bold, inert(&file.file.name));
             self.lines.push(format!("{name} {}", self.by_verdict(&report.verdict, inert(headline))));
             let skipped = skipped_options(&report.verdict).map(|it| format!("Not fully checked without {it}."));
-            account.map(str::to_owned).chain(skipped).chain(suggestions).collect()
+            let doubt = (report.verdict.status == Status::Unknown).then_some("Part of it cannot be judged.");
+            account.chain(doubt).map(str::to_owned).chain(skipped).chain(suggestions).collect()
         } else {
             self.lines.push(self.headline(file, request));
             suggestions.chain(outcomes::lines(report)).collect()
