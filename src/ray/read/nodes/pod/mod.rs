@@ -3,12 +3,12 @@
 //! The operator works that out for `ray start`. The autoscaler works it out again, in its own way, and launches a pod
 //! only for what it expects there.
 
+mod refusals;
+
 use super::{labels, node, quantity};
 use crate::ray::model::quantity::is_device;
 use crate::ray::read::draft::Draft;
 use crate::ray::read::rules::KUBERAY;
-use crate::ray::rules::labels::is_node_label;
-use crate::report::wording::{Named, Quoted};
 use crate::report::{Effect, Value, Within};
 use crate::syntax::json;
 use crate::syntax::tree::{Data, Entries, Item, overriding};
@@ -36,19 +36,19 @@ pub struct Pod {
 
 impl Pod {
     pub fn of(group: &Item, autoscales: bool, draft: &mut Draft) -> Self {
-        check(group, draft);
+        refusals::check_start_params(group, draft);
         let container = group.children_at(&["template", "spec", "containers"]).first();
         let sized = container.and_then(|container| container.get("resources"));
         let span = sized.unwrap_or(group).span();
         let labels = labels(group.children_at(&["labels"]), span);
-        check_labels(group, &labels, draft);
+        refusals::check_labels(group, &labels, draft);
         if container.is_some_and(starts_ray_itself) {
             return Self { resources: Vec::new(), unexpected: Vec::new(), may_detect_devices: true, labels, span };
         }
 
         let [limits, requests] =
             ["limits", "requests"].map(|key| sized.map_or(Vec::new(), |sized| nonzero(sized.children_at(&[key]))));
-        check_requests(sized, draft);
+        refusals::check_requests(sized, draft);
         let declared = declared(group, draft);
         let is_declared = |name: &str| declared.iter().any(|entry| entry.key() == name);
         let mut resources =
@@ -223,56 +223,4 @@ fn may_have_devices(group: &Item, container: &Item) -> bool {
         || !container.children_at(&["resources", "claims"]).is_empty()
         || runtime.is_some_and(|runtime| runtime.contains("nvidia"))
         || container.children_at(&["env"]).iter().any(shows_gpus)
-}
-
-/// Reports the `rayStartParams` that the operator or `ray start` refuses.
-fn check(group: &Item, draft: &mut Draft) {
-    let has_own_resources = !group.children_at(&["resources"]).is_empty();
-    for param in group.children_at(&["rayStartParams"]) {
-        let (key, is_set) = (param.key(), !param.is_null() && param.as_str() != Some(""));
-        let is_whole = || match param.as_str() {
-            // The shell may fill in a variable.
-            Some(text) => text.contains('$') || text.trim().parse::<u64>().is_ok(),
-            None => param.as_number().is_none_or(|number| number.fract() == 0.0),
-        };
-        let problem = match key {
-            "labels" => KUBERAY.problem(
-                Effect::Rejects,
-                "KubeRay refuses labels in rayStartParams.",
-                "Move them to the group's own labels.",
-            ),
-            "num-cpus" | "num-gpus" | "memory" | "resources" if is_set && has_own_resources => {
-                let message = format!("KubeRay refuses {key} in rayStartParams beside the group's own resources.");
-                KUBERAY.problem(Effect::Rejects, message, "Give them all in one of the two.")
-            }
-            "num-cpus" | "num-gpus" | "memory" | "object-store-memory" if is_set && !is_whole() => {
-                let message = format!("ray start takes only a whole number for {key}, so the pod never joins.");
-                KUBERAY.problem(Effect::Crashes, message, "Write a whole number with no unit. Memory is in bytes.")
-            }
-            _ => continue,
-        };
-        draft.report(param, problem);
-    }
-}
-
-/// Kubernetes gives a device only up to a limit, so it refuses a pod that only requests one.
-fn check_requests(sized: Option<&Item>, draft: &mut Draft) {
-    let Some(sized) = sized else { return };
-    let is_device = |key| is_gpu(key) || OTHER_ACCELERATORS.iter().any(|&(other, _)| other == key);
-    let mut requested =
-        sized.children_at(&["requests"]).iter().filter(|entry| entry.key().contains('/') && is_device(entry.key()));
-    if let Some(request) = requested.next().filter(|request| sized.at_path(&["limits", request.key()]).is_none()) {
-        let message = format!("Kubernetes refuses a pod that requests {} with no limit on it.", Named(request.key()));
-        draft.report(request, KUBERAY.problem(Effect::Rejects, message, "Give the same quantity under limits."));
-    }
-}
-
-fn check_labels(group: &Item, labels: &Item, draft: &mut Draft) {
-    for (written, label) in group.children_at(&["labels"]).iter().zip(labels.children()) {
-        if let Some(value) = label.as_str().filter(|value| !is_node_label(label.key(), value)) {
-            let message = format!("KubeRay refuses the label {}: {}.", Named(label.key()), Quoted(value));
-            let help = "Use up to 63 letters, digits, '_', '.' or '-', with a letter or digit at each end.";
-            draft.report(written, KUBERAY.problem(Effect::Rejects, message, help));
-        }
-    }
 }
