@@ -10,6 +10,7 @@ mod nodes;
 mod options;
 mod printing;
 mod python;
+mod reports;
 mod serve;
 mod stuck;
 mod suggestions;
