@@ -68,8 +68,17 @@ impl<'a> Input<'a> {
         };
         let script = submission.script.as_deref().and_then(&mut find).and_then(|file| {
             let text = Text::new(file.as_str()?, format!("files.{}", file.key()).into(), Within::default());
-            let session = read::session(&text, &inputs.for_script(&submission.script_args))?;
-            Some((text, session))
+            let mut sessions = read::sessions(text.body(), &inputs.for_script(&submission.script_args));
+            let first = sessions.first().map(|first| first.settings().collect::<Vec<_>>());
+            // A script that writes none of Spark's keys leaves them to the command, however it builds its session.
+            if sessions.iter().any(|other| Some(other.settings().collect()) != first)
+                || (sessions.is_empty() && ["\"spark.", "'spark."].iter().any(|key| text.body().contains(key)))
+            {
+                let message = format!("It is not known which properties {} sets itself.", Named(file.key()));
+                let problem = NOT_COUNTED.problem(Effect::Unknown, message, "Check that script too.");
+                submission.problems.push((submission.span, problem));
+            }
+            Some((text, sessions.pop()?))
         });
         let mut property_files = Vec::new();
         for (path, span) in &submission.property_files {

@@ -85,20 +85,21 @@ impl Submission {
 
     /// Whether the two ask for the same, as the rounds of a loop often do.
     pub fn is_like(&self, other: &Self) -> bool {
-        fn counted(job: &Submission) -> impl Iterator<Item = (&String, &Result<String, String>)> {
-            job.written
-                .iter()
-                .filter(|written| job.framework.owns(&written.key))
-                .map(|written| (&written.key, &written.value))
-        }
         (self.span, self.framework, &self.script) == (other.span, other.framework, &other.script)
-            && counted(self).eq(counted(other))
+            && self.settings().eq(other.settings())
     }
 
-    /// The value that it gives a key itself, if that is known.
-    pub fn value_of(&self, key: &str) -> Option<&str> {
-        let setters = self.written.iter().filter(|written| written.key == key);
-        setters.max_by_key(|written| written.spelling.rank())?.value.as_deref().ok()
+    /// The keys and values that it writes for its framework.
+    pub fn settings(&self) -> impl Iterator<Item = (&String, &Result<String, String>)> {
+        let own = self.written.iter().filter(|written| self.framework.owns(&written.key));
+        own.map(|written| (&written.key, &written.value))
+    }
+
+    /// False if it names another kind of cluster itself.
+    pub fn may_run_on_yarn(&self) -> bool {
+        let setters = self.written.iter().filter(|written| written.key == self.framework.cluster_key());
+        let cluster = setters.max_by_key(|written| written.spelling.rank());
+        cluster.and_then(|cluster| cluster.value.as_deref().ok()).is_none_or(Framework::is_yarn)
     }
 }
 

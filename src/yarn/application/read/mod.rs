@@ -1,7 +1,10 @@
 //! Finds the applications in a text: commands of a shell script, a PySpark session, or a file of properties.
 
 mod hadoop_command;
+mod pyspark;
 mod spark_command;
+
+pub(super) use pyspark::sessions;
 
 use super::rules::NOT_COUNTED;
 use super::submission::{Framework, SparkProgram, Submission};
@@ -134,7 +137,8 @@ pub(super) fn submissions(text: &Text, nth: usize, inputs: &Inputs) -> Vec<Submi
         |span: Option<&Span>| span.map_or(all.len(), |span| all.partition_point(|job| job.span.start < span.start));
     let own = if nth == 0 { 0 } else { before(places.0.get(nth)) }..before(places.0.get(nth + 1));
     let mut different: Vec<Submission> = Vec::new();
-    for job in all.get(own).unwrap_or_default() {
+    let is_judged = |job: &&Submission| job.may_run_on_yarn() || Some(&job.span) == places.0.get(nth);
+    for job in all.get(own).unwrap_or_default().iter().filter(is_judged) {
         if different.iter().any(|earlier| earlier.is_like(job)) {
             continue;
         } else if different.len() < MOST_ROUNDS {
@@ -154,8 +158,7 @@ fn places(text: &Text) -> Rc<Places> {
     if let Some(places) = text.already_parsed() {
         return places;
     }
-    let is_for_yarn = |job: &&Submission| job.value_of(job.framework.cluster_key()).is_none_or(Framework::is_yarn);
-    let mut spans: Vec<_> = run(text, &Inputs::none()).iter().filter(is_for_yarn).map(|job| job.span).collect();
+    let mut spans: Vec<_> = run(text, &Inputs::none()).iter().filter(|job| job.may_run_on_yarn()).map(|job| job.span).collect();
     spans.dedup();
     text.parsed(|| Places(spans))
 }
@@ -167,16 +170,12 @@ fn run(text: &Text, inputs: &Inputs) -> Rc<Vec<Submission>> {
     }
     let mut jobs = commands(text.body(), inputs);
     if jobs.is_empty() {
-        jobs.extend(session(text, inputs));
+        jobs = sessions(text.body(), inputs);
     }
     jobs.sort_by_key(|job| job.span.start);
     let jobs = Rc::new(jobs);
     last.0.replace(Some((inputs.clone(), jobs.clone())));
     jobs
-}
-
-pub(super) fn session(_text: &Text, _inputs: &Inputs) -> Option<Submission> {
-    None
 }
 
 fn commands(body: &str, inputs: &Inputs) -> Vec<Submission> {
