@@ -1,5 +1,5 @@
 // Compares our answer with a verdict recorded from the real system.
-import { check, compare, equals, hashCode } from "willitfit";
+import { check, checkAll, compare, equals, hashCode } from "willitfit";
 
 const CALLS = { compare, equals, hashCode };
 
@@ -14,6 +14,9 @@ export function parseCase(line) {
 /** How we differ from the case, or undefined if we agree. */
 export function disagreement({ call, args, kind, input, context, expect, promised }) {
   if (call) return mismatches(expect.result, CALLS[call](kind, ...args), "result").next().value;
+  const status = expect.status && checkAll(input, context).status;
+  if (status && !expect.status.includes(status)) return `it is really ${expect.status.join(" or ")}, but we say ${status}`;
+  if (!kind) return status ? undefined : "the case expects nothing";
   const report = check(kind, input, context);
   const { ok, problems, outcome } = report;
   const said = (test) => problems.find(test)?.message;

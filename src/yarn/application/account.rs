@@ -109,7 +109,7 @@ fn account(outcome: &ApplicationOutcome, job: &Job, manager: Option<&ResourceMan
     }
     lines.push([sizes + ".", on_nodes(outcome, job, manager).unwrap_or_default()].join(" ").trim_end().into());
     if let Some(limit) =
-        outcome.limit.as_ref().filter(|limit| limit.kind != LimitKind::Nodes && outcome.running.is_some())
+        outcome.limit.as_ref().filter(|limit| limit.kind != LimitKind::Nodes && job.growth != Growth::Fixed)
     {
         lines.push(format!("No more run because {limit} ({}).", Named(&limit.key)));
     }

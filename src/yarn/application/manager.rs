@@ -9,7 +9,7 @@ use crate::yarn::settings::cluster::{self, Cluster};
 use crate::yarn::settings::{Amounts, NodeManagers};
 use crate::yarn::setup::{Setup, maximum_key};
 use crate::yarn::sizing::{
-    Bottleneck, Bound, Capacity, Count, LOOKS_AT_ALL_NODES, MaximumAllocation, NodePool, QueueRefusal, admit,
+    Bottleneck, Bound, Count, QueueLimits, LOOKS_AT_ALL_NODES, MaximumAllocation, NodePool, QueueRefusal, admit,
     capping_nodes,
 };
 
@@ -39,21 +39,21 @@ pub(super) enum KnownNodes {
 /// What becomes of a job in one queue.
 pub(super) struct Trial<'a> {
     pub queue: Option<&'a LoadedQueue>,
-    pub master: Option<Grant<'a>>,
-    pub containers: Grant<'a>,
-    pub reduces: Option<Grant<'a>>,
+    pub master: Option<Grant>,
+    pub containers: Grant,
+    pub reduces: Option<Grant>,
     /// How many such applications start together, and what holds back the next.
     pub at_once: Option<(i64, BindingLimit)>,
     pub start: Option<Start>,
 }
 
 /// What becomes of one request.
-pub(super) struct Grant<'a> {
+pub(super) struct Grant {
     pub size: Result<Amounts, TooLarge>,
     /// Of as many as are asked for. `None` if the nodes are not known, or it never comes to this request.
-    pub running: Option<Count<'a>>,
+    pub running: Option<Count>,
     /// Of any number.
-    pub room: Option<Count<'a>>,
+    pub room: Option<Count>,
 }
 
 pub(super) struct TooLarge {
@@ -71,7 +71,7 @@ impl Trial<'_> {
         Some(self.containers.running.filter(|_| is_sound && self.start == Some(Start::Runs))?.least)
     }
 
-    pub fn grants(&self) -> impl Iterator<Item = &Grant<'_>> {
+    pub fn grants(&self) -> impl Iterator<Item = &Grant> {
         self.master.iter().chain([&self.containers]).chain(&self.reduces)
     }
 
@@ -120,21 +120,21 @@ impl<'a> ResourceManager<'a> {
         let is_counted = matches!(self.known, KnownNodes::All | KnownNodes::Total) && !is_on_label;
         // A reservable queue runs its applications in queues below it, whose limits change with its plan.
         let limited = self.queues.as_ref().zip(queue.filter(|queue| !queue.is_reservable));
-        let capacity = is_counted.then(|| Capacity::new(&self.pool, limited));
+        let queue_limits = limited.map(|(queues, leaf)| QueueLimits::new(&self.pool, queues, leaf)).unwrap_or_default();
         let too_large = |slot, is_at_submission| TooLarge {
             slot,
             limit: self.allocation_limit(&maximum, queue, slot),
             is_at_submission,
         };
         let counted =
-            |size: Result<Amounts, TooLarge>, capacity: Option<&Capacity<'m>>, master: Option<&Amounts>, asked| {
-                let count = |asked| Some(capacity?.count(master, size.as_ref().ok()?, asked));
+            |size: Result<Amounts, TooLarge>, is_counted: bool, master: Option<&Amounts>, asked| {
+                let count = |asked| Some(self.pool.count(&queue_limits, master, size.as_ref().ok().filter(|_| is_counted)?, asked));
                 Grant { running: count(asked), room: count(ANY_NUMBER), size }
             };
 
         let master = job.master.as_ref().map(|master| {
             let size = maximum.grant_master(&limits.amounts(&master.size)).map_err(|slot| too_large(slot, true));
-            counted(size, capacity.as_ref(), None, 1)
+            counted(size, is_counted, None, 1)
         });
         let master_size = master.as_ref().and_then(|master| master.size.as_ref().ok());
         let at_once = self.at_once(master.as_ref(), limited).filter(|_| is_counted);
@@ -143,7 +143,7 @@ impl<'a> ResourceManager<'a> {
         let grant = |request: &Request, asked| {
             let is_at_submission = job.checks_memory_first && request.size.memory > maximum.cluster.memory();
             let size = maximum.grant(&limits.amounts(&request.size)).map_err(|slot| too_large(slot, is_at_submission));
-            counted(size, capacity.as_ref().filter(|_| has_started), master_size, asked)
+            counted(size, is_counted && has_started, master_size, asked)
         };
         let containers = grant(&job.containers, job.asked.into());
         let reduces = job.reduces.as_ref().map(|reduces| grant(reduces, 1));
@@ -197,7 +197,8 @@ impl<'a> ResourceManager<'a> {
     pub fn limit(&self, bottleneck: Bottleneck, leaf: Option<&LoadedQueue>) -> BindingLimit {
         let unit = |slot| self.setup.limits.unit(slot);
         match (bottleneck, leaf) {
-            (Bottleneck::QueueMaximum { queue, slot }, _) => {
+            (Bottleneck::QueueMaximum { height, slot }, Some(leaf)) => {
+                let queue = self.queues.iter().flat_map(|queues| queues.lineage(leaf)).nth(height).unwrap_or(leaf);
                 self.queue_limit(LimitKind::QueueMaximum, queue, Key::Maximum, queue.maximum.get(slot), unit(slot))
             }
             (Bottleneck::UserLimit { slot, amount }, Some(leaf)) => {

@@ -46,7 +46,7 @@ impl Allocator<'_> {
     }
 
     pub(super) fn fits_no_node(&self, resource: &Resource) -> bool {
-        self.room.as_ref().is_some_and(|room| room.on_nodes(&self.granted(resource), 1) == 0)
+        self.room.as_ref().is_some_and(|room| !room.fits_a_node(&self.granted(resource)))
     }
 
     /// Whether all the containers are sure to run together, none of them smaller than it is asked for.

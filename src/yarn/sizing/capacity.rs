@@ -6,6 +6,7 @@ use crate::yarn::settings::{Amounts, Calculator, Limits, Settings};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 /// Where this is off, room that is reserved on one node is never traded for room on another.
 pub(crate) const LOOKS_AT_ALL_NODES: &str = "yarn.scheduler.capacity.reservations-continue-look-all-nodes";
@@ -22,22 +23,31 @@ pub(crate) struct NodePool {
     pub trades_reservations: bool,
 }
 
-/// The nodes, and the limits of one queue on them.
-pub(crate) struct Capacity<'a> {
-    pool: &'a NodePool,
-    /// What the application's containers must fit in, each with the queue whose maximum it comes from.
-    ceilings: Vec<(&'a LoadedQueue, Amounts)>,
+/// What a queue lets a lone application hold. The default sets no limit.
+#[derive(Default)]
+pub(crate) struct QueueLimits {
+    ceilings: Vec<Ceiling>,
     user_limit: Option<Amounts>,
+}
+
+/// What an application's containers must fit in.
+#[derive(Clone)]
+struct Ceiling {
+    room: Amounts,
+    /// The queue's maximum that it comes from, and how far above the leaf that queue is.
+    maximum: Amounts,
+    height: usize,
 }
 
 /// What stops one more container from being granted.
 #[derive(Clone, Copy)]
-pub(crate) enum Bottleneck<'a> {
+pub(crate) enum Bottleneck {
     Nodes {
         slot: usize,
     },
+    /// Of the queue that is this far above the leaf.
     QueueMaximum {
-        queue: &'a LoadedQueue,
+        height: usize,
         slot: usize,
     },
     UserLimit {
@@ -50,10 +60,10 @@ pub(crate) enum Bottleneck<'a> {
 
 /// How many containers run. It depends on the order in which the scheduler meets the nodes.
 #[derive(Clone, Copy)]
-pub(crate) struct Count<'a> {
+pub(crate) struct Count {
     pub least: i64,
     pub most: i64,
-    pub bottleneck: Bottleneck<'a>,
+    pub bottleneck: Bottleneck,
     /// The group of nodes that has the master when the most run.
     pub master_group: Option<usize>,
 }
@@ -64,6 +74,26 @@ struct Filling {
     /// Nothing is reserved on it once it is full.
     is_snug: bool,
     holds: i64,
+}
+
+impl QueueLimits {
+    pub fn new(pool: &NodePool, queues: &Hierarchy, leaf: &LoadedQueue) -> Self {
+        let ceiling = |(height, maximum): (usize, &Amounts)| Ceiling { room: maximum.clone(), maximum: maximum.clone(), height };
+        let mut ceilings: Vec<_> = queues.lineage(leaf).map(|queue| &queue.maximum).enumerate().map(ceiling).collect();
+        // Each parent hands its child the lesser of its own limit and its maximum, rounded down.
+        let mut handed_down = ceiling((0, &pool.total));
+        for own in ceilings.iter().rev() {
+            if !pool.exceeds(&own.room, &handed_down.room) {
+                handed_down = own.clone();
+            }
+            if own.height > 0 {
+                let step = |slot| pool.minimum_allocation.get(slot).max(1);
+                handed_down.room = handed_down.room.map(|slot, amount| amount - amount % step(slot));
+            }
+        }
+        ceilings.push(handed_down);
+        Self { ceilings, user_limit: Some(queues.user_limit(leaf)) }
+    }
 }
 
 impl NodePool {
@@ -92,9 +122,8 @@ impl NodePool {
 
     /// As `holds`, with the slot that allows no more.
     pub fn tightest(&self, room: &Amounts, container: &Amounts) -> (i64, usize) {
-        let counted = if self.calculator == Calculator::Default { 1 } else { container.len() };
         let times = |slot| Some((room.get(slot).max(0).checked_div(container.get(slot))?, slot));
-        (0..counted).filter_map(times).min().unwrap_or((i64::MAX, 0))
+        self.counted_slots().filter_map(times).min().unwrap_or((i64::MAX, 0))
     }
 
     /// A node is reserved if it could hold a container when empty, and what is left holds a minimum allocation.
@@ -105,43 +134,27 @@ impl NodePool {
         Filling { holds, is_snug: self.holds(size, container) == 0 || self.holds(&left, &self.minimum_allocation) == 0 }
     }
 
-    fn lesser<'r>(&self, a: &'r Amounts, b: &'r Amounts) -> &'r Amounts {
-        if self.calculator.compare(&self.total, a, b).is_le() { a } else { b }
+    fn exceeds(&self, a: &Amounts, b: &Amounts) -> bool {
+        self.calculator.compare(&self.total, a, b).is_gt()
     }
-}
 
-impl<'a> Capacity<'a> {
-    /// With no queue, only the nodes count.
-    pub fn new(pool: &'a NodePool, queue: Option<(&'a Hierarchy, &'a LoadedQueue)>) -> Self {
-        let Some((queues, leaf)) = queue else { return Self { pool, ceilings: Vec::new(), user_limit: None } };
-        let mut ceilings: Vec<_> = queues.lineage(leaf).map(|queue| (queue, queue.maximum.clone())).collect();
-        // Each parent hands its child the lesser of its own limit and its maximum, rounded down.
-        let mut handed_down = (leaf, pool.total.clone());
-        for (queue, maximum) in ceilings.iter().rev() {
-            if pool.lesser(maximum, &handed_down.1) == maximum {
-                handed_down = (queue, maximum.clone());
-            }
-            if !queue.is_leaf {
-                let step = |slot| pool.minimum_allocation.get(slot).max(1);
-                handed_down.1 = handed_down.1.map(|slot, amount| amount - amount % step(slot));
-            }
-        }
-        ceilings.push(handed_down);
-        Self { pool, ceilings, user_limit: Some(queues.user_limit(leaf)) }
+    /// The default calculator sees only memory.
+    fn counted_slots(&self) -> Range<usize> {
+        0..if self.calculator == Calculator::Default { 1 } else { self.total.len() }
     }
 
     /// How many of the `asked` containers run beside a master, which must fit some node.
-    pub fn count(&self, master: Option<&Amounts>, container: &Amounts, asked: i64) -> Count<'a> {
-        let (pool, nothing) = (self.pool, Amounts::default());
+    pub fn count(&self, queue: &QueueLimits, master: Option<&Amounts>, container: &Amounts, asked: i64) -> Count {
+        let nothing = Amounts::default();
         let mut fillings = BTreeMap::<Filling, i64>::new();
         // For each node that can take the master: how it is filled with the master on it, and without.
         let mut placements = BTreeSet::new();
         let mut best = None;
-        for (group, (size, count)) in pool.groups.iter().enumerate() {
-            let empty = pool.filling(size, &nothing, container);
+        for (group, (size, count)) in self.groups.iter().enumerate() {
+            let empty = self.filling(size, &nothing, container);
             *fillings.entry(empty).or_default() += count;
-            if let Some(master) = master.filter(|master| pool.holds(size, master) > 0) {
-                let shared = pool.filling(size, master, container);
+            if let Some(master) = master.filter(|master| self.holds(size, master) > 0) {
+                let shared = self.filling(size, master, container);
                 placements.insert((shared, empty));
                 best = best.into_iter().chain([(empty.holds - shared.holds, group)]).min();
             }
@@ -154,12 +167,12 @@ impl<'a> Capacity<'a> {
 
         let used = master.unwrap_or(&nothing);
         let on_nodes = Bottleneck::Nodes { slot: self.scarcest_on_nodes(container) };
-        let (allowed, limit) = self.allowed(used, container);
+        let (allowed, limit) = self.allowed(queue, used, container);
         let most = most_on_nodes.min(allowed).min(asked);
         let mut least = least_on_nodes.min(most);
         let bottleneck = if least_on_nodes <= allowed { on_nodes } else { limit.unwrap_or(on_nodes) };
         let is_short = least < asked;
-        if self.strands_reservations(used, container, allowed) {
+        if self.strands_reservations(queue, used, container, allowed) {
             least = least.min(least_with_reservations(&fillings, &placements, allowed));
         }
         let bottleneck = if least < asked && !is_short { Bottleneck::Reservations } else { bottleneck };
@@ -167,49 +180,44 @@ impl<'a> Capacity<'a> {
     }
 
     fn scarcest_on_nodes(&self, container: &Amounts) -> usize {
-        let commonest = self.pool.groups.iter().max_by_key(|(size, count)| (*count, size.memory()));
-        commonest.map_or(0, |(size, _)| self.pool.tightest(size, container).1)
+        let commonest = self.groups.iter().max_by_key(|(size, count)| (*count, size.memory()));
+        commonest.map_or(0, |(size, _)| self.tightest(size, container).1)
     }
 
     /// How many containers the queue and the user may hold beside what is `used`, and which of them says so.
-    fn allowed(&self, used: &Amounts, container: &Amounts) -> (i64, Option<Bottleneck<'a>>) {
-        let under_ceilings = self.ceilings.iter().map(|&(queue, ref ceiling)| {
-            let (count, slot) = self.pool.tightest(&plus(ceiling, used, -1), container);
+    fn allowed(&self, queue: &QueueLimits, used: &Amounts, container: &Amounts) -> (i64, Option<Bottleneck>) {
+        let under_ceilings = queue.ceilings.iter().map(|ceiling| {
+            let (count, slot) = self.tightest(&plus(&ceiling.room, used, -1), container);
             // A queue that may have the whole cluster is held back by the nodes.
-            let is_own = queue.maximum.get(slot) < self.pool.total.get(slot);
-            (count, is_own.then_some(Bottleneck::QueueMaximum { queue, slot }))
+            let is_own = ceiling.maximum.get(slot) < self.total.get(slot);
+            (count, is_own.then_some(Bottleneck::QueueMaximum { height: ceiling.height, slot }))
         });
         // Of equal maximums the highest is named, since those below it follow from it.
         let Some((in_queue, ceiling)) = under_ceilings.rev().min_by_key(|&(count, _)| count) else {
             return (i64::MAX, None);
         };
-        let Some(limit) = self.user_limit.as_ref() else { return (in_queue, ceiling) };
+        let Some(limit) = queue.user_limit.as_ref() else { return (in_queue, ceiling) };
         // A container is granted while the usage before it is within the limit, so the user passes it by one.
-        let for_user = first_where(0..in_queue, |held| self.passes(&plus(used, container, held), limit));
+        let for_user = first_where(0..in_queue, |held| self.exceeds(&plus(used, container, held), limit));
         if for_user == in_queue {
             return (in_queue, ceiling);
         }
         let usage = plus(used, container, for_user);
-        let share = |slot: usize| usage.get(slot) as f64 / self.pool.total.get(slot).max(1) as f64;
-        let counted = if self.pool.calculator == Calculator::Default { 1 } else { usage.len() };
-        let slot = (0..counted).rev().max_by(|&a, &b| share(a).total_cmp(&share(b))).unwrap_or(0);
+        let share = |slot: usize| usage.get(slot) as f64 / self.total.get(slot).max(1) as f64;
+        let slot = self.counted_slots().rev().max_by(|&a, &b| share(a).total_cmp(&share(b))).unwrap_or(0);
         (for_user, Some(Bottleneck::UserLimit { slot, amount: limit.get(slot) }))
     }
 
-    fn passes(&self, usage: &Amounts, limit: &Amounts) -> bool {
-        self.pool.calculator.compare(&self.pool.total, usage, limit).is_gt()
-    }
-
     /// Whether reservations stay where they are once they and the containers come to all that is `allowed`.
-    fn strands_reservations(&self, used: &Amounts, container: &Amounts, allowed: i64) -> bool {
-        let Some(limit) = &self.user_limit else { return false };
+    fn strands_reservations(&self, queue: &QueueLimits, used: &Amounts, container: &Amounts, allowed: i64) -> bool {
+        let Some(limit) = &queue.user_limit else { return false };
         let usage = plus(used, container, allowed);
         let excess = plus(&usage, limit, -1);
-        let lacking = self.ceilings.last().map(|(_, ceiling)| plus(&plus(container, ceiling, -1), &usage, 1));
+        let lacking = queue.ceilings.last().map(|ceiling| plus(&plus(container, &ceiling.room, -1), &usage, 1));
         // Only one reservation is given up for a container, and it has to cover the greater of the two.
-        let needed = lacking.as_ref().filter(|lacking| !self.passes(&excess, lacking)).unwrap_or(&excess);
-        let is_uncovered = self.pool.calculator == Calculator::Dominant && !needed.fits_in(container);
-        !self.pool.trades_reservations || (self.passes(&usage, limit) && is_uncovered)
+        let needed = lacking.as_ref().filter(|lacking| !self.exceeds(&excess, lacking)).unwrap_or(&excess);
+        let is_uncovered = self.calculator == Calculator::Dominant && !needed.fits_in(container);
+        !self.trades_reservations || (self.exceeds(&usage, limit) && is_uncovered)
     }
 }
 
@@ -246,7 +254,7 @@ pub(crate) fn plus(base: &Amounts, each: &Amounts, times: i64) -> Amounts {
 }
 
 /// The first number of the range from which on `holds` is true, or the range's end.
-pub(crate) fn first_where(mut range: std::ops::Range<i64>, mut holds: impl FnMut(i64) -> bool) -> i64 {
+pub(crate) fn first_where(mut range: Range<i64>, mut holds: impl FnMut(i64) -> bool) -> i64 {
     while !range.is_empty() {
         let middle = range.start.midpoint(range.end - 1);
         if holds(middle) {

@@ -11,7 +11,7 @@ mod rules;
 
 pub(super) use admission::{QueueRefusal, admit, may_be_moved};
 pub(super) use allocator::Allocator;
-pub(super) use capacity::{Bottleneck, Capacity, Count, LOOKS_AT_ALL_NODES, NodePool, first_where, plus};
+pub(super) use capacity::{Bottleneck, Count, LOOKS_AT_ALL_NODES, NodePool, QueueLimits, first_where, plus};
 pub(super) use maximum::{Bound, MaximumAllocation, capping_nodes};
 pub use outcome::{OrdinaryRequest, SentAs, SizeChange, SizeChangeReason, SizingContext, SizingOutcome};
 pub(super) use rules::check;

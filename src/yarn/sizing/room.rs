@@ -1,13 +1,13 @@
 //! Whether a sizing's containers run together, on the nodes and within the limits of its queue.
 
+use super::capacity::{Bottleneck, Count, NodePool, QueueLimits};
 use crate::check::Checker;
 use crate::report::wording::{Counted, Named};
 use crate::report::{Effect, Example, Problem, Rule};
 use crate::yarn::queues::{Hierarchy, LoadedQueue};
 use crate::yarn::settings::cluster::Cluster;
-use crate::yarn::settings::{Amounts, Calculator};
+use crate::yarn::settings::Amounts;
 use crate::yarn::setup::Setup;
-use std::cmp::Reverse;
 
 const FOUR: Example =
     Example::of("resource-sizing", r#"{"numAllocations": 4, "resources": {"memory": 8192, "vCores": 1}}"#);
@@ -22,26 +22,15 @@ pub const NO_ROOM: Rule = Rule {
     good: FOUR.given(r#"{"cluster": [{"memory": 16384, "vCores": 4, "count": 2}]}"#),
 };
 
-/// Where this is off, room that is reserved on one node can cost a container on another.
-const LOOKS_AT_ALL_NODES: &str = "yarn.scheduler.capacity.reservations-continue-look-all-nodes";
-
 pub(super) struct Room {
-    calculator: Calculator,
-    total: Amounts,
-    /// The size and count of the nodes with no label, largest first. A mere total stands as one node.
-    nodes: Vec<(Amounts, i64)>,
-    queue: Option<QueueLimits>,
+    pool: NodePool,
+    limits: QueueLimits,
+    /// The paths of the queue and of those above it.
+    lineage: Vec<String>,
     /// False if it rests on Hadoop's default settings.
     binds: bool,
     /// Whether nothing that is left out here can take room away.
     is_exact: bool,
-}
-
-struct QueueLimits {
-    path: String,
-    /// The least of its own maximum and its ancestors'.
-    maximum: Amounts,
-    user_limit: Amounts,
 }
 
 impl Room {
@@ -52,7 +41,7 @@ impl Room {
         setup: &Setup,
         cx: &mut Checker,
     ) -> Option<Self> {
-        let (given, limits) = (cx.context("cluster")?, &setup.limits);
+        let given = cx.context("cluster")?;
         if cluster.total.memory == 0 && cluster.partitions.is_empty() {
             let message = "The cluster has no running node with any memory, so no container is ever granted.";
             cx.report(given, NO_ROOM.problem(Effect::Hangs, message, "Check that the NodeManagers are running."));
@@ -70,88 +59,59 @@ impl Room {
                 NO_ROOM.problem(Effect::None, message, "Containers may wait for others to end.").waiting(),
             );
         }
-        let total = limits.amounts(&cluster.total);
-        let mut nodes = match &cluster.nodes {
-            Some(groups) => groups
-                .iter()
-                .filter(|group| group.label.is_empty())
-                .map(|group| (limits.amounts(&group.size), group.count.into()))
-                .collect(),
-            None => vec![(total.clone(), 1)],
-        };
-        nodes.sort_by_key(|(size, _)| Reverse(size.memory()));
+        let pool = NodePool::new(cluster, &setup.limits, &setup.settings);
         // A reservable queue runs its applications in queues below it, whose limits change with its plan.
         let queue = queue.filter(|(queues, queue)| !queues.is_assumed && !queue.is_reservable);
         let starts_applications =
             queue.is_some_and(|(_, queue)| queue.max_parallel_apps.min(queue.user_applications) > 0);
-        let queue = queue.map(|(queues, queue)| {
-            let maximum = queues.lineage(queue).fold(total.clone(), |least, above| least.min_each(&above.maximum));
-            QueueLimits { path: queue.path.clone(), maximum, user_limit: queues.user_limit(queue) }
-        });
-        let is_exact =
-            cluster.nodes.is_some() && starts_applications && setup.settings.boolean(LOOKS_AT_ALL_NODES, true);
-        Some(Self { calculator: limits.calculator, total, nodes, queue, binds: setup.binds, is_exact })
+        let lineage = queue.iter().flat_map(|(queues, queue)| queues.lineage(queue));
+        Some(Self {
+            limits: queue.map(|(queues, queue)| QueueLimits::new(&pool, queues, queue)).unwrap_or_default(),
+            lineage: lineage.map(|queue| queue.path.clone()).collect(),
+            pool,
+            binds: setup.binds,
+            is_exact: cluster.nodes.is_some() && starts_applications,
+        })
     }
 
     /// Why some of these containers wait, if they do.
     pub fn shortage(&self, count: i32, container: &Amounts) -> Option<Problem> {
-        let (count, asked) = (i64::from(count), Counted(count, "container"));
-        let on_nodes = self.on_nodes(container, count);
-        let in_queue = self.queue.as_ref().map_or(count, |queue| self.times_within(container, &queue.maximum));
-        let path = Named(self.queue.as_ref().map_or("", |queue| &queue.path));
-        let (room, holder, help) = if on_nodes < count && on_nodes <= in_queue {
-            (on_nodes, "The nodes have".into(), "Ask for fewer or smaller containers, or add nodes.")
-        } else if in_queue < count {
-            let help = "Ask for fewer or smaller containers, or raise the queue's maximum-capacity.";
-            (in_queue, format!("The queue {path} has"), help)
-        } else if self.passes_user_limit(count, container) {
-            let message = format!("One user of the queue {path} is not granted {asked} of this size, so some wait.");
-            let help = "Ask for fewer or smaller containers, or raise the queue's user-limit-factor.";
-            return Some(NO_ROOM.problem(Effect::None, message, help).waiting());
-        } else {
+        let Count { least, most, bottleneck, .. } = self.pool.count(&self.limits, None, container, count.into());
+        if least >= count.into() {
             return None;
+        }
+        let asked = Counted(count, "container");
+        let path = |height: usize| Named(self.lineage.get(height).map_or("", String::as_str));
+        let waiting = |message: String, help| NO_ROOM.problem(Effect::None, message, help).waiting();
+        let (holder, help) = match bottleneck {
+            Bottleneck::Nodes { .. } => ("The nodes have".into(), "Ask for fewer or smaller containers, or add nodes."),
+            Bottleneck::QueueMaximum { height, .. } => {
+                let help = "Ask for fewer or smaller containers, or raise the queue's maximum-capacity.";
+                (format!("The queue {} has", path(height)), help)
+            }
+            Bottleneck::UserLimit { .. } => {
+                let message = format!("One user of the queue {} is not granted {asked} of this size, so some wait.", path(0));
+                return Some(waiting(message, "Ask for fewer or smaller containers, or raise the queue's user-limit-factor."));
+            }
+            Bottleneck::Reservations => {
+                let message = format!("Room that is reserved and never used may leave only {least} of the {asked} running.");
+                return Some(waiting(message, "Ask for a size that leaves less over on each node."));
+            }
         };
-        Some(if room == 0 {
-            let effect = if self.binds { Effect::Hangs } else { Effect::None };
-            NO_ROOM.problem(effect, format!("{holder} no room for even one container of this size."), help).waiting()
+        Some(if most == 0 {
+            let problem = waiting(format!("{holder} no room for even one container of this size."), help);
+            if self.binds { problem.with_effect(Effect::Hangs) } else { problem }
         } else {
-            NO_ROOM
-                .problem(Effect::None, format!("{holder} room for {room} of the {asked}; the rest wait."), help)
-                .waiting()
+            waiting(format!("{holder} room for {most} of the {asked}; the rest wait."), help)
         })
     }
 
-    /// Whether they all run, with no need of the one container by which a user may pass their limit.
+    /// Whether they all run, in any order of the nodes.
     pub fn surely_holds(&self, count: i32, container: &Amounts) -> bool {
-        let within_limit = |queue: &QueueLimits| self.times_within(container, &queue.user_limit) >= count.into();
-        self.is_exact
-            && count > 0
-            && self.queue.as_ref().is_some_and(within_limit)
-            && self.shortage(count, container).is_none()
+        self.is_exact && count > 0 && self.shortage(count, container).is_none()
     }
 
-    /// How many the nodes hold, counted no further than is needed to reach `enough`.
-    pub fn on_nodes(&self, container: &Amounts, enough: i64) -> i64 {
-        let mut held = 0_i64;
-        for (size, count) in &self.nodes {
-            if held >= enough || size.memory() < container.memory() {
-                break;
-            }
-            held = held.saturating_add(self.times_within(container, size).saturating_mul(*count));
-        }
-        held
-    }
-
-    /// A container is granted while the usage before it is within the limit.
-    fn passes_user_limit(&self, count: i64, container: &Amounts) -> bool {
-        let before_last = container.map(|_, amount| amount.saturating_mul(count - 1));
-        self.queue
-            .as_ref()
-            .is_some_and(|queue| self.calculator.compare(&self.total, &before_last, &queue.user_limit).is_gt())
-    }
-
-    fn times_within(&self, container: &Amounts, limit: &Amounts) -> i64 {
-        let counted = if self.calculator == Calculator::Default { 1 } else { container.len() };
-        (0..counted).filter_map(|slot| limit.get(slot).checked_div(container.get(slot))).min().unwrap_or(i64::MAX)
+    pub fn fits_a_node(&self, container: &Amounts) -> bool {
+        self.pool.groups.iter().any(|(size, _)| self.pool.holds(size, container) > 0)
     }
 }
