@@ -11,5 +11,6 @@ mod ray_verdicts;
 mod rules;
 mod support;
 mod syntax;
+mod yarn_application;
 mod yarn_queues;
 mod yarn_reservations;

@@ -108,12 +108,12 @@ fn account(outcome: &ApplicationOutcome, job: &Job, manager: Option<&ResourceMan
         sizes += &format!(", and is granted {:#}", Amount(granted.memory, "MB"));
     }
     lines.push([sizes + ".", on_nodes(outcome, job, manager).unwrap_or_default()].join(" ").trim_end().into());
-    if let Some(limit) =
-        outcome.limit.as_ref().filter(|limit| limit.kind != LimitKind::Nodes && job.growth != Growth::Fixed)
+    lines.extend(under_load(outcome, job));
+    // A job that gets fewer than it asks for has a problem that says why.
+    if let Some(limit) = outcome.limit.as_ref().filter(|limit| limit.kind != LimitKind::Nodes && job.growth != Growth::Fixed)
     {
         lines.push(format!("No more run because {limit} ({}).", Named(&limit.key)));
     }
-    lines.extend(under_load(outcome, job));
     let costs: Vec<_> = [stranded(outcome), at_once(outcome)].into_iter().flatten().collect();
     lines.extend((!costs.is_empty()).then(|| costs.join(" ")));
     lines
@@ -181,11 +181,11 @@ fn under_load(outcome: &ApplicationOutcome, job: &Job) -> Option<String> {
     let Growth::Dynamic(wanted) = job.growth else { return None };
     let room @ [least, most] = outcome.room.filter(|&[_, most]| most > job.asked.into())?;
     Some(match wanted.map(i64::from) {
-        Some(wanted) if wanted <= least => format!("Under load it can grow to its maximum of {wanted}."),
+        Some(wanted) if wanted <= least => format!("Under load it can reach its maximum of {wanted}."),
         Some(wanted) => {
-            format!("Under load it can grow to {} of its maximum of {wanted}.", Between([least, most.min(wanted)]))
+            format!("Under load it can reach {} of its maximum of {wanted}.", Between([least, most.min(wanted)]))
         }
-        None => format!("Under load it can grow to {}.", Between(room)),
+        None => format!("Under load it can reach {}.", Between(room)),
     })
 }
 

@@ -51,10 +51,8 @@ impl Allocator<'_> {
 
     /// Whether all the containers are sure to run together, none of them smaller than it is asked for.
     pub fn is_sure_to_fit(&self, ResourceSizing { num_allocations, resources }: &ResourceSizing) -> bool {
-        let is_plain = |grant @ Grant { slot, asked, granted }| {
-            // A parent's limit is rounded down to the minimum allocation, which can shut out a size that is no multiple.
-            let is_multiple = granted.checked_rem(self.setup.limits.minimum.get(slot)).unwrap_or(0) == 0;
-            is_multiple && self.reason(grant) != Some(SizeChangeReason::Cut) && !self.maximum.refuses(slot, asked)
+        let is_plain = |grant @ Grant { slot, asked, .. }| {
+            self.reason(grant) != Some(SizeChangeReason::Cut) && !self.maximum.refuses(slot, asked)
         };
         self.room.as_ref().is_some_and(|room| room.surely_holds(*num_allocations, &self.granted(resources)))
             && self.grants(resources).all(is_plain)
