@@ -85,13 +85,16 @@ pub fn read(words: &[Word], command: &Command) -> Option<Submission> {
             };
             end = value.span.end;
             read_option(name, &value, &mut job);
-        } else if word.may_be_several() && !is_application(word) {
+        } else if may_hold_options(word) {
             job.problems.push((word.span, unknown_options(word)));
         } else if program != SparkProgram::Jar {
             // A shell passes on what it does not know, and goes on reading.
             continue;
         } else if word.prefix().starts_with(['-', '–', '—']) {
-            job.problems.push((word.span, no_such_option(if name.is_empty() { word.prefix() } else { name })));
+            // After a word that is not known, this may be the application's own option.
+            if job.problems.is_empty() {
+                job.problems.push((word.span, no_such_option(name)));
+            }
             break;
         } else {
             read_application(word, rest, &mut job);
@@ -131,6 +134,11 @@ fn read_option(name: &str, value: &Word, job: &mut Submission) {
             job.written.extend(flag.map(|(flag, key)| Written::of_word(key, value, Spelling::Flag(flag))));
         }
     }
+}
+
+fn may_hold_options(word: &Word) -> bool {
+    let is_open = word.may_be_several() && word.prefix().is_empty() && !is_application(word);
+    is_open || (word.unknown().is_some() && word.prefix().starts_with('-'))
 }
 
 fn is_application(word: &Word) -> bool {
