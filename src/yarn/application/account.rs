@@ -110,7 +110,8 @@ fn account(outcome: &ApplicationOutcome, job: &Job, manager: Option<&ResourceMan
     lines.push([sizes + ".", on_nodes(outcome, job, manager).unwrap_or_default()].join(" ").trim_end().into());
     lines.extend(under_load(outcome, job));
     // A job that gets fewer than it asks for has a problem that says why.
-    if let Some(limit) = outcome.limit.as_ref().filter(|limit| limit.kind != LimitKind::Nodes && job.growth != Growth::Fixed)
+    if let Some(limit) =
+        outcome.limit.as_ref().filter(|limit| limit.kind != LimitKind::Nodes && job.growth != Growth::Fixed)
     {
         lines.push(format!("No more run because {limit} ({}).", Named(&limit.key)));
     }

@@ -9,7 +9,7 @@ use crate::yarn::settings::cluster::{self, Cluster};
 use crate::yarn::settings::{Amounts, NodeManagers};
 use crate::yarn::setup::{Setup, maximum_key};
 use crate::yarn::sizing::{
-    Bottleneck, Bound, Count, QueueLimits, LOOKS_AT_ALL_NODES, MaximumAllocation, NodePool, QueueRefusal, admit,
+    Bottleneck, Bound, Count, LOOKS_AT_ALL_NODES, MaximumAllocation, NodePool, QueueLimits, QueueRefusal, admit,
     capping_nodes,
 };
 
@@ -126,11 +126,11 @@ impl<'a> ResourceManager<'a> {
             limit: self.allocation_limit(&maximum, queue, slot),
             is_at_submission,
         };
-        let counted =
-            |size: Result<Amounts, TooLarge>, is_counted: bool, master: Option<&Amounts>, asked| {
-                let count = |asked| Some(self.pool.count(&queue_limits, master, size.as_ref().ok().filter(|_| is_counted)?, asked));
-                Grant { running: count(asked), room: count(ANY_NUMBER), size }
-            };
+        let counted = |size: Result<Amounts, TooLarge>, is_counted: bool, master: Option<&Amounts>, asked| {
+            let count =
+                |asked| Some(self.pool.count(&queue_limits, master, size.as_ref().ok().filter(|_| is_counted)?, asked));
+            Grant { running: count(asked), room: count(ANY_NUMBER), size }
+        };
 
         let master = job.master.as_ref().map(|master| {
             let size = maximum.grant_master(&limits.amounts(&master.size)).map_err(|slot| too_large(slot, true));

@@ -7,14 +7,13 @@ use super::size::Size;
 use super::source::Source;
 use super::submission::Framework;
 use super::{mapreduce, spark};
-use crate::check::{Change, Checker, ContextText};
+use crate::check::{Change, Checker};
 use crate::report::spelling::closest;
 use crate::report::wording::{Counted, Named, Numeral, listing};
 use crate::report::{Effect, Fix, Value};
 use crate::tape::{Builder, Emit, Tag};
 use crate::yarn::queues::LoadedQueue;
-use crate::yarn::rest_text;
-use crate::yarn::settings::cluster::Cluster;
+use crate::yarn::settings::cluster::{CLUSTER, Cluster};
 use crate::yarn::settings::{Limits, Settings};
 use crate::yarn::setup::Setup;
 use crate::yarn::sizing::first_where;
@@ -22,7 +21,6 @@ use crate::yarn::wording::Amount;
 use std::cmp::Reverse;
 
 const MOST_QUEUES: usize = 2;
-const MOST_SETTINGS: usize = 4;
 /// No more than this many times the nodes that there are is worth suggesting.
 const MOST_GROWTH: i64 = 10;
 /// A smaller container is a multiple of this many MB, unless whole gigabytes do nearly as well.
@@ -128,11 +126,11 @@ impl Advisor<'_, '_> {
             leaves.map(|queue| (queue, progress_in(self.job, self.manager, Some(queue)))).collect();
         better.retain(|&(_, progress)| progress >= goal);
         // A queue whose name is nearly the one that is written is most likely the one that was meant.
-        let names = better.iter().map(|(queue, _)| short_name(&queue.path));
-        let meant = self.job.queue.as_deref().and_then(|name| closest(short_name(name), names));
-        better.sort_by_key(|&(queue, progress)| (Some(short_name(&queue.path)) != meant, Reverse(progress)));
+        let names = better.iter().map(|(queue, _)| queue.name());
+        let meant = self.job.queue.as_deref().and_then(|name| closest(name.rsplit('.').next()?, names));
+        better.sort_by_key(|&(queue, progress)| (Some(queue.name()) != meant, Reverse(progress)));
         let fix = |(queue, progress): (&LoadedQueue, Progress)| {
-            let name = if queues.find(short_name(&queue.path)).is_ok() { short_name(&queue.path) } else { &queue.path };
+            let name = if queues.find(queue.name()).is_ok() { queue.name() } else { &queue.path };
             let title = |change: &str| self.title(change, progress);
             match self.source {
                 Source::Record(node, _) => {
@@ -164,7 +162,7 @@ impl Advisor<'_, '_> {
         tried(most).filter(|&progress| progress >= goal)?;
         let more = first_where(1..most, |more| tried(more) >= Some(goal));
 
-        let opened = self.cx.aside().open(&ContextText { key: "cluster", read: rest_text::parse })?;
+        let opened = self.cx.aside().open(&CLUSTER)?;
         let root = opened.root();
         let change = match root.children().nth(place) {
             Some(group) if root.is(Tag::List) && root.len() == groups.len() => {
@@ -176,30 +174,32 @@ impl Advisor<'_, '_> {
         change.offered(self.title(&format!("Adding {} of {size:#}", Counted(more, "node")), tried(more)?))
     }
 
-    /// Raises the limit that binds as far as is needed, and then the next.
+    /// Lifts each limit that binds until the goal is reached, and then brings each back down as far as it can.
     fn raised_settings(&self, goal: Progress) -> Option<Fix> {
-        let mut raised: Vec<(String, String)> = Vec::new();
-        let (mut progress, mut limit) = self.with_settings(&raised)?;
-        for _ in 0..MOST_SETTINGS {
-            let Some(binding) = limit.filter(|_| progress < goal) else { break };
-            raised.retain(|(key, _)| *key != binding.key);
-            let with = |value| [raised.as_slice(), &[(binding.key.clone(), value)]].concat();
-            let values = self.values_for(&binding)?;
-            let is_lifted = |place: i64| {
-                let tried = values.get(place as usize).and_then(|value| self.with_settings(&with(value.clone())));
-                tried.is_some_and(|(progress, limit)| {
-                    progress >= goal || limit.is_none_or(|limit| limit.key != binding.key)
-                })
-            };
-            let value = values.get(first_where(0..values.len() as i64, is_lifted) as usize)?;
-            let next = with(value.clone());
-            (progress, limit) = self.with_settings(&next)?;
-            raised = next;
+        let (mut raised, mut choices) = (Vec::new(), Vec::new());
+        while let (progress, limit) = self.with_settings(&raised)?
+            && progress < goal
+        {
+            let limit = limit.filter(|limit| raised.iter().all(|(key, _)| *key != limit.key))?;
+            let values = self.values_for(&limit)?;
+            raised.push((limit.key, values.last()?.clone()));
+            choices.push(values);
         }
+        for (place, values) in choices.iter().enumerate() {
+            let with = |choice: i64| {
+                let mut lowered = raised.clone();
+                lowered.get_mut(place)?.1.clone_from(values.get(choice as usize)?);
+                Some(lowered)
+            };
+            let is_enough =
+                |choice| with(choice).and_then(|keys| self.with_settings(&keys)).is_some_and(|(got, _)| got >= goal);
+            raised = with(first_where(0..values.len() as i64 - 1, is_enough))?;
+        }
+        let (progress, _) = self.with_settings(&raised)?;
         let settings = &self.manager.setup.settings;
         let change = raised.iter().map(|(key, value)| settings.set(key, value)).reduce(Change::and)?;
         let spelt = raised.iter().map(|(key, value)| format!("{}={value}", Named(key)));
-        change.offered(self.title(&listing(spelt, "with"), progress)).filter(|_| progress >= goal)
+        change.offered(self.title(&listing(spelt, "with"), progress))
     }
 
     /// The values to try for a limit's key, from the smallest change up. The nodes' size is no setting to raise.
@@ -241,10 +241,6 @@ impl Advisor<'_, '_> {
         let queue = manager.admit(self.job)?.ok()?;
         Some((progress(self.job, &manager), manager.binding_limit(&manager.run(self.job, Some(queue)))))
     }
-}
-
-fn short_name(path: &str) -> &str {
-    path.rsplit_once('.').map_or(path, |(_, name)| name)
 }
 
 fn memory_property(framework: Framework, memory: i64) -> (&'static str, String) {

@@ -78,7 +78,8 @@ struct Filling {
 
 impl QueueLimits {
     pub fn new(pool: &NodePool, queues: &Hierarchy, leaf: &LoadedQueue) -> Self {
-        let ceiling = |(height, maximum): (usize, &Amounts)| Ceiling { room: maximum.clone(), maximum: maximum.clone(), height };
+        let ceiling =
+            |(height, maximum): (usize, &Amounts)| Ceiling { room: maximum.clone(), maximum: maximum.clone(), height };
         let mut ceilings: Vec<_> = queues.lineage(leaf).map(|queue| &queue.maximum).enumerate().map(ceiling).collect();
         // Each parent hands its child the lesser of its own limit and its maximum, rounded down.
         let mut handed_down = ceiling((0, &pool.total));

@@ -5,8 +5,8 @@ use crate::check::Checker;
 use crate::report::wording::{Counted, Named};
 use crate::report::{Effect, Example, Problem, Rule};
 use crate::yarn::queues::{Hierarchy, LoadedQueue};
-use crate::yarn::settings::cluster::Cluster;
 use crate::yarn::settings::Amounts;
+use crate::yarn::settings::cluster::Cluster;
 use crate::yarn::setup::Setup;
 
 const FOUR: Example =
@@ -90,11 +90,16 @@ impl Room {
                 (format!("The queue {} has", path(height)), help)
             }
             Bottleneck::UserLimit { .. } => {
-                let message = format!("One user of the queue {} is not granted {asked} of this size, so some wait.", path(0));
-                return Some(waiting(message, "Ask for fewer or smaller containers, or raise the queue's user-limit-factor."));
+                let message =
+                    format!("One user of the queue {} is not granted {asked} of this size, so some wait.", path(0));
+                return Some(waiting(
+                    message,
+                    "Ask for fewer or smaller containers, or raise the queue's user-limit-factor.",
+                ));
             }
             Bottleneck::Reservations => {
-                let message = format!("Room that is reserved and never used may leave only {least} of the {asked} running.");
+                let message =
+                    format!("Room that is reserved and never used may leave only {least} of the {asked} running.");
                 return Some(waiting(message, "Ask for a size that leaves less over on each node."));
             }
         };

@@ -23,13 +23,15 @@ fn the_environment_counts_only_where_nothing_else_does() {
 #[test]
 fn each_command_is_an_application_and_a_loop_gets_its_worst_round() {
     let script = format!("{}\nfor size in 2g 40g 4g; do {}; done", submit(""), submit("--executor-memory $size"));
-    let statuses: Vec<_> = willitfit::check_all(&script, &context()).reports.iter().map(|it| it.verdict.status).collect();
+    let statuses: Vec<_> =
+        willitfit::check_all(&script, &context()).reports.iter().map(|it| it.verdict.status).collect();
     assert_eq!(statuses, [Status::Fits, Status::Fails]);
 }
 
 #[test]
 fn a_command_that_only_the_environment_leads_to_is_judged() {
-    let script = format!("{}\nif [ \"${{SIZE:-small}}\" = large ]; then {}; fi", submit(""), submit("--executor-memory 40g"));
+    let script =
+        format!("{}\nif [ \"${{SIZE:-small}}\" = large ]; then {}; fi", submit(""), submit("--executor-memory 40g"));
     assert_eq!(status(&script, context()), Status::Fits);
     assert_eq!(status(&script, with("env", json!({"SIZE": "large"}))), Status::Fails);
 }

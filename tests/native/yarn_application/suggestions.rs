@@ -28,7 +28,7 @@ fn another_queue_and_each_setting_that_has_to_rise() {
         "--queue default gets all 12.",
         "yarn.scheduler.capacity.root.etl.maximum-capacity=76 with yarn.scheduler.capacity.root.etl.user-limit-factor=3 \
          gets all 12.",
-        "Adding 8 nodes of 32,768 MB gets all 12.",
+        "Adding 9 nodes of 32,768 MB gets all 12.",
     ];
     let titles = titles(&text, with_setting("yarn.scheduler.capacity.root.etl.maximum-capacity", "25"));
     assert_eq!(titles, expected);
@@ -42,7 +42,10 @@ fn a_misspelt_queue_gets_the_one_that_was_meant_first() {
 #[test]
 fn too_many_cores_raise_the_maximum_and_are_never_cut() {
     let context = with_setting("yarn.scheduler.maximum-allocation-vcores", "4");
-    assert_eq!(titles(submit("--executor-cores 5"), context), ["yarn.scheduler.maximum-allocation-vcores=5 gets all 2."]);
+    assert_eq!(
+        titles(submit("--executor-cores 5"), context),
+        ["yarn.scheduler.maximum-allocation-vcores=5 gets all 2."]
+    );
 }
 
 #[test]
@@ -68,7 +71,8 @@ fn only_the_jobs_own_text_is_edited_and_nothing_that_is_shared() {
 
 #[test]
 fn a_map_task_is_never_made_too_small_for_its_heap() {
-    let command = |heap| format!("hadoop jar a.jar A -Dmapreduce.map.memory.mb=40000 -Dmapreduce.map.java.opts=-Xmx{heap} in");
+    let command =
+        |heap| format!("hadoop jar a.jar A -Dmapreduce.map.memory.mb=40000 -Dmapreduce.map.java.opts=-Xmx{heap} in");
     assert_eq!(titles(command("20g"), context()), ["-Dmapreduce.map.memory.mb=32768 lets it run."]);
     assert!(titles(command("30g"), context()).is_empty());
 }

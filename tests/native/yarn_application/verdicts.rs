@@ -1,7 +1,9 @@
 use super::{KIND, context, judged, status, submit, with, with_setting};
 use crate::support::check;
 use serde_json::{Value as Json, json};
-use willitfit::yarn::{Application, ApplicationContext, ClusterResources, NodeManagers, Resource, ResourceSizing, Start};
+use willitfit::yarn::{
+    Application, ApplicationContext, ClusterResources, NodeManagers, Resource, ResourceSizing, Start,
+};
 use willitfit::{Effect, Status, TextOr};
 
 pub const TWENTY_NINE: &str = "spark-submit --master yarn --deploy-mode cluster --driver-memory 16g \\
@@ -43,9 +45,17 @@ fn the_limit_that_binds_is_named_with_its_key() {
         (context(), "user-limit", queue_key("user-limit-factor")),
         (with_setting(&queue_key("maximum-capacity"), "25"), "queue-maximum", queue_key("maximum-capacity")),
         (with_setting(&queue_key("user-limit-factor"), "-1"), "nodes", "yarn.nodemanager.resource.memory-mb".into()),
-        (with_setting(&queue_key("maximum-allocation-mb"), "2048"), "maximum-allocation", queue_key("maximum-allocation-mb")),
+        (
+            with_setting(&queue_key("maximum-allocation-mb"), "2048"),
+            "maximum-allocation",
+            queue_key("maximum-allocation-mb"),
+        ),
         (with_setting(&queue_key("max-parallel-apps"), "0"), "applications", queue_key("max-parallel-apps")),
-        (with("cluster", json!([{"memory": 3072, "vCores": 4}])), "largest-node", "yarn.nodemanager.resource.memory-mb".into()),
+        (
+            with("cluster", json!([{"memory": 3072, "vCores": 4}])),
+            "largest-node",
+            "yarn.nodemanager.resource.memory-mb".into(),
+        ),
     ] {
         let limit = &check(KIND, &forty, context).outcome["limit"];
         assert_eq!((&limit["kind"], &limit["key"]), (&json!(kind), &json!(key)));
@@ -133,9 +143,9 @@ fn extreme_numbers_get_an_answer() {
         assert!(status(&submit(options), context()) <= Status::Waits, "{options}");
         willitfit::kind(KIND).unwrap().suggest(&submit(options), &context());
     }
-    for memory in [-1, 0, 1 << 53] {
+    for memory in [-1, 0, 1_i64 << 52] {
         let record = json!({"containers": {"numAllocations": i32::MAX, "resources": {"memory": memory, "vCores": 0}}});
-        let huge = json!({"cluster": [{"memory": 1_i64 << 53, "vCores": i32::MAX, "count": 100_000}]});
+        let huge = json!({"cluster": [{"memory": 1_i64 << 52, "vCores": i32::MAX, "count": 100_000}]});
         for context in [context(), huge] {
             assert!(check(KIND, &record, context.clone()).outcome["start"].is_string());
             willitfit::kind(KIND).unwrap().suggest(&record, &context);

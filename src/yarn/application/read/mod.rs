@@ -158,7 +158,8 @@ fn places(text: &Text) -> Rc<Places> {
     if let Some(places) = text.already_parsed() {
         return places;
     }
-    let mut spans: Vec<_> = run(text, &Inputs::none()).iter().filter(|job| job.may_run_on_yarn()).map(|job| job.span).collect();
+    let mut spans: Vec<_> =
+        run(text, &Inputs::none()).iter().filter(|job| job.may_run_on_yarn()).map(|job| job.span).collect();
     spans.dedup();
     text.parsed(|| Places(spans))
 }

@@ -4,7 +4,9 @@ use super::{Inputs, MOST_ROUNDS};
 use crate::report::wording::Named;
 use crate::report::{Effect, Problem};
 use crate::syntax::properties;
-use crate::syntax::python::{Call, Content, Evaluated, InputKind, Interpreter, Invocation, Library, Object, Place, Program};
+use crate::syntax::python::{
+    Call, Content, Evaluated, InputKind, Interpreter, Invocation, Library, Object, Place, Program,
+};
 use crate::tape::Span;
 use crate::yarn::application::rules::NOT_COUNTED;
 use crate::yarn::application::spark;
@@ -26,7 +28,8 @@ pub fn sessions(text: &str, inputs: &Inputs) -> Vec<Submission> {
         env: inputs.env.clone(),
         values: inputs.values.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect(),
     };
-    let library = PySpark { text, has_args: inputs.args.is_some(), sessions: RefCell::default(), is_running: false.into() };
+    let library =
+        PySpark { text, has_args: inputs.args.is_some(), sessions: RefCell::default(), is_running: false.into() };
     let program = Program::new(text);
     program.run(&invocation, &library);
     let mut sessions = library.sessions.into_inner();
@@ -126,7 +129,9 @@ impl PySpark<'_> {
             return None;
         };
         given.into_iter().chain(&call.spread).for_each(|all| self.set_all(py, &conf, all));
-        if let Some(master) = call.argument(0, "master").filter(|master| is_named(name, "SparkContext") && !master.is_none()) {
+        if let Some(master) =
+            call.argument(0, "master").filter(|master| is_named(name, "SparkContext") && !master.is_none())
+        {
             self.set(py, &conf, spark::MASTER, master);
         }
         Some(self.start(py, &conf, call, None))
@@ -182,7 +187,8 @@ impl PySpark<'_> {
 
     fn set(&self, py: &Interpreter, conf: &Conf, key: &str, value: &Object) {
         let inputs = value.inputs();
-        let mut arguments = inputs.ids().filter_map(|id| py.input(id)).filter(|input| input.kind == InputKind::Argument);
+        let mut arguments =
+            inputs.ids().iter().filter_map(|&id| py.input(id)).filter(|input| input.kind == InputKind::Argument);
         let unknown = (py.doubts().get(conf.depth).map(|doubt| doubt.cause.name.to_string()))
             .or_else(|| value.unknown().map(|unknown| unknown.name.to_string()))
             .or_else(|| arguments.next().filter(|_| !self.has_args).map(|input| input.name.clone()));
@@ -192,17 +198,20 @@ impl PySpark<'_> {
             _ => value.to_value().and_then(|value| properties::scalar(&value)),
         };
         let site = value.site();
-        conf.written.borrow_mut().insert(key.into(), Written {
-            key: key.into(),
-            value: match unknown {
-                Some(name) => Err(name),
-                None => text.ok_or_else(|| py.program().written(value.place()).into()),
+        conf.written.borrow_mut().insert(
+            key.into(),
+            Written {
+                key: key.into(),
+                value: match unknown {
+                    Some(name) => Err(name),
+                    None => text.ok_or_else(|| py.program().written(value.place()).into()),
+                },
+                span: site.value,
+                spelling: Spelling::Builder,
+                variables: Vec::new(),
+                literal: (!site.computed && !site.used_elsewhere).then_some(Literal::Python(site.value)),
             },
-            span: site.value,
-            spelling: Spelling::Builder,
-            variables: Vec::new(),
-            literal: (!site.computed && !site.used_elsewhere).then_some(Literal::Python(site.value)),
-        });
+        );
     }
 }
 
