@@ -64,9 +64,9 @@ pub(super) fn default_master(loader: &Loader) -> Amounts {
     Amounts::from_fn(limits.types.len(), |slot| limits.normalized(slot, asked.get(slot), limits.maximum.get(slot)))
 }
 
-/// How many of a leaf's applications may run together, whatever their size.
-pub(super) fn max_parallel_apps(leaf: &Queue, global: &Scope) -> i64 {
-    leaf.scope.whole(Key::Parallel).or(global.whole(Key::Parallel)).unwrap_or(i32::MAX.into())
+/// How many of a queue's applications may run together, whatever their size.
+pub(super) fn max_parallel_apps(queue: &Queue, global: &Scope) -> i64 {
+    queue.scope.whole(Key::Parallel).or(global.whole(Key::Parallel)).unwrap_or(i32::MAX.into())
 }
 
 impl<'a> LeafLimits<'a> {

@@ -132,21 +132,23 @@ fn node(loader: &Loader, tree: &Tree, queue: &Queue, master: Option<&Amounts>) -
         leaf: queue.is_leaf(),
         stopped: queue.inherited.is_stopped,
         shares: Entries(shares.collect()),
-        for_one_user: master.and_then(|master| user_share(loader, queue, master)),
+        for_one_user: master.and_then(|master| user_share(loader, tree, queue, master)),
     }
 }
 
-fn user_share(loader: &Loader, leaf: &Queue, master: &Amounts) -> Option<UserShare> {
+fn user_share(loader: &Loader, tree: &Tree, leaf: &Queue, master: &Amounts) -> Option<UserShare> {
     let keys = [Key::Masters, Key::UserLimitFactor, Key::Applications, Key::Parallel];
     let is_unknown = |&key: &Key| leaf.get(key).or(loader.global.get(key)).is_some_and(|entry| entry.text().is_none());
     if leaf.role != Role::Leaf || leaf.inherited.is_stopped || keys.iter().any(is_unknown) {
         return None;
     }
     let limits = LeafLimits::of(leaf, loader);
-    let jobs = (limits.masters(master).at_once)
-        .min(limits.count_in(limits.maximum, master))
-        .min(ApplicationLimits::of(leaf, loader.global).for_user)
-        .min(max_parallel_apps(leaf, loader.global));
+    let bounds = [
+        limits.masters(master).at_once,
+        limits.count_in(limits.maximum, master),
+        ApplicationLimits::of(leaf, loader.global).for_user,
+    ];
+    let jobs = leaf.lineage(&tree.queues).map(|queue| max_parallel_apps(queue, loader.global)).chain(bounds).min()?;
     Some(UserShare {
         limit: loader.limits.resource(&limits.user_limit().min_each(limits.maximum)),
         default_jobs: if master.fits_in(&leaf.inherited.maximum_allocation) { jobs.max(0) } else { 0 },

@@ -104,7 +104,8 @@ impl<'a> Settings<'a> {
 
     fn add(&mut self, node: Node<'a>, cx: &mut Checker) {
         let key = java::trim(node.key());
-        if node.is(Tag::Unknown) || (key.starts_with("yarn.") && variables::has_placeholder(key)) {
+        // No key of YARN has a bracket, but a template's placeholder does.
+        if node.is(Tag::Unknown) || (key.starts_with("yarn.") && key.contains(['{', '<'])) {
             return self.add_gap(node, cx);
         }
         let was_final = self.final_keys.contains(key);

@@ -100,7 +100,7 @@ fn each_running_leaf_shows_what_one_user_gets() {
     assert_eq!(share("root.b.priority=1"), of(30720, 30, 1));
     assert_eq!(share("root.b.user-limit-factor=2"), of(61440, 60, 3));
     assert_eq!(share("root.b.user-limit-factor=9; root.b.maximum-capacity=50"), of(51200, 50, 2));
-    assert_eq!(share("root.b.maximum-am-resource-percent=1; max-parallel-apps=4"), of(30720, 30, 4));
+    assert_eq!(share("root.b.maximum-am-resource-percent=1; root.max-parallel-apps=4"), of(30720, 30, 4));
     assert_eq!(share("root.b.maximum-allocation-mb=1024"), of(30720, 30, 0));
     assert_eq!(share("root.b.state=STOPPED"), Json::Null);
 }

@@ -71,7 +71,7 @@ fn kinds(text: &str) -> Vec<&'static str> {
 #[test]
 fn each_way_sets_the_limit_for_a_request() {
     for text in ways_to_set_maximum("32768") {
-        for text in [format!("\u{feff}{}", text.replace('\n', "\r\n")), text] {
+        for text in [format!("\u{feff}{}", text.replace('\n', "\r\n")), text.replace('\n', "\r"), text] {
             assert_eq!(container(16384, json!(text)).problems, [], "{text}");
             assert_eq!(container_status(40960, json!(text)), Status::Fails, "{text}");
         }
@@ -227,4 +227,34 @@ fn the_fair_scheduler_is_unknown_for_every_kind() {
         );
     }
     assert_eq!(container_status(1024, json!("<allocations><queue name=\"a\"/></allocations>")), Status::Unknown);
+}
+
+#[test]
+fn queues_that_an_image_may_override_are_unknown() {
+    let key = "YARN_CONF_yarn_scheduler_capacity_root";
+    assert_eq!(status_of(&format!("{key}_queues=default,a\n{key}_a_capacity=0\n")), Status::Unknown);
+}
+
+#[test]
+fn a_job_is_judged_by_settings_as_they_are_kept() {
+    let queues = lines("root.queues=default; root.default.capacity=100");
+    let overlay = json!([
+        { "Classification": "capacity-scheduler", "Properties": { format!("{PREFIX}root.queues"): "default,etl", format!("{PREFIX}root.etl.capacity"): "0" } },
+        { "Classification": "yarn-site", "Properties": { MAXIMUM: "1024" } },
+    ]);
+    let cases = [
+        (
+            "--executor-memory 16g",
+            json!(["YARN_CONF_yarn_scheduler_maximum___allocation___mb=32768\n", queues]),
+            Status::Fits,
+        ),
+        ("--executor-memory 16g", json!(queues), Status::Fails),
+        ("", json!(overlay.to_string()), Status::Fails),
+        ("", json!(FAIR), Status::Unknown),
+    ];
+    for (options, settings, expected) in cases {
+        let job = json!(format!("spark-submit --master yarn {options} job.py\n"));
+        let context = json!({ "settings": settings, "cluster": [{ "memory": 65536, "vCores": 16, "count": 2 }] });
+        assert_eq!(status("application", &job, &context), expected, "{settings}");
+    }
 }

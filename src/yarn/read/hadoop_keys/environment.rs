@@ -1,5 +1,10 @@
 //! The environment variables from which Hadoop's Docker images write its files.
 
+use crate::report::Effect;
+use crate::tape::{Node, Reading, Role};
+use crate::yarn::settings::families::ROOT_QUEUES;
+use crate::yarn::settings::rules::UNKNOWABLE_SETTING;
+
 /// A key as an image takes it.
 pub(super) struct EnvironmentKey {
     pub key: String,
@@ -22,4 +27,16 @@ pub(super) fn key(variable: &str) -> Option<EnvironmentKey> {
         dotted.join("_")
     };
     Some(EnvironmentKey { key, is_added: file.ends_with("_CONF_") })
+}
+
+/// Hadoop lays capacity-scheduler.xml over yarn-site.xml, which is where an image puts the keys under `YARN_CONF_`.
+pub(super) fn warn_of_overridden_queues(keys: Node, reading: &mut Reading) {
+    if keys.site().role == Some(Role::Overlay)
+        && reading.text().contains("YARN_CONF_yarn_scheduler_capacity_root_queues")
+        && let Some(list) = keys.get(ROOT_QUEUES).filter(|list| list.as_str() != Some("default"))
+    {
+        let message = "This goes into yarn-site.xml, where the image's own capacity-scheduler.xml may override it.";
+        let help = "Put the queues in a capacity-scheduler.xml that replaces the image's.";
+        reading.report(list.site().value, list.path(), UNKNOWABLE_SETTING.problem(Effect::Unknown, message, help));
+    }
 }

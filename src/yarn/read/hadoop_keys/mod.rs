@@ -41,15 +41,15 @@ enum Format {
 impl Format {
     fn of(text: &str) -> Self {
         let opens_yaml_block = |line: &str| {
-            let line = line.trim();
-            let is_heading = line.strip_suffix(':').is_some_and(|key| !key.contains(['=', '.', ' ', '#']));
-            let is_file = line.split_once(": ").is_some_and(|(key, _)| nested::is_file_name(key));
-            is_heading || is_file || line.starts_with("- Classification:")
+            line.trim().split_once(':').is_some_and(|(key, rest)| {
+                let is_heading = rest.is_empty() && !key.contains(['=', '.', ' ', '#']);
+                is_heading || nested::is_file_name(key) || key == "- Classification"
+            })
         };
         match text.trim_start().chars().next() {
             Some('<') => Self::Xml,
             Some('{' | '[' | '/') => Self::Json,
-            _ if text.lines().any(opens_yaml_block) => Self::Yaml,
+            _ if text.contains(':') && text.split(['\r', '\n']).any(opens_yaml_block) => Self::Yaml,
             _ => Self::Lines,
         }
     }
@@ -79,7 +79,7 @@ pub(crate) fn find(text: &Text) -> Vec<Span> {
     let has_xml_keys = || body.contains("<configuration") && body.contains("<name>yarn.");
     let is_one = match format {
         Format::Xml if body.contains(SCHEDULER_PREFIX) => true,
-        Format::Lines if body.lines().any(|line| line.trim_start().starts_with(SCHEDULER_PREFIX)) => true,
+        Format::Lines if body.split(['\r', '\n']).any(|line| line.trim_start().starts_with(SCHEDULER_PREFIX)) => true,
         Format::Xml | Format::Lines => match definitions(reading, Wanted::Scheduler) {
             Some(found) => found.out.finish().root().children().any(|node| is_cluster_key(node.key())),
             None => has_xml_keys() && (format == Format::Xml || template::is_template(body)),
@@ -100,7 +100,9 @@ fn read(reading: &mut Reading, wanted: Wanted) -> Option<Tape> {
     }
     let Definitions { mut out, syntax } = definitions(reading, wanted)?;
     template::add_first_statement(reading.text(), &mut out);
-    Some(repeats::without_overridden(out.finish(), syntax, reading).with_dialect(syntax))
+    let tape = repeats::without_overridden(out.finish(), syntax, reading);
+    environment::warn_of_overridden_queues(tape.root(), reading);
+    Some(tape.with_dialect(syntax))
 }
 
 fn definitions(reading: &mut Reading, wanted: Wanted) -> Option<Definitions> {
