@@ -3,5 +3,5 @@
 mod read;
 mod write;
 
-pub use read::{Property, read};
+pub use read::read;
 pub use write::{Properties, line, nearest_key, scalar};

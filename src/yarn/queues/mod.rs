@@ -31,7 +31,6 @@ pub use configurations::QueueConfigurations;
 pub(crate) use configurations::{CONFIGURATIONS, read_configurations};
 pub(crate) use hierarchy::{Hierarchy, LoadedQueue, NoQueue};
 pub(crate) use keys::Key;
-pub(crate) use leaf_limits::MasterLimit;
 pub use outcome::{ChangeKind, QueueChange, QueueLayout, QueueNode, UserShare, WrittenShare};
 pub(crate) use scheduler::check_scheduler;
 pub use scheduler::{CapacityScheduler, SchedulerContext};
