@@ -1,5 +1,6 @@
 //! Ray 2.61: bundles, placement groups and call options, and the nodes that they are placed on.
 
+mod job;
 mod kinds;
 mod model;
 mod placement;
@@ -8,6 +9,9 @@ mod print;
 mod read;
 mod rules;
 
+pub use job::{
+    HolderCount, HolderKind, InputKind, Job, JobContext, JobHolder, JobInput, JobOutcome, Stuck, Uncounted, Written,
+};
 pub use model::bundle::Bundle;
 pub use model::call::{CallOptions, CallOutcome, NumReturns, Target};
 pub use model::context::{Api, ApiContext, CallContext, GroupContext, Neighbour};
@@ -29,6 +33,6 @@ const RECORDS: Part = Part {
     ..Part::EMPTY
 };
 
-pub(crate) const PARTS: &[Part] = &[RECORDS, read::PART];
+pub(crate) const PARTS: &[Part] = &[RECORDS, read::PART, job::PART];
 
-pub(crate) const RULES: &[&[Rule]] = &[rules::RULES, placement::rules::RULES, read::RULES, kinds::RULES];
+pub(crate) const RULES: &[&[Rule]] = &[rules::RULES, placement::rules::RULES, read::RULES, kinds::RULES, job::RULES];

@@ -98,11 +98,13 @@ fn fix(submission: &Submission, remedy: &Remedy, cx: &Checker) -> Option<Fix> {
         }
         Alteration::Quantity { bundle, resource, quantity } => lower(submission, bundle, resource, quantity)?,
         Alteration::Copies(copies) => cx.context("copies")?.set(Value::from(copies)),
-        Alteration::NodeCount { entry, count } => {
-            cx.aside().open(&super::NODES)?.root().children().nth(entry)?.put("count", Value::from(count))
-        }
+        Alteration::NodeCount { entry, count } => set_node_count(entry, count, cx)?,
     };
     change.offered(remedy.title.clone())
+}
+
+pub(super) fn set_node_count(entry: usize, count: usize, cx: &Checker) -> Option<Change> {
+    Some(cx.aside().open(&super::NODES)?.root().children().nth(entry)?.put("count", Value::from(count)))
 }
 
 /// Splits the bundles of a list where they stand, if writing it anew would lose its comments.

@@ -25,7 +25,7 @@ pub struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     /// Runs a reader, and ties its tape to the text.
-    pub fn run(text: Text, nth: usize, read: ReadText) -> (Option<Tape>, Problems) {
+    pub fn run(text: Text, nth: usize, read: impl FnOnce(&mut Reading) -> Option<Tape>) -> (Option<Tape>, Problems) {
         let mut reading = Reading { whole: &text, nth, problems: Problems::default() };
         let too_long = text.whole().len() > MAX_TEXT_BYTES;
         let mut tape = if too_long {

@@ -7,6 +7,7 @@ mod fuzz_finds;
 mod json;
 mod order;
 mod ray_formats;
+mod ray_job;
 mod ray_verdicts;
 mod rules;
 mod support;

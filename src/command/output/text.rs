@@ -98,7 +98,9 @@ impl Page {
             self.lines.push(format!("{name} {}", self.by_verdict(&report.verdict, inert(headline))));
             let skipped = skipped_options(&report.verdict).map(|it| format!("Not fully checked without {it}."));
             let doubt = (report.verdict.status == Status::Unknown).then_some("Part of it cannot be judged.");
-            account.chain(doubt).map(str::to_owned).chain(skipped).chain(suggestions).collect()
+            let more = doubt.map(str::to_owned).into_iter().chain(skipped).chain(suggestions);
+            // A Ray job's account says all of that itself.
+            account.map(str::to_owned).chain(more.filter(|_| report.kind != Some("ray-job"))).collect()
         } else {
             self.lines.push(self.headline(file, request));
             suggestions.chain(outcomes::lines(report)).collect()

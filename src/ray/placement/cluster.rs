@@ -152,6 +152,15 @@ impl<'m> Cluster<'m> {
         self.free(node)[column] - self.partly_used(node, column).map(|(_, left)| left).sum::<Amount>()
     }
 
+    /// Whether it fits, and its devices can be had too.
+    pub fn has_room(&self, node: usize, shape: &Shape) -> bool {
+        let has_devices = |&(column, ask): &(usize, Amount)| {
+            self.untouched(node, column) >= ask.max(WHOLE)
+                || self.partly_used(node, column).any(|(_, left)| left >= ask)
+        };
+        self.fits(node, shape) && shape.asks.iter().filter(|ask| self.model.devices[ask.0]).all(has_devices)
+    }
+
     /// Takes a bundle that [`Self::fits`], with its devices. A fraction goes on the fullest device with
     /// room, as on a real node, unless `way` names the devices. After `false`, the caller rolls back.
     pub fn claim(&mut self, node: usize, shape: &Shape, mut way: Option<usize>) -> bool {

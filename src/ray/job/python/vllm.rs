@@ -1,0 +1,68 @@
+//! The ways in which a program starts vLLM's engine.
+
+use super::arguments::{Basis, Settings, given, option};
+use super::library::Ray;
+use crate::ray::job::libraries::vllm::{Backend, Engine};
+use crate::ray::job::plan::Cause;
+use crate::syntax::python::{Call, Evaluated, Interpreter, Object};
+
+impl Ray<'_> {
+    pub fn vllm_function(&self, py: &mut Interpreter, qualified: &str, call: &Call) -> Option<Evaluated> {
+        let name = qualified.strip_prefix("vllm.")?.rsplit('.').next()?;
+        match name {
+            "EngineArgs" | "AsyncEngineArgs" => return Some(Ok(Settings::object("EngineArgs", call))),
+            "LLM" => self.start_engine(py, call, call),
+            "from_engine_args"
+            | "from_vllm_config"
+            | "build_async_engine_client"
+            | "build_async_engine_client_from_engine_args"
+            | "run_server" => {
+                match given(call, 0, "engine_args").and_then(|arguments| Settings::of(arguments, "EngineArgs")) {
+                    Some(arguments) => self.start_engine(py, &arguments, call),
+                    None => self.plan().leave_uncounted(Cause::Code(qualified.into()), &self.location(call.place)),
+                }
+            }
+            _ => return None,
+        }
+        Some(Ok(py.unknown(call.place)))
+    }
+
+    fn start_engine(&self, py: &mut Interpreter, arguments: &Call, call: &Call) {
+        let mut basis = Basis { unknown: arguments.spread.as_ref().and_then(Object::unknown), ..Basis::default() };
+        let mut size = |keyword| self.count(option(arguments, keyword), &mut basis).unwrap_or(1);
+        let workers =
+            ["tensor_parallel_size", "pipeline_parallel_size", "prefill_context_parallel_size"].map(&mut size);
+        let ranks = size("data_parallel_size");
+        let (backend, ranks_backend) =
+            (option(arguments, "distributed_executor_backend"), option(arguments, "data_parallel_backend"));
+        // Earlier versions have a flag for it.
+        let flag = option(arguments, "worker_use_ray");
+        let choice =
+            [backend, ranks_backend, flag, arguments.spread.as_ref()].into_iter().flatten().find_map(Object::unknown);
+        let backend = match backend.map(Object::as_str) {
+            _ if flag.and_then(Object::truth) == Some(true) => Backend::Ray,
+            Some(Some("ray")) => Backend::Ray,
+            Some(_) => Backend::Other,
+            None => Backend::Unset,
+        };
+        let group = self.current_group().map(|capture| capture.group);
+        let ranks_on_ray = (ranks_backend.and_then(Object::as_str) == Some("ray")).then_some(ranks);
+        let may_use_ray =
+            backend == Backend::Ray || ranks_on_ray.is_some() || backend == Backend::Unset && group.is_some();
+        if let Some(unknown) = choice.or(basis.unknown.filter(|_| may_use_ray)) {
+            self.leave_unknown(&unknown);
+        }
+        let share = py.variable("VLLM_RAY_PER_WORKER_GPUS");
+        let engine = Engine {
+            origin: self.origin(py, "vLLM's engine", call.place, &basis.inputs),
+            workers: workers.into_iter().fold(1, usize::saturating_mul),
+            backend,
+            ranks_on_ray,
+            gpus_per_worker: share
+                .and_then(|share| share.as_str()?.parse().ok())
+                .filter(|share| (0.0..=1.0).contains(share))
+                .unwrap_or(1.0),
+        };
+        engine.start(group, &mut self.plan());
+    }
+}
