@@ -4,7 +4,7 @@ use super::draft::{Draft, Form, copies};
 use super::lines::{Strings, lines, span_of, split_while, without_strings};
 use crate::ray::model::strategy::Strategy;
 use crate::report::Effect;
-use crate::syntax::python::Evaluator;
+use crate::syntax::python;
 use crate::syntax::tree::{Entries, Item};
 use crate::tape::limits::MAX_ITEMS;
 use crate::tape::{Node, SYNTAX, Site, Span};
@@ -202,7 +202,7 @@ pub fn record(demand: &Demand, as_call: bool, draft: &mut Draft) -> Option<Item>
         if bundles.0.len() > MAX_ITEMS {
             break;
         }
-        let bundle = Evaluator::standalone(text, dict.span).map_err(|error| error.report::<()>(draft.reading)).ok()?;
+        let bundle = python::standalone(text, dict.span).map_err(|error| error.report::<()>(draft.reading)).ok()?;
         let all = copies(&bundle, dict.count, dict.span);
         bundles.add_all(draft.known(Some(&all)).map_or(&[], Item::children));
     }

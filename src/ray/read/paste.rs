@@ -4,7 +4,7 @@ use super::logs::{self, Demand};
 use super::request::{BUNDLE, CALL, GROUP, Origin, Request, Together};
 use super::script::{self, Script};
 use super::{nodes, serve, sniffing};
-use crate::syntax::python::Evaluator;
+use crate::syntax::python::{self, Program};
 use crate::syntax::tree::Item;
 use crate::syntax::{json, yaml};
 use crate::tape::limits::{Limit, MAX_ITEMS};
@@ -53,7 +53,7 @@ impl Paste {
     /// Reads a text that is valid JSON.
     pub fn of_json(syntax: Syntax, reading: &mut Reading) -> Option<Self> {
         let (mut paste, text) = (Self { syntax, ..Self::default() }, reading.text());
-        let value = Evaluator::standalone(text, Span::new(0, text.len()));
+        let value = python::standalone(text, Span::new(0, text.len()));
         paste.add_document(&value.map_err(|error| error.report::<()>(reading)).ok()?, reading)?;
         Some(paste.finish())
     }
@@ -91,7 +91,7 @@ impl Paste {
             // It is not valid, and JSON's reader says why.
             json::read(reading)?;
         } else {
-            paste.add_script(text, Span::new(0, text.len()));
+            paste.add_script(&script::program_of(reading.whole));
             paste.value = paste.scripts.first().and_then(|script| script.last_value.clone());
         }
         Some(paste.finish())
@@ -101,8 +101,8 @@ impl Paste {
         self.requests.push(Request { kind, span, origin, together });
     }
 
-    fn add_script(&mut self, text: &str, span: Span) {
-        let (mut script, index) = (script::read(text, span), self.scripts.len());
+    fn add_script(&mut self, program: &Program) {
+        let (mut script, index) = (script::read(program), self.scripts.len());
         for found in std::mem::take(&mut script.calls) {
             let kind = if found.callee.makes_group() { GROUP } else { CALL };
             let together = if found.callee.is_deployment() {
@@ -110,7 +110,7 @@ impl Paste {
             } else {
                 found.together.map(|set| Together::Groups { script: index, set })
             };
-            self.add(kind, found.span, found.call.map_or(Origin::Unreadable(index), Origin::Call), together);
+            self.add(kind, found.span, found.call.map_or_else(Origin::Unreadable, Origin::Call), together);
         }
         self.scripts.push(script);
     }
@@ -133,7 +133,7 @@ impl Paste {
         }
         for file in manifest.children_at(&["data"]) {
             if file.key().ends_with(".py") && yaml::is_literal_block(file) {
-                self.add_script(reading.text(), file.span());
+                self.add_script(&Program::within(reading.text(), file.span()));
             }
         }
         let spec = manifest.at_path(&["spec", "jobTemplate"]).or(manifest.get("spec")).unwrap_or(manifest);

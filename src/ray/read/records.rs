@@ -5,7 +5,7 @@ use super::lines::{lines, span_of};
 use super::paste::Paste;
 use super::request::{BUNDLE, CALL, GROUP, Origin, Request};
 use super::rules::NO_REQUEST;
-use super::{calls, logs, nodes};
+use super::{calls, logs, nodes, script};
 use crate::report::Effect;
 use crate::syntax::tree::{Data, Entries, Item};
 use crate::tape::limits::{Limit, MAX_ITEMS};
@@ -56,10 +56,13 @@ impl Maker<'_> {
         (draft.context, draft.form) = (Entries::default(), Form::Plain);
         let record = match &request.origin {
             _ if self.made > MAX_ITEMS => Data::Past(Limit::Items).derived(request.span),
-            Origin::Call(call) => calls::record(call, draft)?,
-            Origin::Unreadable(script) => {
-                return self.paste.scripts.get(*script)?.error.as_ref()?.report(draft.reading);
+            Origin::Call(_) | Origin::Unreadable(_)
+                if let Some(call) = script::as_launched(draft.reading.whole, request.span) =>
+            {
+                calls::record(&call.map_err(|error| error.report::<()>(draft.reading)).ok()?, draft)?
             }
+            Origin::Call(call) => calls::record(call, draft)?,
+            Origin::Unreadable(error) => return error.report(draft.reading),
             Origin::Config(listed) => listed.record(draft)?,
             Origin::Entrypoint(spec) => nodes::kuberay::entrypoint(spec, draft)?,
             Origin::Demand(demand) => logs::record(demand, self.kind == CALL, draft)?,

@@ -3,6 +3,7 @@
 use super::calls::Call;
 use super::logs::Demand;
 use super::serve::config::Listed;
+use crate::syntax::python::SyntaxError;
 use crate::syntax::tree::Item;
 use crate::tape::Span;
 
@@ -21,8 +22,8 @@ pub struct Request {
 /// What a request was found as.
 pub enum Origin {
     Call(Call),
-    /// A call of the script with this index, which cannot be read.
-    Unreadable(usize),
+    /// A call that cannot be read.
+    Unreadable(SyntaxError),
     /// A deployment or a model in a Serve config.
     Config(Listed),
     /// The spec of a RayJob.

@@ -1,7 +1,7 @@
 //! Tells from its looks what a text is.
 
 use super::lines::{lines, span_of, split_while, without_strings};
-use crate::syntax::python::{Evaluator, Fault, Tokens};
+use crate::syntax::python::{self, Program};
 use crate::tape::Span;
 
 pub fn is_bracketed(text: &str) -> bool {
@@ -46,7 +46,7 @@ fn shows_python(code: &str) -> bool {
 pub fn is_meant_as_json(text: &str) -> bool {
     let code = code(text);
     let may_be_python =
-        || text.contains('#') || shows_python(&code) || Evaluator::standalone(text, Span::new(0, text.len())).is_ok();
+        || text.contains('#') || shows_python(&code) || python::standalone(text, Span::new(0, text.len())).is_ok();
     has_word(&code, &["true", "false", "null"]) || !may_be_python()
 }
 
@@ -59,11 +59,8 @@ pub fn is_loose_json_object(text: &str) -> bool {
 /// True if what looks like Ray's output is only quoted by a script.
 pub fn is_in_docstring(text: &str, span: Span) -> bool {
     let before = Span { start: 0, end: span.start };
-    if !["\"\"\"", "'''"].iter().any(|quotes| before.of(text).contains(quotes)) {
-        return false;
-    }
-    let Some(Fault::Syntax(quote, _)) = Tokens::new(text, before).fault else { return false };
-    matches!(Span { start: quote.end, end: quote.end + 2 }.of(text), "\"\"" | "''")
+    let follows_quotes = ["\"\"\"", "'''"].iter().any(|quotes| before.of(text).contains(quotes));
+    follows_quotes && Program::new(text).is_in_long_string(span.start)
 }
 
 /// True if a text that cannot be read was most likely meant for Ray.

@@ -40,6 +40,8 @@ fn text_that_something_else_uses_is_left_alone() {
         "RES = {'GPU': 1}\nf.options(resources=RES).remote()\ng.options(resources=RES).remote()",
         "RES = {'gpu': 1}\nf.options(resources=RES).remote()\nprint(RES['gpu'])",
         "OPTIONS = {'numCpus': 1}\nf.options(**OPTIONS).remote()\nprint(OPTIONS['numCpus'])",
+        "B = {'gpu': 1}\nplacement_group([B])\nprint(B['gpu'])",
+        "B = {'gpu': 1}\nScalingConfig(resources_per_worker=B)\nprint(B['gpu'])",
     ] {
         assert_eq!(after_safe_fixes(text), text);
     }

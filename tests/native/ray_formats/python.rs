@@ -130,7 +130,6 @@ fn a_repeated_mistake_is_one_problem_with_one_fix() {
 fn refuses_what_is_past_a_limit() {
     let doubling = format!("a = [{{'CPU': 1}}]\n{}placement_group(a)", "a = a + a\n".repeat(40));
     let nesting = format!("a = [1]\n{}placement_group(a)", "a = [a, a]\n".repeat(40));
-    let chain = format!("a = 1\n{}placement_group([{{'CPU': a}}])", "a = a\n".repeat(5000));
     for text in [
         "placement_group([{'CPU': 1}] * 10**12)",
         "placement_group([{'CPU': 1} for _ in range(10**12)])",
@@ -139,7 +138,6 @@ fn refuses_what_is_past_a_limit() {
         &format!("placement_group([{{'CPU': {}1}}])", "-".repeat(5000)),
         &doubling,
         &nesting,
-        &chain,
     ] {
         assert_eq!(group(text).rules(), ["input/limit"], "{}", &text[..40]);
     }

@@ -14,7 +14,7 @@ type Splices = Option<Vec<Splice>>;
 
 /// Puts `added` in the place of the arguments with the keywords `dropped`, in the call that a node was made from.
 fn rewrite(node: Node, dropped: &[&str], added: &Arguments) -> Splices {
-    python::rewrite_arguments(node.body(), node.site().value, &dropped.join(" "), &|gap| added.joined(gap))
+    python::rewrite_arguments(node.body(), node.site().value, dropped, &|gap| added.joined(gap))
 }
 
 fn append(node: Node, added: &Arguments) -> Splices {

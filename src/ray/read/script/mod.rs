@@ -1,95 +1,98 @@
 //! Finds the requests in Python, and works out their arguments.
 
-mod company;
-mod finding;
+mod evaluations;
+mod library;
+mod names;
 
 use super::calls::{Call, Callee};
-use crate::syntax::python::{self, Evaluator, Fault};
-use crate::syntax::tree::Item;
-use crate::tape::Span;
-
-/// The calls whose arguments are looked into.
-const KEPT_CALLS: &[&str] = &[
-    "placement_group",
-    "PlacementGroupSchedulingStrategy",
-    "NodeAffinitySchedulingStrategy",
-    "NodeLabelSchedulingStrategy",
-    "AutoscalingConfig",
-    "GangSchedulingConfig",
-];
-/// How many statements from the end of a script a bare list or dict is looked for.
-const LAST_STATEMENTS: usize = 8;
-
-/// Each call that cannot be read costs a fresh start on the others.
-const MOST_ERRORS: usize = 4;
+use crate::syntax::python::{Invocation, Program, SyntaxError};
+use crate::syntax::tree::{Data, Item};
+use crate::tape::{Span, Text};
+use library::Recorder;
+use std::rc::Rc;
 
 pub struct Script {
     /// In the order in which they are written.
     pub calls: Vec<Found>,
     /// The list or dict that a script with no calls comes to.
     pub last_value: Option<Item>,
-    /// What kept a call, or that value, from being read.
-    pub error: Option<Fault>,
+    /// What kept that value from being read.
+    pub error: Option<SyntaxError>,
 }
 
 pub struct Found {
     pub span: Span,
     pub callee: Callee,
-    /// `None` if the script's error keeps it from being read.
-    pub call: Option<Call>,
+    /// Where the script makes the call several times, what differs between them is unknown.
+    pub call: Result<Call, SyntaxError>,
     /// The same for groups that exist at once.
     pub together: Option<usize>,
 }
 
-#[derive(Clone, Copy)]
-struct Callsite {
-    callee: Callee,
-    /// The token of the function's name.
-    name: usize,
-    /// The same for the decorator whose options these override.
-    decorator: Option<usize>,
-    /// Whether it makes an actor, if the script tells.
-    is_actor: Option<bool>,
+/// The program that a whole text is, parsed once for its job and its requests.
+pub fn program_of(text: &Text) -> Rc<Program> {
+    text.parsed(|| Program::new(text.body()))
 }
 
-pub fn read(text: &str, span: Span) -> Script {
-    let script = python::Script::new(text, span);
-    let sites = finding::find(&script);
-    if sites.is_empty() {
-        let mut evaluator = Evaluator::new(&script, &["NodeState"]);
-        let last_value = last_value(&script, &mut evaluator);
-        return Script { calls: Vec::new(), last_value, error: evaluator.fault };
+pub fn read(program: &Program) -> Script {
+    let calls = calls(program, &Invocation::default());
+    if !calls.is_empty() {
+        return Script { calls, last_value: None, error: None };
     }
-    let mut evaluator = Evaluator::new(&script, KEPT_CALLS);
-    let mut errors = Vec::new();
-    let found = sites.iter().zip(company::sets(&script, &sites)).map(|(site, together)| {
-        let arguments = evaluator.as_of(site.name).arguments("", site.name);
-        let inherited = Vec::from_iter(site.decorator.map(|name| evaluator.arguments("", name)));
-        let call = Call { callee: site.callee, arguments, inherited, is_actor: site.is_actor };
-        let span = script.tokens.span(script.tokens.call(site.name));
-        let call = evaluator.fault.is_none().then_some(call);
-        if call.is_none() && errors.len() < MOST_ERRORS {
-            errors.extend(std::mem::replace(&mut evaluator, Evaluator::new(&script, KEPT_CALLS)).fault);
+    match program.last_value(&Recorder::new(program), |exporter| exporter.describing(&library::describe)) {
+        Ok(last_value) => Script { calls, last_value, error: None },
+        Err(error) => Script { calls, last_value: None, error: Some(error) },
+    }
+}
+
+fn calls(program: &Program, invocation: &Invocation) -> Vec<Found> {
+    let recorder = Recorder::new(program);
+    let missed = program.survey(invocation, &recorder, &names::OF_REQUESTS);
+    let mut calls = recorder.into_calls();
+    let uses_ray = program.imports("ray");
+    // A call that the steps did not reach may be a request of any kind.
+    calls.extend(missed.first().filter(|_| uses_ray).map(|&span| {
+        let arguments = Data::Unknown("what this long script asks for".into()).derived(span);
+        let call = Call { callee: Callee::Group, arguments, inherited: Vec::new(), is_actor: None };
+        Found { span, callee: Callee::Group, call: Ok(call), together: None }
+    }));
+    let errors = program.syntax_errors();
+    let fatal = errors.iter().find(|error| error.spoils_everything());
+    for found in &mut calls {
+        if let Some(error) = fatal.or_else(|| program.error_within(found.span)) {
+            found.call = Err(*error);
         }
-        Found { span, callee: site.callee, call, together }
+    }
+    if let Some(&error) = fatal.filter(|_| calls.is_empty() && uses_ray) {
+        calls.push(Found { span: error.span, callee: Callee::Group, call: Err(error), together: None });
+    }
+    calls
+}
+
+/// How a job is started, which gives its requests their values.
+struct Launch {
+    program: Rc<Program>,
+    invocation: Invocation,
+}
+
+/// The calls of a text as its job makes them.
+struct Launched(Vec<Found>);
+
+/// Has the requests of a text read with its job's files, arguments, environment and values.
+pub fn launch(text: &Text, program: Rc<Program>, invocation: Invocation) {
+    if invocation != Invocation::default() || program.has_files() {
+        text.parsed(|| Launch { program, invocation });
+    }
+}
+
+/// The call at a span, with the values that the text's job gives it. `None` if those are the script's defaults.
+pub fn as_launched(text: &Text, span: Span) -> Option<Result<Call, SyntaxError>> {
+    let launch = text.already_parsed::<Launch>()?;
+    let launched = text.parsed(|| {
+        let mut calls = calls(&launch.program, &launch.invocation);
+        calls.sort_by_key(|found| found.span.end);
+        Launched(calls)
     });
-    Script { calls: found.collect(), last_value: None, error: errors.first().copied() }
-}
-
-fn last_value(script: &python::Script, evaluator: &mut Evaluator) -> Option<Item> {
-    let mut end = script.tokens.all().end;
-    for _ in 0..LAST_STATEMENTS {
-        let statement = script.statement_before(end);
-        end = statement.start;
-        let expression = script.expression(statement);
-        let is_name = (expression.len() == 1 && script.tokens.is_variable(expression.start))
-            || script.tokens.is(expression.start + 1, "* +");
-        if !expression.is_empty() && (is_name || script.tokens.is(expression.start, "[ { dict")) {
-            let value = evaluator.as_of(usize::MAX).evaluate(expression);
-            if value.shape().is_some() || (value.is_unknown() && !is_name) {
-                return Some(value.entered(Span::default(), value.span()));
-            }
-        }
-    }
-    None
+    let index = launched.0.binary_search_by_key(&span.end, |found| found.span.end).ok()?;
+    Some(launched.0.get(index)?.call.clone())
 }

@@ -308,7 +308,7 @@ impl Interpreter<'_> {
         let has_widened = !was_open && !differing.is_empty();
         self.lose(differing)?;
         let notes =
-            Notes { open, inputs: notes.inputs.union(&other_notes.inputs), is_changed: true, default_factory: None };
+            Notes { open, inputs: notes.inputs.union(&other_notes.inputs), is_changed: true, ..Notes::default() };
         self.change_list(list, |own_items, own_notes| (*own_items, *own_notes) = (items, notes))?;
         Ok(has_widened)
     }

@@ -80,6 +80,7 @@ impl<'p> Interpreter<'p> {
     pub(super) fn dict_display(&mut self, display: &'p ast::ExprDict) -> Evaluated {
         let (place, table) = (self.place(display), self.heap.table());
         let mut site = Site { notation: Notation::Brackets, ..Site::item(place.span) };
+        let mut written = Vec::new();
         for item in &display.items {
             let Some(written_key) = &item.key else {
                 let source = self.evaluate(&item.value)?;
@@ -92,7 +93,11 @@ impl<'p> Interpreter<'p> {
             let value = self.entry(&value, Some(key_range), &item.value, display.range());
             // A key that is worked out is no text to respell.
             let value = if key.site().computed { value.used_elsewhere() } else { value };
-            self.override_entry(&table, &key, value)?;
+            self.override_entry(&table, &key, value.clone())?;
+            written.push((key, value));
+        }
+        if site.notation == Notation::Brackets && written.len() > table.contents.borrow().len() {
+            table.notes.borrow_mut().repeating = Some(written.into());
         }
         Ok(fresh(Content::Dict(table.clone()), &table, place, site))
     }

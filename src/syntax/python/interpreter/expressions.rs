@@ -42,6 +42,12 @@ impl<'p> Interpreter<'p> {
 
     /// The value that was supplied under an expression's own code, if its value is unknown.
     fn or_supplied(&mut self, value: Object, expression: &Expr) -> Object {
+        let is_read = matches!(expression, Expr::Name(_) | Expr::Attribute(_) | Expr::Subscript(_));
+        let value = if is_read && self.is_in_unreached_code() {
+            self.as_if_reached(value, self.place(expression))
+        } else {
+            value
+        };
         if self.invocation.values.is_empty() || value.unknown().is_none() {
             return value;
         }

@@ -77,6 +77,10 @@ impl Heap {
         register(&mut self.tables, self.serials, IndexMap::default())
     }
 
+    pub fn last_serial(&self) -> usize {
+        self.serials
+    }
+
     pub fn begin_journal(&mut self) {
         self.journals.push(Journal { first_serial: self.serials + 1, ..Journal::default() });
     }

@@ -139,7 +139,8 @@ impl Call {
         }
         let mut arguments: Vec<_> = self.positional.iter().map(|value| exporter.item(value, span)).collect();
         arguments.extend(self.keywords.iter().map(|(keyword, value)| exporter.item(value, span).named(keyword)));
-        Data::container(Shape::Call(name), arguments).at(Site { notation: Notation::Keywords, ..Site::item(span) })
+        Data::container(Shape::Call(name), arguments)
+            .at(exporter.site(Site { notation: Notation::Keywords, ..Site::item(span) }))
     }
 }
 
@@ -156,7 +157,11 @@ pub enum DoubtKind {
     /// The arms of one place exclude each other.
     Branch { arm: usize },
     /// The body is evaluated a few times, in place of an unknown count of rounds or the rest of a long loop.
-    Loop { rounds_left: Option<u64> },
+    Loop {
+        rounds_left: Option<u64>,
+        /// The program itself may leave it no round here. Otherwise only an unknown count of 0 would.
+        may_be_empty: bool,
+    },
     /// A survey looks at code that the program does not reach.
     Unreached,
 }

@@ -144,10 +144,15 @@ impl<'p> Interpreter<'p> {
             let (kind, cause) = loop {
                 let Some(next) = item(done) else { return Ok(flow) };
                 if let Some(cause) = open.clone().or(flow.cause.clone()) {
-                    break (DoubtKind::Loop { rounds_left: None }, cause);
+                    let may_be_empty =
+                        done > 0 || !iterable.alternatives().is_empty() || !items.iter().all(Object::is_unknown);
+                    break (DoubtKind::Loop { rounds_left: None, may_be_empty }, cause);
                 }
                 if length - done > FEW_ROUNDS && py.has_run_long(start, makes_data && length <= MAX_ITEMS as u64) {
-                    break (DoubtKind::Loop { rounds_left: Some(length - done) }, py.cut_short(Some(length), place));
+                    break (
+                        DoubtKind::Loop { rounds_left: Some(length - done), may_be_empty: false },
+                        py.cut_short(Some(length), place),
+                    );
                 }
                 (flow, done) = (after_round(round(py, next)?), done + 1);
                 if !flow.goes_on {
@@ -227,7 +232,11 @@ impl<'p> Interpreter<'p> {
                 return self.after_loop(flow, &statement.orelse, place);
             }
         };
-        let doubt = Doubt { kind: DoubtKind::Loop { rounds_left: None }, cause, place };
+        let doubt = Doubt {
+            kind: DoubtKind::Loop { rounds_left: None, may_be_empty: !is_endless || flow.cause.is_some() },
+            cause,
+            place,
+        };
         let flow = self.rounds_in_doubt(doubt, flow, |py| {
             let flow = py.block(&statement.body)?;
             if flow.goes_on || flow.continues {

@@ -5,6 +5,7 @@ mod attributes;
 mod branches;
 mod calls;
 mod classes;
+mod data;
 mod displays;
 mod exceptions;
 mod expressions;
@@ -22,6 +23,7 @@ mod survey;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
+pub use data::standalone;
 pub use library::{Call, Doubt, DoubtKind, Ending, Evaluated, Exception, Gap, Interrupt, Invocation, Library, Run};
 
 use super::objects::{Input, Inputs, Object, Reason, Scope, ScopeKind, Table, Unknown};
@@ -241,7 +243,9 @@ impl<'p> Interpreter<'p> {
 
     /// Evaluates something with these inputs among its conditions.
     fn depending_on<T>(&mut self, inputs: &Inputs, evaluate: impl FnOnce(&mut Self) -> T) -> T {
-        self.inputs.note_steering(inputs);
+        if !self.is_in_unreached_code() {
+            self.inputs.note_steering(inputs);
+        }
         let inner = self.conditions.union(inputs);
         let outer = std::mem::replace(&mut self.conditions, inner);
         let result = evaluate(self);

@@ -105,7 +105,7 @@ impl<'p> Interpreter<'p> {
             else {
                 break condition;
             };
-            self.survey_block(body)?;
+            self.depending_on(&condition.inputs(), |py| py.survey_block(body))?;
             (test, body, clauses, inputs) = (next, next_body, rest, condition.inputs());
         };
         let otherwise = clauses.first().filter(|clause| clause.test.is_none()).map_or(&[][..], |clause| &clause.body);

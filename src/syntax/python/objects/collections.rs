@@ -26,6 +26,8 @@ pub struct Notes {
     pub inputs: Inputs,
     /// It no longer holds what its brackets say.
     pub is_changed: bool,
+    /// The entries of a dict as they are written, if that repeats a key.
+    pub repeating: Option<Rc<[(Object, Object)]>>,
     /// What makes the missing entries of a `defaultdict`.
     pub default_factory: Option<Object>,
 }

@@ -2,7 +2,7 @@
 
 use super::{Content, Object, Reason, Unknown};
 use crate::report::Value;
-use crate::syntax::python::source::{FileId, Place, Refusal, SyntaxError};
+use crate::syntax::python::source::{FileId, Place, Program, Refusal, SyntaxError};
 use crate::syntax::tree::{Data, Item, Shape};
 use crate::tape::limits::{Limit, MAX_DEPTH};
 use crate::tape::{Notation, Site, Span};
@@ -17,17 +17,43 @@ type Describe<'a> = &'a dyn Fn(&Object) -> Option<Item>;
 /// Turns objects into items whose sites all lie in one file.
 pub struct Exporter<'a> {
     file: FileId,
+    /// False for a notebook, into whose JSON no Python can be spliced.
+    is_editable: bool,
     describe: Describe<'a>,
     /// The lists and dicts done so far, by address and by whether their text is used elsewhere.
     done: FxHashMap<(*const (), bool), Data>,
     depth: usize,
+    values: usize,
     /// The first value met that Python would refuse to work out.
     pub refused: Option<SyntaxError>,
 }
 
 impl<'a> Exporter<'a> {
     pub fn new(file: FileId) -> Self {
-        Self { file, describe: &|_| None, done: FxHashMap::default(), depth: 0, refused: None }
+        Self {
+            file,
+            is_editable: true,
+            values: 0,
+            describe: &|_| None,
+            done: FxHashMap::default(),
+            depth: 0,
+            refused: None,
+        }
+    }
+
+    /// As `new`, and with no site that can be edited if the file is a notebook.
+    pub fn for_editing(program: &Program, file: FileId) -> Self {
+        Self { is_editable: !program.module(file).is_notebook, ..Self::new(file) }
+    }
+
+    /// What the snapshots so far have cost.
+    pub fn steps(&self) -> usize {
+        self.values / 2
+    }
+
+    /// The site of a call or a value that is written at a place.
+    pub fn site(&self, site: Site) -> Site {
+        if self.is_editable { site } else { Site { used_elsewhere: true, ..Site::derived(site.value) } }
     }
 
     pub fn describing(self, describe: Describe<'a>) -> Self {
@@ -36,7 +62,8 @@ impl<'a> Exporter<'a> {
 
     /// What is written in another file is shown at `around`.
     pub fn item(&mut self, object: &Object, around: Span) -> Item {
-        let mut site = if object.place().file == self.file { object.site() } else { Site::derived(around) };
+        let mut site = if object.place().file == self.file { self.site(object.site()) } else { Site::derived(around) };
+        self.values += 1;
         if object.notes().is_some_and(|notes| notes.is_changed || notes.open.is_some()) {
             site = Site { notation: Notation::Plain, computed: true, used_elsewhere: true, ..site };
         }
@@ -84,7 +111,7 @@ impl<'a> Exporter<'a> {
         }
         self.depth += 1;
         let data = match object.content() {
-            Content::Dict(_) => self.map(object, site.value),
+            Content::Dict(_) => self.map(object, site),
             Content::Tuple(_) => Data::container(Shape::Tuple, self.items(object, site)),
             _ => Data::container(Shape::List, self.items(object, site)),
         };
@@ -93,17 +120,21 @@ impl<'a> Exporter<'a> {
         data
     }
 
-    fn map(&mut self, dict: &Object, around: Span) -> Data {
+    fn map(&mut self, dict: &Object, site: Site) -> Data {
         let mut entries = Vec::new();
-        for (key, value) in dict.entries().unwrap_or_default() {
+        let repeating = dict.notes().filter(|notes| !notes.is_changed).and_then(|notes| notes.repeating);
+        for (key, value) in repeating.map_or_else(|| dict.entries().unwrap_or_default(), |written| written.to_vec()) {
             let Some(name) = key.as_str() else { return Data::Foreign("a dict whose key is no string") };
-            entries.push(self.item(&value, around).named(name));
+            entries.push(
+                self.item(&if site.used_elsewhere { value.used_elsewhere() } else { value }, site.value).named(name),
+            );
         }
         Data::container(Shape::Map, entries)
     }
 
     fn items(&mut self, list: &Object, site: Site) -> Vec<Item> {
         let Some(objects) = list.as_sequence().map(|list| list.contents.borrow()) else { return Vec::new() };
+        self.values += objects.len();
         let (mut items, mut starts, mut repeated) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
         for run in objects.chunk_by(|a, b| std::rc::Rc::ptr_eq(&a.0, &b.0)) {
             let Some(first) = run.first() else { continue };

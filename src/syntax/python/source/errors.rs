@@ -66,11 +66,6 @@ impl Refusal {
             Self::Past(_) => ("This is past a limit of size or nesting.", "Check it in smaller parts."),
         }
     }
-
-    /// True if a character is to blame, which no snippet or half-typed line excuses.
-    pub fn is_about_a_character(self) -> bool {
-        matches!(self, Self::CurlyQuote | Self::ColourCode | Self::NoBreakSpace)
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -91,6 +86,11 @@ impl SyntaxError {
 
     pub(super) fn too_deep(whole: Span) -> Self {
         Self { statement: whole, ..Self::new(Refusal::Past(Limit::Depth), Span::at(whole.start as usize)) }
+    }
+
+    /// True if no snippet or half-typed line excuses it, and what Python would make of the rest is anyone's guess.
+    pub fn spoils_everything(&self) -> bool {
+        matches!(self.refusal, Refusal::CurlyQuote | Refusal::ColourCode | Refusal::NoBreakSpace | Refusal::Past(_))
     }
 
     pub fn report<T>(self, reading: &mut Reading) -> Option<T> {

@@ -10,12 +10,13 @@ pub use errors::{Refusal, SyntaxError};
 
 use crate::tape::Span;
 use code::Code;
-use ruff_python_ast::token::Token;
+use ruff_python_ast::token::{Token, TokenKind};
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Expr, PySourceType, Stmt, Suite, name::Name};
 use ruff_text_size::{Ranged, TextRange};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 /// One of a program's files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -34,9 +35,10 @@ pub struct Place {
 }
 
 /// A script or notebook, with the files that it may import.
+#[derive(Clone)]
 pub struct Program {
-    main: File,
-    others: Vec<File>,
+    main: Rc<File>,
+    others: Vec<Rc<File>>,
 }
 
 struct File {
@@ -55,14 +57,14 @@ impl Program {
     /// The script at `span` of a larger text, to which all its spans refer.
     pub fn within(text: &str, span: Span) -> Self {
         let main = File { path: String::new(), text: span.of(text).into(), start: span.start, module: OnceCell::new() };
-        Self { main, others: Vec::new() }
+        Self { main: Rc::new(main), others: Vec::new() }
     }
 
     /// Adds files by their paths from the main one's folder. Each is parsed when it is first imported.
     pub fn with_files(mut self, files: impl IntoIterator<Item = (String, String)>) -> Self {
         self.others.extend(files.into_iter().map(|(path, text)| {
             let path = path.replace('\\', "/").trim_start_matches("./").to_owned();
-            File { path, text, start: 0, module: OnceCell::new() }
+            Rc::new(File { path, text, start: 0, module: OnceCell::new() })
         }));
         self
     }
@@ -85,6 +87,56 @@ impl Program {
     pub fn written(&self, place: Place) -> &str {
         let File { text, start, .. } = self.file(place.file);
         Span { start: place.span.start.saturating_sub(*start), end: place.span.end.saturating_sub(*start) }.of(text)
+    }
+
+    /// The text after a place.
+    pub fn after(&self, Place { file, span }: Place) -> &str {
+        let File { text, start, .. } = self.file(file);
+        text.get(span.end.saturating_sub(*start) as usize..).unwrap_or_default()
+    }
+
+    /// The error that spoils the code at a span of the main file. Prose may stand around code that is sound.
+    pub fn error_within(&self, span: Span) -> Option<&SyntaxError> {
+        let errors = self.syntax_errors();
+        let later = errors.iter().skip(errors.partition_point(|error| error.statement.end <= span.start));
+        let is_cut_short = self.written(Place { file: FileId::MAIN, span }).contains('(')
+            && !self.written(Place { file: FileId::MAIN, span }).ends_with(')');
+        let mut near = later.take_while(|error| error.statement.start <= span.end);
+        near.find(|error| is_cut_short || (span.start < error.span.start && error.span.start < span.end))
+    }
+
+    /// True if a line of the main file imports a package or something of it, even if the file cannot be parsed.
+    pub fn imports(&self, package: &str) -> bool {
+        self.module(FileId::MAIN).code.text.lines().any(|line| {
+            let mut words =
+                line.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty());
+            matches!(words.next(), Some("import" | "from")) && words.next() == Some(package)
+        })
+    }
+
+    pub fn is_one_statement(&self) -> bool {
+        matches!(self.module(FileId::MAIN).body.as_slice(), [Stmt::Expr(_) | Stmt::Assign(_)])
+    }
+
+    /// True if an offset of the main file is inside triple quotes.
+    pub fn is_in_long_string(&self, offset: u32) -> bool {
+        let module = self.module(FileId::MAIN);
+        let after = module.tokens.partition_point(|token| module.place(token).span.start <= offset);
+        module.tokens.get(after.wrapping_sub(1)).is_some_and(|token| {
+            offset < module.place(token).span.end && token.string_flags().is_some() && token.is_triple_quoted_string()
+        })
+    }
+
+    /// The main file's tokens, without comments and layout.
+    pub(super) fn tokens(&self) -> Vec<(TokenKind, Span)> {
+        let module = self.module(FileId::MAIN);
+        let is_layout = |kind| matches!(kind, TokenKind::Newline | TokenKind::Indent | TokenKind::Dedent);
+        let code = module.tokens.iter().filter(|token| !token.kind().is_trivia() && !is_layout(token.kind()));
+        code.map(|token| (token.kind(), module.place(token).span)).collect()
+    }
+
+    pub fn has_files(&self) -> bool {
+        !self.others.is_empty()
     }
 
     /// The file that was given under a path.

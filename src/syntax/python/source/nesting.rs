@@ -3,38 +3,102 @@
 use crate::tape::limits::MAX_DEPTH;
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::visitor::transformer::{self, Transformer};
-use ruff_python_ast::{Expr, ExprNoneLiteral, Pattern, PatternMatchStar, Stmt, StmtPass};
+use ruff_python_ast::{Expr, ExprBinOp, ExprNoneLiteral, Operator, Pattern, PatternMatchStar, Stmt, StmtPass};
 use ruff_python_parser::{Mode, lexer};
+use ruff_text_size::Ranged;
 use std::cell::{Cell, RefCell};
-use std::mem::replace;
+use std::mem::{replace, take};
 
-/// A sum or a chain of methods is as deep as it is long, so a tree may be deeper than its brackets.
+/// A chain of operators or methods is as deep as it is long, so a tree may be deeper than its brackets.
 const MAX_TREE_DEPTH: usize = 4 * MAX_DEPTH;
+const LONGEST_PLAIN_SUM: usize = 64;
 
 /// True if the parser itself would recurse without a useful bound.
 pub fn is_too_deep_to_parse(code: &str) -> bool {
     let mut lexer = lexer::lex(code, Mode::Module);
-    // The operators since the last comma in each open bracket, and the words of this line that open a level.
-    let (mut outer, mut operators, mut openers) = (Vec::new(), 0usize, 0usize);
-    let mut blocks = 0usize;
+    let (mut outer, mut entry, mut line_openers) = (Vec::new(), Openers::default(), 0);
+    let (mut blocks, mut last) = (0usize, TokenKind::Newline);
     loop {
-        match lexer.next_token() {
+        let kind = lexer.next_token();
+        match kind {
             TokenKind::EndOfFile => return false,
-            TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => outer.push(replace(&mut operators, 0)),
-            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => operators = outer.pop().unwrap_or(operators),
-            TokenKind::Comma | TokenKind::Semi => operators = 0,
-            TokenKind::Newline => (operators, openers) = (0, 0),
+            TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => outer.push(take(&mut entry)),
+            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => entry = outer.pop().unwrap_or(entry),
+            TokenKind::Comma | TokenKind::Semi => entry = Openers::default(),
+            TokenKind::Newline => (entry, line_openers) = (Openers::default(), 0),
             TokenKind::Indent => blocks += 1,
             TokenKind::Dedent => blocks = blocks.saturating_sub(1),
-            TokenKind::Lambda | TokenKind::Yield | TokenKind::Async => openers += 1,
-            TokenKind::Colon if outer.is_empty() => openers += 1,
-            // After a bracket that is never closed, these count the rest of the file, so they must not add up.
-            TokenKind::Equal | TokenKind::Dot => {}
-            kind => operators += usize::from(kind.is_operator() || kind.is_non_soft_keyword()),
+            // These hold commas of their own.
+            TokenKind::Lambda | TokenKind::Yield | TokenKind::Async => line_openers += 1,
+            TokenKind::Colon if outer.is_empty() => line_openers += 1,
+            // A term of a sum ends all that its operators have opened.
+            TokenKind::Plus if matches!(last, TokenKind::Rsqb | TokenKind::Int) => entry.operators = 0,
+            TokenKind::Plus
+            | TokenKind::Minus
+            | TokenKind::Tilde
+            | TokenKind::Star
+            | TokenKind::DoubleStar
+            | TokenKind::ColonEqual => entry.operators += 1,
+            TokenKind::Not | TokenKind::Await | TokenKind::Else => entry.words += 1,
+            _ => {}
         }
-        if outer.len().max(blocks) > MAX_DEPTH || operators.max(openers) > 4 * MAX_TREE_DEPTH {
+        last = if kind.is_trivia() { last } else { kind };
+        if outer.len().max(blocks) > MAX_DEPTH
+            || entry.operators.max(entry.words).max(line_openers) > 4 * MAX_TREE_DEPTH
+        {
             return true;
         }
+    }
+}
+
+/// The tokens since the last comma of a bracket that may each have opened a level.
+#[derive(Clone, Copy, Default)]
+struct Openers {
+    operators: usize,
+    words: usize,
+}
+
+/// Regroups a long sum as a balanced tree, which is shallow, and in which lists are not copied again for each term.
+fn balance(sum: &mut Expr) {
+    fn left(sum: &Expr) -> Option<&Expr> {
+        sum.as_bin_op_expr().filter(|own| own.op == Operator::Add).map(|own| &*own.left)
+    }
+    if std::iter::successors(left(sum), |&inner| left(inner)).nth(LONGEST_PLAIN_SUM).is_none() {
+        return;
+    }
+    let (mut terms, mut rest) = (Vec::new(), replace(sum, ExprNoneLiteral::default().into()));
+    let whole = rest.range();
+    loop {
+        match rest {
+            Expr::BinOp(own) if own.op == Operator::Add => {
+                terms.push(*own.right);
+                rest = *own.left;
+            }
+            first => break terms.push(first),
+        }
+    }
+    terms.reverse();
+    while terms.len() > 1 {
+        let mut pairs = take(&mut terms).into_iter();
+        while let Some(left) = pairs.next() {
+            terms.push(match pairs.next() {
+                Some(right) => {
+                    let range = left.range().cover(right.range());
+                    ExprBinOp {
+                        node_index: Default::default(),
+                        range,
+                        left: left.into(),
+                        op: Operator::Add,
+                        right: right.into(),
+                    }
+                    .into()
+                }
+                None => left,
+            });
+        }
+    }
+    if let Some(Expr::BinOp(balanced)) = terms.pop() {
+        *sum = ExprBinOp { range: whole, ..balanced }.into();
     }
 }
 
@@ -90,6 +154,7 @@ impl Transformer for Pruner {
     }
 
     fn visit_expr(&self, expression: &mut Expr) {
+        balance(expression);
         self.descend(expression, transformer::walk_expr, |expression| {
             Cutting::Expression(replace(expression, ExprNoneLiteral::default().into()))
         });

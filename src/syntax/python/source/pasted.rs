@@ -4,18 +4,15 @@ use super::code::Code;
 
 /// The code without prompts, output, magics and the indentation of its first line. `None` if it has none of those.
 pub fn cleaned(given: &Code) -> Option<Code> {
-    let has_prompt = |prompt: fn(&str) -> Option<&str>| given.text.lines().any(|line| prompt(line).is_some());
     let first_line = given.text.lines().find(|line| !line.trim().is_empty())?;
     let is_session = after_python_prompt(first_line).is_some() || first_line.starts_with("Python 3");
-    let is_ipython = has_prompt(after_ipython_prompt);
     let (mut code, mut end, mut margin) = (given.extract(), 0, None);
     for whole in given.text.split_inclusive('\n') {
         end += whole.len();
         let line = match after_python_prompt(whole) {
             Some(line) if is_session => line,
-            // What has no prompt is output.
-            None if is_session => continue,
-            _ if is_ipython && whole.starts_with("Out[") => continue,
+            // What has no prompt is output, of which only a list or dict is of use.
+            None if is_session && !whole.starts_with(['[', '{', ' ', ']', '}']) => continue,
             _ => after_ipython_prompt(whole).unwrap_or(whole),
         };
         let statement = line.trim_start_matches([' ', '\t']);
@@ -38,7 +35,8 @@ fn after_python_prompt(line: &str) -> Option<&str> {
 }
 
 fn after_ipython_prompt(line: &str) -> Option<&str> {
-    let numbered = line.strip_prefix("In [").and_then(|rest| Some(rest.split_once("]:")?.1));
+    let numbered =
+        line.strip_prefix("In [").or(line.strip_prefix("Out[")).and_then(|rest| Some(rest.split_once("]:")?.1));
     let rest = numbered.or_else(|| line.trim_start_matches(' ').strip_prefix("...:"))?;
     Some(rest.strip_prefix(' ').unwrap_or(rest))
 }

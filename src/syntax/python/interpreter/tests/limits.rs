@@ -20,7 +20,7 @@ fn deep_text_is_refused_before_it_is_walked() {
     for code in [
         "(".repeat(100_000),
         "-".repeat(100_000) + "1",
-        "1".to_owned() + &"+1".repeat(1000),
+        "1".to_owned() + &"-1".repeat(1000),
         "a".to_owned() + &".b".repeat(100_000),
         "a".to_owned() + &"()".repeat(100_000),
         "lambda a, b: ".repeat(1000) + "1",
