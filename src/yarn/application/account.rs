@@ -1,6 +1,6 @@
 //! The outcome of a job, as figures, as a picture of the nodes, and in sentences.
 
-use super::job::{Growth, Job};
+use super::job::{Growth, Job, Request};
 use super::manager::{KnownNodes, ResourceManager, Trial};
 use super::outcome::{ApplicationOutcome, ContainerRequest, LimitKind, NodeUse, Start};
 use super::wording::{Between, Opening, Sum};
@@ -12,8 +12,9 @@ use crate::yarn::wording::Amount;
 /// With more sizes of node than this, the sentences speak only of the commonest.
 const MOST_SIZES_NAMED: usize = 2;
 
-pub(super) fn outcome(job: &Job, judged: Option<(&ResourceManager, &Trial)>) -> ApplicationOutcome {
-    let request = |request: &super::job::Request| ContainerRequest {
+/// `has_doubt` is true if something that bears on it is not known.
+pub(super) fn outcome(job: &Job, judged: Option<(&ResourceManager, &Trial)>, has_doubt: bool) -> ApplicationOutcome {
+    let request = |request: &Request| ContainerRequest {
         name: request.name,
         asked: request.size.clone(),
         granted: None,
@@ -28,7 +29,7 @@ pub(super) fn outcome(job: &Job, judged: Option<(&ResourceManager, &Trial)>) -> 
     if let Some((manager, trial)) = judged {
         add_figures(&mut outcome, job, manager, trial);
     }
-    outcome.account = account(&outcome, job, judged.map(|(manager, _)| manager));
+    outcome.account = account(&outcome, job, judged.map(|(manager, _)| manager), has_doubt);
     outcome
 }
 
@@ -95,8 +96,9 @@ fn picture(manager: &ResourceManager, trial: &Trial) -> Option<Vec<NodeUse>> {
     Some(rows)
 }
 
-fn account(outcome: &ApplicationOutcome, job: &Job, manager: Option<&ResourceManager>) -> Vec<String> {
-    let mut lines = vec![headline(outcome, job, manager.is_some_and(|manager| manager.known == KnownNodes::Total))];
+fn account(outcome: &ApplicationOutcome, job: &Job, manager: Option<&ResourceManager>, has_doubt: bool) -> Vec<String> {
+    let headline = headline(outcome, job, manager.is_some_and(|manager| manager.known == KnownNodes::Total));
+    let mut lines = vec![headline + if has_doubt && job.is_sized { ", as far as is known." } else { "." }];
     // The problems say all that there is to say of a job that does not start.
     if !job.is_sized || matches!(outcome.start, Some(Start::Refused | Start::Waits)) {
         return lines;
@@ -127,19 +129,19 @@ fn headline(outcome: &ApplicationOutcome, job: &Job, is_upper_bound: bool) -> St
     };
     let because = outcome.limit.as_ref().map(|limit| format!(": {limit}")).unwrap_or_default();
     match (outcome.start, outcome.running.zip(outcome.room)) {
-        (Some(Start::Refused), _) => format!("is refused{because}."),
-        (Some(Start::Waits), _) => format!("never starts{because}."),
-        _ if !job.is_sized => "rests on what is only known at run time.".into(),
-        (_, None) if job.growth == Growth::InTurn => format!("runs its {name}s in turn."),
-        (_, None) => format!("asks for {asked}."),
-        (_, Some((_, [_, 0]))) => format!("starts, and no {name} ever runs."),
+        (Some(Start::Refused), _) => format!("is refused{because}"),
+        (Some(Start::Waits), _) => format!("never starts{because}"),
+        _ if !job.is_sized => "rests on what is only known at run time".into(),
+        (_, None) if job.growth == Growth::InTurn => format!("runs its {name}s in turn"),
+        (_, None) => format!("asks for {asked}"),
+        (_, Some((_, [_, 0]))) => format!("starts, and no {name} ever runs"),
         (_, Some((_, room))) if job.growth == Growth::InTurn => {
-            format!("starts, with room for {} {name}{} at a time.", count(room), if room == [1, 1] { "" } else { "s" })
+            format!("starts, with room for {} {name}{} at a time", count(room), if room == [1, 1] { "" } else { "s" })
         }
-        _ if job.asked == 0 => format!("starts, with no {name} at first."),
-        (_, Some(([1, _], _))) if job.asked == 1 => format!("starts, with its {name}."),
-        (_, Some(([least, _], _))) if least == i64::from(job.asked) => format!("starts, with all {asked}."),
-        (_, Some((running, _))) => format!("starts, with {} of {asked}.", count(running)),
+        _ if job.asked == 0 => format!("starts, with no {name} at first"),
+        (_, Some(([1, _], _))) if job.asked == 1 => format!("starts, with its {name}"),
+        (_, Some(([least, _], _))) if least == i64::from(job.asked) => format!("starts, with all {asked}"),
+        (_, Some((running, _))) => format!("starts, with {} of {asked}", count(running)),
     }
 }
 

@@ -22,7 +22,8 @@ pub(super) struct ResourceManager<'a> {
     pub queues: Option<Hierarchy>,
     pub pool: NodePool,
     pub known: KnownNodes,
-    capping_nodes: Vec<Resource>,
+    /// The most that any node has of each resource, where that caps the maximum allocation.
+    largest_node: Option<Resource>,
 }
 
 /// How much the context tells of the nodes.
@@ -103,7 +104,8 @@ impl<'a> ResourceManager<'a> {
         let queues =
             if setup.binds { Some(Hierarchy::load(cx, &setup.settings, &setup.limits, cluster)?) } else { None };
         let pool = NodePool::new(&nodes, &setup.limits, &setup.settings);
-        Some(Self { setup, queues, pool, known, capping_nodes: capping_nodes(setup, cluster) })
+        let largest_node = MaximumAllocation::new(&setup.limits, None, &capping_nodes(setup, cluster)).largest_node;
+        Some(Self { setup, queues, pool, known, largest_node: largest_node.map(|size| setup.limits.resource(&size)) })
     }
 
     /// The job's queue. `None` if its name or the settings are not known.
@@ -115,7 +117,7 @@ impl<'a> ResourceManager<'a> {
     /// With no queue, only the cluster's maximum allocation and the nodes count.
     pub fn run<'m>(&'m self, job: &Job, queue: Option<&'m LoadedQueue>) -> Trial<'m> {
         let limits = &self.setup.limits;
-        let maximum = MaximumAllocation::new(limits, queue.map(|queue| &queue.maximum_allocation), &self.capping_nodes);
+        let maximum = MaximumAllocation::new(limits, queue.map(|queue| &queue.maximum_allocation), &self.largest_node);
         let is_on_label = job.label_place.is_some() || queue.is_some_and(|queue| queue.default_label.is_some());
         let is_counted = matches!(self.known, KnownNodes::All | KnownNodes::Total) && !is_on_label;
         // A reservable queue runs its applications in queues below it, whose limits change with its plan.
@@ -178,7 +180,7 @@ impl<'a> ResourceManager<'a> {
                 let limit = self.queue_limit(LimitKind::Applications, queue, key, count, "applications");
                 bounds.extend((count < ANY_NUMBER).then_some((count.max(0), limit)));
             };
-            applications(leaf, Key::Applications, leaf.user_applications.min(leaf.maximum_applications).max(1));
+            applications(leaf, Key::Applications, leaf.user_applications);
             for queue in queues.lineage(leaf) {
                 applications(queue, Key::Parallel, queue.max_parallel_apps);
             }

@@ -40,6 +40,7 @@ pub fn job<'a>(properties: &Properties<'a>, cx: &mut Checker) -> Job<'a> {
     let master = request(&mut read, "master", MASTER_PREFIX, (key, memory), &format!("{MASTER_PREFIX}.cpu-vcores"));
     let maps = task(&mut read, "map task", "map");
     let reduces = (number(&mut read, REDUCES) != Some(0)).then(|| task(&mut read, "reduce task", "reduce"));
+    read.report_slips();
     let mut labels =
         ["job", "job.am", "map", "reduce"].iter().map(|part| format!("mapreduce.{part}.node-label-expression"));
     Job {

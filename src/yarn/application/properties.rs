@@ -1,14 +1,15 @@
 //! The properties of a Spark or MapReduce job, laid over one another, each with where it is written.
 
 use super::job::Place;
-use super::rules::{NOT_COUNTED, PROPERTY_VALUE};
+use super::rules::{MISSPELT_PROPERTY, NOT_COUNTED, PROPERTY_VALUE};
 use super::submission::{Spelling, Written};
 use crate::check::Checker;
+use crate::report::spelling::closest;
 use crate::report::wording::{Named, Quoted};
 use crate::report::{Effect, Fix, Problem};
 use crate::tape::{Node, Reading, Span, Splice, Text};
 use crate::yarn::settings::java;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone)]
 struct Property<'a> {
@@ -129,11 +130,13 @@ pub(super) struct PropertyReader<'r, 'a, 'c> {
     system: &'static str,
     pub has_unknown: bool,
     pub has_unreadable: bool,
+    /// The keys that were looked for.
+    wanted: BTreeSet<String>,
 }
 
 impl<'r, 'a, 'c> PropertyReader<'r, 'a, 'c> {
     pub fn new(properties: &'r Properties<'a>, system: &'static str, cx: &'r mut Checker<'c>) -> Self {
-        Self { properties, cx, system, has_unknown: false, has_unreadable: false }
+        Self { properties, cx, system, has_unknown: false, has_unreadable: false, wanted: BTreeSet::new() }
     }
 
     pub fn report(&mut self, key: &str, problem: Problem) {
@@ -155,6 +158,7 @@ impl<'r, 'a, 'c> PropertyReader<'r, 'a, 'c> {
 
     /// As `text`, for a value on which no size rests.
     pub fn known(&mut self, key: &str) -> Option<&'r str> {
+        self.wanted.insert(key.into());
         let name = match &self.properties.by_key.get(key)?.value {
             Ok(text) => return Some(java::trim(text)),
             Err(name) => name,
@@ -185,6 +189,21 @@ impl<'r, 'a, 'c> PropertyReader<'r, 'a, 'c> {
             );
         }
         value
+    }
+
+    /// Warns of each of the job's own keys that is a slip for one that was looked for.
+    pub fn report_slips(&mut self) {
+        // A key with a resource's name in it is close to that of many another resource.
+        let is_absent = |key: &&str| !self.properties.has(key) && !key.ends_with(".amount");
+        let absent: Vec<_> = self.wanted.iter().map(String::as_str).filter(is_absent).collect();
+        for (key, property) in self.properties.by_key.iter().filter(|(key, _)| !self.wanted.contains(*key)) {
+            let is_own = !matches!(property.origin, Origin::Shared(_));
+            if is_own && let Some(meant) = closest(key, absent.iter().copied()) {
+                let message = format!("{} has no property {}, and ignores it.", self.system, Named(key));
+                let problem = MISSPELT_PROPERTY.problem(Effect::Changes, message, format!("Did you mean {meant}?"));
+                self.properties.place(key).report(self.cx, problem);
+            }
+        }
     }
 
     pub fn whole(&mut self, key: &str, least: i32) -> Option<i32> {

@@ -110,6 +110,15 @@ pub const SPARK_OPTION: Rule = Rule {
     good: FOUR_GIGABYTES,
 };
 
+pub const MISSPELT_PROPERTY: Rule = Rule {
+    id: "yarn/job-property-misspelt",
+    summary: "A job sets a property whose name is nearly that of one which sizes it.",
+    explanation: "Spark and Hadoop take any name in silence, so the job runs with the default.",
+    upstream: "Spark 4.3 SparkConf; Hadoop 3.5 Configuration",
+    bad: job("spark-submit --master yarn --conf spark.executor.memoryoverhead=2g app.jar"),
+    good: job("spark-submit --master yarn --conf spark.executor.memoryOverhead=2g app.jar"),
+};
+
 pub const IGNORED_OPTION: Rule = Rule {
     id: "yarn/option-too-late",
     summary: "An option comes after the point where Spark or Hadoop stops reading.",

@@ -55,6 +55,7 @@ pub fn job<'a>(properties: &Properties<'a>, program: SparkProgram, cx: &mut Chec
     spark.check_java_options();
     let (asked, asked_key, growth) = spark.count();
     let Spark { mut read, failure, .. } = spark;
+    read.report_slips();
     let labels = ["spark.yarn.executor.nodeLabelExpression", "spark.yarn.am.nodeLabelExpression"];
     Job {
         queue: if properties.has(QUEUE) { read.known(QUEUE) } else { Some(DEFAULT_QUEUE) }.map(String::from),

@@ -119,8 +119,7 @@ impl Advisor<'_, '_> {
 
     fn other_queues(&self, goal: Progress) -> Vec<Fix> {
         let Some(queues) = &self.manager.queues else { return Vec::new() };
-        let is_open =
-            |queue: &&LoadedQueue| !queue.is_stopped && queue.maximum_applications > 0 && !queue.is_reservable;
+        let is_open = |queue: &&LoadedQueue| !queue.is_stopped && queue.user_applications > 0 && !queue.is_reservable;
         let leaves = queues.leaves().filter(is_open).filter(|queue| queue.default_label.is_none());
         let mut better: Vec<_> =
             leaves.map(|queue| (queue, progress_in(self.job, self.manager, Some(queue)))).collect();

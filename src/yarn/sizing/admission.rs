@@ -3,7 +3,7 @@
 use crate::report::wording::{Named, Quoted};
 use crate::report::{Effect, Words};
 use crate::yarn::queues::{Hierarchy, Key, LoadedQueue, NoQueue};
-use crate::yarn::settings::Settings;
+use crate::yarn::settings::{SCHEDULER_PREFIX, Settings, java};
 
 const DEFAULT_QUEUE: &str = "default";
 const MAPPINGS_OVERRIDE: &str = "yarn.scheduler.capacity.queue-mappings-override.enable";
@@ -31,10 +31,18 @@ pub(crate) fn admit<'h>(
             let message = format!("The queue {} is stopped, and takes no new application.", Named(&queue.path));
             (message, format!("Name another queue, or set {} to RUNNING.", Named(&key)).into())
         }
-        Ok(queue) if queue.is_leaf && queue.maximum_applications <= 0 && !queue.is_reservable => {
+        Ok(queue) if queue.is_leaf && (queue.is_reservable || awaits_nodes(queue, queues, settings)) => {
+            return Ok(queue);
+        }
+        Ok(queue) if queue.is_leaf && queue.maximum_applications <= 0 => {
             key = queues.key(queue, Key::Capacity);
             let message = format!("The queue {} takes no application at all.", Named(&queue.path));
             (message, "Name another queue, or give this one capacity or maximum-applications.".into())
+        }
+        Ok(queue) if queue.is_leaf && queue.user_applications <= 0 => {
+            key = queues.key(queue, Key::UserLimitFactor);
+            let message = format!("One user's part of the applications of {} rounds down to 0.", Named(&queue.path));
+            (message, "Name another queue, or raise this one's maximum-applications or user-limit-factor.".into())
         }
         Ok(queue) if queue.is_leaf => return Ok(queue),
         Ok(queue) => {
@@ -64,6 +72,14 @@ pub(crate) fn admit<'h>(
         help.to_mut().push_str(" A placement rule may send the application to another queue.");
     }
     Err(QueueRefusal { effect, key, message, help })
+}
+
+/// Whether a queue's limit on applications follows from its share of nodes that are not known.
+fn awaits_nodes(queue: &LoadedQueue, queues: &Hierarchy, settings: &Settings) -> bool {
+    let capacity = settings.text(&queues.key(queue, Key::Capacity));
+    queues.lineage(queue).last().is_some_and(|root| root.maximum.is_zero())
+        && capacity.is_some_and(|capacity| java::parse_float(capacity) != Some(0.0))
+        && settings.entry(&format!("{SCHEDULER_PREFIX}{}.maximum-applications", queue.path)).is_none()
 }
 
 /// Placement rules move an application in the default queue, and one in any other only if they are told to.

@@ -108,3 +108,20 @@ fn an_unfinished_command_says_why_it_cannot_be_read() {
     let report = willitfit::check_all("spark-submit --name \"unclosed app.jar", &context());
     assert_eq!(report.reports[0].verdict.problems[0].rule, "input/syntax");
 }
+
+#[test]
+fn only_a_slip_is_taken_for_a_misspelt_property() {
+    assert_eq!(judged(&submit("--conf spark.executors.memory=4g")).only().help, "Did you mean spark.executor.memory?");
+    let real = [
+        "yarn.am.cores=1",
+        "driver.port=1",
+        "executor.id=1",
+        "yarn.am.waitTime=1",
+        "task.resource.gpu.amount=0",
+        "executor.resource.tpu.amount=1",
+        "dynamicAllocation.enabled=true",
+        "dynamicAllocation.minExecutors=1",
+    ];
+    let options = real.map(|property| format!("--conf spark.{property}")).join(" ");
+    assert_eq!(judged(&submit(&options)).rules(), [""; 0]);
+}

@@ -83,3 +83,13 @@ fn a_record_is_edited_by_its_fields() {
     let context = with_setting("yarn.scheduler.capacity.root.default.user-limit-factor", "2");
     assert_eq!(titles(record, context)[0], "Asking for 16,384 MB each gets all 8.");
 }
+
+#[test]
+fn more_nodes_turn_a_reply_into_a_list() {
+    let node = json!({"state": "RUNNING", "usedMemoryMB": 1024, "totalResource": {"memory": 53_248, "vCores": 16}});
+    let reply = json!({"nodes": {"node": vec![node; 10]}}).to_string();
+    let mut context = ten_nodes();
+    context["cluster"] = reply.as_str().into();
+    let list: Json = serde_json::from_str(&fixed(&reply, &suggest(TWENTY_NINE, context)[1])).unwrap();
+    assert_eq!(list[0]["count"], 15);
+}

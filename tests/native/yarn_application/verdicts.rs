@@ -152,3 +152,16 @@ fn extreme_numbers_get_an_answer() {
         }
     }
 }
+
+#[test]
+fn a_queue_in_absolute_resources_admits_a_job_on_nodes_that_are_not_given() {
+    let mut context = with("cluster", Json::Null);
+    context["settings"]["yarn.scheduler.capacity.root.etl.capacity"] = "[memory=8192,vcores=4]".into();
+    context["settings"]["yarn.scheduler.capacity.root.default.capacity"] = "[memory=8192,vcores=4]".into();
+    assert_eq!(status(&submit(""), context), Status::Valid);
+}
+
+#[test]
+fn a_headline_that_rests_on_a_doubt_says_so() {
+    assert_eq!(judged(&submit("$OPTIONS")).outcome["account"][0], "starts, with all 2 executors, as far as is known.");
+}
