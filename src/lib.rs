@@ -39,7 +39,7 @@ pub use check::{Format, Kind, NoContext, Ordered, Record, TextOr, print};
 pub use engine::api::{Input, ListInput, check, check_list, suggest};
 #[cfg(feature = "schema")]
 pub use engine::describe::describe;
-pub use engine::editing::{EditError, edit};
+pub use engine::editing::{EditError, edit, edit_queues};
 pub use engine::finding::find;
 pub use engine::fixing::{AppliedFix, Fixed, fix};
 pub use engine::identity::{Identity, identify};

@@ -2,6 +2,7 @@
 
 use crate::report::{Edit, Found, Rule, Value, Verdict};
 use crate::tape::{Emit, Tag, cells, limits};
+use crate::yarn::QueueEdit;
 use crate::{Fixed, Format, Identity, TextReport, kinds, rules};
 use schemars::generate::SchemaSettings;
 
@@ -39,7 +40,7 @@ pub fn describe() -> Value {
 /// Two of each kind's three schemas, with the definitions that they share.
 fn schemas(settings: SchemaSettings, wanted: [(&str, usize); 2]) -> Value {
     let mut generator = settings.into_generator();
-    generator.subschema_for::<(Verdict, Edit, Found, Rule, Format, TextReport, Fixed, Identity)>();
+    generator.subschema_for::<(Verdict, Edit, Found, Rule, Format, TextReport, Fixed, Identity, QueueEdit)>();
     let mut by_kind = Vec::new();
     for kind in kinds() {
         let schemas =

@@ -1,6 +1,6 @@
 //! Tells what a pasted or dropped text is, so that it can go where it belongs.
 
-use crate::check::{Context, Mode};
+use crate::check::{Context, Format, Mode};
 use crate::engine::finding::kind_of_json;
 use crate::engine::inspector::Inspector;
 use crate::engine::kinds::reader;
@@ -9,6 +9,7 @@ use crate::engine::source::Source;
 use crate::report::Within;
 use crate::syntax::json;
 use crate::tape::{Node, Role, Tag, Tape};
+use crate::yarn::written_format;
 use indexmap::IndexSet;
 use serde::Serialize;
 
@@ -35,6 +36,9 @@ pub struct Identity {
     /// For settings, the usual name of the file that has most of its keys.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<&'static str>,
+    /// For settings, the format of `print` that the text is in already, with its comments.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub format: Option<Format>,
 }
 
 /// What a text is: requests, a job, Ray's nodes, a YARN cluster, settings, or existing reservations.
@@ -54,7 +58,8 @@ pub fn identify(text: &str) -> Identity {
     reports.sort_by_key(|report| !report.is_job());
     context.extend(file.map(|_| "settings"));
     let kinds: IndexSet<_> = reports.iter().filter_map(|report| report.kind).collect();
-    Identity { kinds: kinds.into_iter().collect(), context, file }
+    let format = (cfg!(feature = "readers") && file.is_some()).then(|| written_format(&source.text)).flatten();
+    Identity { kinds: kinds.into_iter().collect(), context, file, format }
 }
 
 /// True for JSON that only shares a key with one of our records: a list of nodes, or a file of which most keys

@@ -12,6 +12,7 @@ import type {
   Input,
   Kind,
   Problem,
+  QueueEdit,
   Reading,
   TextReport,
 } from "./types.js";
@@ -47,6 +48,12 @@ export function edit<T>(input: T, edits: readonly Edit[]): T extends string ? st
 export function edit(input: unknown, edits: readonly Edit[]): unknown {
   if (typeof input === "string") return call(input, edits, () => new Reply(wasm.edit_text()).value());
   return edits.reduce((value, next) => editValue(value, next), input);
+}
+
+/** A scheduler file after one change to its queues, with all else untouched. A TypeError says why it cannot be made. */
+export function editQueues(text: string, edit: QueueEdit): string {
+  needText("editQueues", text);
+  return call(text, edit, () => new Reply(wasm.edit_queues()).value());
 }
 
 /** Each request in a text. Pass its place in this list to `check` as `context.index`. */

@@ -10,6 +10,7 @@ export type {
   Format,
   Found,
   Problem,
+  QueueEdit,
   Range,
   Rule,
   Segment,

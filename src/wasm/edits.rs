@@ -2,6 +2,7 @@
 
 use crate::report::{Action, Edit, Segment, Within};
 use crate::tape::{Node, Tag};
+use crate::yarn::QueueEdit;
 
 pub fn read(edit: Node) -> Option<Edit> {
     let text = |key| edit.get(key)?.as_str().map(str::to_owned);
@@ -26,4 +27,21 @@ fn within(node: Node) -> Option<Within> {
     let flag = |key| node.get(key).and_then(Node::as_bool) == Some(true);
     let kind = node.get("kind")?.as_str()?.to_owned().into();
     Some(Within { kind, index: node.get("index").and_then(Node::as_index), list: flag("list"), shared: flag("shared") })
+}
+
+pub fn read_queue_edit(edit: Node) -> Option<QueueEdit> {
+    let text = |key| edit.get(key)?.as_str().map(str::to_owned);
+    let (queue, label) = (text("queue")?, text("label").unwrap_or_default());
+    Some(match edit.get("op")?.as_str()? {
+        "capacity" => QueueEdit::Capacity { queue, label, value: text("value")? },
+        "maximum" => QueueEdit::Maximum { queue, label, value: text("value")? },
+        "rebalance" => QueueEdit::Rebalance { queue, label },
+        "add" => QueueEdit::Add { queue, name: text("name")? },
+        "rename" => QueueEdit::Rename { queue, name: text("name")? },
+        "move" => QueueEdit::Move { queue, parent: text("parent")? },
+        "stop" => QueueEdit::Stop { queue },
+        "start" => QueueEdit::Start { queue },
+        "remove" => QueueEdit::Remove { queue },
+        _ => return None,
+    })
 }

@@ -172,6 +172,16 @@ pub fn edit_text() -> Answer<usize> {
     })
 }
 
+/// The input is the text, and the edit stands in the place of the context.
+#[wasm_bindgen]
+pub fn edit_queues() -> Answer<usize> {
+    with_arguments(|tape| {
+        let edit = tape.context().and_then(edits::read_queue_edit);
+        let edit = edit.ok_or("The edit must be an object with an op, a queue, and the texts that its op takes.")?;
+        Ok(Reply::value(&crate::edit_queues(input_text(tape)?, &edit).map_err(|error| error.to_string())?).send())
+    })
+}
+
 #[wasm_bindgen]
 pub fn identify() -> usize {
     Reply::value(&with_arguments(|tape| input_text(tape).map(crate::identify).unwrap_or_default())).send()

@@ -2,7 +2,10 @@
 
 mod batch;
 mod patch;
+mod queues;
 mod renumbering;
+
+pub use queues::edit_queues;
 
 use crate::report::{Action, Edit};
 

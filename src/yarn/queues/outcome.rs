@@ -61,11 +61,17 @@ pub struct UserShare {
 /// A queue's `capacity` and `maximum-capacity` as they are written.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
 pub struct WrittenShare {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub capacity: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub maximum: Option<String>,
+    /// The key that sets `capacity`, which is the path of any problem with it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub capacity_key: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub maximum_key: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -121,9 +127,9 @@ fn records(loader: &Loader, queue: &Queue) -> Entries<QueueConfigurations> {
 
 fn node(loader: &Loader, tree: &Tree, queue: &Queue, master: Option<&Amounts>) -> QueueNode {
     let shares = queue.shares.iter().map(|share| {
-        let written = |key| share.scope.get(key).map(|entry| entry.written().into());
-        let label = loader.index.label(share.label).into();
-        (label, WrittenShare { capacity: written(Key::Capacity), maximum: written(Key::Maximum) })
+        let written = |key| share.scope.get(key).map(|entry| (entry.written().into(), entry.key.into())).unzip();
+        let ((capacity, capacity_key), (maximum, maximum_key)) = (written(Key::Capacity), written(Key::Maximum));
+        (loader.index.label(share.label).into(), WrittenShare { capacity, maximum, capacity_key, maximum_key })
     });
     QueueNode {
         path: queue.path.clone(),

@@ -4,9 +4,10 @@ use super::index::NO_LABEL;
 use super::keys::Key;
 use super::loader::{Loader, removal, together};
 use super::model::{Queue, Share};
+use super::scaling::scaled;
 use super::shares::{ABSOLUTE_LIMITS, CAPACITY_MODES, MAKE_IT_FIT, ONE_MODE};
 use super::vector::Measure;
-use crate::report::wording::{Named, listing, rounded};
+use crate::report::wording::{Named, listing};
 use crate::report::{Effect, Fix, Rule};
 use crate::yarn::settings::rules::{scheduler, two_queues};
 use crate::yarn::settings::{Amounts, Entry};
@@ -219,23 +220,18 @@ fn report_sum(loader: &mut Loader, parent: &Queue, label: usize, children: &[&Qu
         problem = problem.fix(loader.settings.set(&key, &rest).offered(title));
     }
     if sum.abs() > PRECISION {
-        problem = problem.fix(scaling(children, label, sum));
+        problem = problem.fix(scaling(children, label));
     }
     let first = children.iter().find_map(|child| capacity_entry(child, label));
     loader.report(first.or(parent.get(Key::Queues)), problem);
 }
 
-/// Keeps the proportions. Each value takes up what rounding left over from those before it.
-fn scaling(children: &[&Queue], label: usize, sum: f32) -> Option<Fix> {
-    let steps = if children.len() > 50 { 1e6 } else { 1e4 };
-    let (mut changes, mut exact, mut given) = (Vec::new(), 0.0, 0.0);
-    for share in children.iter().filter_map(|child| child.share(label)).filter(|share| share.figures.capacity > 0.0) {
-        exact += f64::from(share.figures.capacity) / f64::from(sum);
-        let reached = (exact.min(1.0) * steps).round();
-        changes.push(share.scope.get(Key::Capacity)?.set(&rounded((reached - given) * 100.0 / steps, 4)));
-        given = reached;
-    }
-    together(changes.into_iter()).offered("Scale them to add up to 100")
+fn scaling(children: &[&Queue], label: usize) -> Option<Fix> {
+    let shares = children.iter().filter_map(|child| child.share(label)).filter(|share| share.figures.capacity > 0.0);
+    let entries: Option<Vec<_>> = shares.clone().map(|share| share.scope.get(Key::Capacity)).collect();
+    let fractions: Vec<_> = shares.map(|share| f64::from(share.figures.capacity)).collect();
+    let changes = entries?.into_iter().zip(scaled(&fractions, 100.0)).map(|(entry, value)| entry.set(&value));
+    together(changes).offered("Scale them to add up to 100")
 }
 
 fn report_unshared(loader: &mut Loader, queues: &[Queue], label: usize) {

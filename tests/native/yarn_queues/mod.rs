@@ -3,6 +3,7 @@
 mod advice;
 mod context;
 mod editing;
+mod editor;
 mod kept;
 mod record;
 mod refresh;

@@ -8,6 +8,7 @@ mod repeats;
 mod template;
 mod xml;
 
+use crate::check;
 use crate::report::Effect;
 use crate::syntax::json;
 use crate::tape::{Builder, Node, Reading, Span, Tag, Tape, Text};
@@ -57,6 +58,20 @@ impl Format {
 
 pub(crate) fn read_scheduler(reading: &mut Reading) -> Option<Tape> {
     if reading.wants_list() { json::read(reading) } else { read(reading, Wanted::Scheduler) }
+}
+
+/// As `read_scheduler`, with every definition of a key that is set more than once.
+pub(crate) fn read_definitions(reading: &mut Reading) -> Option<Tape> {
+    definitions(reading, Wanted::Scheduler).map(|Definitions { out, syntax }| out.finish().with_dialect(syntax))
+}
+
+/// The export that a text of keys already is, if it is a whole XML file or plain lines.
+pub(crate) fn written_format(text: &Text) -> Option<check::Format> {
+    match definitions(&mut Reading::quiet(text), Wanted::Scheduler)?.syntax {
+        KeysSyntax::Xml if text.body().contains("<configuration") => Some(check::Format::Xml),
+        KeysSyntax::Lines => Some(check::Format::Properties),
+        _ => None,
+    }
 }
 
 pub(crate) fn read_settings(reading: &mut Reading) -> Option<Tape> {
