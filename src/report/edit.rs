@@ -97,3 +97,59 @@ impl From<usize> for Segment {
         Self::Index(index as u32)
     }
 }
+
+impl Value {
+    /// Applies an action at a path. `None` when the path does not suit the value.
+    pub fn apply(&mut self, path: &[Segment], action: &Action) -> Option<()> {
+        let Some((last, parents)) = path.split_last() else {
+            let Action::Set { value } = action else { return None };
+            *self = value.clone();
+            return Some(());
+        };
+        let parent = parents.iter().try_fold(self, Self::slot)?;
+        match (action, parent, last) {
+            (Action::Set { value }, parent, _) => *parent.slot(last)? = value.clone(),
+            (Action::Insert { value }, Self::List(items), &Segment::Index(at)) if at as usize <= items.len() => {
+                items.insert(at as usize, value.clone());
+            }
+            (Action::Remove, Self::Map(entries), Segment::Key(key)) => entries.retain(|(name, _)| name != key),
+            (Action::Remove, Self::List(items), &Segment::Index(at)) if (at as usize) < items.len() => {
+                items.remove(at as usize);
+            }
+            (Action::Rename { to }, Self::Map(entries), Segment::Key(key)) => {
+                entries.iter().find(|(name, _)| name == key)?;
+                entries.retain(|(name, _)| name == key || name != to);
+                entries.iter_mut().find(|(name, _)| name == key)?.0.clone_from(to);
+            }
+            (&Action::Move { to }, Self::List(items), &Segment::Index(at)) if (at.max(to) as usize) < items.len() => {
+                let item = items.remove(at as usize);
+                items.insert(to as usize, item);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// The child at `segment`, which is added as null if it is a new key or the next index.
+    fn slot(&mut self, segment: &Segment) -> Option<&mut Self> {
+        if matches!(self, Self::Null) {
+            *self = if matches!(segment, Segment::Key(_)) { Self::Map(Vec::new()) } else { Self::List(Vec::new()) };
+        }
+        match (self, segment) {
+            (Self::Map(entries), Segment::Key(key)) => {
+                let at = entries.iter().position(|(name, _)| name == key).unwrap_or(entries.len());
+                if at == entries.len() {
+                    entries.push((key.clone(), Self::Null));
+                }
+                entries.get_mut(at).map(|(_, value)| value)
+            }
+            (Self::List(items), &Segment::Index(at)) => {
+                if at as usize == items.len() {
+                    items.push(Self::Null);
+                }
+                items.get_mut(at as usize)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,7 +1,6 @@
 use super::cells::{Cell, NO_PARENT, TAG_BITS};
 use super::limits::{Limit, MAX_COPIED_BYTES, MAX_DEPTH, MAX_ITEMS, MAX_VALUES};
 use super::{Node, Site, Strings, Tag, Tape};
-use crate::report::Value;
 use crate::report::wording::Numeral;
 
 /// Writes a tape in document order: `out.key("CPU").site(site).number(1.0)`.
@@ -136,10 +135,6 @@ impl Builder {
             (site.value.end, site.entry.end) = (offset as u32, offset as u32);
         }
         self.end();
-    }
-
-    pub fn value(&mut self, value: &Value) {
-        super::Emit::emit(value, self);
     }
 
     /// Copies a node of another tape, with all that it holds and their sites.

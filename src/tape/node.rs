@@ -1,6 +1,6 @@
 use super::cells::{Cell, TAG_BITS};
 use super::limits::Limit;
-use super::{Dialect, Site, Tag, Tape, Text};
+use super::{Site, Tag, Tape, Text};
 use crate::report::{Segment, Value};
 
 /// A place on a tape.
@@ -152,10 +152,6 @@ impl<'a> Node<'a> {
     /// The text that its spans refer to.
     pub fn body(self) -> &'a str {
         self.text().map(Text::body).unwrap_or_default()
-    }
-
-    pub fn dialect(self) -> Option<&'a dyn Dialect> {
-        self.tape.dialect.as_deref()
     }
 
     /// A copy as a plain value, or `None` if any part of it is unknown or foreign.

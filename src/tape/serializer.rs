@@ -25,6 +25,12 @@ impl<T: Serialize + ?Sized> Emit for T {
     }
 }
 
+impl Builder {
+    pub fn value(&mut self, value: &Value) {
+        value.emit(self);
+    }
+}
+
 #[derive(Debug)]
 pub struct NotJson;
 

@@ -41,7 +41,7 @@ impl<'a> Step<'a> {
 
     /// `None` if the text cannot take it, or only by losing a comment.
     pub fn splices(self) -> Option<Vec<Splice>> {
-        self.node().dialect()?.splices(self).filter(|splices| keeps_comments(self.node(), splices))
+        self.node().tape.dialect.as_ref()?.splices(self).filter(|splices| keeps_comments(self.node(), splices))
     }
 }
 

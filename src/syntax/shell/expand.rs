@@ -1,8 +1,8 @@
 //! Expands templates into words: variables, substitutions and the splitting at blanks.
 
 use super::ast::{Parameter, Part, PartKind, Quoting, Template};
-use super::conditions::Pattern;
 use super::interpreter::{Flow, Interpreter};
+use super::pattern::Pattern;
 use super::variables::{ARGUMENTS, Variable};
 use super::word::{Binding, Origin, Piece, Word};
 use crate::tape::Span;

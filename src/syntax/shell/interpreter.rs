@@ -1,7 +1,7 @@
 //! Follows a script's statements. Where the way is only decided at run time, it takes each way and merges the results.
 
 use super::ast::{Block, Join, Kind, Quoting, Statement, Template};
-use super::conditions::matches_pattern;
+use super::pattern::matches_pattern;
 use super::variables::{ARGUMENTS, Variable, Variables, merge};
 use super::word::{Binding, Origin, Word};
 use super::{Command, Input, Inputs, Script, Unread};

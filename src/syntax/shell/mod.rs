@@ -13,6 +13,7 @@ mod conditions;
 mod expand;
 mod interpreter;
 mod parse;
+mod pattern;
 #[cfg(test)]
 mod tests;
 mod variables;

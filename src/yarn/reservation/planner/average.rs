@@ -1,6 +1,6 @@
 //! The sharing policy's limit on a user's average use, with the arithmetic that Hadoop really does.
 
-use super::{Budget, Curve, Evidence, PlanSettings, Planned, Refusal, Resources};
+use super::{Budget, Curve, Evidence, Planned, Refusal, Resources};
 
 /// Memory and vcores multiplied by time, in Java's wrapping arithmetic.
 #[derive(Default)]
@@ -25,14 +25,15 @@ impl Integral {
 /// wraps round to the beginning of time, so the grand total is subtracted throughout the first window. If something is
 /// still held at the end, that total has overflowed too.
 pub fn check(
-    settings: &PlanSettings,
+    limit: &Resources,
+    window: i64,
     usage: &Curve,
     open_ended: bool,
     times: std::ops::Range<i64>,
     budget: &Budget,
     evidence: &mut Evidence,
 ) -> Planned {
-    let (first, last, window) = (usage.start_or(0), usage.end_or(0), settings.window);
+    let (first, last) = (usage.start_or(0), usage.end_or(0));
     let (mut total, mut running) = (Integral::default(), Curve::flat(first, &Resources::ZERO));
     for stretch in usage.stretches(first, last) {
         let mut time = stretch.start;
@@ -50,7 +51,7 @@ pub fn check(
         running.subtract(&wrapped, budget);
     }
     for average in running.stretches(times.start, times.end + 1) {
-        if evidence.finds_short(average.start, average.amount, &settings.average) {
+        if evidence.finds_short(average.start, average.amount, limit) {
             let overflowed = open_ended && !still_held.is_zero() && average.start < first + window;
             return Err(if overflowed { Refusal::AverageOverflow } else { Refusal::Average });
         }

@@ -117,6 +117,6 @@ impl Plan {
         let held = self.own.around(start, end, longest_period, true, budget);
         let open_ended = !held.is_empty() || self.own.is_marked || (job.period > 0 && allocation.changes() > 2);
         usage.add(&held, budget);
-        average::check(&self.settings, &usage, open_ended, start..end, budget, evidence)
+        average::check(&self.settings.average, self.settings.window, &usage, open_ended, start..end, budget, evidence)
     }
 }
