@@ -59,12 +59,12 @@ fn unreadable(kind: &Kind, verdict: &Verdict) -> String {
 fn reply(verdict: &Verdict, fields: &[(&'static str, Option<&dyn Emit>)], [order, deciders]: [Vec<u32>; 2]) -> usize {
     let (problems, mut out) = problems::encode(&verdict.problems);
     out.begin_map();
-    verdict.status.emit(out.name("status"));
-    out.name("ok").bool(verdict.ok);
-    out.name("problems").null();
-    verdict.skipped.emit(out.name("skipped"));
+    verdict.status.emit(out.key("status"));
+    out.key("ok").bool(verdict.ok);
+    out.key("problems").null();
+    verdict.skipped.emit(out.key("skipped"));
     for (name, field) in fields {
-        field.iter().for_each(|field| field.emit(out.name(name)));
+        field.iter().for_each(|field| field.emit(out.key(name)));
     }
     Reply::of(out).with_lists([problems, order, deciders]).send()
 }
@@ -124,9 +124,9 @@ pub fn read(kind: usize) -> Answer<usize> {
         let (_, out) = call.run(|record, _| {
             let mut out = Reply::tape();
             out.begin_map();
-            out.name("value").copy(record);
-            out.name("computed").bool(record.to_value().is_none());
-            record.implied().into_iter().for_each(|implied| out.name("implied").copy(implied));
+            out.key("value").copy(record);
+            out.key("computed").bool(record.to_value().is_none());
+            record.implied().into_iter().for_each(|implied| out.key("implied").copy(implied));
             out
         });
         Ok(Reply::of(out.unwrap_or_else(Reply::tape)).send())
