@@ -15,8 +15,8 @@ mod sizing;
 pub(crate) mod wording;
 
 pub use application::{
-    Application, ApplicationContext, ApplicationOutcome, BindingLimit, ContainerRequest, LimitKind, MemoryTerm,
-    NodeUse, Start,
+    Application, ApplicationContext, ApplicationInput, ApplicationOutcome, BindingLimit, ContainerRequest, LimitKind,
+    MemoryTerm, NodeUse, Start,
 };
 pub use model::{Interpreter, ReservationDefinition, ReservationRequest, Resource, ResourceSizing};
 pub use queues::{

@@ -24,6 +24,7 @@ pub(super) fn outcome(job: &Job, judged: Option<(&ResourceManager, &Trial)>, has
         start: job.failure.map(|_| Start::Refused),
         asked: job.is_sized.then_some(job.asked.into()),
         requests: job.requests().filter(|_| job.is_sized).map(request).collect(),
+        inputs: job.inputs.clone(),
         ..ApplicationOutcome::default()
     };
     if let Some((manager, trial)) = judged {

@@ -1,6 +1,6 @@
 //! What an application asks for, whichever way it is written, with the place where each part is written.
 
-use super::outcome::MemoryTerm;
+use super::outcome::{ApplicationInput, MemoryTerm};
 use super::record::{Application, DEFAULT_QUEUE};
 use crate::check::Checker;
 use crate::report::Problem;
@@ -87,6 +87,7 @@ pub(super) struct Job<'a> {
     pub failure: Option<Failure>,
     /// False if a value was unreadable or unknown, which is reported, so that the sizes mean nothing.
     pub is_sized: bool,
+    pub inputs: Vec<ApplicationInput>,
 }
 
 impl<'a> Job<'a> {
@@ -106,6 +107,7 @@ impl<'a> Job<'a> {
             label_place: None,
             failure: None,
             is_sized: true,
+            inputs: Vec::new(),
         }
     }
 

@@ -3,7 +3,6 @@
 use super::job::{Failure, Growth, Job, Request};
 use super::outcome::MemoryTerm;
 use super::properties::{Properties, PropertyReader};
-use super::record::DEFAULT_QUEUE;
 use super::size::{self, MB};
 use super::submission::Framework;
 use crate::check::Checker;
@@ -35,6 +34,7 @@ pub fn current_name(key: &str) -> &str {
 
 pub fn job<'a>(properties: &Properties<'a>, cx: &mut Checker) -> Job<'a> {
     let mut read = PropertyReader::new(properties, "Hadoop", cx);
+    let queue = read.queue(QUEUE);
     let key = format!("{MASTER_PREFIX}.mb");
     let memory = number(&mut read, &key).unwrap_or(MASTER_MEMORY);
     let master = request(&mut read, "master", MASTER_PREFIX, (key, memory), &format!("{MASTER_PREFIX}.cpu-vcores"));
@@ -44,13 +44,14 @@ pub fn job<'a>(properties: &Properties<'a>, cx: &mut Checker) -> Job<'a> {
     let mut labels =
         ["job", "job.am", "map", "reduce"].iter().map(|part| format!("mapreduce.{part}.node-label-expression"));
     Job {
-        queue: if properties.has(QUEUE) { read.known(QUEUE) } else { Some(DEFAULT_QUEUE) }.map(String::from),
+        queue,
         queue_place: properties.written_at(QUEUE),
         master: Some(master),
         reduces,
         growth: Growth::InTurn,
         label_place: labels.find_map(|key| properties.written_at(&key)),
         failure: read.has_unreadable.then_some(Failure::BeforeSubmission),
+        inputs: read.inputs(),
         is_sized: !read.has_unreadable && !read.has_unknown,
         ..Job::new(properties.whole, maps, 1)
     }
@@ -98,6 +99,8 @@ fn request<'a>(
     cores_key: &str,
 ) -> Request<'a> {
     let properties = read.properties;
+    read.note_default(&memory_key, memory);
+    read.note_default(cores_key, 1);
     let mut size = Resource::new(memory, number(read, cores_key).map_or(1, |cores| cores as i32));
     let (mut cores_place, mut others_place) = (properties.place(cores_key), properties.whole);
     let prefix = format!("{prefix}.");

@@ -21,7 +21,9 @@ mod suggest;
 mod verdict;
 mod wording;
 
-pub use outcome::{ApplicationOutcome, BindingLimit, ContainerRequest, LimitKind, MemoryTerm, NodeUse, Start};
+pub use outcome::{
+    ApplicationInput, ApplicationOutcome, BindingLimit, ContainerRequest, LimitKind, MemoryTerm, NodeUse, Start,
+};
 pub use record::{Application, ApplicationContext};
 
 use crate::check::{Checked, Checker, Kind, Part, Record};

@@ -39,6 +39,8 @@ pub struct ApplicationOutcome {
     pub requests: Vec<ContainerRequest>,
     /// One way in which the containers lie on the nodes when the most run. The scheduler may spread them otherwise.
     pub nodes: Vec<NodeUse>,
+    /// The properties that it rests on, and what is only known at run time. `values` overrides each by its name.
+    pub inputs: Vec<ApplicationInput>,
     /// The verdict in sentences. The first continues the application's name.
     pub account: Vec<String>,
     /// The files that the command names, and `files` lacks.
@@ -54,6 +56,19 @@ pub enum Start {
     Waits,
     /// It is refused, or dies as soon as its master has started.
     Refused,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct ApplicationInput {
+    /// A property's key, or the name of a variable.
+    pub name: String,
+    /// Absent if it is not known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    /// True when it is not set, so that this is its default or follows from others.
+    pub is_default: bool,
 }
 
 /// The size that one kind of container is asked for.

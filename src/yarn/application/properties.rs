@@ -1,6 +1,8 @@
 //! The properties of a Spark or MapReduce job, laid over one another, each with where it is written.
 
 use super::job::Place;
+use super::outcome::ApplicationInput;
+use super::record::DEFAULT_QUEUE;
 use super::rules::{MISSPELT_PROPERTY, NOT_COUNTED, PROPERTY_VALUE};
 use super::submission::{Spelling, Written};
 use crate::check::Checker;
@@ -9,6 +11,7 @@ use crate::report::wording::{Named, Quoted};
 use crate::report::{Effect, Fix, Problem};
 use crate::tape::{Node, Reading, Span, Splice, Text};
 use crate::yarn::settings::java;
+use indexmap::IndexMap;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone)]
@@ -132,11 +135,21 @@ pub(super) struct PropertyReader<'r, 'a, 'c> {
     pub has_unreadable: bool,
     /// The keys that were looked for.
     wanted: BTreeSet<String>,
+    /// The properties that every job has, each with what it is when it is not set.
+    defaults: IndexMap<String, String>,
 }
 
 impl<'r, 'a, 'c> PropertyReader<'r, 'a, 'c> {
     pub fn new(properties: &'r Properties<'a>, system: &'static str, cx: &'r mut Checker<'c>) -> Self {
-        Self { properties, cx, system, has_unknown: false, has_unreadable: false, wanted: BTreeSet::new() }
+        Self {
+            properties,
+            cx,
+            system,
+            has_unknown: false,
+            has_unreadable: false,
+            wanted: BTreeSet::new(),
+            defaults: IndexMap::new(),
+        }
     }
 
     pub fn report(&mut self, key: &str, problem: Problem) {
@@ -157,7 +170,7 @@ impl<'r, 'a, 'c> PropertyReader<'r, 'a, 'c> {
     }
 
     /// As `text`, for a value on which no size rests.
-    pub fn known(&mut self, key: &str) -> Option<&'r str> {
+    fn known(&mut self, key: &str) -> Option<&'r str> {
         self.wanted.insert(key.into());
         let name = match &self.properties.by_key.get(key)?.value {
             Ok(text) => return Some(java::trim(text)),
@@ -189,6 +202,29 @@ impl<'r, 'a, 'c> PropertyReader<'r, 'a, 'c> {
             );
         }
         value
+    }
+
+    /// Notes a property that every job has, with the value that it has unless it is set.
+    pub fn note_default(&mut self, key: &str, value: impl ToString) {
+        self.defaults.insert(key.into(), value.to_string());
+    }
+
+    /// Those properties, and then the others that were read and are set.
+    pub fn inputs(&self) -> Vec<ApplicationInput> {
+        let others = self.wanted.iter().filter(|key| self.properties.has(key) && !self.defaults.contains_key(*key));
+        let input = |key: &String| {
+            let is_default = !self.properties.has(key);
+            let value = if is_default { self.defaults.get(key).map(String::as_str) } else { self.properties.text(key) };
+            ApplicationInput { name: key.clone(), value: value.map(String::from), is_default }
+        };
+        self.defaults.keys().chain(others).map(input).collect()
+    }
+
+    /// The queue's name. `None` after reporting that it is unknown.
+    pub fn queue(&mut self, key: &str) -> Option<String> {
+        self.note_default(key, DEFAULT_QUEUE);
+        let named = self.known(key);
+        named.or((!self.properties.has(key)).then_some(DEFAULT_QUEUE)).map(String::from)
     }
 
     /// Warns of each of the job's own keys that is a slip for one that was looked for.

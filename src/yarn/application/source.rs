@@ -1,6 +1,7 @@
 //! Joins what a text writes with the defaults, the files that it names and the context, as Spark and Hadoop do.
 
 use super::job::{Failure, Job, Place};
+use super::outcome::ApplicationInput;
 use super::properties::{Addition, Origin, Properties};
 use super::read::{self, Inputs};
 use super::record::Application;
@@ -25,6 +26,7 @@ pub(super) enum Source<'a> {
         properties: Properties<'a>,
         /// What its reader found.
         problems: Vec<(Place<'a>, Problem)>,
+        unknown_words: &'a [String],
     },
 }
 
@@ -112,7 +114,8 @@ impl<'a> Input<'a> {
         {
             lay_queue(&mut properties, framework, cx);
         }
-        vec![Source::Properties { framework, properties, problems: Vec::new() }]
+        lay_values(&mut properties, framework, cx);
+        vec![Source::Properties { framework, properties, problems: Vec::new(), unknown_words: &[] }]
     }
 }
 
@@ -148,7 +151,8 @@ impl Launch<'_> {
             }
             problems.extend(placed(text, &session.problems));
         }
-        Source::Properties { framework, properties, problems }
+        lay_values(&mut properties, framework, cx);
+        Source::Properties { framework, properties, problems, unknown_words: &self.submission.unknown_words }
     }
 }
 
@@ -169,12 +173,23 @@ fn lay_queue<'s, 'c: 's>(properties: &mut Properties<'s>, framework: Framework, 
     }
 }
 
+/// A value that is given under a property's key outranks all else.
+fn lay_values<'s, 'c: 's>(properties: &mut Properties<'s>, framework: Framework, cx: &Checker<'c>) {
+    for node in cx.context("values").into_iter().flat_map(Node::children).filter(|node| framework.owns(node.key())) {
+        if let Some(text) = read::text_of(node) {
+            properties.set(mapreduce::current_name(node.key()), Ok(&text), Origin::Shared(node));
+        }
+    }
+}
+
 impl<'a> Source<'a> {
     /// Reports what is wrong with its properties. `None` after reporting that it does not run on YARN.
     pub fn job(&self, cx: &mut Checker) -> Option<Job<'a>> {
-        let (framework, properties, problems) = match self {
+        let (framework, properties, problems, unknown_words) = match self {
             Self::Record(node, record) => return Some(Job::of_record(record, *node)),
-            Self::Properties { framework, properties, problems } => (*framework, properties, problems),
+            Self::Properties { framework, properties, problems, unknown_words } => {
+                (*framework, properties, problems, unknown_words)
+            }
         };
         let key = framework.cluster_key();
         if let Some(elsewhere) = properties.text(key).filter(|&cluster| !Framework::is_yarn(cluster)) {
@@ -189,6 +204,8 @@ impl<'a> Source<'a> {
             Framework::Spark(program) => spark::job(properties, program, cx),
             Framework::MapReduce => mapreduce::job(properties, cx),
         };
+        let unknown = |name: &String| ApplicationInput { name: name.clone(), value: None, is_default: false };
+        job.inputs.extend(unknown_words.iter().map(unknown));
         if problems.iter().any(|(_, problem)| problem.severity == Severity::Error) {
             (job.failure, job.is_sized) = (Some(Failure::BeforeSubmission), false);
         }

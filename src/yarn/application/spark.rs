@@ -3,7 +3,6 @@
 use super::job::{Failure, Growth, Job, Request};
 use super::outcome::MemoryTerm;
 use super::properties::{Properties, PropertyReader};
-use super::record::DEFAULT_QUEUE;
 use super::rules::{NOT_COUNTED, SPARK_CONFLICT, SPARK_HEAP};
 use super::size::{self, MB, Size};
 use super::submission::{Framework, SparkProgram};
@@ -48,6 +47,7 @@ pub fn is_read_late(key: &str, is_cluster_mode: bool) -> bool {
 
 pub fn job<'a>(properties: &Properties<'a>, program: SparkProgram, cx: &mut Checker) -> Job<'a> {
     let mut spark = Spark { read: PropertyReader::new(properties, "Spark", cx), is_cluster_mode: false, failure: None };
+    let queue = spark.read.queue(QUEUE);
     spark.read_mode(program);
     let master = spark.master();
     let executor = spark.executor(program);
@@ -58,7 +58,7 @@ pub fn job<'a>(properties: &Properties<'a>, program: SparkProgram, cx: &mut Chec
     read.report_slips();
     let labels = ["spark.yarn.executor.nodeLabelExpression", "spark.yarn.am.nodeLabelExpression"];
     Job {
-        queue: if properties.has(QUEUE) { read.known(QUEUE) } else { Some(DEFAULT_QUEUE) }.map(String::from),
+        queue,
         queue_place: properties.written_at(QUEUE),
         master,
         asked_place: properties.place(asked_key),
@@ -69,6 +69,7 @@ pub fn job<'a>(properties: &Properties<'a>, program: SparkProgram, cx: &mut Chec
             .filter(|key| properties.text(key) != Some(""))
             .find_map(|key| properties.written_at(key)),
         failure: if read.has_unreadable { Some(Failure::BeforeSubmission) } else { failure },
+        inputs: read.inputs(),
         is_sized: !read.has_unreadable && !read.has_unknown,
         ..Job::new(properties.whole, executor, asked)
     }
@@ -95,6 +96,7 @@ impl<'a> Spark<'_, 'a, '_> {
     fn read_mode(&mut self, program: SparkProgram) {
         let needed = "yarn, and choose the mode with --deploy-mode, as Spark has needed since 3.0";
         self.read.parsed(MASTER, needed, |master| (master == "yarn").then_some(()), |_| None);
+        self.read.note_default(DEPLOY_MODE, "client");
         let parse = |mode: &str| ["client", "cluster"].contains(&mode).then_some(mode == "cluster");
         let lowered = |mode: &str| Some(mode.to_lowercase()).filter(|mode| parse(mode).is_some());
         self.is_cluster_mode = self.read.parsed(DEPLOY_MODE, "client or cluster", parse, lowered).unwrap_or(false);
@@ -111,7 +113,8 @@ impl<'a> Spark<'_, 'a, '_> {
         Some(self.read.parsed(key, needed, |text| size::bytes(text, bare_unit), size::respelt)? / MB)
     }
 
-    fn term(&self, name: &'static str, key: &str, memory: i64) -> MemoryTerm {
+    fn term(&mut self, name: &'static str, key: &str, memory: i64) -> MemoryTerm {
+        self.read.note_default(key, Size(memory));
         MemoryTerm { name, memory, key: key.into(), is_default: !self.read.properties.has(key) }
     }
 
@@ -134,6 +137,7 @@ impl<'a> Spark<'_, 'a, '_> {
     fn request(&mut self, name: &'static str, role: &str, terms: Vec<MemoryTerm>) -> Request<'a> {
         let properties = self.read.properties;
         let cores_key = format!("spark.{role}.cores");
+        self.read.note_default(&cores_key, 1);
         let memory = terms.iter().fold(0_i64, |sum, term| sum.saturating_add(term.memory));
         let mut size = Resource::new(memory, self.read.whole(&cores_key, 1).unwrap_or(1));
         let mut others_place = properties.whole;
@@ -279,6 +283,7 @@ impl<'a> Spark<'_, 'a, '_> {
     fn count(&mut self) -> (i32, &'static str, Growth) {
         const MOST: &str = "spark.dynamicAllocation.maxExecutors";
         if self.read.switch(DYNAMIC) != Some(true) {
+            self.read.note_default(INSTANCES, DEFAULT_EXECUTORS);
             return (self.read.whole(INSTANCES, 1).unwrap_or(DEFAULT_EXECUTORS), INSTANCES, Growth::Fixed);
         }
         let keys = ["spark.dynamicAllocation.minExecutors", "spark.dynamicAllocation.initialExecutors", INSTANCES];

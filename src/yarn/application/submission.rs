@@ -1,6 +1,8 @@
 //! A job as one command or script submits it: the properties that it writes itself, and how it writes them.
 
-use crate::report::Problem;
+use super::rules::NOT_COUNTED;
+use crate::report::wording::Named;
+use crate::report::{Effect, Problem};
 use crate::syntax::json;
 use crate::syntax::shell::{self, Word};
 use crate::tape::{Span, Splice};
@@ -63,6 +65,8 @@ pub(super) struct Submission {
     pub property_files: Vec<(String, Span)>,
     /// False when such a file takes the place of spark-defaults.conf.
     pub uses_defaults: bool,
+    /// The names of the words that are only known at run time, and may hold options.
+    pub unknown_words: Vec<String>,
     /// An error here refuses the job. What is unknown here may change any of its properties.
     pub problems: Vec<(Span, Problem)>,
 }
@@ -79,8 +83,18 @@ impl Submission {
             script: None,
             property_files: Vec::new(),
             uses_defaults: true,
+            unknown_words: Vec::new(),
             problems: Vec::new(),
         }
+    }
+
+    /// Notes a word that is only known at run time, and may hold any options.
+    pub fn note_unknown_options(&mut self, word: &Word) {
+        let name = word.unknown().unwrap_or_default();
+        let message = format!("{} is only known at run time, and may hold options.", Named(name));
+        let help = "Give it in values or env (--set or --env on the command line).";
+        self.problems.push((word.span, NOT_COUNTED.problem(Effect::Unknown, message, help)));
+        self.unknown_words.push(name.into());
     }
 
     /// Whether the two ask for the same, as the rounds of a loop often do.

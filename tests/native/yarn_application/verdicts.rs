@@ -165,3 +165,20 @@ fn a_queue_in_absolute_resources_admits_a_job_on_nodes_that_are_not_given() {
 fn a_headline_that_rests_on_a_doubt_says_so() {
     assert_eq!(judged(&submit("$OPTIONS")).outcome["account"][0], "starts, with all 2 executors, as far as is known.");
 }
+
+#[test]
+fn each_input_is_listed_and_can_be_overridden() {
+    let text = submit("--executor-memory $MEMORY $OPTIONS");
+    let inputs = judged(&text).outcome["inputs"].as_array().unwrap().clone();
+    for input in [
+        json!({"name": "spark.executor.instances", "value": "2", "isDefault": true}),
+        json!({"name": "spark.master", "value": "yarn", "isDefault": false}),
+        json!({"name": "spark.executor.memory", "isDefault": false}),
+        json!({"name": "OPTIONS", "isDefault": false}),
+    ] {
+        assert!(inputs.contains(&input), "{input}");
+    }
+    let values = json!({"spark.executor.memory": "4g", "spark.executor.instances": 3, "OPTIONS": "--num-executors 9"});
+    let report = check(KIND, &text, with("values", values));
+    assert_eq!((report.rules(), &report.outcome["running"]), (vec![], &json!([3, 3])));
+}

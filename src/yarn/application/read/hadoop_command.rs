@@ -1,6 +1,5 @@
 //! The generic options of `hadoop jar`, `yarn jar` and `mapred streaming`.
 
-use super::spark_command::unknown_options;
 use crate::report::Effect;
 use crate::report::wording::Named;
 use crate::syntax::shell::{Command, Word};
@@ -36,7 +35,7 @@ pub fn read(words: &[Word], command: &Command) -> Option<Submission> {
         if let Some((definition, after)) = definition(rest) {
             match definition.split_once('=') {
                 Some((key, value)) => job.written.push(Written::of_word(key, &value, Spelling::Define)),
-                None if definition.unknown().is_some() => job.problems.push((word.span, unknown_options(&definition))),
+                None if definition.unknown().is_some() => job.note_unknown_options(&definition),
                 None => {}
             }
             (last, rest) = (rest.get(rest.len() - after.len() - 1)?, after);
@@ -47,7 +46,9 @@ pub fn read(words: &[Word], command: &Command) -> Option<Submission> {
             (last, rest) = (value, after);
         } else {
             let may_be_option = word.may_be_several() && word.prefix().is_empty() && !word.to_string().contains('/');
-            job.problems.extend(may_be_option.then(|| (word.span, unknown_options(word))));
+            if may_be_option {
+                job.note_unknown_options(word);
+            }
             break;
         }
     }

@@ -38,7 +38,7 @@ pub(super) struct Inputs {
 impl Inputs {
     pub fn of(cx: &mut Checker) -> Self {
         let text = |node: Node, cx: &mut Checker| {
-            let text = node.to_value().and_then(|value| properties::scalar(&value));
+            let text = text_of(node);
             if text.is_none() {
                 cx.wrong_type(node, "a string or a number");
             }
@@ -61,6 +61,11 @@ impl Inputs {
     pub fn for_script(&self, args: &Option<Vec<String>>) -> Self {
         Self { args: args.clone(), ..self.clone() }
     }
+}
+
+/// A string, a number or a boolean, as a shell or a property would have it.
+pub(super) fn text_of(node: Node) -> Option<String> {
+    properties::scalar(&node.to_value()?)
 }
 
 /// The jobs that a text submits, by where they are written. It is kept for the inputs that were last given.

@@ -4,7 +4,7 @@ use crate::report::spelling::closest;
 use crate::report::wording::{Named, Quoted};
 use crate::report::{Effect, Problem};
 use crate::syntax::shell::{Command, Word};
-use crate::yarn::application::rules::{IGNORED_OPTION, NOT_COUNTED, SPARK_OPTION};
+use crate::yarn::application::rules::{IGNORED_OPTION, SPARK_OPTION};
 use crate::yarn::application::spark;
 use crate::yarn::application::submission::{Framework, SparkProgram, Spelling, Submission, Written};
 
@@ -86,7 +86,7 @@ pub fn read(words: &[Word], command: &Command) -> Option<Submission> {
             end = value.span.end;
             read_option(name, &value, &mut job);
         } else if may_hold_options(word) {
-            job.problems.push((word.span, unknown_options(word)));
+            job.note_unknown_options(word);
         } else if program != SparkProgram::Jar {
             // A shell passes on what it does not know, and goes on reading.
             continue;
@@ -119,7 +119,7 @@ fn read_option(name: &str, value: &Word, job: &mut Submission) {
     match name {
         "--conf" | "-c" => match value.split_once('=') {
             Some((key, value)) => job.written.push(Written::of_word(key, &value, Spelling::Conf)),
-            None if value.unknown().is_some() => job.problems.push((value.span, unknown_options(value))),
+            None if value.unknown().is_some() => job.note_unknown_options(value),
             None => {
                 let message = format!("{name} takes key=value, and {} has no equals sign.", Quoted(value.prefix()));
                 job.problems.push((value.span, refusal(message, "Write it with no blank around the sign.".into())));
@@ -179,11 +179,4 @@ fn no_such_option(name: &str) -> Problem {
         None => "The application's own options go after its name.".into(),
     };
     refusal(format!("spark-submit has no option {}.", Named(name)), help)
-}
-
-/// A word that is only known at run time, and may hold any options.
-pub fn unknown_options(word: &Word) -> Problem {
-    let message =
-        format!("{} is only known at run time, and may hold options.", Named(word.unknown().unwrap_or_default()));
-    NOT_COUNTED.problem(Effect::Unknown, message, "Give it in values or env (--set or --env on the command line).")
 }
