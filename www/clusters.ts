@@ -5,7 +5,7 @@ import { isExampleValue } from "../src/js/element/model/draft.js";
 import { type Fields, same } from "../src/js/element/model/paths.js";
 import { EDITORS } from "../src/js/element/views/editors.js";
 import { exampleContexts, PAGE_KINDS, type PageKind } from "./examples.js";
-import { type Cluster, keysUnder, latest, newId, put, remove, restore } from "./storage.js";
+import { type Cluster, keysUnder, latest, newId, put, remove, restore, stored } from "./storage.js";
 
 const PREFIX = "cluster:";
 const IN_USE = "clusters-in-use";
@@ -14,8 +14,9 @@ const clusters = new Map<string, Cluster>();
 /** For each tab its cluster, and for each system the one that was last chosen. */
 let inUse: Readonly<Record<string, string | undefined>> = {};
 
-/** Reads them again, as another browser tab may have changed them. */
+/** Reads them again, as another browser tab may have changed them. What was chosen in this one holds. */
 export function readClusters(): void {
+  inUse = { ...stored(IN_USE)?.inUse, ...inUse };
   clusters.clear();
   for (const key of keysUnder(PREFIX)) {
     const cluster = latest(key)?.cluster;
@@ -24,9 +25,9 @@ export function readClusters(): void {
 }
 
 export function restoreClusters(): void {
-  readClusters();
   const saved = restore(IN_USE);
   inUse = (saved !== "unreadable" && saved?.inUse) || {};
+  readClusters();
 }
 
 export const clusterCalled = (id: string | undefined): Cluster | undefined => clusters.get(id ?? "");
@@ -69,8 +70,9 @@ export function addCluster(
 }
 
 function use(users: readonly string[], cluster: Cluster | undefined): void {
-  if (users.every((user) => inUse[user] === cluster?.id)) return;
-  inUse = { ...inUse, ...Object.fromEntries(users.map((user) => [user, cluster?.id])) };
+  const id = cluster?.id ?? "";
+  if (users.every((user) => (inUse[user] ?? "") === id)) return;
+  inUse = { ...inUse, ...Object.fromEntries(users.map((user) => [user, id])) };
   put(IN_USE, { inUse }, true);
 }
 
@@ -87,18 +89,18 @@ const only = (fields: Fields, isKept: (name: string, value: unknown) => boolean)
 const isUsedBy = (kind: PageKind, name: string): boolean =>
   EDITORS[kind].cluster.some((key) => key === name.split(":")[0]);
 
-/** What a draft or a cluster says of a tab's keys, in one order. What is still an example's is left out. */
+const sameFields = (a: Fields, b: Fields): boolean => Object.keys({ ...a, ...b }).every((key) => same(a[key], b[key]));
+
+/** What a draft or a cluster says of a tab's keys. What is still an example's is left out. */
 export function ownPart(kind: PageKind, { context, spare }: Part): Part {
-  const sorted = (fields: Fields) => Object.fromEntries(Object.entries(fields).sort(([a], [b]) => a.localeCompare(b)));
-  const isOwn = (key: string, value: unknown) =>
-    isUsedBy(kind, key) && !isExampleValue(exampleContexts(kind), key, value);
-  return { context: sorted(only(context, isOwn)), spare: sorted(only(spare, (name) => isUsedBy(kind, name))) };
+  const isOwn = (key: string, value: unknown) => isUsedBy(kind, key) && !isExampleValue(exampleContexts(kind), key, value);
+  return { context: only(context, isOwn), spare: only(spare, (name) => isUsedBy(kind, name)) };
 }
 
 /** `whole` with another's part in place of its own. An example's values stay where that part has nothing. */
 export function withPart<Whole extends Part>(kind: PageKind, whole: Whole, other: Part): Whole {
   const [old, part] = [ownPart(kind, whole), ownPart(kind, other)];
-  if (same(old, part)) return whole;
+  if (sameFields(old.context, part.context) && sameFields(old.spare, part.spare)) return whole;
   return {
     ...whole,
     context: { ...only(whole.context, (key) => !(key in old.context)), ...part.context },
@@ -115,6 +117,6 @@ export function withCluster(kind: PageKind, draft: Draft, cluster: Cluster | und
 export function clusterDescribedBy(kind: PageKind, draft: Draft, name?: string): Cluster | undefined {
   const part = ownPart(kind, draft);
   if (isEmpty(part)) return undefined;
-  const twin = clustersFor(kind).find((cluster) => same(ownPart(kind, cluster).context, part.context));
+  const twin = clustersFor(kind).find((cluster) => sameFields(ownPart(kind, cluster).context, part.context));
   return twin ?? addCluster(kind, part, name);
 }

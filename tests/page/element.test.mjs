@@ -84,9 +84,9 @@ pageTest("it may be in the document before the wasm has loaded, and blocks its f
   await page.evaluate((markup) => document.body.insertAdjacentHTML("beforeend", markup), FORM);
   const isValid = () => page.evaluate(() => document.forms[0].elements.size.checkValidity());
   assert.equal(await isValid(), false);
-  assert.equal(await field(page.locator("will-it-fit[name=size]"), "Memory").inputValue(), "1 GiB");
   await (await held).continue();
   await page.evaluate(() => document.forms[0].elements.size.updateComplete);
+  assert.equal(await field(page.locator("will-it-fit[name=size]"), "Memory").inputValue(), "1 GiB");
   assert.equal(await isValid(), true);
 });
 
@@ -129,9 +129,9 @@ pageTest("a text with no record blocks the form, and so does an error in any of 
   const [, group] = await embed(page);
   await pasteInto(group, 'placement_group([{"GPU": n}])');
   assert.equal(await isPosted(page), false);
-  await pasteInto(group, 'placement_group([{"CPU": 1}])\nf.options(num_gpu=1)\n');
+  await pasteInto(group, 'placement_group([{"CPU": 1}])\nf.options(num_gpu=1).remote()\n');
   assert.equal(await isPosted(page), false);
-  await pasteInto(group, 'placement_group([{"CPU": 1}])\nf.options(num_cpus=1)\n');
+  await pasteInto(group, 'placement_group([{"CPU": 1}])\nf.options(num_cpus=1).remote()\n');
   assert.equal(await isPosted(page), true);
 });
 

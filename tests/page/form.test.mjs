@@ -45,6 +45,8 @@ pageTest("each keystroke updates the problems, and the caret stays", "", async (
 pageTest("a fix is one click for every copy of a row, and can be undone", "", async (page) => {
   await give(page, { value: { strategy: "PACK", bundles: Array(3).fill({ gpu: 1 }) }, context: python });
   assert.equal(await part(page, "problem").count(), 1);
+  assert.equal(await editor(page).locator("[part=fix]:visible").count(), 1);
+  await page.setViewportSize({ width: 600, height: 1000 });
   await group(page, "Bundles 0–2").locator("[part=fix]").first().click();
   assert.deepEqual(await bundles(page), Array(3).fill({ GPU: 1 }));
   assert.ok(await hasFocus(group(page, "Bundles 0–2")));

@@ -32,7 +32,7 @@ pageTest("a scheduler file pasted under another tab opens its own, and the next 
   await paste(page, BAD);
   await says(part(page, "verdict"), "YARN would refuse this");
   assert.equal(await property(page, "value"), BAD);
-  await button(part(page, "notice"), "Undo").click();
+  await page.keyboard.press("ControlOrMeta+z");
   assert.equal(await property(page, "value"), GOOD);
 });
 

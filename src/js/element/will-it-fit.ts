@@ -277,6 +277,6 @@ export class WillItFitElement<K extends Kind = Kind> extends FormControl {
   protected override render(): unknown {
     if (!this.#view) return nothing;
     const editor = keyed(this.#kind, layout(this.#view));
-    return html`<div class="root" tabindex="-1" ?inert=${this.matches(":disabled")}>${editor}</div>`;
+    return html`<div id="root" class="root" tabindex="-1" ?inert=${this.matches(":disabled")}>${editor}</div>`;
   }
 }

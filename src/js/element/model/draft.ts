@@ -1,5 +1,5 @@
 import type { Kind } from "../../api.js";
-import { asFields, type Fields, isFields, same } from "./paths.js";
+import { asFields, type Fields, isFields } from "./paths.js";
 import { contextShape, formShapes } from "./shapes.js";
 
 /** All that someone has typed into one element, as plain JSON. Links and saved drafts hold this. */
@@ -142,8 +142,8 @@ export function withContextValue(draft: Draft, key: string, value: unknown): Dra
 }
 
 /** Whether a context value is still an example's, untouched. Going by the value, it holds for any draft or link. */
-export const isExampleValue = (examples: readonly Fields[], key: string, value: unknown): boolean =>
-  value !== undefined &&
-  examples.some((example) =>
-    typeof value === "string" ? value === example[key] : same(value, contextDraft(example)[key]),
-  );
+export function isExampleValue(examples: readonly Fields[], key: string, value: unknown): boolean {
+  if (typeof value !== "object") return value !== undefined && examples.some((example) => example[key] === value);
+  const json = JSON.stringify(value);
+  return examples.some((example) => key in example && JSON.stringify(contextDraft(example)[key]) === json);
+}

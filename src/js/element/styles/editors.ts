@@ -20,10 +20,13 @@ export const editorStyles = css`
   }
   @container (max-width: 400px) {
     .request > .heading { column-gap: 6px; padding-inline: 10px 4px; }
-    .side, .request :is(.exports, .options) { padding-inline: 10px; }
+    .side, .request .foot { padding-inline: 10px; }
+    .file .amounts, .exports .icon { display: none; }
+    .exports button { padding-inline: 7px; }
     .card-heading { column-gap: 4px; }
   }
-  .exports { display: flex; flex-wrap: wrap; align-items: center; gap: 6px; padding: 10px 16px; border-top: 1px solid var(--line); }
+  .foot { display: flex; flex-wrap: wrap; align-items: start; justify-content: space-between; gap: 10px 24px; padding: 10px 16px; border-top: 1px solid var(--line); }
+  .exports { display: flex; flex-wrap: wrap; align-items: center; gap: 6px; }
   .exports > span { display: flex; align-items: center; gap: 5px; margin-right: 4px; color: var(--muted); font-size: 13px; }
 
   .stack, .section, .card, .pairs, .notes { display: grid; gap: 10px; grid-template-columns: minmax(0, 1fr); align-content: start; }
@@ -32,11 +35,11 @@ export const editorStyles = css`
   .section > .stack { grid-template-columns: repeat(auto-fill, minmax(min(100%, 330px), 1fr)); align-items: start; }
   .section > .stack > :not(.card) { grid-column: 1 / -1; }
   .section > :is(.fields, .pairs) { max-width: 420px; }
-  .options { display: grid; gap: 8px; padding: 10px 16px; border-top: 1px solid var(--line); }
+  .options { display: grid; gap: 8px; max-width: 100%; }
   .options .fields { gap: 8px 20px; }
   .options .field { display: flex; flex: 0 1 auto; align-items: center; gap: 8px; }
   .options .field > span { flex: none; font-size: 13px; }
-  .options :is(input, select) { width: auto; min-width: 64px; height: calc(var(--control) - 4px); }
+  .options :is(input, select) { width: auto; min-width: 88px; height: calc(var(--control) - 4px); }
   .options input { field-sizing: content; }
   .files { display: grid; gap: 8px; grid-template-columns: minmax(0, 1fr); }
   .files ul { border: 1px solid var(--line); border-radius: 8px; }
@@ -46,6 +49,7 @@ export const editorStyles = css`
   .file summary > .icon { color: var(--muted); }
   .file [open] summary > .icon { rotate: 90deg; }
   .file .tools { position: absolute; top: 5px; right: 4px; align-items: center; gap: 6px; }
+  .file .link { min-height: 0; }
   .file .text-box { padding: 0 8px 8px; }
   .card { gap: 8px; padding: 6px 12px 8px; border: 1px solid var(--line); border-radius: 8px; background: var(--sunken); }
   .card:nth-child(n + 6) { content-visibility: auto; contain-intrinsic-size: auto 160px; }
@@ -66,5 +70,7 @@ export const editorStyles = css`
   .note { position: relative; display: flex; gap: 6px; color: var(--tone); font-size: 13px; }
   .note > .icon { margin-top: 1px; }
   .note .fixes { margin-block: 4px; }
+  /* In two columns, the same fixes are in sight among the problems. */
+  @container element (min-width: 880px) { .note .fixes { display: none; } }
   .note .fix { min-height: 24px; padding: 0 8px; font-size: 12.5px; }
 `;

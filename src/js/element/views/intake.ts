@@ -131,6 +131,7 @@ function place(view: View, items: readonly Known[], box: string | undefined, act
     action: steps.find((step) => step.action)?.action ?? action ?? other,
     replaces: true,
   });
+  void view.takeFocus();
   return true;
 }
 

@@ -80,7 +80,8 @@ export function requestPanel(view: View): TemplateResult {
       }
       <div class="side text">${requestText(view)} ${outOfStep(view, "text")}</div>
     </div>
-    ${options && contextIsOpen ? html`<div class="options">${options(view)}</div>` : nothing}
-    ${exportButtons(view)}`;
+    <div class="foot">
+      ${options && contextIsOpen ? html`<div class="options">${options(view)}</div>` : nothing} ${exportButtons(view)}
+    </div>`;
   return panel("request", title, body, tools);
 }

@@ -182,6 +182,12 @@ export class View {
     return undefined;
   }
 
+  /** Brings the focus into the element, where the keys for undo work, without scrolling. */
+  async takeFocus(): Promise<void> {
+    const root = await this.show(["root"]);
+    if (!root?.matches(":focus-within")) root?.focus({ preventScroll: true });
+  }
+
   /** Focuses the control at `slot`, or the first within it that matches `selector`. */
   async focus(slot: Path, selector = "input, select"): Promise<void> {
     const element = await this.show(slot);
