@@ -27,7 +27,6 @@ pub mod command;
 mod engine;
 pub mod ray;
 mod report;
-mod support;
 mod syntax;
 mod tape;
 #[cfg(target_arch = "wasm32")]

@@ -1,4 +1,4 @@
-use super::readers::if_built_in;
+use super::readers::{HAS_READERS, if_built_in};
 use super::{Checker, ContextText, Format, Ordered, Record, Sorter};
 use crate::report::{Fix, Sorted};
 use crate::syntax::json;
@@ -20,7 +20,7 @@ impl Part {
 
     /// A part that finds requests in texts, if the build has their readers.
     pub const fn finding(find: fn(&Text) -> Vec<Located>) -> Self {
-        if cfg!(feature = "readers") { Self { find, ..Self::EMPTY } } else { Self::EMPTY }
+        if HAS_READERS { Self { find, ..Self::EMPTY } } else { Self::EMPTY }
     }
 }
 

@@ -20,6 +20,7 @@ pub use fields::{Shape, present};
 pub use kind::{Kind, Located, Part, print};
 pub(crate) use order::order_by_fields;
 pub use order::{Ordered, first_difference, stable_hash};
+pub use readers::HAS_READERS;
 pub use readers::if_built_in;
 pub use record::{Checked, Format, NoContext, Record, TextOr};
 pub use sort::{Sorter, sort};

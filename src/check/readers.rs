@@ -3,9 +3,11 @@
 use crate::syntax::json;
 use crate::tape::{ReadText, Reading, Span, Tape};
 
+pub const HAS_READERS: bool = cfg!(feature = "readers");
+
 /// This reader, if the build has it.
 pub const fn if_built_in(read: ReadText) -> ReadText {
-    if cfg!(feature = "readers") { read } else { only_json }
+    if HAS_READERS { read } else { only_json }
 }
 
 fn only_json(reading: &mut Reading) -> Option<Tape> {

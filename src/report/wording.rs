@@ -22,10 +22,6 @@ impl Display for Numeral {
     }
 }
 
-pub fn numeral(number: f64) -> String {
-    Numeral(number).to_string()
-}
-
 /// A number to at most `decimals` places.
 pub fn rounded(number: f64, decimals: u32) -> String {
     let scale = f64::from(10u32.pow(decimals));
@@ -70,14 +66,6 @@ impl Display for Named<'_> {
     }
 }
 
-pub fn quoted(text: &str) -> String {
-    format!("{}", Quoted(text))
-}
-
-pub fn named(name: &str) -> String {
-    format!("{}", Named(name))
-}
-
 /// A count with its noun: `1 bundle`, `3 bundles`.
 #[derive(Clone, Copy)]
 pub struct Counted<'a, N>(pub N, pub &'a str);
@@ -87,10 +75,6 @@ impl<N: Display> Display for Counted<'_, N> {
         let count = self.0.to_string();
         write!(out, "{count} {}{}", self.1, if count == "1" { "" } else { "s" })
     }
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    Counted(count, noun).to_string()
 }
 
 /// `a, b and c`, with `last` as the final joining word. A long list ends in `and 7 more`.

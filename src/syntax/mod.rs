@@ -7,7 +7,6 @@ pub mod python;
 pub mod separated;
 pub mod shell;
 pub mod tree;
-pub mod words;
 pub mod xml;
 pub mod yaml;
 

@@ -61,13 +61,6 @@ impl<'a> Reading<'a> {
         self.problems.is_empty()
     }
 
-    /// Keeps what `find` has parsed for the readings of its requests, unless they have problems of its to report.
-    pub fn keep(self, parsed: Box<dyn std::any::Any>) {
-        if self.problems.is_empty() {
-            self.whole.keep(parsed);
-        }
-    }
-
     /// Runs a reader, and takes back what it reports if it fails.
     pub fn attempt(&mut self, read: ReadText) -> Option<Tape> {
         let mut trial = Self { problems: Problems::default(), ..*self };

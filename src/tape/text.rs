@@ -22,10 +22,8 @@ pub struct Text {
 struct Content {
     whole: String,
     body: Span,
-    /// What `find` made of it.
-    parsed: OnceCell<Box<dyn Any>>,
     /// What has been made of it, one of each type.
-    made: RefCell<Vec<Rc<dyn Any>>>,
+    parses: RefCell<Vec<Rc<dyn Any>>>,
     /// The position at every `STRIDE` bytes, so that finding a range costs the same anywhere.
     marks: OnceCell<Vec<Position>>,
 }
@@ -66,26 +64,17 @@ impl Text {
         Self { content: self.content.clone(), source: self.source.clone(), within, in_turn: self.in_turn }
     }
 
-    pub(super) fn keep(&self, parsed: Box<dyn Any>) {
-        _ = self.content.parsed.set(parsed);
-    }
-
-    /// What an earlier reading kept, if it is a `T`.
-    pub fn kept<T: Any>(&self) -> Option<&T> {
-        self.content.parsed.get()?.downcast_ref()
-    }
-
     /// What `parse` made of the text the first time that a `T` was asked for.
     pub fn parsed<T: Any>(&self, parse: impl FnOnce() -> T) -> Rc<T> {
         self.already_parsed().unwrap_or_else(|| {
             let parsed = Rc::new(parse());
-            self.content.made.borrow_mut().push(parsed.clone());
+            self.content.parses.borrow_mut().push(parsed.clone());
             parsed
         })
     }
 
     pub fn already_parsed<T: Any>(&self) -> Option<Rc<T>> {
-        self.content.made.borrow().iter().find_map(|made| made.clone().downcast().ok())
+        self.content.parses.borrow().iter().find_map(|parse| parse.clone().downcast().ok())
     }
 
     pub fn whole(&self) -> &str {

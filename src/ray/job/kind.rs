@@ -7,7 +7,7 @@ use super::outcome::JobOutcome;
 use super::python::Script;
 use super::source::Source;
 use super::verdict::Verdict;
-use crate::check::{Checked, Checker, Located, Record};
+use crate::check::{Checked, Checker, HAS_READERS, Located, Record};
 use crate::report::{Effect, Fix};
 use crate::tape::{Builder, Node, ReadText, Reading, SYNTAX, Site, Span, Tape, Text};
 use serde::Serialize;
@@ -45,8 +45,9 @@ fn read_text(reading: &mut Reading) -> Option<Tape> {
 }
 
 fn given<'a>(node: Node<'a>, cx: &mut Checker) -> Option<Given<'a>> {
-    let Some(text) = node.text() else {
-        cx.report(node, SYNTAX.problem(Effect::Rejects, "A job is given as text.", "Give the text of its script."));
+    let Some(text) = node.text().filter(|_| HAS_READERS) else {
+        let help = if HAS_READERS { "Give the text of its script." } else { "Import willitfit, not willitfit/core." };
+        cx.report(node, SYNTAX.problem(Effect::Rejects, "A job is given as text.", help));
         return None;
     };
     Given::read(text, cx)

@@ -27,4 +27,4 @@ pub(super) use rules::RULES;
 
 use crate::check::{Kind, Part};
 
-pub(super) const PART: Part = Part { kinds: &[Kind::of::<Job>()], find: kind::find, ..Part::EMPTY };
+pub(super) const PART: Part = Part { kinds: &[Kind::of::<Job>()], ..Part::finding(kind::find) };

@@ -33,8 +33,7 @@ use environment::with_environment;
 
 pub(super) const PART: Part = Part {
     kinds: &[Kind::of::<Application>()],
-    find: |text| read::find(text).into_iter().map(|span| (Application::KIND, span)).collect(),
-    ..Part::EMPTY
+    ..Part::finding(|text| read::find(text).into_iter().map(|span| (Application::KIND, span)).collect())
 };
 
 pub(super) const RULES: &[Rule] = &[

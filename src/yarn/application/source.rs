@@ -8,7 +8,7 @@ use super::record::Application;
 use super::rules::NOT_COUNTED;
 use super::submission::{Framework, Spelling, Submission};
 use super::{mapreduce, spark};
-use crate::check::{Checker, ContextText, Opened};
+use crate::check::{Checker, ContextText, HAS_READERS, Opened};
 use crate::report::wording::{Named, Quoted};
 use crate::report::{Effect, Problem, Severity, Within};
 use crate::tape::{Node, Span, Text};
@@ -48,7 +48,7 @@ struct Launch<'a> {
 impl<'a> Input<'a> {
     pub fn read<'c: 'a>(node: Node<'a>, cx: &mut Checker<'c>) -> Self {
         let mut input = Self { node, launches: Vec::new(), wanted_files: Vec::new() };
-        if let Some((text, nth)) = read::script_of(node) {
+        if HAS_READERS && let Some((text, nth)) = read::script_of(node) {
             let inputs = Inputs::of(cx);
             for submission in read::submissions(text, nth, &inputs) {
                 let launch = input.with_files(submission, &inputs, cx);
