@@ -3,6 +3,7 @@
 import type { Draft } from "willitfit/element/slim";
 import { contextDraft, newDraft } from "../src/js/element/model/draft.js";
 import { EDITORS } from "../src/js/element/views/editors.js";
+import { DEPLOYMENTS, HADOOP_JAR, PYSPARK, ROLLOUTS, SPARK_SUBMIT, TRIALS } from "./programs.js";
 
 export interface Example {
   readonly title: string;
@@ -31,6 +32,11 @@ const schedulerXml = (keys: Record<string, string>) =>
     .join("")}</configuration>\n`;
 
 const cluster = { memory: 512 * 1024, vCores: 128 };
+
+const workers = {
+  cluster: [{ memory: 52 * 1024, vCores: 16, count: 10 }],
+  settings: "yarn.scheduler.maximum-allocation-mb=53248\nyarn.scheduler.maximum-allocation-vcores=16\n",
+};
 
 const reservable = `yarn.resourcemanager.reservation-system.enable=true
 ${PREFIX}root.queues=adhoc,pipelines
@@ -94,6 +100,12 @@ pg = placement_group(bundles, strategy="SPREAD")
     }),
     blank({ resources: { CPU: 1 } }, python),
   ],
+  "ray-job": [
+    example("Actors that never all start", ROLLOUTS, { nodes: gpuNodes }),
+    example("Tune trials that take turns", TRIALS, { nodes: gpuNodes }),
+    example("A Serve application", DEPLOYMENTS, { nodes: gpuNodes }),
+    blank(""),
+  ],
   "capacity-scheduler": [
     example(
       "Shares that add up to 110",
@@ -115,6 +127,12 @@ pg = placement_group(bundles, strategy="SPREAD")
       `${PREFIX}root.queues=prod,dev\n${PREFIX}root.prod.capacity=3w\n${PREFIX}root.dev.capacity=1w\n`,
       { cluster },
     ),
+    blank(""),
+  ],
+  application: [
+    example("A Spark job that gets 19 of 29 executors", SPARK_SUBMIT, workers),
+    example("A PySpark script with oversized executors", PYSPARK, workers),
+    example("A MapReduce job", HADOOP_JAR, workers),
     blank(""),
   ],
   reservation: [

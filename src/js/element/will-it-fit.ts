@@ -10,6 +10,8 @@ import { type Fields, same } from "./model/paths.js";
 import { Session } from "./model/session.js";
 import { baseStyles } from "./styles/base.js";
 import { editorStyles } from "./styles/editors.js";
+import { jobStyles } from "./styles/jobs.js";
+import { queueStyles } from "./styles/queues.js";
 import { resultStyles } from "./styles/results.js";
 import { EDITORS, isKind } from "./views/editors.js";
 import { layout } from "./views/layout.js";
@@ -40,7 +42,7 @@ const withContext = (draft: Draft, context: unknown): Draft => ({
 
 /** The editor for one request: a form and a text in step, the verdict, the problems and the pictures. */
 export class WillItFitElement<K extends Kind = Kind> extends FormControl {
-  static override styles = [baseStyles, editorStyles, resultStyles];
+  static override styles = [baseStyles, editorStyles, resultStyles, queueStyles, jobStyles];
   static override properties = {
     kind: { noAccessor: true },
     value: { noAccessor: true },

@@ -75,9 +75,15 @@ export const withText = (draft: Draft, text: string): Draft => ({
   isExample: undefined,
 });
 
+/** Without the values, arguments and environment that were tried on a job. */
+export function withoutTrials(draft: Draft): Draft {
+  const { values: _, args: __, env: ___, ...context } = draft.context;
+  return { ...draft, context };
+}
+
 /** With another text altogether, whose first request is shown. */
 export function withRequestText(draft: Draft, text: string): Draft {
-  const { index: _, ...context } = draft.context;
+  const { index: _, ...context } = withoutTrials(draft).context;
   return { ...withText(draft, text), context };
 }
 

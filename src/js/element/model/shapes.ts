@@ -190,6 +190,8 @@ export const formShapes: Record<Kind, Shape> = {
     configuredMaxCapacity: resource,
   }),
   "capacity-scheduler": plain,
+  "ray-job": plain,
+  application: plain,
 };
 
 export const hasForm = (kind: Kind): boolean => formShapes[kind] !== plain;
@@ -219,9 +221,17 @@ const settings: Shape = {
   locate: (form, path) => (Array.isArray(form) && typeof path[0] !== "number" ? [0, ...path] : path),
 };
 
+/** A field that has been emptied stays in the form, and gives no value. */
+const trials: Shape = {
+  ...plain,
+  toValues: (form) =>
+    isFields(form) ? Object.fromEntries(Object.entries(form).filter(([, value]) => value !== "")) : form,
+};
+
 export const contextShape = record({
   nodes: list(record({ resources: quantities, used: quantities, labels: pairs })),
   cluster,
   settings,
   partitions,
+  values: trials,
 });

@@ -29,6 +29,7 @@ export const resultStyles = css`
     .verdict { position: relative; z-index: 2; margin-top: -58px; scroll-margin-top: 12px; }
     button.shortcut:focus-visible { z-index: 3; }
   }
+  .shortcut b { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
   .shortcut span { margin-left: auto; white-space: nowrap; }
   @container element (min-width: 880px) { button.shortcut, button.shortcut:hover { display: none; } }
   .verdict > .icon { width: 24px; height: 24px; color: var(--tone); stroke-width: 1.3; }
@@ -56,9 +57,9 @@ export const resultStyles = css`
   .suggestions .fix { width: 100%; padding-block: 5px; }
 
   .strategies { container-type: inline-size; }
-  .choices { display: grid; grid-template-columns: 1fr 1fr; gap: 6px; }
-  @container (min-width: 400px) { .choices { grid-template-columns: repeat(4, auto); } }
-  .strategy { display: grid; gap: 2px; padding: 7px 8px; white-space: nowrap; }
+  .choices { display: flex; flex-wrap: wrap; gap: 6px; }
+  .strategy { display: grid; flex: 1 1 40%; gap: 2px; padding: 7px 8px; white-space: nowrap; }
+  @container (min-width: 400px) { .strategy { flex-basis: auto; } }
   .strategy span { color: var(--muted); font-size: 11px; }
   .strategy b { display: flex; align-items: center; gap: 4px; color: var(--tone); font-size: 12.5px; }
   .strategy[aria-pressed="true"] { border-color: var(--accent); box-shadow: 0 0 0 1px var(--accent); }
@@ -92,37 +93,10 @@ export const resultStyles = css`
   .facts .short { color: var(--error); font-weight: 500; }
   .axis { display: flex; justify-content: space-between; margin-top: -10px; padding-top: 3px; border-top: 1px solid var(--edge); color: var(--muted); font-size: 12px; }
 
-  .tree { display: grid; grid-template-columns: fit-content(36%) minmax(0, 1fr) auto; gap: 6px 10px; font-size: 13px; }
-  .tree li { display: grid; grid-column: 1 / -1; grid-template-columns: subgrid; align-items: center; }
-  .tree .bar { height: 14px; background: var(--sunken); }
-  .tree .amounts { font-size: 12px; text-align: end; white-space: nowrap; }
-  .tree .amounts b { color: var(--text); }
-  .reach { opacity: 0.2; }
-  .excess { fill: var(--error); }
-  .queue-name { overflow: hidden; padding-left: calc(var(--depth, 0) * 11px); text-overflow: ellipsis; white-space: nowrap; }
-  .depth-1 { --depth: 1; }
-  .depth-2 { --depth: 2; }
-  .depth-3 { --depth: 3; }
-  .depth-4 { --depth: 4; }
-  .depth-5 { --depth: 5; }
-  .depth-6 { --depth: 6; }
-
-  .scrolls { overflow-x: auto; }
-  table { width: 100%; border-collapse: collapse; font-size: 12.5px; overflow-wrap: normal; }
-  th, td { padding: 4px; text-align: end; }
-  tr > th:first-child:not(.written) { padding-left: 0; text-align: start; }
-  thead th { padding: 0; color: var(--muted); font-size: 12px; font-weight: 500; vertical-align: bottom; }
-  thead button { align-items: end; font-size: 12px; text-align: inherit; }
-  thead .quiet { gap: 0; padding-inline: 5px 3px; }
-  thead th:first-child .quiet { padding-left: 0; }
-  [aria-sort] .quiet { color: var(--text); }
-  thead .written { padding: 0 4px 3px; text-align: start; }
-  thead [colspan].written { padding-bottom: 0; color: var(--text); }
-  tbody tr { height: 44px; border-top: 1px solid var(--line); }
-  tbody th { position: sticky; left: 0; background: var(--surface); font-weight: 500; }
-  td { white-space: nowrap; }
-  td input { display: block; width: auto; min-width: 54px; height: calc(var(--control) - 4px); padding-inline: 7px; field-sizing: content; }
-  td.lines { padding-left: 10px; }
-  td.lines span { display: block; line-height: 1.3; }
-  td.lines span + span { color: var(--muted); font-size: 12px; }
+  .lined { font-size: 13px; }
+  .lined > li + li { margin-top: 8px; padding-top: 8px; border-top: 1px solid var(--line); }
+  .changed { display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between; gap: 0 12px; }
+  .changed .amounts b { color: var(--text); }
+  .gains { color: var(--good); }
+  .loses { color: var(--error); }
 `;

@@ -1,9 +1,12 @@
 import type { Problem } from "../../api.js";
 
-export interface Mark {
+/** A stretch of one of the texts. */
+export type Place = Pick<Problem, "source" | "range">;
+
+export interface Mark<About extends Place = Problem> {
   readonly from: number;
   readonly to: number;
-  readonly problem: Problem;
+  readonly problem: About;
 }
 
 /** Text as an editor holds it, with one character for each line break. */
@@ -13,7 +16,7 @@ export const asShown = (text: string): string => text.replace(/\r\n?/g, "\n");
  * Where the problems of one text lie once it is shown, in order. Each is cut to its first line, since an underlined
  * block is hard to read. They may be a keystroke older than the text.
  */
-export function marksOf(problems: readonly Problem[], source: string, text: string): Mark[] {
+export function marksOf<About extends Place>(problems: readonly About[], source: string, text: string): Mark<About>[] {
   const placed = problems.flatMap((problem) =>
     problem.source === source && problem.range && problem.range.end <= text.length
       ? [{ problem, ...problem.range }]

@@ -4,7 +4,7 @@ import type { Fix, Problem } from "../../api.js";
 import { TYPING_PAUSE_MS } from "../model/jobs.js";
 import { textStyles } from "../styles/text.js";
 import type { CodeEditor } from "./code-editor.js";
-import { asShown, marksOf } from "./marks.js";
+import { asShown, marksOf, type Place } from "./marks.js";
 
 export interface TextEdit {
   readonly text: string;
@@ -53,10 +53,10 @@ export class TextElement extends LitElement {
   }
 
   /** Selects a problem's text and brings it into view. */
-  async select(problem: Problem): Promise<void> {
+  async select(place: Place): Promise<void> {
     await this.#upgrade();
     this.#catchUp();
-    const [mark] = marksOf([problem], this.source, this.text);
+    const [mark] = marksOf([place], this.source, this.text);
     if (!mark) return;
     this.#editor?.select(mark.from, mark.to);
     this.renderRoot.querySelector("textarea")?.setSelectionRange(mark.from, mark.to);

@@ -1,9 +1,12 @@
 // What the element shows for each kind. A new kind needs an entry here, and a shape in model/shapes.ts.
 
 import type { Kind } from "../../api.js";
+import { applicationResults } from "./application.js";
+import { jobInputs } from "./job-inputs.js";
 import { callResults, placementResults } from "./placement.js";
 import { queueEditor, queueResults } from "./queues.js";
 import { bundleForm, callForm, groupForm, groupOptions } from "./ray-forms.js";
+import { jobResults } from "./ray-job.js";
 import { reservationResults } from "./reservation.js";
 import { sizingResults } from "./sizing.js";
 import type { Editors } from "./view.js";
@@ -31,12 +34,23 @@ export const EDITORS: Editors = {
     form: callForm,
     results: callResults,
   },
+  "ray-job": {
+    title: "Ray job",
+    noun: "a Ray job",
+    system: "Ray",
+    takes: "a Python script or notebook, a launch command, a Serve config, or a RayJob or RayService",
+    cluster: ["nodes"],
+    isProgram: true,
+    editableResults: jobInputs,
+    results: jobResults,
+  },
   "capacity-scheduler": {
     title: "Scheduler configuration",
     noun: "a scheduler configuration",
     system: "YARN",
     takes: "capacity-scheduler.xml, key=value lines, a /scheduler-conf reply or Ambari’s JSON",
     cluster: ["cluster", "partitions", "settings", "previous"],
+    download: { name: "capacity-scheduler.xml", format: "xml" },
     editableResults: queueEditor,
     results: queueResults,
   },
@@ -57,6 +71,16 @@ export const EDITORS: Editors = {
     form: sizingForm,
     options: sizingOptions,
     results: sizingResults,
+  },
+  application: {
+    title: "Application",
+    noun: "a YARN application",
+    system: "YARN",
+    takes: "a spark-submit or hadoop jar command, a PySpark script, spark-defaults.conf or mapred-site.xml",
+    cluster: ["cluster", "settings"],
+    isProgram: true,
+    editableResults: jobInputs,
+    results: applicationResults,
   },
   resource: { title: "Resource", noun: "a resource", system: "YARN", cluster: [], form: resourceForm },
   "reservation-request": {

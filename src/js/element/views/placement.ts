@@ -5,21 +5,16 @@ import type { Report } from "../../api.js";
 import { counted } from "../../counted.js";
 import { STRATEGIES } from "../model/analysis.js";
 import { asFields, same } from "../model/paths.js";
-import { bar, type Segment } from "./bar.js";
 import { type Content, paged, panel } from "./controls.js";
 import { icon } from "./icons.js";
-import { COLOURS, orderPanel, swatch } from "./order.js";
+import { chips, type Holding, NODES_PER_PAGE, nodeCard, type RayNode } from "./node-card.js";
+import { orderPanel } from "./order.js";
 import { PLACEMENTS } from "./verdict.js";
 import type { View } from "./view.js";
-import { bundlesText, bundleText, numeral, rayAmount } from "./wording.js";
+import { bundlesText, bundleText, numeral } from "./wording.js";
 
 type GroupReport = Report<"placement-group">;
 type Outcome = NonNullable<GroupReport["outcome"]>;
-type Node = NonNullable<Outcome["nodes"]>[number];
-
-const NODES_PER_PAGE = 8;
-const MOST_CHIPS = 8;
-const MOST_BARS = 6;
 
 /** Neighbouring equal bundles are one run, which is a row of the form and has one colour. */
 class Runs {
@@ -49,48 +44,21 @@ class Runs {
   }
 }
 
-function chips(labels: readonly (readonly [run: number, text: string])[]): TemplateResult {
-  const more = labels.length - MOST_CHIPS;
-  return html`<p class="chips">
-    ${labels.slice(0, MOST_CHIPS).map(([run, text]) => html`<span class="chip">${swatch(run)}${text}</span>`)}
-    ${more > 0 ? html`<span class="chip">and ${numeral(more)} more</span>` : nothing}
-  </p>`;
-}
-
-function nodeCard(node: Node, runs: Runs, asked: ReadonlySet<string>): TemplateResult {
-  const held = runs.split(
-    node.holds.filter(({ group }) => group === 0),
-    ({ bundle }) => bundle,
-  );
-  const meter = (name: string) => {
-    const [total = 0, used = 0, free = 0] = [node.resources[name], node.used[name], node.free[name]];
-    const own = held.map(([run, holds]): Segment => {
-      const amount = holds.reduce((sum, { bundle, count }) => sum + count * (runs.bundles[bundle]?.[name] ?? 0), 0);
-      return [amount, `colour-${run % COLOURS}`];
+function groupCard(node: RayNode, runs: Runs, asked: ReadonlySet<string>): TemplateResult {
+  const own = node.holds.filter(({ group }) => group === 0);
+  const held = runs
+    .split(own, ({ bundle }) => bundle)
+    .map(([run, holds]): Holding => {
+      const copies = holds.reduce((sum, { count }) => sum + count, 0);
+      const text = bundlesText(holds.map(({ bundle }) => bundle));
+      return {
+        colour: run,
+        label: copies > holds.length ? `${text} (${numeral(copies)} in all)` : text,
+        amount: (name) =>
+          holds.reduce((sum, { bundle, count }) => sum + count * (runs.bundles[bundle]?.[name] ?? 0), 0),
+      };
     });
-    const others = total - free - own.reduce((sum, [amount]) => sum + amount, 0);
-    const amounts = `${rayAmount(name, Math.max(free, 0))} of ${rayAmount(name, total)}`;
-    return html`<div class="meter">
-      <span>${name}</span><span>${amounts.replace(/( \w+)( of .*\1)$/, "$2")} free</span>
-      ${bar(total, [...own.filter(([amount]) => amount > 0), [Math.max(others, used), "taken"]])}
-    </div>`;
-  };
-  const names = Object.keys(node.resources).filter((name) => asked.has(name) || name === "CPU" || name === "GPU");
-  const labels = held.map(([run, holds]) => {
-    const copies = holds.reduce((sum, { count }) => sum + count, 0);
-    const text = bundlesText(holds.map(({ bundle }) => bundle));
-    return [run, copies > holds.length ? `${text} (${numeral(copies)} in all)` : text] as const;
-  });
-  const isShared = node.holds.some(({ group }) => group > 0);
-  return html`<li class="node ${node.holds.length === 0 ? "idle" : ""}" part="node">
-    <p class="node-name">
-      <b>${node.name ?? `Node ${node.index}`}</b>
-      <span class="amounts">${node.count > 1 ? `× ${numeral(node.count)}` : node.name && `node ${node.index}`}</span>
-      ${node.added ? html`<span class="tag">autoscaled</span>` : nothing}
-      ${isShared ? html`<span class="tag">shared</span>` : nothing}
-    </p>
-    ${names.slice(0, MOST_BARS).map(meter)} ${labels.length > 0 ? chips(labels) : nothing}
-  </li>`;
+  return nodeCard(node, held, asked, own.length < node.holds.length ? "shared" : undefined);
 }
 
 function summary({ placement, copiesThatFit, moreMayFit, stranded, growth }: Outcome): string {
@@ -115,10 +83,10 @@ function nodesPanel(view: View, outcome: Outcome, runs: Runs): Content {
   const { items, pager } = paged(view, ["nodes"], "nodes", outcome.nodes, NODES_PER_PAGE);
   const homeless = runs.split(outcome.homeless ?? [], (bundle) => bundle);
   const leftOver = html`<div class="left-over"><b>Left over</b>
-    ${chips(homeless.map(([run, indexes]) => [run, `${bundlesText(indexes)}: ${bundleText(runs.bundles[indexes[0] ?? 0] ?? {})}`]))}
+    ${chips(homeless.map(([run, indexes]) => ({ colour: run, label: `${bundlesText(indexes)}: ${bundleText(runs.bundles[indexes[0] ?? 0] ?? {})}` })))}
   </div>`;
   const body = html`<p class="hint">${summary(outcome)}</p>
-    <ul class="nodes">${items.map((node) => nodeCard(node, runs, asked))}</ul>
+    <ul class="nodes">${items.map((node) => groupCard(node, runs, asked))}</ul>
     ${pager} ${homeless.length > 0 ? leftOver : nothing}`;
   return panel("placement", "On the nodes", body);
 }

@@ -4,6 +4,7 @@ import { hasRemedies } from "../model/analysis.js";
 import type { Finding } from "../model/findings.js";
 import { asFields, asText } from "../model/paths.js";
 import { filesIn } from "../model/settings-files.js";
+import type { Place } from "../text/marks.js";
 import type { TextElement } from "../text/text-element.js";
 import { breakable, type Content, fixButtons, paged, panel, severityIcon } from "./controls.js";
 import type { View } from "./view.js";
@@ -20,10 +21,10 @@ const EFFECTS: Record<Problem["effect"], string> = {
   unknown: "Cannot tell",
 };
 
-/** Says whether the problem has a place in a text that is shown. */
-export async function selectInText(view: View, problem: Problem): Promise<boolean> {
-  const box = problem.range && ((await view.show(["text", problem.source])) as TextElement | undefined);
-  await box?.select(problem);
+/** Says whether the place is in a text that is shown. */
+export async function selectInText(view: View, place: Place): Promise<boolean> {
+  const box = place.range && ((await view.show(["text", place.source])) as TextElement | undefined);
+  await box?.select(place);
   return box !== undefined;
 }
 

@@ -5,7 +5,9 @@ import type { Report } from "../../api.js";
 import { share } from "./bar.js";
 import { type Content, inlineChoice, type Options, paged, panel, remark } from "./controls.js";
 import { COLOURS } from "./order.js";
-import { type Layout, type Queue, queueTable } from "./queue-table.js";
+import { changesPanel } from "./queue-changes.js";
+import type { Layout, Queue } from "./queue-edits.js";
+import { queueTable } from "./queue-table.js";
 import type { View } from "./view.js";
 import { percent } from "./wording.js";
 
@@ -62,22 +64,8 @@ function treePanel(view: View, layout: Layout): TemplateResult {
   return panel("queue-tree", "Queue tree", body, labelChoice(view, layout, label));
 }
 
-function changesPanel(view: View, { changes }: Layout): Content {
-  if (!changes) return nothing;
-  const { items, pager } = paged(view, ["changes"], "changes", changes);
-  const range = (fields: (typeof changes)[number]["before"], missing: string) =>
-    fields ? `${percent(fields.absoluteCapacity ?? 0)} to ${percent(fields.absoluteMaxCapacity ?? 0)}` : missing;
-  const line = ({ path, label, before, after }: (typeof changes)[number]) =>
-    html`<dt>${path}${label ? ` on ${label}` : ""}</dt><dd>${range(before, "new")} → <b>${range(after, "removed")}</b></dd>`;
-  const body =
-    changes.length > 0
-      ? html`<dl class="facts">${items.map(line)}</dl>${pager}`
-      : html`<p class="hint">No guarantee or maximum moves.</p>`;
-  return panel("changes", "What the refresh changes", body);
-}
-
 export const queueResults = (view: View, { outcome }: Report<"capacity-scheduler">): Content =>
-  outcome ? html`${treePanel(view, outcome)}${changesPanel(view, outcome)}` : nothing;
+  outcome ? html`${changesPanel(view, outcome)}${treePanel(view, outcome)}` : nothing;
 
 export const queueEditor = (view: View, { outcome }: Report<"capacity-scheduler">): Content =>
   outcome ? queueTable(view, outcome, ...chosenQueues(view, outcome)) : nothing;

@@ -20,7 +20,7 @@ const TARGETS: Options = [
 ];
 
 function choices(view: View): Content {
-  if (view.editor.system !== "Ray") return nothing;
+  if (view.editor.system !== "Ray" || view.editor.isProgram) return nothing;
   const choice = (key: string, label: string, options: Options, initial: string) =>
     segmented(key, label, options, view.context(key) ?? initial, (value) => view.set(["context", key], value));
   return html`${choice("api", "Ray API", APIS, "java")}

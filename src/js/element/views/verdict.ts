@@ -5,7 +5,7 @@ import type { Effect, Kind, Report } from "../../api.js";
 import { counted } from "../../counted.js";
 import { isLoaded } from "../model/loading.js";
 import { type State, shownIndex } from "../model/others.js";
-import { asFields } from "../model/paths.js";
+import { asFields, asList } from "../model/paths.js";
 import type { Session } from "../model/session.js";
 import { exampleNote } from "./context.js";
 import { icon } from "./icons.js";
@@ -26,13 +26,24 @@ export const PLACEMENTS: Readonly<Record<string, { tone: Tone; short: string; lo
 const has = ({ problems }: Report<Kind>, effect: Effect) =>
   problems.some((problem) => problem.effect === effect && problem.source === "input");
 
-function failure({ editor: { system } }: View, report: Report<Kind>): string {
+/** A program has no record, and is read if it has an outcome. */
+const isRead = ({ value, outcome }: Report<Kind>, isProgram = false) =>
+  value !== undefined || (isProgram && outcome !== undefined);
+
+/** The first sentence of a job's or an application's account, without its reason, which the problems give. */
+function account({ outcome }: Report<Kind>): string | undefined {
+  const [opening] = asList(asFields(outcome).account);
+  return typeof opening === "string" ? `It ${opening.replace(/(:.*|\.)$/s, "")}` : undefined;
+}
+
+function failure({ editor: { system, isProgram } }: View, report: Report<Kind>): string {
   if (report.problems.some(isOurLimit)) return "This is too large to check";
   const placed = PLACEMENTS[String(asFields(report.outcome).placement)];
   if (has(report, "rejects"))
-    return report.value === undefined ? "This cannot be read yet" : `${system} would refuse this`;
+    return isRead(report, isProgram) ? `${system} would refuse this` : "This cannot be read yet";
   if (has(report, "crashes")) return `${system} would take this, then crash`;
   if (placed?.tone === "error") return placed.long;
+  if (asFields(report.outcome).stuck) return account(report) ?? `${system} would never finish this`;
   return has(report, "hangs") ? `${system} would take this, and never run it` : "The cluster’s details have an error";
 }
 
@@ -51,14 +62,17 @@ function verdictOf(view: View, report: Report<Kind>): readonly [Tone, string] {
     case "fails":
       return ["error", failure(view, report)];
     case "waits":
-      return ["warning", placed?.tone === "warning" ? placed.long : "Some of it waits, or may"];
+      return ["warning", placed?.tone === "warning" ? placed.long : (account(report) ?? "Some of it waits, or may")];
     case "unknown":
       return [
         "warning",
-        report.value === undefined ? "Too little is known to check this" : "No error found, but part is unknown",
+        isRead(report, view.editor.isProgram)
+          ? "No error found, but part is unknown"
+          : "Too little is known to check this",
       ];
     default:
       if (placed && report.status === "fits") return ["good", placed.long];
+      if (view.editor.isProgram && report.status === "fits") return ["good", account(report) ?? "It fits"];
       return [report.problems.length > 0 ? "warning" : "good", success(view.kind, report)];
   }
 }

@@ -1,5 +1,5 @@
 import type { TemplateResult } from "lit";
-import type { Edit, Fix, Kind, Report } from "../../api.js";
+import type { Edit, Fix, Format, Kind, Report } from "../../api.js";
 import { within } from "../model/analysis.js";
 import { type Draft, isExampleValue, withForm, withText } from "../model/draft.js";
 import { type Finding, withFix } from "../model/findings.js";
@@ -22,6 +22,10 @@ export interface Editor<K extends Kind = Kind> {
   /** What can be pasted, when it is more than JSON. */
   readonly takes?: string;
   readonly cluster: readonly ClusterKey[];
+  /** It is a program or a command, with no record to export. */
+  readonly isProgram?: boolean;
+  /** The file that it is saved as. */
+  readonly download?: { readonly name: string; readonly format: Format };
   form?(view: View, slot: Path): TemplateResult;
   /** Fields for the rest of the context, such as the queue that it is sent to. */
   options?(view: View): TemplateResult;

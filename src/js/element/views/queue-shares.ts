@@ -1,0 +1,58 @@
+// The written shares of a queue as fields, and the offer to make its siblings fit round the last one typed.
+
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import type { Problem } from "../../api.js";
+import { slotName } from "../model/paths.js";
+import { type Content, typedIn } from "./controls.js";
+import { changeQueuesOrSay, type Queue } from "./queue-edits.js";
+import type { View } from "./view.js";
+
+export const SHARES = ["capacity", "maximum"] as const;
+type Share = (typeof SHARES)[number];
+
+export const shareId = (path: string, share: Share): string => slotName([share, path]);
+
+/** Rebalancing will keep this queue's capacity. */
+export const keepShareOf = (view: View, path: string): void => view.choose("kept share", path);
+
+function problemsWith(view: View, queue: Queue, label: string, share: Share): Problem[] {
+  const key = queue.shares[label]?.[`${share}Key`];
+  return key ? view.findings(["form", key]).map(({ problem }) => problem) : [];
+}
+
+export function shareInput(view: View, queue: Queue, label: string, share: Share): TemplateResult {
+  const id = shareId(queue.path, share);
+  const [problem] = problemsWith(view, queue, label, share);
+  // The field shows what was typed while it has the focus, since the report may lag or trim it.
+  const typing = view.setting<{ id?: string; text?: string }>("share", {});
+  const type = (event: Event) => {
+    const value = typedIn(event);
+    view.choose("share", { id, text: value });
+    if (share === "capacity") keepShareOf(view, queue.path);
+    changeQueuesOrSay(view, { op: share, queue: queue.path, label, value }, { typingIn: id });
+  };
+  return html`<input id=${id} class=${problem?.severity ?? ""} part="input" autocomplete="off" spellcheck="false"
+    aria-label="${share === "maximum" ? "maximum-capacity" : share} of ${queue.path}"
+    aria-invalid=${problem?.severity === "error"} title=${problem?.message ?? nothing} placeholder="unset" size="5"
+    .value=${live((typing.id === id ? typing.text : queue.shares[label]?.[share]) ?? "")}
+    @input=${type} @blur=${() => view.choose("share", {})} />`;
+}
+
+export function rebalanceOffer(view: View, queues: readonly Queue[], label: string): Content {
+  const kept = queues.find(({ path }) => path === view.setting("kept share", ""));
+  const written = kept?.shares[label]?.capacity;
+  if (!kept || !written) return nothing;
+  const family = queues.filter(({ parent }) => parent === kept.parent);
+  const misses = (queue: Queue) =>
+    problemsWith(view, queue, label, "capacity").some(({ rule }) => rule === "yarn/capacity-sum");
+  if (family.length < 2 || !family.some(misses)) return nothing;
+  const rebalance = () => {
+    const notice = `Scaled the siblings of ${kept.path}`;
+    changeQueuesOrSay(view, { op: "rebalance", queue: kept.path, label }, { notice });
+  };
+  return html`<p class="rebalance" part="rebalance">
+    <span>The queues under ${kept.parent} do not add up to 100.</span>
+    <button type="button" class="fix" @click=${rebalance}>Keep ${written} for ${kept.name}, and scale the others</button>
+  </p>`;
+}
