@@ -26,7 +26,7 @@ export function schema<K extends Kind, Form = Fields>(
       }));
     return issues.length > 0
       ? { issues }
-      : { value: { ...ownFields(values, factsOf(kind).fields), ...value } as Value<K> & Fields };
+      : { value: { ...ownFields(values, factsOf(kind).fields), ...(value as Fields) } as Value<K> & Fields };
   };
   return { "~standard": { version: 1, vendor: "willitfit", validate } };
 }

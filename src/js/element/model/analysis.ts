@@ -149,7 +149,7 @@ export function* advise(kind: Kind, { draft, report }: Analysis): Job<Advice> {
     for (const strategy of STRATEGIES) {
       strategies.push({
         strategy,
-        report: yield* check(kind, { ...report.value, strategy }, contextOf(draft, "form")),
+        report: yield* check(kind, { ...asFields(report.value), strategy }, contextOf(draft, "form")),
       });
     }
   }

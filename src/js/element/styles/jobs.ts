@@ -5,9 +5,8 @@ export const jobStyles = css`
   .trials .field > span, code { font-family: var(--mono); }
   .tried input { border-color: var(--accent); font-weight: 600; }
   code { color: var(--text); font-size: 12.5px; }
-  :is(.inputs, .job-files) .heading + .hint { margin-top: -8px; }
+  .inputs .heading + .hint { margin-top: -8px; }
   .job-files will-it-fit-text { height: 200px; }
-  .file.wanted { display: flex; align-items: center; justify-content: space-between; gap: 12px; padding: 7px 12px; }
 
   .holder { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 7px; }
   .holder .link { margin-left: auto; font-size: 12px; }

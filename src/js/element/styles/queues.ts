@@ -28,7 +28,7 @@ export const queueStyles = css`
   thead .written { padding: 0 4px 3px; text-align: start; }
   thead [colspan].written { padding-bottom: 0; color: var(--text); }
   tbody tr { height: 44px; border-top: 1px solid var(--line); }
-  tbody th { position: sticky; left: 0; background: var(--surface); font-weight: 600; }
+  tbody th { position: sticky; left: 0; width: 24%; background: var(--surface); font-weight: 600; }
   td { white-space: nowrap; }
   td > input { display: block; width: auto; min-width: 58px; max-width: 124px; height: calc(var(--control) - 4px); padding-inline: 7px; field-sizing: content; }
   td.lines { padding-left: 10px; }
@@ -50,11 +50,8 @@ export const queueStyles = css`
   .queue-actions :is(input, select) { width: 180px; height: calc(var(--control) - 4px); color: var(--text); }
   .queue-table .adders { margin-block: 0; }
 
-  .rebalance {
-    position: sticky; bottom: 8px; z-index: 1; display: flex; flex-wrap: wrap; align-items: center; justify-content: space-between;
-    gap: 6px 12px; padding: 8px 8px 8px 12px; border: 1px solid color-mix(in srgb, var(--accent) 25%, var(--surface));
-    border-radius: 8px; background: color-mix(in srgb, var(--accent) 5%, var(--surface)); font-size: 13px;
-  }
-  @container element (max-width: 879px) { .rebalance { bottom: 58px; } }
+  .queue-table .rebalance { margin-top: 0; }
+  /* In two columns, the list of problems shows it beside the table. */
+  @container element (min-width: 880px) { .queue-table .rebalance { display: none; } }
   .download { margin-left: auto; }
 `;

@@ -50,7 +50,7 @@ function nodesPanel(view: View, outcome: Outcome): Content {
   if (nodes.length === 0) return nothing;
   const { items, pager } = paged(view, ["nodes"], "kinds of node", nodes, NODES_PER_PAGE);
   const stranded = nodes.reduce((sum, { count, stranded }) => sum + count * stranded, 0);
-  const waiting = running ? asked - running[1] : 0;
+  const waiting = asked - (running?.[1] ?? asked);
   const leftOver = html`<div class="left-over" part="waiting"><b>Waiting</b>
     <p class="chips">${chip(CONTAINER, `${counted(waiting, namesOf(outcome).container)} of ${numeral(asked)}`)}</p>
   </div>`;
@@ -76,6 +76,7 @@ function requestMeter({ name, asked, granted, terms }: Request): TemplateResult 
       parts.map(({ memory, colour }) => [memory, colour]),
     )}
     <p class="chips">${parts.map(({ name, memory, colour }) => chip(colour, `${name}: ${megabytes(memory)}`))}</p>
+    ${granted && granted.vCores !== asked.vCores ? html`<span>It asks for ${yarnAmount("vCores", asked.vCores)}, and YARN counts ${numeral(granted.vCores)}.</span>` : nothing}
   </div>`;
 }
 

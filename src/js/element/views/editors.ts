@@ -4,7 +4,7 @@ import type { Kind } from "../../api.js";
 import { applicationResults } from "./application.js";
 import { jobInputs } from "./job-inputs.js";
 import { callResults, placementResults } from "./placement.js";
-import { queueEditor, queueResults } from "./queues.js";
+import { queueEditor, queueFix, queueResults } from "./queues.js";
 import { bundleForm, callForm, groupForm, groupOptions } from "./ray-forms.js";
 import { jobResults } from "./ray-job.js";
 import { reservationResults } from "./reservation.js";
@@ -53,6 +53,7 @@ export const EDITORS: Editors = {
     download: { name: "capacity-scheduler.xml", format: "xml" },
     editableResults: queueEditor,
     results: queueResults,
+    firstFix: queueFix,
   },
   reservation: {
     title: "Reservation",

@@ -1,7 +1,8 @@
-// The modules and configs that a job names: those that were given, and those that it still wants.
+// The modules and configs that a job names.
 
 import { html, nothing, type TemplateResult } from "lit";
 import type { Fix } from "../../api.js";
+import { withJobFiles } from "../model/job-files.js";
 import { asFields, asText, slotName } from "../model/paths.js";
 import type { TextEdit } from "../text/text-element.js";
 import { type Content, iconButton, paged, panel, severityIcon } from "./controls.js";
@@ -9,6 +10,7 @@ import { icon } from "./icons.js";
 import { readFiles } from "./intake.js";
 import { filePicker } from "./text-box.js";
 import type { View } from "./view.js";
+import { inWords } from "./wording.js";
 
 const FILES_PER_PAGE = 8;
 
@@ -33,24 +35,20 @@ function givenFile(view: View, path: string, text: string): TemplateResult {
   </li>`;
 }
 
-function wantedFile(view: View, path: string): TemplateResult {
-  const take = async (picked: readonly File[]) => {
-    const [file] = (await readFiles(view, picked)) ?? [];
-    if (file) view.set(["context", "files", path], file.text, { notice: `Using ${file.name} as ${path}` });
+/** `isMissing`: the verdict may change with a file that is not here. */
+export function jobFiles(view: View, wanted: readonly string[], isMissing: boolean): Content {
+  const given = Object.entries(asFields(view.draft.context.files));
+  if (given.length === 0 && !isMissing) return nothing;
+  const { items, pager } = paged(view, ["job files"], "files", given, FILES_PER_PAGE);
+  const add = async (picked: readonly File[]) => {
+    const files = await readFiles(view, picked);
+    const notice = `Added ${inWords(picked.map(({ name }) => name))}`;
+    if (files) view.edit(withJobFiles(view.draft, wanted, files), { notice, replaces: true });
   };
-  return html`<li class="file wanted">
-    <span>${path}</span> ${filePicker(html`Open<span class="unseen"> ${path}</span>`, take, false)}
-  </li>`;
-}
-
-export function jobFiles(view: View, wanted: readonly string[]): Content {
-  const given = asFields(view.draft.context.files);
-  const paths = [...new Set([...Object.keys(given), ...wanted])];
-  if (paths.length === 0) return nothing;
-  const { items, pager } = paged(view, ["job files"], "files", paths, FILES_PER_PAGE);
-  const line = (path: string) =>
-    Object.hasOwn(given, path) ? givenFile(view, path, asText(given[path])) : wantedFile(view, path);
-  const body = html`${wanted.length > 0 ? html`<p class="hint">Open those that are your own, and they are followed too.</p>` : nothing}
-    <div class="files"><ul>${items.map(line)}</ul></div>${pager}`;
-  return panel("job-files", "Files that it names", body);
+  const body = html`<div class="files">
+    ${items.length > 0 ? html`<ul>${items.map(([path, text]) => givenFile(view, path, asText(text)))}</ul>` : nothing}
+    ${pager}
+    <p class="hint">The scripts, modules and configs that it names are followed too, once they are here. ${filePicker("Add files", add)}</p>
+  </div>`;
+  return panel("job-files", "Its other files", body);
 }

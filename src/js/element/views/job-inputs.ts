@@ -12,6 +12,7 @@ import type { View } from "./view.js";
 interface Outcome {
   readonly inputs?: readonly { readonly name: string; readonly value?: unknown }[];
   readonly wantedFiles: readonly string[];
+  readonly uncounted?: readonly unknown[];
 }
 
 function field(view: View, name: string, used: unknown): TemplateResult {
@@ -50,7 +51,17 @@ function inputsPanel(view: View, inputs: NonNullable<Outcome["inputs"]>): Conten
   return panel("inputs", "Try other values", body, isTrying ? tools : nothing);
 }
 
-export const jobInputs = (view: View, { outcome }: { readonly outcome?: Outcome }): Content =>
-  view.host.contextIsOpen()
-    ? html`${inputsPanel(view, outcome?.inputs ?? [])}${jobFiles(view, outcome?.wantedFiles ?? [])}`
-    : nothing;
+export function jobInputs(view: View, { outcome }: { readonly outcome?: Outcome }): Content {
+  if (!view.host.contextIsOpen()) return nothing;
+  const { inputs = [], wantedFiles = [], uncounted } = outcome ?? {};
+  // A Ray job looks for every module that it imports, which matters only while some code is not followed.
+  const isMissing = wantedFiles.length > 0 && uncounted?.length !== 0;
+  return html`${inputsPanel(view, inputs)}${jobFiles(view, wantedFiles, isMissing)}`;
+}
+
+/** Says that the verdict is not about the text as it stands. */
+export function trialNote(view: View): Content {
+  const values = Object.entries(asFields(view.draft.context.values)).filter(([, value]) => value !== "");
+  const tried = [...values.map(([name, value]) => `${name}=${asText(value)}`), ...launchWords(view)];
+  return tried.length > 0 ? html`<p>With <code>${breakable(tried.join(" "))}</code></p>` : nothing;
+}

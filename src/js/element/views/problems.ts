@@ -44,13 +44,13 @@ function placeOf(view: View, { problem: { source, path, range }, slot }: Finding
 
 function item(view: View, finding: Finding): TemplateResult {
   const { problem } = finding;
-  const place = placeOf(view, finding);
+  const [place, report] = [placeOf(view, finding), view.session.analysis?.report];
   return html`<li class="problem ${problem.severity}" part="problem">
     ${severityIcon(problem.severity)}
     <div>
       <p>${breakable(problem.message)}</p>
       ${problem.help ? html`<p class="help">${breakable(problem.help)}</p>` : nothing}
-      ${fixButtons(view, finding)}
+      ${(report && view.editor.firstFix?.(view, report, problem)) ?? nothing} ${fixButtons(view, finding)}
       <p class="about">
         <span>${isOurLimit(problem) ? "Too large to check" : EFFECTS[problem.effect]}</span>
         ${place ? html`<button type="button" class="link" aria-label="Go to ${place}" @click=${() => goTo(view, finding)}>${place}</button>` : nothing}

@@ -39,20 +39,20 @@ export function shareInput(view: View, queue: Queue, label: string, share: Share
     @input=${type} @blur=${() => view.choose("share", {})} />`;
 }
 
-export function rebalanceOffer(view: View, queues: readonly Queue[], label: string): Content {
+/** Offered for a sum that misses among the siblings of the last share typed. With `about`, only if it is that problem. */
+export function rebalanceButton(view: View, queues: readonly Queue[], label: string, about?: Problem): Content {
   const kept = queues.find(({ path }) => path === view.setting("kept share", ""));
   const written = kept?.shares[label]?.capacity;
   if (!kept || !written) return nothing;
   const family = queues.filter(({ parent }) => parent === kept.parent);
-  const misses = (queue: Queue) =>
-    problemsWith(view, queue, label, "capacity").some(({ rule }) => rule === "yarn/capacity-sum");
-  if (family.length < 2 || !family.some(misses)) return nothing;
+  const problems = family.flatMap((queue) => problemsWith(view, queue, label, "capacity"));
+  const misses = problems.some((problem) => problem.rule === "yarn/capacity-sum" && problem === (about ?? problem));
+  if (family.length < 2 || !misses) return nothing;
   const rebalance = () => {
     const notice = `Scaled the siblings of ${kept.path}`;
     changeQueuesOrSay(view, { op: "rebalance", queue: kept.path, label }, { notice });
   };
-  return html`<p class="rebalance" part="rebalance">
-    <span>The queues under ${kept.parent} do not add up to 100.</span>
-    <button type="button" class="fix" @click=${rebalance}>Keep ${written} for ${kept.name}, and scale the others</button>
+  return html`<p class="fixes rebalance" part="rebalance">
+    <button type="button" class="fix" part="fix" @click=${rebalance}>Keep ${written} for ${kept.name}, and scale the others</button>
   </p>`;
 }

@@ -8,7 +8,7 @@ import { breakable, type Content, type Options, paged, panel, segmented } from "
 import { icon } from "./icons.js";
 import { actionsRow, actionsToggle, addQueueButton } from "./queue-actions.js";
 import type { Layout, Queue } from "./queue-edits.js";
-import { rebalanceOffer, SHARES, shareInput } from "./queue-shares.js";
+import { rebalanceButton, SHARES, shareInput } from "./queue-shares.js";
 import type { View } from "./view.js";
 import { percent, yarnAmount } from "./wording.js";
 import { QUEUE_FRACTIONS, QUEUE_RESOURCES } from "./yarn-forms.js";
@@ -108,7 +108,7 @@ export function queueTable(view: View, layout: Layout, label: string, queues: re
         </tbody>
       </table>
     </div>
-    ${pager} ${rebalanceOffer(view, queues, label)}
+    ${pager} ${rebalanceButton(view, queues, label)}
     <div class="subheading">
       ${addQueueButton(view, layout)}
       ${hasUserShares ? html`<p class="hint">One user is alone on the cluster, and their jobs have masters of the default size.</p>` : nothing}

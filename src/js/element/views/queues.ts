@@ -1,12 +1,13 @@
 // A scheduler configuration's results: the tree as a picture, and what a refresh changes.
 
 import { html, nothing, svg, type TemplateResult } from "lit";
-import type { Report } from "../../api.js";
+import type { Problem, Report } from "../../api.js";
 import { share } from "./bar.js";
 import { type Content, inlineChoice, type Options, paged, panel, remark } from "./controls.js";
 import { COLOURS } from "./order.js";
 import { changesPanel } from "./queue-changes.js";
 import type { Layout, Queue } from "./queue-edits.js";
+import { rebalanceButton } from "./queue-shares.js";
 import { queueTable } from "./queue-table.js";
 import type { View } from "./view.js";
 import { percent } from "./wording.js";
@@ -69,3 +70,9 @@ export const queueResults = (view: View, { outcome }: Report<"capacity-scheduler
 
 export const queueEditor = (view: View, { outcome }: Report<"capacity-scheduler">): Content =>
   outcome ? queueTable(view, outcome, ...chosenQueues(view, outcome)) : nothing;
+
+export function queueFix(view: View, { outcome }: Report<"capacity-scheduler">, problem: Problem): Content {
+  if (!outcome) return nothing;
+  const [label, queues] = chosenQueues(view, outcome);
+  return rebalanceButton(view, queues, label, problem);
+}

@@ -9,6 +9,7 @@ import { asFields, asList } from "../model/paths.js";
 import type { Session } from "../model/session.js";
 import { exampleNote } from "./context.js";
 import { icon } from "./icons.js";
+import { trialNote } from "./job-inputs.js";
 import type { View } from "./view.js";
 import { CONTEXT_NAMES, inWords, isOurLimit, numeral } from "./wording.js";
 
@@ -175,7 +176,7 @@ export function verdict(view: View): TemplateResult {
       <p class="headline">${headline}</p>
       ${[counts, rest, own].map((line) => (line ? html`<p>${line}</p>` : nothing))}
       ${skipped.length > 0 ? html`<p class="skipped">Not checked against ${either.format(skipped)}.</p>` : nothing}
-      ${exampleNote(view)}
+      ${trialNote(view)} ${exampleNote(view)}
     </div>
   </div>`;
 }

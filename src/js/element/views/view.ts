@@ -1,5 +1,5 @@
 import type { TemplateResult } from "lit";
-import type { Edit, Fix, Format, Kind, Report } from "../../api.js";
+import type { Edit, Fix, Format, Kind, Problem, Report } from "../../api.js";
 import { within } from "../model/analysis.js";
 import { type Draft, isExampleValue, withForm, withText } from "../model/draft.js";
 import { type Finding, withFix } from "../model/findings.js";
@@ -32,6 +32,8 @@ export interface Editor<K extends Kind = Kind> {
   /** Results that are edited too, and so stand with the editors, where problems coming and going do not move them. */
   editableResults?(view: View, report: Report<K>): unknown;
   results?(view: View, report: Report<K>): unknown;
+  /** A fix that follows from what was just typed, which the checker does not know. */
+  firstFix?(view: View, report: Report<K>, problem: Problem): unknown;
 }
 
 export type Editors = { readonly [K in Kind]: Editor<K> };
