@@ -30,14 +30,15 @@ pub struct Engine {
 }
 
 impl Engine {
+    pub fn uses_ray(&self, current_group: Option<WorkId>) -> bool {
+        let by_default = self.backend == Backend::Unset && self.workers > 1 && current_group.is_some();
+        self.backend == Backend::Ray || self.ranks_on_ray.is_some() || by_default
+    }
+
     /// Starts the engine in the current process, which may run in a group, and waits for its workers.
     /// An engine that does not use Ray asks it for nothing.
     pub fn start(&self, current_group: Option<WorkId>, plan: &mut Plan) {
-        let uses_ray = match self.backend {
-            Backend::Ray => true,
-            Backend::Unset => self.workers > 1 && current_group.is_some(),
-            Backend::Other => false,
-        };
+        let uses_ray = self.uses_ray(current_group);
         match (self.ranks_on_ray, current_group) {
             (Some(ranks), _) => self.start_ranks(ranks, plan),
             (None, Some(group)) if uses_ray => self.start_in(group, plan),

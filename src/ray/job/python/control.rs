@@ -20,8 +20,7 @@ impl Ray<'_> {
 
     pub fn enter_doubt(&self, doubt: &Doubt) {
         match doubt.kind {
-            DoubtKind::Loop { .. } => {
-                let may_be_empty = false;
+            DoubtKind::Loop { may_be_empty, .. } => {
                 self.loops.borrow_mut().push(OpenLoop { round: self.now(), is_in_doubt: may_be_empty });
                 if may_be_empty {
                     self.plan().begin_doubt(self.cause_of(&doubt.cause), self.location(doubt.cause.place));

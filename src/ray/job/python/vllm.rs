@@ -3,7 +3,8 @@
 use super::arguments::{Basis, Settings, given, option};
 use super::library::Ray;
 use crate::ray::job::libraries::vllm::{Backend, Engine};
-use crate::ray::job::plan::Cause;
+use crate::ray::job::plan::{Cause, Role};
+use crate::ray::model::quantity::is_device;
 use crate::syntax::python::{Call, Evaluated, Interpreter, Object};
 
 impl Ray<'_> {
@@ -47,9 +48,8 @@ impl Ray<'_> {
         };
         let group = self.current_group().map(|capture| capture.group);
         let ranks_on_ray = (ranks_backend.and_then(Object::as_str) == Some("ray")).then_some(ranks);
-        let may_use_ray =
-            backend == Backend::Ray || ranks_on_ray.is_some() || backend == Backend::Unset && group.is_some();
-        if let Some(unknown) = choice.or(basis.unknown.filter(|_| may_use_ray)) {
+        if let Some(unknown) = choice.or(basis.unknown.filter(|_| backend != Backend::Other || ranks_on_ray.is_some()))
+        {
             self.leave_unknown(&unknown);
         }
         let share = py.variable("VLLM_RAY_PER_WORKER_GPUS");
@@ -63,6 +63,19 @@ impl Ray<'_> {
                 .filter(|share| (0.0..=1.0).contains(share))
                 .unwrap_or(1.0),
         };
+        if !engine.uses_ray(group) && self.own_devices().map_or(engine.workers > 1, |devices| devices < engine.workers)
+        {
+            let sentence = "vLLM needs devices that its process was not given. Older versions ask Ray for them, and newer ones stop.";
+            self.leave_unmodelled(sentence, call.place);
+        }
         engine.start(group, &mut self.plan());
+    }
+
+    /// How many devices the current task or actor has a share of. `None` for any other process.
+    fn own_devices(&self) -> Option<usize> {
+        let plan = self.plan();
+        let work = if let Role::Method(actor) = plan.work[plan.current()].role { actor } else { plan.current() };
+        let total = plan.needs(work)?.total();
+        Some(total.iter().filter(|(name, _)| is_device(name)).map(|(_, share)| share.ceil() as usize).sum())
     }
 }

@@ -1,0 +1,189 @@
+//! Code that is neither the job's nor modelled. It is uncounted, unless it is known to start no Ray work.
+
+mod quiet;
+
+use super::calls::ActorHandle;
+use super::data::Dataset;
+use super::library::Ray;
+use super::refs::ObjectRef;
+use crate::ray::job::plan::Cause;
+use crate::syntax::python::{Call, Content, Evaluated, Interpreter, Object, Place, Unknown};
+use quiet::{is_builtin, package, starts_no_work};
+use std::rc::Rc;
+
+const HTTP_CLIENTS: &[&str] = &["requests", "httpx", "aiohttp", "urllib", "urllib3", "http", "openai", "grpc"];
+const ONLY_SHOW: &[&str] = &["logging", "loguru", "pprint", "rich", "print", "repr", "IPython"];
+const ROUTES: &[&str] = &["get", "post", "put", "patch", "delete", "route", "api_route", "websocket"];
+
+/// How many of the objects among a call's arguments are looked at.
+const MOST_LOOKED_AT: usize = 4096;
+
+/// A random choice among more actors than this is not followed.
+const MOST_CHOICES: usize = 64;
+
+/// A decorator that leaves its function as it is.
+struct Identity;
+
+/// A function that does nothing, and whose result is unknown.
+struct Inert;
+
+/// What a list, a tuple, a set or a dict holds, or what an unknown value may be.
+pub fn contents(object: &Object) -> Vec<Object> {
+    let values = || Some(object.entries()?.into_iter().map(|(_, value)| value).collect());
+    values().or_else(|| object.items()).unwrap_or_else(|| object.alternatives().to_vec())
+}
+
+impl Ray<'_> {
+    /// A call with no arguments, to stand for one that a library makes.
+    pub fn call_at(&self, place: Place) -> Call {
+        Call::new(Object::none(place), vec![], place)
+    }
+
+    /// The result of a decorator that changes nothing of note, whether it is given its function at once or later.
+    pub fn identity(&self, call: &Call) -> Object {
+        call.positional
+            .first()
+            .filter(|first| first.definition().is_some())
+            .cloned()
+            .unwrap_or_else(|| Object::model(Identity, call.place))
+    }
+
+    pub fn inert(&self, place: Place) -> Object {
+        Object::model(Inert, place)
+    }
+
+    pub fn call_stand_in(&self, py: &mut Interpreter, call: &Call) -> Option<Evaluated> {
+        let same = call.callee.modelled::<Identity>().and(call.positional.first().cloned());
+        same.or_else(|| call.callee.modelled::<Inert>().map(|_| py.unknown(call.place))).map(Ok)
+    }
+
+    /// The few functions of other packages whose results matter to a job.
+    pub fn foreign_function(&self, py: &mut Interpreter, qualified: &str, call: &Call) -> Option<Evaluated> {
+        match qualified {
+            "torch.cuda.is_available" if self.has_no_gpus() => Some(Ok(Object::bool(false, call.place))),
+            "torch.cuda.device_count" if self.has_no_gpus() => Some(Ok(Object::int(0, call.place))),
+            "tqdm.tqdm" | "tqdm.auto.tqdm" | "tqdm.notebook.tqdm" | "rich.progress.track" => {
+                call.positional.first().cloned().map(Ok)
+            }
+            "random.choice" => {
+                let among = call.positional.first().filter(|among| among.unknown().is_none())?.items()?;
+                let alternatives =
+                    Some(among).filter(|among| among.len() <= MOST_CHOICES && among.iter().any(is_rays))?;
+                let choice = py.unknown(call.place).unknown()?.derived();
+                Some(Ok(Object::from_unknown(Unknown { alternatives, ..choice }, call.place)))
+            }
+            "absl.app.run" if self.given.args.is_empty() => {
+                Some(py.call(call.positional.first()?, vec![], vec![], call.place))
+            }
+            _ if qualified.ends_with(".options") => self.options_of_unknown(py, call),
+            _ => None,
+        }
+    }
+
+    pub fn hand_over(&self, py: &mut Interpreter, call: &Call) {
+        let place = call.place;
+        let (name, is_quiet) = (name_of(call), is_quiet(call));
+        if call.is_decorator && is_quiet {
+            let origin = call.callee.unknown().and_then(|unknown| unknown.origin.clone());
+            let code = self.program.written(place);
+            let is_route = ROUTES.iter().any(|route| {
+                code.contains(&format!(".{route}(")) || origin.as_ref().is_some_and(|it| it.ends_with(route))
+            });
+            let method = call.positional.first().and_then(Object::definition).filter(|_| is_route);
+            return self.serve.borrow_mut().routes.extend(method.map(|method| method.name));
+        }
+        if !is_quiet {
+            self.plan().leave_uncounted(Cause::Code(name.clone()), &self.location(place));
+        }
+        if HTTP_CLIENTS.contains(&package(&name)) {
+            self.take_requests(py, place);
+        }
+        if is_quiet && ONLY_SHOW.contains(&package(&name)) {
+            return;
+        }
+        let given: Vec<Object> = call.arguments().cloned().collect();
+        let within = given.iter().flat_map(contents).take(MOST_LOOKED_AT);
+        for argument in given.iter().cloned().chain(within) {
+            self.hand_over_argument(py, &argument, &name, place);
+        }
+    }
+
+    fn hand_over_argument(&self, py: &mut Interpreter, argument: &Object, callee: &Rc<str>, place: Place) {
+        let (cause, location) = (Cause::Code(callee.clone()), self.location(place));
+        if let Some(handle) = argument.modelled::<ActorHandle>() {
+            self.give_away(handle, cause, place);
+        } else if let Some(reference) = argument.modelled::<ObjectRef>() {
+            self.plan().perhaps(cause, &location, |plan| plan.wait_for_all(reference.awaited_work(), &location));
+        } else if argument.modelled::<Dataset>().is_some() {
+            self.plan().begin_doubt(cause, location);
+            self.execute_dataset(py, argument, place);
+            self.plan().end_doubt();
+        } else if argument.definition().is_some_and(|definition| !definition.is_class) {
+            self.try_callback(py, argument, callee, place);
+        }
+    }
+
+    /// Evaluates a function that `caller` may call any number of times. If it starts Ray work, that is uncounted.
+    pub fn try_callback(&self, py: &mut Interpreter, function: &Object, caller: &Rc<str>, place: Place) {
+        let (cause, first) = (Cause::Code(caller.clone()), self.plan().work.len());
+        let unknown = py.unknown(place);
+        _ = py.perhaps(&unknown, place, |py| py.call(function, vec![], vec![], place).map(drop));
+        let mut plan = self.plan();
+        if plan.work[first..].iter().any(|work| work.holder().is_some()) {
+            plan.leave_uncounted(cause, &self.location(place));
+        }
+    }
+}
+
+/// The function whose result a callee is, or is a method of.
+fn origin(call: &Call) -> Option<Rc<str>> {
+    call.method().map_or(&call.callee, |(receiver, _)| receiver).unknown()?.origin.clone()
+}
+
+/// What to call a callee that is not modelled.
+fn name_of(call: &Call) -> Rc<str> {
+    let written = || call.callee.unknown().map_or("This call".into(), |unknown| unknown.written.clone());
+    call.name().map(Rc::from).or_else(|| origin(call).filter(|_| is_quiet(call))).unwrap_or_else(written)
+}
+
+/// Whether a call is known to start no Ray work. Whatever gave its callee was judged when that was called.
+fn is_quiet(call: &Call) -> bool {
+    match (call.name(), call.method()) {
+        // Its actor holds nothing.
+        (Some("ray.util.queue.Queue"), _) => call.keyword("actor_options").is_none(),
+        (Some(name), _) if package(name) == "subprocess" || name == "os.system" => {
+            !call.arguments().any(may_launch_ray)
+        }
+        (Some(name), _) => starts_no_work(name) || !call.callee.is_imported() && is_builtin(name),
+        (None, Some((receiver, path))) => is_quiet_method(receiver, path.rsplit('.').next().unwrap_or(path), call),
+        // With no origin, it may be one of the job's own functions that was lost track of.
+        (None, None) => call.is_decorator || origin(call).is_some_and(|origin| !is_builtin(&origin)),
+    }
+}
+
+fn is_quiet_method(receiver: &Object, method: &str, call: &Call) -> bool {
+    let starts_work = |base: &Rc<str>| {
+        base.contains('.') && !starts_no_work(base) || package(base) == "ray" && base.ends_with("Trainer")
+    };
+    match method {
+        _ if receiver.external_bases().iter().any(starts_work) => false,
+        "remote" | "map_batches" => false,
+        "bind" => origin(call).is_some_and(|origin| matches!(package(&origin), "socket" | "loguru")),
+        "hex" | "binary" | "is_empty" | "task_id" | "cancel" | "has_free" => true,
+        _ => !is_rays(receiver) && call.keyword("num_gpus").or(call.keyword("num_cpus")).is_none(),
+    }
+}
+
+/// Whether a command line, or a list of its words, names a program that may connect to Ray.
+fn may_launch_ray(command: &Object) -> bool {
+    let launches = |word: &str| {
+        matches!(word, "ray" | "serve" | "vllm" | "bash" | "sh") || word.starts_with("python") || word.ends_with(".py")
+    };
+    let mut words = contents(command).into_iter().chain([command.clone()]);
+    words.any(|text| text.as_str().is_some_and(|text| text.split_whitespace().any(launches)))
+}
+
+/// Whether it is one of the objects that stand for Ray's own.
+fn is_rays(object: &Object) -> bool {
+    matches!(object.content(), Content::Modelled(_))
+}
