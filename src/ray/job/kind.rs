@@ -3,16 +3,18 @@
 use super::account::Account;
 use super::advice::Advisor;
 use super::context::{Given, JobContext};
+use super::launch::{self, Launch};
 use super::outcome::JobOutcome;
 use super::python::Script;
 use super::source::Source;
 use super::verdict::Verdict;
 use crate::check::{Checked, Checker, HAS_READERS, Located, Record};
+use crate::ray::read::workload::read_job;
 use crate::report::{Effect, Fix};
-use crate::tape::{Builder, Node, ReadText, Reading, SYNTAX, Site, Span, Tape, Text};
+use crate::tape::{Node, ReadText, Reading, SYNTAX, Span, Tape, Text};
 use serde::Serialize;
 
-/// A program that uses Ray, as its text.
+/// A program that uses Ray, or the script or manifest that starts one, as its text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Job(pub String);
@@ -23,25 +25,25 @@ impl Job {
     }
 }
 
-/// Whether a text may be a job. It is asked of every text, so it only glances.
-fn may_be_job(text: &Text) -> bool {
-    Script::may_use_ray(text.body())
-}
-
 /// The source for the language that the text is in. `None` after reporting why there is none.
-fn open<'a>(given: &'a Given, cx: &mut Checker) -> Option<Box<dyn Source + 'a>> {
-    Some(Box::new(Script::of_input(given, cx)?))
+fn open<'a>(node: Node, given: &'a Given, cx: &mut Checker) -> Option<Box<dyn Source + 'a>> {
+    Some(match launch::find(given.text).is_empty() {
+        true => Box::new(Script::of_input(given)?),
+        false => Box::new(Launch::of_input(given, node.as_index()? as usize, cx)?),
+    })
 }
 
 pub fn find(text: &Text) -> Vec<Located> {
-    may_be_job(text).then(|| (Job::KIND, Span::new(0, text.body().len()))).into_iter().collect()
+    let mut spans = launch::find(text);
+    if spans.is_empty() && Script::may_use_ray(text.body()) {
+        spans.push(Span::new(0, text.body().len()));
+    }
+    spans.into_iter().map(|span| (Job::KIND, span)).collect()
 }
 
-/// What a job asks for depends on its context, which a reader does not see. So the tape only carries the text.
+/// What a job asks for depends on its context, which a reader does not see. So the tape only says which job is meant.
 fn read_text(reading: &mut Reading) -> Option<Tape> {
-    let mut out = Builder::for_text();
-    out.site(Site::derived(Span::new(0, reading.text().len()))).null();
-    Some(out.finish())
+    Some(read_job(reading))
 }
 
 fn given<'a>(node: Node<'a>, cx: &mut Checker) -> Option<Given<'a>> {
@@ -53,8 +55,8 @@ fn given<'a>(node: Node<'a>, cx: &mut Checker) -> Option<Given<'a>> {
     Given::read(text, cx)
 }
 
-fn check(given: &Given, cx: &mut Checker) -> Option<JobOutcome> {
-    let source = open(given, cx)?;
+fn check(node: Node, given: &Given, cx: &mut Checker) -> Option<JobOutcome> {
+    let source = open(node, given, cx)?;
     let verdict = Verdict::reach(&*source, given.nodes.as_deref())?;
     let account = Account::new(&verdict, given);
     account.report(cx);
@@ -70,13 +72,13 @@ impl Record for Job {
     type Outcome = JobOutcome;
 
     fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
-        Checked { value: None, outcome: given(node, cx).and_then(|given| check(&given, cx)) }
+        Checked { value: None, outcome: given(node, cx).and_then(|given| check(node, &given, cx)) }
     }
 
     fn suggest(node: Node, cx: &mut Checker) -> Vec<Fix> {
         let mut fixes = || {
             let given = given(node, cx)?;
-            let source = open(&given, cx)?;
+            let source = open(node, &given, cx)?;
             let verdict = Verdict::reach(&*source, given.nodes.as_deref())?;
             Some(Advisor::new(&*source, &verdict, &given)?.fixes(cx))
         };

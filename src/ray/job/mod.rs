@@ -10,6 +10,7 @@ mod advice;
 mod context;
 mod diagnosis;
 mod kind;
+mod launch;
 mod libraries;
 mod outcome;
 mod plan;

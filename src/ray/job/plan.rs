@@ -287,6 +287,8 @@ pub struct Plan {
     pub of_unknown_number: BTreeSet<HolderId>,
     /// The actors and groups that no step so far surely ends.
     pub alive: BTreeSet<WorkId>,
+    /// The detached actors, and all that Serve deploys. They outlive the program that starts them.
+    pub detached: BTreeSet<WorkId>,
     /// The work whose body takes the next step, innermost last.
     open: Vec<WorkId>,
     /// The doubts around the next step. Each gets its id once a step is taken within it.

@@ -18,6 +18,7 @@ mod rules;
 pub(super) mod script;
 pub(super) mod serve;
 mod sniffing;
+pub(super) mod workload;
 
 pub(super) use logs::Pending;
 pub(super) use records::DEPLOYMENTS;

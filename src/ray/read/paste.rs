@@ -3,6 +3,7 @@
 use super::logs::{self, Demand};
 use super::request::{BUNDLE, CALL, GROUP, Origin, Request, Together};
 use super::script::{self, Script};
+use super::workload::Workload;
 use super::{nodes, serve, sniffing};
 use crate::syntax::python::{self, Program};
 use crate::syntax::tree::Item;
@@ -32,6 +33,9 @@ pub struct Paste {
     documents: Vec<Item>,
     /// The text itself, or the scripts in its ConfigMaps. Their calls are among the requests.
     pub scripts: Vec<Script>,
+    /// The files in its ConfigMaps.
+    pub files: Vec<Item>,
+    pub workloads: Vec<Workload>,
     /// The nodes that `ray status` shows.
     pub status: Option<Item>,
     /// In the order in which they are written.
@@ -132,6 +136,7 @@ impl Paste {
             self.value = Some(manifest.clone());
         }
         for file in manifest.children_at(&["data"]) {
+            self.files.push(file.clone());
             if file.key().ends_with(".py") && yaml::is_literal_block(file) {
                 self.add_script(&Program::within(reading.text(), file.span()));
             }
@@ -144,6 +149,7 @@ impl Paste {
             Some(string) => self.embedded_config(string, reading)?,
             None => manifest.clone(),
         };
+        self.workloads.extend(Workload::of(manifest, spec, &config));
         for listed in serve::config::find(&config) {
             self.add(GROUP, listed.span(), Origin::Config(listed), Some(Together::Deployments(self.documents.len())));
         }

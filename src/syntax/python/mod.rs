@@ -13,7 +13,7 @@ mod write;
 pub use editing::{Python, append, rewrite_arguments};
 pub use interpreter::{
     Call, Doubt, DoubtKind, Ending, Evaluated, Exception, Gap, Interpreter, Interrupt, Invocation, Library, Run,
-    standalone,
+    as_word, standalone,
 };
 pub use layout::laid_out;
 pub use objects::{Content, Definition, Exporter, Input, InputKind, Inputs, Object, Reason, Unknown};

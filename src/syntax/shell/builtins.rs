@@ -269,9 +269,7 @@ impl Interpreter<'_> {
             && flag.text().is_some_and(|flag| flag.starts_with('-') && !flag.starts_with("--") && flag.ends_with('c'))
         {
             return self.subshell(|shell| {
-                let inherited = |(name, value): (String, Word)| {
-                    (name.clone(), Variable { is_exported: true, ..Variable::new(&name, vec![value]) })
-                };
+                let inherited = |(name, value): (String, Word)| (name.clone(), Variable::exported(&name, value));
                 shell.variables.retain(|name, _| name == DIRECTORY);
                 shell.variables.extend(env.into_iter().map(inherited));
                 shell.set(ARGUMENTS, arguments.iter().skip(1).cloned().collect())?;

@@ -54,6 +54,14 @@ impl<'a> Interpreter<'a> {
     }
 
     pub fn set(&mut self, name: &str, mut elements: Vec<Word>) -> Flow<()> {
+        if let [only] = elements.as_mut_slice()
+            && !self.variables.contains_key(name)
+        {
+            self.note_written(name, only);
+            if let Some(value) = find(self.given.values, name) {
+                *only = Word::known(value, only.span);
+            }
+        }
         for element in &mut elements {
             self.spend(element.weight() * (1 + self.tested.len()))?;
             // A user can supply a variable by its name, but not a substitution.
@@ -68,6 +76,12 @@ impl<'a> Interpreter<'a> {
         let is_exported = was_exported || (self.exports_all && super::parse::is_name(name));
         self.variables.insert(name.into(), Variable { is_exported, ..Variable::new(name, elements) });
         Ok(())
+    }
+
+    fn note_written(&mut self, name: &str, value: &Word) {
+        if value.text().is_some() && value.bindings().next().is_none() {
+            self.written.entry(name.into()).or_insert_with(|| value.clone());
+        }
     }
 
     /// As one word, which is how an assignment takes it.
@@ -189,7 +203,9 @@ impl<'a> Interpreter<'a> {
         Ok(match *operator {
             _ if parameter.is_length => derived(whole.text().map(|text| text.chars().count().to_string())),
             ":-" | "-" | ":=" | "=" if is_empty => {
-                let default = self.joined(operand)?.resting_on(whole.bindings()).resting_on([&Binding::new(name)]);
+                let default = self.joined(operand)?;
+                self.note_written(name, &default);
+                let default = default.resting_on(whole.bindings()).resting_on([&Binding::new(name)]);
                 if operator.ends_with('=') {
                     self.set(name, vec![default.clone()])?;
                 }

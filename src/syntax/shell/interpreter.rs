@@ -8,6 +8,7 @@ use super::{Command, Input, Inputs, Script, Unread};
 use crate::tape::Span;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 const MAX_STEPS: usize = 1_000_000;
@@ -69,6 +70,7 @@ pub struct Interpreter<'a> {
     /// The variables that the enclosing conditions have looked at.
     pub tested: Vec<Rc<Binding>>,
     pub inputs: IndexMap<String, Option<String>>,
+    pub written: IndexMap<String, Word>,
     pub unread: Vec<Unread>,
     /// The text that is being run was put together at run time, so its spans do not hold its words.
     pub is_generated: bool,
@@ -83,14 +85,11 @@ pub struct Interpreter<'a> {
     current: Span,
 }
 
-pub fn follow(block: &Block, given: Inputs) -> Script {
+pub fn follow(block: &Block, given: Inputs, inherited: &BTreeMap<String, Word>, args: Vec<Word>) -> Script {
     let mut shell = Interpreter { given, ..Interpreter::default() };
-    let argument = |(index, value): (usize, &String)| {
-        Word::of(value, Origin::Derived, Span::default()).resting_on([&Binding::new(&(index + 1).to_string())])
-    };
-    shell
-        .variables
-        .insert(ARGUMENTS.into(), Variable::new(ARGUMENTS, given.args.iter().enumerate().map(argument).collect()));
+    let exported = |(name, value): (&String, &Word)| (name.clone(), Variable::exported(name, value.inherited()));
+    shell.variables.extend(inherited.iter().map(exported));
+    shell.variables.insert(ARGUMENTS.into(), Variable::new(ARGUMENTS, args));
     if shell.block(block) == Err(Jump::OverBudget) {
         let reason = "The script takes too many steps, or calls itself too deeply, to be followed past here.";
         shell.unread.push(Unread { span: shell.current, reason });
@@ -105,7 +104,7 @@ pub fn follow(block: &Block, given: Inputs) -> Script {
     }
     shell.unread.dedup();
     let inputs = shell.inputs.into_iter().map(|(name, value)| Input { name, value }).collect();
-    Script { commands: shell.commands, inputs, unread: shell.unread }
+    Script { commands: shell.commands, inputs, written: shell.written.into_iter().collect(), unread: shell.unread }
 }
 
 impl Interpreter<'_> {

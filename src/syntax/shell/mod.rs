@@ -29,7 +29,8 @@ use std::collections::BTreeMap;
 #[derive(Clone, Copy, Default)]
 pub struct Inputs<'a> {
     pub env: &'a [(String, String)],
-    /// For the variables whose values are only known at run time, by the names that `Word::unknown` gives.
+    /// For the variables whose values are only known at run time, by the names that `Word::unknown` gives. Any other
+    /// variable takes such a value in place of the first that it is assigned.
     pub values: &'a [(String, String)],
     pub args: &'a [String],
 }
@@ -40,6 +41,8 @@ pub struct Script {
     pub commands: Vec<Command>,
     /// The variables and arguments that it looks for outside itself.
     pub inputs: Vec<Input>,
+    /// For each variable, the first value that the script itself writes out: a default, or a plain assignment.
+    pub written: Vec<(String, Word)>,
     /// What was not followed, and so may run other commands or set variables.
     pub unread: Vec<Unread>,
 }
@@ -65,6 +68,13 @@ impl Command {
     /// The program's name without its folder, which need not be known.
     pub fn program(&self) -> Option<&str> {
         self.words.first()?.file_name()
+    }
+
+    /// The command that this one starts, given its words. They may begin with assignments and wrappers.
+    pub fn starting(&self, words: &[Word]) -> Option<Self> {
+        let (mut env, wrapped) = (self.env.clone(), [&[Word::known("env", self.span)], words].concat());
+        let words = wrappers::unwrap(&wrapped, &mut env).to_vec();
+        (!words.is_empty()).then(|| Self { words, env, condition: None, background: false, ..self.clone() })
     }
 }
 
@@ -92,5 +102,17 @@ pub struct Error {
 
 /// Follows a script from its first line to its last.
 pub fn run(text: &str, inputs: &Inputs) -> Result<Script, Error> {
-    Ok(interpreter::follow(&parse::script(text, None)?, *inputs))
+    let args = (1..).zip(inputs.args).map(|(position, value): (usize, _)| Word::given(&position.to_string(), value));
+    Ok(interpreter::follow(&parse::script(text, None)?, *inputs, &BTreeMap::new(), args.collect()))
+}
+
+/// Follows a script that another has started, with an environment and arguments that may not all be known.
+pub fn run_inheriting(
+    text: &str,
+    values: &[(String, String)],
+    env: &BTreeMap<String, Word>,
+    args: &[Word],
+) -> Result<Script, Error> {
+    let (inputs, args) = (Inputs { values, ..Inputs::default() }, args.iter().map(Word::inherited).collect());
+    Ok(interpreter::follow(&parse::script(text, None)?, inputs, env, args))
 }

@@ -23,6 +23,10 @@ impl Variable {
         Self { elements: elements.into(), binding: Binding::new(name), is_exported: false }
     }
 
+    pub fn exported(name: &str, value: Word) -> Self {
+        Self { is_exported: true, ..Self::new(name, vec![value]) }
+    }
+
     pub fn has_value_of(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.elements, &other.elements)
             || (self.elements.len() == other.elements.len()

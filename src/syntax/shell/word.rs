@@ -90,6 +90,31 @@ impl Word {
         Self::new(vec![Piece::new(text, origin, span)], span)
     }
 
+    /// A word that no script writes.
+    pub fn known(text: &str, span: Span) -> Self {
+        Self::of(text, Origin::Derived, span)
+    }
+
+    /// The value that a variable or an argument is given from outside.
+    pub fn given(name: &str, value: &str) -> Self {
+        Self::known(value, Span::default()).resting_on([&Binding::new(name)])
+    }
+
+    /// The value of a variable that is set, but only known at run time.
+    pub fn at_run_time(name: &str) -> Self {
+        Self::of(name, Origin::Unknown, Span::default())
+    }
+
+    /// The same word in another script, where it is not written.
+    pub(super) fn inherited(&self) -> Self {
+        let piece = |piece: &Piece| Piece {
+            origin: if piece.is_known() { Origin::Derived } else { piece.origin },
+            span: Span::default(),
+            ..piece.clone()
+        };
+        Self::new(self.pieces.iter().map(piece).collect(), Span::default())
+    }
+
     /// The same word, resting on these variables too.
     pub(super) fn resting_on<'a>(mut self, bindings: impl IntoIterator<Item = &'a Rc<Binding>>) -> Self {
         if self.pieces.is_empty() {
@@ -126,12 +151,16 @@ impl Word {
         self.shown.get(..length).unwrap_or_default()
     }
 
-    /// What follows its last `/`, if that is known.
-    pub fn file_name(&self) -> Option<&str> {
+    /// What it is known to end with.
+    pub fn suffix(&self) -> &str {
         let length: usize =
             self.pieces.iter().rev().take_while(|piece| piece.is_known()).map(|piece| piece.text.len()).sum();
-        let known_end = self.shown.get(self.shown.len() - length..)?;
-        known_end.rsplit_once('/').map(|(_, name)| name).or(self.text())
+        self.shown.get(self.shown.len() - length..).unwrap_or_default()
+    }
+
+    /// What follows its last `/`, if that is known.
+    pub fn file_name(&self) -> Option<&str> {
+        self.suffix().rsplit_once('/').map(|(_, name)| name).or(self.text())
     }
 
     /// The name of its first unknown part: a variable, an argument's number, or a substitution as it is written.

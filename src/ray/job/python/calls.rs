@@ -200,6 +200,7 @@ impl Ray<'_> {
         directory.named.extend(name.map(|name| (name.to_owned(), Rc::downgrade(&handle))));
         if option("lifetime").and_then(Object::as_str) == Some("detached") {
             directory.kept.push(handle.clone());
+            self.plan().detached.insert(work);
         }
         Ok(handle_object(handle, call.place))
     }

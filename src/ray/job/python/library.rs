@@ -195,7 +195,7 @@ impl<'a> Ray<'a> {
     pub fn location(&self, place: Place) -> Location {
         let mut paths = self.paths.borrow_mut();
         Location {
-            file: paths.entry(place.file).or_insert_with(|| self.program.path(place.file).into()).clone(),
+            file: paths.entry(place.file).or_insert_with(|| self.program.source(place.file).into()).clone(),
             span: place.span,
         }
     }
@@ -250,7 +250,7 @@ impl<'a> Ray<'a> {
 
     fn note_uncaught(&self, exception: &Exception) {
         let (location, class) = (self.location(exception.place), &exception.class);
-        let code = exception.place.span.of(self.program.text(exception.place.file));
+        let code = self.program.written(exception.place);
         let refusal = self.refusals.borrow().get(&location).cloned();
         if let Some(refusal) = refusal {
             self.plan().crash(refusal);

@@ -7,6 +7,7 @@ mod control;
 mod data;
 mod foreign;
 mod groups;
+pub mod launched;
 mod library;
 mod refs;
 mod serve;
@@ -17,13 +18,14 @@ mod vllm;
 use super::context::Given;
 use super::plan::Plan;
 use super::source::{Assumptions, Source};
-use crate::check::Checker;
-use crate::syntax::python::{Evaluated, Interpreter, Invocation, Object, Program};
-use library::Ray;
+use crate::ray::read::script;
+use crate::syntax::python::{Invocation, Program};
+use launched::{Entry, Launched};
+use std::rc::Rc;
 
 /// A Python program, with the modules that were given beside it.
 pub struct Script<'a> {
-    program: Program,
+    program: Rc<Program>,
     given: &'a Given<'a>,
 }
 
@@ -36,42 +38,24 @@ impl<'a> Script<'a> {
     }
 
     /// `None` if the input is not Python that can be run. The readers of its requests say why.
-    pub fn of_input(given: &'a Given, _cx: &mut Checker) -> Option<Self> {
+    pub fn of_input(given: &'a Given) -> Option<Self> {
         let files = given.files.iter().map(|(path, text)| (path.clone(), text.body().to_owned()));
-        let program = Program::new(given.text.body()).with_files(files);
+        let program = Rc::new(Program::clone(&script::program_of(given.text)).with_files(files));
+        script::launch(given.text, program.clone(), invocation(given));
         program.syntax_errors().is_empty().then_some(Self { program, given })
     }
+}
 
-    /// Adds to a plan all that the program does when `start` runs it.
-    fn run(
-        &self,
-        plan: Plan,
-        mut invocation: Invocation,
-        assumptions: Assumptions,
-        start: impl FnOnce(&Ray, &mut Interpreter) -> Evaluated<Object>,
-    ) -> Plan {
-        if let Some((name, value)) = assumptions.changed {
-            invocation.values.retain(|(other, _)| other != name);
-            invocation.values.push((name.clone(), value.clone()));
-        }
-        let ray = Ray::new(plan, &self.program, self.given, assumptions);
-        let run = self.program.run_with(&invocation, &ray, |py| {
-            // The module is kept until the end, since dropping it would let go of its actors.
-            let ended = start(&ray, py).and_then(|module| ray.run_bound_applications(py).map(|()| module));
-            ray.close();
-            ended.map(drop)
-        });
-        ray.finish(&run)
-    }
+fn invocation(Given { args, env, values, .. }: &Given) -> Invocation {
+    Invocation { args: args.clone(), env: env.clone(), values: values.clone(), ..Invocation::default() }
 }
 
 impl Source for Script<'_> {
     fn plan(&self, assumptions: Assumptions) -> Plan {
-        let Given { args, env, values, .. } = self.given;
-        let invocation =
-            Invocation { args: args.clone(), env: env.clone(), values: values.clone(), ..Invocation::default() };
+        let mut invocation = invocation(self.given);
+        invocation.values.extend(assumptions.changed.cloned());
         let mut plan = Plan::new();
         plan.connects = self.given.text.body().contains("__main__");
-        self.run(plan, invocation, assumptions, |_, py| py.run_main("__main__"))
+        Launched { program: &self.program, given: self.given, assumptions }.run(plan, &invocation, &Entry::Input)
     }
 }

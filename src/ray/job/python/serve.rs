@@ -1,5 +1,7 @@
 //! Serve's deployments, applications and handles.
 
+pub mod config;
+
 use super::arguments::{Basis, GroupRequest, Settings, as_count, entry, given, last_option};
 use super::foreign::contents;
 use super::groups::Capture;
@@ -72,6 +74,7 @@ pub struct Instance {
     pub routes: IndexSet<Rc<str>>,
     kept: Vec<Object>,
     has_run: bool,
+    overrides: config::Overrides,
 }
 
 /// One call of `serve.run`.
@@ -262,6 +265,7 @@ impl Ray<'_> {
         let ingress = self.roll_out(py, application, &mut rollout, 0);
         let mut plan = self.plan();
         rollout.deployed.work = plan.alive.range(first..).copied().collect();
+        plan.detached.extend(&rollout.deployed.work);
         plan.wait_for_all(rollout.awaited, &self.location(place));
         drop(plan);
         self.serve.borrow_mut().deployed.insert(name, rollout.deployed);
@@ -296,7 +300,7 @@ impl Ray<'_> {
             .map(|(keyword, value)| (keyword.clone(), self.with_handles(py, value, rollout, depth + 1)))
             .collect();
         let running = Rc::new(Running {
-            deployment: self.deployment(py, application),
+            deployment: self.configured(py, application),
             definition: application.unbound.definition.clone(),
             arguments: Call { positional, keywords, ..bind.clone() },
             replica: RefCell::new(None),

@@ -4,7 +4,7 @@ mod helm;
 pub mod kuberay;
 mod launcher;
 pub mod listing;
-mod pod;
+pub mod pod;
 pub mod scaling;
 pub mod status;
 

@@ -6,3 +6,5 @@ pub mod deployment;
 pub mod llm;
 mod replicas;
 mod schema;
+
+pub use replicas::at_capacity;

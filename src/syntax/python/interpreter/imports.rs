@@ -58,7 +58,7 @@ impl<'p> Interpreter<'p> {
             }
         }
         let stem = name.replace('.', "/");
-        let stems = [format!("{}{stem}", self.process.folder), stem];
+        let stems = [&self.process.folder, &self.invocation.folder, ""].map(|folder| format!("{folder}{stem}"));
         let paths =
             stems.iter().flat_map(|stem| [format!("{stem}.py"), format!("{stem}/__init__.py")]).collect::<Vec<_>>();
         if let Some(file) = paths.iter().find_map(|path| self.program.find(path)) {

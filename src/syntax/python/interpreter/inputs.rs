@@ -69,7 +69,8 @@ impl<'p> Interpreter<'p> {
         Ok(if is_literal { self.constant(&format!("{prefix}{name}"), value, 0) } else { value })
     }
 
-    pub(super) fn constant(&mut self, name: &str, value: Object, depth: usize) -> Object {
+    /// Makes a literal an input of this name, which `values` may replace.
+    pub fn constant(&mut self, name: &str, value: Object, depth: usize) -> Object {
         match value.content() {
             _ if value.site().computed => return value,
             Content::Bool(_) | Content::Int(_) | Content::Float(_) => {}

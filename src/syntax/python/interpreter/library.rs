@@ -173,6 +173,10 @@ pub struct Invocation {
     pub env: Vec<(String, String)>,
     /// Values for unknown names, and for inputs. The last for a name wins, and a string may stand for a number.
     pub values: Vec<(String, crate::report::Value)>,
+    /// The words among `args` and `env` that only stand in for a value, each with the variable that it waits for.
+    pub unknown: Vec<(String, String)>,
+    /// The folder among the files in which imports also look, with its last slash.
+    pub folder: String,
 }
 
 pub struct Run {

@@ -25,6 +25,7 @@ mod tests;
 
 pub use data::standalone;
 pub use library::{Call, Doubt, DoubtKind, Ending, Evaluated, Exception, Gap, Interrupt, Invocation, Library, Run};
+pub use standard::as_word;
 
 use super::objects::{Input, Inputs, Object, Reason, Scope, ScopeKind, Table, Unknown};
 use super::source::{FileId, Module, Place, Program, Refusal};

@@ -69,6 +69,17 @@ impl Program {
         self
     }
 
+    /// Adds a file that is written within the main one's text, from `start` on, as a ConfigMap's is.
+    pub fn with_block(mut self, path: &str, text: &str, start: u32) -> Self {
+        self.others.push(Rc::new(File { path: path.into(), text: text.into(), start, module: OnceCell::new() }));
+        self
+    }
+
+    /// The path of the file whose text a file's spans refer to. That of the main one is empty.
+    pub fn source(&self, file: FileId) -> &str {
+        if self.file(file).start > 0 { "" } else { self.path(file) }
+    }
+
     /// The path that a file was given under. The main one has none.
     pub fn path(&self, file: FileId) -> &str {
         &self.file(file).path

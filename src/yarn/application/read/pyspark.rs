@@ -27,6 +27,7 @@ pub fn sessions(text: &str, inputs: &Inputs) -> Vec<Submission> {
         args: inputs.args.clone().unwrap_or_default(),
         env: inputs.env.clone(),
         values: inputs.values.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect(),
+        ..Invocation::default()
     };
     let library =
         PySpark { text, has_args: inputs.args.is_some(), sessions: RefCell::default(), is_running: false.into() };

@@ -8,7 +8,7 @@ mod modules;
 mod process;
 mod strings;
 
-pub use process::Process;
+pub use process::{Process, as_word};
 
 use super::{Call, Evaluated, Interpreter};
 use crate::syntax::python::objects::{Content, Inputs, Object};

@@ -56,7 +56,17 @@ impl Interpreter<'_> {
         }
         let given = self.invocation.env.iter().rfind(|(own, _)| own == name).map(|(_, value)| value.clone());
         let word = self.given(name).map(as_word).or(given)?;
-        Some(self.as_input(InputKind::Variable, name, Object::string(&word, place), false))
+        Some(self.word_as_input(InputKind::Variable, name, &word, place))
+    }
+
+    fn word_as_input(&mut self, kind: InputKind, name: &str, word: &str, place: Place) -> Object {
+        self.unknown_word(word, place).unwrap_or_else(|| self.as_input(kind, name, Object::string(word, place), false))
+    }
+
+    /// The value of a word that the shell only knows at run time.
+    pub(super) fn unknown_word(&mut self, word: &str, place: Place) -> Option<Object> {
+        let (_, variable) = self.invocation.unknown.iter().find(|(own, _)| own == word)?;
+        Some(self.missing_input(InputKind::Variable, variable, place))
     }
 
     pub(super) fn variable_or_default(&mut self, call: &Call) -> Object {
@@ -149,7 +159,7 @@ impl Interpreter<'_> {
             let Some(word) = self.given(&name).map(as_word).or(self.invocation.args.get(position - 1).cloned()) else {
                 break;
             };
-            words.push(self.as_input(InputKind::Argument, &name, Object::string(&word, place), false));
+            words.push(self.word_as_input(InputKind::Argument, &name, &word, place));
         }
         let argv = self.list(words, place);
         self.process.argv.insert(argv).clone()

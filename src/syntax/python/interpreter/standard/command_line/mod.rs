@@ -107,7 +107,9 @@ impl Interpreter<'_> {
     fn words(&mut self, given: Option<&Object>, place: Place) -> Option<Vec<String>> {
         let Some(list) = given.filter(|list| !list.is_none()) else {
             let argv = self.argv(place);
-            return self.words(Some(&argv), place).map(|words| words.into_iter().skip(1).collect());
+            let words = self.words(Some(&argv), place).map(|words| words.into_iter().skip(1).collect());
+            // The words that stand in for unknown ones are only among the invocation's.
+            return words.or_else(|| (!self.invocation.unknown.is_empty()).then(|| self.invocation.args.clone()));
         };
         list.length().and(list.items())?.iter().map(Object::to_text).collect()
     }
@@ -183,6 +185,9 @@ impl Interpreter<'_> {
 
     fn converted_word(&mut self, parameter: &Parameter, word: &str) -> Evaluated {
         let place = parameter.place;
+        if let Some(unknown) = self.unknown_word(word, place) {
+            return Ok(unknown);
+        }
         let content = match &parameter.conversion {
             Conversion::Text => Some(Content::Str(word.into())),
             Conversion::Int => Content::parse_int(word),

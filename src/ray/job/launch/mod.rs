@@ -1,0 +1,84 @@
+//! Plans the jobs that are not a bare Python program: shell scripts, Serve configs and KubeRay's workloads.
+//!
+//! Each comes down to commands, which a [`launcher::Launcher`] adds to one plan in their order.
+
+mod commands;
+mod files;
+mod flags;
+mod frameworks;
+mod launcher;
+mod python;
+mod serve;
+mod submission;
+
+use super::context::Given;
+use super::plan::Plan;
+use super::source::{Assumptions, Source};
+use crate::check::Checker;
+use crate::ray::read::workload::{Runs, Workload, workloads};
+use crate::report::Effect;
+use crate::syntax::shell;
+use crate::tape::{SYNTAX, Span, Text};
+use files::Files;
+use launcher::{Launcher, Passage};
+
+/// A text that starts Python programs, with the files that were given beside it.
+pub struct Launch<'a> {
+    /// `None` for a shell script.
+    workload: Option<Workload>,
+    files: Files<'a>,
+}
+
+/// Where each job of such a text is. There are none in a Python program.
+pub fn find(text: &Text) -> Vec<Span> {
+    let manifests: Vec<Span> = workloads(text).iter().map(|workload| workload.manifest.span()).collect();
+    if manifests.is_empty() && text.parsed(|| IsScript(is_script(text.body()))).0 {
+        return vec![Span::new(0, text.body().len())];
+    }
+    manifests
+}
+
+/// Whether a text is a shell script that may start a job.
+struct IsScript(bool);
+
+fn is_script(text: &str) -> bool {
+    if !commands::SIGNS.iter().any(|sign| text.contains(sign)) {
+        return false;
+    }
+    match shell::run(text, &shell::Inputs::default()) {
+        Ok(script) => commands::may_start_job(&script.commands),
+        Err(_) => commands::starts_like_job(text),
+    }
+}
+
+impl<'a> Launch<'a> {
+    /// The job of this number among those that `find` gives. `None` after reporting that it cannot be read.
+    pub fn of_input(given: &'a Given, nth: usize, cx: &mut Checker) -> Option<Self> {
+        let workload = workloads(given.text).into_iter().nth(nth);
+        if workload.is_none()
+            && let Err(error) = shell::run(given.text.body(), &shell::Inputs::default())
+        {
+            let problem = SYNTAX.problem(Effect::Rejects, error.message, error.help);
+            given.report(&Passage::input().location(error.span), problem, cx);
+            return None;
+        }
+        Some(Self { files: Files::new(given, workload.is_some()), workload })
+    }
+}
+
+impl Source for Launch<'_> {
+    fn plan(&self, assumptions: Assumptions) -> Plan {
+        let mut launcher = Launcher::new(&self.files, assumptions);
+        match &self.workload {
+            Some(workload) => {
+                let process = launcher.process_on_head(workload);
+                match &workload.runs {
+                    Runs::Entrypoint(spec) => launcher.run_ray_job(spec, process),
+                    Runs::Applications(config) => launcher.deploy_config(config, &process),
+                }
+            }
+            None => launcher.run_input(),
+        }
+        launcher.finish()
+    }
+}
