@@ -1,7 +1,8 @@
 // `npm run build`: also rewrites the rule reference, and prints what users download.
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { coreWasmFile, description, dev, firstView, wasmFile } from "./assemble.mjs";
+import { description, dev, firstView, wasmFile } from "./assemble.mjs";
+import { coreWasmFile } from "./assemble-core.mjs";
 import { writeRuleReference } from "./rule-reference.mjs";
 
 function printSize(name, paths) {

@@ -17,6 +17,14 @@ const common = {
   legalComments: "none",
   metafile: true,
 };
+/** Lit's stand-in for `window` copies every global on import, and reading `localStorage` throws where it is denied. */
+const withoutCopiedGlobals = {
+  name: "without-copied-globals",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /ssr-dom-shim[/\\]index\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace("Object.assign(this, globalThis, ", "Object.assign(this, "),
+    })),
+};
 // Lit's build for Node also runs in a browser, and is the one that a server can import.
 const portable = {
   ...common,
@@ -24,6 +32,7 @@ const portable = {
   mainFields: ["module", "main"],
   conditions: ["node"],
   minifySyntax: true,
+  plugins: [withoutCopiedGlobals],
 };
 const entry = (name) => `./src/js/entries/${name}.ts`;
 const filesIn = (folder, pattern) => readdirSync(folder, { recursive: true }).filter((name) => pattern.test(name));

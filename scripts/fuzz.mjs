@@ -9,12 +9,14 @@ import { root, run } from "./tools.mjs";
 /** Which seed texts suit each reader. */
 const SEEDS = {
   json: /^\s*[[{]\s*["{]/,
-  python: /placement_group\(|\.options\(|ray\.remote|ScalingConfig|^\[?\{'/,
+  python: /placement_group\(|\.options\(|import ray|ray\.remote|ScalingConfig|^\[?\{'/,
   yaml: /^\w+:\s/m,
   logs: /Usage:|Demands:|pending placement|resource request/,
   xml: /^\s*</,
   properties: /^yarn\..*=/m,
+  shell: /^\s*(spark-submit|hadoop|python3?|ray job|serve|vllm) /m,
   edit: /./,
+  fix: /./,
 };
 
 const [reader, seconds = "600"] = process.argv.slice(2);
@@ -34,7 +36,7 @@ const fixtures = readdirSync(join(root, "tests/native"), { recursive: true }).fi
   /fixtures.+\./.test(name),
 );
 const texts = [
-  ...[...recorded, ...examples].flatMap(({ input, context }) => [input, ...Object.values(context ?? {})]),
+  ...[...recorded, ...examples].flatMap(({ input, context, files }) => [input, ...Object.values({ ...context, ...files })]),
   ...fixtures.map((name) => readFileSync(join(root, "tests/native", name), "utf8")),
 ];
 texts

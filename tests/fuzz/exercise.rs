@@ -1,7 +1,7 @@
 //! What must hold for any text at all. The fuzzer searches for breaches, and `cargo test` replays those that it found.
 
 use serde_json::{Value as Json, json};
-use willitfit::{Action, Edit, Segment, Value, edit, find, kind};
+use willitfit::{Action, Edit, Segment, Value, check_all, edit, find, fix, kind};
 
 pub fn exercise(reader: &str, text: &str) {
     let nodes = json!({"nodes": [{"resources": {"CPU": 8, "GPU": 2}, "count": 2}]});
@@ -9,8 +9,21 @@ pub fn exercise(reader: &str, text: &str) {
     let group = r#"{"bundles": [{"CPU": 1}], "strategy": "PACK"}"#;
     let layout = "yarn.scheduler.capacity.root.queues=a\nyarn.scheduler.capacity.root.a.capacity=100";
     match reader {
+        "shell" => {
+            check("ray-job", text, &nodes);
+            check("application", text, &json!({"cluster": [{"memory": 8192, "vCores": 8, "count": 2}]}));
+        }
+        "fix" => {
+            let fixed = fix(text, &nodes).text;
+            assert_eq!(fix(&fixed, &nodes).text, fixed, "the fixes settle");
+            let is_readable = |text: &str| {
+                let reports = check_all(text, &nodes).reports;
+                reports.iter().flat_map(|report| &report.verdict.problems).all(|problem| problem.rule != "input/syntax")
+            };
+            assert!(is_readable(&fixed) || !is_readable(text), "{fixed}");
+        }
         "python" | "yaml" | "logs" => {
-            for name in ["placement-group", "call-options"] {
+            for name in ["placement-group", "call-options", "ray-job"] {
                 check(name, text, &nodes);
             }
             check("placement-group", group, &json!({"nodes": text}));

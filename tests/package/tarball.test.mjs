@@ -120,6 +120,13 @@ test("it runs from a bare script tag, classic or module", async () => {
   await assertRuns("module.html");
 });
 
+test("the element can be imported where storage is denied", async () => {
+  const deny = 'Object.defineProperty(window, "localStorage", { enumerable: true, get() { throw Error("denied"); } })';
+  const program = importing('import $1 from "./node_modules/willitfit/dist/element.js";');
+  write("denied.html", html(`<script>${deny}</script><script type="module">${program}</script>`));
+  await assertRuns("denied.html");
+});
+
 test("the library entry pulls in neither the element nor the editor", async () => {
   const bundled = async (name) =>
     (await build({ entryPoints: [join(folder, name)], bundle: true, write: false })).outputFiles[0].text;
