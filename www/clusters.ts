@@ -93,7 +93,8 @@ const sameFields = (a: Fields, b: Fields): boolean => Object.keys({ ...a, ...b }
 
 /** What a draft or a cluster says of a tab's keys. What is still an example's is left out. */
 export function ownPart(kind: PageKind, { context, spare }: Part): Part {
-  const isOwn = (key: string, value: unknown) => isUsedBy(kind, key) && !isExampleValue(exampleContexts(kind), key, value);
+  const isOwn = (key: string, value: unknown) =>
+    isUsedBy(kind, key) && !isExampleValue(exampleContexts(kind), key, value);
   return { context: only(context, isOwn), spare: only(spare, (name) => isUsedBy(kind, name)) };
 }
 

@@ -4,7 +4,8 @@ import { button, editor, enterText, field, give, group, pageTest, part, paste, p
 
 const context = { api: "python", nodes: [{ resources: { CPU: 64, GPU: 16 } }] };
 const groups = (...sizes) => sizes.map((size) => `placement_group([{"GPU": 1}] * ${size})\n`).join("");
-const calls = (count) => "f.options(num_cpus=1).remote()\n".repeat(count);
+const TASK = "ray.remote(lambda: 0)";
+const calls = (count) => `${TASK}.options(num_cpus=1).remote()\n`.repeat(count);
 const tone = async (page) => (await part(page, "verdict").getAttribute("class")).replace("verdict ", "");
 const choices = (page) => page.getByLabel("The text has").locator("option").allTextContents();
 
@@ -36,7 +37,7 @@ pageTest(
 );
 
 pageTest("a call's error shows beside a group, and is mended in the text", "", async (page) => {
-  const script = `${groups(1)}${calls(1)}g.options(num_gpu=1).remote()\n`;
+  const script = `${groups(1)}${calls(1)}${TASK}.options(num_gpu=1).remote()\n`;
   await give(page, { context, value: script });
   assert.equal(await tone(page), "error");
   await button(page, "The call on line 3").click();
@@ -111,4 +112,13 @@ pageTest("a green verdict does not outlast its text while a long one is read", "
   );
   assert.notEqual(meanwhile, "verdict good");
   await says(part(page, "verdict"), "Another request has an error");
+});
+
+pageTest("a group that fits is not green in a program that never finishes", "", async (page) => {
+  const actors =
+    "@ray.remote(num_gpus=8)\nclass A:\n    def ping(self): pass\nray.get([A.remote().ping.remote() for _ in range(2)])\n";
+  const program = `import ray\npg = ray.util.placement_group([{"GPU": 9}])\nray.get(pg.ready())\n${actors}`;
+  await give(page, { context, value: program });
+  await says(part(page, "verdict"), /The program as a whole has an error.*It fits/s);
+  assert.notEqual(await property(page, "validationMessage"), "");
 });

@@ -134,3 +134,23 @@ pageTest("a text that is nothing known changes nothing, and says so", "", async 
   await says(part(page, "notice"), "Found no request, cluster or settings");
   assert.deepEqual(await property(page, "draft"), before);
 });
+
+pageTest("yarn-site.xml is one of the settings, also beside a scheduler file", "#capacity-scheduler", async (page) => {
+  await pasteHere(page, GOOD);
+  await pasteHere(page, RESERVATIONS_ON);
+  assert.deepEqual(
+    [await property(page, "value"), (await property(page, "context")).settings],
+    [GOOD, RESERVATIONS_ON],
+  );
+});
+
+pageTest("a script that is dropped with its modules is followed into them", "", async (page) => {
+  const model = (gpus) => `import ray\n\n@ray.remote(num_gpus=${gpus})\nclass Model:\n    pass\n`;
+  const main = "import ray\nfrom models.big import Model\n\nray.init()\nmodel = Model.remote()\n";
+  await drop(page, page.locator("header"), { "big.py": model(16), "cluster.yaml": RAY_CLUSTER, "main.py": main });
+  assert.deepEqual([await property(page, "kind"), await property(page, "value")], ["ray-job", main]);
+  await says(part(page, "problem"), "16");
+  await drop(page, page.locator("header"), { "big.py": model(8) });
+  await says(part(page, "notice"), /^\s*Following it into big.py/);
+  assert.deepEqual([await property(page, "value"), (await property(page, "report")).status], [main, "fits"]);
+});

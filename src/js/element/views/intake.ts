@@ -1,7 +1,9 @@
 // Takes what is pasted, dropped or opened to where it belongs. The checker says what each text is.
 
 import { find, type Identity, identify, type Kind, ready } from "../../api.js";
-import { type Draft, withContextValue, withRequestText } from "../model/draft.js";
+import { contextOf, type Draft, withContextValue, withRequestText } from "../model/draft.js";
+import { filesNamedBy, textsOf } from "../model/named-files.js";
+import { asFields } from "../model/paths.js";
 import { filesIn, withFiles } from "../model/settings-files.js";
 import type { Action, View } from "./view.js";
 import { CONTEXT_NAMES, inWords } from "./wording.js";
@@ -18,7 +20,11 @@ interface Brought {
 interface Known extends Brought {
   readonly kinds: readonly Kind[];
   readonly context: readonly string[];
+  readonly file?: string | null;
 }
+
+/** The file of settings that is a kind's request, rather than something to check that against. */
+const OWN_FILES: Partial<Record<Kind, string>> = { "capacity-scheduler": "capacity-scheduler.xml" };
 
 const nameOf = ({ name }: Brought): string => name ?? "the pasted text";
 const namesOf = (items: readonly Brought[]): string => inWords(items.map(nameOf));
@@ -27,9 +33,9 @@ const namesOf = (items: readonly Brought[]): string => inWords(items.map(nameOf)
 const keyOf = (source: string | undefined): string | undefined => source?.split(".")[0];
 
 /** The key of the context that a text is for, seen from one editor, or `undefined` if it is a request. */
-function contextKey(view: View, { kinds, context }: Known, box: string | undefined): string | undefined {
+function contextKey(view: View, { kinds, context, file }: Known, box: string | undefined): string | undefined {
   if (box === "previous" ? kinds.includes(view.kind) : box && context.includes(box)) return box;
-  if (kinds.includes(view.kind)) return undefined;
+  if (kinds.includes(view.kind) && (box === "input" || !file || file === OWN_FILES[view.kind])) return undefined;
   // A scheduler file is a request too, but beside a reservation it is wanted as the settings.
   if (context.includes("settings") && view.editor.cluster.includes("settings")) return "settings";
   return kinds.length === 0 ? context[0] : undefined;
@@ -43,8 +49,21 @@ function firstOpened(view: View, kinds: readonly Kind[]): View | undefined {
   return undefined;
 }
 
+/** The files among `items` that a request's text names. */
+const namedBy = (view: View, text: string, items: readonly Known[]): Map<string, Known> =>
+  filesNamedBy(
+    view.kind,
+    text,
+    contextOf(view.draft),
+    items.filter((item) => item.text !== text),
+  );
+
+const namedByShown = (view: View, items: readonly Known[]): Map<string, Known> =>
+  namedBy(view, view.draft.text, view.draft.isExample ? [] : items);
+
 /** Opens the editor of the request among the texts, or else one that uses the cluster that they describe. */
 function destination(view: View, items: readonly Known[], box: string | undefined): View | undefined {
+  if (namedByShown(view, items).size > 0) return view;
   const requests = items.filter((item) => contextKey(view, item, box) === undefined);
   const kinds = requests.toSorted((a, b) => a.context.length - b.context.length).flatMap(({ kinds }) => kinds);
   if (box === "input" && kinds.includes(view.kind)) return view;
@@ -88,6 +107,20 @@ const asContext = (draft: Draft, key: string, item: Known): Step => ({
   sentence: `Using ${nameOf(item)} as ${CONTEXT_NAMES[key]}.`,
 });
 
+const asNamedFiles = (draft: Draft, files: ReadonlyMap<string, Known>): Step => ({
+  draft: withContextValue(draft, "files", { ...asFields(draft.context.files), ...textsOf(files) }),
+  sentence: `Following it into ${namesOf([...files.values()])}.`,
+});
+
+/** Of several scripts, the program is the one that leads to most of the others. */
+function mainRequest(view: View, candidates: readonly Known[], items: readonly Known[]): Known | undefined {
+  const ofShown = new Set(namedByShown(view, items).values());
+  return candidates
+    .filter((item) => !ofShown.has(item))
+    .map((item) => ({ item, reach: namedBy(view, item.text, items).size }))
+    .sort((a, b) => b.reach - a.reach)[0]?.item;
+}
+
 /** Offers the best reading of a text that was put to another use. */
 function otherUse(view: View, item: Known, isChecked: boolean): Action | undefined {
   const [kind] = item.kinds;
@@ -113,19 +146,27 @@ function place(view: View, items: readonly Known[], box: string | undefined, act
   }
   // The status of a stuck cluster holds the request that waits, which matters more than an example.
   const isFree = (item: Known) => !used.has(item) || (box === "nodes" && view.draft.isExample);
-  const request = items.find((item) => item.kinds.includes(view.kind) && isFree(item));
+  const request = mainRequest(
+    view,
+    items.filter((item) => item.kinds.includes(view.kind) && isFree(item)),
+    items,
+  );
   if (request) {
     steps.push(asRequest(view, draft(), request));
     used.add(request);
   }
-  const [first] = used;
-  if (!first) return false;
+  const rest = items.filter((item) => !used.has(item));
+  const named = request ? namedBy(view, request.text, rest) : namedByShown(view, rest);
+  if (named.size > 0) steps.push(asNamedFiles(draft(), named));
+  const offered = request ?? [...used][0];
+  for (const item of named.values()) used.add(item);
+  if (used.size === 0) return false;
   const unused = items.filter((item) => !used.has(item));
   const sentences = [
     ...steps.map(({ sentence }) => sentence),
     ...(unused.length > 0 ? [`Left out ${namesOf(unused)}.`] : []),
   ];
-  const other = box === "previous" ? undefined : otherUse(view, request ?? first, request !== undefined);
+  const other = box === "previous" || !offered ? undefined : otherUse(view, offered, request !== undefined);
   view.edit(draft(), {
     notice: sentences.join(" "),
     action: steps.find((step) => step.action)?.action ?? action ?? other,
