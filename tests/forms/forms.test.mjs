@@ -129,6 +129,8 @@ test("a React render with an inline value and context leaves the typing alone", 
     jsx: "automatic",
   });
   const page = await browser.newPage();
+  await page.route("**/*", (route) => route.fulfill({ contentType: "text/html", body: "<body>" }));
+  await page.goto("http://127.0.0.1/");
   await page.addScriptTag({ content: outputFiles[0].text });
   const [asked, had] = ["Bundle 0", "Node type 0"].map((name) =>
     page.getByRole("group", { name }).getByLabel("CPU quantity"),

@@ -135,6 +135,14 @@ pageTest("a text with no record blocks the form, and so does an error in any of 
   assert.equal(await isPosted(page), true);
 });
 
+pageTest("a job submits its text", "", async (page) => {
+  const [, group] = await embed(page);
+  const value = "import ray\nray.init()\nray.get(ray.remote(lambda: 0).remote())\n";
+  await group.evaluate((element, value) => Object.assign(element, { kind: "ray-job", value }).updateComplete, value);
+  await button(page, "Send").click();
+  assert.equal(await page.evaluate(() => sent[0].group), value);
+});
+
 pageTest("a context that is not JSON is invalid until it is mended", "", async (page) => {
   const [, group] = await embed(page);
   await group.evaluate((element) => element.setAttribute("context", "{nodes: []}"));

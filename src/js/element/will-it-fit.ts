@@ -231,7 +231,7 @@ export class WillItFitElement<K extends Kind = Kind> extends FormControl {
     const session = this.#view?.session;
     if (!session) return;
     // The record is submitted whichever view leads, so that a server has one format to read.
-    const value = this.report?.value;
+    const value = session.submitted;
     const state = this.form && this.#isEdited ? JSON.stringify(session.draft) : null;
     this.setFormValue(value === undefined ? null : JSON.stringify(value), state);
     this.setObjection(session.objection, this.shadowRoot?.getElementById("results") ?? undefined);

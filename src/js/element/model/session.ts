@@ -8,6 +8,7 @@ import { isLoaded } from "./loading.js";
 import { checkOthers, mayHaveOthers, type OtherRequest, withErrorsOf } from "./others.js";
 import { asFields, asList } from "./paths.js";
 import { filesIn } from "./settings-files.js";
+import { hasForm } from "./shapes.js";
 
 /** Work that has lately taken longer than this, or is this large, leaves the keystroke's frame. */
 const QUICK_MS = { withWorker: 12, without: 30 };
@@ -70,14 +71,20 @@ export class Session {
     return this.pending || this.#othersAbout !== this.analysis;
   }
 
+  /** What a form submits. A program has no record, and stands for itself. */
+  get submitted(): unknown {
+    const { value, outcome } = this.analysis?.report ?? {};
+    return value ?? (outcome && !hasForm(this.kind) ? this.analysis?.draft.text : undefined);
+  }
+
   /** Why a form must not be submitted with this draft. */
   get objection(): string | undefined {
     if (!isLoaded) return "The checker is still loading.";
     if (this.pending || !this.analysis) return STILL_CHECKING;
-    const { problems, value } = this.analysis.report;
+    const { problems } = this.analysis.report;
     const error = problems.find(({ severity }) => severity === "error");
     if (error) return error.message;
-    if (value === undefined) return problems[0]?.message ?? "Too little is known to check this.";
+    if (this.submitted === undefined) return problems[0]?.message ?? "Too little is known to check this.";
     if (this.othersPending) return STILL_CHECKING;
     const other = this.others.find(({ problem }) => problem?.severity === "error");
     return other && `Line ${other.line}: ${other.problem?.message}`;

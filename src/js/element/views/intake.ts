@@ -65,10 +65,14 @@ const namedByShown = (view: View, items: readonly Known[]): Map<string, Known> =
 function destination(view: View, items: readonly Known[], box: string | undefined): View | undefined {
   if (namedByShown(view, items).size > 0) return view;
   const requests = items.filter((item) => contextKey(view, item, box) === undefined);
-  const kinds = requests.toSorted((a, b) => a.context.length - b.context.length).flatMap(({ kinds }) => kinds);
+  const { editors } = view.host;
+  // What could also be context comes last, and a program before the modules that it imports.
+  const isProgram = ({ kinds: [kind] }: Known) => Number(Boolean(kind && editors[kind].isProgram));
+  const kinds = requests
+    .toSorted((a, b) => a.context.length - b.context.length || isProgram(b) - isProgram(a))
+    .flatMap(({ kinds }) => kinds);
   if (box === "input" && kinds.includes(view.kind)) return view;
   const keys = items.map((item) => contextKey(view, item, box));
-  const { editors } = view.host;
   const users = [view.kind, ...(Object.keys(editors) as Kind[])].filter((kind) =>
     editors[kind].cluster.some((key) => keys.includes(key)),
   );
