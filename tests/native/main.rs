@@ -6,6 +6,7 @@ mod engine;
 mod fuzz_finds;
 mod json;
 mod order;
+mod python;
 mod ray_formats;
 mod ray_job;
 mod ray_verdicts;

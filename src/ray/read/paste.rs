@@ -65,6 +65,10 @@ impl Paste {
     /// Reads any other text. A script or a config may quote a log or a status.
     pub fn of_text(reading: &mut Reading) -> Option<Self> {
         let text = reading.text();
+        // A notebook's outputs may quote anything.
+        if python::looks_like_notebook(text) {
+            return Self::of_source(reading);
+        }
         let (mut demands, status) = (logs::find(text), nodes::status::read(text));
         if !demands.is_empty() && demands.iter().all(|demand| demand.is_quoted) {
             let source = Self::of_source(&mut Reading::quiet(reading.whole));

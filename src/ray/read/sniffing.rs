@@ -4,8 +4,9 @@ use super::lines::{lines, span_of, split_while, without_strings};
 use crate::syntax::python::{self, Program};
 use crate::tape::Span;
 
+/// A notebook counts as the script that it holds.
 pub fn is_bracketed(text: &str) -> bool {
-    text.trim_start().starts_with(['{', '['])
+    text.trim_start().starts_with(['{', '[']) && !python::looks_like_notebook(text)
 }
 
 /// False for XML and for plain `key=value` lines, which would be slow to rule out as Python.

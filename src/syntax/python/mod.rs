@@ -17,5 +17,5 @@ pub use interpreter::{
 };
 pub use layout::laid_out;
 pub use objects::{Content, Definition, Exporter, Input, InputKind, Inputs, Object, Reason, Unknown};
-pub use source::{FileId, Place, Program, Refusal, SyntaxError};
+pub use source::{FileId, Place, Program, SyntaxError, looks_like_notebook};
 pub use write::literal;

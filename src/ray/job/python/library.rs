@@ -160,6 +160,10 @@ impl Library for Ray<'_> {
         self.leave_doubt(doubt);
     }
 
+    fn is_installed(&self, package: &str) -> bool {
+        matches!(package, "ray" | "vllm" | "typing")
+    }
+
     fn lost(&self, object: &Object) {
         if let Some(handle) = object.modelled::<calls::ActorHandle>() {
             self.perhaps_drop(handle.work, object.place());

@@ -243,7 +243,7 @@ impl<'p> Recorder<'p> {
     ) -> Evaluated<(Item, Option<SyntaxError>)> {
         let mut exporter = Exporter::for_editing(self.program, call.place.file).describing(&describe);
         let arguments = call.export(name, &mut exporter);
-        py.spend(exporter.steps())?;
+        py.spend(exporter.steps() + size(&arguments) / 8)?;
         Ok((arguments, exporter.refused))
     }
 
@@ -296,6 +296,11 @@ impl<'p> Recorder<'p> {
         }
         call.is_actor = call.is_actor.filter(|_| call.is_actor == other.is_actor);
     }
+}
+
+/// How many values it comes to once its shared parts are written out, as comparing two evaluations does.
+fn size(item: &Item) -> usize {
+    1 + item.children().iter().map(size).sum::<usize>()
 }
 
 /// The same data, written nowhere.

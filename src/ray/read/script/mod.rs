@@ -63,7 +63,9 @@ fn calls(program: &Program, invocation: &Invocation) -> Vec<Found> {
             found.call = Err(*error);
         }
     }
-    if let Some(&error) = fatal.filter(|_| calls.is_empty() && uses_ray) {
+    // A snippet may be cut from anywhere, but a script that imports Ray is meant to run.
+    let is_told = calls.iter().any(|found| found.call.is_err());
+    if let Some(&error) = fatal.or(errors.first()).filter(|_| uses_ray && !is_told) {
         calls.push(Found { span: error.span, callee: Callee::Group, call: Err(error), together: None });
     }
     calls

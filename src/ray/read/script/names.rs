@@ -70,7 +70,8 @@ impl<'a> Written<'a> {
         Some(match function {
             "placement_group" if is_in(&["", "util", "placement_group"]) => Callee::Group,
             "PlacementGroupFactory" => Callee::Factory,
-            "ScalingConfig" => Callee::Train,
+            // Train has a record of its state under the same name.
+            "ScalingConfig" if !module.ends_with("schema") => Callee::Train,
             "LLMConfig" if self.has_any(&["model_loading_config", "engine_kwargs"]) => Callee::Llm,
             "deployment" if is_in(&["serve"]) || module == "ray.serve.api" || self.has_any(&SERVE_PLACEMENT) => {
                 Callee::Deployment

@@ -148,6 +148,7 @@ impl Interpreter<'_> {
         mut evaluate: impl FnMut(&mut Self, &Object) -> Evaluated,
     ) -> Evaluated {
         let (cause, mut results) = (self.cause_of(object, place), Vec::new());
+        // To use `None` in this way would end the program.
         for (arm, alternative) in object.alternatives().iter().filter(|one| !one.is_none()).enumerate() {
             self.perhaps_as(Doubt { kind: DoubtKind::Branch { arm }, cause: cause.clone(), place }, |py| {
                 results.extend(py.descend(|py| evaluate(py, alternative))?);

@@ -94,7 +94,9 @@ impl<'p> Interpreter<'p> {
         let may_recover = |ExceptHandler::ExceptHandler(handler): &ExceptHandler| {
             !handler.body.last().is_some_and(ast::Stmt::is_raise_stmt)
         };
-        if self.progress.hand_overs == before || !statement.handlers.iter().any(may_recover) {
+        let may_raise =
+            self.progress.hand_overs > before || statement.body.iter().any(|own| self.imports_optional(own));
+        if !may_raise || !statement.handlers.iter().any(may_recover) {
             return otherwise(self);
         }
         let place = self.place(statement);

@@ -75,6 +75,7 @@ impl<'p> Interpreter<'p> {
             Expr::Name(own) => Ok(self.read_name(own)),
             Expr::List(_) | Expr::Tuple(_) | Expr::Set(_) => self.sequence_display(expression),
             Expr::Dict(own) => self.dict_display(own),
+            Expr::Generator(own) if own.parenthesized => self.lazy_generator(expression),
             Expr::ListComp(_) | Expr::SetComp(_) | Expr::Generator(_) | Expr::DictComp(_) => {
                 self.comprehension(expression)
             }
@@ -125,6 +126,12 @@ impl<'p> Interpreter<'p> {
         } else {
             Object::string(text, place).resting_on(inputs)
         })
+    }
+
+    /// One that is not a call's only argument is likely to be gone through bit by bit.
+    fn lazy_generator(&mut self, expression: &'p Expr) -> Evaluated {
+        let (answers, generator) = (self.progress.answers, self.comprehension(expression)?);
+        self.note_made_early(&generator, answers).map(|()| generator)
     }
 
     fn named(&mut self, named: &'p ast::ExprNamed) -> Evaluated {

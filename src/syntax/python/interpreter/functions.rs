@@ -141,8 +141,18 @@ impl<'p> Interpreter<'p> {
         }
         let (binding, owner) = (Cell::new(Binding::Plain), OnceCell::new());
         let is_async = matches!(body, Body::Definition(own) if own.is_async);
-        let function =
-            Rc::new(Function { name: name.into(), place, prefix, code, is_async, scope, defaults, binding, owner });
+        let function = Rc::new(Function {
+            name: name.into(),
+            place,
+            prefix,
+            code,
+            is_async,
+            scope,
+            defaults,
+            binding,
+            cache: OnceCell::new(),
+            owner,
+        });
         self.note_defined(&function);
         Ok(Object::new(Content::Function(function), place))
     }
@@ -162,7 +172,15 @@ impl<'p> Interpreter<'p> {
             let place = call.place;
             return Ok(Object::model(ContextGenerator(function.clone(), call), place));
         }
-        self.run_function(function, call, false)
+        let Some(cache) = function.cache.get() else { return self.run_function(function, call, false) };
+        let keywords = call.keywords.iter().map(|(name, _)| Object::string(name, call.place));
+        let key = self.tuple(call.arguments().cloned().chain(keywords).collect(), call.place);
+        if let Some(result) = cache.lookup(&key) {
+            return Ok(result);
+        }
+        let result = self.run_function(function, call, false)?;
+        self.heap.write(cache, key, Some(result.clone()), super::heap::SlotRole::Variable);
+        Ok(result)
     }
 
     pub(super) fn run_context_generator(&mut self, ContextGenerator(function, call): &ContextGenerator) -> Evaluated {
@@ -193,6 +211,7 @@ impl<'p> Interpreter<'p> {
             yields,
         };
         let frame = Frame { call: Some(activation), ..Frame::new(code.module, scope.clone()) };
+        let answers = self.progress.answers;
         let (flow, frame) = self.in_frame(frame, |py| {
             py.bind_parameters(function, code.parameters, call)?;
             match code.body {
@@ -202,7 +221,17 @@ impl<'p> Interpreter<'p> {
         });
         let activation = frame.and_then(|frame| frame.call);
         release_variables(&scope, &code.usage().captured);
-        Ok(self.result_of(flow?, activation, place))
+        let result = self.result_of(flow?, activation, place);
+        if code.usage().is_generator {
+            self.note_made_early(&result, answers)?;
+        }
+        Ok(result)
+    }
+
+    /// A generator makes its items one at a time, and here all at once. So the library's objects that it has made,
+    /// since there were so many `answers`, may never exist together.
+    pub(super) fn note_made_early(&mut self, generator: &Object, answers: usize) -> Evaluated<()> {
+        if self.progress.answers > answers { self.lose(vec![generator.clone()]) } else { Ok(()) }
     }
 
     /// True if it is under way twice already, and something unknown has decided that.

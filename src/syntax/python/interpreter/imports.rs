@@ -120,6 +120,19 @@ impl<'p> Interpreter<'p> {
         Ok(())
     }
 
+    /// True if a statement, which has been evaluated, imports a package that may be missing.
+    pub(super) fn imports_optional(&self, statement: &ast::Stmt) -> bool {
+        let is_optional = |name: &str| {
+            let package = name.split_once('.').map_or(name, |(package, _)| package);
+            !self.modules.contains_key(package) && !self.library.is_installed(package)
+        };
+        match statement {
+            ast::Stmt::Import(own) => own.names.iter().any(|alias| is_optional(&alias.name)),
+            ast::Stmt::ImportFrom(own) => own.level == 0 && own.module.as_ref().is_some_and(|name| is_optional(name)),
+            _ => false,
+        }
+    }
+
     /// The name of a module that is imported from so many packages up.
     fn absolute(&self, name: &str, level: usize) -> String {
         let folder = folder_of(self.program.path(self.frame.module.file));

@@ -65,7 +65,7 @@ impl<'p> Interpreter<'p> {
     /// Evaluates what a name is set to. A literal there is a constant, and so is each in a dict of settings.
     pub(super) fn setting(&mut self, prefix: &str, name: &str, expression: &'p Expr) -> super::Evaluated {
         let value = self.evaluate(expression)?;
-        let is_literal = expression.is_literal_expr() || expression.is_dict_expr();
+        let is_literal = expression.is_literal_expr() || expression.is_unary_op_expr() || expression.is_dict_expr();
         Ok(if is_literal { self.constant(&format!("{prefix}{name}"), value, 0) } else { value })
     }
 

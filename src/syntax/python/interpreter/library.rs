@@ -40,6 +40,11 @@ pub trait Library {
         None
     }
 
+    /// False for a package that may be missing where the program runs, so that a fallback for it may be taken.
+    fn is_installed(&self, _package: &str) -> bool {
+        true
+    }
+
     /// A call that nobody knew, and whose result is unknown.
     fn handed_over(&self, _py: &mut Interpreter, _call: &Call) {}
 

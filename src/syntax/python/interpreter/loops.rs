@@ -83,6 +83,9 @@ impl<'p> Interpreter<'p> {
 
     /// What a library's object, or an instance with `__iter__`, says that it holds.
     fn own_listing(&mut self, object: &Object, place: Place) -> Evaluated<Option<Listing>> {
+        if let Some(endless) = object.modelled::<super::standard::Endless>() {
+            return self.take(&endless, None, place).map(Some);
+        }
         let library = self.library;
         let own = match object.content() {
             Content::Modelled(_) => library.iterate(self, object, place).transpose()?,

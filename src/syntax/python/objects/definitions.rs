@@ -27,6 +27,8 @@ pub struct Function {
     /// One for each named parameter.
     pub defaults: Vec<Option<Object>>,
     pub binding: Cell<Binding>,
+    /// Its results by their arguments, if a decorator keeps them.
+    pub cache: OnceCell<Rc<Table>>,
     /// The class that it is defined in, for `super()`.
     pub owner: OnceCell<Weak<Class>>,
 }

@@ -54,6 +54,10 @@ impl Code {
 /// Where an offset in the last of the first `pieces` came from.
 fn original(map: &[Piece], offset: u32, pieces: usize) -> u32 {
     map.get(pieces.saturating_sub(1)).map_or(0, |Piece { own, original }| {
-        if offset >= own.end { original.end } else { original.start + offset.saturating_sub(own.start) }
+        if offset >= own.end {
+            original.end
+        } else {
+            original.end.min(original.start + offset.saturating_sub(own.start))
+        }
     })
 }

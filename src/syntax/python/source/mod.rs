@@ -7,6 +7,7 @@ mod notebook;
 mod pasted;
 
 pub use errors::{Refusal, SyntaxError};
+pub use notebook::looks_like_notebook;
 
 use crate::tape::Span;
 use code::Code;
@@ -245,6 +246,22 @@ impl Reads {
 }
 
 impl Visitor<'_> for Reads {
+    fn visit_stmt(&mut self, statement: &Stmt) {
+        // What a module exports is read by others.
+        let is_exports = |target: &Expr| target.as_name_expr().is_some_and(|name| name.id == "__all__");
+        if let Some(exports) = statement.as_assign_stmt().filter(|own| own.targets.iter().any(is_exports)) {
+            let names = exports
+                .value
+                .as_list_expr()
+                .map(|list| &list.elts)
+                .or(exports.value.as_tuple_expr().map(|tuple| &tuple.elts));
+            for name in names.into_iter().flatten().filter_map(Expr::as_string_literal_expr) {
+                *self.0.entry(name.value.to_str().into()).or_default() += 1;
+            }
+        }
+        visitor::walk_stmt(self, statement);
+    }
+
     fn visit_expr(&mut self, expr: &Expr) {
         match expr {
             Expr::Name(name) if name.ctx.is_load() => *self.0.entry(name.id.clone()).or_default() += 1,

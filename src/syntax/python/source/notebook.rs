@@ -8,10 +8,15 @@ use crate::tape::{Node, Reading, Span, Tag, Text};
 /// The cell magics whose cells still hold Python.
 const PYTHON_CELLS: [&str; 4] = ["%%time", "%%capture", "%%prun", "%%px"];
 
+pub fn looks_like_notebook(text: &str) -> bool {
+    let is_object = text.trim_start_matches('\u{feff}').trim_start().starts_with('{');
+    is_object && text.contains("\"cells\"") && text.contains("\"cell_type\"")
+}
+
 /// `None` if the text is no notebook.
 pub fn cells(given: &Code) -> Option<Code> {
     let json = given.text.as_str();
-    if !json.trim_start_matches('\u{feff}').trim_start().starts_with('{') || !json.contains("\"cell_type\"") {
+    if !looks_like_notebook(json) {
         return None;
     }
     let text = Text::new(json, "input".into(), Within::default());

@@ -1,14 +1,21 @@
 //! Takes away what a session, a notebook or a margin puts around Python.
 
 use super::code::Code;
+use crate::syntax::json::quote;
+use crate::tape::Span;
 
 /// The code without prompts, output, magics and the indentation of its first line. `None` if it has none of those.
 pub fn cleaned(given: &Code) -> Option<Code> {
     let first_line = given.text.lines().find(|line| !line.trim().is_empty())?;
     let is_session = after_python_prompt(first_line).is_some() || first_line.starts_with("Python 3");
     let (mut code, mut end, mut margin) = (given.extract(), 0, None);
+    let mut is_magic_continued = false;
     for whole in given.text.split_inclusive('\n') {
         end += whole.len();
+        if is_magic_continued {
+            is_magic_continued = whole.trim_end().ends_with('\\');
+            continue;
+        }
         let line = match after_python_prompt(whole) {
             Some(line) if is_session => line,
             // What has no prompt is output, of which only a list or dict is of use.
@@ -23,7 +30,10 @@ pub fn cleaned(given: &Code) -> Option<Code> {
         let kept = margin.unwrap_or(0).min(indent)..indent;
         code.push(line.get(kept.clone()).unwrap_or_default(), end - line.len() + kept.start);
         let statement = statement.strip_prefix("%time ").unwrap_or(statement);
-        code.push(if is_magic(statement) { "0\n" } else { statement }, end - statement.len());
+        let written = Span::new(end - statement.len(), end);
+        let magic = in_place_of_magic(statement);
+        code.push_for(magic.as_deref().unwrap_or(statement), written);
+        is_magic_continued = magic.is_some() && statement.trim_end().ends_with('\\');
     }
     (code.text != given.text).then_some(code)
 }
@@ -41,13 +51,19 @@ fn after_ipython_prompt(line: &str) -> Option<&str> {
     Some(rest.strip_prefix(' ').unwrap_or(rest))
 }
 
-/// True for a shell escape or a magic, and for an assignment of one's output.
-fn is_magic(statement: &str) -> bool {
+/// The Python that stands for a shell escape or a magic, also where its output is assigned. Only the programs that
+/// it starts are of interest.
+fn in_place_of_magic(statement: &str) -> Option<String> {
     let is_name = |name: &str| name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-    let command = statement.split_once(" = ").filter(|(name, _)| is_name(name)).map_or(statement, |sides| sides.1);
-    match command.as_bytes() {
-        [b'!', next, ..] => *next != b'=',
-        [b'%', b'%', next, ..] | [b'%', next, ..] => next.is_ascii_alphabetic(),
-        _ => false,
+    let magic = statement.split_once(" = ").filter(|(name, _)| is_name(name)).map_or(statement, |sides| sides.1);
+    let started = |command: &str| format!("import os; os.system({})\n", quote(command.trim()));
+    let nothing = || "0\n".to_owned();
+    match magic.as_bytes() {
+        // A notebook takes this one without its sign too.
+        [b'!' | b'p', ..] if magic.trim_start_matches('!').starts_with("pip install ") => Some(nothing()),
+        [b'!', next, ..] if *next != b'=' => Some(started(magic.trim_start_matches('!'))),
+        _ if let Some(script) = magic.strip_prefix("%run ") => Some(started(&format!("python {script}"))),
+        [b'%', b'%', next, ..] | [b'%', next, ..] if next.is_ascii_alphabetic() => Some(nothing()),
+        _ => None,
     }
 }

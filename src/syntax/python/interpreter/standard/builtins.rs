@@ -51,7 +51,8 @@ impl Interpreter<'_> {
             ("staticmethod", [function]) => return Ok(Some(with_binding(function, Binding::Static))),
             ("classmethod", [function]) => return Ok(Some(with_binding(function, Binding::Class))),
             ("property", [function]) => return Ok(Some(with_binding(function, Binding::Property))),
-            ("open" | "input", _) => {
+            ("open", _) => return Ok(Some(self.open(call))),
+            ("input", _) => {
                 self.progress.hand_overs += 1;
                 return Ok(Some(self.unknown(place)));
             }

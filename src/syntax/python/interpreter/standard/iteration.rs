@@ -2,7 +2,7 @@
 
 use super::super::displays::as_tuple;
 use super::super::loops::Listing;
-use super::{Answer, inputs_of};
+use super::{Answer, Endless, inputs_of};
 use crate::syntax::python::interpreter::branches::Flow;
 use crate::syntax::python::interpreter::{Call, Evaluated, Interpreter};
 use crate::syntax::python::objects::{Content, Object};
@@ -29,6 +29,9 @@ impl Interpreter<'_> {
             ("min" | "max", [_, ..]) => return self.extreme(name == "max", call).map(Some),
             ("sum", [source, ..]) => return self.sum(source, call).map(Some),
             ("any" | "all", [source]) => return self.any_or_all(name == "any", source, call).map(Some),
+            ("next", [source, ..]) if let Some(endless) = source.modelled::<Endless>() => {
+                return Ok(self.take(&endless, Some(1), place)?.items.pop());
+            }
             ("next", [source, default @ ..]) => {
                 // How far an iterator has come is not kept, so it may be at any of its items.
                 let (listing, cause) = (self.listing(source, place)?, self.cause_of(source, place));
@@ -100,7 +103,13 @@ impl Interpreter<'_> {
     }
 
     fn zipped(&mut self, sources: &[Object], place: Place) -> Evaluated<Listing> {
-        let listings = sources.iter().map(|source| self.listing(source, place)).collect::<Evaluated<Vec<_>>>()?;
+        let lengths = sources.iter().filter(|source| source.modelled::<Endless>().is_none()).map(Object::length);
+        let shortest = lengths.min().flatten().and_then(|length| length.try_into().ok());
+        let listing = |source: &Object| match source.modelled::<Endless>() {
+            Some(endless) => self.take(&endless, shortest, place),
+            None => self.listing(source, place),
+        };
+        let listings = sources.iter().map(listing).collect::<Evaluated<Vec<_>>>()?;
         let mut zipped = Listing::default();
         listings.iter().for_each(|listing| zipped.append(listing.with(Vec::new())));
         let column = |py: &Self, listing: &Listing, row: usize| match &listing.open {

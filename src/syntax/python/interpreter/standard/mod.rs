@@ -3,11 +3,14 @@
 mod builtins;
 mod command_line;
 mod containers;
+mod endless;
 mod iteration;
 mod modules;
 mod process;
+mod settings_files;
 mod strings;
 
+pub use endless::Endless;
 pub use process::{Process, as_word};
 
 use super::{Call, Evaluated, Interpreter};
@@ -19,6 +22,9 @@ type Answer = Evaluated<Option<Object>>;
 impl Interpreter<'_> {
     pub(super) fn standard_call(&mut self, call: &Call) -> Answer {
         if let Some(answer) = self.command_line_call(call)? {
+            return Ok(Some(answer));
+        }
+        if let Some(answer) = self.settings_call(call)? {
             return Ok(Some(answer));
         }
         if let Some((receiver, method)) = call.method() {

@@ -99,7 +99,7 @@ impl Interpreter<'_> {
             ("contextlib.contextmanager" | "contextlib.asynccontextmanager", [function]) => {
                 with_binding(function, Binding::ContextManager)
             }
-            ("functools.cached_property", [function]) => with_binding(function, Binding::Property),
+            ("functools.cached_property", [function]) => self.with_cache(&with_binding(function, Binding::Property)),
             ("functools.wraps", _) => Object::model(Transparent, place),
             ("abc.abstractmethod" | "typing.final" | "typing.overload" | "typing.override", [definition]) => {
                 definition.clone()
@@ -123,6 +123,12 @@ impl Interpreter<'_> {
                     place,
                 )
             }
+            ("functools.cache" | "functools.lru_cache", [function]) if is_definition(function) => {
+                self.with_cache(function)
+            }
+            ("functools.lru_cache", _) => {
+                Object::model(Partial(Call::new(call.callee.clone(), Vec::new(), place)), place)
+            }
             ("dataclasses.asdict", [record]) => return self.as_dict(record, place),
             ("dataclasses.replace", [record]) if record.class().is_some() && call.spread.is_none() => {
                 let copy = self.copy(record, false, place)?;
@@ -131,8 +137,15 @@ impl Interpreter<'_> {
                     .try_for_each(|(name, value)| self.set_attribute(&copy, name, Some(value.clone())))?;
                 copy
             }
-            _ => return Ok(None),
+            _ => return self.endless_call(name, call),
         }))
+    }
+
+    fn with_cache(&mut self, function: &Object) -> Object {
+        if let Content::Function(own) = function.content() {
+            own.cache.get_or_init(|| self.heap.table());
+        }
+        function.clone()
     }
 
     /// The name that the statement at hand starts with.

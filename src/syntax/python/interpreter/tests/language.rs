@@ -60,6 +60,11 @@ fn follows_functions() {
             "import functools\ndef twice(f):\n @functools.wraps(f)\n def g(): return 2 * f()\n return g\n@twice\n@traced\ndef f(): return 2\nshow(f())",
             "4",
         ),
+        ("import functools\n@functools.lru_cache(8)\ndef f(n): show(n)\nf(1), f(2), f(1)", "1; 2"),
+        (
+            "from itertools import cycle, count\nc = cycle('ab')\nshow(next(c), [*zip(c, count(5), range(2))])",
+            "\"a\" [[\"b\", 5, 0], [\"a\", 6, 1]]",
+        ),
         ("from functools import partial\ndef f(a, b): return a - b\nshow(partial(f, b=1)(3))", "2"),
     ]);
 }
@@ -118,6 +123,16 @@ fn imports_among_the_given_files() {
     let (trace, run) = trace_of(&program, &Invocation::default());
     assert_eq!(trace, "2 5 ?absent.n; config.N");
     assert_eq!(run.missing_files, ["absent.py", "absent/__init__.py"]);
+}
+
+#[test]
+fn loads_settings_from_a_given_file() {
+    let main = "import json, yaml\nwith open('./conf.yaml') as file: c = yaml.safe_load(file)\n\
+        show(c['size']['n'], json.loads('{\"a\": [1.5]}'), json.load(open('b.json')))\ninputs(c['size']['n'])";
+    let program = Program::new(main).with_files([("conf.yaml".into(), "size:\n  n: 3\n".into())]);
+    let (trace, run) = trace_of(&program, &Invocation::default());
+    assert_eq!(trace, r#"3 {"a": [1.5]} ?json.load(open('b.json')); conf.yaml["size"]["n"]"#);
+    assert!(run.missing_files.contains(&"b.json".into()));
 }
 
 #[test]

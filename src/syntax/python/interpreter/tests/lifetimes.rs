@@ -26,5 +26,9 @@ fn a_call_releases_what_no_closure_keeps() {
 
 #[test]
 fn an_object_that_only_some_paths_hold_is_lost() {
-    assert_traces(&[("a = [hold(1)]\nif x: del a", "lost 1"), ("unknown.a = hold(1)", "lost 1")]);
+    assert_traces(&[
+        ("a = [hold(1)]\nif x: del a", "lost 1"),
+        ("unknown.a = hold(1)", "lost 1"),
+        ("g = (hold(n) for n in [1])", "lost 1"),
+    ]);
 }

@@ -1,0 +1,4 @@
+//! Scripts as people write them, through the public functions.
+
+mod fixes;
+mod requests;
