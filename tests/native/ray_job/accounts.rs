@@ -152,3 +152,30 @@ fn what_is_known_of_the_nodes_limits_the_verdict() {
         (&json!("fits"), &json!([{"entry": 0, "from": 1, "to": 2}]))
     );
 }
+
+#[test]
+fn work_that_only_other_code_would_start_is_uncounted() {
+    let status = |rest: &str| {
+        let program =
+            format!("{PING}import os, subprocess, threading, lightning\nray.get(A.remote().ping.remote())\n{rest}\n");
+        job(&program, json!({"nodes": nodes(&[(8, 1)])}))["status"].clone()
+    };
+    let hook = |body: &str| {
+        format!(
+            "class Hook(lightning.Callback):\n    def on_end(self, trainer): {body}\nlightning.Trainer(callbacks=[Hook()])"
+        )
+    };
+    for starts_work in [
+        "subprocess.run(['python', 'train.py'])",
+        "os.system('ray job submit -- true')",
+        "subprocess.Popen(input())",
+        "class Loop(threading.Thread):\n    def run(self): A.remote()\nLoop().start()",
+        "globals()[input()]()",
+        &hook("A.remote()"),
+    ] {
+        assert_eq!(status(starts_work), "unknown", "{starts_work}");
+    }
+    for starts_none in ["subprocess.run(['nvidia-smi'])", &hook("trainer.save()")] {
+        assert_eq!(status(starts_none), "fits", "{starts_none}");
+    }
+}

@@ -13,7 +13,7 @@ use crate::syntax::python::{
     Program, Reason, Run, Unknown,
 };
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
@@ -36,6 +36,8 @@ pub struct Ray<'a> {
     pub loops: RefCell<Vec<OpenLoop>>,
     pub actors: RefCell<calls::Directory>,
     pub serve: RefCell<serve::Instance>,
+    /// The classes whose methods have been tried as callbacks.
+    pub classes_tried: RefCell<FxHashSet<Location>>,
     /// The tasks and calls made since the last wait for something that is not known.
     pub unawaited: RefCell<Vec<WorkId>>,
     /// How many waits with a timeout there have been.
@@ -182,6 +184,7 @@ impl<'a> Ray<'a> {
             loops: RefCell::default(),
             actors: RefCell::default(),
             serve: RefCell::default(),
+            classes_tried: RefCell::default(),
             unawaited: RefCell::default(),
             timeouts: Cell::default(),
             shards: RefCell::default(),

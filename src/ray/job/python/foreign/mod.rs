@@ -7,11 +7,14 @@ use super::data::Dataset;
 use super::library::Ray;
 use super::refs::ObjectRef;
 use crate::ray::job::plan::Cause;
-use crate::syntax::python::{Call, Content, Evaluated, Interpreter, Object, Place, Unknown};
+use crate::syntax::python::{Call, Content, Evaluated, Interpreter, Object, Place, Reason, Unknown};
 use quiet::{is_builtin, package, starts_no_work};
 use std::rc::Rc;
 
 const HTTP_CLIENTS: &[&str] = &["requests", "httpx", "aiohttp", "urllib", "urllib3", "http", "openai", "grpc"];
+const STARTS_PROCESS: &[&str] =
+    &["subprocess.", "os.system", "os.popen", "os.exec", "os.spawn", "asyncio.create_subprocess"];
+const LAUNCHERS: &[&str] = &["ray", "serve", "vllm", "torchrun", "accelerate", "deepspeed", "uv", "bash", "sh", "make"];
 const ONLY_SHOW: &[&str] = &["logging", "loguru", "pprint", "rich", "print", "repr", "IPython"];
 const ROUTES: &[&str] = &["get", "post", "put", "patch", "delete", "route", "api_route", "websocket"];
 
@@ -101,6 +104,10 @@ impl Ray<'_> {
         if is_quiet && ONLY_SHOW.contains(&package(&name)) {
             return;
         }
+        // An inherited method may call the job's own. The constructor's is called before they have their state.
+        if let Some((receiver, _)) = call.method().filter(|&(_, method)| method != "__init__") {
+            self.try_hooks(py, receiver, &name, place);
+        }
         let given: Vec<Object> = call.arguments().cloned().collect();
         let within = given.iter().flat_map(contents).take(MOST_LOOKED_AT);
         for argument in given.iter().cloned().chain(within) {
@@ -120,14 +127,40 @@ impl Ray<'_> {
             self.plan().end_doubt();
         } else if argument.definition().is_some_and(|definition| !definition.is_class) {
             self.try_callback(py, argument, callee, place);
+        } else {
+            self.try_hooks(py, argument, callee, place);
+        }
+    }
+
+    /// Tries, once for each class, the methods that only code which was not followed calls.
+    fn try_hooks(&self, py: &mut Interpreter, object: &Object, caller: &Rc<str>, place: Place) {
+        let Some(class) = object.class().as_ref().unwrap_or(object).definition() else { return };
+        if !self.classes_tried.borrow_mut().insert(self.location(class.place)) {
+            return;
+        }
+        for name in hooks(object) {
+            self.try_out(py, caller, place, |py| {
+                let method = py.attribute(object, &name, place)?;
+                if method.definition().is_some() { py.call(&method, vec![], vec![], place) } else { Ok(method) }
+            });
         }
     }
 
     /// Evaluates a function that `caller` may call any number of times. If it starts Ray work, that is uncounted.
     pub fn try_callback(&self, py: &mut Interpreter, function: &Object, caller: &Rc<str>, place: Place) {
+        self.try_out(py, caller, place, |py| py.call(function, vec![], vec![], place));
+    }
+
+    fn try_out(
+        &self,
+        py: &mut Interpreter,
+        caller: &Rc<str>,
+        place: Place,
+        evaluate: impl FnOnce(&mut Interpreter) -> Evaluated,
+    ) {
         let (cause, first) = (Cause::Code(caller.clone()), self.plan().work.len());
         let unknown = py.unknown(place);
-        _ = py.perhaps(&unknown, place, |py| py.call(function, vec![], vec![], place).map(drop));
+        _ = py.perhaps(&unknown, place, |py| evaluate(py).map(drop));
         let mut plan = self.plan();
         if plan.work[first..].iter().any(|work| work.holder().is_some()) {
             plan.leave_uncounted(cause, &self.location(place));
@@ -151,13 +184,19 @@ fn is_quiet(call: &Call) -> bool {
     match (call.name(), call.method()) {
         // Its actor holds nothing.
         (Some("ray.util.queue.Queue"), _) => call.keyword("actor_options").is_none(),
-        (Some(name), _) if package(name) == "subprocess" || name == "os.system" => {
-            !call.arguments().any(may_launch_ray)
+        (Some(name), _) if STARTS_PROCESS.iter().any(|start| name.starts_with(start)) => {
+            !call.positional.iter().any(may_launch_ray)
         }
         (Some(name), _) => starts_no_work(name) || !call.callee.is_imported() && is_builtin(name),
         (None, Some((receiver, path))) => is_quiet_method(receiver, path.rsplit('.').next().unwrap_or(path), call),
-        // With no origin, it may be one of the job's own functions that was lost track of.
-        (None, None) => call.is_decorator || origin(call).is_some_and(|origin| !is_builtin(&origin)),
+        // What was looked up under an unknown name may be one of the job's own functions.
+        (None, None) => call.callee.unknown().is_some_and(|callee| {
+            let is_looked_up = ["getattr(", "["].iter().any(|sign| callee.written.contains(sign));
+            callee
+                .origin
+                .as_deref()
+                .map_or(!is_looked_up && callee.reason == Reason::Missing, |origin| !is_builtin(origin))
+        }),
     }
 }
 
@@ -174,13 +213,32 @@ fn is_quiet_method(receiver: &Object, method: &str, call: &Call) -> bool {
     }
 }
 
-/// Whether a command line, or a list of its words, names a program that may connect to Ray.
+/// Whether a command line, or a list of its words, may start a program that connects to Ray.
 fn may_launch_ray(command: &Object) -> bool {
+    let words = command.items().unwrap_or_else(|| vec![command.clone()]);
     let launches = |word: &str| {
-        matches!(word, "ray" | "serve" | "vllm" | "bash" | "sh") || word.starts_with("python") || word.ends_with(".py")
+        let program = word.rsplit('/').next().unwrap_or(word);
+        LAUNCHERS.contains(&program)
+            || program.starts_with("python")
+            || program.ends_with(".py")
+            || program.ends_with(".sh")
     };
-    let mut words = contents(command).into_iter().chain([command.clone()]);
-    words.any(|text| text.as_str().is_some_and(|text| text.split_whitespace().any(launches)))
+    words.first().is_some_and(Object::is_unknown)
+        || words.iter().filter_map(Object::as_str).flat_map(str::split_whitespace).any(launches)
+}
+
+/// The methods of the job's own that a framework may call on a class or an instance that it is given.
+fn hooks(object: &Object) -> Vec<Rc<str>> {
+    let class = match object.content() {
+        Content::Class(class) => class,
+        Content::Instance(instance) => &instance.class,
+        _ => return vec![],
+    };
+    // Without a base of the framework's, it can only know of Python's own protocols.
+    let is_hook = |name: &str| name != "__init__" && (class.has_unknown_base() || name.starts_with("__"));
+    let attributes = class.lineage().flat_map(|class| class.attributes.entries());
+    let methods = attributes.filter(|(_, value)| value.definition().is_some_and(|definition| !definition.is_class));
+    methods.filter_map(|(name, _)| name.as_str().filter(|name| is_hook(name)).map(Rc::from)).collect()
 }
 
 /// Whether it is one of the objects that stand for Ray's own.
