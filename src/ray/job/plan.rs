@@ -268,13 +268,15 @@ pub struct Mark {
     step: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Plan {
     pub work: Vec<Work>,
     pub holders: IndexSet<Holder>,
     /// By holder, the names of the inputs that decide its shape or its number.
     pub holder_inputs: Vec<IndexSet<Rc<str>>>,
     pub doubts: Vec<Doubt>,
+    /// For each condition that is in no other doubt, where it is and the doubt over each of its arms that has steps.
+    pub conditions: Vec<(Location, Vec<Option<DoubtId>>)>,
     /// What may ask Ray for more than the plan shows.
     pub uncounted: IndexMap<Cause, Location>,
     pub inputs: IndexMap<Rc<str>, Input>,
@@ -414,6 +416,27 @@ impl Plan {
 
     pub fn end_doubt(&mut self) {
         self.open_doubts.pop();
+    }
+
+    /// Notes that the doubt which is about to end is over this arm of a condition, one of whose arms is taken.
+    pub fn note_arm(&mut self, arm: usize, condition: Location) {
+        let [(_, doubt)] = self.open_doubts[..] else { return };
+        match self.conditions.last_mut() {
+            Some((last, arms)) if *last == condition && arms.len() == arm => arms.push(doubt),
+            _ if arm == 0 && doubt.is_some() => self.conditions.push((condition, vec![doubt])),
+            _ => {}
+        }
+    }
+
+    /// The same plan, with the steps under one doubt taken for certain.
+    pub fn assuming(&self, doubt: DoubtId) -> Self {
+        let mut plan = self.clone();
+        for work in &mut plan.work {
+            for over in work.body.iter_mut().map(|step| &mut step.doubt).chain([&mut work.doubt]) {
+                over.take_if(|over| *over == doubt);
+            }
+        }
+        plan
     }
 
     pub fn perhaps<T>(&mut self, cause: Cause, location: &Location, steps: impl FnOnce(&mut Self) -> T) -> T {

@@ -16,6 +16,9 @@ use std::collections::BTreeSet;
 /// A job that is still stuck after so many timeouts is taken to poll for ever.
 const MOST_TIMEOUTS: usize = 24;
 
+/// How many unknown conditions are tried arm by arm.
+const MOST_CONDITIONS: usize = 4;
+
 pub enum Fate {
     Finishes,
     Hangs,
@@ -66,7 +69,22 @@ impl Verdict {
             }
             verdict = Self::of(plan, nodes, Replay::explore);
         }
-        Some(verdict)
+        Some(verdict.in_every_arm(nodes).unwrap_or(verdict))
+    }
+
+    /// The verdict on one arm of an unknown condition, if the job hangs in all of them.
+    fn in_every_arm(&self, nodes: Option<&[NodeGroup]>) -> Option<Self> {
+        if !matches!(self.fate, Fate::Doubtful(_)) || self.only_asks {
+            return None;
+        }
+        let hang = |arm: &Option<DoubtId>| {
+            let verdict = Self::of(self.plan.assuming((*arm)?), nodes, Replay::explore);
+            let has_timeout = verdict.run.as_ref().is_some_and(|run| run.timeout.is_some());
+            (matches!(verdict.fate, Fate::Hangs) && !has_timeout).then_some(verdict)
+        };
+        let conditions = self.plan.conditions.iter().map(|(_, arms)| arms);
+        let mut conditions = conditions.filter(|arms| arms.len() > 1 && !arms.contains(&None)).take(MOST_CONDITIONS);
+        conditions.find_map(|arms| arms.iter().map(hang).collect::<Option<Vec<_>>>()?.into_iter().next())
     }
 
     /// `replay` says how far to look.

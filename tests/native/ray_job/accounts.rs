@@ -154,6 +154,29 @@ fn what_is_known_of_the_nodes_limits_the_verdict() {
 }
 
 #[test]
+fn a_notebooks_command_is_uncounted_if_it_may_start_ray_work() {
+    let status = |command: &str| {
+        let source = [PING, "ray.get(A.remote().ping.remote())\n", command];
+        let notebook = json!({"cells": [{"cell_type": "code", "source": source}], "nbformat": 4});
+        job(&format!("{notebook:#}"), json!({"nodes": nodes(&[(8, 1)])}))["status"].clone()
+    };
+    assert_eq!([status("! serve run main:app"), status("!python -m pip install ray")], ["unknown", "fits"]);
+}
+
+#[test]
+fn a_job_that_hangs_in_every_arm_of_an_unknown_condition_fails() {
+    let status = |otherwise: &str| {
+        let arms = format!("    trainer = fit_on(True)\nelse:\n    trainer = fit_on({otherwise})\ntrainer.fit()\n");
+        let program = format!(
+            "from ray.train import ScalingConfig\nfrom ray.train.torch import TorchTrainer\n\
+            def fit_on(gpu): return TorchTrainer(lambda: 0, scaling_config=ScalingConfig(use_gpu=gpu))\nif input():\n{arms}"
+        );
+        job(&program, json!({"nodes": nodes(&[(8, 0)])}))["status"].clone()
+    };
+    assert_eq!([status("True"), status("False")], ["fails", "unknown"]);
+}
+
+#[test]
 fn work_that_only_other_code_would_start_is_uncounted() {
     let status = |rest: &str| {
         let program =

@@ -9,8 +9,8 @@ use crate::ray::job::libraries::Origin;
 use crate::ray::job::plan::{Cause, Crash, Input, InputKind, Location, MOST_WORK, Plan, WorkId};
 use crate::ray::job::source::Assumptions;
 use crate::syntax::python::{
-    self, Call, Doubt, Ending, Evaluated, Exception, FileId, Inputs, Interpreter, Interrupt, Library, Object, Place,
-    Program, Reason, Run, Unknown,
+    self, Call, Doubt, DoubtKind, Ending, Evaluated, Exception, FileId, Inputs, Interpreter, Interrupt, Library,
+    Object, Place, Program, Reason, Run, Unknown,
 };
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -159,6 +159,9 @@ impl Library for Ray<'_> {
     }
 
     fn leave(&self, doubt: &Doubt) {
+        if let DoubtKind::Branch { arm } = doubt.kind {
+            self.plan().note_arm(arm, self.location(doubt.place));
+        }
         self.leave_doubt(doubt);
     }
 

@@ -16,7 +16,7 @@ mod tune;
 mod vllm;
 
 use super::context::Given;
-use super::plan::Plan;
+use super::plan::{Cause, Location, Plan};
 use super::source::{Assumptions, Source};
 use crate::ray::read::script;
 use crate::syntax::python::{Invocation, Program};
@@ -56,6 +56,10 @@ impl Source for Script<'_> {
         invocation.values.extend(assumptions.changed.cloned());
         let mut plan = Plan::new();
         plan.connects = self.given.text.body().contains("__main__");
+        for span in foreign::shell_escapes(self.given.text.body()) {
+            let cause = Cause::Unmodelled("This command may start Ray work, and was not followed.".into());
+            plan.leave_uncounted(cause, &Location { span, ..Location::default() });
+        }
         Launched { program: &self.program, given: self.given, assumptions }.run(plan, &invocation, &Entry::Input)
     }
 }

@@ -8,6 +8,7 @@ use super::library::Ray;
 use super::refs::ObjectRef;
 use crate::ray::job::plan::Cause;
 use crate::syntax::python::{Call, Content, Evaluated, Interpreter, Object, Place, Reason, Unknown};
+use crate::tape::Span;
 use quiet::{is_builtin, package, starts_no_work};
 use std::rc::Rc;
 
@@ -202,7 +203,8 @@ fn is_quiet(call: &Call) -> bool {
 
 fn is_quiet_method(receiver: &Object, method: &str, call: &Call) -> bool {
     let starts_work = |base: &Rc<str>| {
-        base.contains('.') && !starts_no_work(base) || package(base) == "ray" && base.ends_with("Trainer")
+        base.contains('.') && !starts_no_work(base)
+            || package(base) == "ray" && base.ends_with("Trainer") && method != "__init__"
     };
     match method {
         _ if receiver.external_bases().iter().any(starts_work) => false,
@@ -216,15 +218,29 @@ fn is_quiet_method(receiver: &Object, method: &str, call: &Call) -> bool {
 /// Whether a command line, or a list of its words, may start a program that connects to Ray.
 fn may_launch_ray(command: &Object) -> bool {
     let words = command.items().unwrap_or_else(|| vec![command.clone()]);
+    words.first().is_some_and(Object::is_unknown) || words.iter().filter_map(Object::as_str).any(names_a_launcher)
+}
+
+fn names_a_launcher(command: &str) -> bool {
     let launches = |word: &str| {
-        let program = word.rsplit('/').next().unwrap_or(word);
+        let program = word.trim_matches(['"', ',']).trim_end_matches("\\n").rsplit('/').next().unwrap_or(word);
         LAUNCHERS.contains(&program)
             || program.starts_with("python")
             || program.ends_with(".py")
             || program.ends_with(".sh")
     };
-    words.first().is_some_and(Object::is_unknown)
-        || words.iter().filter_map(Object::as_str).flat_map(str::split_whitespace).any(launches)
+    !command.contains("pip install") && command.split_whitespace().any(launches)
+}
+
+/// The lines of a notebook that hand a command to the shell or run another file, and that may start Ray work.
+pub fn shell_escapes(text: &str) -> impl Iterator<Item = Span> {
+    let mut end = 0;
+    text.split_inclusive('\n').filter_map(move |line| {
+        end += line.len();
+        let code = line.trim_start().trim_start_matches(['"', ' ']);
+        let launches = code.starts_with("%run ") || code.strip_prefix('!').is_some_and(names_a_launcher);
+        launches.then(|| Span::new(end - code.len(), end - (code.len() - code.trim_end().len())))
+    })
 }
 
 /// The methods of the job's own that a framework may call on a class or an instance that it is given.
