@@ -15,7 +15,8 @@ export function parseCase(line) {
 export function disagreement({ call, args, kind, input, context, expect, promised }) {
   if (call) return mismatches(expect.result, CALLS[call](kind, ...args), "result").next().value;
   const status = expect.status && checkAll(input, context).status;
-  if (status && !expect.status.includes(status)) return `it is really ${expect.status.join(" or ")}, but we say ${status}`;
+  if (status && !expect.status.includes(status))
+    return `it is really ${expect.status.join(" or ")}, but we say ${status}`;
   if (!kind) return status ? undefined : "the case expects nothing";
   const report = check(kind, input, context);
   const { ok, problems, outcome } = report;
@@ -47,7 +48,13 @@ function applicationFault({ running, ...exact }, { status, outcome }) {
   }
   const isStuck = exact.start !== "runs" || (exact.asked > 0 && most === 0);
   // One that asks for nothing at first may still be bound to fail under load.
-  const allowed = isStuck ? ["fails"] : exact.asked === 0 ? ["fits", "waits", "fails"] : ourLeast < exact.asked ? ["waits"] : ["fits"];
+  const allowed = isStuck
+    ? ["fails"]
+    : exact.asked === 0
+      ? ["fits", "waits", "fails"]
+      : ourLeast < exact.asked
+        ? ["waits"]
+        : ["fits"];
   if (!allowed.includes(status)) return `the status is really ${allowed.join(" or ")}, but we say ${status}`;
   return mismatches(exact, outcome, "outcome").next().value;
 }

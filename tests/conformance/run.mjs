@@ -1,7 +1,12 @@
 // `npm run conformance -- ray|yarn`: runs new cases on the real system and lists each disagreement.
 import { parseArgs } from "node:util";
 
-const options = { seed: { type: "string", default: "1" }, count: { type: "string" }, only: { type: "string" }, record: { type: "boolean" } };
+const options = {
+  seed: { type: "string", default: "1" },
+  count: { type: "string" },
+  only: { type: "string" },
+  record: { type: "boolean" },
+};
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const [system] = positionals;
 if (system !== "ray" && system !== "yarn") {
@@ -10,5 +15,10 @@ if (system !== "ray" && system !== "yarn") {
 }
 const { default: conform } = await import(`./${system}/index.mjs`);
 const count = values.count === undefined ? undefined : Number(values.count);
-const disagreements = await conform({ seed: Number(values.seed), count, only: values.only, record: values.record ?? false });
+const disagreements = await conform({
+  seed: Number(values.seed),
+  count,
+  only: values.only,
+  record: values.record ?? false,
+});
 process.exit(disagreements === 0 ? 0 : 1);

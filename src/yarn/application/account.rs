@@ -168,7 +168,7 @@ fn on_nodes(outcome: &ApplicationOutcome, job: &Job, manager: Option<&ResourceMa
     let mut rows = commonest(outcome).into_iter();
     let (holds, size) = alone(rows.next().or(shared)?);
     let mut sentence = format!("{} {} on a node of {size}", Opening(holds), if holds > 1 { "fit" } else { "fits" });
-    if let Some((holds, size)) = rows.next().map(alone) {
+    if let Some((holds, size)) = rows.next().map(alone).filter(|(_, other)| *other != size) {
         sentence += &format!(", {} on one of {size}", Opening(holds).to_string().to_lowercase());
     }
     if let Some((master, row)) = job.master.as_ref().zip(shared) {
@@ -201,6 +201,6 @@ fn stranded(outcome: &ApplicationOutcome) -> Option<String> {
 
 fn at_once(outcome: &ApplicationOutcome) -> Option<String> {
     let (count, limit) = outcome.at_once.zip(outcome.at_once_limit.as_ref())?;
-    let jobs = if count == 1 { "job starts at a time" } else { "jobs start at once" };
+    let jobs = if count == 1 { "job starts at a time" } else { "jobs can start at once and share that room" };
     Some(format!("{} such {jobs} ({}).", Opening(count), Named(&limit.key)))
 }

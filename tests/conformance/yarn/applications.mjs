@@ -109,7 +109,14 @@ function sparkCommand({ int, pick, chance }, queue, hasGpus) {
     if (set(0.2, "dynamicAllocation.shuffleTracking.enabled", [false])) set(0.6, "shuffle.service.enabled", [true]);
   }
   set(0.04, "executor.extraJavaOptions", ["-Xmx2g", "-Xss4m"]);
-  if (chance(0.02)) words.push(...pick([["--master", "yarn-cluster"], ["--executors", "3"], ["--conf", "spark.x"]]));
+  if (chance(0.02))
+    words.push(
+      ...pick([
+        ["--master", "yarn-cluster"],
+        ["--executors", "3"],
+        ["--conf", "spark.x"],
+      ]),
+    );
   words.push(pick(["app.jar", "app.py"]), ...(chance(0.05) ? ["--num-executors", "9"] : []));
   return { input: words.join(" "), defaults, env };
 }

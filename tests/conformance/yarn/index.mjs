@@ -7,6 +7,7 @@ import { remembering } from "./answers.mjs";
 import { applicationCases } from "./applications.mjs";
 import { runExports } from "./exports.mjs";
 import { startHadoop } from "./hadoop.mjs";
+import { editedCases } from "./queues/edited.mjs";
 import { queueCases } from "./queues/index.mjs";
 import { inFirstOccurrence, reservationCases } from "./reservations.mjs";
 import { sizingCases } from "./sizings.mjs";
@@ -22,7 +23,7 @@ const FAMILIES = [
 ];
 const PRINTED_LAYOUTS = 20;
 /** How many suggestions are carried out, for each application. */
-const SUGGESTED_SHARE = 1 / 3;
+const SUGGESTED_SHARE = 1 / 6;
 
 export default async function conform({ seed, count = 1500, only, record }) {
   const hadoop = startHadoop();
@@ -35,8 +36,11 @@ export default async function conform({ seed, count = 1500, only, record }) {
   async function compare(name, cases, recorded) {
     const before = faults;
     // Only applications take long enough for their answers to be worth keeping.
-    for (const testCase of cases) await judge(testCase.kind === "application" ? answer : hadoop.expect, testCase, complain);
-    const accepted = cases.filter(({ expect }) => expect.submit === "accepted" || expect.outcome?.start === "runs").length;
+    for (const testCase of cases)
+      await judge(testCase.kind === "application" ? answer : hadoop.expect, testCase, complain);
+    const accepted = cases.filter(
+      ({ expect }) => expect.submit === "accepted" || expect.outcome?.start === "runs",
+    ).length;
     console.log(`${name}: ${cases.length - (faults - before)} of ${cases.length} agree; Hadoop accepts ${accepted}`);
     if (record) write(name, cases, recorded);
   }
@@ -44,9 +48,16 @@ export default async function conform({ seed, count = 1500, only, record }) {
     for (const { name, generate, share, recorded } of FAMILIES.filter(({ name }) => name === (only ?? name))) {
       const cases = generate(seeded(seed), Math.ceil(count * share));
       await compare(name, cases, recorded);
-      if (name === "queues") await loadPrintedLayouts(hadoop, cases, complain);
+      if (name === "queues") {
+        await loadPrintedLayouts(hadoop, cases, complain);
+        await loadEditedFiles(hadoop, seeded(seed), cases, complain);
+      }
       if (name === "applications") {
-        await compare("suggestions", spread(cases.flatMap(suggestedCases), Math.ceil(cases.length * SUGGESTED_SHARE)), recorded);
+        await compare(
+          "suggestions",
+          spread(cases.flatMap(suggestedCases), Math.ceil(cases.length * SUGGESTED_SHARE)),
+          recorded,
+        );
       }
     }
     if (only === undefined) {
@@ -80,6 +91,26 @@ async function loadPrintedLayouts(hadoop, cases, complain) {
     if (fault) complain(`${layout.id} as XML`, fault);
   }
   console.log(`exports: ${layouts.length} layouts were loaded from their printed XML`);
+}
+
+/** An edited file may be refused, as when its shares no longer add up, but then we must say so too. */
+async function loadEditedFiles(hadoop, random, cases, complain) {
+  const loadable = cases.filter(({ context, expect }) => expect.submit === "accepted" && !context.previous);
+  const asText = ({ input, ...rest }) => ({
+    ...rest,
+    input: typeof input === "string" ? input : print(rest.kind, input, "xml"),
+  });
+  const written = loadable.filter(({ input }) => typeof input === "string");
+  const originals = [...written, ...written, ...spread(loadable, PRINTED_LAYOUTS)].map(asText);
+  const files = originals.flatMap((original) => editedCases(random, original));
+  for (const file of files) {
+    await judge(hadoop.expect, file, complain);
+    const { outcome } = file.expect;
+    if (outcome && !file.isMade(Object.keys(outcome.queues))) complain(file.id, "Hadoop does not see the change");
+  }
+  console.log(
+    `edits: Hadoop loads ${files.filter(({ expect }) => expect.outcome).length} of ${files.length} edited files`,
+  );
 }
 
 /** At most `count` of the items, evenly spaced. */

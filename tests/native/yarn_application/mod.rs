@@ -1,5 +1,6 @@
 mod commands;
 mod counting;
+mod damage;
 mod mapreduce;
 mod pyspark;
 mod suggestions;

@@ -23,7 +23,7 @@ fn the_account_gives_the_sum_the_nodes_and_what_is_stranded() {
     let account = [
         "starts, with 19 of 29 executors.",
         "Each asks for 18,432 MB (16g and 2g of overhead). Two fit on a node of 53,248 MB, and the driver takes one place.",
-        "A full node strands 16,384 MB of its 53,248 MB. Two such jobs start at once \
+        "A full node strands 16,384 MB of its 53,248 MB. Two such jobs can start at once and share that room \
          (yarn.scheduler.capacity.root.default.maximum-am-resource-percent).",
     ];
     assert_eq!(outcome["account"], json!(account));

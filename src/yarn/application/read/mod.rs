@@ -12,7 +12,7 @@ use crate::check::Checker;
 use crate::report::Effect;
 use crate::syntax::shell::{self, Command, Word};
 use crate::syntax::{json, properties};
-use crate::tape::{Builder, Node, Reading, Site, Span, Tape, Text};
+use crate::tape::{Builder, Node, Reading, Site, Span, Tag, Tape, Text};
 use crate::yarn::read::hadoop_keys::read_settings;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -39,7 +39,7 @@ impl Inputs {
     pub fn of(cx: &mut Checker) -> Self {
         let text = |node: Node, cx: &mut Checker| {
             let text = text_of(node);
-            if text.is_none() {
+            if text.is_none() && !node.is(Tag::Null) {
                 cx.wrong_type(node, "a string or a number");
             }
             text

@@ -24,9 +24,6 @@ import org.apache.hadoop.yarn.util.Records;
 
 /** An application on a cluster whose nodes are offered to the scheduler one at a time. */
 record Submission(Cluster cluster, RMApp app) {
-  /** Reservations that wait through many heartbeats let the scheduler try other nodes, so it is given this many. */
-  private static final int PATIENCE = 40;
-
   /** Submits an application. With no master's size, the master is unmanaged. Throws if it is refused. */
   static Submission of(Cluster cluster, String queue, Map<String, Long> master) throws Exception {
     var client = cluster.getClientRMService();
@@ -91,7 +88,7 @@ record Submission(Cluster cluster, RMApp app) {
 
   /** Offers the nodes until nothing changes, and counts the containers. Each node may be filled before the next. */
   int fill(List<NodeId> order, boolean fillsEach) {
-    for (int quiet = 0; quiet < (scheduled().getReservedContainers().isEmpty() ? 1 : PATIENCE); quiet++) {
+    for (int quiet = 0; quiet < patience(); quiet++) {
       List<Integer> before = held();
       for (NodeId node : order) {
         List<Integer> beforeNode;
@@ -112,6 +109,15 @@ record Submission(Cluster cluster, RMApp app) {
       cluster.getClientRMService().forceKillApplication(KillApplicationRequest.newInstance(app.getApplicationId()));
     }
     Cluster.await("the applications to end", () -> cluster.scheduler().getSchedulerApplications().isEmpty());
+  }
+
+  /**
+   * How many passes that change nothing it takes to be sure. Reservations that wait long let the scheduler try other
+   * nodes, and where it cannot trade them that is its only way on.
+   */
+  private int patience() {
+    if (scheduled().getReservedContainers().isEmpty()) return 1;
+    return scheduled().getCSLeafQueue().isReservationsContinueLooking() ? 40 : 200;
   }
 
   private List<Integer> held() {
