@@ -1,7 +1,9 @@
 //! Whole Ray programs.
 
 mod accounts;
+mod launches;
 mod limits;
+mod manifests;
 mod programs;
 
 use crate::support::to_json;

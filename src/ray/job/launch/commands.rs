@@ -93,6 +93,10 @@ impl Process {
         program_of(&self.command) == Program::Quiet
     }
 
+    pub fn starts_head(&self) -> bool {
+        self.command.program() == Some("ray") && self.arguments().iter().any(|word| word.text() == Some("--head"))
+    }
+
     /// Whether the script goes on while it runs.
     pub fn goes_on_alone(&self) -> bool {
         let is_submitted = program_of(&self.command) == Program::Submit;

@@ -4,6 +4,7 @@ use super::launcher::{Launcher, Process};
 use crate::ray::job::libraries::Origin;
 use crate::ray::job::plan::{Input, InputKind, Location};
 use crate::report::Value;
+use crate::report::wording::{Named, Quoted};
 use crate::syntax::shell::Word;
 use std::rc::Rc;
 
@@ -55,6 +56,16 @@ impl<'p> Flags<'p> {
     pub fn find(&self, flag: &Flag) -> Option<&(&'p str, Word)> {
         let plain = |name: &str| name.replace('_', "-");
         self.given.iter().rfind(|(given, _)| flag.names.iter().any(|name| plain(name) == plain(given)))
+    }
+
+    /// Notes each flag that sizes something which the tables do not know, as another version's may.
+    pub fn leave_other_sizes(&self, known: &[&Flag], launcher: &mut Launcher) {
+        let is_size = |name: &str| ["nnodes", "num_nodes", "gpus_per_node"].iter().any(|end| name.ends_with(end));
+        let is_known = |name: &str| known.iter().any(|flag| flag.names.contains(&name));
+        for (name, value) in self.given.iter().filter(|(name, _)| is_size(name) && !is_known(name)) {
+            let sentence = format!("What {} asks for is not counted.", Named(name));
+            launcher.leave_unmodelled(&sentence, &self.process.passage.location(value.span));
+        }
     }
 
     /// Where a flag's value is written, or else the command.
@@ -128,7 +139,7 @@ impl<'p> Flags<'p> {
         let value = parse(&text);
         if value.is_none() {
             let name = self.find(flag).map_or(flag.names[0], |(name, _)| name);
-            let message = format!("{name} must be {what}, and it is {}.", crate::report::wording::Quoted(&text));
+            let message = format!("{name} must be {what}, and it is {}.", Quoted(&text));
             launcher.stop(self.location(flag), message, "Write such a number.");
             self.is_certain = false;
         }

@@ -93,6 +93,8 @@ pub struct Launcher<'a> {
     variables: FxHashMap<String, Input>,
     /// What the last `serve` command has deployed.
     pub serving: Vec<WorkId>,
+    /// The environment of the head, which is that of the script if the script starts it.
+    pub head_env: BTreeMap<String, Word>,
     started: usize,
 }
 
@@ -106,6 +108,7 @@ impl<'a> Launcher<'a> {
             values,
             variables: FxHashMap::default(),
             serving: vec![],
+            head_env: files.given.env.iter().map(|(name, value)| (name.clone(), Word::given(name, value))).collect(),
             started: 0,
         }
     }
@@ -156,6 +159,8 @@ impl<'a> Launcher<'a> {
             let process = Process { command: command.clone(), passage: passage.clone(), directory };
             if command.program() == Some("wait") {
                 self.plan.wait_for_all(std::mem::take(&mut in_background), &process.location());
+            } else if process.starts_head() {
+                self.head_env.extend(command.env.clone());
             } else if !process.is_quiet() {
                 // What the last process holds is never let go of, so that the job's end shows what never started.
                 self.plan.kill_all(std::mem::take(&mut held));
@@ -166,7 +171,8 @@ impl<'a> Launcher<'a> {
                 }
             }
         }
-        self.plan.wait_for_all(in_background, &passage.location(Span::default()));
+        let end = script.commands.last().map(|last| last.span).unwrap_or_default();
+        self.plan.wait_for_all(in_background, &passage.location(end));
     }
 
     /// Gives the work of a process that the script does not wait for.

@@ -75,6 +75,11 @@ impl Launcher<'_> {
         if let Some(runtime_env) = config.get("runtime_env") {
             process.enter(runtime_env);
         }
+        // A deployment's own variables are set for its replicas, but not for the import that builds it.
+        for deployment in config.children_at(&["deployments"]) {
+            let names = deployment.children_at(&["ray_actor_options", "runtime_env", "env_vars"]).iter().map(Item::key);
+            process.command.env.extend(names.map(|name| (name.to_owned(), Word::at_run_time(name))));
+        }
         let import_path = config.get("import_path").and_then(Item::as_str).unwrap_or_default();
         let (module, attribute) = import_path.split_once(':').or(import_path.rsplit_once('.')).unwrap_or_default();
         let is_own = !module.is_empty() && !module.starts_with("ray.");

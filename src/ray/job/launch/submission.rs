@@ -88,7 +88,7 @@ impl Launcher<'_> {
         }
         // The entrypoint runs on the cluster, which does not see the variables of the shell that submits it.
         let mut supervisor = client.clone();
-        supervisor.command.env = self.given_variables().collect();
+        supervisor.command.env = self.head_env.clone();
         self.enter_runtime_env(&flags, &mut supervisor);
         let Some(process) = supervisor.starting(&entrypoint) else {
             return self.stop(
@@ -123,10 +123,6 @@ impl Launcher<'_> {
         }
     }
 
-    fn given_variables(&self) -> impl Iterator<Item = (String, Word)> {
-        self.files.given.env.iter().map(|(name, value)| (name.clone(), Word::given(name, value)))
-    }
-
     /// The process in which the head of a manifest's cluster starts its workload.
     pub fn process_on_head(&self, workload: &Workload) -> Process {
         let variable = |entry: &Item| {
@@ -134,7 +130,7 @@ impl Launcher<'_> {
             let value = entry.get("value").and_then(as_text).map(|value| Word::known(&value, Span::default()));
             Some((name.to_owned(), value.unwrap_or_else(|| Word::at_run_time(name))))
         };
-        let env = workload.head_variables().iter().filter_map(variable).chain(self.given_variables());
+        let env = workload.head_variables().iter().filter_map(variable).chain(self.head_env.clone());
         Process::bare(env.collect(), workload.manifest.span())
     }
 

@@ -30,6 +30,9 @@ pub struct Dataset(Vec<Rc<PlannedStage>>);
 /// What `build_processor` gives: a function from a dataset to one that has gone through vLLM.
 struct Processor(Call);
 
+/// One of Data's own, such as a `StandardScaler`.
+struct Preprocessor;
+
 impl Ray<'_> {
     pub fn data_function(&self, py: &mut Interpreter, name: &str, call: &Call) -> Option<Evaluated> {
         let source = |py: &mut Interpreter, operator| self.with_stage(py, &Dataset::default(), name, operator, call);
@@ -42,6 +45,9 @@ impl Ray<'_> {
             "from_items" | "from_blocks" | "from_pandas" | "from_arrow" => {
                 Ok(Object::model(Dataset::default(), call.place))
             }
+            _ if call.name().is_some_and(|name| name.starts_with("ray.data.preprocessors.")) => {
+                Ok(Object::model(Preprocessor, call.place))
+            }
             "range" | "range_tensor" => source(py, Operator::Range),
             "from_spark" | "from_dask" | "from_modin" | "from_daft" | "from_mars" => return None,
             _ if name.starts_with("read_") || name.starts_with("from_") => source(py, Operator::ReadFiles),
@@ -50,6 +56,9 @@ impl Ray<'_> {
     }
 
     pub fn data_method(&self, py: &mut Interpreter, receiver: &Object, method: &str, call: &Call) -> Option<Evaluated> {
+        if receiver.modelled::<Preprocessor>().is_some() {
+            return self.preprocess(py, receiver, method, call);
+        }
         let (dataset, place) = (receiver.modelled::<Dataset>()?, call.place);
         let mut then = |operator| self.with_stage(py, &dataset, method, operator, call);
         Some(match method {
@@ -84,6 +93,26 @@ impl Ray<'_> {
                 Ok(py.list([receiver.clone()].into_iter().chain(others).collect(), place))
             }
             _ => return self.consume(py, receiver, &dataset, method, call),
+        })
+    }
+
+    /// Fitting runs a dataset, and transforming adds a stage of tasks to it.
+    fn preprocess(&self, py: &mut Interpreter, preprocessor: &Object, method: &str, call: &Call) -> Option<Evaluated> {
+        if method == "transform_batch" {
+            return Some(Ok(py.unknown(call.place)));
+        }
+        let object = given(call, 0, "ds").filter(|_| matches!(method, "fit" | "transform" | "fit_transform"))?;
+        let dataset = object.modelled::<Dataset>()?;
+        if method != "transform" {
+            self.execute_dataset(py, object, call.place);
+        }
+        let mut options = Call { positional: vec![], ..call.clone() };
+        for (keyword, _) in &mut options.keywords {
+            *keyword = keyword.trim_start_matches("transform_").into();
+        }
+        Some(match method {
+            "fit" => Ok(preprocessor.clone()),
+            _ => self.with_stage(py, &dataset, method, Operator::MapInBatches, &options),
         })
     }
 
@@ -136,6 +165,13 @@ impl Ray<'_> {
     }
 
     pub fn execute_dataset(&self, py: &mut Interpreter, object: &Object, place: Place) {
+        if let Some(unknown) = object.unknown().filter(|unknown| !unknown.alternatives.is_empty()) {
+            self.plan().begin_doubt(self.cause_of(&unknown), self.location(unknown.place));
+            for alternative in &unknown.alternatives {
+                self.execute_dataset(py, alternative, place);
+            }
+            return self.plan().end_doubt();
+        }
         let Some(dataset) = object.modelled::<Dataset>() else {
             return self.leave_unmodelled("What this dataset asks for could not be worked out.", object.place());
         };

@@ -5,13 +5,51 @@ use super::library::Ray;
 use crate::ray::job::libraries::vllm::{Backend, Engine};
 use crate::ray::job::plan::{Cause, Role};
 use crate::ray::model::quantity::is_device;
-use crate::syntax::python::{Call, Evaluated, Interpreter, Object};
+use crate::syntax::python::{Call, Evaluated, Interpreter, Object, Place};
+
+/// The arguments of an engine that say what it asks Ray for, each with any short flag, and the type of its value.
+const OPTIONS: &[(&str, Option<&str>, &str)] = &[
+    ("tensor_parallel_size", Some("-tp"), "int"),
+    ("pipeline_parallel_size", Some("-pp"), "int"),
+    ("prefill_context_parallel_size", Some("-pcp"), "int"),
+    ("data_parallel_size", Some("-dp"), "int"),
+    ("distributed_executor_backend", None, "str"),
+    ("data_parallel_backend", Some("-dpb"), "str"),
+    ("worker_use_ray", None, "bool"),
+];
+
+/// Declares those on the parser that a call is given, or on a new one. A given parser is then left to the evaluator,
+/// which takes it to have further options that it does not know.
+fn engine_parser(py: &mut Interpreter, call: &Call) -> Evaluated<Option<Object>> {
+    let (place, own) = (call.place, given(call, 0, "parser"));
+    let parser = match own {
+        Some(parser) => parser.clone(),
+        None => {
+            let class = py.import("vllm.utils.FlexibleArgumentParser")?;
+            py.call(&class, vec![], vec![], place)?
+        }
+    };
+    let add = py.attribute(&parser, "add_argument", place)?;
+    for &(keyword, short, kind) in OPTIONS {
+        let long = [format!("--{}", keyword.replace('_', "-")), format!("--{keyword}")];
+        let flags = long.iter().map(String::as_str).chain(short).map(|flag| Object::string(flag, place)).collect();
+        let keywords = match kind {
+            "bool" => vec![("action".into(), Object::string("store_true", place))],
+            "int" => vec![("type".into(), py.import(kind)?), ("default".into(), Object::int(1, place))],
+            _ => vec![],
+        };
+        py.call(&add, flags, keywords, place)?;
+    }
+    Ok(own.is_none().then_some(parser))
+}
 
 impl Ray<'_> {
     pub fn vllm_function(&self, py: &mut Interpreter, qualified: &str, call: &Call) -> Option<Evaluated> {
         let name = qualified.strip_prefix("vllm.")?.rsplit('.').next()?;
         match name {
             "EngineArgs" | "AsyncEngineArgs" => return Some(Ok(Settings::object("EngineArgs", call))),
+            "make_arg_parser" | "add_cli_args" => return engine_parser(py, call).transpose(),
+            "from_cli_args" => return Some(self.parsed_engine_arguments(py, given(call, 0, "args")?, call.place)),
             "LLM" => self.start_engine(py, call, call),
             "from_engine_args"
             | "from_vllm_config"
@@ -26,6 +64,15 @@ impl Ray<'_> {
             _ => return None,
         }
         Some(Ok(py.unknown(call.place)))
+    }
+
+    fn parsed_engine_arguments(&self, py: &mut Interpreter, namespace: &Object, place: Place) -> Evaluated {
+        let mut call = self.call_at(place);
+        for &(keyword, ..) in OPTIONS {
+            // A parser of the program's own may lack it, and vLLM then takes its default.
+            call.keywords.extend(py.attribute(namespace, keyword, place).ok().map(|value| (keyword.into(), value)));
+        }
+        Ok(Settings::object("EngineArgs", &call))
     }
 
     fn start_engine(&self, py: &mut Interpreter, arguments: &Call, call: &Call) {

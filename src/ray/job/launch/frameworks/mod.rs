@@ -1,6 +1,7 @@
 //! Programs that are too large to follow, and whose flags say what they will ask for.
 
 mod openrlhf;
+mod skyrl;
 mod verl;
 mod vllm;
 
@@ -24,6 +25,10 @@ impl Launcher<'_> {
             "verl.trainer.main_ppo" => self.run_verl(&mut flags),
             "openrlhf.cli.train_ppo_ray" => self.run_openrlhf(&mut flags),
             "vllm.entrypoints.openai.api_server" | "vllm.entrypoints.api_server" => self.run_vllm(args, process),
+            _ if skyrl::is_meant(&flags) => {
+                self.leave_code(module, &process.location());
+                self.run_skyrl(&mut flags);
+            }
             _ if verl::is_variant(&flags) => {
                 self.leave_code(module, &process.location());
                 flags.has_defaults = false;

@@ -54,6 +54,8 @@ fn one_gpu() -> Bundle {
 
 impl Launcher<'_> {
     pub(super) fn run_openrlhf(&mut self, flags: &mut Flags) {
+        let sizes = [&ACTOR, &REFERENCE, &CRITIC, &REWARD].map(|model| [&model.nodes, &model.gpus_per_node]);
+        flags.leave_other_sizes(sizes.as_flattened(), self);
         let has_reference = flags.number(&KL_COEFFICIENT, self) > Some(0.0);
         let has_critic = flags.text(&ESTIMATOR, self).as_deref() == Some("gae");
         let has_reward = !flags.is_set(&REMOTE_REWARD) && !flags.is_set(&AGENT);

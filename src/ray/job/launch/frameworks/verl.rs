@@ -32,9 +32,10 @@ const HAS_REWARD_POOL: Flag = Flag::new(&["reward_model.enable_resource_pool"], 
 const HAS_REWARD_TASK: Flag = Flag::new(&["reward_model.launch_reward_fn_async"], "false");
 const DEVICE: Flag = Flag::new(&["trainer.device"], "cuda");
 const CONFIG: Flag = Flag::new(&["--config-name", "-cn"], "");
+const CONFIG_FOLDER: Flag = Flag::new(&["--config-path", "-cp"], "");
 
-/// The configs whose defaults are those above.
-const OWN_CONFIGS: &[&str] = &["ppo_trainer", "ppo_megatron_trainer"];
+/// The configs whose defaults are those above, and their folder.
+const OWN_CONFIGS: &[&str] = &["ppo_trainer", "ppo_megatron_trainer", "config"];
 /// `max_colocate_count`, which was 1 up to verl 0.6.1.
 const CPUS_PER_GPU: f64 = 3.0;
 
@@ -45,12 +46,15 @@ pub fn is_variant(flags: &Flags) -> bool {
 
 impl Launcher<'_> {
     pub(super) fn run_verl(&mut self, flags: &mut Flags) {
-        let is_own = |name: &str| OWN_CONFIGS.contains(&name.trim_end_matches(".yaml"));
-        if let Some((_, config)) = flags.find(&CONFIG).filter(|(_, name)| !name.text().is_some_and(is_own)) {
-            self.leave_code(&format!("The config {config}"), &flags.location(&CONFIG));
-            flags.has_defaults = false;
-            self.run_verl_variant(flags);
-            return;
+        flags.leave_other_sizes(&[&TRAINER.nodes, &TRAINER.gpus_per_node, &REWARD.nodes, &REWARD.gpus_per_node], self);
+        let is_own = |name: &str| OWN_CONFIGS.contains(&name.trim_start_matches("./").trim_end_matches(".yaml"));
+        for flag in [&CONFIG, &CONFIG_FOLDER] {
+            if let Some((_, config)) = flags.find(flag).filter(|(_, name)| !name.text().is_some_and(is_own)) {
+                self.leave_code(&format!("The config {config}"), &flags.location(flag));
+                flags.has_defaults = false;
+                self.run_verl_variant(flags);
+                return;
+            }
         }
         let mut gpus = self.run_verl_variant(flags);
         if flags.truth(&HAS_REWARD_POOL, self) == Some(true) && flags.truth(&HAS_REWARD_MODEL, self) == Some(true) {

@@ -29,31 +29,35 @@ const BUILTINS: &[&str] = &[
 /// Packages that are common beside Ray, and that ask it for nothing unless one of Ray's own calls sets them up to.
 #[rustfmt::skip]
 const PACKAGES: &[&str] = &[
-    "IPython", "PIL", "accelerate", "aiohttp", "albumentations", "anthropic", "attr", "attrs", "boto3", "botocore",
-    "catboost", "click", "cloudpickle", "cupy", "cv2", "dask", "datasets", "deepspeed", "diffusers", "dill",
-    "dotenv", "duckdb", "einops", "evaluate", "faiss", "fastapi", "filelock", "flax", "fsspec", "gcsfs", "grpc",
-    "gym", "gymnasium", "h5py", "httpx", "huggingface_hub", "hydra", "hyperopt", "imageio", "jax", "jinja2",
-    "joblib", "keras", "librosa", "lightgbm", "lightning", "loguru", "matplotlib", "mlflow", "networkx", "nltk",
-    "numba", "numpy", "omegaconf", "onnx", "onnxruntime", "openai", "optax", "optuna", "orjson", "pandas", "peft",
-    "plotly", "polars", "prometheus_client", "psutil", "psycopg2", "pyarrow", "pydantic", "pydantic_settings",
-    "pytorch_lightning", "redis", "requests", "rich", "s3fs", "safetensors", "scipy", "seaborn",
-    "sentence_transformers", "skimage", "sklearn", "smart_open", "soundfile", "spacy", "sqlalchemy", "starlette",
-    "statsmodels", "tabulate", "tensorboard", "tensorboardX", "tensorflow", "tiktoken", "timm", "tokenizers",
-    "toml", "torch", "torchaudio", "torchmetrics", "torchvision", "tqdm", "transformers", "trl", "typer",
-    "typing_extensions", "ultralytics", "urllib3", "vllm", "wandb", "xarray", "xgboost", "yaml",
+    "IPython", "PIL", "absl", "accelerate", "adlfs", "aiohttp", "albumentations", "anthropic", "attr", "attrs",
+    "azure", "bitsandbytes", "boto3", "botocore", "bs4", "catboost", "click", "cloudpickle", "colorama", "cupy",
+    "cv2", "dask", "datasets", "deepspeed", "diffusers", "dill", "dotenv", "duckdb", "einops", "evaluate", "faiss",
+    "fastapi", "filelock", "flax", "fsspec", "gcsfs", "google", "gradio", "grpc", "gym", "gymnasium", "h5py", "httpx",
+    "huggingface_hub", "hydra", "hyperopt", "imageio", "jax", "jinja2", "joblib", "keras", "langchain",
+    "langchain_community", "langchain_core", "langchain_text_splitters", "librosa", "lightgbm", "lightning", "loguru",
+    "matplotlib", "mlflow", "multiprocess", "networkx", "nltk", "numba", "numpy", "omegaconf", "onnx", "onnxruntime",
+    "openai", "optax", "optuna", "orjson", "packaging", "pandas", "peft", "plotly", "polars", "prometheus_client",
+    "psutil", "psycopg2", "pyarrow", "pydantic", "pydantic_settings", "pytorch_lightning", "redis", "requests",
+    "rich", "s3fs", "safetensors", "scipy", "seaborn", "sentence_transformers", "sentencepiece", "skimage", "sklearn",
+    "smart_open", "snorkel", "soundfile", "spacy", "sqlalchemy", "starlette", "statsmodels", "tabulate",
+    "tensorboard", "tensorboardX", "tensorflow", "termcolor", "tiktoken", "timm", "tokenizers", "toml", "torch",
+    "torch_geometric", "torch_xla", "torchaudio", "torchmetrics", "torchvision", "tqdm", "transformers", "trl",
+    "typer", "typing_extensions", "ultralytics", "urllib3", "uvicorn", "vllm", "wandb", "wrapt", "xarray", "xformers",
+    "xgboost", "yaml",
 ];
 
 /// The parts of Ray that only configure, report or look, by how their qualified names start.
 #[rustfmt::skip]
 const QUIET_IN_RAY: &[&str] = &[
     "ray.air.", "ray.train.", "ray.tune.", "ray.serve.", "ray.exceptions.", "ray.runtime_env.",
-    "ray.runtime_context.", "ray.data.DataContext", "ray.data.context.", "ray.data.Execution",
-    "ray.data.aggregate.", "ray.data.expressions.", "ray.util.metrics.", "ray.util.state.", "ray.util.collective.",
+    "ray.runtime_context.", "ray.data.DataContext", "ray.data.context.", "ray.data.Execution", "ray.data.aggregate.",
+    "ray.data.expressions.", "ray.util.metrics.", "ray.util.state.", "ray.util.collective.",
     "ray.util.placement_group_table", "ray.util.get_node_ip_address",
     "ray.util.placement_group.placement_group_table", "ray.util.list_named_actors", "ray.util.register_serializer",
     "ray.util.inspect_serializability", "ray.util.accelerators", "ray.experimental.tqdm_ray.",
     "ray._private.services.", "ray.get_gpu_ids", "ray.available_resources", "ray.timeline", "ray.cloudpickle.",
-    "ray.LoggingConfig", "ray.job_config.",
+    "ray.LoggingConfig", "ray.job_config.", "ray.data.DatasetContext", "ray.data.datasource.",
+    "ray.util.annotations.",
 ];
 
 /// The last parts of the names that start work after all, wherever they are from.
