@@ -15,7 +15,15 @@ import {
   property,
   says,
 } from "./support.mjs";
-import { METRICS, queues, RAY_CLUSTER, RAY_SERVICE, RESERVATIONS_ON, STUCK_STATUS } from "./texts.mjs";
+import {
+  METRICS,
+  queues,
+  RAY_CLUSTER,
+  RAY_SERVICE,
+  RESERVATION_LIST,
+  RESERVATIONS_ON,
+  STUCK_STATUS,
+} from "./texts.mjs";
 
 const GOOD = queues({ queues: "a", "a.capacity": 100 });
 const BAD = queues({ queues: "a", "a.capacity": 90 });
@@ -47,8 +55,12 @@ pageTest("a whole file pasted at the caret of an example replaces it", "", async
 pageTest("in one's own text, a fragment or one more request goes to the caret", "", async (page) => {
   await paste(page, SCRIPT);
   await page.keyboard.press("ControlOrMeta+End");
-  for (const added of ["# a note\n", "f.options(num_cpus=1).remote()\n"]) await pasteHere(page, added);
-  assert.equal(await property(page, "value"), `${SCRIPT}# a note\nf.options(num_cpus=1).remote()\n`);
+  for (const added of ["# a note\n", "ray.get(pg.ready())\n", "f.options(num_cpus=1).remote()\n"])
+    await pasteHere(page, added);
+  assert.equal(
+    await property(page, "value"),
+    `${SCRIPT}# a note\nray.get(pg.ready())\nf.options(num_cpus=1).remote()\n`,
+  );
 });
 
 pageTest(
@@ -153,4 +165,22 @@ pageTest("a script that is dropped with its modules is followed into them", "", 
   await drop(page, page.locator("header"), { "big.py": model(8) });
   await says(part(page, "notice"), /^\s*Following it into big.py/);
   assert.deepEqual([await property(page, "value"), (await property(page, "report")).status], [main, "fits"]);
+});
+
+pageTest("a list of reservations is what exists, not the request", "", async (page) => {
+  await pasteHere(page, RESERVATION_LIST);
+  await says(part(page, "notice"), "Using the pasted text as existing reservations");
+  assert.equal((await property(page, "context")).existing, RESERVATION_LIST);
+  assert.equal((await property(page, "report")).value.requests.length, 3);
+});
+
+pageTest("a manifest with another kind's request is the nodes of one's own request", "#call-options", async (page) => {
+  await field(part(page, "form"), "Name").fill("mine");
+  await pasteHere(page, RAY_SERVICE);
+  assert.deepEqual(
+    [(await property(page, "value")).name, (await property(page, "context")).nodes],
+    ["mine", RAY_SERVICE],
+  );
+  await button(part(page, "notice"), /^Check it as/).click();
+  assert.equal(await property(page, "value"), RAY_SERVICE);
 });

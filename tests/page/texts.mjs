@@ -59,3 +59,23 @@ Node: 0a1b2c3d (worker)
 `;
 
 export const METRICS = JSON.stringify({ clusterMetrics: { totalMB: 204_800, totalVirtualCores: 50 } });
+
+const stage = { capability: { memory: 1024, vCores: 1 }, "num-containers": 1, "min-concurrency": 1, duration: 60_000 };
+
+export const RESERVATION_LIST = JSON.stringify({
+  reservations: [
+    {
+      "acceptance-time": 1,
+      user: "etl",
+      "reservation-id": "reservation_1_0001",
+      "resource-allocations": [
+        { resource: stage.capability, startTime: 4_000_000_000_000, endTime: 4_000_000_060_000 },
+      ],
+      "reservation-definition": {
+        arrival: 4_000_000_000_000,
+        deadline: 4_000_000_060_000,
+        "reservation-requests": { "reservation-request-interpreter": 1, "reservation-request": [stage] },
+      },
+    },
+  ],
+});

@@ -23,6 +23,10 @@ export const editorStyles = css`
     .side, .request .foot { padding-inline: 10px; }
     .file .amounts, .exports .icon { display: none; }
     .exports button { padding-inline: 7px; }
+    .request > .heading h2 { flex: 1 0 calc(100% - 80px); }
+    .request > .heading .segmented { order: 1; }
+    .shortcut b { flex: 1; }
+    .shortcut b + span { display: none; }
     .card-heading { column-gap: 4px; }
   }
   .foot { display: flex; flex-wrap: wrap; align-items: start; justify-content: space-between; gap: 10px 24px; padding: 10px 16px; border-top: 1px solid var(--line); }

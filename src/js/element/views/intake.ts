@@ -35,9 +35,13 @@ const keyOf = (source: string | undefined): string | undefined => source?.split(
 /** The key of the context that a text is for, seen from one editor, or `undefined` if it is a request. */
 function contextKey(view: View, { kinds, context, file }: Known, box: string | undefined): string | undefined {
   if (box === "previous" ? kinds.includes(view.kind) : box && context.includes(box)) return box;
+  if (context.includes("existing")) return "existing";
   if (kinds.includes(view.kind) && (box === "input" || !file || file === OWN_FILES[view.kind])) return undefined;
   // A scheduler file is a request too, but beside a reservation it is wanted as the settings.
   if (context.includes("settings") && view.editor.cluster.includes("settings")) return "settings";
+  // So is a manifest that holds some other request wanted as the nodes, beside a request of one's own.
+  const isBesideOwn = !view.draft.isExample && box !== "input" && view.editor.cluster.includes("nodes");
+  if (context.includes("nodes") && isBesideOwn) return "nodes";
   return kinds.length === 0 ? context[0] : undefined;
 }
 
@@ -170,7 +174,10 @@ function place(view: View, items: readonly Known[], box: string | undefined, act
     ...steps.map(({ sentence }) => sentence),
     ...(unused.length > 0 ? [`Left out ${namesOf(unused)}.`] : []),
   ];
-  const other = box === "previous" || !offered ? undefined : otherUse(view, offered, request !== undefined);
+  const other =
+    box === "previous" || !offered || offered.context.includes("existing")
+      ? undefined
+      : otherUse(view, offered, request !== undefined);
   view.edit(draft(), {
     notice: sentences.join(" "),
     action: steps.find((step) => step.action)?.action ?? action ?? other,
@@ -218,8 +225,13 @@ function isEdit(
 ): boolean {
   if (source !== "input") return overSelection && context.some((key) => key === keyOf(source));
   if (overSelection) return merged.length > text.length && (context.length === 0 || kinds.includes(view.kind));
+  if (context.length > 0) return false;
+  // A few lines of a program read as a program too.
+  const [kind] = kinds;
+  if (kind && view.host.editors[kind].isProgram && text.length < old.length && identify(old).kinds[0] === kind)
+    return true;
   const added = find(text).length;
-  return context.length === 0 && added > 0 && find(merged).length === find(old).length + added;
+  return added > 0 && find(merged).length === find(old).length + added;
 }
 
 /** A whole file goes where it belongs, in place of what is there. A fragment goes to the caret. */
