@@ -202,3 +202,10 @@ fn work_that_only_other_code_would_start_is_uncounted() {
         assert_eq!(status(starts_none), "fits", "{starts_none}");
     }
 }
+
+#[test]
+fn an_application_is_found_inside_an_instance() {
+    let program = "from ray import serve\n@serve.deployment\nclass M:\n    def __init__(self, *_): pass\n\
+        class Parts:\n    def __init__(self): self.first = [M.bind()]\nserve.run(M.bind(Parts()))\n";
+    assert_eq!(job(program, json!({"nodes": nodes(&[(1, 0)])}))["outcome"]["stuck"]["needed"], 2);
+}

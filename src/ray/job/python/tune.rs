@@ -1,6 +1,7 @@
 //! Tune's runs.
 
 use super::arguments::{Basis, Settings, entry, given, option};
+use super::foreign::is_function;
 use super::groups::Capture;
 use super::library::Ray;
 use crate::ray::job::libraries::tune::Trials;
@@ -170,13 +171,13 @@ impl Ray<'_> {
     }
 
     fn run_trial(&self, py: &mut Interpreter, trainable: &Trainable, config: Object, place: Place) -> Evaluated {
+        if is_function(&trainable.definition) {
+            return py.call(&trainable.definition, vec![config], trainable.parameters.clone(), place);
+        }
         let Some(definition) = trainable.definition.definition() else {
             self.leave_unmodelled("What this trainable asks for was not followed.", trainable.definition.place());
             return Ok(Object::none(place));
         };
-        if !definition.is_class {
-            return py.call(&trainable.definition, vec![config], trainable.parameters.clone(), place);
-        }
         let own_method = |py: &mut Interpreter, owner: &Object, name| {
             py.attribute(owner, name, place).ok().filter(|it| it.definition().is_some())
         };
@@ -199,7 +200,7 @@ impl Ray<'_> {
         basis: &mut Basis,
     ) -> Evaluated<Option<(Group, usize)>> {
         let resources = match resources {
-            Some(function) if function.definition().is_some() => {
+            Some(function) if is_function(function) => {
                 Some(py.call(function, vec![config.clone()], vec![], function.place())?)
             }
             resources => resources.cloned(),

@@ -31,6 +31,11 @@ struct Identity;
 /// A function that does nothing, and whose result is unknown.
 struct Inert;
 
+/// Whether it is one of the job's functions, perhaps with some of its arguments.
+pub fn is_function(object: &Object) -> bool {
+    object.definition().is_some_and(|definition| !definition.is_class) || object.as_partial().is_some()
+}
+
 /// What a list, a tuple, a set or a dict holds, or what an unknown value may be.
 pub fn contents(object: &Object) -> Vec<Object> {
     let values = || Some(object.entries()?.into_iter().map(|(_, value)| value).collect());
@@ -126,7 +131,7 @@ impl Ray<'_> {
             self.plan().begin_doubt(cause, location);
             self.execute_dataset(py, argument, place);
             self.plan().end_doubt();
-        } else if argument.definition().is_some_and(|definition| !definition.is_class) {
+        } else if is_function(argument) {
             self.try_callback(py, argument, callee, place);
         } else {
             self.try_hooks(py, argument, callee, place);
