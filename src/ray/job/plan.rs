@@ -191,6 +191,8 @@ pub enum Action {
     Wait(Wait),
     /// Lets all that can start do so.
     Pause,
+    /// Makes a task keep its resources past its last step, until it is cancelled.
+    Stay,
     /// Drops the last handle of an actor.
     Drop(WorkId),
     /// Kills an actor, or removes a group with all that runs in it.
@@ -205,6 +207,14 @@ pub struct Wait {
     pub location: Location,
     /// If it has a timeout, its number among the waits that have one.
     pub timeout: Option<usize>,
+    /// A task lends its CPU only while it waits in Ray's own calls, and not in those of asyncio or a future.
+    pub keeps_cpu: bool,
+}
+
+impl Wait {
+    pub fn new(on: Vec<WorkId>, count: usize, location: Location) -> Self {
+        Self { on, count, location, timeout: None, keeps_cpu: false }
+    }
 }
 
 /// Why a step may not be taken, or why something was not counted.
@@ -320,6 +330,11 @@ impl Plan {
         self.open.last().copied().unwrap_or(DRIVER)
     }
 
+    /// The process that takes the steps of this work: for a method its actor, and otherwise the work itself.
+    pub fn process(&self, work: WorkId) -> WorkId {
+        if let Role::Method(actor) = self.work[work].role { actor } else { work }
+    }
+
     /// Sends the next steps to the body of this work, until [`Self::leave`].
     pub fn enter(&mut self, work: WorkId) {
         self.open.push(work);
@@ -354,11 +369,11 @@ impl Plan {
     }
 
     pub fn wait_for_all(&mut self, on: Vec<WorkId>, location: &Location) {
-        self.wait(Wait { count: on.len(), on, location: location.clone(), timeout: None });
+        self.wait(Wait::new(on, usize::MAX, location.clone()));
     }
 
     pub fn wait_for_one(&mut self, on: Vec<WorkId>, location: &Location) {
-        self.wait(Wait { count: 1, on, location: location.clone(), timeout: None });
+        self.wait(Wait::new(on, 1, location.clone()));
     }
 
     pub fn wait(&mut self, wait: Wait) {
@@ -372,6 +387,10 @@ impl Plan {
         if self.work[self.current()].body.last().is_some_and(|step| !matches!(step.action, Action::Pause)) {
             self.step(Action::Pause);
         }
+    }
+
+    pub fn stay(&mut self) {
+        self.step(Action::Stay);
     }
 
     pub fn drop_handle(&mut self, actor: WorkId) {
@@ -510,6 +529,15 @@ impl Plan {
             .is_none_or(|step| around(given).any(|doubt| doubt == step))
     }
 
+    /// What ends with the processes that were started since this work.
+    pub fn held_since(&self, first: WorkId) -> Vec<WorkId> {
+        let is_detached = |work: WorkId| match self.needs(work) {
+            Some(Needs::Group(group)) if group.lifetime.is_some() => true,
+            _ => self.detached.contains(&work),
+        };
+        self.alive.range(first..).copied().filter(|&work| !is_detached(work)).collect()
+    }
+
     pub fn waits_for_anything(&self) -> bool {
         self.work[DRIVER].body.iter().any(|step| matches!(step.action, Action::Wait(_) | Action::Pause))
     }
@@ -519,7 +547,7 @@ impl Plan {
         let steps = std::mem::take(&mut self.work[DRIVER].body);
         let wait_for = |plan: &mut Self, work: WorkId| {
             let location = plan.work[work].holder().map(|holder| plan.holder(holder).location.clone());
-            let wait = Wait { on: vec![work], count: 1, location: location.unwrap_or_default(), timeout: None };
+            let wait = Wait::new(vec![work], 1, location.unwrap_or_default());
             let step = Step { action: Action::Wait(wait), doubt: plan.work[work].doubt };
             plan.work[DRIVER].body.push(step);
         };
@@ -604,6 +632,7 @@ impl Step {
                 Action::Wait(Wait { on: wait.on.iter().copied().map(moved).collect(), ..wait.clone() })
             }
             Action::Pause => Action::Pause,
+            Action::Stay => Action::Stay,
             Action::Drop(actor) => Action::Drop(moved(*actor)),
             Action::Kill(work) => Action::Kill(moved(*work)),
         };

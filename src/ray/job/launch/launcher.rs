@@ -2,7 +2,7 @@
 
 use super::files::{Files, Path};
 use crate::ray::job::context::Given;
-use crate::ray::job::plan::{Cause, Crash, Input, InputKind, Location, Needs, Plan, Role, WorkId};
+use crate::ray::job::plan::{Cause, Crash, Input, InputKind, Location, Plan, Role, WorkId};
 use crate::ray::job::source::Assumptions;
 use crate::report::Value;
 use crate::syntax::python::as_word;
@@ -167,7 +167,7 @@ impl<'a> Launcher<'a> {
                 let first = self.plan.work.len();
                 match self.start_if_reached(&process) {
                     Some(work) => in_background.push(work),
-                    None => held = self.held_since(first),
+                    None => held = self.plan.held_since(first),
                 }
             }
         }
@@ -192,7 +192,7 @@ impl<'a> Launcher<'a> {
             Some(work) => self.within(work, |launcher| {
                 launcher.start(process);
                 if !process.serves() {
-                    launcher.plan.kill_all(launcher.held_since(work));
+                    launcher.plan.kill_all(launcher.plan.held_since(work));
                 }
             }),
             None => self.start(process),
@@ -208,15 +208,6 @@ impl<'a> Launcher<'a> {
         self.plan.enter(work);
         steps(self);
         self.plan.leave();
-    }
-
-    /// What ends with the processes that were started since this work.
-    fn held_since(&self, first: WorkId) -> Vec<WorkId> {
-        let is_detached = |work: WorkId| match self.plan.needs(work) {
-            Some(Needs::Group(group)) if group.lifetime.is_some() => true,
-            _ => self.plan.detached.contains(&work),
-        };
-        self.plan.alive.range(first..).copied().filter(|&work| !is_detached(work)).collect()
     }
 
     /// False after noting that too much has been followed.

@@ -3,13 +3,22 @@
 use super::arguments::{Basis, as_count, given, last_option};
 use super::groups::Capture;
 use super::library::{Ray, Recorder};
-use crate::ray::job::plan::{Cause, Demand, HolderKind, Needs, Role, WorkId};
+use super::refs::ObjectRef;
+use crate::ray::job::plan::{Cause, Demand, HolderKind, Location, Needs, Role, WorkId};
 use crate::ray::model::call::Target;
 use crate::ray::read::calls::Callee;
+use crate::report::wording::Quoted;
 use crate::syntax::python::{Call, Content, Evaluated, Interpreter, Interrupt, Object, Place};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
+
+const MAY_POLL: Cause = Cause::Timing(
+    "What this call returns may depend on a task that has no room, and the job may go on waiting for that.",
+    "Make room for every task that reports to this actor.",
+);
+/// A longer list among a call's arguments is not searched for handles.
+const MOST_SEARCHED: u64 = 64;
 
 /// `ray.remote(...)`, before it is given a function or a class.
 struct RemoteDecorator(Call);
@@ -35,6 +44,14 @@ pub struct ActorHandle {
     is_serial: bool,
     /// The latest call, and who made it.
     latest_call: Cell<Option<(WorkId, WorkId)>>,
+    restarts: bool,
+    /// The work that has surely killed it.
+    killed_by: Cell<Option<WorkId>>,
+    /// Whether it was seen among the arguments of a remote call.
+    is_passed: Cell<bool>,
+    /// Where another process uses it without having been passed it. Ray keeps an actor for good once its handle is
+    /// pickled along with a function.
+    captured_at: RefCell<Option<Location>>,
     recorder: Rc<Recorder>,
 }
 
@@ -49,17 +66,20 @@ struct MethodWithOptions {
 #[derive(Default)]
 pub struct Directory {
     named: FxHashMap<String, Weak<ActorHandle>>,
+    /// The names that are used in a namespace of their own somewhere, and so may be used twice.
+    namespaced: FxHashSet<String>,
     /// Those that are detached, and those that code which was not followed may hold.
     kept: Vec<Rc<ActorHandle>>,
 }
 
 impl ActorHandle {
-    /// Drops the actor's own state, and with it the handles that it holds, in steps that follow its end.
+    /// Ends the actors that it started, and drops its state with the handles in that, in steps that follow its end.
     fn drop_state(&self) {
         let Some(instance) = self.instance.take() else { return };
         let Ok(mut plan) = self.recorder.plan.try_borrow_mut() else { return };
         let epilogue = plan.submit(Role::Epilogue(self.work), vec![]);
         plan.enter(epilogue);
+        plan.kill_all(self.recorder.owned.borrow_mut().remove(&self.work).unwrap_or_default());
         drop(plan);
         drop(instance);
         let mut plan = self.recorder.plan.borrow_mut();
@@ -74,9 +94,23 @@ impl Drop for ActorHandle {
             return;
         }
         if let Ok(mut plan) = self.recorder.plan.try_borrow_mut() {
-            plan.drop_handle(self.work);
+            match self.captured_at.take() {
+                Some(location) => {
+                    let cause =
+                        Cause::Unmodelled("A remote function that captures an actor's handle keeps it alive.".into());
+                    plan.perhaps(cause, &location, |plan| plan.drop_handle(self.work));
+                }
+                None => plan.drop_handle(self.work),
+            }
         }
         self.drop_state();
+    }
+}
+
+fn note_passed(argument: &Object) {
+    let items = argument.length().filter(|&length| length <= MOST_SEARCHED).and_then(|_| argument.items());
+    for handle in items.iter().flatten().chain([argument]).filter_map(Object::modelled::<ActorHandle>) {
+        handle.is_passed.set(true);
     }
 }
 
@@ -96,7 +130,7 @@ impl Ray<'_> {
                 }
             }
             "method" if call.name() == Some("ray.method") => Ok(self.identity(call)),
-            "kill" => Ok(self.kill(given(call, 0, "actor")?, call.place)),
+            "kill" => Ok(self.kill(given(call, 0, "actor")?, call)),
             "get_actor" => self.get_actor(py, call),
             "exit_actor" => {
                 let mut plan = self.plan();
@@ -174,6 +208,9 @@ impl Ray<'_> {
         if let Some(existing) = name.filter(|_| may_exist).and_then(|name| self.named_actor(name)) {
             return Ok(handle_object(existing, call.place));
         }
+        if let Some(name) = name {
+            self.claim_name(name, option("namespace").is_some(), call.place)?;
+        }
         self.note_basis(&remote.basis);
         let origin = self.origin(py, &remote.name, call.place, &remote.basis.inputs);
         let (scope, group) = self.scope_of(&remote.layers, &remote.demand, remote.target, call.place)?;
@@ -194,6 +231,10 @@ impl Ray<'_> {
             group,
             is_serial: !is_async && option("max_concurrency").or(option("concurrency_groups")).is_none(),
             latest_call: Cell::new(None),
+            restarts: option("max_restarts").is_some_and(|restarts| restarts.as_int() != Some(0)),
+            killed_by: Cell::new(None),
+            is_passed: Cell::new(false),
+            captured_at: RefCell::new(None),
             recorder: self.recorder.clone(),
         });
         let mut directory = self.actors.borrow_mut();
@@ -201,8 +242,29 @@ impl Ray<'_> {
         if option("lifetime").and_then(Object::as_str) == Some("detached") {
             directory.kept.push(handle.clone());
             self.plan().detached.insert(work);
+        } else {
+            let plan = self.plan();
+            self.recorder.owned.borrow_mut().entry(plan.process(plan.current())).or_default().push(work);
         }
         Ok(handle_object(handle, call.place))
+    }
+
+    /// Ray refuses a name that a live actor has in the same namespace.
+    fn claim_name(&self, name: &str, has_namespace: bool, place: Place) -> Evaluated<()> {
+        if has_namespace {
+            self.actors.borrow_mut().namespaced.insert(name.to_owned());
+        }
+        let is_surely_alive = |work: WorkId| {
+            let plan = self.plan();
+            plan.alive.contains(&work) && plan.work[work].doubt.is_none() && !plan.is_in_doubt()
+        };
+        let is_taken = self.named_actor(name).is_some_and(|other| is_surely_alive(other.work));
+        if !is_taken || self.actors.borrow().namespaced.contains(name) {
+            return Ok(());
+        }
+        let message = format!("An actor named {} is still alive, so Ray refuses another.", Quoted(name));
+        let help = "Give each actor a name of its own, or pass get_if_exists=True.";
+        self.refuse_as(&["ActorAlreadyExistsError", "ValueError", "RayError"], place, message, help)
     }
 
     /// Submits work that starts once the refs among its arguments are ready, and evaluates its function within it.
@@ -216,6 +278,9 @@ impl Ray<'_> {
         function: impl FnOnce(&mut Interpreter) -> Evaluated,
     ) -> Evaluated<(WorkId, Evaluated)> {
         let mut after = Vec::from_iter(after);
+        for argument in call.positional.iter().chain(call.keywords.iter().map(|(_, value)| value)) {
+            note_passed(argument);
+        }
         let positional = call.positional.iter().map(|argument| self.resolve(argument, &mut after)).collect();
         let keywords =
             call.keywords.iter().map(|(keyword, value)| (keyword.clone(), self.resolve(value, &mut after))).collect();
@@ -244,6 +309,17 @@ impl Ray<'_> {
             self.plan().drop_handle(handle.work);
         }
         let caller = self.plan().current();
+        if handle.killed_by.get() == Some(caller) {
+            let (message, help) =
+                ("This calls an actor that the job has killed.", "Kill it later, or start a new one.");
+            let died =
+                self.refuse_as(&["ActorDiedError", "RayActorError", "RayError"], call.place, message.into(), help);
+            return Ok(ObjectRef::object(None, died, call.place));
+        }
+        // Only a process that starts after the actor can have captured its handle.
+        if self.plan().process(caller) > handle.work && !handle.is_passed.get() {
+            handle.captured_at.replace(Some(self.location(call.place)));
+        }
         let earlier =
             handle.latest_call.get().filter(|&(_, by)| by == caller && handle.is_serial).map(|(earlier, _)| earlier);
         let instance = handle.instance.borrow().clone().filter(|_| !method.starts_with("__ray_"));
@@ -253,15 +329,28 @@ impl Ray<'_> {
         };
         let (work, result) =
             self.run_remotely(py, Role::Method(handle.work), earlier, handle.group.clone(), call, function)?;
-        handle.latest_call.set(Some((work, caller)));
+        // The evaluator has already run what the caller's tasks tell the actor, so it sees no loop that polls for that.
+        let report = handle.latest_call.replace(Some((work, caller))).filter(|&(_, by)| by > caller);
+        let answers = !handle.is_serial || result.as_ref().is_ok_and(|result| !result.is_none());
+        if let Some((report, _)) = report.filter(|_| answers) {
+            let (mut plan, location) = (self.plan(), self.location(call.place));
+            plan.enter(work);
+            plan.perhaps(MAY_POLL, &location, |plan| plan.wait_for_all(vec![report], &location));
+            plan.leave();
+        }
         let returns = options.and_then(|options| options.keyword("num_returns")).and_then(as_count);
         Ok(self.refs_of(py, work, result, returns, call.place))
     }
 
-    fn kill(&self, actor: &Object, place: Place) -> Object {
+    fn kill(&self, actor: &Object, call: &Call) -> Object {
+        let place = call.place;
         if let Some(handle) = actor.modelled::<ActorHandle>() {
+            if handle.restarts && call.keyword("no_restart").and_then(Object::truth) == Some(false) {
+                return Object::none(place);
+            }
             self.plan().kill(handle.work);
             if !self.plan().is_in_doubt() {
+                handle.killed_by.set(Some(self.plan().current()));
                 self.actors.borrow_mut().named.retain(|_, named| !std::ptr::eq(named.as_ptr(), &*handle));
                 handle.drop_state();
             }

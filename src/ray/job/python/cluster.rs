@@ -31,8 +31,8 @@ impl Ray<'_> {
             }
             "shutdown" => {
                 let mut plan = self.plan();
-                let alive: Vec<_> = plan.alive.iter().copied().collect();
-                plan.kill_all(alive);
+                let ending = plan.held_since(DRIVER);
+                plan.kill_all(ending);
                 None
             }
             "is_initialized" => None,

@@ -1,8 +1,13 @@
 //! Code that may not run, and loops whose length is not known.
 
 use super::library::Ray;
-use crate::ray::job::plan::{Cause, Mark, Needs, Work, WorkId};
-use crate::syntax::python::{Doubt, DoubtKind, Place};
+use crate::ray::job::plan::{Cause, Mark, Needs, Plan, Work, WorkId};
+use crate::syntax::python::{Doubt, DoubtKind, Place, Reason};
+
+const TASK_MAY_STAY: Cause = Cause::Timing(
+    "This task may run until others have started, or for ever, and it keeps its resources meanwhile.",
+    "Make room for all such tasks at once, beside the rest of the job.",
+);
 
 /// A loop that is not followed to its end. Its first round is taken to run, since data is seldom empty.
 pub struct OpenLoop {
@@ -49,12 +54,27 @@ impl Ray<'_> {
             .perhaps(cause, &self.location(place), |plan| plan.drop_handle_at(actor, round.unwrap_or(plan.mark())));
     }
 
+    /// Notes that the running task, if it is one, may not end in time to make room for others.
+    pub fn perhaps_stay(&self, place: Place) {
+        let mut plan = self.plan();
+        if matches!(plan.needs(plan.current()), Some(Needs::Task(_))) {
+            plan.perhaps(TASK_MAY_STAY, &self.location(place), Plan::stay);
+        }
+    }
+
     pub fn leave_doubt(&self, doubt: &Doubt) {
         let DoubtKind::Loop { rounds_left, .. } = doubt.kind else { return self.plan().end_doubt() };
         let Some(OpenLoop { round: (first, alive), is_in_doubt }) = self.loops.borrow_mut().pop() else { return };
         let mut plan = self.plan();
         if is_in_doubt {
             plan.end_doubt();
+        }
+        // A loop that only computes is taken to end, but not one that polls, nor `while True`.
+        let polls = plan.work.len() > first.work || self.program.written(doubt.place) == "True";
+        if rounds_left.is_none() && doubt.cause.reason == Reason::NotFollowed && polls {
+            drop(plan);
+            self.perhaps_stay(doubt.place);
+            plan = self.plan();
         }
         // More rounds change the verdict only if each leaves something behind, or starts a task that holds on as it waits.
         let holds_on = |work: WorkId| match plan.needs(work) {

@@ -3,19 +3,28 @@
 use super::arguments::{Basis, Settings, given, last_option};
 use super::cluster::node_number;
 use super::library::Ray;
-use super::refs::ObjectRef;
-use crate::ray::job::plan::{Demand, HolderKind, Needs, Scope, WorkId};
+use super::refs::{ObjectRef, Waiting};
+use crate::ray::job::plan::{Crash, Demand, HolderKind, Needs, Scope, WorkId};
 use crate::ray::model::bundle::Bundle;
 use crate::ray::model::call::Target;
 use crate::ray::read::calls::Callee;
 use crate::report::wording::Counted;
 use crate::syntax::python::{Call, Content, Evaluated, Interpreter, Object, Place};
+use std::cell::Cell;
 
 struct PlacementGroup {
     /// `None` if too little is known to ask for it.
     work: Option<WorkId>,
     /// False if it has bundles that are not known.
     is_whole: bool,
+    /// The work that has surely removed it.
+    removed_by: Cell<Option<WorkId>>,
+}
+
+impl PlacementGroup {
+    fn object(work: Option<WorkId>, is_whole: bool, place: Place) -> Object {
+        Object::model(Self { work, is_whole, removed_by: Cell::new(None) }, place)
+    }
 }
 
 /// The group that a process runs in.
@@ -65,12 +74,13 @@ impl Ray<'_> {
                     }),
                     None => plan.kill_all(work_of(group)),
                 }
+                if let Some(group) = group.modelled::<PlacementGroup>().filter(|_| !plan.is_in_doubt()) {
+                    group.removed_by.set(Some(plan.current()));
+                }
                 Ok(Object::none(call.place))
             }
             "get_current_placement_group" => Ok(match self.current_group() {
-                Some(Capture { group, .. }) => {
-                    Object::model(PlacementGroup { work: Some(group), is_whole: true }, call.place)
-                }
+                Some(Capture { group, .. }) => PlacementGroup::object(Some(group), true, call.place),
                 None => Object::none(call.place),
             }),
             "PlacementGroupSchedulingStrategy" | "NodeAffinitySchedulingStrategy" | "NodeLabelSchedulingStrategy" => {
@@ -91,7 +101,7 @@ impl Ray<'_> {
             let holder = origin.holder(HolderKind::Group, Needs::Group(request.group), &mut plan);
             plan.ask(holder)
         });
-        Ok(Object::model(PlacementGroup { work, is_whole: basis.unknown.is_none() }, call.place))
+        Ok(PlacementGroup::object(work, basis.unknown.is_none(), call.place))
     }
 
     pub fn group_method(
@@ -104,11 +114,16 @@ impl Ray<'_> {
         let group = receiver.modelled::<PlacementGroup>()?;
         Some(Ok(match method {
             "ready" => {
-                self.unawaited.borrow_mut().extend(group.work);
+                if let Some(work) = group.work {
+                    self.note_unawaited(work);
+                }
                 ObjectRef::object(group.work, Ok(Object::none(call.place)), call.place)
             }
             // It has a timeout of 30 seconds by default.
-            "wait" => Object::bool(self.wait_for(Vec::from_iter(group.work), 1, true, call.place), call.place),
+            "wait" => Object::bool(
+                self.wait_for(Vec::from_iter(group.work), 1, Waiting::IN_RAY.with_timeout(true), call.place),
+                call.place,
+            ),
             _ => return None,
         }))
     }
@@ -151,6 +166,12 @@ impl Ray<'_> {
         }
         let current = self.current_group();
         let capture = match (group.and_then(Object::modelled::<PlacementGroup>), strategy) {
+            (Some(group), _) if group.removed_by.get() == Some(self.plan().current()) => {
+                let message = format!("The {} is sent to a group that was removed, so it never starts.", target.noun());
+                let help = "Remove the group later, or make a new one.".into();
+                self.plan().crash(Crash { location: self.location(place), message, help, is_refusal: true });
+                return Ok((None, None));
+            }
             (Some(group), _) => {
                 let Some(work) = group.work.filter(|_| group.is_whole) else {
                     self.plan().wait_for_all(Vec::from_iter(group.work), &self.location(place));

@@ -24,6 +24,8 @@ pub struct Recorder {
     pub plan: RefCell<Plan>,
     /// Once the program has ended, what is dropped is of no account.
     pub is_closed: Cell<bool>,
+    /// By process, the actors that it started and that end with it.
+    pub owned: RefCell<FxHashMap<WorkId, Vec<WorkId>>>,
 }
 
 pub struct Ray<'a> {
@@ -38,8 +40,8 @@ pub struct Ray<'a> {
     pub serve: RefCell<serve::Instance>,
     /// The classes whose methods have been tried as callbacks.
     pub classes_tried: RefCell<FxHashSet<Location>>,
-    /// The tasks and calls made since the last wait for something that is not known.
-    pub unawaited: RefCell<Vec<WorkId>>,
+    /// By submitter, the tasks and calls made since its last wait for something that is not known.
+    pub unawaited: RefCell<FxHashMap<WorkId, Vec<WorkId>>>,
     /// How many waits with a timeout there have been.
     pub timeouts: Cell<usize>,
     /// The names of the datasets that the training function being evaluated has asked for.
@@ -179,7 +181,11 @@ impl Library for Ray<'_> {
 impl<'a> Ray<'a> {
     pub fn new(plan: Plan, program: &'a Program, given: &'a Given, assumptions: Assumptions<'a>) -> Self {
         Self {
-            recorder: Rc::new(Recorder { plan: RefCell::new(plan), is_closed: Cell::new(false) }),
+            recorder: Rc::new(Recorder {
+                plan: RefCell::new(plan),
+                is_closed: Cell::new(false),
+                owned: RefCell::default(),
+            }),
             program,
             given,
             assumptions,
@@ -247,6 +253,15 @@ impl<'a> Ray<'a> {
         }
         self.refusals.borrow_mut().insert(crash.location.clone(), crash);
         Err(Interrupt::raise("ValueError", place))
+    }
+
+    /// As [`Self::refuse`], with an error of Ray's own. `classes` has its class, and then those that it extends.
+    pub fn refuse_as<T>(&self, classes: &[&str], place: Place, message: String, help: &str) -> Evaluated<T> {
+        let mut refused = self.refuse(place, message, help);
+        if let (Err(Interrupt::Raised(exception)), [class, bases @ ..]) = (&mut refused, classes) {
+            (exception.class, exception.bases) = ((*class).into(), bases.iter().map(|&base| base.into()).collect());
+        }
+        refused
     }
 
     /// Runs the job's code in a process of a library, which fails the job if that code raises an exception.

@@ -31,6 +31,24 @@ struct ActorPool {
     results: RefCell<VecDeque<Object>>,
 }
 
+/// How a process waits.
+#[derive(Clone, Copy)]
+pub struct Waiting {
+    has_timeout: bool,
+    keeps_cpu: bool,
+}
+
+impl Waiting {
+    /// In a call of Ray's, such as `ray.get`.
+    pub const IN_RAY: Self = Self { has_timeout: false, keeps_cpu: false };
+    /// In asyncio or on a future, of which Ray does not hear.
+    const IN_PYTHON: Self = Self { has_timeout: false, keeps_cpu: true };
+
+    pub fn with_timeout(self, has_timeout: bool) -> Self {
+        Self { has_timeout, ..self }
+    }
+}
+
 fn timed_out(place: Place) -> Interrupt {
     let bases = vec!["RayError".into(), "TimeoutError".into()];
     Interrupt::Raised(Box::new(Exception { class: "GetTimeoutError".into(), bases, place, failure: None }))
@@ -64,7 +82,7 @@ impl Ray<'_> {
         returns: Option<usize>,
         place: Place,
     ) -> Object {
-        self.unawaited.borrow_mut().push(work);
+        self.note_unawaited(work);
         let Some(count @ 2..=1024) = returns else { return ObjectRef::object(Some(work), result, place) };
         let values = result.as_ref().ok().and_then(Object::items).unwrap_or_default();
         let mut one = |index: usize| {
@@ -72,6 +90,10 @@ impl Ray<'_> {
         };
         let refs = (0..count).map(&mut one).collect();
         py.list(refs, place)
+    }
+
+    pub fn note_unawaited(&self, work: WorkId) {
+        self.unawaited.borrow_mut().entry(self.plan().current()).or_default().push(work);
     }
 
     /// An argument as the remote function gets it. A ref is replaced by its value, which must be ready first.
@@ -85,9 +107,12 @@ impl Ray<'_> {
         let is_top_level = call.name().and_then(|qualified| qualified.strip_prefix("ray.")) == Some(name);
         Some(match name {
             "put" if is_top_level => Ok(ObjectRef::object(None, Ok(given(call, 0, "value")?.clone()), call.place)),
-            "get" if is_top_level => {
-                self.get(py, given(call, 0, "object_refs")?, option(call, "timeout").is_some(), call.place)
-            }
+            "get" if is_top_level => self.get(
+                py,
+                given(call, 0, "object_refs")?,
+                Waiting::IN_RAY.with_timeout(option(call, "timeout").is_some()),
+                call.place,
+            ),
             "wait" if is_top_level => Ok(self.wait(py, call)?),
             "cancel" if is_top_level => {
                 let work = given(call, 0, "ray_waitable")?.modelled::<ObjectRef>().and_then(|reference| reference.work);
@@ -113,7 +138,12 @@ impl Ray<'_> {
         }
         receiver.modelled::<ObjectRef>()?;
         match method {
-            "result" => Some(self.get(py, receiver, option(call, "timeout_s").is_some(), call.place)),
+            "result" => Some(self.get(
+                py,
+                receiver,
+                Waiting::IN_PYTHON.with_timeout(option(call, "timeout_s").is_some()),
+                call.place,
+            )),
             "future" | "as_future" | "_to_object_ref" | "_to_object_ref_sync" => Some(Ok(receiver.clone())),
             _ => None,
         }
@@ -126,20 +156,31 @@ impl Ray<'_> {
             "asyncio.gather" => {
                 self.wait_for_unknown(call.spread.as_ref(), call.place);
                 let all = py.list(call.positional.clone(), call.place);
-                self.get(py, &all, false, call.place)
+                self.get(py, &all, Waiting::IN_PYTHON, call.place)
                     .map(|values| if call.spread.is_some() { py.unknown(call.place) } else { values })
             }
             "asyncio.run" => self.await_ref(py, first.as_ref()?, call.place).unwrap_or(Ok(first?)),
-            "asyncio.wait_for" => self.get(py, first.as_ref()?, given(call, 1, "timeout").is_some(), call.place),
+            "asyncio.wait_for" => self.get(
+                py,
+                first.as_ref()?,
+                Waiting::IN_PYTHON.with_timeout(given(call, 1, "timeout").is_some()),
+                call.place,
+            ),
             "asyncio.create_task"
             | "asyncio.ensure_future"
             | "asyncio.wrap_future"
             | "asyncio.as_completed"
             | "asyncio.shield" => Ok(first?),
-            "asyncio.wait" if call.keywords.is_empty() => self.get(py, first.as_ref()?, false, call.place).map(|_| {
-                let none_left = py.list(vec![], call.place);
-                py.tuple(first.into_iter().chain([none_left]).collect(), call.place)
-            }),
+            "asyncio.wait" if call.keywords.is_empty() => {
+                self.get(py, first.as_ref()?, Waiting::IN_PYTHON, call.place).map(|_| {
+                    let none_left = py.list(vec![], call.place);
+                    py.tuple(first.into_iter().chain([none_left]).collect(), call.place)
+                })
+            }
+            "torch.distributed.init_process_group" => {
+                self.perhaps_stay(call.place);
+                return None;
+            }
             "time.sleep" | "asyncio.sleep" => {
                 self.plan().pause();
                 Ok(Object::none(call.place))
@@ -150,13 +191,14 @@ impl Ray<'_> {
 
     pub fn await_ref(&self, py: &mut Interpreter, object: &Object, place: Place) -> Option<Evaluated> {
         let may_be_ref = |object: &Object| object.modelled::<ObjectRef>().is_some();
-        (may_be_ref(object) || object.alternatives().iter().any(may_be_ref)).then(|| self.get(py, object, false, place))
+        (may_be_ref(object) || object.alternatives().iter().any(may_be_ref))
+            .then(|| self.get(py, object, Waiting::IN_PYTHON, place))
     }
 
     /// The refs that a generator task or a streaming request yields.
     pub fn iterate_ref(&self, py: &mut Interpreter, object: &Object, place: Place) -> Option<Evaluated> {
         object.modelled::<ObjectRef>()?;
-        Some(self.get(py, object, false, place).map(|yielded| {
+        Some(self.get(py, object, Waiting::IN_RAY, place).map(|yielded| {
             match yielded.items().filter(|_| yielded.unknown().is_none()) {
                 Some(items) => {
                     py.list(items.into_iter().map(|item| ObjectRef::object(None, Ok(item), place)).collect(), place)
@@ -167,13 +209,13 @@ impl Ray<'_> {
     }
 
     /// Records a wait, and tells whether it ends before its timeout, if it has one.
-    pub fn wait_for(&self, on: Vec<WorkId>, count: usize, has_timeout: bool, place: Place) -> bool {
-        let timeout = has_timeout.then(|| self.timeouts.replace(self.timeouts.get() + 1));
+    pub fn wait_for(&self, on: Vec<WorkId>, count: usize, waiting: Waiting, place: Place) -> bool {
+        let timeout = waiting.has_timeout.then(|| self.timeouts.replace(self.timeouts.get() + 1));
         let has_expired = timeout.is_some_and(|timeout| self.assumptions.expired.contains(&timeout));
         if has_expired {
             self.plan().pause();
         } else {
-            self.plan().wait(Wait { on, count, location: self.location(place), timeout });
+            self.plan().wait(Wait { on, count, location: self.location(place), timeout, keeps_cpu: waiting.keeps_cpu });
         }
         !has_expired
     }
@@ -186,14 +228,14 @@ impl Ray<'_> {
             candidates.iter().filter_map(Object::modelled::<ObjectRef>).flat_map(|it| it.awaited_work()).collect();
         if candidates.is_empty() || candidates.iter().any(|candidate| candidate.modelled::<ObjectRef>().is_none()) {
             let current = self.plan().current();
-            on.extend(self.unawaited.borrow_mut().extract_if(.., |work| self.plan().work[*work].submitter == current));
+            on.extend(self.unawaited.borrow_mut().remove(&current).unwrap_or_default());
         }
         let location = self.location(place);
         self.plan()
             .perhaps(self.cause_of(&unknown), &self.location(unknown.place), |plan| plan.wait_for_all(on, &location));
     }
 
-    fn get(&self, py: &mut Interpreter, refs: &Object, has_timeout: bool, place: Place) -> Evaluated {
+    fn get(&self, py: &mut Interpreter, refs: &Object, waiting: Waiting, place: Place) -> Evaluated {
         self.plan().connects = true;
         let items = refs.items();
         let all = items.clone().unwrap_or_else(|| vec![refs.clone()]);
@@ -202,7 +244,7 @@ impl Ray<'_> {
             if reference.is_assumed_ready.get() { &mut assumed } else { &mut certain }.extend(reference.awaited_work());
         }
         let count = certain.len();
-        if !self.wait_for(certain, count, has_timeout, place) {
+        if !self.wait_for(certain, count, waiting, place) {
             return Err(timed_out(place));
         }
         let location = self.location(place);
@@ -225,12 +267,12 @@ impl Ray<'_> {
     fn wait(&self, py: &mut Interpreter, call: &Call) -> Option<Object> {
         let (refs, place) = (given(call, 0, "ray_waitables")?, call.place);
         let wanted = option(call, "num_returns").map_or(Some(1), as_count);
-        let has_timeout = option(call, "timeout").is_some();
+        let waiting = Waiting::IN_RAY.with_timeout(option(call, "timeout").is_some());
         let Some((mut rest, wanted)) = refs.items().filter(|_| refs.unknown().is_none()).zip(wanted) else {
             // At the least, one of them has to finish.
             let on =
                 refs.items().unwrap_or_default().iter().filter_map(|item| item.modelled::<ObjectRef>()?.work).collect();
-            self.wait_for(on, 1, has_timeout, place);
+            self.wait_for(on, 1, waiting, place);
             self.wait_for_unknown(
                 Some(refs).filter(|refs| refs.unknown().is_some()).or(option(call, "num_returns")),
                 place,
@@ -245,7 +287,7 @@ impl Ray<'_> {
             let ready_already = rest.len() - on.len();
             (on, wanted.saturating_sub(ready_already))
         };
-        let ready: Vec<Object> = if self.wait_for(on, count, has_timeout, place) {
+        let ready: Vec<Object> = if self.wait_for(on, count, waiting, place) {
             rest.drain(..wanted.min(rest.len())).collect()
         } else {
             vec![]
@@ -292,7 +334,8 @@ impl Ray<'_> {
                 let refs = items.into_iter().map(|value| submit(py, function, value)).collect::<Evaluated<Vec<_>>>();
                 refs.and_then(|refs| {
                     let refs = py.list(refs, place);
-                    self.get(py, &refs, false, place).map(|results| if is_known { results } else { py.unknown(place) })
+                    self.get(py, &refs, Waiting::IN_RAY, place)
+                        .map(|results| if is_known { results } else { py.unknown(place) })
                 })
             }
             "submit" => submit(py, given(call, 0, "fn")?, call.argument(1, "value")?.clone()).map(|result| {
@@ -304,7 +347,9 @@ impl Ray<'_> {
                 let next = pool.results.borrow_mut().pop_front();
                 next.map_or_else(
                     || Ok(Object::none(place)),
-                    |next| self.get(py, &next, given(call, 0, "timeout").is_some(), place),
+                    |next| {
+                        self.get(py, &next, Waiting::IN_RAY.with_timeout(given(call, 0, "timeout").is_some()), place)
+                    },
                 )
             }
             "push" => {

@@ -66,6 +66,9 @@ impl Snapshot {
         snapshot.trace_waits(run);
         let involved = snapshot.placed.iter().map(|placed| placed.work).chain(snapshot.awaited.iter().copied());
         snapshot.doubts.extend(involved.filter_map(|work| setting.plan.work[work].doubt));
+        let staying = snapshot.placed.iter().filter(|placed| run.states[placed.work].stays);
+        let steps = staying.flat_map(|placed| &setting.plan.work[placed.work].body);
+        snapshot.doubts.extend(steps.filter(|step| matches!(step.action, Action::Stay)).filter_map(|step| step.doubt));
         snapshot
     }
 

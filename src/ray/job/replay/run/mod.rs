@@ -36,7 +36,7 @@ pub enum Phase {
     /// It waits for room.
     Pending,
     Running,
-    /// An actor or a group that is done, and still holds its resources.
+    /// It is done, and still holds its resources.
     Ready,
     Ended,
 }
@@ -61,6 +61,8 @@ pub struct State {
     /// For an actor, how many of its calls have ended.
     calls_ended: usize,
     is_dropped: bool,
+    /// It is a task that keeps its resources past its last step.
+    pub stays: bool,
     /// When it was placed and when it ended.
     pub held_from: Option<usize>,
     pub held_until: Option<usize>,
@@ -170,10 +172,14 @@ impl<'a> Run<'a> {
                 Action::Submit(submitted) => self.submit(submitted),
                 Action::Wait(ref wait) if setting.takes(step) => {
                     if self.must_wait(work, &wait.on, wait.count) {
-                        return self.lend_cpu(work);
+                        if !wait.keeps_cpu {
+                            self.lend_cpu(work);
+                        }
+                        return;
                     }
                 }
                 Action::Pause if setting.takes(step) => return self.paused.push(work),
+                Action::Stay if setting.takes(step) => self.states[work].stays = true,
                 Action::Drop(actor) if setting.gives_back(step, actor) => {
                     self.states[actor].is_dropped = true;
                     self.end_if_unused(actor);
@@ -182,7 +188,7 @@ impl<'a> Run<'a> {
                 _ => {}
             }
         }
-        if setting.plan.is_lasting(work) {
+        if setting.plan.is_lasting(work) || self.states[work].stays {
             self.set_done(work, Phase::Ready);
         } else {
             self.ending.push(work);
