@@ -1,5 +1,6 @@
 // Compares our answer with a verdict recorded from the real system.
 import { check, checkAll, compare, equals, hashCode } from "willitfit";
+import { programFault } from "./ray/programs/judge.mjs";
 
 const CALLS = { compare, equals, hashCode };
 
@@ -14,6 +15,7 @@ export function parseCase(line) {
 /** How we differ from the case, or undefined if we agree. */
 export function disagreement({ call, args, kind, input, context, expect, promised }) {
   if (call) return mismatches(expect.result, CALLS[call](kind, ...args), "result").next().value;
+  if (expect.ends) return programFault({ input, context, expect });
   const status = expect.status && checkAll(input, context).status;
   if (status && !expect.status.includes(status))
     return `it is really ${expect.status.join(" or ")}, but we say ${status}`;
