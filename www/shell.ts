@@ -101,11 +101,7 @@ function show(editor: Editor): void {
   editor.hidden = false;
   if (!editor.isConnected) document.querySelector("main")?.append(editor);
   editor.append(clusterSlot);
-  for (const link of links) {
-    link.ariaCurrent = link.hash === `#${editor.kind}` ? "page" : null;
-    // On a phone, each system's tabs scroll sideways.
-    if (link.ariaCurrent) link.closest("ul")?.scrollTo(link.offsetLeft + link.offsetWidth / 2 - innerWidth / 2, 0);
-  }
+  for (const link of links) link.ariaCurrent = link.hash === `#${editor.kind}` ? "page" : null;
   drawMenus();
 }
 

@@ -1,6 +1,18 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { button, enterText, field, group, hasFocus, open, pageTest, part, paste, property } from "./support.mjs";
+import {
+  button,
+  enterText,
+  field,
+  group,
+  hasFocus,
+  open,
+  openTab,
+  pageTest,
+  part,
+  paste,
+  property,
+} from "./support.mjs";
 
 const KINDS = [
   "placement-group",
@@ -37,15 +49,16 @@ for (const [colorScheme, width] of [
         await paste(page, "placement_group([{'CPU': 1}])\nplacement_group([])\nf.options(num_gpu=1)\n");
         await part(page, "others").waitFor();
         assert.deepEqual(await violations(page), [], "with several requests");
-        await field(group(page, "Node type 0"), "Nodes").fill("5");
-        for (const menu of ["Earlier", "Examples", "My Ray cluster"]) {
-          await button(page, menu).click();
-          assert.deepEqual(await violations(page), [], menu);
-          await page.keyboard.press("Escape");
-        }
       }
       const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
       assert.ok(overflow <= 0, `${kind} is ${overflow}px too wide`);
+    }
+    await openTab(page, "Placement group");
+    await field(group(page, "Node type 0"), "Nodes").fill("5");
+    for (const menu of ["Earlier", "Examples", "My Ray cluster"]) {
+      await button(page, menu).click();
+      assert.deepEqual(await violations(page), [], menu);
+      await page.keyboard.press("Escape");
     }
   };
   pageTest(`no axe violation when ${colorScheme} and ${width}px wide`, "", run, {

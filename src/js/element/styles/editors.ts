@@ -30,6 +30,7 @@ export const editorStyles = css`
     .card-heading { column-gap: 4px; }
   }
   .foot { display: flex; flex-wrap: wrap; align-items: start; justify-content: space-between; gap: 10px 24px; padding: 10px 16px; border-top: 1px solid var(--line); }
+  .foot:not(:has(*)) { display: none; }
   .exports { display: flex; flex-wrap: wrap; align-items: center; gap: 6px; }
   .exports > span { display: flex; align-items: center; gap: 5px; margin-right: 4px; color: var(--muted); font-size: 13px; }
 
