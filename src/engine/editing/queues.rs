@@ -35,17 +35,21 @@ fn apply_apart<'e>(text: &str, edits: Vec<&'e KeyEdit>) -> Result<(String, Vec<&
     let source = Source::for_one_request(text);
     let tape = read(&source, READ_DEFINITIONS)?;
     let definitions = Definitions::new(tape.root());
-    let (mut patch, mut left) = (Patch::new(text), Vec::new());
-    for (position, edit) in edits.into_iter().enumerate() {
-        let (mut splices, is_last) = definitions.splices(edit).ok_or_else(|| unwritable(edit))?;
-        for splice in &mut splices {
-            splice.span = source.text.in_whole(splice.span);
+    let (mut patch, mut left, mut has_changed) = (Patch::new(text), Vec::new(), false);
+    for edit in edits {
+        let mut is_done = true;
+        for mut splices in definitions.splices(edit).ok_or_else(|| unwritable(edit))? {
+            for splice in &mut splices {
+                splice.span = source.text.in_whole(splice.span);
+            }
+            let is_added = patch.add(splices).is_some();
+            has_changed |= is_added;
+            is_done &= is_added;
         }
-        match patch.add(splices) {
-            Some(_) if is_last => {}
-            None if position == 0 => return Err(unwritable(edit)),
-            _ => left.push(edit),
+        if !is_done && !has_changed {
+            return Err(unwritable(edit));
         }
+        left.extend((!is_done).then_some(edit));
     }
     Ok((patch.applied_to(text).ok_or_else(unreadable)?, left))
 }

@@ -40,16 +40,19 @@ impl<'a> Definitions<'a> {
         Self { map, by_key }
     }
 
-    /// The splices for one definition, and whether they complete the edit. `None` if the text cannot take them.
-    pub fn splices(&self, edit: &KeyEdit) -> Option<(Vec<Splice>, bool)> {
+    /// The splices for each definition that the edit touches. `None` if the text cannot take them.
+    pub fn splices(&self, edit: &KeyEdit) -> Option<Vec<Vec<Splice>>> {
         let all = self.by_key.get(edit.key()).map_or(&[][..], Vec::as_slice);
-        let ruling = || all.iter().find(|node| node.site().role == Some(Role::Final)).or(all.last()).copied();
-        let (splices, is_last) = match edit {
-            KeyEdit::Set { value, .. } => (Step::Set(ruling()?, &Value::from(value.as_str())).splices(), true),
-            KeyEdit::Add { key, value } => (Step::Add(self.map, key, &Value::from(value.as_str())).splices(), true),
-            KeyEdit::Rename { to, .. } => (Step::Rename(ruling()?, to).splices(), all.len() == 1),
-            KeyEdit::Remove { .. } => (Step::Remove(ruling()?).splices(), all.len() == 1),
-        };
-        Some((splices?, is_last))
+        match edit {
+            KeyEdit::Set { value, .. } => {
+                let ruling = all.iter().find(|node| node.site().role == Some(Role::Final)).or(all.last())?;
+                Some(vec![Step::Set(*ruling, &Value::from(value.as_str())).splices()?])
+            }
+            KeyEdit::Add { key, value } => {
+                Some(vec![Step::Add(self.map, key, &Value::from(value.as_str())).splices()?])
+            }
+            KeyEdit::Rename { to, .. } => all.iter().map(|&node| Step::Rename(node, to).splices()).collect(),
+            KeyEdit::Remove { .. } => all.iter().map(|&node| Step::Remove(node).splices()).collect(),
+        }
     }
 }

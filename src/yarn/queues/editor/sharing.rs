@@ -36,18 +36,18 @@ impl<'a> Plan<'a> {
         std::iter::once("").chain(labels).collect()
     }
 
-    /// Scales the other children of `parent` to `total`. If they have nothing yet, they get equal parts.
+    /// Scales the capacities of the other children of `parent` to `total`. If all are 0, they get equal parts.
     fn scale_siblings(&mut self, queue: &str, parent: &str, label: &str, total: f64) -> Planned {
         let mut siblings = Vec::new();
         for path in self.children(parent).into_iter().filter(|path| path != queue) {
             match self.percentage(&path, label) {
-                Some(_) if !label.is_empty() && self.capacity(&path, label).is_none() => {}
+                Some(_) if self.capacity(&path, label).is_none() => {}
                 Some(percentage) => siblings.push((path, percentage)),
                 None => return refuse(format!("The capacity of {} is not a plain percentage.", Named(&path))),
             }
         }
         if siblings.is_empty() {
-            return refuse(format!("{} has no sibling to give the rest to.", Named(queue)));
+            return refuse(format!("{} has no sibling with a capacity to scale.", Named(queue)));
         }
         let are_empty = siblings.iter().all(|&(_, percentage)| percentage == 0.0);
         siblings.retain(|&(_, percentage)| are_empty || percentage > 0.0);
