@@ -4,11 +4,14 @@ import { chromium } from "playwright-core";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
-/** `CHROME_BIN`, or the first Chrome on the PATH. */
-export function chromePath() {
-  const candidates = process.env.PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  return process.env.CHROME_BIN || candidates.find(existsSync);
+/** The first of these programs on the PATH. */
+export function onPath(...names) {
+  const candidates = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  return candidates.find(existsSync);
 }
+
+/** `CHROME_BIN`, or the first Chrome on the PATH. */
+export const chromePath = () => process.env.CHROME_BIN || onPath(...NAMES);
 
 export function launch() {
   const executablePath = chromePath();
