@@ -50,6 +50,13 @@ for (const [colorScheme, width] of [
         await part(page, "others").waitFor();
         assert.deepEqual(await violations(page), [], "with several requests");
       }
+      if (kind === "capacity-scheduler") {
+        await field(page, "capacity of root.dev").fill("5");
+        for (const name of ["Change root.dev", "Move", "Cancel", "Add queue", "Add"]) {
+          await button(page, name).click();
+          assert.deepEqual(await violations(page), [], name);
+        }
+      }
       const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
       assert.ok(overflow <= 0, `${kind} is ${overflow}px too wide`);
     }

@@ -288,3 +288,13 @@ export async function bringFiles(view: View, files: readonly File[], source?: st
     box,
   );
 }
+
+/** Gives files to the job that is shown, even those that could be jobs themselves. */
+export async function addNamedFiles(view: View, picked: readonly File[]): Promise<void> {
+  const items = await readFiles(view, picked);
+  if (!items) return;
+  const files = namedBy(view, view.draft.text, items.map(identified));
+  if (files.size === 0) return view.say(`The text does not name ${namesOf(items)}.`);
+  const { draft, sentence } = asNamedFiles(view.draft, files);
+  view.edit(draft, { notice: sentence, replaces: true });
+}

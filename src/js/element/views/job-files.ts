@@ -2,15 +2,13 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import type { Fix } from "../../api.js";
-import { withJobFiles } from "../model/job-files.js";
 import { asFields, asText, slotName } from "../model/paths.js";
 import type { TextEdit } from "../text/text-element.js";
 import { type Content, iconButton, paged, panel, severityIcon } from "./controls.js";
 import { icon } from "./icons.js";
-import { readFiles } from "./intake.js";
+import { addNamedFiles } from "./intake.js";
 import { filePicker } from "./text-box.js";
 import type { View } from "./view.js";
-import { inWords } from "./wording.js";
 
 const FILES_PER_PAGE = 8;
 
@@ -36,15 +34,11 @@ function givenFile(view: View, path: string, text: string): TemplateResult {
 }
 
 /** `isMissing`: the verdict may change with a file that is not here. */
-export function jobFiles(view: View, wanted: readonly string[], isMissing: boolean): Content {
+export function jobFiles(view: View, isMissing: boolean): Content {
   const given = Object.entries(asFields(view.draft.context.files));
   if (given.length === 0 && !isMissing) return nothing;
   const { items, pager } = paged(view, ["job files"], "files", given, FILES_PER_PAGE);
-  const add = async (picked: readonly File[]) => {
-    const files = await readFiles(view, picked);
-    const notice = `Added ${inWords(picked.map(({ name }) => name))}`;
-    if (files) view.edit(withJobFiles(view.draft, wanted, files), { notice, replaces: true });
-  };
+  const add = (picked: readonly File[]) => addNamedFiles(view, picked);
   const body = html`<div class="files">
     ${items.length > 0 ? html`<ul>${items.map(([path, text]) => givenFile(view, path, asText(text)))}</ul>` : nothing}
     ${pager}

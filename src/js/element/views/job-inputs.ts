@@ -10,7 +10,7 @@ import { jobFiles } from "./job-files.js";
 import type { View } from "./view.js";
 
 interface Outcome {
-  readonly inputs?: readonly { readonly name: string; readonly value?: unknown }[];
+  readonly inputs: readonly { readonly name: string; readonly value?: unknown }[];
   readonly wantedFiles: readonly string[];
   readonly uncounted?: readonly unknown[];
 }
@@ -33,7 +33,7 @@ function launchWords({ draft: { context } }: View): string[] {
   return [...variables, ...asList(context.args).map(asText)];
 }
 
-function inputsPanel(view: View, inputs: NonNullable<Outcome["inputs"]>): Content {
+function inputsPanel(view: View, inputs: Outcome["inputs"]): Content {
   const used = new Map(inputs.map(({ name, value }) => [name, value]));
   const tried = asFields(view.draft.context.values);
   // By name, so that no field moves while it is typed in.
@@ -56,7 +56,7 @@ export function jobInputs(view: View, { outcome }: { readonly outcome?: Outcome 
   const { inputs = [], wantedFiles = [], uncounted } = outcome ?? {};
   // A Ray job looks for every module that it imports, which matters only while some code is not followed.
   const isMissing = wantedFiles.length > 0 && uncounted?.length !== 0;
-  return html`${inputsPanel(view, inputs)}${jobFiles(view, wantedFiles, isMissing)}`;
+  return html`${inputsPanel(view, inputs)}${jobFiles(view, isMissing)}`;
 }
 
 /** Says that the verdict is not about the text as it stands. */
