@@ -1,7 +1,7 @@
 import { css } from "lit";
 
 export const jobStyles = css`
-  .trials { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 190px), 1fr)); align-items: end; gap: 8px; }
+  .trials { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 220px), 1fr)); align-items: end; gap: 8px 12px; }
   .trials .field > span, code { font-family: var(--mono); }
   .tried input { border-color: var(--accent); font-weight: 600; }
   code { color: var(--text); font-size: 12.5px; }

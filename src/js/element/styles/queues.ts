@@ -30,10 +30,10 @@ export const queueStyles = css`
   tbody tr { height: 44px; border-top: 1px solid var(--line); }
   tbody th { position: sticky; left: 0; width: 24%; background: var(--surface); font-weight: 600; }
   td { white-space: nowrap; }
-  td > input { display: block; width: auto; min-width: 58px; max-width: 112px; height: calc(var(--control) - 4px); padding-inline: 7px; field-sizing: content; }
+  td > input { display: block; width: auto; min-width: 58px; max-width: 100px; height: calc(var(--control) - 4px); padding-inline: 7px; field-sizing: content; }
   td.lines { padding-left: 10px; }
   td.lines span { display: block; line-height: 1.3; }
-  td.lines span + span { color: var(--muted); font-size: 12px; white-space: normal; }
+  td.lines span + span { color: var(--muted); font-size: 12px; }
   .queue-path { display: flex; align-items: center; gap: 2px; min-width: 130px; overflow-wrap: anywhere; }
   .queue-path button { flex: none; outline-offset: -2px; }
   .queue-path .icon { stroke-width: 2.2; }
@@ -53,5 +53,4 @@ export const queueStyles = css`
   .queue-table .rebalance { margin-top: 0; }
   /* In two columns, the list of problems shows it beside the table. */
   @container element (min-width: 880px) { .queue-table .rebalance { display: none; } }
-  .download { margin-left: auto; }
 `;

@@ -56,7 +56,7 @@ export function exportButtons(view: View): Content {
   };
   const saveButton =
     download &&
-    html`<button type="button" class="download" aria-label="Download ${download.name}"
+    html`<button type="button" aria-label="Download ${download.name}"
       @click=${() => save(view, download.format, download.name)}>${icon("download")}Download</button>`;
   return html`<div class="exports" part="exports" role="group" aria-label="Copy as">
     <span aria-hidden="true">${icon("copy")}Copy as</span>

@@ -54,7 +54,7 @@ function cell(layout: Layout, queue: Queue, label: string, column: Column): Cont
   if (amounts.every(([, amount]) => !amount)) return html`<span class="hint">0</span>`;
   const [memory, ...rest] = amounts.map(([name, amount = 0]) => yarnAmount(name, amount));
   if (column === "forOneUser") rest.push(counted(queue.forOneUser?.defaultJobs ?? 0, "job"));
-  return html`<span>${memory}</span> <span>${rest.map((amount) => amount.replace(" ", "\u00a0")).join("\u00a0· ")}</span>`;
+  return html`<span>${memory}</span> <span>${rest.join(" · ")}</span>`;
 }
 
 function header(view: View, column: Column | undefined, title: string): TemplateResult {
