@@ -27,15 +27,15 @@ impl Job {
 
 /// The source for the language that the text is in. `None` after reporting why there is none.
 fn open<'a>(node: Node, given: &'a Given, cx: &mut Checker) -> Option<Box<dyn Source + 'a>> {
-    Some(match launch::find(given.text).is_empty() {
-        true => Box::new(Script::of_input(given)?),
-        false => Box::new(Launch::of_input(given, node.as_index()? as usize, cx)?),
+    Some(match launch::is_launch(given.text) {
+        false => Box::new(Script::of_input(given)?),
+        true => Box::new(Launch::of_input(given, node.as_index()? as usize, cx)?),
     })
 }
 
 pub fn find(text: &Text) -> Vec<Located> {
-    let mut spans = launch::find(text);
-    if spans.is_empty() && Script::may_use_ray(text.body()) {
+    let mut spans = launch::workload_spans(text);
+    if spans.is_empty() && (launch::is_launch(text) || Script::may_use_ray(text.body())) {
         spans.push(Span::new(0, text.body().len()));
     }
     spans.into_iter().map(|span| (Job::KIND, span)).collect()

@@ -61,9 +61,11 @@ fn paste_of(text: &Text) -> Option<Rc<Paste>> {
     }
 }
 
-pub fn workloads(text: &Text) -> Vec<Workload> {
-    let may_have_one = ["import_path", "entrypoint"].iter().any(|key| text.body().contains(key));
-    may_have_one.then(|| paste_of(text)).flatten().map(|paste| paste.workloads.clone()).unwrap_or_default()
+/// The workload of this number among those of a text.
+pub fn workload(text: &Text, nth: usize) -> Option<Workload> {
+    let may_have_one = || ["import_path", "entrypoint"].iter().any(|key| text.body().contains(key));
+    let paste = text.already_parsed::<Paste>().or_else(|| may_have_one().then(|| paste_of(text))?)?;
+    paste.workloads.get(nth).cloned()
 }
 
 /// The entries of the ConfigMaps in a text that has workloads.
@@ -96,7 +98,7 @@ pub fn config_problems(config: &Item, text: &Text) -> Vec<(Span, Problem)> {
 
 /// A tape that holds the number of the text's job, and implies the nodes that its manifest describes.
 pub fn read_job(reading: &mut Reading) -> Tape {
-    let (workload, nth) = (workloads(reading.whole).into_iter().nth(reading.nth), reading.nth);
+    let (workload, nth) = (workload(reading.whole, reading.nth), reading.nth);
     let paste = workload.as_ref().and_then(|_| paste_of(reading.whole));
     let span = workload.as_ref().map_or(Span::new(0, reading.text().len()), |workload| workload.manifest.span());
     let own = workload.as_ref().and_then(|workload| nodes::cluster(&workload.manifest));

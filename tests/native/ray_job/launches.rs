@@ -35,6 +35,7 @@ fn context() -> Json {
         "pkg/train.py": TRAIN,
         "app.py": APP,
         "inner.sh": "python train.py --workers $(($1 * ${EACH:-1}))",
+        "check.py": "raise RuntimeError",
         "again.sh": "bash again.sh\nbash again.sh",
         "serve.yaml": "applications:\n- import_path: app:app\n  deployments: [{name: Model, num_replicas: 17}]",
     });
@@ -65,6 +66,8 @@ fn python_is_followed_however_it_is_started() {
     expect(&[
         ("WORKERS=17 python train.py", "fails"),
         ("python train.py --data $UNSET", "fits"),
+        ("python train.py --no-such-option", "fails"),
+        ("python check.py &\npython train.py --workers 17", "fails"),
         ("python -V\nEACH=8 bash inner.sh 2", "fits"),
         ("python -V\nEACH=8 bash inner.sh 3", "fails"),
         ("python - <<EOF\nimport ray\nray.get(ray.remote(num_gpus=9)(print).remote())\nEOF", "fails"),
@@ -95,6 +98,7 @@ fn what_is_not_followed_is_never_said_to_fit() {
         ("if [ -f done ]; then python train.py --workers 17; fi", "unknown"),
         ("python train.py\nbash again.sh", "unknown"),
         ("vllm serve model -tp 2", "unknown"),
+        ("python check.py\npython train.py", "unknown"),
     ]);
     assert_eq!(job("python -m a.b", context())["outcome"]["wantedFiles"], json!(["a/b.py", "a/b/__main__.py"]));
 }

@@ -4,41 +4,59 @@ use crate::ray::job::context::Given;
 use crate::ray::read::workload::mounted_files;
 use crate::syntax::python::Program;
 use crate::syntax::shell::Word;
+use crate::syntax::tree::Item;
 use crate::syntax::yaml;
 use crate::tape::{Span, Text};
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// How many of a path's folders may be the project's own.
 const DEEPEST: usize = 12;
 
 pub struct Files<'a> {
     pub given: &'a Given<'a>,
-    /// Each by its name, and where it is in the input.
-    mounted: Vec<(String, Span)>,
+    mounted: Rc<Mounted>,
     /// It has no main text, and holds every file as a module.
     pub program: Program,
 }
 
+/// The files in a text's ConfigMaps, which all its workloads share.
+struct Mounted {
+    /// Where each is in the text, by its name.
+    spans: BTreeMap<String, Span>,
+    program: Program,
+}
+
+impl Mounted {
+    fn new(entries: &[Item], text: &str) -> Self {
+        let blocks = entries.iter().filter(|entry| yaml::is_literal_block(entry));
+        let mut by_name: BTreeMap<&str, Vec<Span>> = BTreeMap::new();
+        for block in blocks {
+            by_name.entry(block.key()).or_default().push(block.span());
+        }
+        let (mut spans, mut program) = (BTreeMap::new(), Program::new(""));
+        // Of two files with one name, it is not known which is mounted, so neither is followed.
+        for (name, places) in by_name {
+            if let [span] = *places {
+                spans.insert(name.to_owned(), span);
+                program = program.with_block(name, span.of(text), span.start);
+            }
+        }
+        Self { spans, program }
+    }
+}
+
 impl<'a> Files<'a> {
     pub fn new(given: &'a Given, is_manifest: bool) -> Self {
-        let entries = if is_manifest { mounted_files(given.text) } else { vec![] };
-        let blocks = entries.iter().filter(|entry| yaml::is_literal_block(entry));
-        let mounted = blocks.map(|entry| (entry.key().to_owned(), entry.span())).collect();
-        let mut files = Self { given, mounted, program: Program::new("") };
-        files.program = files.added_to(Program::new(""));
-        files
-    }
-
-    pub fn added_to(&self, program: Program) -> Program {
-        let add = |program: Program, (name, span): &(String, Span)| {
-            program.with_block(name, span.of(self.given.text.body()), span.start)
-        };
-        let files = self.given.files.iter().map(|(path, text)| (path.clone(), text.body().to_owned()));
-        self.mounted.iter().fold(program, add).with_files(files)
+        let entries = || if is_manifest { mounted_files(given.text) } else { vec![] };
+        let mounted = given.text.parsed(|| Mounted::new(&entries(), given.text.body()));
+        let files = given.files.iter().map(|(path, text)| (path.clone(), text.body().to_owned()));
+        Self { given, program: mounted.program.clone().with_files(files), mounted }
     }
 
     /// Where a ConfigMap's file is in the input.
     pub fn mounted(&self, path: &str) -> Option<Span> {
-        self.mounted.iter().find(|(name, _)| name == path).map(|&(_, span)| span)
+        self.mounted.spans.get(path).copied()
     }
 
     /// A file of the context.

@@ -152,16 +152,13 @@ impl<'a> Launcher<'a> {
         }
         let (mut in_background, mut held) = (vec![], vec![]);
         for command in &script.commands {
-            if self.plan.crash.is_some() {
-                break;
-            }
             let directory = command.directory.as_ref().map_or(directory.clone(), |inner| directory.join_word(inner));
             let process = Process { command: command.clone(), passage: passage.clone(), directory };
             if command.program() == Some("wait") {
                 self.plan.wait_for_all(std::mem::take(&mut in_background), &process.location());
             } else if process.starts_head() {
                 self.head_env.extend(command.env.clone());
-            } else if !process.is_quiet() {
+            } else if !process.is_quiet() && self.goes_on() {
                 // What the last process holds is never let go of, so that the job's end shows what never started.
                 self.plan.kill_all(std::mem::take(&mut held));
                 let first = self.plan.work.len();
@@ -173,6 +170,19 @@ impl<'a> Launcher<'a> {
         }
         let end = script.commands.last().map(|last| last.span).unwrap_or_default();
         self.plan.wait_for_all(in_background, &passage.location(end));
+    }
+
+    /// Whether the next program is of account. A script goes on after an error, and a helper that stops by itself
+    /// before anything was asked of Ray says nothing of the job.
+    fn goes_on(&mut self) -> bool {
+        let has_asked = !self.plan.holders.is_empty();
+        if let Some(crash) = self.plan.crash.take_if(|crash| !has_asked && !crash.is_refusal) {
+            self.leave_unmodelled(
+                &format!("A program of the script seems to stop here. {}", crash.message),
+                &crash.location,
+            );
+        }
+        self.plan.crash.is_none()
     }
 
     /// Gives the work of a process that the script does not wait for.

@@ -15,7 +15,7 @@ use super::context::Given;
 use super::plan::Plan;
 use super::source::{Assumptions, Source};
 use crate::check::Checker;
-use crate::ray::read::workload::{Runs, Workload, workloads};
+use crate::ray::read::workload::{Runs, Workload, workload};
 use crate::report::Effect;
 use crate::syntax::shell;
 use crate::tape::{SYNTAX, Span, Text};
@@ -29,13 +29,14 @@ pub struct Launch<'a> {
     files: Files<'a>,
 }
 
-/// Where each job of such a text is. There are none in a Python program.
-pub fn find(text: &Text) -> Vec<Span> {
-    let manifests: Vec<Span> = workloads(text).iter().map(|workload| workload.manifest.span()).collect();
-    if manifests.is_empty() && text.parsed(|| IsScript(is_script(text.body()))).0 {
-        return vec![Span::new(0, text.body().len())];
-    }
-    manifests
+/// Whether a text is a manifest with a workload, or a shell script that may start a job.
+pub fn is_launch(text: &Text) -> bool {
+    workload(text, 0).is_some() || text.parsed(|| IsScript(is_script(text.body()))).0
+}
+
+/// Where each workload of a manifest is.
+pub fn workload_spans(text: &Text) -> Vec<Span> {
+    (0..).map_while(|nth| Some(workload(text, nth)?.manifest.span())).collect()
 }
 
 /// Whether a text is a shell script that may start a job.
@@ -52,9 +53,9 @@ fn is_script(text: &str) -> bool {
 }
 
 impl<'a> Launch<'a> {
-    /// The job of this number among those that `find` gives. `None` after reporting that it cannot be read.
+    /// The job of this number in the input. `None` after reporting that it cannot be read.
     pub fn of_input(given: &'a Given, nth: usize, cx: &mut Checker) -> Option<Self> {
-        let workload = workloads(given.text).into_iter().nth(nth);
+        let workload = workload(given.text, nth);
         if workload.is_none()
             && let Err(error) = shell::run(given.text.body(), &shell::Inputs::default())
         {

@@ -2,6 +2,7 @@
 
 use super::launcher::{Launcher, Passage, Process};
 use crate::ray::job::plan::{InputKind, Location};
+use crate::ray::job::python::Script;
 use crate::ray::job::python::launched::{Entry, Launched};
 use crate::syntax::python::{FileId, Invocation, Program};
 use crate::syntax::shell::Word;
@@ -74,7 +75,7 @@ impl Launcher<'_> {
         }
         let (Passage::Verbatim(start) | Passage::Rewritten(start)) =
             Passage::of(&text, location.clone(), self.files.given);
-        let program = self.files.added_to(Program::new("").with_block(INLINE, &text, start.span.start));
+        let program = self.files.program.clone().with_block(INLINE, &text, start.span.start);
         match (code.unknown(), program.find(INLINE)) {
             (Some(name), _) => self.leave_missing(name, InputKind::Variable, &location),
             (None, Some(file)) if location.file.is_empty() => self.run_main(&program, file, "", args, process),
@@ -83,6 +84,7 @@ impl Launcher<'_> {
     }
 
     fn run_main(&mut self, program: &Program, file: FileId, root: &str, args: &[Word], process: &Process) {
+        self.plan.connects |= Script::may_use_ray(program.text(file));
         self.run_program(program, &Entry::Main(file), root, args, process);
     }
 
