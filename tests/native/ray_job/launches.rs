@@ -179,6 +179,12 @@ fn openrlhf_asks_for_a_group_for_each_model_that_is_not_colocated() {
 }
 
 #[test]
+fn a_placeholder_in_a_sketch_is_no_error() {
+    let sketch = "from ray.train import ScalingConfig\nScalingConfig(...)";
+    assert_ne!(willitfit::check_all(sketch, &context()).status, willitfit::Status::Fails);
+}
+
+#[test]
 fn a_command_that_the_shell_would_refuse_says_why() {
     assert_eq!(job("ray job submit -- python \"train.py", context())["problems"][0]["rule"], "input/syntax");
 }

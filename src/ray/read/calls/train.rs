@@ -31,7 +31,9 @@ struct Workers {
 
 pub fn fill(call: &Item, draft: &mut Draft) {
     let config = by_parameter(call, PARAMETERS, draft);
-    if let Some(given) = config.get("trainer_resources") {
+    // An unknown first argument may be a placeholder, such as `...`.
+    let is_meant = |given: &&Item| !given.is_unknown() || call.entry("trainer_resources").is_some();
+    if let Some(given) = config.get("trainer_resources").filter(is_meant) {
         draft.report(given, TRAIN.problem(Effect::Rejects, "Train no longer takes trainer_resources.", "Remove it."));
     }
     draft.leave_out(config.get("topology"));

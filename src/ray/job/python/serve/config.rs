@@ -182,9 +182,9 @@ impl Ray<'_> {
         });
         let mut deployment = self.deployment(py, changed.as_ref().unwrap_or(bound));
         if let Some(percent) = self.serve.borrow().overrides.target_capacity {
-            let scaled = |replicas: usize| at_capacity(replicas as u64, percent) as usize;
-            deployment.replicas = scaled(deployment.replicas);
-            deployment.initial_replicas = deployment.initial_replicas.map(scaled);
+            for replicas in [&mut deployment.replicas].into_iter().chain(&mut deployment.initial_replicas) {
+                *replicas = at_capacity(*replicas as u64, percent) as usize;
+            }
         }
         deployment
     }
