@@ -145,7 +145,7 @@ fn parse(reading: &mut Reading, wanted: Option<&str>) -> Option<Parsed> {
     }
     // A list of bundles is Python's as much as JSON's.
     let syntax = if is_list && wanted != Some(NODES.key) { Syntax::Python } else { Syntax::Json };
-    let paste = Paste::of_json(syntax, reading)?;
+    let paste = Paste::of_json(json.root(), syntax, reading)?;
     // A list may be a list of records to a later reading.
     Some(if is_list && paste.requests.is_empty() { Parsed::Paste(Rc::new(paste)) } else { keep(paste) })
 }

@@ -6,10 +6,10 @@ use super::script::{self, Script};
 use super::workload::Workload;
 use super::{nodes, serve, sniffing};
 use crate::syntax::python::{self, Program};
-use crate::syntax::tree::Item;
+use crate::syntax::tree::{Data, Item, Shape};
 use crate::syntax::{json, yaml};
 use crate::tape::limits::{Limit, MAX_ITEMS};
-use crate::tape::{Reading, Span};
+use crate::tape::{Node, Notation, Reading, Site, Span, Tag};
 use rustc_hash::FxHashMap;
 
 const MANIFEST_KEYS: &[&str] =
@@ -55,10 +55,9 @@ pub struct Paste {
 
 impl Paste {
     /// Reads a text that is valid JSON.
-    pub fn of_json(syntax: Syntax, reading: &mut Reading) -> Option<Self> {
-        let (mut paste, text) = (Self { syntax, ..Self::default() }, reading.text());
-        let value = python::standalone(text, Span::new(0, text.len()));
-        paste.add_document(&value.map_err(|error| error.report::<()>(reading)).ok()?, reading)?;
+    pub fn of_json(root: Node, syntax: Syntax, reading: &mut Reading) -> Option<Self> {
+        let mut paste = Self { syntax, ..Self::default() };
+        paste.add_document(&item_of(root), reading)?;
         Some(paste.finish())
     }
 
@@ -212,6 +211,22 @@ impl Paste {
         });
         own.or(self.cluster.as_ref())
     }
+}
+
+fn item_of(json: Node) -> Item {
+    let data = match (json.as_bool(), json.as_number(), json.as_str()) {
+        _ if json.is(Tag::List) => Data::container(Shape::List, json.children().map(item_of).collect()),
+        _ if json.is(Tag::Map) => {
+            Data::container(Shape::Map, json.children().map(|entry| item_of(entry).named(entry.key())).collect())
+        }
+        (Some(truth), ..) => Data::Bool(truth),
+        (_, Some(number), _) if number.fract() == 0.0 => Data::Integer(number),
+        (_, Some(number), _) => Data::Float(number),
+        (.., Some(text)) => Data::String(text.into()),
+        _ => Data::Null,
+    };
+    let notation = if json.is(Tag::List) || json.is(Tag::Map) { Notation::Brackets } else { Notation::Plain };
+    data.at(Site { notation, ..json.site() })
 }
 
 /// The kind that a value which stands alone looks like.

@@ -12,10 +12,10 @@ mod write;
 
 pub use editing::{Python, append, rewrite_arguments};
 pub use interpreter::{
-    Call, Doubt, DoubtKind, Ending, Evaluated, Exception, Gap, Interpreter, Interrupt, Invocation, Library, Run,
-    as_word, standalone,
+    Call, Doubt, DoubtKind, Ending, Evaluated, Exception, Interpreter, Interrupt, Invocation, Library, Run, as_word,
+    standalone,
 };
 pub use layout::laid_out;
-pub use objects::{Content, Definition, Exporter, Input, InputKind, Inputs, Object, Reason, Unknown};
+pub use objects::{Content, Exporter, InputKind, Inputs, Object, Reason, Unknown};
 pub use source::{FileId, Place, Program, SyntaxError, looks_like_notebook};
 pub use write::literal;

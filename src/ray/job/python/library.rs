@@ -305,7 +305,7 @@ impl<'a> Ray<'a> {
         match run.ending {
             Ending::Raised(ref exception) => self.note_uncaught(exception),
             Ending::OutOfSteps(place) => self.leave_unmodelled("The program is too long to follow past here.", place),
-            Ending::Finished | Ending::Exited(_) => {}
+            Ending::Finished => {}
         }
         for gap in &run.gaps {
             self.leave_unmodelled(&format!("This was not followed, since {}.", gap.reason), gap.place);

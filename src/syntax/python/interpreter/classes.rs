@@ -131,7 +131,7 @@ impl<'p> Interpreter<'p> {
 
     fn fill_fields(&mut self, class: &Class, instance: &Object, call: &Call) -> Evaluated<()> {
         let fields: indexmap::IndexSet<_> = class.lineage().rev().flat_map(|own| &own.fields).collect();
-        self.spend_on_items(fields.len() * (call.keywords.len() + 4))?;
+        self.spend_on_items(fields.len().saturating_mul(call.keywords.len() + 4))?;
         for (position, name) in fields.into_iter().enumerate() {
             let declared = class.find(name).filter(|_| call.spread.is_none());
             let factory = declared.as_ref().and_then(|own| own.modelled::<Field>()?.factory.clone());

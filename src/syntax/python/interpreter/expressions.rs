@@ -32,26 +32,26 @@ impl<'p> Interpreter<'p> {
         }
         self.spend(links.len())?;
         let mut value = self.single(first)?;
-        value = self.or_supplied(value, first);
+        value = self.settled(value, first)?;
         for link in links.into_iter().rev() {
             value = self.link(value, link)?;
-            value = self.or_supplied(value, link);
+            value = self.settled(value, link)?;
         }
         Ok(value)
     }
 
-    /// The value that was supplied under an expression's own code, if its value is unknown.
-    fn or_supplied(&mut self, value: Object, expression: &Expr) -> Object {
-        let is_read = matches!(expression, Expr::Name(_) | Expr::Attribute(_) | Expr::Subscript(_));
-        let value = if is_read && self.is_in_unreached_code() {
-            self.as_if_reached(value, self.place(expression))
-        } else {
-            value
-        };
-        if self.invocation.values.is_empty() || value.unknown().is_none() {
-            return value;
+    /// What an expression that has come to `value` counts as. If that is unknown, one may be supplied under its code.
+    fn settled(&mut self, mut value: Object, expression: &Expr) -> Evaluated {
+        // Whatever is done with a string may go through all of it.
+        self.spend(value.as_str().map_or(0, str::len) / 256)?;
+        if matches!(expression, Expr::Name(_) | Expr::Attribute(_) | Expr::Subscript(_)) && self.is_in_unreached_code()
+        {
+            value = self.as_if_reached(value, self.place(expression));
         }
-        self.supplied(self.frame.module.code(expression), self.place(expression)).unwrap_or(value)
+        if self.invocation.values.is_empty() || value.unknown().is_none() {
+            return Ok(value);
+        }
+        Ok(self.supplied(self.frame.module.code(expression), self.place(expression)).unwrap_or(value))
     }
 
     /// Evaluates the rest of an expression whose leftmost part is `left`.

@@ -257,7 +257,7 @@ impl<'p> Interpreter<'p> {
     fn bind_parameters(&mut self, function: &Function, parameters: Option<&Parameters>, call: Call) -> Evaluated<()> {
         let Some(parameters) = parameters else { return Ok(()) };
         let Call { positional, mut keywords, spread, place, .. } = call;
-        self.spend_on_items(parameters.len() * (keywords.len() + 4))?;
+        self.spend_on_items(parameters.len().saturating_mul(keywords.len() + 4))?;
         let (mut positional, by_position) =
             (positional.into_iter(), parameters.posonlyargs.len() + parameters.args.len());
         for (index, (parameter, default)) in parameters.iter_non_variadic_params().zip(&function.defaults).enumerate() {

@@ -194,9 +194,8 @@ pub struct Run {
 
 #[derive(Clone, Debug)]
 pub enum Ending {
+    /// At its end, or by an exit with a status of success. An exit that fails is `Raised`.
     Finished,
-    /// With a status of success. An exit that fails is `Raised`.
-    Exited(Place),
     Raised(Exception),
     OutOfSteps(Place),
 }

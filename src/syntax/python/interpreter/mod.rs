@@ -20,7 +20,8 @@ mod operators;
 mod standard;
 mod statements;
 mod survey;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests;
 
 pub use data::standalone;
@@ -108,9 +109,7 @@ impl Program {
         let mut py = Interpreter::new(self, invocation, library);
         let ending = match driver(&mut py) {
             Ok(()) => Ending::Finished,
-            Err(Interrupt::Raised(exit)) if &*exit.class == "SystemExit" && exit.failure.is_none() => {
-                Ending::Exited(exit.place)
-            }
+            Err(Interrupt::Raised(exit)) if &*exit.class == "SystemExit" && exit.failure.is_none() => Ending::Finished,
             Err(Interrupt::Raised(exception)) => Ending::Raised(*exception),
             Err(Interrupt::OutOfSteps) => Ending::OutOfSteps(py.last_place),
         };

@@ -8,6 +8,9 @@ use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
+/// Two tuples with more parts than this are taken for different keys.
+const MOST_KEY_PARTS: usize = 64;
+
 /// Contents that can be changed in place. Only the interpreter changes them, so that it can take a change back.
 pub struct Store<T> {
     /// How many stores were made before it.
@@ -60,8 +63,20 @@ pub struct Key(pub Object);
 
 impl PartialEq for Key {
     fn eq(&self, other: &Self) -> bool {
-        self.0.is(&other.0) || self.0.equals(&other.0) == Some(true)
+        is_same_key(&self.0, &other.0, &mut { MOST_KEY_PARTS })
     }
+}
+
+/// Unlike `equals`, it looks into no table, since that may be the one that is being changed.
+fn is_same_key(one: &Object, other: &Object, parts_left: &mut usize) -> bool {
+    if one.is(other) || (one.as_number().is_some() && one.as_number() == other.as_number()) {
+        return true;
+    }
+    let (Content::Tuple(ones), Content::Tuple(others)) = (one.content(), other.content()) else { return false };
+    let (ones, others) = (ones.contents.borrow(), others.contents.borrow());
+    let Some(left) = parts_left.checked_sub(ones.len()).filter(|_| ones.len() == others.len()) else { return false };
+    *parts_left = left;
+    ones.iter().zip(others.iter()).all(|(one, other)| is_same_key(one, other, parts_left))
 }
 
 impl Eq for Key {}
@@ -69,7 +84,9 @@ impl Eq for Key {}
 impl Hash for Key {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self.0.content() {
-            Content::Tuple(items) => items.contents.borrow().iter().take(4).for_each(|item| hash_shallow(item, state)),
+            Content::Tuple(items) => {
+                items.contents.borrow().iter().take(MOST_KEY_PARTS).for_each(|item| hash_shallow(item, state))
+            }
             _ => hash_shallow(&self.0, state),
         }
     }
@@ -78,7 +95,7 @@ impl Hash for Key {
 fn hash_shallow(object: &Object, state: &mut impl Hasher) {
     match (object.content(), object.as_number()) {
         (Content::Str(text), _) => text.hash(state),
-        (_, Some(number)) => (number as i64).hash(state),
+        (_, Some(number)) => (number + 0.0).to_bits().swap_bytes().hash(state),
         (Content::Tuple(_) | Content::External(_), _) => {}
         _ => object.address().hash(state),
     }

@@ -51,7 +51,7 @@ impl<'a> Exporter<'a> {
         self.values / 2
     }
 
-    /// The site of a call or a value that is written at a place.
+    /// A site, as far as it can be edited.
     pub fn site(&self, site: Site) -> Site {
         if self.is_editable { site } else { Site { used_elsewhere: true, ..Site::derived(site.value) } }
     }
@@ -153,11 +153,6 @@ impl<'a> Exporter<'a> {
 }
 
 impl Object {
-    /// A snapshot, with sites in the file that it is written in.
-    pub fn to_item(&self) -> Item {
-        Exporter::new(self.place().file).item(self, self.place().span)
-    }
-
     /// A snapshot of a small value that is plain data, and wholly known.
     pub fn to_value(&self) -> Option<Value> {
         self.to_value_within(&mut { MOST_VALUES })

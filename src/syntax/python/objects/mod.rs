@@ -10,7 +10,7 @@ mod text;
 mod unknown;
 
 pub use collections::{Key, List, Notes, Range, Store, Table};
-pub use definitions::{Binding, Class, Definition, Function, Instance, Method, Scope, ScopeKind, Super};
+pub use definitions::{Binding, Class, Function, Instance, Method, Scope, ScopeKind, Super};
 pub use export::Exporter;
 pub use inputs::{Input, InputKind, Inputs};
 pub use unknown::{External, Member, Reason, Unknown};

@@ -1,7 +1,8 @@
 //! Says in plain words why Python would refuse a text.
 
 use super::code::Code;
-use crate::tape::limits::Limit;
+use crate::report::Effect;
+use crate::tape::limits::{LIMIT, Limit};
 use crate::tape::{Reading, Span};
 use ruff_python_ast::token::{Token, TokenKind};
 use ruff_python_parser::{LexicalErrorType, ParseError, ParseErrorType};
@@ -28,6 +29,7 @@ pub enum Refusal {
     FloatRange,
     DictRepeat,
     ListPlusDict,
+    TooLong,
     Past(Limit),
 }
 
@@ -63,6 +65,9 @@ impl Refusal {
             Self::FloatRange => ("range() takes only ints.", DIVIDE),
             Self::DictRepeat => ("Python cannot multiply a dict.", "Put it in a list first: [{...}] * n."),
             Self::ListPlusDict => ("Python adds only a list to a list.", "Put the other side in square brackets."),
+            Self::TooLong => {
+                ("This Python is longer than the limit of 2,000,000 tokens.", "Check it in smaller parts.")
+            }
             Self::Past(_) => ("This is past a limit of size or nesting.", "Check it in smaller parts."),
         }
     }
@@ -84,18 +89,21 @@ impl SyntaxError {
         Self { refusal, span, message, help, statement: span }
     }
 
-    pub(super) fn too_deep(whole: Span) -> Self {
-        Self { statement: whole, ..Self::new(Refusal::Past(Limit::Depth), Span::at(whole.start as usize)) }
-    }
-
     /// True if no snippet or half-typed line excuses it, and what Python would make of the rest is anyone's guess.
     pub fn spoils_everything(&self) -> bool {
-        matches!(self.refusal, Refusal::CurlyQuote | Refusal::ColourCode | Refusal::NoBreakSpace | Refusal::Past(_))
+        matches!(
+            self.refusal,
+            Refusal::CurlyQuote | Refusal::ColourCode | Refusal::NoBreakSpace | Refusal::TooLong | Refusal::Past(_)
+        )
     }
 
     pub fn report<T>(self, reading: &mut Reading) -> Option<T> {
         match self.refusal {
             Refusal::Past(limit) => reading.past_limit(self.span, limit),
+            Refusal::TooLong => {
+                reading.report(self.span, Vec::new(), LIMIT.problem(Effect::Rejects, self.message, self.help));
+                None
+            }
             _ => reading.unreadable(self.span, self.message, self.help),
         }
     }

@@ -10,6 +10,7 @@ pub use errors::{Refusal, SyntaxError};
 pub use notebook::looks_like_notebook;
 
 use crate::tape::Span;
+use crate::tape::limits::{Limit, MAX_NAME_BYTES};
 use code::Code;
 use ruff_python_ast::token::{Token, TokenKind};
 use ruff_python_ast::visitor::{self, Visitor};
@@ -202,17 +203,21 @@ impl Module {
 
     fn parse(file: FileId, code: Code) -> Self {
         let (mut body, mut tokens, mut errors) = (Suite::new(), Vec::new(), Vec::new());
-        let mut is_too_deep = nesting::is_too_deep_to_parse(&code.text);
-        if !is_too_deep {
+        let mut refusal = nesting::refusal_to_parse(&code.text);
+        if refusal.is_none() {
             let parsed = ruff_python_parser::parse_unchecked_source(&code.text, PySourceType::Python);
             tokens = parsed.tokens().to_vec();
             errors = errors::explain(parsed.errors(), &tokens, &code);
             body = parsed.into_suite();
-            is_too_deep = nesting::prune(&mut body);
+            let is_too_long =
+                |token: &Token| token.kind() == TokenKind::Name && token.range().len().to_usize() > MAX_NAME_BYTES;
+            let limit = nesting::prune(&mut body).then_some(Limit::Depth);
+            refusal = limit.or(tokens.iter().any(is_too_long).then_some(Limit::Name)).map(Refusal::Past);
         }
-        if is_too_deep {
+        if let Some(refusal) = refusal {
             body.clear();
-            errors = vec![SyntaxError::too_deep(code.span(TextRange::up_to((code.text.len() as u32).into())))];
+            let statement = code.span(TextRange::up_to((code.text.len() as u32).into()));
+            errors = vec![SyntaxError { statement, ..SyntaxError::new(refusal, Span::at(statement.start as usize)) }];
         }
         Self { file, body, tokens, errors, is_notebook: false, code, reads: OnceCell::new() }
     }

@@ -1,6 +1,7 @@
 //! Bounds the nesting of a text, since the parser, the visitors and the tree's destructors all recurse.
 
-use crate::tape::limits::MAX_DEPTH;
+use super::Refusal;
+use crate::tape::limits::{Limit, MAX_DEPTH};
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::visitor::transformer::{self, Transformer};
 use ruff_python_ast::{Expr, ExprBinOp, ExprNoneLiteral, Operator, Pattern, PatternMatchStar, Stmt, StmtPass};
@@ -11,17 +12,19 @@ use std::mem::{replace, take};
 
 /// A chain of operators or methods is as deep as it is long, so a tree may be deeper than its brackets.
 const MAX_TREE_DEPTH: usize = 4 * MAX_DEPTH;
+/// Each costs a few hundred bytes, by the time that it is evaluated.
+const MOST_TOKENS: usize = 2_000_000;
 const LONGEST_PLAIN_SUM: usize = 64;
 
-/// True if the parser itself would recurse without a useful bound.
-pub fn is_too_deep_to_parse(code: &str) -> bool {
+/// Why the parser itself would take too much stack or memory, if it would.
+pub fn refusal_to_parse(code: &str) -> Option<Refusal> {
     let mut lexer = lexer::lex(code, Mode::Module);
     let (mut outer, mut entry, mut line_openers) = (Vec::new(), Openers::default(), 0);
     let (mut blocks, mut last) = (0usize, TokenKind::Newline);
-    loop {
+    for _ in 0..MOST_TOKENS {
         let kind = lexer.next_token();
         match kind {
-            TokenKind::EndOfFile => return false,
+            TokenKind::EndOfFile => return None,
             TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => outer.push(take(&mut entry)),
             TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => entry = outer.pop().unwrap_or(entry),
             TokenKind::Comma | TokenKind::Semi => entry = Openers::default(),
@@ -46,9 +49,10 @@ pub fn is_too_deep_to_parse(code: &str) -> bool {
         if outer.len().max(blocks) > MAX_DEPTH
             || entry.operators.max(entry.words).max(line_openers) > 4 * MAX_TREE_DEPTH
         {
-            return true;
+            return Some(Refusal::Past(Limit::Depth));
         }
     }
+    Some(Refusal::TooLong)
 }
 
 /// The tokens since the last comma of a bracket that may each have opened a level.

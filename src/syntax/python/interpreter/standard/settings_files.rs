@@ -47,25 +47,25 @@ impl Interpreter<'_> {
         let documents = yaml::read(&mut Reading::quiet(&text));
         let Some([document]) = documents.as_ref().map(Item::children) else { return Ok(None) };
         let place = |span: Span| file.map_or(call.place, |file| Place { file, span: text.in_whole(span) });
-        let value = self.loaded(document, &place)?;
+        let value = self.loaded(document, text.body(), &place)?;
         Ok(Some(match file {
             Some(file) => self.constant(self.program.path(file), value, 0),
             None => value.used_elsewhere().resting_on(&source.inputs()),
         }))
     }
 
-    fn loaded(&mut self, item: &Item, place_of: &dyn Fn(Span) -> Place) -> Evaluated {
+    fn loaded(&mut self, item: &Item, text: &str, place_of: &dyn Fn(Span) -> Place) -> Evaluated {
         let place = place_of(item.span());
         let mut children = Vec::new();
         for child in item.children() {
-            let value = self.descend(|py| py.loaded(child, place_of))?.unwrap_or_else(|| self.too_deep(place));
+            let value = self.descend(|py| py.loaded(child, text, place_of))?.unwrap_or_else(|| self.too_deep(place));
             children.push((Object::string(child.key(), place), value));
         }
         let content = match *item.data() {
             Data::Null => Content::None,
             Data::Bool(value) => Content::Bool(value),
-            Data::Integer(number) => Content::number(number),
-            Data::Float(number) => Content::Float(number),
+            Data::Integer(number) | Data::Float(number) if item.span().of(text).contains('.') => Content::Float(number),
+            Data::Integer(number) | Data::Float(number) => Content::number(number),
             Data::String(ref text) => Content::Str(text.clone()),
             Data::Container(Shape::Map, _) => self.dict(children, place).content().clone(),
             Data::Container(..) => {

@@ -32,7 +32,7 @@ fn deep_text_is_refused_before_it_is_walked() {
     ] {
         let messages =
             on_small_stack(|| Vec::from_iter(Program::new(&code).syntax_errors().iter().map(|error| error.message)));
-        assert_eq!(messages, ["This is past a limit of size or nesting."], "{}", &code[..20]);
+        assert_eq!(messages, ["This is past a limit of size or nesting."], "{code:.20}");
     }
 }
 
@@ -48,6 +48,7 @@ fn deep_and_endless_programs_end() {
         "a = []\na.append(a)\nimport copy\nshow(a == [a], a in a, {(a,): 1})\ncopy.deepcopy(a)",
         "a = 0\nwhile a is not None: a = [[[[{'k': (a,)}]]]]",
         "import functools\nf = print\nfor _ in range(5000): f = functools.partial(f)\nf()",
+        "d = {}\nfor n in range(99): d[(*[1] * 70, d if n % 2 else {})] = d[d] = n",
         "s = 'ab'\nwhile s: s += s",
         "a = [1]\nwhile a: a += a",
         "import click\n@click.group()\ndef g(): g()\ng.add_command(g)\ng(['g'] * 1000)",
@@ -93,7 +94,7 @@ fn the_program_to_be_damaged_runs_to_its_end() {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 20, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn a_damaged_program_ends_and_releases_all_that_it_made(code in damaged()) {

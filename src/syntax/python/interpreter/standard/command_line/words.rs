@@ -43,7 +43,7 @@ pub fn matched(parameters: &[Parameter], words: &[String], has_commands: bool) -
         } else if !is_flag(&word) {
             loose.push_back(word);
         } else if let Some((index, parameter, attached)) = find_flag(parameters, &word) {
-            let is_negated = parameter.negations.iter().any(|flag| *flag == word);
+            let is_negated = parameter.negations.contains(&word);
             let occurrence = Occurrence { words: flag_words(parameter, attached, &mut words)?, is_negated };
             matched.occurrences.get_mut(index).ok_or(word)?.push(occurrence);
         } else {
