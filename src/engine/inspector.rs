@@ -136,9 +136,9 @@ fn list_report(request: Request) -> RequestReport {
 /// A job knows which of its requests are made, with what values, and what waits for them. So where a request looks
 /// worse by itself, the job's word stands, but for what is wrong with the request on any cluster.
 fn with_jobs(mut requests: Vec<RequestReport>, mut jobs: Vec<RequestReport>) -> Vec<RequestReport> {
-    // A job that could not be followed adds nothing to what its requests say, unless it has found an error.
+    // A job that could not be followed adds nothing to what its requests say, unless it has found an error or a doubt.
     if !requests.is_empty() {
-        jobs.retain(|job| job.outcome.is_some() || !job.verdict.ok);
+        jobs.retain(|job| job.outcome.is_some() || job.verdict.status <= Status::Unknown);
     }
     if let Some(job) = jobs.iter_mut().filter(|job| job.outcome.is_some()).min_by_key(|job| job.verdict.status) {
         let place = |problem: &Problem| (problem.rule, problem.range.map(|range| range.start));

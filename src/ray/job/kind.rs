@@ -28,7 +28,7 @@ impl Job {
 /// The source for the language that the text is in. `None` after reporting why there is none.
 fn open<'a>(node: Node, given: &'a Given, cx: &mut Checker) -> Option<Box<dyn Source + 'a>> {
     Some(match launch::is_launch(given.text) {
-        false => Box::new(Script::of_input(given)?),
+        false => Box::new(Script::of_input(given, cx)?),
         true => Box::new(Launch::of_input(given, node.as_index()? as usize, cx)?),
     })
 }

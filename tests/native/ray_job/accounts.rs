@@ -209,3 +209,11 @@ fn an_application_is_found_inside_an_instance() {
         class Parts:\n    def __init__(self): self.first = [M.bind()]\nserve.run(M.bind(Parts()))\n";
     assert_eq!(job(program, json!({"nodes": nodes(&[(1, 0)])}))["outcome"]["stuck"]["needed"], 2);
 }
+
+#[test]
+fn a_program_that_python_cannot_read_is_not_said_to_fit() {
+    let program =
+        format!("{PING}all = [A.remote(), A.remote()]\nprint 'started'\nray.get([a.ping.remote() for a in all])\n");
+    let report = job(&program, json!({"nodes": nodes(&[(8, 1)])}));
+    assert_eq!((&report["status"], &report["problems"][0]["range"]["line"]), (&json!("unknown"), &json!(6)));
+}

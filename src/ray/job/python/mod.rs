@@ -17,8 +17,11 @@ mod vllm;
 
 use super::context::Given;
 use super::plan::{Cause, Location, Plan};
+use super::rules::JOB_UNCOUNTED;
 use super::source::{Assumptions, Source};
+use crate::check::Checker;
 use crate::ray::read::script;
+use crate::report::Effect;
 use crate::syntax::python::{Invocation, Program};
 use launched::{Entry, Launched};
 use std::rc::Rc;
@@ -37,12 +40,21 @@ impl<'a> Script<'a> {
         SIGNS.iter().any(|sign| text.contains(sign))
     }
 
-    /// `None` if the input is not Python that can be run. The readers of its requests say why.
-    pub fn of_input(given: &'a Given) -> Option<Self> {
+    /// `None` if the input is not Python that can be run.
+    pub fn of_input(given: &'a Given, cx: &mut Checker) -> Option<Self> {
         let files = given.files.iter().map(|(path, text)| (path.clone(), text.body().to_owned()));
         let program = Rc::new(Program::clone(&script::program_of(given.text)).with_files(files));
         script::launch(given.text, program.clone(), invocation(given));
-        program.syntax_errors().is_empty().then_some(Self { program, given })
+        let Some(error) = program.syntax_errors().first() else { return Some(Self { program, given }) };
+        // Each of its calls may fit, which must not pass for a verdict on the program.
+        let imports_ray = |line: &str| line.starts_with("import ray") || line.starts_with("from ray");
+        if given.nodes.is_some() && given.text.body().lines().any(imports_ray) {
+            let message =
+                format!("The program is not judged as a whole, since Python cannot read it. {}", error.message);
+            let location = Location { span: error.span, ..Location::default() };
+            given.report(&location, JOB_UNCOUNTED.problem(Effect::Unknown, message, error.help), cx);
+        }
+        None
     }
 }
 
