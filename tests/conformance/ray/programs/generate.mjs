@@ -60,8 +60,4 @@ function writtenPlan() {
 }
 
 /** About `count` programs of Ray's core, a few of each library, and the written ones. */
-export const programPlans = (seed, count) => [
-  ...corePlans(seed, count),
-  ...libraryPlans(seed),
-  writtenPlan(),
-];
+export const programPlans = (seed, count) => [...corePlans(seed, count), ...libraryPlans(seed), writtenPlan()];

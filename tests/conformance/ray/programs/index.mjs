@@ -5,7 +5,7 @@ import { programPlans } from "./generate.mjs";
 import { explainHang, gradeProgram, isExplained, programFault, RECORDED } from "./judge.mjs";
 
 /** A program and its real runs, as a case to keep. */
-export function caseOf({ id, text, args, env }, nodes, runs) {
+function caseOf({ id, text, args, env }, nodes, runs) {
   const errors = [...new Set(runs.flatMap(({ error }) => error ?? []))];
   const expect = {
     ends: runs.map(({ end }) => end),
