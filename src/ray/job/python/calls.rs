@@ -219,8 +219,7 @@ impl Ray<'_> {
             Target::Actor => (HolderKind::Actor, Needs::Actor(remote.demand.clone())),
         };
         let role = scope.map_or(Role::Process, |scope| Role::Asks(origin.holder(kind, needs, &mut self.plan()), scope));
-        let (work, result) =
-            self.run_remotely(py, role, None, group.clone(), call, |_| Ok(remote.definition.clone()))?;
+        let (work, result) = self.run_remotely(py, role, None, group, call, |_| Ok(remote.definition.clone()))?;
         if remote.target == Target::Task {
             return Ok(self.refs_of(py, work, result, option("num_returns").and_then(as_count), call.place));
         }
@@ -327,8 +326,7 @@ impl Ray<'_> {
             Some(instance) => py.attribute(instance, method, call.place),
             None => Ok(self.inert(call.place)),
         };
-        let (work, result) =
-            self.run_remotely(py, Role::Method(handle.work), earlier, handle.group.clone(), call, function)?;
+        let (work, result) = self.run_remotely(py, Role::Method(handle.work), earlier, handle.group, call, function)?;
         // The evaluator has already run what the caller's tasks tell the actor, so it sees no loop that polls for that.
         let report = handle.latest_call.replace(Some((work, caller))).filter(|&(_, by)| by > caller);
         let answers = !handle.is_serial || result.as_ref().is_ok_and(|result| !result.is_none());

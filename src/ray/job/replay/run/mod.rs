@@ -170,13 +170,11 @@ impl<'a> Run<'a> {
             self.spend(1);
             match step.action {
                 Action::Submit(submitted) => self.submit(submitted),
-                Action::Wait(ref wait) if setting.takes(step) => {
-                    if self.must_wait(work, &wait.on, wait.count) {
-                        if !wait.keeps_cpu {
-                            self.lend_cpu(work);
-                        }
-                        return;
+                Action::Wait(ref wait) if setting.takes(step) && self.must_wait(work, &wait.on, wait.count) => {
+                    if !wait.keeps_cpu {
+                        self.lend_cpu(work);
                     }
+                    return;
                 }
                 Action::Pause if setting.takes(step) => return self.paused.push(work),
                 Action::Stay if setting.takes(step) => self.states[work].stays = true,
