@@ -1,6 +1,7 @@
 //! A text whose requests are found once, however many of them are read.
 
 use crate::engine::finding::find_in;
+use crate::engine::kinds::is_job;
 use crate::report::wording::Counted;
 use crate::report::{Effect, Found, Problems, Within};
 use crate::tape::{ReadText, Reading, SYNTAX, Tape, Text};
@@ -63,12 +64,12 @@ impl Source {
             Some(Entry { found, nth, .. }) if found.kind == kind => {
                 return Reading::run(self.text.again(within), *nth, read);
             }
-            Some(Entry { found, .. }) => format!("Request {index} of this text is a {}, not a {kind}.", found.kind),
-            None => {
-                format!(
-                    "The text holds {}, and the index names none of them.",
-                    Counted(self.entries().len(), "request")
-                )
+            Some(Entry { found, .. }) if !is_job(found.kind) => {
+                format!("Request {index} of this text is a {}, not a {kind}.", found.kind)
+            }
+            _ => {
+                let requests = self.entries().iter().filter(|entry| !is_job(entry.found.kind)).count();
+                format!("The text holds {}, and the index names none of them.", Counted(requests, "request"))
             }
         };
         (None, SYNTAX.problem(Effect::Rejects, message, "Take the index and the kind from find.").into())

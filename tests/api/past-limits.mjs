@@ -39,7 +39,7 @@ export const PAST_A_LIMIT = {
   "deep JSON": ["reservation", "[".repeat(1e6), /128 levels/],
   "deep Python": ["placement-group", `placement_group(${"[".repeat(1e6)}`, /128 levels/],
   "deep YAML": ["placement-group", `applications:\n${"- ".repeat(1e5)}x`, /128 levels/],
-  "deep XML": ["capacity-scheduler", "<a>".repeat(1e6), /128 levels/],
+  "deep XML": ["capacity-scheduler", "<a>".repeat(1e6) + "</a>".repeat(1e6), /128 levels/],
   "a repeat of 10**12": ["placement-group", "placement_group([{'CPU': 1}] * 10**12)", /1,000,000 items/],
   "a comprehension of 10**12": [
     "placement-group",

@@ -57,7 +57,8 @@ function applicationFault({ running, ...exact }, { status, outcome }) {
       : ourLeast < exact.asked
         ? ["waits"]
         : ["fits"];
-  if (!allowed.includes(status)) return `the status is really ${allowed.join(" or ")}, but we say ${status}`;
+  // A case that does not say how it starts states its status itself.
+  if (exact.start && !allowed.includes(status)) return `the status is really ${allowed.join(" or ")}, but we say ${status}`;
   return mismatches(exact, outcome, "outcome").next().value;
 }
 
