@@ -5,9 +5,9 @@ use proptest::prelude::*;
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 use std::hash::{BuildHasher, Hash, RandomState};
+use willitfit::Record;
 use willitfit::ray::Bundle;
 use willitfit::yarn::{QueueConfigurations, ReservationRequest, Resource, ResourceSizing};
-use willitfit::{Record, check_list};
 
 /// Mostly a few small numbers, so that ties are common, and sometimes the extremes.
 fn whole(extreme: i64) -> impl Strategy<Value = i64> + Clone {

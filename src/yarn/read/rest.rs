@@ -135,10 +135,10 @@ pub(super) fn find(whole: &Text) -> Vec<Located> {
         // A body with a slip in its syntax is still a reservation, and checking it tells where the slip is.
         _ => vec![Span::new(text.len() - text.trim_start().len(), text.trim_end().len())],
     };
-    if let Some(tape) = tape.filter(|_| found.len() > 1) {
-        if reading.is_clean() {
-            reading.whole.parsed(|| tape);
-        }
+    if let Some(tape) = tape.filter(|_| found.len() > 1)
+        && reading.is_clean()
+    {
+        reading.whole.parsed(|| tape);
     }
     found.into_iter().map(|span| (KIND, span)).collect()
 }

@@ -23,7 +23,7 @@ const FAMILIES = [
 ];
 const PRINTED_LAYOUTS = 20;
 /** How many suggestions are carried out, for each application. */
-const SUGGESTED_SHARE = 1 / 6;
+const SUGGESTED_SHARE = 1 / 3;
 
 export default async function conform({ seed, count = 1500, only, record }) {
   const hadoop = startHadoop();
