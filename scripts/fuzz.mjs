@@ -36,7 +36,10 @@ const fixtures = readdirSync(join(root, "tests/native"), { recursive: true }).fi
   /fixtures.+\./.test(name),
 );
 const texts = [
-  ...[...recorded, ...examples].flatMap(({ input, context, files }) => [input, ...Object.values({ ...context, ...files })]),
+  ...[...recorded, ...examples].flatMap(({ input, context, files }) => [
+    input,
+    ...Object.values({ ...context, ...files }),
+  ]),
   ...fixtures.map((name) => readFileSync(join(root, "tests/native", name), "utf8")),
 ];
 texts

@@ -58,7 +58,8 @@ function applicationFault({ running, ...exact }, { status, outcome }) {
         ? ["waits"]
         : ["fits"];
   // A case that does not say how it starts states its status itself.
-  if (exact.start && !allowed.includes(status)) return `the status is really ${allowed.join(" or ")}, but we say ${status}`;
+  if (exact.start && !allowed.includes(status))
+    return `the status is really ${allowed.join(" or ")}, but we say ${status}`;
   return mismatches(exact, outcome, "outcome").next().value;
 }
 
