@@ -30,6 +30,7 @@ impl Ray<'_> {
                 None
             }
             "shutdown" => {
+                self.serve.borrow_mut().doubt_prefixes();
                 let mut plan = self.plan();
                 let ending = plan.held_since(DRIVER);
                 plan.kill_all(ending);

@@ -2,6 +2,7 @@
 
 pub mod config;
 mod llm;
+mod prefixes;
 mod running;
 
 use super::arguments::{Basis, GroupRequest, Settings, given, last_option};
@@ -12,6 +13,7 @@ use crate::ray::job::plan::WorkId;
 use crate::ray::read::calls::Callee;
 use crate::syntax::python::{Call, Content, Evaluated, Interpreter, Object, Place};
 use indexmap::{IndexMap, IndexSet};
+use prefixes::Prefix;
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -57,6 +59,7 @@ struct Deployed {
     deployments: Vec<Rc<Running>>,
     /// All that ends with it.
     work: Vec<WorkId>,
+    prefix: Option<Prefix>,
     has_had_requests: bool,
 }
 
@@ -111,16 +114,19 @@ impl Ray<'_> {
                 .map(|_| Settings::object(name, call)),
             "build_llm_deployment" => self.llm_application(py, given(call, 0, "llm_config")?, place)?,
             "build_openai_app" => self.openai_application(py, call)?,
-            "run" => Ok(self.run_application(py, call)),
+            "run" => self.run_application(py, call),
             "run_many" => {
                 let targets = given(call, 0, "targets")?.items()?;
                 let targets: Vec<Call> =
                     targets.iter().map(|target| Settings::of(target, "RunTarget")).collect::<Option<_>>()?;
-                let handles = targets.iter().map(|target| self.run_application(py, target)).collect();
-                Ok(py.list(handles, place))
+                let handles: Evaluated<_> = targets.iter().map(|target| self.run_application(py, target)).collect();
+                handles.map(|handles| py.list(handles, place))
             }
             "delete" => {
-                self.delete_application(given(call, 0, "name")?.as_str()?);
+                match given(call, 0, "name")?.as_str() {
+                    Some(name) => self.delete_application(name),
+                    None => self.serve.borrow_mut().doubt_prefixes(),
+                }
                 Ok(Object::none(place))
             }
             "shutdown" => {
@@ -191,21 +197,26 @@ impl Ray<'_> {
     }
 
     /// `serve.run`, or one target of `serve.run_many`.
-    fn run_application(&self, py: &mut Interpreter, call: &Call) -> Object {
+    fn run_application(&self, py: &mut Interpreter, call: &Call) -> Evaluated {
         self.plan().connects = true;
         let target = given(call, 0, "target");
         let Some(application) = target.and_then(Object::modelled::<Application>) else {
             self.leave_unmodelled("The application that is run here was not followed.", call.place);
-            return py.unknown(call.place);
+            return Ok(py.unknown(call.place));
         };
         // Under a name that is not known, it replaces no other.
         let name = given(call, 2, "name").map_or(Some("default"), Object::as_str);
+        let prefix = Prefix::of(call, name.is_some() && !self.plan().is_in_doubt());
         let name = name.map_or_else(|| format!("\0{}", self.serve.borrow().deployed.len()), str::to_owned);
-        let handle = self.deploy(py, &application, name, call.place);
+        if let Some(prefix) = &prefix {
+            self.claim_prefix(prefix, &name, call.place)?;
+        }
+        let handle = self.deploy(py, &application, name.clone(), call.place);
+        self.serve.borrow_mut().deployed.entry(name).and_modify(|deployed| deployed.prefix = prefix);
         if given(call, 1, "blocking").is_some_and(|blocking| blocking.truth() != Some(false)) {
             self.take_requests(py, call.place);
         }
-        handle
+        Ok(handle)
     }
 
     /// A module that binds an application and runs none is there for `serve run`. Each must then fit by itself.
