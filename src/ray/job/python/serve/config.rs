@@ -3,6 +3,7 @@
 use super::{Application as Bound, Unbound};
 use crate::ray::job::libraries::serve::Deployment;
 use crate::ray::job::plan::Cause;
+use crate::ray::job::python::arguments::last_option;
 use crate::ray::job::python::library::Ray;
 use crate::ray::read::serve::at_capacity;
 use crate::report::wording::Quoted;
@@ -26,6 +27,7 @@ const OPTIONS: &[(&str, &[&str])] = &[
     ("placement_group_bundle_label_selector", &[]),
     ("gang_scheduling_config", &[]),
     ("deployment_actors", &[]),
+    ("user_config", &[]),
 ];
 
 /// The numbers that a user may want to lower. Each is an input, named after its deployment or model.
@@ -161,6 +163,13 @@ impl Ray<'_> {
         let Some((ingress, bind)) = bound.pop() else { return Ok(None) };
         let positional = bound.into_iter().map(|(unbound, bind)| self.bind(unbound, &bind)).collect();
         Ok(self.bind(ingress, &Call { positional, ..bind }).modelled::<Bound>())
+    }
+
+    /// The `user_config` of a deployment that is yet to be [`Self::configured`].
+    pub(super) fn user_config(&self, Unbound { name, layers, .. }: &Unbound) -> Option<Object> {
+        let serve = self.serve.borrow();
+        let listed = serve.overrides.options.get(name).and_then(|options| options.keyword("user_config"));
+        listed.or_else(|| last_option(layers, "user_config")).cloned()
     }
 
     /// A bound deployment, as the config changes it.

@@ -48,6 +48,7 @@ struct Running {
     definition: Option<Object>,
     /// The arguments of its constructor, with handles in place of applications.
     arguments: Call,
+    user_config: Option<Object>,
     /// The first replica, and its state.
     replica: RefCell<Option<(Replica, Option<Object>)>>,
 }

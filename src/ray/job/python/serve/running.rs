@@ -76,6 +76,7 @@ impl Ray<'_> {
             .map(|(keyword, value)| (keyword.clone(), self.with_handles(py, value, rollout, depth + 1)))
             .collect();
         let running = Rc::new(Running {
+            user_config: self.user_config(&application.unbound),
             deployment: self.configured(py, application),
             definition: application.unbound.definition.clone(),
             arguments: Call { positional, keywords, ..bind.clone() },
@@ -158,7 +159,9 @@ impl Ray<'_> {
                 return Some(definition.clone());
             }
             self.follow(self.in_process(replica.group.map(Capture::of_children), || {
-                py.call(definition, positional, keywords, place)
+                let instance = py.call(definition, positional, keywords, place)?;
+                self.reconfigure(py, running, &instance, place)?;
+                Ok(instance)
             }))
         });
         let mut first = running.replica.borrow_mut();
@@ -167,6 +170,18 @@ impl Ray<'_> {
             Some(_) => self.serve.borrow_mut().kept.extend(instance),
             None => *first = Some((replica, instance)),
         }
+    }
+
+    /// A replica is only ready once its `reconfigure` has been through the `user_config`.
+    fn reconfigure(&self, py: &mut Interpreter, running: &Running, instance: &Object, place: Place) -> Evaluated<()> {
+        let method = py.attribute(instance, "reconfigure", place).ok().filter(|method| method.definition().is_some());
+        let Some(method) = method else { return Ok(()) };
+        match running.user_config.clone().filter(|config| !config.is_unknown()) {
+            Some(config) => _ = py.call(&method, vec![config], vec![], place)?,
+            // Serve also calls one that takes a rank, and a config may come later.
+            None => self.try_callback(py, &method, &"reconfigure".into(), place),
+        }
+        Ok(())
     }
 
     /// Sends a request through a handle, which starts a replica if there is none.
