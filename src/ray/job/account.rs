@@ -152,8 +152,8 @@ impl<'a> Account<'a> {
             }
         }
         if let Some(crash) = self.plan.crash.as_ref().filter(|_| self.only_crashes()) {
-            let effect = if crash.is_refusal { Effect::Rejects } else { Effect::Crashes };
-            given.report(&crash.location, JOB_CRASHES.problem(effect, plain(&crash.message), crash.help.clone()), cx);
+            let rule = if crash.effect == Effect::Hangs { &JOB_HANGS } else { &JOB_CRASHES };
+            given.report(&crash.location, rule.problem(crash.effect, plain(&crash.message), crash.help.clone()), cx);
         }
         // Without nodes, more work could change no verdict.
         let matters = |cause: &Cause| given.nodes.is_some() || matches!(cause, Cause::Value(_));

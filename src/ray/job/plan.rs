@@ -6,7 +6,7 @@ use crate::ray::model::bundle::Bundle;
 use crate::ray::model::group::PlacementGroupCreationOptions;
 use crate::ray::model::labels::Labels;
 use crate::ray::model::quantity::{Amount, amount, quantity};
-use crate::report::Value;
+use crate::report::{Effect, Value};
 use crate::tape::Span;
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
@@ -260,14 +260,14 @@ pub struct Input {
     pub is_default: bool,
 }
 
-/// An error that ends the job.
+/// What stops the job however much room it has.
 #[derive(Clone, Debug)]
 pub struct Crash {
     pub location: Location,
     pub message: String,
     pub help: String,
-    /// Whether Ray refuses a request. Otherwise the job raises an error of its own.
-    pub is_refusal: bool,
+    /// Whether Ray refuses a request, the job raises an error of its own, or its calls block each other.
+    pub effect: Effect,
 }
 
 /// The point in a plan from which [`Plan::repeat`] copies.

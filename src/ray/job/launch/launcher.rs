@@ -4,7 +4,7 @@ use super::files::{Files, Path};
 use crate::ray::job::context::Given;
 use crate::ray::job::plan::{Cause, Crash, Input, InputKind, Location, Plan, Role, WorkId};
 use crate::ray::job::source::Assumptions;
-use crate::report::Value;
+use crate::report::{Effect, Value};
 use crate::syntax::python::as_word;
 use crate::syntax::shell::{self, Command, Script, Word};
 use crate::tape::Span;
@@ -176,7 +176,7 @@ impl<'a> Launcher<'a> {
     /// before anything was asked of Ray says nothing of the job.
     fn goes_on(&mut self) -> bool {
         let has_asked = !self.plan.holders.is_empty();
-        if let Some(crash) = self.plan.crash.take_if(|crash| !has_asked && !crash.is_refusal) {
+        if let Some(crash) = self.plan.crash.take_if(|crash| !has_asked && crash.effect == Effect::Crashes) {
             self.leave_unmodelled(
                 &format!("A program of the script seems to stop here. {}", crash.message),
                 &crash.location,
@@ -289,6 +289,6 @@ impl<'a> Launcher<'a> {
     /// Notes an error with which a program stops before it starts its work.
     pub fn stop(&mut self, location: Location, message: String, help: &str) {
         self.plan.connects = true;
-        self.plan.crash(Crash { location, message, help: help.into(), is_refusal: false });
+        self.plan.crash(Crash { location, message, help: help.into(), effect: Effect::Crashes });
     }
 }

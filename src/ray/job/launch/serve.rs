@@ -56,7 +56,12 @@ impl Launcher<'_> {
             let (location, message) = (process.passage.location(span), problem.message.to_string());
             match problem.effect {
                 Effect::Unknown => self.leave_unmodelled(&message, &location),
-                _ => self.plan.crash(Crash { location, message, help: problem.help.to_string(), is_refusal: true }),
+                _ => self.plan.crash(Crash {
+                    location,
+                    message,
+                    help: problem.help.to_string(),
+                    effect: Effect::Rejects,
+                }),
             }
         }
         let (capacity, mut started) = (config.get("target_capacity").and_then(Item::as_decimal), vec![]);

@@ -5,6 +5,7 @@ use crate::ray::job::plan::{Crash, Demand, HolderKind, Needs, Plan, Role, Scope,
 use crate::ray::model::bundle::Bundle;
 use crate::ray::model::group::PlacementGroupCreationOptions as Group;
 use crate::ray::model::strategy::Strategy;
+use crate::report::Effect;
 use crate::report::wording::Counted;
 
 /// A larger engine is past what any cluster holds, and is counted as one of this size.
@@ -78,7 +79,12 @@ impl Engine {
         };
         if let Some(message) = refusal {
             let help = "Give the group one bundle of one GPU for each worker.".into();
-            return plan.crash(Crash { location: self.origin.location.clone(), message, help, is_refusal: true });
+            return plan.crash(Crash {
+                location: self.origin.location.clone(),
+                message,
+                help,
+                effect: Effect::Rejects,
+            });
         }
         let worker = Needs::Actor(Demand::of(Bundle::new().with("GPU", self.gpus_per_worker)));
         let holder = self.origin.holder(HolderKind::Engine, worker, plan);

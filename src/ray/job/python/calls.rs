@@ -228,7 +228,9 @@ impl Ray<'_> {
             work,
             instance: RefCell::new(self.follow(result)),
             group,
-            is_serial: !is_async && option("max_concurrency").or(option("concurrency_groups")).is_none(),
+            is_serial: !is_async
+                && option("concurrency_groups").is_none()
+                && option("max_concurrency").is_none_or(|most| most.as_int() == Some(1)),
             latest_call: Cell::new(None),
             restarts: option("max_restarts").is_some_and(|restarts| restarts.as_int() != Some(0)),
             killed_by: Cell::new(None),
@@ -327,6 +329,9 @@ impl Ray<'_> {
             None => Ok(self.inert(call.place)),
         };
         let (work, result) = self.run_remotely(py, Role::Method(handle.work), earlier, handle.group, call, function)?;
+        if handle.is_serial {
+            self.blocking.borrow_mut().note_serial_call(&self.plan(), work, self.location(call.place));
+        }
         // The evaluator has already run what the caller's tasks tell the actor, so it sees no loop that polls for that.
         let report = handle.latest_call.replace(Some((work, caller))).filter(|&(_, by)| by > caller);
         let answers = !handle.is_serial || result.as_ref().is_ok_and(|result| !result.is_none());

@@ -8,6 +8,7 @@ use crate::ray::job::plan::{Crash, Demand, HolderKind, Needs, Scope, WorkId};
 use crate::ray::model::bundle::Bundle;
 use crate::ray::model::call::Target;
 use crate::ray::read::calls::Callee;
+use crate::report::Effect;
 use crate::report::wording::Counted;
 use crate::syntax::python::{Call, Content, Evaluated, Interpreter, Object, Place};
 use std::cell::Cell;
@@ -169,7 +170,7 @@ impl Ray<'_> {
             (Some(group), _) if group.removed_by.get() == Some(self.plan().current()) => {
                 let message = format!("The {} is sent to a group that was removed, so it never starts.", target.noun());
                 let help = "Remove the group later, or make a new one.".into();
-                self.plan().crash(Crash { location: self.location(place), message, help, is_refusal: true });
+                self.plan().crash(Crash { location: self.location(place), message, help, effect: Effect::Rejects });
                 return Ok((None, None));
             }
             (Some(group), _) => {

@@ -1,6 +1,7 @@
 //! Ray as the evaluator sees it: which call goes to which model, and what they all share.
 
 use super::arguments::Settings;
+use super::blocking::Blocking;
 use super::control::OpenLoop;
 use super::groups::Capture;
 use super::{calls, serve};
@@ -8,6 +9,7 @@ use crate::ray::job::context::Given;
 use crate::ray::job::libraries::Origin;
 use crate::ray::job::plan::{Cause, Crash, Input, InputKind, Location, MOST_WORK, Plan, WorkId};
 use crate::ray::job::source::Assumptions;
+use crate::report::Effect;
 use crate::syntax::python::{
     self, Call, Doubt, DoubtKind, Ending, Evaluated, Exception, FileId, Inputs, Interpreter, Interrupt, Library,
     Object, Place, Program, Reason, Run, Unknown,
@@ -37,6 +39,7 @@ pub struct Ray<'a> {
     pub groups: RefCell<Vec<Option<Capture>>>,
     pub loops: RefCell<Vec<OpenLoop>>,
     pub actors: RefCell<calls::Directory>,
+    pub blocking: RefCell<Blocking>,
     pub serve: RefCell<serve::Instance>,
     /// The classes whose methods have been tried as callbacks.
     pub classes_tried: RefCell<FxHashSet<Location>>,
@@ -192,6 +195,7 @@ impl<'a> Ray<'a> {
             groups: RefCell::default(),
             loops: RefCell::default(),
             actors: RefCell::default(),
+            blocking: RefCell::default(),
             serve: RefCell::default(),
             classes_tried: RefCell::default(),
             unawaited: RefCell::default(),
@@ -246,8 +250,12 @@ impl<'a> Ray<'a> {
 
     /// Raises the error with which Ray refuses a call. The job stops there, unless it catches that.
     pub fn refuse<T>(&self, place: Place, message: impl Into<String>, help: impl Into<String>) -> Evaluated<T> {
-        let crash =
-            Crash { location: self.location(place), message: message.into(), help: help.into(), is_refusal: true };
+        let crash = Crash {
+            location: self.location(place),
+            message: message.into(),
+            help: help.into(),
+            effect: Effect::Rejects,
+        };
         if self.plan().is_in_doubt() {
             self.plan().crash(crash.clone());
         }
@@ -283,11 +291,11 @@ impl<'a> Ray<'a> {
             if let Some(failure) = &exception.failure {
                 let (message, help) =
                     (format!("It exits with an error: {}.", failure.trim_end_matches('.')), CHECK_HELP.into());
-                self.plan().crash(Crash { location, message, help, is_refusal: false });
+                self.plan().crash(Crash { location, message, help, effect: Effect::Crashes });
             }
         } else if code.starts_with("raise") || code.starts_with("assert") || &**class == "GetTimeoutError" {
             let (message, help) = (format!("It raises {class}, and nothing catches that."), CHECK_HELP.into());
-            self.plan().crash(Crash { location, message, help, is_refusal: false });
+            self.plan().crash(Crash { location, message, help, effect: Effect::Crashes });
         } else {
             // The evaluator is not Python, so an error that it finds by itself proves nothing.
             self.leave_unmodelled(
@@ -302,6 +310,7 @@ impl<'a> Ray<'a> {
     }
 
     pub fn finish(self, run: &Run) -> Plan {
+        self.note_blocked_calls();
         match run.ending {
             Ending::Raised(ref exception) => self.note_uncaught(exception),
             Ending::OutOfSteps(place) => self.leave_unmodelled("The program is too long to follow past here.", place),

@@ -1,6 +1,7 @@
 //! Plans a Python program: the evaluator runs it, and each call into Ray adds its steps to the plan.
 
 mod arguments;
+mod blocking;
 mod calls;
 mod cluster;
 mod control;

@@ -215,6 +215,9 @@ impl Ray<'_> {
         if has_expired {
             self.plan().pause();
         } else {
+            if timeout.is_none() && count >= on.len() {
+                self.blocking.borrow_mut().note_awaited(&self.plan(), &on);
+            }
             self.plan().wait(Wait { on, count, location: self.location(place), timeout, keeps_cpu: waiting.keeps_cpu });
         }
         !has_expired
