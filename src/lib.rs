@@ -20,6 +20,8 @@
 //! assert_eq!(report.value.map(|resource| resource.hash_code()), Some(50338));
 //! ```
 
+#![cfg_attr(not(feature = "readers"), allow(dead_code, reason = "the core is the same code, with less of it called"))]
+
 mod check;
 #[cfg(feature = "readers")]
 #[doc(hidden)]

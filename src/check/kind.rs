@@ -1,4 +1,4 @@
-use super::readers::{HAS_READERS, if_built_in};
+use super::readers::{HAS_READERS, if_built_in, refuse_kind};
 use super::{Checker, ContextText, Format, Ordered, Record, Sorter};
 use crate::report::{Fix, Sorted};
 use crate::syntax::json;
@@ -67,6 +67,20 @@ impl Kind {
     /// A kind with no order: a list of it stays as it was written.
     pub(crate) const fn of<T: Record<Context: Described, Outcome: Described> + Described>() -> Self {
         Self::sorted_by::<T>(|list, cx| as_written(T::check_list(list, cx).iter().map(Option::is_some)), None)
+    }
+
+    /// A kind that is only ever given as text, and so is refused by a build that has no readers.
+    pub(crate) const fn of_text<T: Record<Context: Described, Outcome: Described> + Described>() -> Self {
+        if HAS_READERS {
+            return Self::of::<T>();
+        }
+        Self {
+            check: |node, cx| (refuse_kind(node, cx), None),
+            check_list: |list, cx| refuse_kind(list, cx).unwrap_or_default(),
+            suggest: |_, _| Vec::new(),
+            print: |node, cx, _| refuse_kind(node, cx),
+            ..Self::of::<T>()
+        }
     }
 
     pub(crate) const fn ordered<T: Record<Context: Described, Outcome: Described> + Described + Ordered>() -> Self {

@@ -1,9 +1,13 @@
 //! Leaves every reader but JSON's out of `willitfit/core`. The choice is made in constants, so the linker drops them.
 
+use super::Checker;
+use crate::report::Effect;
 use crate::syntax::json;
-use crate::tape::{ReadText, Reading, Span, Tape};
+use crate::tape::{Node, ReadText, Reading, SYNTAX, Span, Tape};
 
 pub const HAS_READERS: bool = cfg!(feature = "readers");
+
+const USE_THE_WHOLE: &str = "Import willitfit in place of willitfit/core.";
 
 /// This reader, if the build has it.
 pub const fn if_built_in(read: ReadText) -> ReadText {
@@ -14,6 +18,10 @@ fn only_json(reading: &mut Reading) -> Option<Tape> {
     if reading.text().trim_start().starts_with(['{', '[']) {
         return json::read(reading);
     }
-    let help = "Import willitfit in place of willitfit/core, or give a value.";
-    reading.unreadable(Span::default(), "willitfit/core reads only JSON, and this is something else.", help)
+    reading.unreadable(Span::default(), "willitfit/core reads only JSON, and this is something else.", USE_THE_WHOLE)
+}
+
+pub fn refuse_kind<T>(node: Node, cx: &mut Checker) -> Option<T> {
+    cx.report(node, SYNTAX.problem(Effect::Rejects, "willitfit/core does not read programs.", USE_THE_WHOLE));
+    None
 }

@@ -1,5 +1,6 @@
 //! Tells what a pasted or dropped text is, so that it can go where it belongs.
 
+use crate::check::HAS_READERS;
 use crate::check::{Context, Format, Mode};
 use crate::engine::finding::kind_of_json;
 use crate::engine::inspector::Inspector;
@@ -58,7 +59,7 @@ pub fn identify(text: &str) -> Identity {
     reports.sort_by_key(|report| !report.is_job());
     context.extend(file.map(|_| "settings"));
     let kinds: IndexSet<_> = reports.iter().filter_map(|report| report.kind).collect();
-    let format = (cfg!(feature = "readers") && file.is_some()).then(|| written_format(&source.text)).flatten();
+    let format = if HAS_READERS && file.is_some() { written_format(&source.text) } else { None };
     Identity { kinds: kinds.into_iter().collect(), context, file, format }
 }
 

@@ -1,6 +1,6 @@
 //! Checks all that a text holds, reading the text and its context once.
 
-use crate::check::{Context, Format, Kind, Mode};
+use crate::check::{Context, Format, HAS_READERS, Kind, Mode};
 use crate::engine::kinds::{is_job, kind};
 use crate::engine::request::{Input, Request, context_tape};
 use crate::engine::source::{Entry, Source};
@@ -88,7 +88,7 @@ impl<'a> Inspector<'a> {
         let Some(kind) = kind(found.kind) else { return Vec::new() };
         let request = self.request(kind, source, Some(index));
         let mut reports = vec![if found.list { list_report(request) } else { report(request) }];
-        if crate::ray::is_last_of_many(&source.text, found.kind, nth) {
+        if HAS_READERS && crate::ray::is_last_of_many(&source.text, found.kind, nth) {
             reports.push(RequestReport { together: true, ..list_report(request) });
         }
         for report in &mut reports {

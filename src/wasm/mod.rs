@@ -10,7 +10,7 @@ mod form;
 mod node;
 mod problems;
 
-use crate::check::{Context, Kind, Mode};
+use crate::check::{Context, HAS_READERS, Kind, Mode};
 use crate::engine::call::Call;
 use crate::engine::inspector::Inspector;
 use crate::engine::source::Source;
@@ -175,6 +175,9 @@ pub fn edit_text() -> Answer<usize> {
 /// The input is the text, and the edit stands in the place of the context.
 #[wasm_bindgen]
 pub fn edit_queues() -> Answer<usize> {
+    if !HAS_READERS {
+        return Err("willitfit/core does not read scheduler files. Import willitfit.".into());
+    }
     with_arguments(|tape| {
         let edit = tape.context().and_then(edits::read_queue_edit);
         let edit = edit.ok_or("The edit must be an object with an op, a queue, and the texts that its op takes.")?;

@@ -8,7 +8,7 @@ use super::outcome::JobOutcome;
 use super::python::Script;
 use super::source::Source;
 use super::verdict::Verdict;
-use crate::check::{Checked, Checker, HAS_READERS, Located, Record};
+use crate::check::{Checked, Checker, Located, Record};
 use crate::ray::read::workload::read_job;
 use crate::report::{Effect, Fix};
 use crate::tape::{Node, ReadText, Reading, SYNTAX, Span, Tape, Text};
@@ -47,9 +47,8 @@ fn read_text(reading: &mut Reading) -> Option<Tape> {
 }
 
 fn given<'a>(node: Node<'a>, cx: &mut Checker) -> Option<Given<'a>> {
-    let Some(text) = node.text().filter(|_| HAS_READERS) else {
-        let help = if HAS_READERS { "Give the text of its script." } else { "Import willitfit, not willitfit/core." };
-        cx.report(node, SYNTAX.problem(Effect::Rejects, "A job is given as text.", help));
+    let Some(text) = node.text() else {
+        cx.report(node, SYNTAX.problem(Effect::Rejects, "A job is given as text.", "Give the text of its script."));
         return None;
     };
     Given::read(text, cx)

@@ -28,4 +28,4 @@ pub(super) use rules::RULES;
 
 use crate::check::{Kind, Part};
 
-pub(super) const PART: Part = Part { kinds: &[Kind::of::<Job>()], ..Part::finding(kind::find) };
+pub(super) const PART: Part = Part { kinds: &[Kind::of_text::<Job>()], ..Part::finding(kind::find) };
