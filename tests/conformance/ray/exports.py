@@ -14,7 +14,7 @@ JAVA = """
 %s
 import io.ray.api.*;
 import io.ray.api.function.RayFunc0;
-import io.ray.api.options.CallOptions;
+import io.ray.api.options.*;
 import io.ray.api.placementgroup.PlacementGroup;
 import java.nio.file.*;
 import java.util.*;
@@ -22,13 +22,25 @@ import java.util.*;
 public class Exports {
   public static Boolean work() { return true; }
 
-  static Map<String, Object> readBack(PlacementGroup group, CallOptions options) {
+  public Boolean answer() { return true; }
+
+  static boolean runs(BaseTaskOptions options) {
+    if (options instanceof CallOptions task) {
+      return (Boolean) Ray.internal().call((RayFunc0<Boolean>) Exports::work, new Object[0], task).get(120000);
+    }
+    ActorHandle<Exports> actor = Ray.internal().createActor((RayFunc0<Exports>) Exports::new, new Object[0], (ActorCreationOptions) options);
+    boolean answered = actor.task(Exports::answer).remote().get(120000);
+    actor.kill();
+    return answered;
+  }
+
+  static Map<String, Object> readBack(PlacementGroup group, BaseTaskOptions options) {
     Map<String, Object> answer = new HashMap<>();
     if (group != null && group.wait(120)) {
       PlacementGroup stored = PlacementGroups.getPlacementGroup(group.getId());
       answer.put("group", Map.of("name", stored.getName(), "strategy", stored.getStrategy(), "bundles", stored.getBundles()));
     }
-    if (options != null && (Boolean) Ray.internal().call((RayFunc0<Boolean>) Exports::work, new Object[0], options).get(120000)) {
+    if (options != null && runs(options)) {
       answer.put("resources", options.getResources());
     }
     if (group != null) PlacementGroups.removePlacementGroup(group.getId());
@@ -51,8 +63,16 @@ def run_python(code):
     def held():
         return ray.get_runtime_context().get_assigned_resources()
 
-    calls = []
-    names = {"task": SimpleNamespace(options=lambda **options: calls.append(held.options(**options)))}
+    @ray.remote
+    class Holder:
+        def held(self):
+            return ray.get_runtime_context().get_assigned_resources()
+
+    calls, actors = [], []
+    names = {
+        "task": SimpleNamespace(options=lambda **options: calls.append(held.options(**options))),
+        "Actor": SimpleNamespace(options=lambda **options: actors.append(Holder.options(**options))),
+    }
     exec(code, names)
     group, answer = names.get("pg"), {}
     if group and group.wait(120):
@@ -60,6 +80,10 @@ def run_python(code):
         answer["group"] = {"name": row["name"], "strategy": row["strategy"], "bundles": list(row["bundles"].values())}
     for call in calls:
         answer["resources"] = ray.get(call.remote(), timeout=120)
+    for options in actors:
+        actor = options.remote()
+        answer["resources"] = ray.get(actor.held.remote(), timeout=120)
+        ray.kill(actor)
     if group:
         remove_placement_group(group)
     return answer

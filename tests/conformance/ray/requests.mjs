@@ -19,6 +19,9 @@ const EXPORTED = [
   ["call-options", { name: "job", resources: { CPU: 2, GPU: 0.5, disk: 1, memory: 1e6 } }],
   ["call-options", { resources: { CPU: 2 }, group: PAIR, bundleIndex: 1 }],
   ["call-options", { resources: { CPU: 1 }, labelSelector: { zone: "!a" } }],
+  ["call-options", { resources: { CPU: 1 }, group: PAIR, bundleIndex: 0, captureChildTasks: true }],
+  ["call-options", { target: "actor", name: "keeper", lifetime: "detached", resources: { CPU: 1, GPU: 0.5 } }],
+  ["call-options", { target: "actor", maxRestarts: 2, resources: { CPU: 2 }, group: PAIR, bundleIndex: 1 }],
 ];
 
 /**
