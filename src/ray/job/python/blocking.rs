@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 const WAITS_FOR_ITSELF: &str = "a call waits for another call to its own actor, which takes one at a time";
 const WAIT_FOR_EACH_OTHER: &str = "actors that take one call at a time wait for each other";
+const NEVER_RETURNS: &str = "this loop never ends, and its actor takes no other call meanwhile";
 const HELP: &str = "Make the actor's methods async, or raise its max_concurrency.";
 
 /// How many waits of one actor for another are followed in search of a circle.
@@ -38,6 +39,18 @@ impl Blocking {
         for &work in all {
             let latest = self.awaited.entry((plan.process(plan.current()), plan.process(work))).or_default();
             *latest = work.max(*latest);
+        }
+    }
+
+    /// Notes a loop that may keep the running method, if it is one, from returning.
+    pub fn note_endless_loop(&mut self, plan: &Plan, location: Location, is_certain: bool) {
+        let call = plan.current();
+        if let Role::Method(actor) = plan.work[call].role {
+            let block = Block { reason: NEVER_RETURNS, location, is_certain: is_certain && !plan.is_in_doubt() };
+            self.busy.insert(actor, (call, block));
+        } else if plan.is_lasting(call) {
+            // No call is taken before the constructor returns, and each waits for that.
+            self.blocked.insert(call, Block { reason: NEVER_RETURNS, location, is_certain: false });
         }
     }
 

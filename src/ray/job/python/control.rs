@@ -76,6 +76,11 @@ impl Ray<'_> {
             self.perhaps_stay(doubt.place);
             plan = self.plan();
         }
+        // A loop on a bound is taken to reach it, but nothing may ever clear a flag.
+        let has_bound = self.program.written(doubt.place).contains(['<', '>', '=']);
+        if rounds_left.is_none() && doubt.cause.reason == Reason::NotFollowed && !has_bound {
+            self.blocking.borrow_mut().note_endless_loop(&plan, self.location(doubt.place), false);
+        }
         // More rounds change the verdict only if each leaves something behind, or starts a task that holds on as it waits.
         let holds_on = |work: WorkId| match plan.needs(work) {
             Some(Needs::Task(demand)) => {

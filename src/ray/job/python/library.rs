@@ -170,6 +170,10 @@ impl Library for Ray<'_> {
         self.leave_doubt(doubt);
     }
 
+    fn idles_for_ever(&self, place: Place) {
+        self.blocking.borrow_mut().note_endless_loop(&self.plan(), self.location(place), true);
+    }
+
     fn is_installed(&self, package: &str) -> bool {
         matches!(package, "ray" | "vllm" | "typing")
     }

@@ -56,6 +56,9 @@ pub trait Library {
 
     fn leave(&self, _doubt: &Doubt) {}
 
+    /// Comes after a loop that nothing can leave, not even an exception. The place is that of its condition.
+    fn idles_for_ever(&self, _place: Place) {}
+
     /// From here on a modelled object is held on only some paths, so it may be dropped later than it really is.
     fn lost(&self, _object: &Object) {}
 }

@@ -247,6 +247,9 @@ impl<'p> Interpreter<'p> {
             }
             Ok(flow)
         })?;
+        if is_endless && statement.body.iter().all(only_idles) {
+            self.library.idles_for_ever(place);
+        }
         // An endless loop that nothing leaves is ended from outside, and the program then goes on.
         let goes_on = !is_endless || !(flow.breaks || flow.returns);
         self.after_loop(Flow { goes_on, ..flow }, &statement.orelse, place)
@@ -260,6 +263,27 @@ impl<'p> Interpreter<'p> {
             None if flow.goes_on => self.block(otherwise),
             None => Ok(left),
         }
+    }
+}
+
+/// Whether a statement only sleeps, prints or counts.
+fn only_idles(statement: &Stmt) -> bool {
+    let idles = |call: &ast::ExprCall| {
+        let is_idle = match &*call.func {
+            ast::Expr::Name(name) => name.id.as_str() == "print",
+            ast::Expr::Attribute(function) => {
+                function.attr.as_str() == "sleep"
+                    && function.value.as_name_expr().is_some_and(|module| module.id.as_str() == "time")
+            }
+            _ => false,
+        };
+        is_idle && call.arguments.keywords.is_empty() && call.arguments.args.iter().all(ast::Expr::is_literal_expr)
+    };
+    match statement {
+        Stmt::Pass(_) => true,
+        Stmt::AugAssign(count) => count.op == ast::Operator::Add && count.value.is_number_literal_expr(),
+        Stmt::Expr(expression) => expression.value.as_call_expr().is_some_and(idles),
+        _ => false,
     }
 }
 
