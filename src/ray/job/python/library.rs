@@ -49,6 +49,8 @@ pub struct Ray<'a> {
     pub timeouts: Cell<usize>,
     /// The names of the datasets that the training function being evaluated has asked for.
     pub shards: RefCell<Vec<Option<String>>>,
+    /// Where `Tuner.can_restore` was taken to be false, until a new run shows what a restored one would ask for.
+    pub unrestored: Cell<Option<Place>>,
     /// Why Ray refuses a call, by the place at which that raises an exception.
     refusals: RefCell<FxHashMap<Location, Crash>>,
     /// The ids of the inputs that some request rests on.
@@ -205,6 +207,7 @@ impl<'a> Ray<'a> {
             unawaited: RefCell::default(),
             timeouts: Cell::default(),
             shards: RefCell::default(),
+            unrestored: Cell::default(),
             refusals: RefCell::default(),
             inputs: RefCell::default(),
             paths: RefCell::default(),
@@ -291,6 +294,8 @@ impl<'a> Ray<'a> {
         let refusal = self.refusals.borrow().get(&location).cloned();
         if let Some(refusal) = refusal {
             self.plan().crash(refusal);
+        } else if self.unrestored.get().is_some() {
+            self.leave_unmodelled("The job stops here unless there is a run to restore.", exception.place);
         } else if &**class == "SystemExit" {
             if let Some(failure) = &exception.failure {
                 let (message, help) =
@@ -319,6 +324,9 @@ impl<'a> Ray<'a> {
             Ending::Raised(ref exception) => self.note_uncaught(exception),
             Ending::OutOfSteps(place) => self.leave_unmodelled("The program is too long to follow past here.", place),
             Ending::Finished => {}
+        }
+        if let Some(place) = self.unrestored.get() {
+            self.leave_unmodelled("What a restored run asks for is not counted.", place);
         }
         for gap in &run.gaps {
             self.leave_unmodelled(&format!("This was not followed, since {}.", gap.reason), gap.place);

@@ -85,6 +85,10 @@ impl Ray<'_> {
             "PlacementGroupFactory" => self
                 .read_group(py, Callee::Factory, std::slice::from_ref(call), &mut Basis::default())
                 .map(|_| Settings::object(name, call)),
+            "can_restore" => {
+                self.unrestored.set(Some(place));
+                Ok(Object::bool(false, place))
+            }
             "with_resources" => {
                 Ok(Object::model(Trainable { resources: given(call, 1, "resources").cloned(), ..trainable()? }, place))
             }
@@ -127,6 +131,7 @@ impl Ray<'_> {
     }
 
     fn run_experiment(&self, py: &mut Interpreter, experiment: &Experiment, place: Place) -> Evaluated {
+        self.unrestored.set(None);
         let Experiment { trainable, space, .. } = experiment;
         let (mut number_basis, mut basis) = (Basis::default(), Basis::default());
         let sizes = space.as_ref().map(|space| grid_sizes(space, 0, &mut number_basis)).unwrap_or_default();
