@@ -4,6 +4,7 @@
 //! [`Library`] about every call that is not the program's own.
 
 mod editing;
+mod evaluated_text;
 mod interpreter;
 mod layout;
 mod objects;
@@ -11,6 +12,7 @@ mod source;
 mod write;
 
 pub use editing::{Python, append, rewrite_arguments};
+pub use evaluated_text::modules_in_plain_expression;
 pub use interpreter::{
     Call, Doubt, DoubtKind, Ending, Evaluated, Exception, Interpreter, Interrupt, Invocation, Library, Run, as_word,
     standalone,

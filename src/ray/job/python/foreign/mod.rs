@@ -7,7 +7,9 @@ use super::data::Dataset;
 use super::library::Ray;
 use super::refs::ObjectRef;
 use crate::ray::job::plan::Cause;
-use crate::syntax::python::{Call, Content, Evaluated, Interpreter, Object, Place, Reason, Unknown};
+use crate::syntax::python::{
+    Call, Content, Evaluated, Interpreter, Object, Place, Reason, Unknown, modules_in_plain_expression,
+};
 use crate::tape::Span;
 use quiet::{is_builtin, package, starts_no_work};
 use std::rc::Rc;
@@ -190,6 +192,10 @@ fn is_quiet(call: &Call) -> bool {
     match (call.name(), call.method()) {
         // Its actor holds nothing.
         (Some("ray.util.queue.Queue"), _) => call.keyword("actor_options").is_none(),
+        (Some("eval" | "exec"), _) => {
+            let modules = call.positional.first().and_then(Object::as_str).and_then(modules_in_plain_expression);
+            modules.is_some_and(|modules| modules.iter().all(|module| starts_no_work(module)))
+        }
         (Some(name), _) if STARTS_PROCESS.iter().any(|start| name.starts_with(start)) => {
             !call.positional.iter().any(may_launch_ray)
         }
