@@ -7,6 +7,7 @@ import { PAST_A_LIMIT } from "../tests/api/past-limits.mjs";
 import { launch } from "../tests/browser.mjs";
 import { WORKS } from "./against-peers.mjs";
 import { placements, workloads } from "./by-kind.mjs";
+import { jobs } from "./jobs.mjs";
 import { figure, medians, table } from "./measure.mjs";
 import { firstCall, refusal } from "./memory.mjs";
 
@@ -75,6 +76,8 @@ const SECTIONS = {
   },
 
   placement: () => table(placements().map(growth)),
+
+  jobs: () => table(jobs().map(growth)),
 
   kinds() {
     const all = workloads();
