@@ -27,7 +27,7 @@ const TWO_WORKERS: Example = with_worker!(
 
 pub const JOB_HANGS: Rule = Rule {
     id: "ray/job-hangs",
-    summary: "A job waits for something that never has room.",
+    summary: "A job waits for something that never has room, or for an actor that is never free.",
     explanation: "An actor holds its resources for life, a group until it is removed, and a task that waits keeps all \
         but its CPU. Ray raises no error for a request that has no room beside them, so whatever waits for it waits for ever.",
     upstream: "Ray 2.61, actor.py and cluster_resource_scheduler.cc",
