@@ -1,8 +1,8 @@
-use super::readers::{HAS_READERS, if_built_in, refuse_kind};
+use super::readers::{HAS_READERS, USE_THE_WHOLE, if_built_in};
 use super::{Checker, ContextText, Format, Ordered, Record, Sorter};
-use crate::report::{Fix, Sorted};
+use crate::report::{Effect, Fix, Sorted};
 use crate::syntax::json;
-use crate::tape::{Emit, Node, ReadText, Span, Text};
+use crate::tape::{Emit, Node, ReadText, SYNTAX, Span, Text};
 use std::cmp::Ordering;
 
 /// What one part of the crate adds to the tables in `kinds.rs`.
@@ -140,4 +140,9 @@ fn as_written(readable: impl Iterator<Item = bool>) -> Sorted {
     }
     order.append(&mut unreadable);
     Sorted { deciders: vec![Sorted::TIE; order.len().saturating_sub(1)], order, fields: Vec::new() }
+}
+
+fn refuse_kind<T>(node: Node, cx: &mut Checker) -> Option<T> {
+    cx.report(node, SYNTAX.problem(Effect::Rejects, "willitfit/core does not read programs.", USE_THE_WHOLE));
+    None
 }

@@ -1,13 +1,11 @@
 //! Leaves every reader but JSON's out of `willitfit/core`. The choice is made in constants, so the linker drops them.
 
-use super::Checker;
-use crate::report::Effect;
 use crate::syntax::json;
-use crate::tape::{Node, ReadText, Reading, SYNTAX, Span, Tape};
+use crate::tape::{ReadText, Reading, Span, Tape};
 
 pub const HAS_READERS: bool = cfg!(feature = "readers");
 
-const USE_THE_WHOLE: &str = "Import willitfit in place of willitfit/core.";
+pub const USE_THE_WHOLE: &str = "Import willitfit in place of willitfit/core.";
 
 /// This reader, if the build has it.
 pub const fn if_built_in(read: ReadText) -> ReadText {
@@ -19,9 +17,4 @@ fn only_json(reading: &mut Reading) -> Option<Tape> {
         return json::read(reading);
     }
     reading.unreadable(Span::default(), "willitfit/core reads only JSON, and this is something else.", USE_THE_WHOLE)
-}
-
-pub fn refuse_kind<T>(node: Node, cx: &mut Checker) -> Option<T> {
-    cx.report(node, SYNTAX.problem(Effect::Rejects, "willitfit/core does not read programs.", USE_THE_WHOLE));
-    None
 }

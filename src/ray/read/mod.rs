@@ -10,6 +10,7 @@ mod editing;
 mod keys;
 mod lines;
 mod logs;
+mod manifest;
 mod nodes;
 mod paste;
 mod records;

@@ -1,9 +1,9 @@
 //! Reads a text in its syntax, and lists the requests that it holds.
 
 use super::logs::{self, Demand};
+use super::manifest::Workload;
 use super::request::{BUNDLE, CALL, GROUP, Origin, Request, Together};
 use super::script::{self, Script};
-use super::workload::Workload;
 use super::{nodes, serve, sniffing};
 use crate::syntax::python::{self, Program};
 use crate::syntax::tree::{Data, Item, Shape};

@@ -1,6 +1,6 @@
 //! Reads the arguments of Ray's calls, with the readers and rules that check each call by itself.
 
-use super::library::Ray;
+use super::Ray;
 use crate::check::{Checker, Context, Mode};
 use crate::ray::job::plan::Demand;
 use crate::ray::model::bundle::Bundle;
@@ -306,4 +306,11 @@ impl Ray<'_> {
         }
         Ok(())
     }
+}
+
+pub fn dict_of(py: &mut Interpreter, bundle: &Bundle, place: Place) -> Object {
+    let entries = bundle
+        .iter()
+        .map(|(name, quantity)| (Object::string(name, place), Object::new(Content::Float(quantity), place)));
+    py.dict(entries.collect(), place)
 }

@@ -1,6 +1,6 @@
 //! Calls that never get their turn, since their actor takes one at a time and is busy for good.
 
-use super::library::Ray;
+use super::Ray;
 use crate::ray::job::plan::{Action, Cause, Crash, DRIVER, Location, Plan, Role, Step, WorkId};
 use crate::report::Effect;
 use indexmap::{IndexMap, IndexSet};

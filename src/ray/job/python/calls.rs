@@ -2,8 +2,8 @@
 
 use super::arguments::{Basis, as_count, given, last_option};
 use super::groups::Capture;
-use super::library::{Ray, Recorder};
 use super::refs::ObjectRef;
+use super::{Ray, Recorder};
 use crate::ray::job::plan::{Cause, Demand, HolderKind, Location, Needs, Role, WorkId};
 use crate::ray::model::call::Target;
 use crate::ray::read::calls::Callee;
@@ -119,6 +119,11 @@ fn handle_object(handle: Rc<ActorHandle>, place: Place) -> Object {
 }
 
 impl Ray<'_> {
+    /// The actor that an object is a handle to.
+    pub fn actor_behind(object: &Object) -> Option<WorkId> {
+        object.modelled::<ActorHandle>().map(|handle| handle.work)
+    }
+
     pub fn call_function(&self, py: &mut Interpreter, name: &str, call: &Call) -> Option<Evaluated> {
         let first = call.positional.first();
         Some(match name {

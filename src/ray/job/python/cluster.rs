@@ -1,7 +1,7 @@
 //! What a program can learn of the cluster that it runs on.
 
-use super::groups::dict_of;
-use super::library::Ray;
+use super::Ray;
+use super::arguments::dict_of;
 use crate::ray::job::plan::DRIVER;
 use crate::ray::job::replay::head_entry;
 use crate::ray::model::bundle::Bundle;

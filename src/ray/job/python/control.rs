@@ -1,6 +1,6 @@
 //! Code that may not run, and loops whose length is not known.
 
-use super::library::Ray;
+use super::Ray;
 use crate::ray::job::plan::{Cause, Mark, Needs, Plan, Work, WorkId};
 use crate::syntax::python::{Doubt, DoubtKind, Place, Reason};
 

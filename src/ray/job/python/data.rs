@@ -1,7 +1,7 @@
 //! Data's datasets. Each is the list of stages that it takes to compute it.
 
+use super::Ray;
 use super::arguments::{Basis, Settings, as_count, entry, given, option};
-use super::library::Ray;
 use crate::ray::job::libraries::data::{Compute, Operator, Stage, execute};
 use crate::ray::job::plan::{Cause, Demand};
 use crate::ray::model::bundle::Bundle;

@@ -1,8 +1,8 @@
 //! Placement groups, and where a scheduling strategy lets a call run.
 
-use super::arguments::{Basis, Settings, given, last_option};
+use super::Ray;
+use super::arguments::{Basis, Settings, dict_of, given, last_option};
 use super::cluster::node_number;
-use super::library::Ray;
 use super::refs::{ObjectRef, Waiting};
 use crate::ray::job::plan::{Crash, Demand, HolderKind, Needs, Scope, WorkId};
 use crate::ray::model::bundle::Bundle;
@@ -10,7 +10,7 @@ use crate::ray::model::call::Target;
 use crate::ray::read::calls::Callee;
 use crate::report::Effect;
 use crate::report::wording::Counted;
-use crate::syntax::python::{Call, Content, Evaluated, Interpreter, Object, Place};
+use crate::syntax::python::{Call, Evaluated, Interpreter, Object, Place};
 use std::cell::Cell;
 
 struct PlacementGroup {
@@ -255,11 +255,4 @@ impl Ray<'_> {
             }
         }
     }
-}
-
-pub fn dict_of(py: &mut Interpreter, bundle: &Bundle, place: Place) -> Object {
-    let entries = bundle
-        .iter()
-        .map(|(name, quantity)| (Object::string(name, place), Object::new(Content::Float(quantity), place)));
-    py.dict(entries.collect(), place)
 }

@@ -2,7 +2,7 @@
 
 pub use super::serve::config::{Application, ModelFile};
 
-use super::library::Ray;
+use super::Ray;
 use crate::ray::job::context::Given;
 use crate::ray::job::plan::Plan;
 use crate::ray::job::source::Assumptions;

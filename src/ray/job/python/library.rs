@@ -1,62 +1,20 @@
-//! Ray as the evaluator sees it: which call goes to which model, and what they all share.
+//! Ray as the evaluator sees it: which call goes to which model.
 
 use super::arguments::Settings;
-use super::blocking::Blocking;
-use super::control::OpenLoop;
-use super::groups::Capture;
-use super::{calls, serve};
+use super::{Ray, Recorder, calls};
 use crate::ray::job::context::Given;
 use crate::ray::job::libraries::Origin;
-use crate::ray::job::plan::{Cause, Crash, Input, InputKind, Location, MOST_WORK, Plan, WorkId};
+use crate::ray::job::plan::{Cause, Crash, Input, InputKind, Location, MOST_WORK, Plan};
 use crate::ray::job::source::Assumptions;
 use crate::report::Effect;
 use crate::syntax::python::{
-    self, Call, Doubt, DoubtKind, Ending, Evaluated, Exception, FileId, Inputs, Interpreter, Interrupt, Library,
-    Object, Place, Program, Reason, Run, Unknown,
+    self, Call, Doubt, DoubtKind, Ending, Evaluated, Exception, Inputs, Interpreter, Interrupt, Library, Object, Place,
+    Program, Reason, Run, Unknown,
 };
-use indexmap::IndexSet;
-use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
 const CHECK_HELP: &str = "Give it the arguments, the environment and the nodes that it checks for.";
-
-/// What the objects of a run need in order to record that they are dropped.
-pub struct Recorder {
-    pub plan: RefCell<Plan>,
-    /// Once the program has ended, what is dropped is of no account.
-    pub is_closed: Cell<bool>,
-    /// By process, the actors that it started and that end with it.
-    pub owned: RefCell<FxHashMap<WorkId, Vec<WorkId>>>,
-}
-
-pub struct Ray<'a> {
-    pub recorder: Rc<Recorder>,
-    pub program: &'a Program,
-    pub given: &'a Given<'a>,
-    pub assumptions: Assumptions<'a>,
-    /// For each process being evaluated, innermost last, the group that it runs in.
-    pub groups: RefCell<Vec<Option<Capture>>>,
-    pub loops: RefCell<Vec<OpenLoop>>,
-    pub actors: RefCell<calls::Directory>,
-    pub blocking: RefCell<Blocking>,
-    pub serve: RefCell<serve::Instance>,
-    /// The classes whose methods have been tried as callbacks.
-    pub classes_tried: RefCell<FxHashSet<Location>>,
-    /// By submitter, the tasks and calls made since its last wait for something that is not known.
-    pub unawaited: RefCell<FxHashMap<WorkId, Vec<WorkId>>>,
-    /// How many waits with a timeout there have been.
-    pub timeouts: Cell<usize>,
-    /// The names of the datasets that the training function being evaluated has asked for.
-    pub shards: RefCell<Vec<Option<String>>>,
-    /// Where `Tuner.can_restore` was taken to be false, until a new run shows what a restored one would ask for.
-    pub unrestored: Cell<Option<Place>>,
-    /// Why Ray refuses a call, by the place at which that raises an exception.
-    refusals: RefCell<FxHashMap<Location, Crash>>,
-    /// The ids of the inputs that some request rests on.
-    inputs: RefCell<IndexSet<usize>>,
-    paths: RefCell<FxHashMap<FileId, Rc<str>>>,
-}
 
 /// A name in Ray's API, by its library and its last part, since most are exported from several modules.
 #[derive(Clone, Copy)]

@@ -17,15 +17,59 @@ mod tune;
 mod vllm;
 
 use super::context::Given;
-use super::plan::{Cause, Location, Plan};
+use super::plan::{Cause, Crash, Location, Plan, WorkId};
 use super::rules::JOB_UNCOUNTED;
 use super::source::{Assumptions, Source};
 use crate::check::Checker;
 use crate::ray::read::script;
 use crate::report::Effect;
-use crate::syntax::python::{Invocation, Program};
+use crate::syntax::python::{FileId, Invocation, Place, Program};
+use blocking::Blocking;
+use control::OpenLoop;
+use groups::Capture;
+use indexmap::IndexSet;
 use launched::{Entry, Launched};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+
+/// What the objects of a run need in order to record that they are dropped.
+pub struct Recorder {
+    pub plan: RefCell<Plan>,
+    /// Once the program has ended, what is dropped is of no account.
+    pub is_closed: Cell<bool>,
+    /// By process, the actors that it started and that end with it.
+    pub owned: RefCell<FxHashMap<WorkId, Vec<WorkId>>>,
+}
+
+/// What the models of Ray's libraries share during one run. Each file here adds the methods for its part of Ray.
+pub struct Ray<'a> {
+    pub recorder: Rc<Recorder>,
+    pub program: &'a Program,
+    pub given: &'a Given<'a>,
+    pub assumptions: Assumptions<'a>,
+    /// For each process being evaluated, innermost last, the group that it runs in.
+    pub groups: RefCell<Vec<Option<Capture>>>,
+    pub loops: RefCell<Vec<OpenLoop>>,
+    pub actors: RefCell<calls::Directory>,
+    pub blocking: RefCell<Blocking>,
+    pub serve: RefCell<serve::Instance>,
+    /// The classes whose methods have been tried as callbacks.
+    pub classes_tried: RefCell<FxHashSet<Location>>,
+    /// By submitter, the tasks and calls made since its last wait for something that is not known.
+    pub unawaited: RefCell<FxHashMap<WorkId, Vec<WorkId>>>,
+    /// How many waits with a timeout there have been.
+    pub timeouts: Cell<usize>,
+    /// The names of the datasets that the training function being evaluated has asked for.
+    pub shards: RefCell<Vec<Option<String>>>,
+    /// Where `Tuner.can_restore` was taken to be false, until a new run shows what a restored one would ask for.
+    pub unrestored: Cell<Option<Place>>,
+    /// Why Ray refuses a call, by the place at which that raises an exception.
+    refusals: RefCell<FxHashMap<Location, Crash>>,
+    /// The ids of the inputs that some request rests on.
+    inputs: RefCell<IndexSet<usize>>,
+    paths: RefCell<FxHashMap<FileId, Rc<str>>>,
+}
 
 /// A Python program, with the modules that were given beside it.
 pub struct Script<'a> {

@@ -1,8 +1,7 @@
 //! Object refs, and the ways of waiting for them.
 
+use super::Ray;
 use super::arguments::{as_count, given, option};
-use super::calls::ActorHandle;
-use super::library::Ray;
 use crate::ray::job::plan::{Cause, Wait, WorkId};
 use crate::syntax::python::{Call, Evaluated, Exception, Interpreter, Interrupt, Object, Place};
 use std::cell::{Cell, RefCell};
@@ -321,13 +320,7 @@ impl Ray<'_> {
                 let (function, values) = (given(call, 0, "fn")?, given(call, 1, "values")?);
                 let items = values.items().filter(|_| values.unknown().is_none());
                 if items.is_none() {
-                    let actors = pool
-                        .actors
-                        .borrow()
-                        .iter()
-                        .filter_map(Object::modelled::<ActorHandle>)
-                        .map(|handle| handle.work)
-                        .collect();
+                    let actors = pool.actors.borrow().iter().filter_map(Self::actor_behind).collect();
                     let (cause, location) =
                         (self.cause_of(&*py.unknown(values.place()).unknown()?), self.location(place));
                     self.plan().perhaps(cause, &location, |plan| plan.wait_for_all(actors, &location));

@@ -1,7 +1,7 @@
 //! Train's trainers.
 
+use super::Ray;
 use super::arguments::{Basis, Settings, given, option};
-use super::library::Ray;
 use crate::ray::job::libraries::train::fit;
 use crate::ray::job::plan::Cause;
 use crate::ray::model::bundle::Bundle;

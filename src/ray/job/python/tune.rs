@@ -1,9 +1,9 @@
 //! Tune's runs.
 
+use super::Ray;
 use super::arguments::{Basis, Settings, entry, given, option};
 use super::foreign::is_function;
 use super::groups::Capture;
-use super::library::Ray;
 use crate::ray::job::libraries::tune::Trials;
 use crate::ray::model::bundle::Bundle;
 use crate::ray::model::group::PlacementGroupCreationOptions as Group;

@@ -1,7 +1,7 @@
 //! The ways in which a program starts vLLM's engine.
 
+use super::Ray;
 use super::arguments::{Basis, Settings, given, option};
-use super::library::Ray;
 use crate::ray::job::libraries::vllm::{Backend, Engine};
 use crate::ray::job::plan::{Cause, Role};
 use crate::ray::model::quantity::is_device;

@@ -1,7 +1,7 @@
 //! What is written in brackets: lists, tuples, sets, dicts and comprehensions.
 
 use super::branches::Flow;
-use super::loops::Listing;
+use super::listing::Listing;
 use super::{Evaluated, Interpreter, new_scope};
 use crate::syntax::python::objects::{Content, Inputs, Key, Object, ScopeKind, Store, Table};
 use crate::syntax::python::source::{Place, Refusal};

@@ -271,7 +271,7 @@ impl<'p> Interpreter<'p> {
         }
         let open = spread.as_ref().and_then(Object::unknown);
         if let Some(parameter) = &parameters.vararg {
-            let rest = super::loops::Listing {
+            let rest = super::listing::Listing {
                 items: positional.chain(spread.iter().flat_map(Object::items).flatten()).collect(),
                 open: open.clone(),
                 ..Default::default()

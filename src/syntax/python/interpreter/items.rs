@@ -1,6 +1,6 @@
 //! Subscripts and slices, and the changes to lists and dicts that several operations share.
 
-use super::loops::Listing;
+use super::listing::Listing;
 use super::operators::like;
 use super::{Evaluated, Interpreter};
 use crate::syntax::python::objects::{Content, List, Object, Range, Table};

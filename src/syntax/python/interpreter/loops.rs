@@ -1,8 +1,9 @@
 //! Loops. One of unknown length, and the rest of a long one, is evaluated a few times with all that it changes unknown.
 
 use super::branches::{Arm, Flow};
+use super::listing::Listing;
 use super::{Doubt, DoubtKind, Evaluated, Interpreter, Progress};
-use crate::syntax::python::objects::{Content, Inputs, Object, Reason, Unknown};
+use crate::syntax::python::objects::{Content, Object, Reason, Unknown};
 use crate::syntax::python::source::{Place, Refusal};
 use crate::tape::limits::{Limit, MAX_ITEMS};
 use ruff_python_ast::{self as ast, Stmt};
@@ -21,28 +22,6 @@ const PARTS_FOR_A_LOOP: usize = 40;
 const PARTS_FOR_UNKNOWN_WORK: usize = 1000;
 /// The same for a comprehension that only makes data.
 const PARTS_FOR_DATA: usize = 2;
-
-/// What a loop over an object goes through.
-#[derive(Default)]
-pub struct Listing {
-    pub items: Vec<Object>,
-    /// Why their number is unknown, if it is. Each is then one of `items`.
-    pub open: Option<Rc<Unknown>>,
-    pub inputs: Inputs,
-}
-
-impl Listing {
-    /// Other items, whose number follows from that of these.
-    pub fn with(&self, items: Vec<Object>) -> Self {
-        Self { items, open: self.open.clone(), inputs: self.inputs.clone() }
-    }
-
-    pub fn append(&mut self, other: Self) {
-        self.items.extend(other.items);
-        self.open = self.open.take().or(other.open);
-        self.inputs = self.inputs.union(&other.inputs);
-    }
-}
 
 impl<'p> Interpreter<'p> {
     pub(super) fn listing(&mut self, object: &Object, place: Place) -> Evaluated<Listing> {

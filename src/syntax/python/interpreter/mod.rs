@@ -15,6 +15,7 @@ mod imports;
 mod inputs;
 mod items;
 mod library;
+mod listing;
 mod loops;
 mod operators;
 mod standard;

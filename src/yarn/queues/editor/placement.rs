@@ -1,6 +1,6 @@
 //! Follows a queue that gets another path, in the mappings and variables that name it.
 
-use super::plan::{below, key_prefix};
+use super::{below, key_prefix};
 use crate::report::Within;
 use crate::syntax::json;
 use crate::tape::{Node, Reading, Text};

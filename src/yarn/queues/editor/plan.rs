@@ -1,12 +1,12 @@
 //! Which keys adding, renaming, moving, stopping and removing a queue touch.
 
 use super::placement::Relocation;
-use super::{KeyEdit, QueueEditError};
+use super::{KeyEdit, QueueEditError, below, key_prefix};
 use crate::report::wording::{Named, Quoted};
 use crate::yarn::queues::inheritance::QueueState;
 use crate::yarn::queues::keys::Key;
 use crate::yarn::queues::paths::Paths;
-use crate::yarn::settings::{HadoopKeys, SCHEDULER_PREFIX, java};
+use crate::yarn::settings::{HadoopKeys, java};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -24,16 +24,6 @@ pub(super) fn refuse<T>(message: impl Into<String>) -> Planned<T> {
 pub(super) struct Plan<'a> {
     keys: IndexMap<&'a str, &'a str, FxBuildHasher>,
     pub edits: Vec<KeyEdit>,
-}
-
-/// What follows `branch` in a path that is it or lies under it.
-pub(super) fn below<'p>(path: &'p str, branch: &str) -> Option<&'p str> {
-    path.strip_prefix(branch).filter(|rest| rest.is_empty() || rest.starts_with('.'))
-}
-
-/// What all the keys of a queue, and of those under it, start with.
-pub(super) fn key_prefix(queue: &str) -> String {
-    format!("{SCHEDULER_PREFIX}{queue}.")
 }
 
 impl<'a> Plan<'a> {

@@ -1,6 +1,7 @@
 //! The capacities of siblings, as one of them is typed, comes or goes.
 
-use super::plan::{Plan, Planned, key_prefix, refuse};
+use super::key_prefix;
+use super::plan::{Plan, Planned, refuse};
 use crate::report::wording::{Named, rounded};
 use crate::yarn::queues::keys::{Key, LABELS};
 use crate::yarn::queues::scaling::scaled;

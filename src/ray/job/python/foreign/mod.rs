@@ -2,9 +2,9 @@
 
 mod quiet;
 
+use super::Ray;
 use super::calls::ActorHandle;
 use super::data::Dataset;
-use super::library::Ray;
 use super::refs::ObjectRef;
 use crate::ray::job::plan::Cause;
 use crate::syntax::python::{

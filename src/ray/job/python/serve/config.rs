@@ -3,8 +3,8 @@
 use super::{Application as Bound, Unbound};
 use crate::ray::job::libraries::serve::Deployment;
 use crate::ray::job::plan::Cause;
+use crate::ray::job::python::Ray;
 use crate::ray::job::python::arguments::last_option;
-use crate::ray::job::python::library::Ray;
 use crate::ray::read::serve::at_capacity;
 use crate::report::wording::Quoted;
 use crate::syntax::python::{Call, Content, Evaluated, FileId, Interpreter, Object, Place};

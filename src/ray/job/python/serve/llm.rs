@@ -1,8 +1,8 @@
 //! The applications that Serve builds from an `LLMConfig`.
 
 use super::Unbound;
+use crate::ray::job::python::Ray;
 use crate::ray::job::python::arguments::{Basis, Settings, entry, given};
-use crate::ray::job::python::library::Ray;
 use crate::ray::read::calls::Callee;
 use crate::syntax::python::{Call, Evaluated, Interpreter, Object, Place};
 use std::rc::Rc;

@@ -5,9 +5,9 @@ mod llm;
 mod prefixes;
 mod running;
 
+use super::Ray;
 use super::arguments::{Basis, GroupRequest, Settings, given, last_option};
 use super::foreign::contents;
-use super::library::Ray;
 use crate::ray::job::libraries::serve::{Deployment, Replica};
 use crate::ray::job::plan::WorkId;
 use crate::ray::read::calls::Callee;

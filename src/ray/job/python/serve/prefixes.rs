@@ -1,7 +1,7 @@
 //! The route prefixes of applications, of which Serve lets no two have the same.
 
 use super::Instance;
-use crate::ray::job::python::library::Ray;
+use crate::ray::job::python::Ray;
 use crate::report::wording::Quoted;
 use crate::syntax::python::{Call, Evaluated, Place};
 

@@ -3,9 +3,9 @@
 use super::{Application, Deployed, Running, Unbound, applications_in, handle_object};
 use crate::ray::job::libraries::serve::{Deployment, Replica};
 use crate::ray::job::plan::{Cause, Demand, Role, WorkId};
+use crate::ray::job::python::Ray;
 use crate::ray::job::python::arguments::{GroupRequest, as_count, entry, last_option};
 use crate::ray::job::python::groups::Capture;
-use crate::ray::job::python::library::Ray;
 use crate::syntax::python::{Call, Evaluated, Interpreter, Object, Place};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;

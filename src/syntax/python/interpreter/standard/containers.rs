@@ -1,7 +1,7 @@
 //! The methods of lists, tuples, sets and dicts.
 
 use super::super::items::position;
-use super::super::loops::Listing;
+use super::super::listing::Listing;
 use crate::syntax::python::interpreter::{Call, Evaluated, Interpreter};
 use crate::syntax::python::objects::{Content, List, Object, Table};
 use std::rc::Rc;

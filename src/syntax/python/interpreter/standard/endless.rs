@@ -1,7 +1,7 @@
 //! `itertools.cycle`, `count` and `repeat`, which hand out work in turns.
 
 use super::super::heap::SlotRole;
-use super::super::loops::Listing;
+use super::super::listing::Listing;
 use super::Answer;
 use crate::syntax::python::interpreter::{Call, Evaluated, Interpreter};
 use crate::syntax::python::objects::{Object, Table};

@@ -1,7 +1,7 @@
 //! The builtins that go through something. Each gives a list where Python gives an iterator.
 
 use super::super::displays::as_tuple;
-use super::super::loops::Listing;
+use super::super::listing::Listing;
 use super::{Answer, Endless, inputs_of};
 use crate::syntax::python::interpreter::branches::Flow;
 use crate::syntax::python::interpreter::{Call, Evaluated, Interpreter};

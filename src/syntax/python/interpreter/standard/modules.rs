@@ -1,7 +1,7 @@
 //! The functions and constants of the standard library, and of a few packages that every script uses.
 
 use super::super::classes::Field;
-use super::super::loops::Listing;
+use super::super::listing::Listing;
 use super::Answer;
 use super::builtins::with_binding;
 use super::process::Environment;
