@@ -6,7 +6,7 @@ import { root } from "./tools.mjs";
 export const ruleReference = join(root, "docs", "rules.md");
 
 const AREAS = { input: "Any input", ray: "Ray", yarn: "YARN" };
-const prose = (text) => text.replace(/`[^`]*`|[<*]/g, (match) => (match.length > 1 ? match : `\\${match}`));
+const prose = (text) => text.replace(/`[^`]*`|[<*]|(?<=\/)_/g, (match) => (match.length > 1 ? match : `\\${match}`));
 
 function example(title, { kind, input, context }) {
   const given = context === "{}" ? "" : `, given \`${context.replace(/\s*\n\s*/g, " ")}\``;
