@@ -21,7 +21,7 @@ pub struct CheckedFile {
     pub requests: Vec<CheckedRequest>,
     pub applied: Vec<AppliedFix>,
     /// The files that its job names.
-    named: Sources,
+    pub named: Sources,
 }
 
 pub struct CheckedRequest {

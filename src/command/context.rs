@@ -1,6 +1,7 @@
 //! The context that the options give.
 
 use super::console::Console;
+use super::fields::Fields;
 use super::file::{NamedText, TextFile};
 use super::options::Options;
 use super::search::is_folder;
@@ -23,6 +24,24 @@ const SETTINGS_FILES: [&str; 6] = [
 
 /// The texts of a context, each under the `source` that its problems have.
 pub type Sources = FxHashMap<String, NamedText>;
+
+/// The parts of a caller's context, each named for its key. One that is no text has an empty text.
+pub fn sources_in(context: &Value) -> Sources {
+    let mut sources = Sources::default();
+    let mut add = |source: String, name: &str, part: &Value| {
+        sources.insert(source, NamedText { name: name.to_owned(), text: part.text().unwrap_or_default().to_owned() });
+    };
+    for (key, value) in context.entries() {
+        add(key.clone(), key, value);
+        for (index, file) in value.items().iter().enumerate().filter(|(_, item)| item.text().is_some()) {
+            add(format!("{key}.{index}"), &format!("{key}[{index}]"), file);
+        }
+        for (path, file) in value.entries() {
+            add(format!("{key}.{path}"), path, file);
+        }
+    }
+    sources
+}
 
 pub struct GivenContext {
     pub entries: Vec<(String, Value)>,

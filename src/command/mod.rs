@@ -11,9 +11,15 @@ mod output;
 mod project;
 mod search;
 mod session;
+#[cfg(not(target_arch = "wasm32"))]
+mod system;
 
+pub use checking::CheckedRequest;
 pub use console::ExitStatus;
 pub use host::{FileType, Host, Stream};
+pub use output::as_text;
+#[cfg(not(target_arch = "wasm32"))]
+pub use system::System;
 
 use crate::engine::kinds::rules;
 use console::Console;
