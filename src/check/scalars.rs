@@ -41,7 +41,7 @@ impl Checker<'_> {
     /// Any number, NaN and the infinities included. A form may write it in `unit`.
     #[inline(always)]
     pub fn number(&mut self, node: Node, unit: Unit) -> Option<f64> {
-        node.as_number().or_else(|| self.number_from_string(node, unit))
+        node.as_number().or_else(|| self.number_from_string(node, unit, as_fraction(node, unit)))
     }
 
     /// A whole number that fits a Java long.
@@ -124,8 +124,9 @@ impl Checker<'_> {
         None
     }
 
+    /// `fix` is offered if a form's text is no number.
     #[cold]
-    fn number_from_string(&mut self, node: Node, unit: Unit) -> Option<f64> {
+    fn number_from_string(&mut self, node: Node, unit: Unit, fix: Option<Fix>) -> Option<f64> {
         let Some(text) = node.as_str() else { return self.refuse(node, "a number") };
         if let Mode::Form(parse_date) = self.mode
             && self.is_form(node)
@@ -133,7 +134,7 @@ impl Checker<'_> {
             let number = unit.parse(text, parse_date).map(|(number, _)| number);
             if number.is_none() {
                 let message = format!("{} is not {}.", Quoted(text), unit.noun());
-                self.report(node, TYPE.problem(Effect::Rejects, message, unit.help()).fix(as_fraction(node, unit)));
+                self.report(node, TYPE.problem(Effect::Rejects, message, unit.help()).fix(fix));
             }
             return number;
         }
@@ -154,7 +155,7 @@ impl Checker<'_> {
 
     #[inline(always)]
     fn whole(&mut self, node: Node, unit: Unit, range: RangeInclusive<i64>) -> Option<i64> {
-        let number = self.number(node, unit)?;
+        let number = node.as_number().or_else(|| self.number_from_string(node, unit, None))?;
         let whole = number as i64;
         if whole as f64 == number && range.contains(&whole) {
             return Some(whole);

@@ -121,6 +121,13 @@ test("only forms read strings as numbers, take blank for absent, and leave other
   assert.deepEqual(schema("reservation-request")["~standard"].validate(values), { value: { ...clean, owner: "ml" } });
 });
 
+test("a percentage is offered as a fraction, but not where only a whole number will do", () => {
+  const titles = (kind, values) =>
+    checkForm(kind, values).problems.flatMap(({ fixes }) => fixes.map((fix) => fix.title));
+  assert.deepEqual(titles("bundle", { GPU: "70%" }), ["Change to 0.7"]);
+  assert.deepEqual(titles("resource", { memory: "1024", vCores: "70%" }), []);
+});
+
 test("a blank field of a bundle is left out of a schema's output", () => {
   assert.deepEqual(schema("bundle")["~standard"].validate({ CPU: "2", GPU: "" }), { value: { CPU: 2 } });
 });
