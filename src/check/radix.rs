@@ -80,6 +80,7 @@ fn varying_bits(keys: &[Key]) -> [u64; COLUMNS] {
     }
     varying
 }
+
 fn pack(keys: &[Key], pieces: [Piece; COLUMNS], index_mask: u64, words: &mut [u64]) {
     for word in words {
         let index = *word & index_mask;

@@ -30,8 +30,10 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// True when two words differ in case and separators alone. Only then is it safe to put one in the place of the other.
 pub fn is_respelling(word: &str, meant: &str) -> bool {
-    let bare = |word: &str| word.replace(['_', '-', '.', ' '], "").to_ascii_lowercase();
-    bare(word) == bare(meant)
+    fn bare(word: &str) -> impl Iterator<Item = u8> {
+        word.bytes().filter(|byte| !b"_-. ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    }
+    bare(word).eq(bare(meant))
 }
 
 fn letters(word: &str) -> String {

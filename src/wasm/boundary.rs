@@ -89,10 +89,6 @@ pub struct Reply {
 }
 
 impl Reply {
-    pub fn tape() -> Builder {
-        Builder::for_output()
-    }
-
     pub fn of(out: Builder) -> Self {
         let (cells, strings) = out.finish().into_parts();
         let mut units = 0;
@@ -104,7 +100,7 @@ impl Reply {
     }
 
     pub fn value(value: &dyn Emit) -> Self {
-        let mut out = Self::tape();
+        let mut out = Builder::for_output();
         value.emit(&mut out);
         Self::of(out)
     }

@@ -17,7 +17,7 @@ use crate::engine::source::Source;
 use crate::engine::text_report::{RequestReport, TextReport};
 use crate::report::{Problem, Verdict};
 use crate::tape::limits::Limit;
-use crate::tape::{Emit, Tag, Tape};
+use crate::tape::{Builder, Emit, Tag, Tape};
 use boundary::{Reply, with_arguments};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -64,7 +64,9 @@ fn reply(verdict: &Verdict, fields: &[(&'static str, Option<&dyn Emit>)], [order
     out.key("problems").null();
     verdict.skipped.emit(out.key("skipped"));
     for (name, field) in fields {
-        field.iter().for_each(|field| field.emit(out.key(name)));
+        if let Some(field) = field {
+            field.emit(out.key(name));
+        }
     }
     Reply::of(out).with_lists([problems, order, deciders]).send()
 }
@@ -122,14 +124,16 @@ pub fn fix() -> Answer<usize> {
 pub fn read(kind: usize) -> Answer<usize> {
     with_call(kind, false, |call| {
         let (_, out) = call.run(|record, _| {
-            let mut out = Reply::tape();
+            let mut out = Builder::for_output();
             out.begin_map();
             out.key("value").copy(record);
             out.key("computed").bool(record.to_value().is_none());
-            record.implied().into_iter().for_each(|implied| out.key("implied").copy(implied));
+            if let Some(implied) = record.implied() {
+                out.key("implied").copy(implied);
+            }
             out
         });
-        Ok(Reply::of(out.unwrap_or_else(Reply::tape)).send())
+        Ok(Reply::of(out.unwrap_or_else(Builder::for_output)).send())
     })
 }
 

@@ -4,7 +4,6 @@
 //! may have thousands of problems. So the fields go by position. Their strings, and the parts that have no fixed shape,
 //! go on the reply's tape.
 
-use super::boundary::Reply;
 use crate::report::{Action, Edit, Fix, Problem, Segment, Value, Words};
 use crate::tape::{Builder, Emit};
 use rustc_hash::FxHashMap;
@@ -19,7 +18,7 @@ enum EditForm {
 
 /// The numbers of the problems, and a tape that starts with the list of their parts.
 pub fn encode(problems: &[Problem]) -> (Vec<u32>, Builder) {
-    let mut encoder = Encoder { numbers: Vec::new(), tape: Reply::tape(), constants: FxHashMap::default() };
+    let mut encoder = Encoder { numbers: Vec::new(), tape: Builder::for_output(), constants: FxHashMap::default() };
     encoder.tape.begin_list();
     for problem in problems {
         encoder.problem(problem);
