@@ -3,20 +3,18 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { generated } from "./generate.mjs";
-import { output, root, run, WASM_TARGET } from "./tools.mjs";
+import { output, run, WASM_TARGET } from "./tools.mjs";
 
-/** Panics name their source files, which would tell where the wasm was built. */
-const REMAPPED = [
-  `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`,
-  `--remap-path-prefix=${root}=`,
-];
+/** A library's panics name its source files in full, which would tell where the wasm was built. */
+const REMAP = `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`;
 
 /** Gives the wasm's path. With `core`, it has no reader but JSON's, and goes in a folder of that name. */
 export function compile({ dev, core }) {
   const [profile, folder] = core ? ["wasm-core", join(generated, "core")] : [dev ? "dev" : "wasm", generated];
   // Built as a cdylib alone, since link-time optimisation is skipped when an rlib is wanted too.
   const cargo = ["rustc", "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET, "--profile", profile];
-  const env = dev ? process.env : { ...process.env, CARGO_ENCODED_RUSTFLAGS: REMAPPED.join("\x1f") };
+  const rustFlags = [...(process.env.RUSTFLAGS?.match(/\S+/g) ?? []), REMAP];
+  const env = dev ? process.env : { ...process.env, CARGO_ENCODED_RUSTFLAGS: rustFlags.join("\x1f") };
   run("cargo", core ? [...cargo, "--no-default-features"] : cargo, { env });
 
   const { target_directory } = JSON.parse(output("cargo", ["metadata", "--no-deps", "--format-version", "1"]));
