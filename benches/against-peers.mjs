@@ -25,11 +25,9 @@ function assertSameFaults(kind, list, checkers, expected) {
 }
 
 /** Short lists differ from turn to turn, or the processor would learn every branch of sorting the one list. */
-function lists(work, goal, kind, count, { wrongEvery, asText, sameList } = {}) {
+function lists(work, goal, kind, count, { wrongEvery, asText, fewTies } = {}) {
   const turns = count > 1000 ? 1 : 50;
-  const all = Array.from({ length: turns }, (_, turn) =>
-    rows(kind, count, { wrongEvery, seed: sameList ? 1 : turn + 1 }),
-  );
+  const all = Array.from({ length: turns }, (_, turn) => rows(kind, count, { wrongEvery, fewTies, seed: turn + 1 }));
   const checkers = peers(kind);
   assertSameFaults(kind, all[0], checkers, wrongEvery ? count / wrongEvery : 0);
   const inputs = asText ? all.map((list) => JSON.stringify(list)) : all;
@@ -49,30 +47,31 @@ function single(work, wrongEvery) {
   return race(work, "", { willitfit: () => check(REQUEST, list[0]), ...Object.fromEntries(tasks) }, 5000);
 }
 
-function sorting(work, goal) {
-  const list = rows(REQUEST, 100_000);
+function sorting(work, goal, fewTies) {
+  const list = rows(REQUEST, 100_000, { fewTies });
   const tasks = { willitfit: () => sort(REQUEST, list), toSorted: () => list.toSorted(KINDS[REQUEST].compare) };
-  if (
-    tasks.willitfit().some(
-      (
-        (expected) => (row, index) =>
-          row !== expected[index]
-      )(tasks.toSorted()),
-    )
-  )
-    throw new Error("the orders differ");
+  const expected = tasks.toSorted();
+  if (tasks.willitfit().some((row, index) => row !== expected[index])) throw new Error("the orders differ");
   return race(work, goal, tasks, 1);
 }
 
+/** The work on requests, for lists with many ties or with few. */
+function onRequests(ties, fewTies) {
+  const requests = (goal, count, options) => (work) => lists(work, goal, REQUEST, count, { fewTies, ...options });
+  return {
+    [`100,000 requests, ${ties}`]: requests("4x", 100_000),
+    [`1,000 requests, ${ties}`]: requests("2x", 1000),
+    [`100,000 with a tenth wrong, ${ties}`]: requests("2.5x", 100_000, { wrongEvery: 10 }),
+    [`100,000 from JSON text, ${ties}`]: requests("4x", 100_000, { asText: true }),
+    [`sort of 100,000, ${ties}`]: (work) => sorting(work, "4x", fewTies),
+  };
+}
+
 const WORK = {
-  "100,000 requests": (work) => lists(work, "3x", REQUEST, 100_000),
-  "1,000 requests": (work) => lists(work, "1.5x", REQUEST, 1000),
-  "1,000 requests, the same list each time": (work) => lists(work, "", REQUEST, 1000, { sameList: true }),
-  "100,000 requests, a tenth wrong": (work) => lists(work, "2x", REQUEST, 100_000, { wrongEvery: 10 }),
+  ...onRequests("few ties", true),
+  ...onRequests("many ties", false),
   "100,000 bundles, a tenth wrong": (work) => lists(work, "2x", "bundle", 100_000, { wrongEvery: 10 }),
   "100,000 sizings, a tenth wrong": (work) => lists(work, "2x", "resource-sizing", 100_000, { wrongEvery: 10 }),
-  "100,000 requests from JSON text": (work) => lists(work, "2x", REQUEST, 100_000, { asText: true }),
-  "sort of 100,000 requests": (work) => sorting(work, "3x"),
   "one valid request": (work) => single(work),
   "one wrong request": (work) => single(work, 1),
 };

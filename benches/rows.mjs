@@ -7,9 +7,9 @@ const CUSTOM = ["disk", "ssd"];
 
 export const KINDS = {
   "reservation-request": {
-    row(random) {
+    row(random, fewTies) {
       const concurrency = random.pick([1, 2, 4, 5, 8, 10]);
-      const numContainers = concurrency * random.int(1, 200);
+      const numContainers = concurrency * random.int(1, fewTies ? 8000 : 200);
       return { capability: resource(random), numContainers, concurrency, duration: 1000 * random.int(60, 7200) };
     },
     faults: [
@@ -54,10 +54,14 @@ export const KINDS = {
   },
 };
 
-/** Rows as a program would have them after `JSON.parse`. With `wrongEvery` 10, every tenth has one fault. */
-export function rows(kind, count, { wrongEvery = Infinity, seed = 1 } = {}) {
+/**
+ * Rows as a program would have them after `JSON.parse`. With `wrongEvery` 10, every tenth has one fault. With `fewTies`,
+ * requests have counts up to 80,000, so that a comparator seldom gets past its first field.
+ */
+export function rows(kind, count, { wrongEvery = Infinity, seed = 1, fewTies = false } = {}) {
   const { row, faults } = KINDS[kind];
   const random = seeded(seed);
-  const make = (_, index) => ((index + 1) % wrongEvery === 0 ? random.pick(faults)(row(random)) : row(random));
+  const sound = () => row(random, fewTies);
+  const make = (_, index) => ((index + 1) % wrongEvery === 0 ? random.pick(faults)(sound()) : sound());
   return JSON.parse(JSON.stringify(Array.from({ length: count }, make)));
 }
