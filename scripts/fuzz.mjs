@@ -10,13 +10,21 @@ import { root, run } from "./tools.mjs";
 const SEEDS = {
   json: /^\s*[[{]\s*["{]/,
   python: /placement_group\(|\.options\(|import ray|ray\.remote|ScalingConfig|^\[?\{'/,
+  notebook: /"cells"/,
   yaml: /^\w+:\s/m,
   logs: /Usage:|Demands:|pending placement|resource request/,
   xml: /^\s*</,
   properties: /^yarn\..*=/m,
   shell: /^\s*(spark-submit|hadoop|python3?|ray job|serve|vllm) /m,
+  paste: /\n/,
   edit: /./,
   fix: /./,
+};
+
+/** The line that these readers take before a text. */
+const FIRST_LINES = {
+  edit: (index) => `${index}01\n`,
+  paste: (index) => ["2035-01-31T22:00:00.000Z ", "head-1  | ", "(raylet) ", "[pod/ray/head] "][index % 4].concat("\n"),
 };
 
 const [reader, seconds = "600"] = process.argv.slice(2);
@@ -45,8 +53,7 @@ const texts = [
 texts
   .filter((text) => typeof text === "string" && SEEDS[reader].test(text))
   .forEach(
-    (text, index) =>
-      void writeFileSync(join(corpus, `seed-${index}`), reader === "edit" ? `${index}01\n${text}` : text),
+    (text, index) => void writeFileSync(join(corpus, `seed-${index}`), (FIRST_LINES[reader]?.(index) ?? "") + text),
   );
 
 if (spawnSync("cargo", ["fuzz", "--version"]).status !== 0)
@@ -67,7 +74,9 @@ const fuzzer = [
 const limits = [
   `-max_total_time=${seconds}`,
   "-max_len=3000",
-  "-timeout=60",
+  "-timeout=20",
+  // Or the few inputs that use up a budget of steps would take nearly all of the time.
+  "-entropic_scale_per_exec_time=1",
   "-rss_limit_mb=3072",
   `-artifact_prefix=${finds}`,
 ];

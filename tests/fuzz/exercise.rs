@@ -9,9 +9,18 @@ pub fn exercise(reader: &str, text: &str) {
     let group = r#"{"bundles": [{"CPU": 1}], "strategy": "PACK"}"#;
     let layout = "yarn.scheduler.capacity.root.queues=a\nyarn.scheduler.capacity.root.a.capacity=100";
     match reader {
-        "shell" => {
+        "python" | "notebook" | "shell" => {
             check("ray-job", text, &nodes);
+            check("placement-group", text, &nodes);
             check("application", text, &json!({"cluster": [{"memory": 8192, "vCores": 8, "count": 2}]}));
+        }
+        // The first line is a log's prefix for each of the others.
+        "paste" => {
+            let Some((prefix, rest)) = text.split_once('\n') else { return };
+            let pasted: String = rest.lines().map(|line| format!("{prefix}{line}\n")).collect();
+            for found in find(&pasted).iter().take(2) {
+                check(found.kind, &pasted, &nodes);
+            }
         }
         "fix" => {
             let fixed = fix(text, &nodes).text;
@@ -22,7 +31,7 @@ pub fn exercise(reader: &str, text: &str) {
             };
             assert!(is_readable(&fixed) || !is_readable(text), "{fixed}");
         }
-        "python" | "yaml" | "logs" => {
+        "yaml" | "logs" => {
             for name in ["placement-group", "call-options", "ray-job"] {
                 check(name, text, &nodes);
             }
