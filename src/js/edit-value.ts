@@ -3,15 +3,23 @@ import type { Edit, Segment } from "./types.js";
 
 type Entries = Record<Segment, unknown>;
 
-export function editValue(value: unknown, edit: Edit, depth = 0): unknown {
-  const { path } = edit;
-  const segment = path[depth];
+/** The containers that one call has made. Its later edits change them in place, so each is copied only once. */
+type Copies = Set<unknown>;
+
+export function editValue(value: unknown, edits: readonly Edit[]): unknown {
+  const copies: Copies = new Set();
+  return edits.reduce((before, edit) => edited(before, edit, 0, copies), value);
+}
+
+function edited(value: unknown, edit: Edit, depth: number, copies: Copies): unknown {
+  const segment = edit.path[depth];
   if (segment === undefined) return edit.op === "set" ? edit.value : misfit(edit);
   const container = value ?? (typeof segment === "number" ? [] : {});
-  const isLast = depth === path.length - 1;
+  const setsChild = depth < edit.path.length - 1 || edit.op === "set";
   if (Array.isArray(container) && typeof segment === "number" && segment >= 0 && segment <= container.length) {
-    const items = [...container];
-    if (!isLast || edit.op === "set") items[segment] = editValue(items[segment], edit, depth + 1);
+    const items = copies.has(container) ? container : [...container];
+    copies.add(items);
+    if (setsChild) items[segment] = edited(items[segment], edit, depth + 1, copies);
     else if (edit.op === "insert") items.splice(segment, 0, edit.value);
     else if (edit.op === "remove") items.splice(segment, 1);
     else if (edit.op === "move" && Math.max(segment, edit.to) < items.length) {
@@ -22,14 +30,21 @@ export function editValue(value: unknown, edit: Edit, depth = 0): unknown {
   if (typeof container !== "object" || Array.isArray(container) || typeof segment !== "string") return misfit(edit);
   const has = Object.hasOwn(container, segment);
   if (edit.op === "remove" && !has) return value;
-  if (!isLast || edit.op === "set") {
-    return { ...container, [segment]: editValue(has ? (container as Entries)[segment] : undefined, edit, depth + 1) };
-  }
-  const entries = Object.entries(container);
-  if (edit.op === "remove") return Object.fromEntries(entries.filter(([key]) => key !== segment));
-  if (edit.op !== "rename" || !has) return misfit(edit);
-  const kept = entries.filter(([key]) => key === segment || key !== edit.to);
-  return Object.fromEntries(kept.map(([key, item]) => [key === segment ? edit.to : key, item]));
+  const entries = (copies.has(container) ? container : { ...container }) as Entries;
+  copies.add(entries);
+  if (setsChild) {
+    const child = edited(has ? entries[segment] : undefined, edit, depth + 1, copies);
+    // Assigning to `__proto__` would set the prototype.
+    Object.defineProperty(entries, segment, { value: child, enumerable: true, writable: true, configurable: true });
+  } else if (edit.op === "remove") delete entries[segment];
+  else return edit.op === "rename" && has ? renamed(entries, segment, edit.to) : misfit(edit);
+  return entries;
+}
+
+/** The key keeps its place. */
+function renamed(entries: Entries, from: string, to: string): Entries {
+  const kept = Object.entries(entries).filter(([key]) => key === from || key !== to);
+  return Object.fromEntries(kept.map(([key, item]) => [key === from ? to : key, item]));
 }
 
 function misfit({ op, path }: Edit): never {

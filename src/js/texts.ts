@@ -47,7 +47,7 @@ export function fix(text: string, context?: AnyContext): Fixed {
 export function edit<T>(input: T, edits: readonly Edit[]): T extends string ? string : T;
 export function edit(input: unknown, edits: readonly Edit[]): unknown {
   if (typeof input === "string") return call(input, edits, () => new Reply(wasm.edit_text()).value());
-  return edits.reduce((value, next) => editValue(value, next), input);
+  return editValue(input, edits);
 }
 
 /** A scheduler file after one change to its queues, with all else untouched. A TypeError says why it cannot be made. */

@@ -121,6 +121,18 @@ test("only forms read strings as numbers, take blank for absent, and leave other
   assert.deepEqual(schema("reservation-request")["~standard"].validate(values), { value: { ...clean, owner: "ml" } });
 });
 
+test("later edits change neither the input nor a value that an earlier edit put in", () => {
+  const [input, bundle] = [{ bundles: [] }, { CPU: 1 }];
+  const edits = [
+    { op: "insert", path: ["bundles", 0], value: bundle },
+    { op: "insert", path: ["bundles", 1], value: bundle },
+    { op: "set", path: ["bundles", 0, "__proto__"], value: 2 },
+    { op: "remove", path: ["bundles", 1, "CPU"] },
+  ];
+  assert.equal(JSON.stringify(edit(input, edits)), '{"bundles":[{"CPU":1,"__proto__":2},{}]}');
+  assert.deepEqual([input, bundle], [{ bundles: [] }, { CPU: 1 }]);
+});
+
 test("a percentage is offered as a fraction, but not where only a whole number will do", () => {
   const titles = (kind, values) =>
     checkForm(kind, values).problems.flatMap(({ fixes }) => fixes.map((fix) => fix.title));
