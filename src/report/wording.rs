@@ -30,6 +30,9 @@ pub fn rounded(number: f64, decimals: u32) -> String {
 
 /// The shortest decimal that reads back as this f32, so that 0.7 is not 0.699999988079071.
 pub fn shortest(number: f32) -> f64 {
+    if number.fract() == 0.0 && number.abs() < 1e7 {
+        return number.into();
+    }
     number.to_string().parse().unwrap_or(number.into())
 }
 

@@ -2,6 +2,7 @@ use super::cells::{Cell, NO_PARENT, TAG_BITS};
 use super::limits::{Limit, MAX_COPIED_BYTES, MAX_DEPTH, MAX_ITEMS, MAX_VALUES};
 use super::{Node, Site, Strings, Tag, Tape};
 use crate::report::wording::Numeral;
+use rustc_hash::FxHashMap;
 
 /// Writes a tape in document order: `out.key("CPU").site(site).number(1.0)`.
 ///
@@ -10,6 +11,8 @@ use crate::report::wording::Numeral;
 pub struct Builder {
     cells: Vec<Cell>,
     strings: Strings,
+    /// The ids of constant strings, by address, which is quicker to look up than their text.
+    constants: FxHashMap<*const str, u32>,
     sites: Vec<Site>,
     keeps_sites: bool,
     limited: bool,
@@ -40,6 +43,7 @@ impl Builder {
         Self {
             cells: Vec::with_capacity(32),
             strings: Strings::default(),
+            constants: FxHashMap::default(),
             sites: Vec::new(),
             keeps_sites: false,
             limited: false,
@@ -185,6 +189,11 @@ impl Builder {
     /// The id of a string, which is added to the tape's strings if it is new.
     pub fn interned(&mut self, text: &str) -> u32 {
         self.strings.intern(text)
+    }
+
+    /// As `interned`, for a string that is written in our own code.
+    pub fn constant(&mut self, text: &'static str) -> u32 {
+        *self.constants.entry(text).or_insert_with(|| self.strings.intern(text))
     }
 
     fn begin(&mut self, tag: Tag) {

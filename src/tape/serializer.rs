@@ -181,7 +181,13 @@ macro_rules! containers {
 containers! {
     SerializeSeq { fn serialize_element(value: &T) => |out| value.emit(out); }
     SerializeTuple { fn serialize_element(value: &T) => |out| value.emit(out); }
-    SerializeStruct { fn serialize_field(key: &'static str, value: &T) => |out| value.emit(out.key(key)); }
+    SerializeStruct {
+        fn serialize_field(key: &'static str, value: &T) => |out| {
+            let id = out.constant(key);
+            out.key_by_id(id);
+            value.emit(out)
+        };
+    }
     SerializeMap {
         fn serialize_key(key: &T) => |out| {
             key.emit(out);

@@ -6,7 +6,6 @@
 
 use crate::report::{Action, Edit, Fix, Problem, Segment, Value, Words};
 use crate::tape::{Builder, Emit};
-use rustc_hash::FxHashMap;
 
 /// How an edit is sent. The commonest go by position.
 enum EditForm {
@@ -18,7 +17,7 @@ enum EditForm {
 
 /// The numbers of the problems, and a tape that starts with the list of their parts.
 pub fn encode(problems: &[Problem]) -> (Vec<u32>, Builder) {
-    let mut encoder = Encoder { numbers: Vec::new(), tape: Builder::for_output(), constants: FxHashMap::default() };
+    let mut encoder = Encoder { numbers: Vec::new(), tape: Builder::for_output() };
     encoder.tape.begin_list();
     for problem in problems {
         encoder.problem(problem);
@@ -30,8 +29,6 @@ pub fn encode(problems: &[Problem]) -> (Vec<u32>, Builder) {
 struct Encoder {
     numbers: Vec<u32>,
     tape: Builder,
-    /// The ids of constant strings, by address, which is quicker to look up than their text.
-    constants: FxHashMap<*const str, u32>,
 }
 
 impl Encoder {
@@ -101,7 +98,7 @@ impl Encoder {
     }
 
     fn constant(&mut self, text: &'static str) {
-        self.numbers.push(*self.constants.entry(text).or_insert_with(|| self.tape.interned(text)));
+        self.numbers.push(self.tape.constant(text));
     }
 
     fn string(&mut self, text: &str) {
