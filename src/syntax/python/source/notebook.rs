@@ -1,12 +1,16 @@
 //! The code cells of a Jupyter notebook, as one script.
 
 use super::code::Code;
+use super::pasted::started;
 use crate::report::Within;
 use crate::syntax::json;
 use crate::tape::{Node, Reading, Span, Tag, Text};
 
 /// The cell magics whose cells still hold Python.
 const PYTHON_CELLS: [&str; 4] = ["%%time", "%%capture", "%%prun", "%%px"];
+/// The cell magics that hand their cells to another program.
+const SHELL_CELLS: [&str; 4] = ["%%bash", "%%sh", "%%sx", "%%system"];
+const SCRIPT_CELLS: [&str; 2] = ["%%script", "%%python"];
 
 pub fn looks_like_notebook(text: &str) -> bool {
     let is_object = text.trim_start_matches('\u{feff}').trim_start().starts_with('{');
@@ -27,7 +31,16 @@ pub fn cells(given: &Code) -> Option<Code> {
         let Some(source) = cell.get("source").filter(|_| is_code) else { continue };
         let lines: Vec<_> = if source.is(Tag::List) { source.children().collect() } else { vec![source] };
         let first = lines.first().and_then(|line| line.as_str()).unwrap_or_default().trim_start();
-        if first.starts_with("%%") && !PYTHON_CELLS.iter().any(|magic| first.starts_with(magic)) {
+        let is_among = |magics: &[&str]| magics.iter().any(|magic| first.starts_with(magic));
+        if first.starts_with("%%") && !is_among(&PYTHON_CELLS) {
+            let cell: String = lines.iter().filter_map(|line| line.as_str()).collect();
+            let (magic, script) = cell.trim_start().split_once('\n').unwrap_or_default();
+            let span = text.in_whole(lines.first().unwrap_or(&source).site().value);
+            if is_among(&SHELL_CELLS) {
+                code.push_for(&started(script), span);
+            } else if is_among(&SCRIPT_CELLS) {
+                code.push_for(&started(magic.trim_start_matches('%')), span);
+            }
             continue;
         }
         let mut end = 0;

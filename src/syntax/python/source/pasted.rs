@@ -56,14 +56,20 @@ fn after_ipython_prompt(line: &str) -> Option<&str> {
 fn in_place_of_magic(statement: &str) -> Option<String> {
     let is_name = |name: &str| name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
     let magic = statement.split_once(" = ").filter(|(name, _)| is_name(name)).map_or(statement, |sides| sides.1);
-    let started = |command: &str| format!("import os; os.system({})\n", quote(command.trim()));
-    let nothing = || "0\n".to_owned();
     match magic.as_bytes() {
         // A notebook takes this one without its sign too.
-        [b'!' | b'p', ..] if magic.trim_start_matches('!').starts_with("pip install ") => Some(nothing()),
+        _ if magic.starts_with("pip install ") => Some(started(magic)),
         [b'!', next, ..] if *next != b'=' => Some(started(magic.trim_start_matches('!'))),
+        _ if let Some(command) = magic.strip_prefix("%sx ").or(magic.strip_prefix("%system ")) => {
+            Some(started(command))
+        }
         _ if let Some(script) = magic.strip_prefix("%run ") => Some(started(&format!("python {script}"))),
-        [b'%', b'%', next, ..] | [b'%', next, ..] if next.is_ascii_alphabetic() => Some(nothing()),
+        [b'%', b'%', next, ..] | [b'%', next, ..] if next.is_ascii_alphabetic() => Some("0\n".into()),
         _ => None,
     }
+}
+
+/// The line of Python that has the shell run a command.
+pub fn started(command: &str) -> String {
+    format!("import os; os.system({})\n", quote(command.trim()))
 }
