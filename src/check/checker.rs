@@ -5,7 +5,7 @@ use crate::report::{
     Effect, Example, MOST_PROBLEMS, Problem, Problems, Rule, Segment, Severity, Status, Verdict, Words,
 };
 use crate::tape::limits::LIMIT;
-use crate::tape::{Node, Span, Tag};
+use crate::tape::{Files, Node, Span, Tag, Text};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
@@ -93,6 +93,16 @@ impl<'a> Checker<'a> {
             self.recall(&self.context.remember(reader.source_of(part), read))
         };
         tape.map(Opened::Text)
+    }
+
+    /// The modules and configs that a job may name.
+    pub fn files(&self) -> &'a Rc<Files> {
+        self.context.files()
+    }
+
+    /// As `open`, for one of those files.
+    pub fn open_file(&mut self, reader: &ContextText, file: &Text) -> Option<Opened<'a>> {
+        self.recall(&reader.read_text(file.whole(), file.source.to_string())).map(Opened::Text)
     }
 
     /// What `read` makes of the context under `keys`, and of nothing else. It runs once for all the checks that share

@@ -2,13 +2,11 @@
 
 use super::readers::if_built_in;
 use crate::report::{Problems, Segment, Value, Within};
-use crate::tape::{Node, ReadText, Reading, Tape, Text};
+use crate::tape::{Files, Node, ReadText, Reading, Tape, Text};
 use rustc_hash::FxHashMap;
 use std::any::{Any, TypeId};
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
-
-const FILES: &str = "files";
 
 /// A context key that may be given as text, and its reader.
 #[derive(Clone, Copy)]
@@ -40,14 +38,15 @@ pub(super) struct Remembered<T> {
     pub skipped: Vec<&'static str>,
 }
 
+/// By the type that was read, and the part of the context that it was read from.
+type Readings = FxHashMap<(TypeId, String), Rc<dyn Any>>;
+
 /// The caller's context, and what has been read from it so far.
 #[derive(Default)]
 pub struct Context<'a> {
     given: Option<Node<'a>>,
-    /// The context that this one adds `files` to, and the map of those files.
-    extension: Option<(&'a Context<'a>, Node<'a>)>,
-    /// By the type that was read, and the part of the context that it was read from.
-    remembered: RefCell<FxHashMap<(TypeId, String), Rc<dyn Any>>>,
+    files: OnceCell<Rc<Files>>,
+    remembered: Rc<RefCell<Readings>>,
 }
 
 impl<'a> Context<'a> {
@@ -59,32 +58,45 @@ impl<'a> Context<'a> {
         self.given
     }
 
-    /// This context with the files of one job, given as a context of that one key. All else is still read only once.
-    pub fn with_files(&'a self, context: Option<Node<'a>>) -> Self {
-        let extension = context.and_then(|context| Some((self, context.get(FILES)?)));
-        Self { given: self.given, extension, ..Self::default() }
+    /// This context with the files of one job. All else is still read only once.
+    pub fn with_files(&self, files: Files) -> Self {
+        Self { given: self.given, files: Rc::new(files).into(), remembered: self.remembered.clone() }
     }
 
     pub fn get(&self, key: &str) -> Option<Node<'a>> {
-        match self.extension {
-            Some((_, files)) if key == FILES => Some(files),
-            _ => self.given?.get(key),
+        self.given?.get(key)
+    }
+
+    /// The modules and configs that a job may name.
+    pub fn files(&self) -> &Rc<Files> {
+        self.files.get_or_init(|| {
+            let entries = self.get(Files::KEY).into_iter().flat_map(Node::children);
+            Rc::new(Files::given(entries.filter_map(|entry| Some((entry.key(), entry.as_str()?)))))
+        })
+    }
+
+    /// The text that a problem with this `source` is in.
+    pub fn text_of(&self, source: &str) -> Option<&str> {
+        if let Some(path) = Files::path_of(source) {
+            return self.files().get(path).map(Text::whole);
+        }
+        match source.split_once('.') {
+            Some((key, index)) => self.get(key)?.children().nth(index.parse().ok()?)?.as_str(),
+            None => self.get(source)?.as_str(),
         }
     }
 
-    /// A copy as a plain value.
+    /// A copy as a plain value, with the files that have been fetched.
     pub fn to_value(&self) -> Value {
-        let entries = self.given.into_iter().flat_map(Node::children).chain(self.extension.map(|(_, files)| files));
-        Value::Map(entries.filter_map(|entry| Some((entry.key().to_owned(), entry.to_value()?))).collect())
+        let entries = self.given.into_iter().flat_map(Node::children).filter(|entry| entry.key() != Files::KEY);
+        let entries = entries.filter_map(|entry| Some((entry.key().to_owned(), entry.to_value()?)));
+        let file = |text: &Text| Some((Files::path_of(&text.source)?.to_owned(), text.whole().into()));
+        let files = Value::Map(self.files().values().filter_map(file).collect());
+        Value::Map(entries.chain([(Files::KEY.to_owned(), files)]).collect())
     }
 
-    /// What `read` gave the first time that a `T` was read from this part.
+    /// What `read` gave the first time that a `T` was read from this part. It must not look at the files.
     pub(super) fn remember<T: 'static>(&self, part: String, read: impl FnOnce() -> Remembered<T>) -> Rc<Remembered<T>> {
-        if let Some((base, _)) = self.extension
-            && !part.split([' ', '.']).any(|key| key == FILES)
-        {
-            return base.remember(part, read);
-        }
         let key = (TypeId::of::<T>(), part);
         let earlier = self.remembered.borrow().get(&key).cloned();
         earlier.and_then(|earlier| earlier.downcast().ok()).unwrap_or_else(|| {
@@ -107,7 +119,7 @@ impl ContextText {
         Remembered { value: tape.map(Rc::new), problems, skipped: Vec::new() }
     }
 
-    /// What problems call a text of the context: `nodes`, or for one of several files `settings.1` or `files.a.py`.
+    /// What problems call a text of the context: `nodes`, or for one of several files `settings.1`.
     pub(super) fn source_of(&self, node: Node) -> String {
         match node.path().as_slice() {
             [_, Segment::Index(index)] => format!("{}.{index}", self.key),

@@ -1,27 +1,29 @@
-//! Checks one text, with the files that its job names.
+//! Checks one file, with the files that its job names.
 
-use super::context::Sources;
-use super::fields::Fields;
-use super::file::NamedText;
-use super::project::Project;
+use super::context::{GivenContext, Sources};
+use super::encoding;
+use super::file::{NamedText, TextFile};
+use super::host::Host;
+use super::project::{Disk, Project};
+use crate::check::{Context, Kind};
 use crate::engine::fixing::{AppliedFix, is_automatic};
 use crate::engine::inspector::Inspector;
-use crate::engine::request::context_tape;
 use crate::engine::source::Source;
-use crate::engine::text_report::{RequestReport, TextReport};
-use crate::report::{Fix, Problem, Status, Value};
-use crate::tape::limits::MAX_TEXT_BYTES;
+use crate::engine::text_report::RequestReport;
+use crate::report::{Fix, Problem, Status};
+use crate::tape::Files;
 use rustc_hash::FxHashSet;
-
-/// The job is checked again for each level of imports. What lies deeper stays uncounted.
-const MOST_LEVELS: usize = 32;
+use std::path::Path;
+use std::rc::Rc;
 
 pub struct CheckedFile {
-    pub file: NamedText,
+    pub(super) file: NamedText,
     pub requests: Vec<CheckedRequest>,
-    pub applied: Vec<AppliedFix>,
-    /// The files that its job names.
-    pub named: Sources,
+    pub(super) applied: Vec<AppliedFix>,
+    /// Its job has read other files.
+    pub(super) has_imports: bool,
+    /// Those of them that have problems.
+    named: Sources,
 }
 
 pub struct CheckedRequest {
@@ -29,55 +31,76 @@ pub struct CheckedRequest {
     pub suggestions: Vec<Fix>,
 }
 
+impl CheckedRequest {
+    /// A report on this text, with what would work if it fails or waits.
+    pub fn with_suggestions(inspector: Inspector, source: &Source, report: RequestReport) -> Self {
+        let is_short = report.verdict.status <= Status::Waits;
+        Self { suggestions: if is_short { inspector.suggest(source, &report) } else { Vec::new() }, report }
+    }
+}
+
 impl CheckedFile {
-    pub fn check(inspector: Inspector, file: NamedText, project: &Project) -> Self {
-        let (mut files, mut named, mut asked) = (Vec::new(), Sources::default(), FxHashSet::default());
-        let (mut level, mut bytes) = (0, 0);
-        loop {
-            let tape = context_tape(&Value::map([("files", Value::Map(files.clone()))]));
-            let context = inspector.context.with_files(tape.context());
-            let inspector = Inspector { context: &context, ..inspector };
-            let source = Source::for_all_requests(&file.text);
-            let report = inspector.check_all(&source);
-            let known = files.len();
-            for path in wanted_files(&report).filter(|&path| level < MOST_LEVELS && asked.insert(path.to_owned())) {
-                if let Some(found) = project.read(path).filter(|found| bytes + found.text.len() <= MAX_TEXT_BYTES) {
-                    bytes += found.text.len();
-                    files.push((path.to_owned(), found.text.as_str().into()));
-                    named.insert(format!("files.{path}"), found);
-                }
-            }
-            if files.len() == known {
-                let requests = report.reports.into_iter().map(|report| with_suggestions(inspector, &source, report));
-                return Self { requests: requests.collect(), file, applied: Vec::new(), named };
-            }
-            level += 1;
+    /// Reads a file and checks it, following its imports.
+    pub fn of_path(
+        host: &'static dyn Host,
+        path: &Path,
+        only: Option<&'static Kind>,
+        given: &GivenContext,
+    ) -> Result<Self, String> {
+        let name = path.display().to_string();
+        let file = TextFile::read(host, path).map_err(|error| format!("{name} {error}"))?;
+        let tape = given.tape();
+        let context = Context::new(tape.context());
+        let project = Project::new(&Disk::new(host), Some(path), None);
+        let checked = Self::check(Inspector { only, ..Inspector::new(&context) }, &name, &file.text, &project);
+        Ok(checked.with_encoding_doubted(path, &file))
+    }
+
+    /// For reports that were made elsewhere. The text is empty if the input was a value.
+    pub fn of_reports(name: &str, text: &str, requests: Vec<CheckedRequest>) -> Self {
+        let file = NamedText { name: name.to_owned(), text: text.to_owned() };
+        Self { file, requests, applied: Vec::new(), has_imports: false, named: Sources::default() }
+    }
+
+    pub(super) fn check(inspector: Inspector, name: &str, text: &str, project: &Rc<Project>) -> Self {
+        let context = inspector.context.with_files(project.clone().files());
+        let (inspector, source) = (Inspector { context: &context, ..inspector }, Source::for_all_requests(text));
+        let reports = inspector.check_all(&source).reports.into_iter();
+        let requests = reports.map(|report| CheckedRequest::with_suggestions(inspector, &source, report));
+        let checked = Self::of_reports(name, text, requests.collect());
+        let sources: FxHashSet<&str> = checked.problems().map(|problem| &*problem.source).collect();
+        let named = |source: &str| Some((source.to_owned(), project.named(Files::path_of(source)?)?));
+        Self {
+            named: sources.into_iter().filter_map(named).collect(),
+            has_imports: !context.files().is_empty(),
+            ..checked
         }
     }
 
+    /// Nothing fits that the real system may be unable to read.
+    pub(super) fn with_encoding_doubted(mut self, path: &Path, file: &TextFile) -> Self {
+        if let Some(problem) = encoding::doubt(path, file) {
+            for verdict in self.requests.iter_mut().map(|request| &mut request.report.verdict) {
+                verdict.status = verdict.status.min(problem.status());
+                verdict.problems.push(problem.clone());
+            }
+        }
+        self
+    }
+
     /// The file that a problem is in. There is none for a part of the context that was given as a value.
-    pub fn source_of<'a>(&'a self, problem: &Problem, given: &'a Sources) -> Option<&'a NamedText> {
+    pub(super) fn source_of<'a>(&'a self, problem: &Problem, given: &'a Sources) -> Option<&'a NamedText> {
         match &*problem.source {
             "input" => Some(&self.file),
             source => self.named.get(source).or_else(|| given.get(source)),
         }
     }
 
-    pub fn has_automatic_fix(&self) -> bool {
+    pub(super) fn has_automatic_fix(&self) -> bool {
         self.problems().flat_map(|problem| &problem.fixes).any(is_automatic)
     }
 
-    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+    pub(super) fn problems(&self) -> impl Iterator<Item = &Problem> {
         self.requests.iter().flat_map(|request| &request.report.verdict.problems)
     }
-}
-
-fn wanted_files(report: &TextReport) -> impl Iterator<Item = &str> {
-    let outcomes = report.reports.iter().filter_map(|report| report.outcome.as_ref());
-    outcomes.flat_map(|outcome| outcome.field("wantedFiles").texts())
-}
-
-fn with_suggestions(inspector: Inspector, source: &Source, report: RequestReport) -> CheckedRequest {
-    let is_short = report.verdict.status <= Status::Waits;
-    CheckedRequest { suggestions: if is_short { inspector.suggest(source, &report) } else { Vec::new() }, report }
 }

@@ -14,13 +14,13 @@ pub enum ExitStatus {
     CouldNotRun = 2,
 }
 
-pub struct Console<'a> {
-    pub host: &'a dyn Host,
+pub struct Console {
+    pub host: &'static dyn Host,
     status: Cell<ExitStatus>,
 }
 
-impl<'a> Console<'a> {
-    pub fn new(host: &'a dyn Host) -> Self {
+impl Console {
+    pub fn new(host: &'static dyn Host) -> Self {
         Self { host, status: Cell::new(ExitStatus::Clean) }
     }
 

@@ -10,6 +10,8 @@ use std::path::Path;
 /// Why a file could not be read or written. It continues the file's name.
 pub enum FileError {
     TooLarge,
+    /// Reading one might never end.
+    NotAFile,
     Unreadable(io::Error),
     Unwritable(io::Error),
     Undecodable,
@@ -20,6 +22,7 @@ impl Display for FileError {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         match self {
             Self::TooLarge => out.write_str("is larger than the limit of 16 MiB."),
+            Self::NotAFile => out.write_str("is a pipe, a socket or a device, so it was not read."),
             Self::Unreadable(error) => write!(out, "cannot be read: {error}."),
             Self::Unwritable(error) => write!(out, "cannot be written, so it was left alone: {error}."),
             Self::Undecodable => out.write_str("is not UTF-8 text, so --fix left it alone. Save it as UTF-8."),
@@ -40,7 +43,7 @@ pub struct TextFile {
     /// Some bytes are not of its encoding, and stand as U+FFFD in the text.
     pub is_lossy: bool,
     /// The encoding that its byte-order mark names, if it has one.
-    marked: Option<&'static Encoding>,
+    pub marked: Option<&'static Encoding>,
 }
 
 impl TextFile {
@@ -78,7 +81,8 @@ impl TextFile {
         let temporary = path.with_file_name(format!(".willitfit.{}.tmp", host.process_id()));
         let replace = || {
             host.create_like(&temporary, &path, &bytes).map_err(FileError::Unwritable)?;
-            if Self::read(host, &path)?.text != self.text {
+            // Through a link, the same file may have been fixed already.
+            if ![&self.text, text].contains(&Self::read(host, &path)?.text.as_str()) {
                 return Err(FileError::Changed);
             }
             host.rename(&temporary, &path).map_err(FileError::Unwritable)

@@ -21,7 +21,7 @@ pub enum FileType {
 }
 
 /// The files, streams and clock of the operating system, or of Node.
-pub trait Host {
+pub trait Host: Sync {
     fn standard_input(&self) -> Box<dyn Read + '_>;
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>>;
     /// Of the path itself, not of what it links to.

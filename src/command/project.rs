@@ -2,31 +2,120 @@
 
 use super::file::{NamedText, TextFile};
 use super::host::{FileType, Host};
-use std::path::Path;
+use crate::report::Within;
+use crate::tape::limits::MAX_TEXT_BYTES;
+use crate::tape::{Files, Text};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
 
-/// The project's folder is the working folder if the job's file is under it, or else the folder that was searched, or
-/// else the file's own.
-pub struct Project<'a> {
-    pub host: &'a dyn Host,
-    /// The job's own file. Standard input counts as a file in the working folder.
-    pub file: Option<&'a Path>,
-    pub searched: Option<&'a Path>,
+/// What the jobs of one worker have read, so that a folder is listed once and a module is parsed once.
+pub struct Disk {
+    host: &'static dyn Host,
+    working_folder: Option<PathBuf>,
+    folders: RefCell<FxHashMap<PathBuf, Rc<Folder>>>,
+    /// By their real paths.
+    texts: RefCell<FxHashMap<PathBuf, Rc<Text>>>,
+    bytes: Cell<usize>,
 }
 
-impl Project<'_> {
-    /// Looks beside the job's file, and then in each folder above it, since a package is imported from above.
-    pub fn read(&self, wanted: &str) -> Option<NamedText> {
-        let real = |path: &Path| self.host.real_path(path).ok();
-        let (working_folder, file, searched) =
-            (real(Path::new("."))?, self.file.and_then(real), self.searched.and_then(real));
-        let home = file.as_deref().and_then(Path::parent).unwrap_or(&working_folder);
-        let mut roots = [Some(working_folder.as_path()), searched.as_deref()].into_iter().flatten();
-        let root = roots.find(|root| home.starts_with(root)).unwrap_or(home);
+struct Folder {
+    path: PathBuf,
+    names: FxHashSet<PathBuf>,
+}
 
-        let folders = home.ancestors().take_while(|folder| folder.starts_with(root));
-        let is_file = |path: &Path| self.host.file_type(path).is_ok_and(|it| it == FileType::File);
-        let path = folders.filter_map(|it| real(&it.join(wanted))).find(|it| it.starts_with(root) && is_file(it))?;
-        let name = path.strip_prefix(&working_folder).unwrap_or(&path).display().to_string();
-        Some(NamedText { name, text: TextFile::read(self.host, &path).ok()?.text })
+impl Disk {
+    pub fn new(host: &'static dyn Host) -> Rc<Self> {
+        let (folders, texts, bytes) = Default::default();
+        Rc::new(Self { host, working_folder: host.real_path(Path::new(".")).ok(), folders, texts, bytes })
+    }
+
+    fn folder(&self, path: &Path) -> Rc<Folder> {
+        let list = |path: &PathBuf| {
+            Rc::new(Folder { path: path.clone(), names: self.host.list(path).into_iter().flatten().collect() })
+        };
+        self.folders.borrow_mut().entry(path.to_owned()).or_insert_with_key(list).clone()
+    }
+
+    fn text(&self, path: &Path) -> Option<Rc<Text>> {
+        let mut texts = self.texts.borrow_mut();
+        if let Some(text) = texts.get(path) {
+            return Some(text.clone());
+        }
+        // A text keeps its tree, which is many times its size.
+        if self.bytes.get() > MAX_TEXT_BYTES {
+            texts.clear();
+            self.bytes.set(0);
+        }
+        let text =
+            Rc::new(Text::new(&TextFile::read(self.host, path).ok()?.text, Files::KEY.into(), Within::default()));
+        self.bytes.update(|bytes| bytes + text.whole().len());
+        texts.insert(path.to_owned(), text.clone());
+        Some(text)
+    }
+}
+
+impl Folder {
+    /// Most imports are of other people's packages, and this rules them out without asking the system.
+    fn may_hold(&self, path: &Path) -> bool {
+        match path.components().next() {
+            Some(Component::Normal(name)) => self.names.contains(Path::new(name)),
+            _ => true,
+        }
+    }
+}
+
+/// The surroundings of one job.
+pub struct Project {
+    disk: Rc<Disk>,
+    /// The job's own file. Standard input counts as a file in the working folder.
+    file: Option<PathBuf>,
+    searched: Option<PathBuf>,
+    folders: OnceCell<Vec<Rc<Folder>>>,
+}
+
+impl Project {
+    pub fn new(disk: &Rc<Disk>, file: Option<&Path>, searched: Option<&Path>) -> Rc<Self> {
+        let (file, searched) = (file.map(Path::to_owned), searched.map(Path::to_owned));
+        Rc::new(Self { disk: disk.clone(), file, searched, folders: OnceCell::new() })
+    }
+
+    /// Its files, of which a job may read as much as a context could hold.
+    pub fn files(self: Rc<Self>) -> Files {
+        let room = Cell::new(MAX_TEXT_BYTES);
+        Files::fetched_by(move |wanted| {
+            let text = self.disk.text(&self.find(wanted)?)?;
+            room.set(room.get().checked_sub(text.whole().len())?);
+            Some(text.again(Within::default()))
+        })
+    }
+
+    /// One of those files, for showing a problem in it.
+    pub fn named(&self, wanted: &str) -> Option<NamedText> {
+        let path = self.find(wanted)?;
+        let name = path.strip_prefix(self.disk.working_folder.as_ref()?).unwrap_or(&path).display().to_string();
+        Some(NamedText { name, text: self.disk.text(&path)?.whole().to_owned() })
+    }
+
+    fn find(&self, wanted: &str) -> Option<PathBuf> {
+        let (host, wanted) = (self.disk.host, Path::new(wanted));
+        let folders = self.folders.get_or_init(|| self.folders().unwrap_or_default());
+        let root = &folders.last()?.path;
+        let paths = folders.iter().filter(|folder| folder.may_hold(wanted)).map(|folder| folder.path.join(wanted));
+        let is_file = |path: &Path| host.file_type(path).is_ok_and(|it| it == FileType::File);
+        paths.filter_map(|path| host.real_path(&path).ok()).find(|path| path.starts_with(root) && is_file(path))
+    }
+
+    /// The job's own folder and those above it, since a package is imported from above. The last is the project's: the
+    /// working folder if the job's file is under it, or else the folder that was searched, or else the file's own.
+    fn folders(&self) -> Option<Vec<Rc<Folder>>> {
+        let real = |path: &Option<PathBuf>| self.disk.host.real_path(path.as_ref()?).ok();
+        let (working_folder, file) = (self.disk.working_folder.as_deref()?, real(&self.file));
+        let home = file.as_deref().and_then(Path::parent).unwrap_or(working_folder);
+        let searched = real(&self.searched);
+        let mut roots = [Some(working_folder), searched.as_deref()].into_iter().flatten();
+        let root = roots.find(|root| home.starts_with(root)).unwrap_or(home);
+        Some(home.ancestors().take_while(|path| path.starts_with(root)).map(|path| self.disk.folder(path)).collect())
     }
 }

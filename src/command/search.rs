@@ -1,6 +1,7 @@
 //! Finds the files of a folder that may hold a request.
 
 use super::console::Console;
+use super::exclusions::Excluded;
 use super::file::FileError;
 use super::host::{FileType, Host};
 use std::io;
@@ -23,27 +24,29 @@ pub fn is_folder(host: &dyn Host, path: &Path) -> bool {
 }
 
 /// The files under a folder, in the order of their paths.
-pub fn search(console: &Console, root: &Path) -> Vec<PathBuf> {
+pub fn search(console: &Console, root: &Path, excluded: &Excluded) -> Vec<PathBuf> {
     let (mut files, mut folders) = (Vec::new(), vec![root.to_owned()]);
     while let Some(folder) = folders.pop() {
-        let names = console.host.list(&folder).unwrap_or_else(|error| {
+        let mut names = console.host.list(&folder).unwrap_or_else(|error| {
             console.fail(format_args!("{} {}", folder.display(), FileError::Unreadable(error)));
             Vec::new()
         });
         if folder != root && names.iter().any(|name| is_among(name, &GENERATED_MARKS)) {
             continue;
         }
+        names.sort();
         for name in names.iter().filter(|name| !is_hidden(name) && !is_among(name, &VENDORED)) {
             let path = if folder == Path::new(".") { name.clone() } else { folder.join(name) };
+            let is_wanted = path.extension().is_some_and(|it| is_among(it.as_ref(), &EXTENSIONS));
             match entry_type(console.host, &path) {
+                Ok(FileType::File | FileType::Other) if !is_wanted => {}
+                _ if excluded.contains(&path) => {}
                 Ok(FileType::Folder) => folders.push(path),
-                Ok(FileType::File) if path.extension().is_some_and(|it| is_among(it.as_ref(), &EXTENSIONS)) => {
-                    files.push(path);
-                }
+                Ok(FileType::File) => files.push(path),
+                Ok(FileType::Other) => console.note(format_args!("{} {}", path.display(), FileError::NotAFile)),
                 Ok(FileType::Link) => {
                     console.note(format_args!("{} is a link to a folder, so it was not searched.", path.display()));
                 }
-                Ok(_) => {}
                 Err(error) => console.note(format_args!("{} {}", path.display(), FileError::Unreadable(error))),
             }
         }

@@ -3,65 +3,44 @@
 use super::checking::CheckedFile;
 use super::console::{Console, ExitStatus};
 use super::context::GivenContext;
-use super::file::{FileError, NamedText, TextFile, read_bytes};
+use super::file::{FileError, TextFile, read_bytes};
 use super::host::Stream;
-use super::options::Options;
+use super::options::{Options, STANDARD_INPUT};
 use super::output::{self, Results};
-use super::project::Project;
-use super::search::{is_folder, search};
+use super::project::Disk;
+use super::target::{Finding, Target, targets};
+use super::workers;
 use crate::check::{Context, Format};
-use crate::engine::identity::is_other_json;
 use crate::engine::inspector::Inspector;
-use crate::engine::request::context_tape;
 use crate::engine::source::Source;
-use crate::report::{Severity, Value};
+use crate::report::Severity;
 use crate::tape::SYNTAX;
 use crate::tape::limits::LIMIT;
 use indexmap::IndexSet;
-use std::io::Read;
-use std::path::{Path, PathBuf};
-
-const STANDARD_INPUT: &str = "-";
-
-/// A file to check.
-struct Target<'a> {
-    /// None for standard input.
-    path: Option<PathBuf>,
-    /// The folder that it was found in, unless it was named itself.
-    searched: Option<&'a Path>,
-}
-
-impl Target<'_> {
-    fn name(&self) -> String {
-        self.path.as_ref().map_or("<stdin>".into(), |path| path.display().to_string())
-    }
-}
+use std::path::Path;
 
 struct Session<'a> {
-    console: &'a Console<'a>,
+    console: &'a Console,
     options: &'a Options,
     given: &'a GivenContext,
-    context: &'a Context<'a>,
+    /// What has been read of standard input.
+    piped: Vec<u8>,
 }
 
 pub fn check_files(console: &Console, options: &Options) -> Result<(), String> {
     if options.paths.is_empty() && console.host.is_terminal(Stream::Input) {
         return Err("Name a file or a folder, or pipe a text in. See --help.".into());
     }
-    let targets = targets(console, options);
-    let is_filter = options.fix && options.print.is_none() && targets.iter().any(|target| target.path.is_none());
-    let given = GivenContext::read(console, options).inspect_err(|_| {
-        if is_filter {
-            pass_on(console, console.host.standard_input());
+    let given = GivenContext::of_options(console.host, options).inspect_err(|_| hand_back_input(console, options))?;
+    let mut session = Session { console, options, given: &given, piped: Vec::new() };
+    let files = match targets(console, options) {
+        Some(targets) => session.check(&targets)?,
+        None => {
+            console.note("Each of these paths is excluded, so nothing was checked.");
+            Vec::new()
         }
-    })?;
-    let tape = context_tape(&Value::Map(given.entries.clone()));
-    let session = Session { console, options, given: &given, context: &Context::new(tape.context()) };
-    let files: Vec<_> = targets.iter().filter_map(|target| session.check(target)).collect();
-    if files.is_empty() && console.status() == ExitStatus::Clean {
-        console.fail(nothing_found(options));
-    }
-    let stream = if is_filter || options.print.is_some() { Stream::Error } else { Stream::Output };
+    };
+    let stream = if options.is_filter() || options.print.is_some() { Stream::Error } else { Stream::Output };
     let results = Results { files: &files, sources: &given.sources, options };
     console.write(stream, output::render(&results, console.palette(stream)));
     session.settle_status(&files);
@@ -71,16 +50,16 @@ pub fn check_files(console: &Console, options: &Options) -> Result<(), String> {
     }
 }
 
-fn targets<'a>(console: &Console, options: &'a Options) -> Vec<Target<'a>> {
-    let named = |path| vec![Target { path, searched: None }];
-    let expand = |path: &'a PathBuf| match path {
-        _ if path == Path::new(STANDARD_INPUT) => named(None),
-        _ if is_folder(console.host, path) => {
-            search(console, path).into_iter().map(|file| Target { path: Some(file), searched: Some(path) }).collect()
-        }
-        _ => named(Some(path.clone())),
-    };
-    if options.paths.is_empty() { named(None) } else { options.paths.iter().flat_map(expand).collect() }
+/// Copies what is left of standard input. An editor that filters its buffer through `--fix` must get it back, whatever
+/// happens.
+pub fn hand_back_input(console: &Console, options: &Options) {
+    while options.is_filter()
+        && !console.host.is_terminal(Stream::Input)
+        && let Ok(bytes) = read_bytes(console.host.standard_input())
+        && !bytes.is_empty()
+    {
+        console.write(Stream::Output, bytes);
+    }
 }
 
 fn nothing_found(options: &Options) -> String {
@@ -95,24 +74,66 @@ fn nothing_found(options: &Options) -> String {
     )
 }
 
-/// An editor that filters its buffer through `--fix` must get it back, whatever happens.
-fn pass_on(console: &Console, mut input: impl Read) {
-    while let Ok(bytes) = read_bytes(&mut input)
-        && !bytes.is_empty()
-    {
-        console.write(Stream::Output, bytes);
-    }
+fn inspector<'a>(context: &'a Context, options: &'a Options) -> Inspector<'a> {
+    Inspector { only: options.kind, ignored: &options.ignored, ..Inspector::new(context) }
 }
 
 impl Session<'_> {
-    /// `None` if it holds no request, or after saying why it could not be checked.
-    fn check(&self, target: &Target) -> Option<CheckedFile> {
-        let checked = match &target.path {
-            Some(path) => self.check_file(target, path),
-            None => self.check_standard_input(target),
-        };
+    /// The files that hold a request, after their fixes.
+    fn check(&mut self, targets: &[Target]) -> Result<Vec<CheckedFile>, String> {
+        if targets.iter().any(|target| target.path.is_none()) {
+            self.piped = read_bytes(self.console.host.standard_input()).map_err(|error| format!("<stdin> {error}"))?;
+        }
+        let findings = targets.iter().zip(self.check_each(&Vec::from_iter(targets)));
+        let mut files: Vec<_> =
+            findings.filter_map(|(target, it)| Some((target, self.conclude(target, it)?))).collect();
+        if files.iter().any(|(_, file)| !file.applied.is_empty()) {
+            self.check_importers_again(&mut files);
+        }
+        if files.is_empty() && self.console.status() == ExitStatus::Clean && !self.options.allow_empty {
+            self.console.fail(nothing_found(self.options));
+        }
+        Ok(files.into_iter().map(|(_, file)| file).collect())
+    }
+
+    /// It writes and says nothing, so that the order in which the workers finish cannot show.
+    fn check_each(&self, targets: &[&Target]) -> Vec<Result<Option<Finding>, FileError>> {
+        let (host, options, given, piped) = (self.console.host, self.options, self.given, &self.piped);
+        workers::map(targets, |queue| {
+            let (tape, disk) = (given.tape(), Disk::new(host));
+            let context = Context::new(tape.context());
+            queue.drain(|target| {
+                let file = match &target.path {
+                    Some(path) => TextFile::read(host, path)?,
+                    None => TextFile::decode(piped)?,
+                };
+                Ok(target.check(file, inspector(&context, options), &disk, options))
+            });
+        })
+    }
+
+    /// Writes a file's fixes. `None` if it holds no request, or after saying why it could not be checked.
+    fn conclude(&self, target: &Target, finding: Result<Option<Finding>, FileError>) -> Option<CheckedFile> {
+        let mut output = None;
+        let checked = finding.and_then(|finding| {
+            let Some(Finding { original, checked }) = finding else { return Ok(None) };
+            if original.is_lossy {
+                let name = target.name();
+                self.console.note(format_args!("{name} has bytes that are not UTF-8, which were read as \u{fffd}."));
+            }
+            match (&target.path, &checked.file.text) {
+                (_, text) if *text == original.text => {}
+                (Some(path), text) => original.replace(self.console.host, path, text)?,
+                (None, text) => output = Some(original.encode(text)?),
+            }
+            Ok(Some(checked))
+        });
+        if target.path.is_none() && self.options.is_filter() {
+            self.console.write(Stream::Output, output.as_ref().unwrap_or(&self.piped));
+            hand_back_input(self.console, self.options);
+        }
         match checked {
-            Ok(checked) => return Some(checked).filter(|checked| self.holds_request(checked, target)),
+            Ok(checked) => return checked,
             // A large file in a folder is data far more often than a request.
             Err(error @ FileError::TooLarge) if target.searched.is_some() => {
                 self.console.note(format_args!("{} {error} It was not checked.", target.name()));
@@ -122,53 +143,16 @@ impl Session<'_> {
         None
     }
 
-    fn check_file(&self, target: &Target, path: &Path) -> Result<CheckedFile, FileError> {
-        let original = TextFile::read(self.console.host, path)?;
-        let checked = self.check_text(target, &original);
-        if checked.file.text != original.text {
-            original.replace(self.console.host, path, &checked.file.text)?;
-        }
-        Ok(checked)
-    }
-
-    fn check_standard_input(&self, target: &Target) -> Result<CheckedFile, FileError> {
-        let mut input = self.console.host.standard_input();
-        let mut bytes = read_bytes(&mut input)?;
-        let checked = TextFile::decode(&bytes).and_then(|original| {
-            let checked = self.check_text(target, &original);
-            if checked.file.text != original.text {
-                bytes = original.encode(&checked.file.text)?;
-            }
-            Ok(checked)
-        });
-        if self.options.fix && self.options.print.is_none() {
-            self.console.write(Stream::Output, bytes);
-            if let Err(FileError::TooLarge) = checked {
-                pass_on(self.console, input);
+    /// A job was checked with its modules as they were before their own fixes.
+    fn check_importers_again(&self, files: &mut [(&Target, CheckedFile)]) {
+        let importers = files.iter_mut().filter(|(target, file)| target.path.is_some() && file.has_imports);
+        let (targets, files): (Vec<_>, Vec<_>) = importers.map(|(target, file)| (*target, file)).unzip();
+        for ((target, file), finding) in targets.iter().zip(files).zip(self.check_each(&targets)) {
+            if let Some(mut again) = self.conclude(target, finding) {
+                again.applied.splice(..0, file.applied.drain(..));
+                *file = again;
             }
         }
-        checked
-    }
-
-    fn check_text(&self, target: &Target, original: &TextFile) -> CheckedFile {
-        let inspector = Inspector { is_kind_assumed: target.searched.is_none(), ..self.inspector() };
-        let project = Project { host: self.console.host, file: target.path.as_deref(), searched: target.searched };
-        let check = |text| CheckedFile::check(inspector, NamedText { name: target.name(), text }, &project);
-        let mut checked = check(original.text.clone());
-        if self.options.fix && checked.has_automatic_fix() && self.holds_request(&checked, target) {
-            let fixed = inspector.fix(&original.text);
-            checked = check(fixed.text);
-            checked.applied = fixed.applied;
-        }
-        if original.is_lossy && self.holds_request(&checked, target) {
-            self.console
-                .note(format_args!("{} has bytes that are not UTF-8, which were read as \u{fffd}.", target.name()));
-        }
-        checked
-    }
-
-    fn inspector(&self) -> Inspector<'_> {
-        Inspector { only: self.options.kind, ..Inspector::new(self.context) }
     }
 
     fn settle_status(&self, files: &[CheckedFile]) {
@@ -186,23 +170,13 @@ impl Session<'_> {
     }
 
     fn print(&self, files: &[CheckedFile], format: Format) -> Result<(), String> {
+        let tape = self.given.tape();
+        let context = Context::new(tape.context());
         for CheckedFile { file, .. } in files {
-            for text in self.inspector().print_all(&Source::for_all_requests(&file.text), format)? {
+            for text in inspector(&context, self.options).print_all(&Source::for_all_requests(&file.text), format)? {
                 self.console.write(Stream::Output, format!("{}\n", text.trim_end()));
             }
         }
         Ok(())
-    }
-
-    /// Among other files, one counts only if it is surely meant as a request. Broken JSON counts if it was named.
-    fn holds_request(&self, checked: &CheckedFile, target: &Target) -> bool {
-        let is_named = target.searched.is_none();
-        let is_json = target.path.as_ref().is_none_or(|path| path.extension().is_some_and(|it| it == "json"));
-        match checked.requests.first() {
-            None => false,
-            Some(_) if is_named && (self.options.paths.len() <= 1 || self.options.kind.is_some()) => true,
-            Some(first) if first.report.kind.is_none() => is_named && is_json,
-            Some(_) => !is_other_json(&Source::for_all_requests(&checked.file.text)),
-        }
     }
 }

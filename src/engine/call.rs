@@ -2,6 +2,7 @@
 
 use crate::check::{Checker, Context, Kind, Mode};
 use crate::engine::request::{Input, Request};
+use crate::engine::silencing::Silencer;
 use crate::engine::source::Source;
 use crate::engine::suggestions::proven_suggestions;
 use crate::report::{Fix, ListReport, Verdict};
@@ -23,15 +24,27 @@ impl<'a> Call<'a> {
 
     /// Hands the record to `work`, unless it cannot be read at all.
     pub fn run<T>(self, work: impl FnOnce(Node, &mut Checker) -> T) -> (Verdict, Option<T>) {
-        self.with_request(|request| request.run(work))
+        self.with_request(|request| {
+            let (mut verdict, result) = request.run(work);
+            self.silencer(request.context).apply(&mut verdict);
+            (verdict, result)
+        })
     }
 
     pub fn check_list(self) -> ListReport {
-        self.with_request(|request| request.check_list())
+        self.with_request(|request| {
+            let mut report = request.check_list();
+            self.silencer(request.context).apply(&mut report.verdict);
+            report
+        })
     }
 
     pub fn suggest(self) -> Vec<Fix> {
         self.with_request(proven_suggestions)
+    }
+
+    fn silencer(self, context: &'a Context) -> Silencer<'a> {
+        Silencer::new(self.input.as_str().unwrap_or_default(), context, &[])
     }
 
     fn with_request<T>(self, work: impl FnOnce(Request) -> T) -> T {

@@ -1,10 +1,9 @@
 //! Tells what a pasted or dropped text is, so that it can go where it belongs.
 
-use crate::check::HAS_READERS;
-use crate::check::{Context, Format, Mode};
+use crate::check::{Context, Format, HAS_READERS, Mode};
 use crate::engine::finding::kind_of_json;
 use crate::engine::inspector::Inspector;
-use crate::engine::kinds::reader;
+use crate::engine::kinds::{kinds, reader};
 use crate::engine::request::{Input, Request};
 use crate::engine::source::Source;
 use crate::report::Within;
@@ -61,6 +60,11 @@ pub fn identify(text: &str) -> Identity {
     let kinds: IndexSet<_> = reports.iter().filter_map(|report| report.kind).collect();
     let format = if HAS_READERS && file.is_some() { written_format(&source.text) } else { None };
     Identity { kinds: kinds.into_iter().collect(), context, file, format }
+}
+
+/// True if JSON that cannot be read has a key of one of our records.
+pub(crate) fn has_telltale_key(text: &str) -> bool {
+    kinds().flat_map(|kind| kind.telltale_keys).any(|key| text.contains(&format!("\"{key}\"")))
 }
 
 /// True for JSON that only shares a key with one of our records: a list of nodes, or a file of which most keys

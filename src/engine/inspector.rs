@@ -1,8 +1,9 @@
 //! Checks all that a text holds, reading the text and its context once.
 
-use crate::check::{Context, Format, HAS_READERS, Kind, Mode};
+use crate::check::{Context, Format, Kind, Mode};
 use crate::engine::kinds::{is_job, kind};
 use crate::engine::request::{Input, Request, context_tape};
+use crate::engine::silencing::Silencer;
 use crate::engine::source::{Entry, Source};
 use crate::engine::suggestions::proven_suggestions;
 use crate::engine::text_report::{RequestReport, TextReport};
@@ -29,11 +30,13 @@ pub struct Inspector<'a> {
     pub only: Option<&'static Kind>,
     /// A text that shows no request of that kind is read as one.
     pub is_kind_assumed: bool,
+    /// The rules whose problems are silenced everywhere.
+    pub ignored: &'a [&'static str],
 }
 
 impl<'a> Inspector<'a> {
     pub fn new(context: &'a Context<'a>) -> Self {
-        Self { context, mode: Mode::Strict, only: None, is_kind_assumed: true }
+        Self { context, mode: Mode::Strict, only: None, is_kind_assumed: true, ignored: &[] }
     }
 
     pub fn check_all(self, source: &Source) -> TextReport {
@@ -42,12 +45,15 @@ impl<'a> Inspector<'a> {
         // Jobs come first, so that the readers of their requests can use what they have worked out.
         let jobs: Vec<_> = jobs.into_iter().flat_map(check).collect();
         let requests: Vec<_> = requests.into_iter().flat_map(check).collect();
-        let reports = with_jobs(requests, jobs);
-        TextReport::new(if reports.is_empty() {
-            self.check_unrecognised(source).into_iter().collect()
-        } else {
-            reports
-        })
+        let mut reports = with_jobs(requests, jobs);
+        if reports.is_empty() {
+            reports.extend(self.check_unrecognised(source));
+        }
+        let mut silencer = Silencer::new(source.text.whole(), self.context, self.ignored);
+        for report in &mut reports {
+            report.silenced = silencer.apply(&mut report.verdict);
+        }
+        TextReport::new(reports)
     }
 
     /// The suggestions for one of the reports on this text.
@@ -88,7 +94,7 @@ impl<'a> Inspector<'a> {
         let Some(kind) = kind(found.kind) else { return Vec::new() };
         let request = self.request(kind, source, Some(index));
         let mut reports = vec![if found.list { list_report(request) } else { report(request) }];
-        if HAS_READERS && crate::ray::is_last_of_many(&source.text, found.kind, nth) {
+        if crate::ray::is_last_of_many(&source.text, found.kind, nth) {
             reports.push(RequestReport { together: true, ..list_report(request) });
         }
         for report in &mut reports {

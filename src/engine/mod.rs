@@ -12,6 +12,7 @@ pub mod identity;
 pub mod inspector;
 pub mod kinds;
 pub mod request;
+mod silencing;
 pub mod source;
 mod suggestions;
 pub mod text_report;

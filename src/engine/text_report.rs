@@ -38,6 +38,9 @@ pub struct RequestReport {
     pub together: bool,
     #[serde(flatten)]
     pub verdict: Verdict,
+    /// How many of its problems were silenced, and so are not listed.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub silenced: usize,
     /// The record with its defaults filled in, if it could be read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<Value>,
@@ -55,7 +58,7 @@ pub struct RequestReport {
 impl RequestReport {
     pub(crate) fn new(kind: Option<&'static str>, verdict: Verdict) -> Self {
         let (index, range, value, outcome, order, decided_by) = Default::default();
-        Self { kind, index, range, together: false, verdict, value, outcome, order, decided_by }
+        Self { kind, index, range, together: false, verdict, silenced: 0, value, outcome, order, decided_by }
     }
 
     /// For a text that is too broken to tell its kind.
@@ -67,4 +70,8 @@ impl RequestReport {
     pub fn is_job(&self) -> bool {
         self.kind.is_some_and(is_job)
     }
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }

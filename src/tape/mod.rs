@@ -2,6 +2,7 @@
 
 mod builder;
 pub mod cells;
+mod files;
 pub mod limits;
 mod names;
 mod node;
@@ -17,6 +18,7 @@ mod text;
 
 pub use builder::Builder;
 pub use cells::Tag;
+pub use files::Files;
 pub use node::{Children, Node};
 pub use reading::{ReadText, Reading, SYNTAX};
 pub use serializer::Emit;

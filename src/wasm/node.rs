@@ -9,7 +9,9 @@ use wasm_bindgen::prelude::*;
 /// Takes the modules `node:fs`, `node:tty` and `node:process`, and gives the exit status.
 #[wasm_bindgen]
 pub fn run_command(fs: JsValue, tty: JsValue, process: JsValue, arguments: Vec<String>) -> u8 {
-    command::run(&NodeHost { fs, tty, process }, arguments.into_iter().map(Into::into)) as u8
+    // The command runs once in a process.
+    let host = Box::leak(Box::new(NodeHost { fs, tty, process }));
+    command::run(host, arguments.into_iter().map(Into::into)) as u8
 }
 
 struct NodeHost {

@@ -10,12 +10,11 @@ mod text;
 pub use terminal::{Palette, inert};
 pub use text::explanation;
 
-use super::checking::{CheckedFile, CheckedRequest};
-use super::context::{Sources, sources_in};
-use super::file::NamedText;
+use super::checking::CheckedFile;
+use super::context::{GivenContext, Sources};
 use super::options::{Options, OutputFormat, option_for};
 use crate::report::wording::Counted;
-use crate::report::{Effect, Problem, Segment, Severity, Value, Verdict};
+use crate::report::{Effect, Problem, Segment, Severity, Verdict};
 use rustc_hash::FxHashSet;
 
 pub struct Results<'a> {
@@ -33,13 +32,9 @@ pub fn render(results: &Results, palette: Palette) -> String {
     if lines.is_empty() { String::new() } else { format!("{}\n", lines.join("\n").trim_end()) }
 }
 
-/// The command's text for what the library reported. `text` is empty if the input was a value, and the texts of
-/// `context` are quoted where a problem is in them.
-pub fn as_text(name: &str, text: &str, context: &Value, requests: Vec<CheckedRequest>, has_colour: bool) -> String {
-    let file = NamedText { name: name.to_owned(), text: text.to_owned() };
-    let file = CheckedFile { file, requests, applied: Vec::new(), named: Sources::default() };
-    let results = Results { files: &[file], sources: &sources_in(context), options: &Options::default() };
-    render(&results, Palette { has_colour })
+/// What the command would print for these files, without colour.
+pub fn as_text(files: &[CheckedFile], given: &GivenContext) -> String {
+    render(&Results { files, sources: &given.sources, options: &Options::default() }, Palette { has_colour: false })
 }
 
 /// A problem with the file or option that it is in.

@@ -93,7 +93,7 @@ impl Page {
         let CheckedRequest { report, suggestions } = request;
         let suggestions = suggestions.iter().map(|fix| format!("would work: {}", fix.title));
         let mut account = report.outcome.iter().flat_map(|outcome| outcome.field("account").texts());
-        let details: Vec<_> = if let Some(headline) = account.next() {
+        let mut details: Vec<_> = if let Some(headline) = account.next() {
             let name = self.palette.paint(Style::Bold, inert(&file.file.name));
             self.lines.push(format!("{name} {}", self.by_verdict(&report.verdict, inert(headline))));
             let skipped = skipped_options(&report.verdict).map(|it| format!("Not fully checked without {it}."));
@@ -105,6 +105,9 @@ impl Page {
             self.lines.push(self.headline(file, request));
             suggestions.chain(outcomes::lines(report)).collect()
         };
+        if report.silenced > 0 {
+            details.push(format!("{} silenced.", Counted(report.silenced, "problem")));
+        }
         self.lines.extend(details.iter().map(|line| format!("  {}", inert(line)).trim_end().to_owned()));
         self.lines.push(String::new());
     }

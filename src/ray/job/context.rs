@@ -4,8 +4,8 @@ use super::plan::Location;
 use crate::check::{Checker, TextOr};
 use crate::ray::model::nodes::NodeGroup;
 use crate::report::wording::Named;
-use crate::report::{Problem, Range, Value, Within, Words};
-use crate::tape::{Node, Tag, Text};
+use crate::report::{Problem, Range, Value, Words};
+use crate::tape::{Files, Node, Tag, Text};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -37,7 +37,7 @@ pub struct Given<'a> {
     pub args: Vec<String>,
     pub env: Vec<(String, String)>,
     pub values: Vec<(String, Value)>,
-    pub files: BTreeMap<String, Text>,
+    pub files: Rc<Files>,
 }
 
 impl<'a> Given<'a> {
@@ -49,15 +49,13 @@ impl<'a> Given<'a> {
         let args = args.filter_map(|argument| word(argument, cx)).collect();
         let env = entries("env", cx, word);
         let values = entries("values", cx, |value, _| value.to_value());
-        let file = |node: Node, cx: &mut Checker| {
-            Some(Text::new(cx.string(node)?, format!("files.{}", node.key()).into(), Within::default()))
-        };
-        let files = entries("files", cx, file).into_iter().collect();
+        entries(Files::KEY, cx, |text, cx| cx.string(text).map(drop));
+        let files = cx.files().clone();
         (cx.errors() == errors).then_some(Self { text, nodes, args, env, values, files })
     }
 
     pub fn text_of(&self, location: &Location) -> &Text {
-        self.files.get(&*location.file).unwrap_or(self.text)
+        if location.file.is_empty() { self.text } else { self.files.get(&location.file).unwrap_or(self.text) }
     }
 
     pub fn range(&self, location: &Location) -> Range {

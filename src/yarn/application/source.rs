@@ -8,7 +8,7 @@ use super::record::Application;
 use super::rules::NOT_COUNTED;
 use super::submission::{Framework, Spelling, Submission};
 use super::{mapreduce, spark};
-use crate::check::{Checker, ContextText, HAS_READERS, Opened};
+use crate::check::{Checker, ContextText, Opened};
 use crate::report::wording::{Named, Quoted};
 use crate::report::{Effect, Problem, Severity, Within};
 use crate::tape::{Node, Span, Text};
@@ -48,7 +48,7 @@ struct Launch<'a> {
 impl<'a> Input<'a> {
     pub fn read<'c: 'a>(node: Node<'a>, cx: &mut Checker<'c>) -> Self {
         let mut input = Self { node, launches: Vec::new(), wanted_files: Vec::new() };
-        if HAS_READERS && let Some((text, nth)) = read::script_of(node) {
+        if let Some((text, nth)) = read::script_of(node) {
             let inputs = Inputs::of(cx);
             for submission in read::submissions(text, nth, &inputs) {
                 let launch = input.with_files(submission, &inputs, cx);
@@ -59,24 +59,24 @@ impl<'a> Input<'a> {
     }
 
     fn with_files<'c: 'a>(&mut self, mut submission: Submission, inputs: &Inputs, cx: &mut Checker<'c>) -> Launch<'a> {
-        let files = cx.context(PROPERTY_FILE.key);
+        let files = cx.files();
         let mut find = |path: &str| {
             let path = path.trim_start_matches("./");
-            let file = files.and_then(|files| files.get(path));
+            let file = files.get(path);
             if file.is_none() && !path.starts_with(['/', '~']) && !path.contains([':', '$']) {
                 self.wanted_files.push(path.into());
             }
             file
         };
-        let script = submission.script.as_deref().and_then(&mut find).and_then(|file| {
-            let text = Text::new(file.as_str()?, format!("files.{}", file.key()).into(), Within::default());
+        let script = submission.script.as_deref().and_then(|path| {
+            let text = find(path)?.again(Within::default());
             let mut sessions = read::sessions(text.body(), &inputs.for_script(&submission.script_args));
             let first = sessions.first().map(|first| first.settings().collect::<Vec<_>>());
             // A script that writes none of Spark's keys leaves them to the command, however it builds its session.
             if sessions.iter().any(|other| Some(other.settings().collect()) != first)
                 || (sessions.is_empty() && ["\"spark.", "'spark."].iter().any(|key| text.body().contains(key)))
             {
-                let message = format!("It is not known which properties {} sets itself.", Named(file.key()));
+                let message = format!("It is not known which properties {} sets itself.", Named(path));
                 let problem = NOT_COUNTED.problem(Effect::Unknown, message, "Check that script too.");
                 submission.problems.push((submission.span, problem));
             }
@@ -84,7 +84,7 @@ impl<'a> Input<'a> {
         });
         let mut property_files = Vec::new();
         for (path, span) in &submission.property_files {
-            let file = find(path).and_then(|file| cx.open_part(&PROPERTY_FILE, file));
+            let file = find(path).and_then(|file| cx.open_file(&PROPERTY_FILE, file));
             if file.is_none() {
                 let message = format!("The properties in {} are not known here.", Quoted(path));
                 let problem =

@@ -50,8 +50,7 @@ impl<'a> Files<'a> {
     pub fn new(given: &'a Given, is_manifest: bool) -> Self {
         let entries = || if is_manifest { mounted_files(given.text) } else { vec![] };
         let mounted = given.text.parsed(|| Mounted::new(&entries(), given.text.body()));
-        let files = given.files.iter().map(|(path, text)| (path.clone(), text.body().to_owned()));
-        Self { given, program: mounted.program.clone().with_files(files), mounted }
+        Self { given, program: mounted.program.clone().among(given.files.clone()), mounted }
     }
 
     /// Where a ConfigMap's file is in the input.

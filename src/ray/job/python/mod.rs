@@ -87,8 +87,7 @@ impl<'a> Script<'a> {
 
     /// `None` if the input is not Python that can be run.
     pub fn of_input(given: &'a Given, cx: &mut Checker) -> Option<Self> {
-        let files = given.files.iter().map(|(path, text)| (path.clone(), text.body().to_owned()));
-        let program = Rc::new(Program::clone(&script::program_of(given.text)).with_files(files));
+        let program = Rc::new(Program::clone(&script::program_of(given.text)).among(given.files.clone()));
         script::launch(given.text, program.clone(), invocation(given));
         let Some(error) = program.syntax_errors().first() else { return Some(Self { program, given }) };
         // Each of its calls may fit, which must not pass for a verdict on the program.

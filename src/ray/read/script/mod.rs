@@ -82,14 +82,13 @@ struct Launched(Vec<Found>);
 
 /// Has the requests of a text read with its job's files, arguments, environment and values.
 pub fn launch(text: &Text, program: Rc<Program>, invocation: Invocation) {
-    if invocation != Invocation::default() || program.has_files() {
-        text.parsed(|| Launch { program, invocation });
-    }
+    text.parsed(|| Launch { program, invocation });
 }
 
 /// The call at a span, with the values that the text's job gives it. `None` if those are the script's defaults.
 pub fn as_launched(text: &Text, span: Span) -> Option<Result<Call, SyntaxError>> {
-    let launch = text.already_parsed::<Launch>()?;
+    let differs = |launch: &Rc<Launch>| launch.invocation != Invocation::default() || launch.program.has_files();
+    let launch = text.already_parsed::<Launch>().filter(differs)?;
     let launched = text.parsed(|| {
         let mut calls = calls(&launch.program, &launch.invocation);
         calls.sort_by_key(|found| found.span.end);

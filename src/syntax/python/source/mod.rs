@@ -5,20 +5,21 @@ mod errors;
 mod nesting;
 mod notebook;
 mod pasted;
+mod tree;
 
 pub use errors::{Refusal, SyntaxError};
 pub use notebook::looks_like_notebook;
 
-use crate::tape::Span;
-use crate::tape::limits::{Limit, MAX_NAME_BYTES};
-use code::Code;
-use ruff_python_ast::token::{Token, TokenKind};
-use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{Expr, PySourceType, Stmt, Suite, name::Name};
-use ruff_text_size::{Ranged, TextRange};
+use crate::tape::{Files, Span};
+use elsa::FrozenVec;
+use ruff_python_ast::Stmt;
+use ruff_python_ast::token::TokenKind;
+use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
-use std::cell::OnceCell;
+use std::cell::RefCell;
+use std::ops::Deref;
 use std::rc::Rc;
+use tree::{Source, Tree};
 
 /// One of a program's files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,16 +40,34 @@ pub struct Place {
 /// A script or notebook, with the files that it may import.
 #[derive(Clone)]
 pub struct Program {
-    main: Rc<File>,
-    others: Vec<Rc<File>>,
+    main: Module,
+    /// Those of the files that have been asked for, and the blocks.
+    others: FrozenVec<Box<Module>>,
+    ids: RefCell<FxHashMap<String, FileId>>,
+    files: Rc<Files>,
 }
 
-struct File {
+/// A file as a part of one program. It stands for its tree.
+#[derive(Clone)]
+pub(super) struct Module {
+    pub file: FileId,
     path: String,
-    text: String,
-    /// Where `text` starts in what its spans refer to.
-    start: u32,
-    module: OnceCell<Module>,
+    source: Rc<Source>,
+}
+
+impl Deref for Module {
+    type Target = Tree;
+
+    fn deref(&self) -> &Tree {
+        self.source.tree()
+    }
+}
+
+impl Module {
+    /// Where a node is in the text as it was given.
+    pub fn place(&self, node: impl Ranged) -> Place {
+        Place { file: self.file, span: self.code.span(node.range()) }
+    }
 }
 
 impl Program {
@@ -58,37 +77,39 @@ impl Program {
 
     /// The script at `span` of a larger text, to which all its spans refer.
     pub fn within(text: &str, span: Span) -> Self {
-        let main = File { path: String::new(), text: span.of(text).into(), start: span.start, module: OnceCell::new() };
-        Self { main: Rc::new(main), others: Vec::new() }
+        let source = Rc::new(Source::new(span.of(text), span.start));
+        let main = Module { file: FileId::MAIN, path: String::new(), source };
+        Self { main, others: FrozenVec::new(), ids: RefCell::default(), files: Rc::default() }
     }
 
-    /// Adds files by their paths from the main one's folder. Each is parsed when it is first imported.
-    pub fn with_files(mut self, files: impl IntoIterator<Item = (String, String)>) -> Self {
-        self.others.extend(files.into_iter().map(|(path, text)| {
-            let path = path.replace('\\', "/").trim_start_matches("./").to_owned();
-            Rc::new(File { path, text, start: 0, module: OnceCell::new() })
-        }));
-        self
+    /// Lets it import and open files, by their paths from the main one's folder.
+    pub fn among(self, files: Rc<Files>) -> Self {
+        Self { files, ..self }
+    }
+
+    #[cfg(test)]
+    pub fn with_files<const N: usize>(self, files: [(String, String); N]) -> Self {
+        self.among(Rc::new(Files::given(files.iter().map(|(path, text)| (path.as_str(), text.as_str())))))
     }
 
     /// Adds a file that is written within the main one's text, from `start` on, as a ConfigMap's is.
-    pub fn with_block(mut self, path: &str, text: &str, start: u32) -> Self {
-        self.others.push(Rc::new(File { path: path.into(), text: text.into(), start, module: OnceCell::new() }));
+    pub fn with_block(self, path: &str, text: &str, start: u32) -> Self {
+        self.add(path, Rc::new(Source::new(text, start)));
         self
     }
 
     /// The path of the file whose text a file's spans refer to. That of the main one is empty.
     pub fn source(&self, file: FileId) -> &str {
-        if self.file(file).start > 0 { "" } else { self.path(file) }
+        if self.module(file).source.start > 0 { "" } else { self.path(file) }
     }
 
     /// The path that a file was given under. The main one has none.
     pub fn path(&self, file: FileId) -> &str {
-        &self.file(file).path
+        &self.module(file).path
     }
 
     pub fn text(&self, file: FileId) -> &str {
-        &self.file(file).text
+        &self.module(file).source.text
     }
 
     /// What Python would refuse in the main file: at most one error for each statement, in order.
@@ -98,13 +119,13 @@ impl Program {
 
     /// The text at a place.
     pub fn written(&self, place: Place) -> &str {
-        let File { text, start, .. } = self.file(place.file);
+        let Source { text, start, .. } = &*self.module(place.file).source;
         Span { start: place.span.start.saturating_sub(*start), end: place.span.end.saturating_sub(*start) }.of(text)
     }
 
     /// The text after a place.
     pub fn after(&self, Place { file, span }: Place) -> &str {
-        let File { text, start, .. } = self.file(file);
+        let Source { text, start, .. } = &*self.module(file).source;
         text.get(span.end.saturating_sub(*start) as usize..).unwrap_or_default()
     }
 
@@ -135,7 +156,7 @@ impl Program {
     pub fn is_in_long_string(&self, offset: u32) -> bool {
         let module = self.module(FileId::MAIN);
         let after = module.tokens.partition_point(|token| module.place(token).span.start <= offset);
-        module.tokens.get(after.wrapping_sub(1)).is_some_and(|token| {
+        after.checked_sub(1).and_then(|index| module.tokens.get(index)).is_some_and(|token| {
             offset < module.place(token).span.end && token.string_flags().is_some() && token.is_triple_quoted_string()
         })
     }
@@ -149,128 +170,31 @@ impl Program {
     }
 
     pub fn has_files(&self) -> bool {
-        !self.others.is_empty()
+        !self.files.is_empty()
     }
 
-    /// The file that was given under a path.
+    /// The file at a path.
     pub fn find(&self, path: &str) -> Option<FileId> {
-        (1..).zip(&self.others).find(|(_, file)| file.path == path).map(|(id, _)| FileId(id))
+        let known = self.ids.borrow().get(path).copied();
+        known.or_else(|| {
+            let text = self.files.get(path)?;
+            Some(self.add(path, text.parsed(|| Source::new(text.body(), 0))))
+        })
     }
 
     /// True if any file is in this folder, whose path ends with a slash.
     pub(super) fn has_folder(&self, folder: &str) -> bool {
-        self.others.iter().any(|file| file.path.starts_with(folder))
+        self.files.has_folder(folder)
     }
 
-    pub(super) fn module(&self, id: FileId) -> &Module {
-        let file = self.file(id);
-        file.module.get_or_init(|| Module::new(id, Code::new(&file.text, file.start)))
-    }
-
-    fn file(&self, FileId(id): FileId) -> &File {
+    pub(super) fn module(&self, FileId(id): FileId) -> &Module {
         id.checked_sub(1).and_then(|index| self.others.get(index as usize)).unwrap_or(&self.main)
     }
-}
 
-/// A parsed file.
-pub(super) struct Module {
-    pub file: FileId,
-    pub body: Suite,
-    pub tokens: Vec<Token>,
-    pub errors: Vec<SyntaxError>,
-    /// Its code is in JSON strings, so that no Python can be spliced into its text.
-    pub is_notebook: bool,
-    code: Code,
-    reads: OnceCell<FxHashMap<Name, usize>>,
-}
-
-impl Module {
-    fn new(file: FileId, given: Code) -> Self {
-        if let Some(cells) = notebook::cells(&given) {
-            return Self { is_notebook: true, ..Self::cleaned(file, cells) };
-        }
-        Self::cleaned(file, given)
-    }
-
-    /// Valid Python is taken as it is. Anything else may be a paste with prompts, magics or a margin.
-    fn cleaned(file: FileId, code: Code) -> Self {
-        let module = Self::parse(file, code);
-        if module.errors.is_empty() {
-            return module;
-        }
-        pasted::cleaned(&module.code).map_or(module, |code| Self::parse(file, code))
-    }
-
-    fn parse(file: FileId, code: Code) -> Self {
-        let (mut body, mut tokens, mut errors) = (Suite::new(), Vec::new(), Vec::new());
-        let mut refusal = nesting::refusal_to_parse(&code.text);
-        if refusal.is_none() {
-            let parsed = ruff_python_parser::parse_unchecked_source(&code.text, PySourceType::Python);
-            tokens = parsed.tokens().to_vec();
-            errors = errors::explain(parsed.errors(), &tokens, &code);
-            body = parsed.into_suite();
-            let is_too_long =
-                |token: &Token| token.kind() == TokenKind::Name && token.range().len().to_usize() > MAX_NAME_BYTES;
-            let limit = nesting::prune(&mut body).then_some(Limit::Depth);
-            refusal = limit.or(tokens.iter().any(is_too_long).then_some(Limit::Name)).map(Refusal::Past);
-        }
-        if let Some(refusal) = refusal {
-            body.clear();
-            let statement = code.span(TextRange::up_to((code.text.len() as u32).into()));
-            errors = vec![SyntaxError { statement, ..SyntaxError::new(refusal, Span::at(statement.start as usize)) }];
-        }
-        Self { file, body, tokens, errors, is_notebook: false, code, reads: OnceCell::new() }
-    }
-
-    /// Where a node is in the text as it was given.
-    pub fn place(&self, node: impl Ranged) -> Place {
-        Place { file: self.file, span: self.code.span(node.range()) }
-    }
-
-    /// A node's own code.
-    pub fn code(&self, node: impl Ranged) -> &str {
-        self.code.text.get(node.range().to_std_range()).unwrap_or_default()
-    }
-
-    /// True if a variable of this name is read in more than one place.
-    pub fn is_read_again(&self, name: &str) -> bool {
-        let reads = self.reads.get_or_init(|| Reads::of(&self.body));
-        reads.get(name).is_some_and(|&count| count > 1)
-    }
-}
-
-#[derive(Default)]
-struct Reads(FxHashMap<Name, usize>);
-
-impl Reads {
-    fn of(body: &[Stmt]) -> FxHashMap<Name, usize> {
-        let mut reads = Self::default();
-        reads.visit_body(body);
-        reads.0
-    }
-}
-
-impl Visitor<'_> for Reads {
-    fn visit_stmt(&mut self, statement: &Stmt) {
-        // What a module exports is read by others.
-        let is_exports = |target: &Expr| target.as_name_expr().is_some_and(|name| name.id == "__all__");
-        if let Some(exports) = statement.as_assign_stmt().filter(|own| own.targets.iter().any(is_exports)) {
-            let names = exports
-                .value
-                .as_list_expr()
-                .map(|list| &list.elts)
-                .or(exports.value.as_tuple_expr().map(|tuple| &tuple.elts));
-            for name in names.into_iter().flatten().filter_map(Expr::as_string_literal_expr) {
-                *self.0.entry(name.value.to_str().into()).or_default() += 1;
-            }
-        }
-        visitor::walk_stmt(self, statement);
-    }
-
-    fn visit_expr(&mut self, expr: &Expr) {
-        match expr {
-            Expr::Name(name) if name.ctx.is_load() => *self.0.entry(name.id.clone()).or_default() += 1,
-            _ => visitor::walk_expr(self, expr),
-        }
+    fn add(&self, path: &str, source: Rc<Source>) -> FileId {
+        let file = FileId(self.others.len() as u32 + 1);
+        self.others.push(Box::new(Module { file, path: path.into(), source }));
+        self.ids.borrow_mut().insert(path.into(), file);
+        file
     }
 }
