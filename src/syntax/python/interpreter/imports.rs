@@ -50,6 +50,9 @@ impl<'p> Interpreter<'p> {
         if let Some(module) = self.modules.get(name) {
             return Ok(Some(module.clone()));
         }
+        if self.library.models(package_of(name)) {
+            return Ok(None);
+        }
         // A package's own file runs before any of its modules.
         if let Some((package, _)) = name.rsplit_once('.') {
             self.descend(|py| py.given_module(package))?;
@@ -58,7 +61,9 @@ impl<'p> Interpreter<'p> {
             }
         }
         let stem = name.replace('.', "/");
-        let stems = [&self.process.folder, &self.invocation.folder, ""].map(|folder| format!("{folder}{stem}"));
+        let mut folders = vec![self.process.folder.as_str(), &self.invocation.folder, ""];
+        folders.dedup();
+        let stems: Vec<_> = folders.iter().map(|folder| format!("{folder}{stem}")).collect();
         let paths =
             stems.iter().flat_map(|stem| [format!("{stem}.py"), format!("{stem}/__init__.py")]).collect::<Vec<_>>();
         if let Some(file) = paths.iter().find_map(|path| self.program.find(path)) {
@@ -123,7 +128,7 @@ impl<'p> Interpreter<'p> {
     /// True if a statement, which has been evaluated, imports a package that may be missing.
     pub(super) fn imports_optional(&self, statement: &ast::Stmt) -> bool {
         let is_optional = |name: &str| {
-            let package = name.split_once('.').map_or(name, |(package, _)| package);
+            let package = package_of(name);
             !self.modules.contains_key(package) && !self.library.is_installed(package)
         };
         match statement {
@@ -159,6 +164,10 @@ impl<'p> Interpreter<'p> {
         }
         Ok(())
     }
+}
+
+fn package_of(module: &str) -> &str {
+    module.split_once('.').map_or(module, |(package, _)| package)
 }
 
 /// With its last slash.

@@ -3,7 +3,7 @@
 use super::listing::Listing;
 use super::operators::like;
 use super::{Evaluated, Interpreter};
-use crate::syntax::python::objects::{Content, List, Object, Range, Table};
+use crate::syntax::python::objects::{Content, List, Object, Range, Table, Unknown};
 use crate::syntax::python::source::{Place, Refusal};
 use crate::tape::Site;
 use crate::tape::limits::{Limit, MAX_ITEMS};
@@ -69,7 +69,7 @@ impl<'p> Interpreter<'p> {
             (Content::Class(class), _) if !class.is_enum() => owner.clone(),
             _ => match self.call_special(owner, "__getitem__", vec![key.clone()], place)? {
                 Some(value) => value,
-                None => self.unknown(place),
+                None => self.unknown_part(owner, place),
             },
         };
         Ok(value.resting_on(&key.inputs()).resting_on(&if owner.as_dict().is_some() {
@@ -77,6 +77,12 @@ impl<'p> Interpreter<'p> {
         } else {
             owner.inputs()
         }))
+    }
+
+    /// A part of what an external function gave comes from that function too.
+    fn unknown_part(&mut self, whole: &Object, place: Place) -> Object {
+        let origin = whole.unknown().and_then(|whole| whole.origin.clone());
+        Object::from_unknown(Unknown { origin, ..self.missing(place) }, place)
     }
 
     fn missing_entry(&mut self, table: &Rc<Table>, key: &Object, place: Place) -> Evaluated {

@@ -40,6 +40,11 @@ pub trait Library {
         None
     }
 
+    /// True for a package that the library stands in for, even if it is among the files.
+    fn models(&self, _package: &str) -> bool {
+        false
+    }
+
     /// False for a package that may be missing where the program runs, so that a fallback for it may be taken.
     fn is_installed(&self, _package: &str) -> bool {
         true

@@ -5,7 +5,9 @@ use std::rc::Rc;
 /// A value that rests on more inputs than this keeps the first of them.
 const MOST_INPUTS: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
 pub enum InputKind {
     /// From the command line.
     Argument,
