@@ -31,7 +31,7 @@ impl<'a> Reading<'a> {
         let mut tape = if too_long {
             reading.past_limit(Span::default(), Limit::Text)
         } else {
-            reading.refuse_log_prefixes().and_then(|()| read(&mut reading))
+            read(&mut reading).or_else(|| reading.blame_log_prefixes())
         };
         if let Some(limit) = tape.as_ref().and_then(|tape| tape.root().past_limit()) {
             tape = reading.past_limit(Span::default(), limit);
@@ -40,13 +40,14 @@ impl<'a> Reading<'a> {
         (tape.map(|tape| Tape { text: Some(Box::new(text)), ..tape }), problems)
     }
 
-    /// `None`, after saying so, if a log has put a prefix on each line of a file.
-    fn refuse_log_prefixes(&mut self) -> Option<()> {
+    /// If a log has put a prefix on only some lines of a file that cannot be read, that is what to say.
+    fn blame_log_prefixes(&mut self) -> Option<Tape> {
         let text = self.text();
-        let Some((first, bare)) = paste::without_log_prefixes(text) else { return Some(()) };
+        let (first, bare) = paste::file_in_log(text)?;
         let fix = self.fix("Remove the prefixes", false, Splice::new(Span::new(0, text.len()), bare));
-        let message = format!("Each line starts with a prefix from a log, such as {}.", Quoted(first.of(text)));
+        let message = format!("Some lines start with a prefix from a log, such as {}.", Quoted(first.of(text)));
         let problem = SYNTAX.problem(Effect::Rejects, message, "Remove the prefixes, or copy the file itself.");
+        self.problems = Problems::default();
         self.report(first, Vec::new(), problem.fix(fix));
         None
     }
@@ -97,8 +98,9 @@ impl<'a> Reading<'a> {
 
     /// A fix for text that has no path in the record.
     pub fn fix(&self, title: impl Into<Words>, safe: bool, splice: Splice) -> Option<Fix> {
-        let (start, was) = (self.whole.range(splice.span).start, splice.span.of(self.text()).to_owned());
-        let edit = Edit::new([], Action::Splice { start, was, text: splice.text });
+        let start = self.whole.range(splice.span).start;
+        let Splice { span, text } = self.whole.splice_in_whole(splice);
+        let edit = Edit::new([], Action::Splice { start, was: span.of(self.whole.whole()).to_owned(), text });
         Some(Fix { title: title.into(), safe, source: self.whole.source.clone(), edits: vec![edit] })
     }
 }

@@ -1,4 +1,5 @@
-use super::{Span, paste};
+use super::paste::Body;
+use super::{Span, Splice};
 use crate::report::{Range, Within, Words};
 use std::any::Any;
 use std::cell::{OnceCell, RefCell};
@@ -21,7 +22,7 @@ pub struct Text {
 #[derive(Default)]
 struct Content {
     whole: String,
-    body: Span,
+    body: Body,
     /// What has been made of it, one of each type.
     parses: RefCell<Vec<Rc<dyn Any>>>,
     /// The position at every `STRIDE` bytes, so that finding a range costs the same anywhere.
@@ -38,24 +39,34 @@ struct Position {
 impl Position {
     /// The position after these bytes of the text, which start at this one.
     fn after(mut self, text: &[u8], bytes: std::ops::Range<usize>) -> Self {
-        for (at, &byte) in (bytes.start..).zip(text.get(bytes).unwrap_or_default()) {
-            self.offset += match byte {
-                // UTF-8's continuation bytes add nothing, and its four-byte characters take two UTF-16 units.
-                0x80..0xc0 => 0,
-                0xf0.. => 2,
-                _ => 1,
-            };
-            if byte == b'\n' || (byte == b'\r' && text.get(at + 1) != Some(&b'\n')) {
-                (self.line, self.line_start) = (self.line + 1, self.offset);
-            }
+        let part = text.get(bytes.clone()).unwrap_or_default();
+        let is_half_of_crlf = |at: usize| matches!(text.get(bytes.start + at..), Some([b'\r', b'\n', ..]));
+        let line_ends = memchr::memchr2_iter(b'\n', b'\r', part).filter(|&at| !is_half_of_crlf(at));
+        if let Some((count, last)) = (1..).zip(line_ends).last() {
+            self.line += count;
+            self.line_start = self.offset + utf16_length(part.get(..=last).unwrap_or_default());
         }
+        self.offset += utf16_length(part);
         self
     }
 }
 
+/// The bytes may start or end within a character, which counts where it starts.
+fn utf16_length(bytes: &[u8]) -> u32 {
+    if bytes.is_ascii() {
+        return bytes.len() as u32;
+    }
+    let units = |byte: &u8| match byte {
+        0x80..0xc0 => 0,
+        0xf0.. => 2,
+        _ => 1,
+    };
+    bytes.iter().map(units).sum()
+}
+
 impl Text {
     pub fn new(whole: &str, source: Words, within: Within) -> Self {
-        let content = Rc::new(Content { whole: whole.to_owned(), body: paste::body(whole), ..Content::default() });
+        let content = Rc::new(Content { whole: whole.to_owned(), body: Body::of(whole), ..Content::default() });
         Self { content, source, within, in_turn: false }
     }
 
@@ -81,16 +92,19 @@ impl Text {
         &self.content.whole
     }
 
-    /// The text without what surrounds a paste. Spans refer to this.
+    /// The text without what a paste adds round it and to its lines. Spans refer to this.
     pub fn body(&self) -> &str {
-        self.content.body.of(self.whole())
+        self.content.body.text(self.whole())
     }
 
     /// A span of the body as a span of the whole.
     pub fn in_whole(&self, span: Span) -> Span {
-        let Span { start, end } = self.content.body;
-        let shift = |offset: u32| offset.saturating_add(start).min(end);
-        Span { start: shift(span.start), end: shift(span.end.max(span.start)) }
+        self.content.body.in_whole(span)
+    }
+
+    /// A splice of the body as a splice of the whole.
+    pub fn splice_in_whole(&self, splice: Splice) -> Splice {
+        self.content.body.splice_in_whole(splice, self.whole())
     }
 
     pub fn range(&self, span: Span) -> Range {

@@ -1,4 +1,4 @@
-use crate::support::{check, fixed};
+use crate::support::{check, fixed, underlined};
 use serde_json::json;
 
 const TEXTS: [(&str, &str); 3] = [
@@ -22,14 +22,69 @@ fn a_prompt_or_headers_change_nothing() {
     }
 }
 
+const PREFIXES: &[&str] = &[
+    "[pod/head/ray] ",
+    "2026-03-01T10:00:00.123Z ",
+    "[pod/head/ray] 2026-03-01T10:00:00.123456789+01:00 ",
+    "2026-03-01T10:00:00.1Z stdout F ",
+    "head-1  | ",
+    "\u{1b}[36mhead-1  | \u{1b}[0m",
+    "\u{1b}[2m\u{1b}[36m(Trainer pid=7, ip=10.0.0.1)\u{1b}[0m ",
+    "[2m[36m(raylet)[0m ",
+    "2026-03-01 10:00:00,123\tINFO monitor.py:9 -- ",
+    "[2026-03-01 10:00:00] [rank0]: ",
+    "Mar 01 10:00:00 head ray[7]: ",
+    "test\tRun checks\t2026-03-01T10:00:00.1234567Z ",
+    "> ",
+];
+
+fn logged(text: &str, prefix: &str) -> String {
+    text.lines().map(|line| format!("{prefix}{line}\n")).collect()
+}
+
 #[test]
-fn a_prefix_on_each_line_is_named_and_can_be_removed() {
+fn a_prefix_on_each_line_changes_nothing() {
     for (kind, text) in TEXTS {
-        for prefix in ["[pod/head/ray] ", "2026-03-01T10:00:00.123Z ", "head-1  | "] {
-            let logged: String = text.lines().map(|line| format!("{prefix}{line}\n")).collect();
-            let report = check(kind, &logged, json!({}));
-            assert!(report.only().message.contains("prefix from a log"), "{logged}{:?}", report.problems);
-            assert_eq!(fixed(&logged, &report.only().fixes[0]), text);
+        for prefix in PREFIXES {
+            let pasted = check(kind, logged(&format!("$ cat a\n{text}"), prefix), json!({}));
+            assert!(pasted.ok, "{prefix}{:?}", pasted.problems);
+            assert_eq!(pasted.value, check(kind, text, json!({})).value);
         }
     }
+}
+
+#[test]
+fn a_browsers_banner_changes_nothing() {
+    let banner = "This XML file does not appear to have any style information associated with it. \
+        The document tree is shown below.\n";
+    for ((kind, text), above) in [(TEXTS[0], "Pretty-print\n"), (TEXTS[2], banner)] {
+        let pasted = check(kind, format!("{above}{text}"), json!({}));
+        assert_eq!((pasted.ok, pasted.value), (true, check(kind, text, json!({})).value));
+    }
+}
+
+#[test]
+fn problems_and_fixes_are_where_the_log_has_them() {
+    for prefix in PREFIXES {
+        let text = logged("n = 1\n# 😀\ntrain.options(num_cpus=1, num_gpu=1)", prefix);
+        let report = check("call-options", &text, json!({}));
+        assert_eq!(underlined(&text, report.only()), "num_gpu");
+        assert_eq!(fixed(&text, &report.only().fixes[0]), text.replace("num_gpu", "num_gpus"));
+    }
+}
+
+#[test]
+fn a_line_that_only_looks_like_a_log_is_kept() {
+    assert_eq!(check("bundle", "{\"\u{1b}[0mCPU\": 1}", json!({})).value["CPU"], json!(null));
+    let report = check("placement-group", "[bundle] * 4", json!({}));
+    assert!(report.only().message.contains("only known at run time"), "{:?}", report.problems);
+}
+
+#[test]
+fn a_prefix_on_some_lines_is_named_and_can_be_removed() {
+    let (kind, text) = TEXTS[0];
+    let logged = format!("2026-03-01 10:00:00,123 {text}");
+    let report = check(kind, &logged, json!({}));
+    assert!(report.only().message.contains("prefix from a log"), "{:?}", report.problems);
+    assert_eq!(fixed(&logged, &report.only().fixes[0]), text);
 }

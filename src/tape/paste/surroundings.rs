@@ -1,12 +1,21 @@
 //! What surrounds a pasted file: a byte-order mark, Markdown fences with any prose round them, the prompts before and
-//! after it, HTTP headers, and a log's prefix on each line.
+//! after it, HTTP headers, and what a browser or a tool prints above it.
 
-use super::Span;
+use crate::tape::Span;
 
 const LONGEST_LINE: usize = 2000;
+/// How the lines start that a browser shows above XML, and that kubectl and Compose print above a container's output.
+const BANNERS: &[&str] = &[
+    "This XML file does not appear to have any style information",
+    "The document tree is shown below.",
+    "Defaulted container \"",
+    "Attaching to ",
+];
+/// The buttons above JSON in Chrome and Firefox, in lower case. They are copied with it, apart or run together.
+const BUTTONS: &[&str] = &["pretty-print", "pretty print", "json", "raw data", "headers", "save", "copy"];
 
 /// The part of `text` that a reader should see.
-pub fn body(text: &str) -> Span {
+pub fn inside(text: &str) -> Span {
     let mut body = text.strip_prefix('\u{feff}').unwrap_or(text);
     let mut end = text.len();
     if let Some((block, after)) = fenced_in_prose(body) {
@@ -25,7 +34,7 @@ pub fn body(text: &str) -> Span {
         last_command = command.or(last_command);
         body = match (command, first_line(rest)) {
             (Some(command), _) => after_command(command),
-            (_, Some((line, below))) if is_fence(line) => below,
+            (_, Some((line, below))) if is_fence(line) || is_banner(line) => below,
             _ if let Some(content) = after_headers(rest) => content,
             _ => break,
         };
@@ -54,6 +63,15 @@ fn last_line(text: &str) -> Option<(&str, &str)> {
 fn is_fence(line: &str) -> bool {
     let line = line.trim();
     (line.starts_with("```") || line.starts_with("~~~")) && line.len() < 24
+}
+
+fn is_banner(line: &str) -> bool {
+    let lower_case = line.to_ascii_lowercase();
+    let mut rest = lower_case.trim();
+    while let Some(after) = BUTTONS.iter().find_map(|button| rest.strip_prefix(button)) {
+        rest = after.trim_start();
+    }
+    rest.is_empty() || BANNERS.iter().any(|banner| line.starts_with(banner))
 }
 
 /// False if the last line is a prompt, a fence or nothing, so that a command below it is still part of the paste.
@@ -108,49 +126,6 @@ fn after_headers(text: &str) -> Option<&str> {
     Some(rest)
 }
 
-/// What a log has put before a line: `[pod/head] `, `head-1  | `, a timestamp, or several of those.
-pub fn log_prefix(line: &str) -> Option<&str> {
-    let mut rest = line;
-    while let Some(after) = after_log_field(rest) {
-        rest = after;
-    }
-    line.get(..line.len() - rest.len()).filter(|prefix| !prefix.is_empty())
-}
-
-fn after_log_field(line: &str) -> Option<&str> {
-    let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
-    let is_name = |name: &str| {
-        name.contains(char::is_alphanumeric)
-            && name.chars().all(|letter| letter.is_alphanumeric() || "/-_.:".contains(letter))
-    };
-    let is_time = word.len() >= "00:00:00".len()
-        && word.contains(['-', ':', '/'])
-        && word.starts_with(|first: char| first.is_ascii_digit())
-        && word.chars().all(|letter| letter.is_ascii_digit() || "-/:.,+TZ".contains(letter));
-    if is_time || word.strip_prefix('[').and_then(|word| word.strip_suffix(']')).is_some_and(is_name) {
-        return Some(rest);
-    }
-    let after_bar = rest.trim_start_matches(' ').strip_prefix('|').filter(|_| is_name(word) && !word.ends_with(':'))?;
-    Some(after_bar.strip_prefix(' ').unwrap_or(after_bar))
-}
-
-/// For JSON, XML, YAML or properties with a log's prefix on every line: the first prefix, and the text without them.
-pub fn without_log_prefixes(text: &str) -> Option<(Span, String)> {
-    let mut bare = String::new();
-    for line in text.split_inclusive('\n') {
-        let prefix = if line.trim().is_empty() { "" } else { log_prefix(line.trim_end())? };
-        bare.push_str(line.get(prefix.len()..)?);
-    }
-    let first = bare.split_whitespace().next()?;
-    let is_setting = first.split_once('=').is_some_and(|(key, _)| key.contains('.'));
-    let is_key = first.starts_with(char::is_lowercase) && (first.ends_with(':') || is_setting);
-    let opens =
-        matches!(first, "{" | "[" | "-" | "---" | "#") || ["<", "{\"", "[{"].iter().any(|sign| first.starts_with(sign));
-    let start = text.len() - text.trim_start().len();
-    let span = Span::new(start, start + log_prefix(text.trim_start().lines().next()?)?.len());
-    (is_key || opens).then_some((span, bare))
-}
-
 #[test]
 fn takes_off_what_surrounds_a_paste() {
     for text in [
@@ -161,24 +136,17 @@ fn takes_off_what_surrounds_a_paste() {
         "(base) ray@head:~$ curl \\\n  url\n{}\n(base) ray@head:~$ ",
         "[yarn@rm conf]$ cat a.json\n{}\n",
         "PS C:\\Users\\A B> curl `\r\n  url\r\n{}\nPS C:\\Users\\A B> ",
+        "Pretty-print\n{}\n",
+        "JSON\nRaw Data\nHeaders\nSaveCopyPretty Print\n\n{}\n",
         "C:\\conf>type a.json\n{}\n",
         "$ curl -i url\nHTTP/1.1 307 Moved\r\nLocation: x\r\n\r\nHTTP/2 200\r\ncontent-type: text\r\n{}\n",
     ] {
-        assert_eq!(body(text).of(text), "{}\n", "{text}");
+        assert_eq!(inside(text).of(text), "{}\n", "{text}");
     }
     for code in ["@ray.remote\nx\n", "\"\"\"Usage:\n```\nrun\n```\n\"\"\"\nx\n"] {
-        assert_eq!(body(code).of(code), code);
+        assert_eq!(inside(code).of(code), code);
     }
     for text in ["$ run \\\n  --x\n", "```\n$ cd a\n$ run \\\n  --x\n```"] {
-        assert_eq!(body(text).of(text), "run \\\n  --x\n", "{text}");
+        assert_eq!(inside(text).of(text), "run \\\n  --x\n", "{text}");
     }
-}
-
-#[test]
-fn finds_what_a_log_puts_before_each_line() {
-    for prefix in ["[pod/head/ray] ", "2026-03-01T10:00:00.123Z ", "head-1  | 2026-03-01 10:00:00,123 "] {
-        let text = format!("{prefix}a:\n\n{prefix}  b: 1\n");
-        assert_eq!(without_log_prefixes(&text), Some((Span::new(0, prefix.len()), "a:\n\n  b: 1\n".into())));
-    }
-    assert_eq!(without_log_prefixes("a: |\n"), None);
 }
