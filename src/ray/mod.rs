@@ -22,6 +22,8 @@ pub use model::strategy::Strategy;
 pub use placement::{GroupOutcome, Growth, Held, NodeUse, Placement};
 
 pub(crate) use read::is_last_of_many;
+#[cfg(feature = "python")]
+pub(crate) use {kinds::PENDING_DEMAND, placement::rules::PLACEMENT_UNDECIDED};
 
 use crate::check::{Kind, Part};
 use crate::report::Rule;

@@ -5,4 +5,6 @@ mod call;
 mod group;
 mod pending;
 
-pub const RULES: &[crate::report::Rule] = &[pending::PENDING_DEMAND];
+pub use pending::PENDING_DEMAND;
+
+pub const RULES: &[crate::report::Rule] = &[PENDING_DEMAND];
