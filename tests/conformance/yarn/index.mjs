@@ -60,10 +60,8 @@ export default async function conform({ seed, count = 1500, only, record }) {
         );
       }
     }
-    if (only === undefined) {
-      await runExports(hadoop, complain);
-      await printTimings(hadoop);
-    }
+    if ((only ?? "exports") === "exports") await runExports(hadoop, complain);
+    if ((only ?? "timings") === "timings") await printTimings(hadoop);
   } finally {
     await hadoop.stop();
   }

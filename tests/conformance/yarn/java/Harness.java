@@ -6,7 +6,7 @@ import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
@@ -59,17 +59,19 @@ public final class Harness {
     return Map.of("submit", submit, "reason", thrown.toString());
   }
 
-  /** The median of the milliseconds that `run` reports, after as long again to warm up. */
+  /** The best median of the milliseconds that `run` reports. Rounds go on for as long as the JIT makes them quicker. */
   static double warmMedian(Callable<Double> run) throws Exception {
-    double[] times = {};
-    for (int round = 0; round < 2; round++) {
-      times = new double[0];
-      for (long end = System.nanoTime() + 3_000_000_000L; times.length < 5 || System.nanoTime() < end; ) {
-        times = Arrays.copyOf(times, times.length + 1);
-        times[times.length - 1] = run.call();
+    double best = Double.POSITIVE_INFINITY;
+    for (int steadyRounds = 0; steadyRounds < 2; ) {
+      var times = new ArrayList<Double>();
+      for (long end = System.nanoTime() + 2_000_000_000L; times.size() < 3 || System.nanoTime() < end; ) {
+        times.add(run.call());
       }
+      times.sort(null);
+      double median = times.get(times.size() / 2);
+      steadyRounds = median < 0.95 * best ? 0 : steadyRounds + 1;
+      best = Math.min(best, median);
     }
-    Arrays.sort(times);
-    return times[times.length / 2];
+    return best;
   }
 }

@@ -1,5 +1,6 @@
 // Seeded `capacity-scheduler` cases, without their verdicts.
 
+import { print } from "willitfit";
 import { handWritten } from "./files.mjs";
 import { layout, MODES, shareOut, timingInput, withPrefix } from "./layouts.mjs";
 import { slip } from "./slips.mjs";
@@ -75,11 +76,17 @@ export function queueCases(random, count) {
 }
 
 export function queueTimings() {
-  const context = { cluster: { memory: 1024000, vCores: 1000 }, settings: {} };
-  return [10, 100, 1000].map((leaves) => ({
-    name: `${leaves} queues`,
-    kind: KIND,
-    input: timingInput(leaves),
-    context,
-  }));
+  const context = { cluster: { memory: 10240000, vCores: 10000 }, settings: {} };
+  const files = {
+    queues: { "maximum-capacity": "50", "user-limit-factor": "2" },
+    "queues, a warning and a fix for each": { "maximum-capacity": "50", state: "RUNNING" },
+  };
+  return Object.entries(files).flatMap(([name, leafKeys]) =>
+    [10, 100, 1000].map((leaves) => ({
+      name: `${leaves} ${name}`,
+      kind: KIND,
+      input: print(KIND, timingInput(leaves, leafKeys), "xml"),
+      context,
+    })),
+  );
 }

@@ -100,10 +100,13 @@ export const withPrefix = (keys) =>
   Object.fromEntries(Object.entries(keys).map(([key, value]) => [PREFIX + key, value]));
 
 /** `leaves` leaf queues, ten to a parent: the input of the timing runs. */
-export function timingInput(leaves) {
+export function timingInput(leaves, leafKeys = {}) {
   const keys = {};
   const fan = (path, left) => {
-    if (left <= 1) return;
+    if (left <= 1) {
+      for (const [key, value] of Object.entries(leafKeys)) keys[`${path}.${key}`] = value;
+      return;
+    }
     const names = Array.from({ length: 10 }, (_, at) => `q${at}`);
     keys[`${path}.queues`] = `${names}`;
     for (const name of names) {
