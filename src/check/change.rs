@@ -76,6 +76,11 @@ impl Node<'_> {
         Change::of(self.get(key).map_or(Step::Add(self, key, &value), |child| Step::Set(child, &value)))
     }
 
+    /// As `put`, with no search, for a key that this map is known not to have.
+    pub fn put_new(self, key: &str, value: impl Into<Value>) -> Change {
+        Change::of(Step::Add(self, key, &value.into()))
+    }
+
     /// Adds an item to this list.
     pub fn insert(self, index: usize, value: impl Into<Value>) -> Change {
         Change::of(Step::Insert(self, index, &value.into()))

@@ -35,7 +35,7 @@ impl Claims {
 }
 
 /// From the empty path to the whole one.
-fn prefixes(path: &[Segment]) -> impl Iterator<Item = &[Segment]> {
+pub fn prefixes(path: &[Segment]) -> impl Iterator<Item = &[Segment]> {
     (0..=path.len()).filter_map(|length| path.get(..length))
 }
 

@@ -1,7 +1,7 @@
 //! Splices within brackets whose entries are separated by commas: JSON, Python and YAML's flow style.
 
 use crate::tape::splice::{comment_lines, end_of_line, hash_comments, indentation, line_end, whole_lines};
-use crate::tape::{Span, Splice};
+use crate::tape::{Node, Span, Splice};
 
 /// Removes an entry with the comma after it or, if it is the last, the one before it. Its comments stay.
 pub fn remove(text: &str, entry: Span) -> Option<Vec<Splice>> {
@@ -36,15 +36,29 @@ pub fn remove(text: &str, entry: Span) -> Option<Vec<Splice>> {
 }
 
 /// The comma that comes next, after any blanks and comments.
-fn comma_after(text: &str, mut offset: usize) -> Option<usize> {
+fn comma_after(text: &str, offset: usize) -> Option<usize> {
+    next_sign(text, offset).filter(|&next| text.as_bytes().get(next) == Some(&b','))
+}
+
+/// Where the blanks and comments at an offset end.
+fn next_sign(text: &str, mut offset: usize) -> Option<usize> {
     loop {
         let rest = text.get(offset..)?.trim_start();
         offset = text.len() - rest.len();
         if !rest.starts_with('#') {
-            return rest.starts_with(',').then_some(offset);
+            return Some(offset);
         }
         offset = end_of_line(text, offset);
     }
+}
+
+/// The entry of a container's last child, if that is also the last thing between its brackets.
+pub fn last_entry(container: Node) -> Option<Span> {
+    let (text, brackets, entry) = (container.body(), container.site().value, container.last_child()?.site().entry);
+    let end = comma_after(text, entry.end as usize).map_or(entry.end as usize, |comma| comma + 1);
+    let is_last =
+        !entry.is_empty() && entry.start > brackets.start && next_sign(text, end)? + 1 == brackets.end as usize;
+    is_last.then_some(entry)
 }
 
 /// True if a text ends with a comment, a line end and blanks.

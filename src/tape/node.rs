@@ -68,6 +68,28 @@ impl<'a> Node<'a> {
         self.len() == 0
     }
 
+    /// The item of a list at a position, found by a binary search.
+    pub fn item(self, position: usize) -> Option<Self> {
+        let held = self.held().filter(|_| self.is(Tag::List))?;
+        let position_of = |cell| self.child_holding(cell).and_then(Self::position);
+        self.child_holding(held.get(held.binary_search_by_key(&Some(position), position_of).ok()?)?)
+    }
+
+    pub fn last_child(self) -> Option<Self> {
+        self.child_holding(self.held()?.last()?)
+    }
+
+    /// The cells of all that it holds, at any depth.
+    fn held(self) -> Option<&'a [Cell]> {
+        self.tape.cells.get(self.index() as usize + 1..self.cell.end(self.index()) as usize)
+    }
+
+    /// The child that is this cell, or holds it.
+    fn child_holding(self, cell: &'a Cell) -> Option<Self> {
+        std::iter::successors(Some(Self { cell, ..self }), |node| node.parent())
+            .find(|node| node.parent() == Some(self))
+    }
+
     /// The entry of a map under `key`, found by a linear search.
     pub fn get(self, key: &str) -> Option<Self> {
         if !self.is(Tag::Map) {
@@ -86,11 +108,11 @@ impl<'a> Node<'a> {
         keys.iter().try_fold(self, |node, key| node.get(key))
     }
 
-    /// The child at a key or index, found by a linear search.
+    /// The child at a key or index.
     pub fn child(self, segment: &Segment) -> Option<Self> {
         match segment {
             Segment::Key(key) => self.get(key),
-            Segment::Index(index) => self.children().nth(*index as usize).filter(|_| self.is(Tag::List)),
+            Segment::Index(index) => self.item(*index as usize),
         }
     }
 

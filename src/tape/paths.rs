@@ -12,6 +12,8 @@ pub struct Paths<'a> {
     pub depth: usize,
     /// The last edit has written the record or one of its containers anew.
     pub rewrote: bool,
+    /// The container that the last edit has set to a whole new value, since it could not be changed in place.
+    pub reset: Option<Node<'a>>,
 }
 
 struct Level<'a> {
@@ -64,7 +66,7 @@ impl<'a> Paths<'a> {
             }
             (node, depth) = (child, depth + 1);
         }
-        (self.depth, self.rewrote) = (depth, false);
+        (self.depth, self.rewrote, self.reset) = (depth, false, None);
         let rest = edit.path.get(depth..)?;
         // The first edit of a repeated item has already changed every copy.
         if !rest.is_empty()
@@ -93,6 +95,7 @@ impl<'a> Paths<'a> {
                 && value.apply(edit.path.get(depth..)?, action).is_some()
                 && let Some(splices) = Step::Set(node, &value).splices()
             {
+                self.reset = Some(node);
                 return Some(splices);
             }
             (node, depth) = (node.parent()?, depth.checked_sub(1)?);

@@ -10,7 +10,7 @@ use crate::engine::source::Source;
 use crate::report::{Action, Edit, Segment, Within};
 use crate::syntax::json;
 use crate::tape::paths::Paths;
-use crate::tape::{Node, Notation, Splice, Tag, Tape};
+use crate::tape::{Node, Notation, Splice, Step, Tag, Tape};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
@@ -66,24 +66,33 @@ impl Batch<'_> {
             let tape = open(self.source, first)?;
             let (paths, claims, renumbering, insertions) = Default::default();
             let mut record = Record { tape: &tape, first: self.count, paths, claims, renumbering, insertions };
-            for edit in group {
-                self.add(&mut record, edit)?;
-                self.count += 1;
+            let mut rest = group;
+            while let [edit, later @ ..] = rest {
+                let taken = self.add(&mut record, edit, later)?;
+                self.count += taken;
+                rest = rest.get(taken..)?;
             }
         }
         Some(())
     }
 
-    fn add(&mut self, record: &mut Record, edit: &Edit) -> Option<()> {
+    /// Adds an edit, with any `later` ones that its splices can serve too, and gives their number.
+    fn add(&mut self, record: &mut Record, edit: &Edit, later: &[Edit]) -> Option<usize> {
         // What is written anew is written as it was read, and has new spans. So it must be its record's only edit.
         if record.paths.rewrote || matches!(edit.action, Action::Splice { .. }) {
             return None;
         }
         let as_read = Edit { path: record.renumbering.path_as_read(edit)?, ..edit.clone() };
-        let mut splices = record.paths.splices(record.tape, &as_read)?;
+        let splices = record.paths.splices(record.tape, &as_read)?;
         if (record.paths.rewrote && self.count > record.first) || !self.is_route_clear(record, &as_read.path) {
             return None;
         }
+        let together = record.paths.reset.and_then(|container| reset_together(container, edit, later));
+        let (splices, taken) = together.unwrap_or((splices, 1));
+        self.place(record, edit, &as_read, splices).map(|()| taken)
+    }
+
+    fn place(&mut self, record: &mut Record, edit: &Edit, as_read: &Edit, mut splices: Vec<Splice>) -> Option<()> {
         for splice in &mut splices {
             splice.span = self.source.text.in_whole(splice.span);
         }
@@ -159,6 +168,19 @@ impl Batch<'_> {
     }
 }
 
+/// A container that `first` writes anew takes the edits after it as well, for as long as they stay within it.
+fn reset_together(container: Node, first: &Edit, later: &[Edit]) -> Option<(Vec<Splice>, usize)> {
+    let (path, mut value, mut count) = (container.path(), container.to_value()?, 0);
+    let is_inside =
+        |edit: &&Edit| edit.within == first.within && edit.path.len() > path.len() && edit.path.starts_with(&path);
+    for edit in std::iter::once(first).chain(later).take_while(is_inside) {
+        value.apply(edit.path.get(path.len()..)?, &edit.action)?;
+        count += 1;
+    }
+    let is_shared = first.within.as_ref().is_some_and(|within| within.shared);
+    (count > 1 && !is_shared).then(|| Step::Set(container, &value).splices())?.map(|splices| (splices, count))
+}
+
 /// Where it is written, or else the nearest container round it.
 fn place_of(container: Node) -> Range<usize> {
     let mut spans = std::iter::successors(Some(container), |node| node.parent()).map(|node| node.site().value);
@@ -174,13 +196,14 @@ fn reshaping(action: &Action, is_there: bool) -> Option<Reshaping> {
     }
 }
 
-/// True if it has entries, and they stand in the text one by one: a literal, or a file of Hadoop's keys. What a reader
-/// has put together from keywords or repeats may be written in another way with each change.
+/// True if it has entries, and they stand in the text one by one: a literal, a run of XML elements, or a file of
+/// Hadoop's keys. What a reader has put together from keywords or repeats may be written in another way with each change.
 fn is_spelt_out(container: Node) -> bool {
     let site = container.site();
     let is_literal = site.notation == Notation::Indented || site.value.of(container.body()).starts_with(['[', '{']);
     let first = container.children().next().filter(|first| !first.site().entry.is_empty() && !first.is_shared());
-    first.is_some_and(|first| is_literal || (first.is(Tag::String) && first.key().contains('.')))
+    let is_element = |item: Node| container.is(Tag::List) && item.site().entry.of(container.body()).starts_with('<');
+    first.is_some_and(|first| is_literal || is_element(first) || (first.is(Tag::String) && first.key().contains('.')))
 }
 
 /// Equal for edits whose paths refer to the same tape.

@@ -1,6 +1,7 @@
 //! Applies edits to a text, leaving all else as it was written.
 
 mod batch;
+mod folding;
 mod patch;
 mod queues;
 mod renumbering;
@@ -30,6 +31,7 @@ impl std::error::Error for EditError {}
 
 /// The text after the edits, applied in turn.
 pub fn edit(text: &str, edits: &[Edit]) -> Result<String, EditError> {
+    let (edits, origins) = folding::folded(edits);
     let (mut text, mut done) = (text.to_owned(), 0);
     while let Some(rest @ [first, ..]) = edits.get(done..) {
         let (changed, count) = match first.action {
@@ -37,7 +39,7 @@ pub fn edit(text: &str, edits: &[Edit]) -> Result<String, EditError> {
             _ => batch::apply_leading(&text, rest),
         };
         if count == 0 {
-            return Err(EditError { index: done });
+            return Err(EditError { index: origins.get(done).copied().unwrap_or(done) });
         }
         (text, done) = (changed, done + count);
     }

@@ -51,7 +51,7 @@ impl Patch {
     }
 }
 
-/// New text also takes the byte after it, so that only a deletion may lie right before another splice.
-fn reach(Splice { span, text }: &Splice) -> Range<usize> {
-    span.start as usize..span.end as usize + usize::from(!text.is_empty())
+/// An insertion takes the byte after it, so that its order among the splices that start there is never in doubt.
+fn reach(Splice { span, .. }: &Splice) -> Range<usize> {
+    span.start as usize..span.end as usize + usize::from(span.is_empty())
 }

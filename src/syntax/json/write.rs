@@ -13,7 +13,7 @@ impl Dialect for Json {
     fn splices(&self, step: Step) -> Option<Vec<Splice>> {
         let (text, site) = (step.node().body(), step.node().site());
         let append = |container: Node, entry: &str| {
-            separated::append(text, site.value, container.children().last().map(|last| last.site().entry), entry)
+            separated::append(text, site.value, container.last_child().map(|last| last.site().entry), entry)
         };
         if site.value.is_empty() {
             return None;
@@ -21,7 +21,7 @@ impl Dialect for Json {
         Some(match step {
             Step::Set(_, value) => vec![Splice::new(site.value, inline(value))],
             Step::Add(map, key, value) => append(map, &format!("{}: {}", quote(key), inline(value))),
-            Step::Insert(list, index, value) => match list.children().nth(index) {
+            Step::Insert(list, index, value) => match list.item(index) {
                 Some(next) => separated::insert_before(text, next.site().entry, &inline(value)),
                 None => append(list, &inline(value)),
             },

@@ -21,17 +21,20 @@ impl Dialect for Python {
         let (text, site) = (node.body(), node.site());
         let in_display = node.parent().is_some_and(|parent| parent.site().notation == Notation::Brackets);
         let follows = |span: Span| text.get(span.end as usize..).unwrap_or_default().trim_start();
+        // Where the last entry is known, the brackets need not be read again for each new one.
+        let add_last = |entry: &str| match separated::last_entry(node) {
+            None => append(text, site.value, entry),
+            last => Some(separated::append(text, site.value, last, entry)),
+        };
         match (step, site.notation) {
             (Step::Set(_, value), _) if !site.entry.is_empty() => Some(vec![Splice::new(site.value, write(value))]),
-            (Step::Add(_, key, value), Notation::Brackets) => {
-                append(text, site.value, &format!("{}: {}", quote(key), write(value)))
-            }
+            (Step::Add(_, key, value), Notation::Brackets) => add_last(&format!("{}: {}", quote(key), write(value))),
             (Step::Add(_, key, value), Notation::Keywords) if is_name(key) => {
                 append(text, site.value, &format!("{key}={}", write(value)))
             }
-            (Step::Insert(_, index, value), Notation::Brackets) => match node.children().nth(index) {
+            (Step::Insert(_, index, value), Notation::Brackets) => match node.item(index) {
                 Some(next) => Some(separated::insert_before(text, next.site().entry, &write(value))),
-                None => append(text, site.value, &write(value)),
+                None => add_last(&write(value)),
             },
             // A comprehension cannot do without its element.
             (Step::Remove(_), _) if follows(site.entry).starts_with("for") => None,

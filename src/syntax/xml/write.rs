@@ -1,6 +1,6 @@
 use crate::report::Value;
 use crate::syntax::json;
-use crate::tape::splice::{end_of_line, indentation, line_end, rotate, whole_lines, xml_comments};
+use crate::tape::splice::{indentation, line_end, rotate, whole_lines, xml_comments};
 use crate::tape::{Dialect, Node, Notation, Site, Span, Splice, Step, Tag};
 
 /// Edits elements whose sites come from `parse`. A list is a run of elements with one name.
@@ -14,7 +14,7 @@ impl Dialect for Xml {
         let comments = |span: Span| xml_comments(span.of(text)).collect::<String>();
         let splice = match step {
             Step::Insert(list, index, value) => {
-                let before = list.children().nth(index.checked_sub(1)?)?;
+                let before = list.item(index.checked_sub(1)?)?;
                 insert_after(text, before.site().entry, &element(name(before)?, value)?)
             }
             _ if site.entry.is_empty() => return None,
@@ -45,7 +45,7 @@ impl Dialect for Xml {
 }
 
 fn last_element(container: Node) -> Option<Span> {
-    let last = container.children().last()?;
+    let last = container.last_child()?;
     if last.is(Tag::List) { last_element(last) } else { Some(last.site().entry).filter(|entry| !entry.is_empty()) }
 }
 
@@ -67,11 +67,17 @@ fn fill(text: &str, content: Span, markup: &str) -> Splice {
 pub fn insert_after(text: &str, element: Span, markup: &str) -> Splice {
     let margin = indentation(text, element.start as usize).map(|indent| format!("{}{indent}", line_end(text)));
     // A comment at the end of the element's line stays with it.
-    let line_end = end_of_line(text, element.end as usize);
-    let rest = Span::new(element.end as usize, line_end).of(text).trim();
-    let is_remark = rest.starts_with("<!--") && xml_comments(rest).next() == Some(rest);
-    let end = if is_remark { line_end } else { element.end as usize };
+    let end = after_remark(text, element.end as usize).unwrap_or(element.end as usize);
     Splice::new(Span::at(end), margin.unwrap_or_default() + markup)
+}
+
+/// The end of the line, if all that is left of it is one comment.
+fn after_remark(text: &str, offset: usize) -> Option<usize> {
+    let (comment, after) =
+        text.get(offset..)?.trim_start_matches([' ', '\t']).strip_prefix("<!--")?.split_once("-->")?;
+    let next = after.trim_start_matches([' ', '\t']);
+    let ends_line = next.is_empty() || next.starts_with(['\n', '\r']);
+    (ends_line && !comment.contains(['\n', '\r'])).then_some(text.len() - next.len())
 }
 
 /// Puts markup at the end of an element's content.

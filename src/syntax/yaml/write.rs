@@ -14,9 +14,9 @@ impl Dialect for Yaml {
         let (text, site) = (node.body(), node.site());
         let splices = match step {
             Step::Set(_, value) => vec![set(node, &written(value))?],
-            Step::Add(_, key, value) => vec![append(node, "", &format!("{}: {}", plain(key), written(value)))?],
-            Step::Insert(_, index, value) => match (node.children().nth(index), site.notation) {
-                (None, _) => vec![append(node, "- ", &written(value))?],
+            Step::Add(_, key, value) => append(node, "", &format!("{}: {}", plain(key), written(value)))?,
+            Step::Insert(_, index, value) => match (node.item(index), site.notation) {
+                (None, _) => append(node, "- ", &written(value))?,
                 (Some(next), Notation::Brackets) => separated::insert_before(text, next.site().entry, &written(value)),
                 (Some(next), Notation::Indented) => {
                     let dash = dash_before(text, next.site().entry)?;
@@ -69,14 +69,16 @@ fn set(node: Node, written: &str) -> Option<Splice> {
 }
 
 /// Adds an entry at the end of a list or map. In a block, `marker` goes before it.
-fn append(container: Node, marker: &str, entry: &str) -> Option<Splice> {
+fn append(container: Node, marker: &str, entry: &str) -> Option<Vec<Splice>> {
     let (text, site) = (container.body(), container.site());
     if site.notation == Notation::Indented {
         let margin = new_line(text, site.value.start as usize);
-        return Some(Splice::new(
-            Span::at(end_of_line(text, site.value.end as usize)),
-            format!("{margin}{marker}{entry}"),
-        ));
+        let end = Span::at(end_of_line(text, site.value.end as usize));
+        return Some(vec![Splice::new(end, format!("{margin}{marker}{entry}"))]);
+    } else if site.notation != Notation::Brackets {
+        return None;
+    } else if let last @ Some(_) = separated::last_entry(container) {
+        return Some(separated::append(text, site.value, last, entry));
     }
     // The entry goes before any comments that end the brackets.
     let mut before = Span { end: site.value.end.saturating_sub(1), ..site.value }.of(text).trim_end();
@@ -90,7 +92,7 @@ fn append(container: Node, marker: &str, entry: &str) -> Option<Splice> {
         _ => ", ",
     };
     let at = Span::at(site.value.start as usize + before.len());
-    (site.notation == Notation::Brackets).then(|| Splice::new(at, format!("{gap}{entry}")))
+    Some(vec![Splice::new(at, format!("{gap}{entry}"))])
 }
 
 fn remove(node: Node) -> Option<Vec<Splice>> {

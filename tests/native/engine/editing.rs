@@ -119,3 +119,25 @@ fn takes_thousands_of_new_keys_and_items() {
         assert_eq!([&bundles[0]["CPU"], &bundles[999]["CPU"], &bundles[2000]["CPU"]], [11, 2009, 1]);
     }
 }
+
+#[test]
+fn edits_of_what_was_just_written_apply_in_turn() {
+    let at = |path: &[Segment], action| within("placement-group", [&["bundles".into()], path].concat(), action);
+    let set = |index: usize, amount: usize| at(&[index.into(), "CPU".into()], Action::Set { value: amount.into() });
+    let insert = at(&[0.into()], Action::Insert { value: Value::map([("GPU", 1.into())]) });
+    let edits = vec![set(0, 5), set(1, 6), set(0, 7), insert, set(0, 8), set(1, 9)];
+    for text in GROUPS.into_iter().chain(["placement_group([{'CPU': 1}] * 4)"]) {
+        assert_as_one_by_one("placement-group", text, edits.clone());
+    }
+    assert_eq!(edit(GROUPS[0], &[set(0, 5), set(0, 6), set(9, 1)]).unwrap_err().index, 2);
+}
+
+#[test]
+fn appends_several_items_after_a_trailing_comma() {
+    let text = "deployments:\n- name: d\n  placement_group_bundles: [{CPU: 1},]\n";
+    let value = Value::map([("GPU", 1.into())]);
+    let append = |index: usize| {
+        within("placement-group", ["bundles".into(), index.into()], Action::Insert { value: value.clone() })
+    };
+    assert_as_one_by_one("placement-group", text, vec![append(1), append(2)]);
+}
