@@ -4,4 +4,4 @@ mod read;
 mod write;
 
 pub use read::read;
-pub use write::{Properties, line, nearest_key, scalar};
+pub use write::{Properties, line, scalar};

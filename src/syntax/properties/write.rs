@@ -1,7 +1,7 @@
 use crate::report::Value;
 use crate::syntax::json;
-use crate::tape::splice::{line_end, whole_lines};
-use crate::tape::{Dialect, Node, Span, Splice, Step};
+use crate::tape::splice::whole_lines;
+use crate::tape::{Dialect, Splice, Step};
 
 /// One `key=value`, without its line end.
 pub fn line(key: &str, value: &str) -> String {
@@ -43,32 +43,19 @@ fn escape(text: &str, needs_backslash: impl Fn(usize, char) -> bool) -> String {
     out
 }
 
+/// Changes the lines that are there. Where a new one goes is for the format to say.
 pub struct Properties;
 
 impl Dialect for Properties {
     fn splices(&self, step: Step) -> Option<Vec<Splice>> {
         let (text, site) = (step.node().body(), step.node().site());
         let splice = match step {
-            Step::Add(map, key, value) => {
-                let line = line(key, &scalar(value)?);
-                match nearest_key(map, key) {
-                    Some(near) => {
-                        Splice::new(Span::at(near.site().entry.end as usize), [line_end(text), &line].concat())
-                    }
-                    None => Splice::new(Span::at(0), line + line_end(text)),
-                }
-            }
             _ if site.key.is_empty() => return None,
             Step::Set(_, value) => Splice::new(site.value, escape_value(&scalar(value)?)),
             Step::Remove(_) => Splice::new(whole_lines(text, site.entry).unwrap_or(site.entry), ""),
             Step::Rename(_, key) => Splice::new(site.key, escape_key(key)),
-            Step::Insert(..) | Step::Move(..) => return None,
+            Step::Add(..) | Step::Insert(..) | Step::Move(..) => return None,
         };
         Some(vec![splice])
     }
-}
-
-/// The last entry among those that share the most dotted parts with `key`: a new key reads best after it.
-pub fn nearest_key<'a>(map: Node<'a>, key: &str) -> Option<Node<'a>> {
-    map.children().max_by_key(|entry| entry.key().split('.').zip(key.split('.')).take_while(|(a, b)| a == b).count())
 }

@@ -23,9 +23,20 @@ pub fn is_valid(declaration: &str) -> bool {
     has_version && fields.next().is_none()
 }
 
-/// Java knows the web's encodings, and some families of its own. Separators do not matter in the usual names.
+/// The encoding that a well-formed document declares: as it is written, and in lower case with no separators.
+pub fn encoding(text: &str) -> Option<(&str, String)> {
+    let name = find(text)?.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
+    Some((name, joined(name)))
+}
+
+/// Separators do not matter in the usual names of encodings.
+fn joined(name: &str) -> String {
+    name.to_ascii_lowercase().replace(['-', '_', ' '], "")
+}
+
+/// Java knows the web's encodings, and some families of its own.
 fn is_encoding(name: &str) -> bool {
-    let joined = name.to_ascii_lowercase().replace(['-', '_', ' '], "");
+    let joined = joined(name);
     [name, &joined].iter().any(|label| Encoding::for_label(label.as_bytes()).is_some())
         || ["cp", "ibm", "ms", "euc", "utf16", "utf32", "usascii"].iter().any(|family| joined.starts_with(family))
 }

@@ -11,10 +11,11 @@ use crate::report::{Effect, Problem, Segment, Severity};
 use crate::tape::limits::MAX_COPIED_BYTES;
 use crate::tape::{Node, Role, Tag};
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::cell::Cell;
 
-/// Adding or renaming a key takes a pass over all keys. Past this many keys passed, problems come without such fixes.
+/// Renaming a key takes a pass over all keys. Past this many keys passed, problems come without such fixes.
 const MOST_SEARCHED: usize = 500_000;
 
 /// The key of the unknown value by which a reader tells of a template's loop or condition.
@@ -30,6 +31,10 @@ pub(crate) struct Settings<'a> {
     entries: IndexMap<&'a str, Entry<'a>, FxBuildHasher>,
     /// The keys that no later file may change, even if they have no value.
     final_keys: FxHashSet<&'a str>,
+    /// The keys that are written with no value, and so may have no entry.
+    blank_keys: FxHashSet<&'a str>,
+    /// For each family of keys, the last file that has any.
+    files: FxHashMap<&'a str, Node<'a>>,
     has_gap: bool,
     searched: Cell<usize>,
 }
@@ -40,6 +45,7 @@ impl<'a> Settings<'a> {
         let mut settings = Self::default();
         for map in maps {
             settings.maps.push(map);
+            settings.files.extend(map.children().map(|node| family(node.key())).dedup().map(|family| (family, map)));
             settings.entries.reserve(map.len());
             for node in map.children() {
                 settings.add(node, cx);
@@ -105,7 +111,8 @@ impl<'a> Settings<'a> {
     fn add(&mut self, node: Node<'a>, cx: &mut Checker) {
         let key = java::trim(node.key());
         // No key of YARN has a bracket, but a template's placeholder does.
-        if node.is(Tag::Unknown) || (key.starts_with("yarn.") && key.contains(['{', '<'])) {
+        if node.is(Tag::Unknown) || (key.starts_with("yarn.") && memchr::memchr2(b'{', b'<', key.as_bytes()).is_some())
+        {
             return self.add_gap(node, cx);
         }
         let was_final = self.final_keys.contains(key);
@@ -113,6 +120,7 @@ impl<'a> Settings<'a> {
             self.final_keys.insert(key);
         }
         if node.is(Tag::Null) || node.as_str() == Some("") {
+            self.blank_keys.insert(key);
             return;
         }
         let entry = Entry::new(key, node, scalar_text(node));
@@ -241,10 +249,11 @@ impl<'a> Settings<'a> {
 
     /// Sets a key, or adds it to the file that it belongs in.
     pub fn set(&self, key: &str, value: &str) -> Change {
-        match self.entry(key) {
-            Some(entry) => entry.set(value),
-            None if self.may_search() => self.file_for(key).map(|file| file.put(key, value)).unwrap_or_default(),
-            None => Change::default(),
+        match (self.entry(key), self.file_for(key)) {
+            (Some(entry), _) => entry.set(value),
+            (None, Some(file)) if !self.blank_keys.contains(key) => file.put_new(key, value),
+            (None, Some(file)) if self.may_search() => file.put(key, value),
+            (None, _) => Change::default(),
         }
     }
 
@@ -258,7 +267,6 @@ impl<'a> Settings<'a> {
 
     /// The last file that has keys of the same family, or else the last file.
     fn file_for(&self, key: &str) -> Option<Node<'a>> {
-        let has_kin = |map: &&Node| map.children().any(|node| family(node.key()) == family(key));
-        self.maps.iter().rfind(has_kin).or(self.maps.last()).copied()
+        self.files.get(family(key)).or(self.maps.last()).copied()
     }
 }

@@ -25,6 +25,7 @@ pub(crate) const RULES: &[Rule] = &[
     OTHER_SCHEDULER,
     REPEATED_SETTING,
     INCOMPLETE_PROPERTY,
+    FILE_AS_SAVED,
     CLASS,
     ALLOCATION_LIMITS,
     RESOURCE_TYPE,
@@ -97,6 +98,30 @@ pub(crate) const INCOMPLETE_PROPERTY: Rule = Rule {
         "<configuration>\n  <property>\n    <name>yarn.scheduler.capacity.root.auto-queue-creation-v2.enabled</name>\n    \
         <value>true</value>\n  </property>\n</configuration>\n",
     ),
+};
+
+macro_rules! one_key_in {
+    ($encoding:literal) => {
+        Example::of(
+            "capacity-scheduler",
+            concat!(
+                "<?xml version=\"1.0\" encoding=\"",
+                $encoding,
+                "\"?>\n<configuration>\n  <property>\n    <name>yarn.nodemanager.resource.memory-mb</name>\n    \
+                <value>8192</value>\n  </property>\n</configuration>\n"
+            ),
+        )
+    };
+}
+
+pub(crate) const FILE_AS_SAVED: Rule = Rule {
+    id: "yarn/file-as-saved",
+    summary: "The XML can be read here, but Hadoop may refuse a file that is saved like this.",
+    explanation: "Hadoop decodes a file in the encoding that it declares, and takes nothing around the XML, such as a \
+        prompt, a log's prefix or a browser's banner.",
+    upstream: "Hadoop 3.5 Configuration",
+    bad: one_key_in!("UTF-16"),
+    good: one_key_in!("UTF-8"),
 };
 
 pub(crate) const CLASS: Rule = Rule {

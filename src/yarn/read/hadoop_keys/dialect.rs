@@ -1,15 +1,17 @@
 //! Sets, adds, renames and removes a key in each of the texts that hold them.
 
+use super::neighbours::{Neighbour, Neighbours};
 use crate::report::Value;
 use crate::syntax::json::{self, Json};
-use crate::syntax::properties::{Properties, nearest_key, scalar};
+use crate::syntax::properties::{self, Properties, scalar};
 use crate::syntax::separated;
 use crate::syntax::xml::{Xml, escape, in_attribute, insert_after, insert_into};
 use crate::syntax::yaml::Yaml;
 use crate::tape::splice::{indentation, line_end};
-use crate::tape::{Dialect, Node, Splice, Step};
+use crate::tape::{Dialect, Node, Site, Span, Splice, Step};
 use crate::yarn::print::hadoop_keys::property;
 use crate::yarn::settings::families::family;
+use std::cell::OnceCell;
 
 #[derive(Clone, Copy)]
 pub(super) enum KeysSyntax {
@@ -26,12 +28,31 @@ pub(super) enum KeysSyntax {
     Yaml,
 }
 
-impl Dialect for KeysSyntax {
+/// Edits one map of keys.
+pub(super) struct KeysDialect {
+    syntax: KeysSyntax,
+    neighbours: OnceCell<Neighbours>,
+}
+
+impl KeysDialect {
+    pub fn new(syntax: KeysSyntax) -> Self {
+        Self { syntax, neighbours: OnceCell::new() }
+    }
+}
+
+impl Dialect for KeysDialect {
     fn splices(&self, step: Step) -> Option<Vec<Splice>> {
+        let Step::Add(map, key, value) = step else { return self.syntax.change(step) };
+        // A key whose value is a list or a map is refused, so nothing is added within one.
+        let keys = Some(map).filter(|map| map.parent().is_none())?;
+        self.syntax.add(keys, key, value, self.neighbours.get_or_init(|| Neighbours::new(keys)).nearest(key))
+    }
+}
+
+impl KeysSyntax {
+    fn change(self, step: Step) -> Option<Vec<Splice>> {
         let node = step.node();
-        if let Step::Add(map, key, value) = step {
-            return self.add(map, key, value);
-        } else if node.parent().is_none() || node.site().computed {
+        if node.parent().is_none() || node.site().computed {
             return None;
         }
         match (self, step) {
@@ -39,42 +60,40 @@ impl Dialect for KeysSyntax {
             (Self::Xml, Step::Set(_, value)) => scalar(value).and_then(|_| Xml.splices(step)),
             (Self::Xml, _) => Xml.splices(step),
             (Self::Yaml, Step::Set(_, value)) if !fits_in_block(&scalar(value)?) => None,
-            (Self::Yaml, _) if is_xml(node) => Self::Xml.splices(step),
+            (Self::Yaml, _) if is_xml(node.site(), node.body()) => Self::Xml.change(step),
             (Self::Yaml, Step::Set(..)) => Yaml.splices(step),
             (Self::Yaml, _) | (Self::Environment | Self::NestedJson, Step::Rename(..)) => None,
             (Self::Lines | Self::Environment, _) => Properties.splices(step),
             (Self::JsonMap | Self::JsonList | Self::NestedJson, _) => Json.splices(step),
         }
     }
-}
 
-impl KeysSyntax {
-    fn add(self, map: Node, key: &str, value: &Value) -> Option<Vec<Splice>> {
+    fn add(self, map: Node, key: &str, value: &Value, near: Option<&Neighbour>) -> Option<Vec<Splice>> {
+        let (text, site) = (map.body(), near.map(|near| near.site));
         // Where a text holds several files, a new key goes only beside one of its own file.
-        let kin = || nearest_key(map, key).filter(|near| family(near.key()) == family(key) && !near.site().computed);
+        let kin = || near.filter(|near| family(&near.key) == family(key) && !near.site.computed);
         let entry = match self {
-            Self::Lines => return Properties.splices(Step::Add(map, key, value)),
+            Self::Lines => return Some(vec![add_line(text, site, &properties::line(key, &scalar(value)?))]),
             Self::Environment => return None,
             // A lone property is the root, which can have no neighbour.
-            Self::Xml if map.children().any(|key| key.site().entry == map.site().entry) => return None,
-            Self::Yaml if !kin().is_some_and(is_xml) || !fits_in_block(&(scalar(value)? + key)) => return None,
-            Self::Xml | Self::Yaml => return Some(vec![add_property(map, key, &scalar(value)?)]),
+            Self::Xml if site.is_some_and(|near| near.entry == map.site().entry) => return None,
+            Self::Yaml if !is_xml(kin()?.site, text) || !fits_in_block(&(scalar(value)? + key)) => return None,
+            Self::Xml | Self::Yaml => return Some(vec![add_property(map, site, key, &scalar(value)?)]),
             Self::JsonList => json::inline(&Value::map([("name", key.into()), ("value", value.clone())])),
             Self::JsonMap => format!("{}: {}", json::quote(key), json::inline(value)),
             Self::NestedJson => {
-                let near = kin().filter(|near| near.site().entry.start == near.site().key.start)?;
-                let file = near.site().key.of(map.body()).trim_matches('"').strip_suffix(near.key())?;
+                let near = kin().filter(|near| near.site.entry.start == near.site.key.start)?;
+                let file = near.site.key.of(text).trim_matches('"').strip_suffix(&near.key)?;
                 format!("{}: {}", json::quote(&[file, key].concat()), json::inline(value))
             }
         };
-        let brackets = map.site().value;
-        let near = nearest_key(map, key).map(|near| near.site().entry);
-        (near != Some(brackets)).then(|| separated::append(map.body(), brackets, near, &entry))
+        let (brackets, near) = (map.site().value, site.map(|near| near.entry));
+        (near != Some(brackets)).then(|| separated::append(text, brackets, near, &entry))
     }
 }
 
-fn is_xml(node: Node) -> bool {
-    node.site().entry.of(node.body()).starts_with('<')
+fn is_xml(site: Site, text: &str) -> bool {
+    site.entry.of(text).starts_with('<')
 }
 
 /// A line of its own would need the block's indentation.
@@ -82,14 +101,21 @@ fn fits_in_block(text: &str) -> bool {
     !text.contains('\n')
 }
 
-/// A new property, after its nearest kin and laid out as that one is.
-fn add_property(map: Node, key: &str, value: &str) -> Splice {
+fn add_line(text: &str, near: Option<Site>, line: &str) -> Splice {
+    match near {
+        Some(near) => Splice::new(Span::at(near.entry.end as usize), [line_end(text), line].concat()),
+        None => Splice::new(Span::at(0), [line, line_end(text)].concat()),
+    }
+}
+
+/// A new property, after its neighbour and laid out as that one is.
+fn add_property(map: Node, near: Option<Site>, key: &str, value: &str) -> Splice {
     let text = map.body();
-    let Some(near) = nearest_key(map, key).map(Node::site).filter(|near| !near.entry.is_empty()) else {
+    let Some(near) = near.filter(|near| !near.entry.is_empty()) else {
         return insert_into(text, map.site(), &property(key, value, "", ""));
     };
-    let margin = |offset: Option<u32>| Some([line_end(text), indentation(text, offset? as usize)?].concat());
-    let inner = margin(near.key.start.checked_sub("<name>".len() as u32));
-    let (inner, outer) = inner.zip(margin(Some(near.entry.start))).unwrap_or_default();
+    let margin = |offset: u32| indentation(text, offset as usize).map(|blanks| [line_end(text), blanks].concat());
+    let inner = near.key.start.checked_sub("<name>".len() as u32).and_then(margin);
+    let (inner, outer) = inner.zip(margin(near.entry.start)).unwrap_or_default();
     insert_after(text, near.entry, &property(key, value, &inner, &outer))
 }

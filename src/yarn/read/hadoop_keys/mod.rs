@@ -3,6 +3,7 @@
 mod dialect;
 mod environment;
 mod lines;
+mod neighbours;
 mod nested;
 mod repeats;
 mod template;
@@ -13,8 +14,8 @@ use crate::report::Effect;
 use crate::syntax::json;
 use crate::tape::{Builder, Node, Reading, Span, Tag, Tape, Text};
 use crate::yarn::settings::families::{SCHEDULER_PREFIX, is_cluster_key, is_hadoop_key};
-use crate::yarn::settings::rules::UNRECOGNISED_SETTINGS;
-use dialect::KeysSyntax;
+use crate::yarn::settings::rules::{FILE_AS_SAVED, UNRECOGNISED_SETTINGS};
+use dialect::{KeysDialect, KeysSyntax};
 
 /// Which of a text's keys to read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,7 +63,8 @@ pub(crate) fn read_scheduler(reading: &mut Reading) -> Option<Tape> {
 
 /// As `read_scheduler`, with every definition of a key that is set more than once.
 pub(crate) fn read_definitions(reading: &mut Reading) -> Option<Tape> {
-    definitions(reading, Wanted::Scheduler).map(|Definitions { out, syntax }| out.finish().with_dialect(syntax))
+    definitions(reading, Wanted::Scheduler)
+        .map(|Definitions { out, syntax }| out.finish().with_dialect(KeysDialect::new(syntax)))
 }
 
 /// The export that a text of keys already is, if it is a whole XML file or plain lines.
@@ -114,10 +116,24 @@ fn read(reading: &mut Reading, wanted: Wanted) -> Option<Tape> {
         return template::unreadable(reading);
     }
     let Definitions { mut out, syntax } = definitions(reading, wanted)?;
+    if matches!(syntax, KeysSyntax::Xml) && wanted == Wanted::Scheduler {
+        warn_of_paste(reading);
+    }
     template::add_first_statement(reading.text(), &mut out);
     let tape = repeats::without_overridden(out.finish(), syntax, reading);
     environment::warn_of_overridden_queues(tape.root(), reading);
-    Some(tape.with_dialect(syntax))
+    Some(tape.with_dialect(KeysDialect::new(syntax)))
+}
+
+/// What surrounds pasted XML is left out of the check, but a file that was saved with it does not load.
+fn warn_of_paste(reading: &mut Reading) {
+    let (whole, xml) = (reading.whole.whole().trim_start_matches('\u{feff}').trim(), reading.text().trim());
+    if whole.len() != xml.len() {
+        let message = "The XML was checked without what a terminal, a log or a browser has put around it. Hadoop \
+            refuses a file that holds more than the XML.";
+        let start = Span::at(reading.text().len() - reading.text().trim_start().len());
+        reading.report(start, Vec::new(), FILE_AS_SAVED.problem(Effect::None, message, "Save only the XML."));
+    }
 }
 
 fn definitions(reading: &mut Reading, wanted: Wanted) -> Option<Definitions> {

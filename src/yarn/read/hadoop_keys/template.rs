@@ -7,8 +7,12 @@ use crate::yarn::settings::rules::UNKNOWABLE_SETTING;
 
 /// Each tag of a template, from its start to the end of the text.
 fn tags(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let starts = ["{%", "<%", "{{"].into_iter().filter(|opening| text.contains(opening));
-    starts.flat_map(|opening| text.match_indices(opening)).filter_map(|(start, _)| Some((start, text.get(start..)?)))
+    // Every opening ends in one of these two, which are rare elsewhere.
+    memchr::memchr2_iter(b'{', b'%', text.as_bytes()).filter_map(|second| {
+        let start = second.checked_sub(1)?;
+        let tag = text.get(start..)?;
+        ["{%", "<%", "{{"].iter().any(|opening| tag.starts_with(opening)).then_some((start, tag))
+    })
 }
 
 pub(super) fn is_template(text: &str) -> bool {
