@@ -1,16 +1,18 @@
 //! Reads the context once, and takes each application through the steps.
 
+use super::job::Job;
 use super::manager::{KnownNodes, ResourceManager};
 use super::outcome::Start;
 use super::record::Application;
-use super::rules::CLUSTER_IN_USE;
+use super::rules::{CLUSTER_IN_USE, NOT_COUNTED};
 use super::source::{Input, Source};
 use super::submission::Framework;
 use super::suggest::Advisor;
-use super::{account, verdict};
+use super::{account, spark, verdict};
 use crate::check::{Checked, Checker};
+use crate::report::wording::{Named, listing};
 use crate::report::{Effect, Fix, Problem, Severity, Status};
-use crate::tape::Node;
+use crate::tape::{Node, Role};
 use crate::yarn::read::SETTINGS;
 use crate::yarn::settings::Settings;
 use crate::yarn::settings::cluster::{self, Cluster};
@@ -58,6 +60,10 @@ impl Environment<'_> {
         let judged = sources.iter().map(|source| self.check_one(source, cx));
         let mut checked = judged.min_by_key(|&(status, _)| status).map_or(None.into(), |(_, checked)| checked);
         if let Some(outcome) = &mut checked.outcome {
+            let unread = input.unread_script.as_deref().filter(|_| outcome.start == Some(Start::Runs));
+            outcome
+                .account
+                .extend(unread.map(|name| format!("{} is not at hand, and is taken to set no property.", Named(name))));
             outcome.wanted_files.clone_from(&input.wanted_files);
         }
         checked
@@ -67,6 +73,9 @@ impl Environment<'_> {
         let (manager, mut own) = (self.manager.as_ref(), cx.aside());
         let job = source.job(&mut own);
         let trial = job.as_ref().zip(manager).and_then(|(job, manager)| verdict::judge(job, manager, &mut own));
+        if let Some((job, Source::Properties { framework, .. })) = job.as_ref().zip(Some(source)) {
+            self.warn_of_vendor_defaults(job, *framework, &mut own);
+        }
         if trial.as_ref().is_some_and(|trial| trial.start == Some(Start::Runs)) {
             cx.judged_on_cluster();
         }
@@ -80,6 +89,23 @@ impl Environment<'_> {
         cx.extend(verdict.problems.into_iter().map(unconfirmed));
         let outcome = job.as_ref().map(|job| account::outcome(job, manager.zip(trial.as_ref()), has_doubt));
         (verdict.status, Checked { value: job.and_then(|job| job.to_record()), outcome })
+    }
+
+    /// EMR and Dataproc size a job by the machine, in files of their own that are not among the keys laid over them.
+    fn warn_of_vendor_defaults(&self, job: &Job, framework: Framework, cx: &mut Checker) {
+        let is_own_file = |map: Node| {
+            map.site().role != Some(Role::VendorOverlay) && map.children().any(|entry| framework.owns(entry.key()))
+        };
+        let is_size = |name: &str| name != framework.queue_key() && name != spark::DEPLOY_MODE;
+        let unset: Vec<_> = job.inputs.iter().filter(|input| input.is_default && is_size(&input.name)).collect();
+        if self.settings.has_vendor() && !self.settings.maps().any(is_own_file) && !unset.is_empty() {
+            let names = listing(unset.iter().map(|input| Named(&input.name)), "and");
+            let message =
+                format!("EMR and Dataproc have defaults of their own, which are not known here, for {names}.");
+            let help =
+                "Add the cluster's spark-defaults.conf or mapred-site.xml to the settings, or set these in the job.";
+            job.place.report(cx, NOT_COUNTED.problem(Effect::Unknown, message, help));
+        }
     }
 
     pub fn suggest(&self, node: Node, cx: &mut Checker) -> Vec<Fix> {

@@ -4,8 +4,9 @@ use super::job::{Failure, Job, Request};
 use super::outcome::{BindingLimit, LimitKind, Start};
 use crate::check::Checker;
 use crate::yarn::model::Resource;
-use crate::yarn::queues::{Hierarchy, Key, LoadedQueue};
+use crate::yarn::queues::{EVERY_USER, Hierarchy, Key, LoadedQueue};
 use crate::yarn::settings::cluster::{self, Cluster};
+use crate::yarn::settings::families::{NODE_MEMORY, NODE_VCORES};
 use crate::yarn::settings::{Amounts, NodeManagers};
 use crate::yarn::setup::{Setup, maximum_key};
 use crate::yarn::sizing::{
@@ -184,6 +185,16 @@ impl<'a> ResourceManager<'a> {
             for queue in queues.lineage(leaf) {
                 applications(queue, Key::Parallel, queue.max_parallel_apps);
             }
+            if queues.user_parallel_apps < ANY_NUMBER {
+                let limit = BindingLimit {
+                    kind: LimitKind::Applications,
+                    key: Key::Parallel.in_scope(EVERY_USER),
+                    queue: None,
+                    amount: Some(queues.user_parallel_apps),
+                    unit: "applications".into(),
+                };
+                bounds.push((queues.user_parallel_apps.max(0), limit));
+            }
             if let Some(size) = master.and_then(|master| master.size.as_ref().ok()) {
                 let masters = queues.masters(leaf, size);
                 let slot = self.pool.tightest(&masters.limit, size).1;
@@ -234,8 +245,8 @@ impl<'a> ResourceManager<'a> {
     fn node_limit(&self, kind: LimitKind, slot: usize, amount: Option<i64>) -> BindingLimit {
         let unit = self.setup.limits.unit(slot);
         let key = match slot {
-            0 => "yarn.nodemanager.resource.memory-mb".into(),
-            1 => "yarn.nodemanager.resource.cpu-vcores".into(),
+            0 => NODE_MEMORY.into(),
+            1 => NODE_VCORES.into(),
             _ => format!("yarn.nodemanager.resource-type.{unit}"),
         };
         BindingLimit { kind, key, queue: None, amount, unit: unit.into() }

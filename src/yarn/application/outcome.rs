@@ -168,6 +168,9 @@ impl Display for BindingLimit {
             LimitKind::UserLimit => write!(out, "one user's limit in {queue} is {amount:#}"),
             LimitKind::Reservations => write!(out, "room that is reserved and never used counts against {queue}"),
             LimitKind::Masters => write!(out, "one user's masters in {queue} share {amount:#}"),
+            LimitKind::Applications if self.queue.is_none() => {
+                write!(out, "one user may run {}", Counted(number, "application"))
+            }
             LimitKind::Applications => write!(out, "{queue} allows {}", Counted(number, "application")),
         }
     }

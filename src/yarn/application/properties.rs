@@ -9,7 +9,7 @@ use crate::check::Checker;
 use crate::report::spelling::closest;
 use crate::report::wording::{Named, Quoted};
 use crate::report::{Effect, Fix, Problem};
-use crate::tape::{Node, Reading, Span, Splice, Text};
+use crate::tape::{Node, Reading, Role, Span, Splice, Text};
 use crate::yarn::settings::java;
 use indexmap::IndexMap;
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,6 +19,14 @@ struct Property<'a> {
     /// Its text, or the name of what is unknown in it.
     value: Result<String, String>,
     origin: Origin<'a>,
+    /// It takes the place of another value, which a file marks as `final`.
+    overrides_final: bool,
+}
+
+impl Property<'_> {
+    fn is_final(&self) -> bool {
+        matches!(self.origin, Origin::Shared(node) if node.site().role == Some(Role::Final))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -58,7 +66,10 @@ impl<'a> Properties<'a> {
         // Spark and Hadoop fill in `${...}` as they read it, and a template is filled in before that.
         let is_open = |text: &str| text.contains("${") || text.contains("{{");
         let value = value.and_then(|text| if is_open(text) { Err(text) } else { Ok(text) });
-        self.by_key.insert(key.into(), Property { value: value.map(String::from).map_err(String::from), origin });
+        let value = value.map(String::from).map_err(String::from);
+        let earlier = self.by_key.get(key);
+        let overrides_final = earlier.is_some_and(|it| it.overrides_final || (it.is_final() && it.value != value));
+        self.by_key.insert(key.into(), Property { value, origin, overrides_final });
     }
 
     pub fn set_written(&mut self, key: &str, text: &'a Text, written: &'a Written) {
@@ -172,7 +183,14 @@ impl<'r, 'a, 'c> PropertyReader<'r, 'a, 'c> {
     /// As `text`, for a value on which no size rests.
     fn known(&mut self, key: &str) -> Option<&'r str> {
         self.wanted.insert(key.into());
-        let name = match &self.properties.by_key.get(key)?.value {
+        let property = self.properties.by_key.get(key)?;
+        let name = match &property.value {
+            // The client takes the job's value, and the master reads its own node's file.
+            Ok(_) if property.overrides_final => {
+                let message = format!("{} is final in the settings, so the master may ignore this value.", Named(key));
+                self.report(key, NOT_COUNTED.problem(Effect::Unknown, message, "Leave it out, or change it there."));
+                return None;
+            }
             Ok(text) => return Some(java::trim(text)),
             Err(name) => name,
         };
@@ -247,14 +265,14 @@ impl<'r, 'a, 'c> PropertyReader<'r, 'a, 'c> {
         self.parsed(key, &needed, |text| java::parse_int(text).filter(|&number| number >= least), |_| None)
     }
 
-    /// An amount of some resource type, in the type's own unit.
+    /// An amount of some resource type that has no unit.
     pub fn amount(&mut self, key: &str) -> Option<i32> {
         if !self.properties.text(key).is_some_and(|amount| amount.ends_with(char::is_alphabetic)) {
             return self.whole(key, 0);
         }
         self.has_unknown = true;
         let message = format!("{} has a unit, and such amounts are not counted.", Named(key));
-        self.report(key, NOT_COUNTED.problem(Effect::Unknown, message, "Write it in the resource type's own unit."));
+        self.report(key, NOT_COUNTED.problem(Effect::Unknown, message, "Check the job as a record."));
         None
     }
 

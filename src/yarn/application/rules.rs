@@ -65,8 +65,8 @@ pub const CLUSTER_IN_USE: Rule = Rule {
 pub const NOT_COUNTED: Rule = Rule {
     id: "yarn/application-unknown",
     summary: "Something that bears on an application's verdict is not known or not counted.",
-    explanation: "It may be a value that is only known at run time, a file that was not given, a node label, or a \
-        placement rule that chooses the queue.",
+    explanation: "It may be a value that is only known at run time, a file that was not given, a node label, a \
+        placement rule that chooses the queue, a vendor's defaults, or a limit on one user.",
     upstream: "",
     bad: job("spark-submit --master yarn --executor-memory $MEMORY app.jar"),
     good: job("spark-submit --master yarn --executor-memory $MEMORY app.jar").given(r#"{"env": {"MEMORY": "4g"}}"#),
@@ -94,8 +94,8 @@ pub const SPARK_HEAP: Rule = Rule {
 pub const SPARK_CONFLICT: Rule = Rule {
     id: "yarn/spark-conflict",
     summary: "Two of Spark's properties contradict each other.",
-    explanation: "A task needs more than an executor has, off-heap memory has no size, a shell is in cluster mode, or \
-        dynamic allocation starts above its maximum or has no way to keep shuffle files.",
+    explanation: "A task needs more than an executor has, off-heap memory has no size, a GPU has no discovery script, a \
+        shell is in cluster mode, or dynamic allocation starts above its maximum or has no way to keep shuffle files.",
     upstream: "Spark 4.3 ResourceUtils, ExecutorAllocationManager, SparkSubmit",
     bad: job("spark-submit --master yarn --conf spark.task.cpus=4 app.jar"),
     good: job("spark-submit --master yarn --conf spark.task.cpus=4 --executor-cores 4 app.jar"),

@@ -36,6 +36,8 @@ pub(super) struct Input<'a> {
     /// For a script, each different job that one of its commands submits.
     launches: Vec<Launch<'a>>,
     pub wanted_files: Vec<String>,
+    /// A PySpark script that is submitted, and was not given.
+    pub unread_script: Option<String>,
 }
 
 struct Launch<'a> {
@@ -47,7 +49,7 @@ struct Launch<'a> {
 
 impl<'a> Input<'a> {
     pub fn read<'c: 'a>(node: Node<'a>, cx: &mut Checker<'c>) -> Self {
-        let mut input = Self { node, launches: Vec::new(), wanted_files: Vec::new() };
+        let mut input = Self { node, launches: Vec::new(), wanted_files: Vec::new(), unread_script: None };
         if let Some((text, nth)) = read::script_of(node) {
             let inputs = Inputs::of(cx);
             for submission in read::submissions(text, nth, &inputs) {
@@ -69,12 +71,14 @@ impl<'a> Input<'a> {
             file
         };
         let script = submission.script.as_deref().and_then(|path| {
-            let text = find(path)?.again(Within::default());
+            let Some(text) = find(path).map(|file| file.again(Within::default())) else {
+                self.unread_script = Some(path.into());
+                return None;
+            };
             let mut sessions = read::sessions(text.body(), &inputs.for_script(&submission.script_args));
             let first = sessions.first().map(|first| first.settings().collect::<Vec<_>>());
-            // A script that writes none of Spark's keys leaves them to the command, however it builds its session.
             if sessions.iter().any(|other| Some(other.settings().collect()) != first)
-                || (sessions.is_empty() && ["\"spark.", "'spark."].iter().any(|key| text.body().contains(key)))
+                || (sessions.is_empty() && read::may_hide_properties(text.body()))
             {
                 let message = format!("It is not known which properties {} sets itself.", Named(path));
                 let problem = NOT_COUNTED.problem(Effect::Unknown, message, "Check that script too.");

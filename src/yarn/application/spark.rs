@@ -10,6 +10,7 @@ use crate::check::Checker;
 use crate::report::Effect;
 use crate::report::wording::{Counted, Named, Numeral, Quoted};
 use crate::yarn::model::Resource;
+use crate::yarn::settings::java;
 
 pub const MASTER: &str = Framework::Spark(SparkProgram::Jar).cluster_key();
 pub const DEPLOY_MODE: &str = "spark.submit.deployMode";
@@ -53,6 +54,7 @@ pub fn job<'a>(properties: &Properties<'a>, program: SparkProgram, cx: &mut Chec
     let executor = spark.executor(program);
     spark.check_tasks(&executor);
     spark.check_java_options();
+    spark.check_discovery();
     let (asked, asked_key, growth) = spark.count();
     let Spark { mut read, failure, .. } = spark;
     read.report_slips();
@@ -250,6 +252,22 @@ impl<'a> Spark<'_, 'a, '_> {
                 let message = format!("Spark sets the heap itself, and refuses -Xmx in {key}.");
                 self.read
                     .report(&key, SPARK_HEAP.problem(effect, message, format!("Set spark.{role}.memory instead.")));
+            }
+        }
+    }
+
+    /// YARN grants a device, but does not tell the executor which one it is.
+    fn check_discovery(&mut self) {
+        let properties = self.read.properties;
+        for name in properties.names_between("spark.executor.resource.", ".amount") {
+            let [key, script] =
+                ["amount", "discoveryScript"].map(|end| format!("spark.executor.resource.{name}.{end}"));
+            let is_found = properties.has(&script) || properties.has("spark.resources.discoveryPlugin");
+            if !is_found && properties.text(&key).and_then(java::parse_int) > Some(0) {
+                let message =
+                    format!("Nothing here tells an executor which {} it has, and it stops without that.", Named(name));
+                let help = format!("Set {}, unless the cluster's defaults do.", Named(&script));
+                self.read.report(&key, SPARK_CONFLICT.problem(Effect::None, message, help));
             }
         }
     }

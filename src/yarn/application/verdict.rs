@@ -10,7 +10,7 @@ use crate::report::wording::{Counted, Named, listing};
 use crate::report::{Effect, Problem};
 use crate::yarn::queues::LoadedQueue;
 use crate::yarn::setup::UNDECLARED_TYPE;
-use crate::yarn::sizing::may_be_moved;
+use crate::yarn::sizing::{RestrictedUser, may_be_moved};
 use crate::yarn::wording::Amount;
 
 /// Runs a job and reports what goes wrong. `None` if its sizes are not known.
@@ -30,6 +30,7 @@ pub(super) fn judge<'m>(job: &Job, manager: &'m ResourceManager, cx: &mut Checke
             let help = "Declare it in yarn.resource-types, with the dominant calculator.";
             request.place(2).report(cx, UNDECLARED_TYPE.problem(Effect::Changes, message, help));
         }
+        check_units(request, manager, cx);
     }
     if is_turned_away {
         trial.start = Some(Start::Refused);
@@ -44,9 +45,9 @@ pub(super) fn judge<'m>(job: &Job, manager: &'m ResourceManager, cx: &mut Checke
             place.report(cx, stall(manager, NEVER_STARTS.problem(Effect::Hangs, message, way_out(limit, manager))));
         }
         (Some(Start::Runs), _) => {
-            check_room(job, &job.containers, &trial.containers, manager, trial.queue, cx);
+            check_room(job, &job.containers, &trial.containers, manager, &trial, cx);
             if let Some((reduces, grant)) = job.reduces.as_ref().zip(trial.reduces.as_ref()) {
-                check_room(job, reduces, grant, manager, trial.queue, cx);
+                check_room(job, reduces, grant, manager, &trial, cx);
             }
         }
         _ => {}
@@ -87,6 +88,16 @@ fn find_queue<'m>(job: &Job, manager: &'m ResourceManager, cx: &mut Checker) -> 
     Some(queue)
 }
 
+/// A record counts each type in its declared unit. A property's bare number is converted to that unit on the way.
+fn check_units(request: &Request, manager: &ResourceManager, cx: &mut Checker) {
+    let mut types = manager.setup.limits.types.iter().skip(2).filter(|_| !request.terms.is_empty());
+    if let Some(custom) = types.find(|custom| !custom.unit.is_empty() && request.size.other(&custom.name) != 0) {
+        let message = format!("{} is declared with a unit, and such amounts are not counted.", Named(&custom.name));
+        let help = "Check the job as a record, with the amount in that unit.";
+        request.place(2).report(cx, NOT_COUNTED.problem(Effect::Unknown, message, help));
+    }
+}
+
 fn too_large_problem(request: &Request, too_large: &TooLarge, manager: &ResourceManager) -> Problem {
     let TooLarge { slot, ref limit, is_at_submission } = *too_large;
     let (name, amount) = (request.name, manager.setup.limits.amount(&request.size, slot));
@@ -102,21 +113,17 @@ fn too_large_problem(request: &Request, too_large: &TooLarge, manager: &Resource
     TOO_LARGE.problem(effect, format!("The {name} asks for {asked}, and {limit}."), help)
 }
 
-fn check_room(
-    job: &Job,
-    request: &Request,
-    grant: &Grant,
-    manager: &ResourceManager,
-    queue: Option<&LoadedQueue>,
-    cx: &mut Checker,
-) {
+fn check_room(job: &Job, request: &Request, grant: &Grant, manager: &ResourceManager, trial: &Trial, cx: &mut Checker) {
     let Some((running, room)) = grant.running.zip(grant.room) else { return };
     // A job that starts with none still needs one as soon as it has work.
     let (count, needed) = if job.asked == 0 && job.growth != Growth::Fixed { (room, 1) } else { (running, job.asked) };
     if count.least >= needed.into() {
+        if let Some(problem) = doubt_of_user(manager, trial, grant, needed.into()) {
+            job.asked_place.report(cx, problem);
+        }
         return;
     }
-    let limit = manager.limit(count.bottleneck, queue);
+    let limit = manager.limit(count.bottleneck, trial.queue);
     let (name, asked, help) = (request.name, Counted(needed, request.name), way_out(&limit, manager));
     if count.most == 0 {
         let problem =
@@ -129,6 +136,12 @@ fn check_room(
         (least, most) => format!("From {least} to {most} of {asked} run, by the order of the nodes: {limit}."),
     };
     job.asked_place.report(cx, NO_ROOM.problem(Effect::None, message, help).waiting());
+}
+
+fn doubt_of_user(manager: &ResourceManager, trial: &Trial, grant: &Grant, needed: i64) -> Option<Problem> {
+    let user = RestrictedUser::of(&manager.pool, manager.queues.as_ref()?, trial.queue?)?;
+    let master = trial.master.as_ref().and_then(|master| master.size.as_ref().ok());
+    user.doubt(&NOT_COUNTED, &manager.pool, master, grant.size.as_ref().ok()?, needed)
 }
 
 /// Without the settings a smaller minimum allocation may leave room, so a stall is not certain.

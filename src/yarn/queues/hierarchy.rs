@@ -1,10 +1,12 @@
 //! The queues of a ResourceManager that has started, as a request that is sent to one of them meets them.
 
 use super::index::{Index, NO_LABEL};
-use super::keys::{Key, Place};
-use super::leaf_limits::{ApplicationLimits, LeafLimits, MasterLimit, max_parallel_apps, user_limit_factor};
+use super::keys::{EVERY_USER, Key, Place};
+use super::leaf_limits::{
+    ApplicationLimits, LeafLimits, MasterLimit, max_parallel_apps, user_limit_factor, user_parallel_apps,
+};
 use super::loader::Loader;
-use super::mappings::BY_APPLICATION_NAME;
+use super::mappings::{BY_APPLICATION_NAME, has_foreign_rule};
 use super::model::{Queue, Role};
 use super::paths::{Match, Paths};
 use super::tree::Tree;
@@ -12,7 +14,7 @@ use crate::check::Checker;
 use crate::report::Effect;
 use crate::tape::Builder;
 use crate::yarn::settings::cluster::Cluster;
-use crate::yarn::settings::{Amounts, Calculator, Limits, Settings, java};
+use crate::yarn::settings::{Amounts, Calculator, Entry, Limits, Settings, java};
 
 pub(crate) struct Hierarchy {
     /// Root is first, and a parent comes before its children.
@@ -25,6 +27,12 @@ pub(crate) struct Hierarchy {
     pub is_assumed: bool,
     /// A placement rule may move an application to another queue than it names.
     pub has_mappings: bool,
+    /// A placement rule is a class that is not Hadoop's, and may move any application.
+    pub has_foreign_rule: bool,
+    /// How many applications a user may run together.
+    pub user_parallel_apps: i64,
+    /// The key by which some one user may run none, or an unknown number.
+    pub barring_key: Option<String>,
 }
 
 /// A queue, and its part of the nodes that have no label.
@@ -49,6 +57,8 @@ pub(crate) struct LoadedQueue {
     /// How many of those one user may have.
     pub user_applications: i64,
     pub max_parallel_apps: i64,
+    /// The least of its users' weights, with its key. One that is not known counts as 0.
+    pub least_weight: Option<(f32, String)>,
 }
 
 /// Why a name leads to no one queue.
@@ -92,6 +102,9 @@ impl Hierarchy {
             is_assumed: false,
             has_mappings: [Key::Mappings, Key::MappingJson, Key::MappingFile].into_iter().any(has_text)
                 || settings.entry(BY_APPLICATION_NAME).is_some(),
+            has_foreign_rule: has_foreign_rule(settings),
+            user_parallel_apps: user_parallel_apps(&index),
+            barring_key: barring_entry(&index).map(|entry| entry.key.into()),
         })
     }
 
@@ -152,13 +165,22 @@ impl Hierarchy {
     }
 }
 
+fn barring_entry<'a>(index: &Index<'a>) -> Option<&'a Entry<'a>> {
+    let is_user = |name: &str| name.strip_prefix(EVERY_USER).is_some_and(|rest| rest.starts_with('.'));
+    let mut users = index.scopes.iter().filter(|(name, _)| is_user(name));
+    users.find_map(|(_, scope)| scope.get(Key::Parallel).filter(|_| scope.whole(Key::Parallel) < Some(1)))
+}
+
 impl LoadedQueue {
     fn new(loader: &Loader, queue: &Queue) -> Self {
         let figures = queue.figures(NO_LABEL);
         let whole = |key| queue.scope.whole(key).or(loader.global.whole(key));
         let applications = ApplicationLimits::of(queue, loader.global);
         let default_label = queue.inherited.default_label.and_then(|entry| entry.text()).map(java::trim);
+        let weight = |entry: &Entry| entry.text().and_then(java::parse_float).unwrap_or(0.0);
+        let weights = queue.scope.user_weights.iter().map(|&(_, entry)| (weight(entry), entry));
         Self {
+            least_weight: weights.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(weight, entry)| (weight, entry.key.into())),
             path: queue.path.clone(),
             parent: queue.parent,
             own_keys: queue.scope.keys.iter().map(|&(key, _)| key).collect(),

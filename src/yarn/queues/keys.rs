@@ -3,6 +3,8 @@
 use crate::yarn::settings::SCHEDULER_PREFIX;
 
 pub(super) const LABELS: &str = "accessible-node-labels.";
+/// The scope of the limits on any user. One user's own scope has their name after it.
+pub(crate) const EVERY_USER: &str = "user";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Holds {

@@ -1,7 +1,7 @@
 //! What one user gets from a leaf queue on an idle cluster. Each step rounds as Hadoop's does.
 
-use super::index::{NO_LABEL, Scope};
-use super::keys::Key;
+use super::index::{Index, NO_LABEL, Scope};
+use super::keys::{EVERY_USER, Key};
 use super::loader::Loader;
 use super::model::Queue;
 use crate::yarn::settings::{Amounts, Calculator, java};
@@ -67,6 +67,11 @@ pub(super) fn default_master(loader: &Loader) -> Amounts {
 /// How many of a queue's applications may run together, whatever their size.
 pub(super) fn max_parallel_apps(queue: &Queue, global: &Scope) -> i64 {
     queue.scope.whole(Key::Parallel).or(global.whole(Key::Parallel)).unwrap_or(i32::MAX.into())
+}
+
+/// How many applications a user may run together in all queues, unless that user has a limit of their own.
+pub(super) fn user_parallel_apps(index: &Index) -> i64 {
+    index.scope(EVERY_USER).whole(Key::Parallel).unwrap_or(i32::MAX.into())
 }
 
 impl<'a> LeafLimits<'a> {

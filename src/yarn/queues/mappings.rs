@@ -10,7 +10,7 @@ use crate::report::{Effect, Rule, Within};
 use crate::syntax::json;
 use crate::tape::{Node, Reading, Tag, Text};
 use crate::yarn::settings::rules::two_queues;
-use crate::yarn::settings::{Classes, Entry, java, with_more_help};
+use crate::yarn::settings::{Classes, Entry, Settings, java, with_more_help};
 use rustc_hash::FxHashSet;
 
 pub(super) const QUEUE_MAPPING: Rule = Rule {
@@ -50,6 +50,10 @@ pub(super) fn check(loader: &mut Loader, tree: &Tree) {
             entry.report(&mut loader.cx, problem);
         }
     }
+}
+
+pub(super) fn has_foreign_rule(settings: &Settings) -> bool {
+    java::tokens(settings.text(PLACEMENT).unwrap_or_default()).any(|rule| !PLACEMENT_RULES.words.contains(&rule))
 }
 
 /// Checks the list of placement rules, and says whether one of them reads the mappings.

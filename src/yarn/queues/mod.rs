@@ -15,6 +15,7 @@ mod mappings;
 mod model;
 mod outcome;
 mod paths;
+mod plans;
 mod policies;
 mod refresh;
 mod scaling;
@@ -34,8 +35,9 @@ pub(crate) use configurations::{CONFIGURATIONS, read_configurations};
 pub(crate) use editor::{Definitions, KeyEdit};
 pub use editor::{QueueEdit, QueueEditError};
 pub(crate) use hierarchy::{Hierarchy, LoadedQueue, NoQueue};
-pub(crate) use keys::Key;
+pub(crate) use keys::{EVERY_USER, Key};
 pub use outcome::{ChangeKind, QueueChange, QueueLayout, QueueNode, UserShare, WrittenShare};
+pub(crate) use plans::{RESERVATION_AGENTS, RESERVATION_POLICIES};
 pub(crate) use scheduler::check_scheduler;
 pub use scheduler::{CapacityScheduler, SchedulerContext};
 

@@ -3,7 +3,7 @@
 use super::configurations::QueueConfigurations;
 use super::index::NO_LABEL;
 use super::keys::Key;
-use super::leaf_limits::{ApplicationLimits, LeafLimits, default_master, max_parallel_apps};
+use super::leaf_limits::{ApplicationLimits, LeafLimits, default_master, max_parallel_apps, user_parallel_apps};
 use super::loader::Loader;
 use super::model::{Figures, Queue, Role, Share};
 use super::tree::Tree;
@@ -153,6 +153,7 @@ fn user_share(loader: &Loader, tree: &Tree, leaf: &Queue, master: &Amounts) -> O
         limits.masters(master).at_once,
         limits.count_in(limits.maximum, master),
         ApplicationLimits::of(leaf, loader.global).for_user,
+        user_parallel_apps(loader.index),
     ];
     let jobs = leaf.lineage(&tree.queues).map(|queue| max_parallel_apps(queue, loader.global)).chain(bounds).min()?;
     Some(UserShare {

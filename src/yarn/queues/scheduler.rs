@@ -5,7 +5,7 @@ use super::loader::Loader;
 use super::outcome::{self, QueueLayout};
 use super::refresh::{self, REFRESH, Running};
 use super::tree::Tree;
-use super::{advice, mappings, site, unused};
+use super::{advice, mappings, plans, site, unused};
 use crate::check::{Checker, ContextText, TextOr};
 use crate::report::{Effect, Problem, Severity};
 use crate::tape::{Node, Tag};
@@ -134,6 +134,7 @@ impl SchedulerFile<'_> {
         let mut tree = Tree::build(&mut loader);
         if !loader.is_spent() {
             mappings::check(&mut loader, &tree);
+            plans::check(&mut loader, &tree.queues);
             if let Some(running) = running {
                 refresh::check(&mut loader, &mut tree, running);
             }

@@ -8,24 +8,12 @@ use crate::check::Checker;
 use crate::report::wording::Quoted;
 use crate::report::{Effect, Problem, Rule};
 use crate::tape::Node;
-use crate::yarn::queues::{Hierarchy, Key, NoQueue};
+use crate::yarn::queues::{Hierarchy, Key, NoQueue, RESERVATION_AGENTS, RESERVATION_POLICIES};
 use crate::yarn::settings::Classes;
 use crate::yarn::setup::Setup;
 use crate::yarn::wording::DAY;
 
 const SMOOTHNESS: &str = "yarn.resourcemanager.reservation-system.smoothness-factor";
-
-/// In both, the default comes first.
-const AGENTS: Classes = Classes {
-    words: &[],
-    package: "org.apache.hadoop.yarn.server.resourcemanager.reservation.planning.",
-    names: &["AlignedPlannerWithGreedy", "GreedyReservationAgent"],
-};
-const POLICIES: Classes = Classes {
-    words: &[],
-    package: "org.apache.hadoop.yarn.server.resourcemanager.reservation.",
-    names: &["CapacityOverTimePolicy", "NoOverCommitPolicy"],
-};
 
 pub const QUEUE: Rule = Rule {
     id: "yarn/reservation-queue",
@@ -97,8 +85,8 @@ pub(super) fn narrow(
         Some(entry) => Some(classes.position(cx, entry, entry.text()?)? == 0),
         None => Some(true),
     };
-    let is_aligned = is_default(Key::ReservationAgent, &AGENTS);
-    let has_quota = is_default(Key::ReservationPolicy, &POLICIES);
+    let is_aligned = is_default(Key::ReservationAgent, &RESERVATION_AGENTS);
+    let has_quota = is_default(Key::ReservationPolicy, &RESERVATION_POLICIES);
     plan.scale.capacity = plan.scale.capacity.scaled(queue.absolute_capacity.into());
     plan.largest_container = manager.maximum_allocation();
     if !is_aligned.ok_or(NoPlan::Reported)? {

@@ -82,7 +82,8 @@ fn awaits_nodes(queue: &LoadedQueue, queues: &Hierarchy, settings: &Settings) ->
         && settings.entry(&format!("{SCHEDULER_PREFIX}{}.maximum-applications", queue.path)).is_none()
 }
 
-/// Placement rules move an application in the default queue, and one in any other only if they are told to.
+/// Hadoop's placement rules move an application in the default queue, and one in any other only if they are told to.
 pub(crate) fn may_be_moved(name: Option<&str>, queues: &Hierarchy, settings: &Settings) -> bool {
-    queues.has_mappings && (name.is_none_or(|name| name == DEFAULT_QUEUE) || settings.boolean(MAPPINGS_OVERRIDE, false))
+    let is_movable = name.is_none_or(|name| name == DEFAULT_QUEUE) || settings.boolean(MAPPINGS_OVERRIDE, false);
+    queues.has_foreign_rule || (queues.has_mappings && is_movable)
 }

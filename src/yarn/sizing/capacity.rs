@@ -88,12 +88,16 @@ impl QueueLimits {
                 handed_down = own.clone();
             }
             if own.height > 0 {
-                let step = |slot| pool.minimum_allocation.get(slot).max(1);
-                handed_down.room = handed_down.room.map(|slot, amount| amount - amount % step(slot));
+                handed_down.room = pool.rounded_down(&handed_down.room);
             }
         }
         ceilings.push(handed_down);
         Self { ceilings, user_limit: Some(queues.user_limit(leaf)) }
+    }
+
+    /// The limits of a user who has this weight. Hadoop rounds the product down.
+    pub(super) fn weighted(self, weight: f32, pool: &NodePool) -> Self {
+        Self { user_limit: self.user_limit.map(|limit| pool.rounded_down(&limit.scaled(weight.into()))), ..self }
     }
 }
 
@@ -133,6 +137,10 @@ impl NodePool {
         let holds = self.holds(&free, container);
         let left = plus(&free, container, -holds);
         Filling { holds, is_snug: self.holds(size, container) == 0 || self.holds(&left, &self.minimum_allocation) == 0 }
+    }
+
+    fn rounded_down(&self, amounts: &Amounts) -> Amounts {
+        amounts.map(|slot, amount| amount - amount % self.minimum_allocation.get(slot).max(1))
     }
 
     fn exceeds(&self, a: &Amounts, b: &Amounts) -> bool {

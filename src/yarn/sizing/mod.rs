@@ -8,6 +8,7 @@ mod maximum;
 mod outcome;
 mod room;
 mod rules;
+mod users;
 
 pub(super) use admission::{QueueRefusal, admit, may_be_moved};
 pub(super) use allocator::Allocator;
@@ -15,6 +16,7 @@ pub(super) use capacity::{Bottleneck, Count, LOOKS_AT_ALL_NODES, NodePool, Queue
 pub(super) use maximum::{Bound, MaximumAllocation, capping_nodes};
 pub use outcome::{OrdinaryRequest, SentAs, SizeChange, SizeChangeReason, SizingContext, SizingOutcome};
 pub(super) use rules::check;
+pub(super) use users::RestrictedUser;
 
 use super::setup::UNDECLARED_TYPE;
 use crate::report::Rule;

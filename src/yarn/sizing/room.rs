@@ -1,6 +1,7 @@
 //! Whether a sizing's containers run together, on the nodes and within the limits of its queue.
 
 use super::capacity::{Bottleneck, Count, NodePool, QueueLimits};
+use super::users::RestrictedUser;
 use crate::check::Checker;
 use crate::report::wording::{Counted, Named};
 use crate::report::{Effect, Example, Problem, Rule};
@@ -25,6 +26,7 @@ pub const NO_ROOM: Rule = Rule {
 pub(super) struct Room {
     pool: NodePool,
     limits: QueueLimits,
+    restricted_user: Option<RestrictedUser>,
     /// The paths of the queue and of those above it.
     lineage: Vec<String>,
     /// False if it rests on Hadoop's default settings.
@@ -62,11 +64,14 @@ impl Room {
         let pool = NodePool::new(cluster, &setup.limits, &setup.settings);
         // A reservable queue runs its applications in queues below it, whose limits change with its plan.
         let queue = queue.filter(|(queues, queue)| !queues.is_assumed && !queue.is_reservable);
-        let starts_applications =
-            queue.is_some_and(|(_, queue)| queue.max_parallel_apps.min(queue.user_applications) > 0);
+        let starts_applications = queue.is_some_and(|(queues, leaf)| {
+            queues.user_parallel_apps.min(leaf.user_applications) > 0
+                && queues.lineage(leaf).all(|queue| queue.max_parallel_apps > 0)
+        });
         let lineage = queue.iter().flat_map(|(queues, queue)| queues.lineage(queue));
         Some(Self {
             limits: queue.map(|(queues, queue)| QueueLimits::new(&pool, queues, queue)).unwrap_or_default(),
+            restricted_user: queue.and_then(|(queues, queue)| RestrictedUser::of(&pool, queues, queue)),
             lineage: lineage.map(|queue| queue.path.clone()).collect(),
             pool,
             binds: setup.binds,
@@ -74,11 +79,11 @@ impl Room {
         })
     }
 
-    /// Why some of these containers wait, if they do.
+    /// Why some of these containers wait, if they do or may.
     pub fn shortage(&self, count: i32, container: &Amounts) -> Option<Problem> {
         let Count { least, most, bottleneck, .. } = self.pool.count(&self.limits, None, container, count.into());
         if least >= count.into() {
-            return None;
+            return self.restricted_user.as_ref()?.doubt(&NO_ROOM, &self.pool, None, container, count.into());
         }
         let asked = Counted(count, "container");
         let path = |height: usize| Named(self.lineage.get(height).map_or("", String::as_str));

@@ -1,6 +1,7 @@
 mod commands;
 mod counting;
 mod damage;
+mod doubts;
 mod mapreduce;
 mod pyspark;
 mod suggestions;

@@ -9,6 +9,7 @@ mod record;
 mod refresh;
 mod refusals;
 mod safe_fixes;
+mod start_up;
 mod texts;
 
 use crate::support::{Checked, check, fixed, underlined};

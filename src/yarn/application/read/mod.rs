@@ -4,7 +4,7 @@ mod hadoop_command;
 mod pyspark;
 mod spark_command;
 
-pub(super) use pyspark::sessions;
+pub(super) use pyspark::{may_hide_properties, sessions};
 
 use super::rules::NOT_COUNTED;
 use super::submission::{Framework, SparkProgram, Submission};
@@ -14,6 +14,7 @@ use crate::syntax::shell::{self, Command, Word};
 use crate::syntax::{json, properties};
 use crate::tape::{Builder, Node, Reading, Site, Span, Tag, Tape, Text};
 use crate::yarn::read::hadoop_keys::read_settings;
+use crate::yarn::settings::families::is_cluster_key;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -21,8 +22,6 @@ use std::rc::Rc;
 const LAUNCHERS: [&str; 6] = ["-submit", "-shell", "spark-sql", "pyspark", " jar", " streaming"];
 /// Programs that run the rest of their words somewhere else.
 const REMOTES: [&str; 5] = ["docker", "docker-compose", "podman", "kubectl", "ssh"];
-/// A text with such keys is a cluster's settings, whatever else it holds.
-const CLUSTER_KEYS: [&str; 3] = ["yarn.scheduler.", "yarn.nodemanager.", "yarn.resourcemanager."];
 /// Of the different jobs that one command in a loop submits, this many are judged.
 const MOST_ROUNDS: usize = 32;
 
@@ -87,8 +86,8 @@ pub(super) fn find(text: &Text) -> Vec<Span> {
         let framework =
             framework_of_keys(keys.root()).filter(|_| keys.root().children().any(|key| is_telltale(key.key())))?;
         let cluster = keys.root().get(framework.cluster_key()).and_then(Node::as_str);
-        let is_yarns = |key: &str| CLUSTER_KEYS.iter().any(|start| key.starts_with(start));
-        Some(!keys.root().children().any(|entry| is_yarns(entry.key())) && cluster.is_none_or(Framework::is_yarn))
+        // A text with a cluster's keys is that cluster's settings, whatever else it holds.
+        Some(!keys.root().children().any(|entry| is_cluster_key(entry.key())) && cluster.is_none_or(Framework::is_yarn))
     };
     let is_whole = broken_script(body).is_some() || (mentions_job && is_job_keys() == Some(true));
     is_whole.then(|| Span::new(body.len() - body.trim_start().len(), body.trim_end().len())).into_iter().collect()

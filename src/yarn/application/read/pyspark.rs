@@ -18,9 +18,11 @@ use std::collections::BTreeMap;
 const NEUTRAL_METHODS: [&str; 5] = ["appName", "enableHiveSupport", "setAppName", "setExecutorEnv", "setSparkHome"];
 /// Where `SparkContext` takes its `conf`, if not by name.
 const CONF_POSITION: usize = 7;
+/// The class through which a stage asks for other executors.
+const PROFILES: &str = "ExecutorResourceRequests";
 
 pub fn sessions(text: &str, inputs: &Inputs) -> Vec<Submission> {
-    if !text.contains("SparkSession") && !text.contains("SparkContext") {
+    if !names_session(text) {
         return Vec::new();
     }
     let invocation = Invocation {
@@ -39,7 +41,25 @@ pub fn sessions(text: &str, inputs: &Inputs) -> Vec<Submission> {
             session.problems.push((error.span, NOT_COUNTED.problem(Effect::Unknown, error.message, error.help)));
         }
     }
+    if let Some(start) = text.find(PROFILES) {
+        let message = "A resource profile asks for executors of its own, which are not counted.";
+        let problem = NOT_COUNTED.problem(Effect::Unknown, message, "Check a job that has executors of that size too.");
+        for session in &mut sessions {
+            session.problems.push((Span::new(start, start + PROFILES.len()), problem.clone()));
+        }
+    }
     sessions
+}
+
+/// Whether a script in which no session was found may set properties all the same: by itself, or in a module that
+/// builds the session for it.
+pub fn may_hide_properties(text: &str) -> bool {
+    ["\"spark.", "'spark.", PROFILES].iter().any(|sign| text.contains(sign))
+        || (!names_session(text) && text.contains("import "))
+}
+
+fn names_session(text: &str) -> bool {
+    text.contains("SparkSession") || text.contains("SparkContext")
 }
 
 struct PySpark<'t> {
