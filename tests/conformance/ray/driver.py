@@ -3,18 +3,24 @@
 Usage: driver.py PLAN.json ANSWERS.json, inside a network namespace that has only loopback.
 """
 
+from __future__ import annotations
+
 import json
 import statistics
 import sys
 import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any, TypeVar
 
 import ray
-from exports import run_java, run_python
 from ray._private.state import available_resources_per_node, total_resources_per_node
 from ray.cluster_utils import Cluster
 from ray.util import placement_group, placement_group_table, remove_placement_group
+from ray.util.placement_group import PlacementGroup
 from ray.util.scheduling_strategies import PlacementGroupSchedulingStrategy
+
+from exports import run_java, run_python
 
 # A group is pending once Ray has failed this often. Retries are sped up, unless the plan is "unhurried".
 ATTEMPTS = 200
@@ -26,8 +32,11 @@ FAST_RETRIES = {
 KEYWORDS = {"CPU": "num_cpus", "GPU": "num_gpus", "memory": "memory"}
 REFUSALS = (ValueError, TypeError, OverflowError, ray.exceptions.RaySystemError)
 
+Json = dict[str, Any]
+T = TypeVar("T")
 
-def until(answer, steady=0.0):
+
+def until(answer: Callable[[], T], steady: float = 0.0) -> T:
     """Polls until `answer` has stayed truthy for `steady` seconds. No verdict rests on the deadline."""
     deadline = time.monotonic() + 180
     since = None
@@ -40,14 +49,14 @@ def until(answer, steady=0.0):
     raise TimeoutError("Ray reached no verdict")
 
 
-def split(resources):
+def split(resources: Json) -> Json:
     """Separates the resources that have a keyword of their own from the rest."""
     keywords = {KEYWORDS[name]: quantity for name, quantity in resources.items() if name in KEYWORDS}
     custom = {name: quantity for name, quantity in resources.items() if name not in KEYWORDS}
     return {**keywords, "resources": custom}
 
 
-def create(group):
+def create(group: Json) -> PlacementGroup:
     return placement_group(
         group["bundles"],
         strategy=group.get("strategy"),
@@ -58,43 +67,43 @@ def create(group):
     )
 
 
-def settled(group, attempts):
+def settled(group: PlacementGroup, attempts: int) -> Json | None:
     row = placement_group_table(group)
     stats = row["stats"]
     stuck = stats["scheduling_state"] == "INFEASIBLE" or stats["scheduling_attempt"] >= attempts
     return row if row["state"] == "CREATED" or stuck else None
 
 
-def queued_demands():
+def queued_demands() -> Iterable[Any]:
     reply = ray._private.worker.global_worker.gcs_client.get_all_resource_usage()
     return reply.resource_usage_data.resource_load_by_shape.resource_demands
 
 
-def infeasible():
+def infeasible() -> bool:
     return any(demand.num_infeasible_requests_queued for demand in queued_demands())
 
 
-def idle():
+def idle() -> bool:
     free = available_resources_per_node()
     reserved = any("_group_" in name for node in free.values() for name in node)
     return not reserved and free == total_resources_per_node() and not infeasible()
 
 
 @ray.remote
-def task():
+def task() -> bool:
     return True
 
 
 @ray.remote
 class Actor:
-    def ready(self):
+    def ready(self) -> bool:
         return True
 
 
 class Session:
     """One live cluster, which is left idle again after each case."""
 
-    def __init__(self, nodes, unhurried):
+    def __init__(self, nodes: list[Json], unhurried: bool) -> None:
         self.cluster = Cluster(enable_token_auth=False)
         self.groups = []
         self.ids = []
@@ -111,18 +120,18 @@ class Session:
             self.ids.append(started.node_id)
         ray.init(address=self.cluster.address, _node_ip_address="127.0.0.1", log_to_driver=False)
 
-    def close(self):
+    def close(self) -> None:
         ray.shutdown()
         self.cluster.shutdown()
 
-    def clear(self):
+    def clear(self) -> None:
         if self.groups:
             while self.groups:
                 remove_placement_group(self.groups.pop())
             time.sleep(0.1)
         until(idle, steady=0.25)
 
-    def watch(self, group):
+    def watch(self, group: PlacementGroup) -> Json:
         self.groups.append(group)
         row = until(lambda: settled(group, self.attempts))
         if row["state"] != "CREATED":
@@ -131,13 +140,13 @@ class Session:
         assignment = [self.ids.index(homes[bundle]) for bundle in range(len(homes))]
         return {"submit": "accepted", "then": "runs", "assignment": assignment}
 
-    def occupy(self, nodes):
+    def occupy(self, nodes: list[Json]) -> None:
         for node, node_id in zip(nodes, self.ids):
             if node.get("used"):
                 self.watch(create({"bundles": [node["used"]], "bundleLabelSelector": [{"ray.io/node-id": node_id}]}))
                 time.sleep(0.3)
 
-    def place(self, group, context):
+    def place(self, group: Json, context: Json) -> Json:
         self.occupy(context["nodes"])
         first = answer = self.watch(create(group))
         for _ in range(1, context.get("copies", 1)):
@@ -147,7 +156,7 @@ class Session:
                 answer = self.watch(create(group))
         return first if answer["then"] == "runs" else answer
 
-    def call(self, call, context):
+    def call(self, call: Json, context: Json) -> Json:
         options = {**split(call["resources"]), "label_selector": call.get("labelSelector")}
         if "group" in call:
             group = create(call["group"])
@@ -156,7 +165,7 @@ class Session:
         actor = Actor.options(**options).remote() if context["target"] == "actor" else None
         result = actor.ready.remote() if actor else task.options(**options).remote()
 
-        def done():
+        def done() -> bool:
             return bool(ray.wait([result], timeout=0)[0])
 
         pending_group = "group" in call and placement_group_table(group)["state"] != "CREATED"
@@ -168,7 +177,7 @@ class Session:
         ray.kill(actor) if actor else ray.cancel(result, force=True)
         return {"submit": "accepted", "then": "runs" if ran else "hangs"}
 
-    def answer(self, case):
+    def answer(self, case: Json) -> Json:
         run = self.place if case["kind"] == "placement-group" else self.call
         try:
             return run(case["input"], case["context"])
@@ -177,7 +186,7 @@ class Session:
         finally:
             self.clear()
 
-    def time(self, group):
+    def time(self, group: Json) -> float:
         """The median milliseconds from asking for a group to hearing that it is placed."""
         samples = []
         for _ in range(15):
@@ -189,7 +198,7 @@ class Session:
         return statistics.median(samples)
 
 
-def carry_out(plan, session):
+def carry_out(plan: Json, session: Session) -> Json | list[Json]:
     if "cases" in plan:
         return [session.answer(case) for case in plan["cases"]]
     return {
@@ -199,10 +208,10 @@ def carry_out(plan, session):
     }
 
 
-def main():
+def main() -> None:
     answers = []
     for plan in json.loads(Path(sys.argv[1]).read_text()):
-        session = Session(plan["nodes"], plan.get("unhurried"))
+        session = Session(plan["nodes"], plan.get("unhurried", False))
         try:
             answers.append(carry_out(plan, session))
         finally:

@@ -28,7 +28,8 @@ public class Exports {
     if (options instanceof CallOptions task) {
       return (Boolean) Ray.internal().call((RayFunc0<Boolean>) Exports::work, new Object[0], task).get(120000);
     }
-    ActorHandle<Exports> actor = Ray.internal().createActor((RayFunc0<Exports>) Exports::new, new Object[0], (ActorCreationOptions) options);
+    ActorHandle<Exports> actor =
+        Ray.internal().createActor((RayFunc0<Exports>) Exports::new, new Object[0], (ActorCreationOptions) options);
     boolean answered = actor.task(Exports::answer).remote().get(120000);
     actor.kill();
     return answered;
@@ -38,7 +39,8 @@ public class Exports {
     Map<String, Object> answer = new HashMap<>();
     if (group != null && group.wait(120)) {
       PlacementGroup stored = PlacementGroups.getPlacementGroup(group.getId());
-      answer.put("group", Map.of("name", stored.getName(), "strategy", stored.getStrategy(), "bundles", stored.getBundles()));
+      answer.put("group",
+          Map.of("name", stored.getName(), "strategy", stored.getStrategy(), "bundles", stored.getBundles()));
     }
     if (options != null && runs(options)) {
       answer.put("resources", options.getResources());
@@ -58,14 +60,14 @@ public class Exports {
 """
 
 
-def run_python(code):
+def run_python(code: str) -> dict[str, object]:
     @ray.remote
-    def held():
+    def held() -> dict[str, float]:
         return ray.get_runtime_context().get_assigned_resources()
 
     @ray.remote
     class Holder:
-        def held(self):
+        def held(self) -> dict[str, float]:
             return ray.get_runtime_context().get_assigned_resources()
 
     calls, actors = [], []
@@ -89,13 +91,13 @@ def run_python(code):
     return answer
 
 
-def run_java(codes, address):
+def run_java(codes: list[str], address: str) -> list[object]:
     imports, blocks = set(), []
     for code in codes:
         imports.update(line for line in code.splitlines() if line.startswith("import "))
         body = "\n".join(line for line in code.splitlines() if not line.startswith("import "))
         made = [name if f" {name} = " in body else "null" for name in ("group", "options")]
-        blocks.append("{\n%s\nanswers.add(readBack(%s));\n}" % (body, ", ".join(made)))
+        blocks.append(f"{{\n{body}\nanswers.add(readBack({', '.join(made)}));\n}}")
     with tempfile.TemporaryDirectory() as folder:
         source, answers = Path(folder, "Exports.java"), Path(folder, "answers.json")
         source.write_text(JAVA % ("\n".join(imports), "\n".join(blocks)))

@@ -4,8 +4,8 @@ import { isDeepStrictEqual } from "node:util";
 import { check, print } from "willitfit";
 import { disagreement } from "../judge.mjs";
 import { seeded } from "../random.mjs";
+import { askRay } from "./drive.mjs";
 import { randomPlans } from "./generate.mjs";
-import { askRay } from "./live.mjs";
 import { Oracle } from "./oracle.mjs";
 
 const NODES = ["a", "b"].map((zone) => ({ resources: { CPU: 8, GPU: 2, disk: 2, memory: 4e9 }, labels: { zone } }));

@@ -1,8 +1,8 @@
 // Runs generated programs on a real Ray, and compares our verdict on each with what it did.
 import { writeFileSync } from "node:fs";
-import { drive } from "../live.mjs";
-import { programPlans } from "./generate.mjs";
+import { FULL_COUNT, programPlans } from "./generate.mjs";
 import { explainHang, gradeProgram, isExplained, programFault, RECORDED } from "./judge.mjs";
+import { runPlan } from "./run.mjs";
 
 /** A program and its real runs, as a case to keep. */
 function caseOf({ id, text, args, env }, nodes, runs) {
@@ -15,18 +15,13 @@ function caseOf({ id, text, args, env }, nodes, runs) {
   return { id, kind: "ray-job", input: text, context: { nodes, args, env }, expect };
 }
 
-function run(plan) {
-  const answers = drive("programs/runner.py", plan, { libraries: plan.imports.length > 0 })
-    .trimEnd()
-    .split("\n");
-  return plan.programs.map((program, index) => caseOf(program, plan.nodes, JSON.parse(answers[index]).runs));
-}
+const run = (plan) => runPlan(plan).map((program) => caseOf(program, plan.nodes, program.runs));
 
 /** A run that was too slow, or whose process was killed, says nothing of the program. */
 const hasVerdict = ({ expect }) => expect.ends.every((end) => ["finishes", "hangs", "raises"].includes(end));
 
 /** Lists each case on which we do not agree, and gives the number of faults. */
-export function compare(cases) {
+function compare(cases) {
   const counts = { agrees: 0, undecided: 0, disagrees: 0 };
   let faults = 0;
   for (const testCase of cases) {
@@ -46,7 +41,7 @@ export function compare(cases) {
   return faults;
 }
 
-export default function conformPrograms({ seed, count = 160, record }) {
+export default function conformPrograms({ seed, count = FULL_COUNT, record }) {
   const all = programPlans(seed, count).flatMap(run);
   for (const { id, expect } of all.filter((testCase) => !hasVerdict(testCase))) {
     console.log(`${id} has no verdict from Ray: ${expect.ends.join(", ")}`);

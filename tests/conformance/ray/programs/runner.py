@@ -1,8 +1,13 @@
 """Runs whole programs on one real Ray cluster, and writes a line of JSON about each as it ends.
 
 Usage: runner.py PLAN.json ANSWERS.jsonl, inside a network namespace that has only loopback.
+
+A plan has `nodes`, `imports`, `idleSeconds` and `programs`. With `explains`, the Python package is asked about each
+hang, and with `workers`, an autoscaler adds such nodes to the first. A run has its `end`, and may have the `error`
+that it raised, the `statuses` and the `explanation` of its hang, and the `note` that it left in a file of that name.
 """
 
+import contextlib
 import json
 import multiprocessing
 import os
@@ -22,6 +27,8 @@ from ray._private.state import actors, available_resources_per_node, total_resou
 from ray.cluster_utils import Cluster
 from ray.scripts.scripts import status
 from ray.util import list_named_actors, placement_group_table
+
+import autoscaler
 
 RUNS = 2
 PAUSE_SECONDS = 0.5
@@ -92,9 +99,12 @@ class IdleClock:
         self.state, self.runnable = state, runnable
 
 
-def start_cluster(nodes: list[Json]) -> Cluster:
+def start_cluster(plan: Json) -> Cluster:
     cluster = Cluster(enable_token_auth=False)
-    for index, node in enumerate(nodes):
+    head = {"include_dashboard": False, "include_log_monitor": False}
+    if "workers" in plan:
+        head |= autoscaler.head_options(plan["workers"], Path(sys.argv[1]).with_name("autoscaler.json"))
+    for index, node in enumerate(plan["nodes"]):
         custom = dict(node["resources"])
         cluster.add_node(
             node_ip_address="127.0.0.1",
@@ -103,7 +113,7 @@ def start_cluster(nodes: list[Json]) -> Cluster:
             num_gpus=custom.pop("GPU", 0),
             memory=custom.pop("memory"),
             resources=custom,
-            **({"include_dashboard": False, "include_log_monitor": False} if index == 0 else {}),
+            **(head if index == 0 else {}),
         )
     ray.init(address=cluster.address, _node_ip_address="127.0.0.1", log_to_driver=False)
     return cluster
@@ -158,18 +168,29 @@ def watch(driver: multiprocessing.Process, idle_seconds: float) -> str:
     return "slow"
 
 
-def run(program: Json, address: str, idle_seconds: float) -> Json:
+def explanation() -> Json:
+    from willitfit.ray import explain
+
+    report = explain()
+    return {"status": report.status, "text": str(report)}
+
+
+def run(program: Json, address: str, plan: Json) -> Json:
     with tempfile.TemporaryDirectory() as folder:
         driver = multiprocessing.Process(target=execute, args=(program, folder, address))
         driver.start()
-        answer: Json = {"end": watch(driver, idle_seconds)}
+        answer: Json = {"end": watch(driver, plan["idleSeconds"])}
         if answer["end"] == "hangs":
             answer["statuses"] = [ray_status(address), ray_status(address, "-v")]
+            if plan.get("explains"):
+                answer["explanation"] = explanation()
         driver.kill()
         driver.join()
-        error = Path(folder, "error")
+        error, note = Path(folder, "error"), Path(folder, "note")
         if error.exists():
             answer = {"end": "raises", "error": error.read_text()}
+        if note.exists():
+            answer["note"] = json.loads(note.read_text())
     clear_cluster()
     return answer
 
@@ -179,15 +200,20 @@ def main() -> None:
     # Each program's process is forked from one that has imported Ray, which saves most of its start.
     multiprocessing.set_start_method("forkserver")
     multiprocessing.set_forkserver_preload(["ray", "ray.scripts.scripts", *plan["imports"]])
-    cluster = start_cluster(plan["nodes"])
+    cluster = start_cluster(plan)
     try:
         for program in plan["programs"]:
-            runs = [run(program, cluster.address, plan["idleSeconds"]) for _ in range(RUNS)]
+            runs = [run(program, cluster.address, plan) for _ in range(RUNS)]
             with Path(sys.argv[2]).open("a") as answers:
                 print(json.dumps({"id": program["id"], "runs": runs}), file=answers)
     finally:
+        started = psutil.Process().children(recursive=True)
         ray.shutdown()
         cluster.shutdown()
+        # The nodes that an autoscaler has added would outlive it.
+        for process in started:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
 
 
 if __name__ == "__main__":

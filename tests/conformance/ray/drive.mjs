@@ -22,7 +22,7 @@ function install(libraries) {
 }
 
 /** Hands `question` to a driver as a file of JSON, and gives the text of the file that it writes. */
-export function drive(driver, question, { libraries = false } = {}) {
+export function drive(driver, question, { libraries = false, variables = {} } = {}) {
   const bin = install(libraries);
   const folder = mkdtempSync(join(tmpdir(), "ray-"));
   const [asked, answered] = [join(folder, "question"), join(folder, "answer")];
@@ -39,6 +39,7 @@ export function drive(driver, question, { libraries = false } = {}) {
     RAY_prestart_worker_first_driver: "0",
     // Keeps `ray status` fresh.
     AUTOSCALER_UPDATE_INTERVAL_S: "1",
+    ...variables,
   };
   try {
     writeFileSync(asked, JSON.stringify(question));

@@ -1,0 +1,10 @@
+// Runs the programs of a plan on one real cluster.
+import { drive } from "../drive.mjs";
+
+/** Each program with its `runs`. See runner.py for the shapes of a plan and a run. */
+export function runPlan(plan, variables = {}) {
+  console.error(`Running ${plan.programs.length} programs, from ${plan.programs[0].id}`);
+  const answers = drive("programs/runner.py", plan, { libraries: plan.imports.length > 0, variables });
+  const lines = answers.trimEnd().split("\n");
+  return plan.programs.map((program, index) => ({ ...program, runs: JSON.parse(lines[index]).runs }));
+}
