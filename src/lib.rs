@@ -27,6 +27,8 @@ mod check;
 #[doc(hidden)]
 pub mod command;
 mod engine;
+#[cfg(feature = "python")]
+mod python;
 pub mod ray;
 mod report;
 mod syntax;

@@ -1,0 +1,16 @@
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from .types import Entry, Fixed, Kind, Status
+
+_Answer: TypeAlias = tuple[Status, list[Entry], str]
+
+VERSION: str
+
+def run_command(arguments: Sequence[str]) -> int: ...
+def check(kind: Kind, input: object, context: dict[str, object]) -> _Answer: ...
+def check_all(text: object, context: dict[str, object]) -> _Answer: ...
+def fix(text: str, context: dict[str, object]) -> Fixed: ...
+def check_live(
+    demands: Sequence[tuple[str, Kind, object]], context: dict[str, object], are_pending: bool, autoscales: bool
+) -> _Answer: ...
