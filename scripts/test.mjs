@@ -1,9 +1,10 @@
-// `npm test`: the linters, then the native, wasm, package and page tests.
+// `npm test`: the linters, then the native, wasm, package, Python and page tests.
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ruleReference } from "./rule-reference.mjs";
-import { ensureCargoTool, ensureRustLinters, root, run, WASM_TARGET } from "./tools.mjs";
+import { ensureCargoTool, ensureRustLinters, pythonTool, root, run, WASM_TARGET } from "./tools.mjs";
+import { installWheel } from "./wheel.mjs";
 
 const referenceBefore = readFileSync(ruleReference, "utf8");
 await import("./build.mjs");
@@ -17,8 +18,14 @@ run("cargo", ["clippy", "--all-targets", "--all-features", "--", "-D", "warnings
 run("cargo", ["clippy", "--lib", "--tests", "--target", WASM_TARGET, "--", "-D", "warnings"]);
 run("biome", ["check", "--error-on-warnings"]);
 run("tsc", []);
+run(pythonTool("ruff"), ["check"]);
+run(pythonTool("ruff"), ["format", "--check"]);
+run(pythonTool("mypy"), []);
 
 run("cargo", ["test"]);
+
+const { python } = installWheel({ throughSdist: true, packages: ["pytest", "numpy"] });
+run(python, ["-B", "-m", "pytest"]);
 
 ensureCargoTool("wasm-pack", "wasm-pack", "0.15.0");
 // Without a driver on the PATH, wasm-pack fetches one.

@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 export const WASM_TARGET = "wasm32-unknown-unknown";
+const isWindows = process.platform === "win32";
 
 // Tools go in the project's cache, so that a version that another project needs is never replaced.
 const toolRoot = join(root, ".cache", "tools");
@@ -13,8 +14,8 @@ process.env.PATH = [join(toolRoot, "bin"), join(root, "node_modules", ".bin"), p
 
 /** Runs a command in the project's root, and exits if it fails. Its output goes to `stdout`, a file descriptor. */
 export function run(command, args, { stdout = 1, ...options } = {}) {
-  const shell = process.platform === "win32";
-  const { status, error } = spawnSync(command, args, { cwd: root, stdio: ["ignore", stdout, 2], shell, ...options });
+  const defaults = { cwd: root, stdio: ["ignore", stdout, 2], shell: isWindows };
+  const { status, error } = spawnSync(command, args, { ...defaults, ...options });
   if (status === 0) return;
   console.error(`${command} ${args.join(" ")} failed${error ? `: ${error.message}` : ""}`);
   process.exit(status ?? 1);
@@ -51,6 +52,23 @@ export function ensureRustLinters() {
 export function ensureCargoTool(crate, command, version) {
   if (spawnSync(command, ["--version"], { encoding: "utf8" }).stdout?.trim().endsWith(` ${version}`)) return;
   setUp("cargo", ["install", "--locked", "--force", "--root", toolRoot, crate, "--version", version]);
+}
+
+/** Gives a function from the name of one of its programs to the path. */
+export function createVirtualEnvironment(folder) {
+  const program = (name) => join(folder, isWindows ? "Scripts" : "bin", name + (isWindows ? ".exe" : ""));
+  if (!existsSync(program("pip"))) setUp(isWindows ? "python" : "python3", ["-m", "venv", folder]);
+  return program;
+}
+
+const PYTHON_TOOLS = { maturin: "1.17.3", mypy: "2.5.0", ruff: "0.17.8" };
+
+/** The path of one of the tools that come from PyPI. */
+export function pythonTool(name) {
+  const program = createVirtualEnvironment(join(root, ".cache", "python-tools"));
+  const version = spawnSync(program(name), ["--version"], { encoding: "utf8" }).stdout?.split(/\s/)[1];
+  if (version !== PYTHON_TOOLS[name]) setUp(program("pip"), ["install", "--quiet", `${name}==${PYTHON_TOOLS[name]}`]);
+  return program(name);
 }
 
 export function ensureWasmBindgen() {
