@@ -37,6 +37,7 @@ def head_options(workers: dict[str, Any], config_file: Path) -> dict[str, Any]:
         "file_mounts": {},
         "cluster_synced_files": [],
         "initialization_commands": [],
+        "setup_commands": [],
         "head_setup_commands": [],
         "worker_setup_commands": [],
         "head_start_ray_commands": [],
