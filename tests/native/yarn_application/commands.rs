@@ -119,6 +119,7 @@ fn only_a_slip_is_taken_for_a_misspelt_property() {
         "yarn.am.waitTime=1",
         "task.resource.gpu.amount=0",
         "executor.resource.tpu.amount=1",
+        "executor.resource.tpu.discoveryScript=tpus.sh",
         "dynamicAllocation.enabled=true",
         "dynamicAllocation.minExecutors=1",
     ];
