@@ -92,10 +92,8 @@ impl Batch<'_> {
         self.place(record, edit, &as_read, splices).map(|()| taken)
     }
 
-    fn place(&mut self, record: &mut Record, edit: &Edit, as_read: &Edit, mut splices: Vec<Splice>) -> Option<()> {
-        for splice in &mut splices {
-            splice.span = self.source.text.in_whole(splice.span);
-        }
+    fn place(&mut self, record: &mut Record, edit: &Edit, as_read: &Edit, splices: Vec<Splice>) -> Option<()> {
+        let splices: Vec<_> = splices.into_iter().map(|splice| self.source.text.splice_in_whole(splice)).collect();
 
         // The path as far as its first segment that names nothing yet.
         let path = as_read.path.get(..=record.paths.depth).unwrap_or(&as_read.path);

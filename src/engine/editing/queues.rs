@@ -38,10 +38,8 @@ fn apply_apart<'e>(text: &str, edits: Vec<&'e KeyEdit>) -> Result<(String, Vec<&
     let (mut patch, mut left, mut has_changed) = (Patch::new(text), Vec::new(), false);
     for edit in edits {
         let mut is_done = true;
-        for mut splices in definitions.splices(edit).ok_or_else(|| unwritable(edit))? {
-            for splice in &mut splices {
-                splice.span = source.text.in_whole(splice.span);
-            }
+        for splices in definitions.splices(edit).ok_or_else(|| unwritable(edit))? {
+            let splices = splices.into_iter().map(|splice| source.text.splice_in_whole(splice)).collect();
             let is_added = patch.add(splices).is_some();
             has_changed |= is_added;
             is_done &= is_added;

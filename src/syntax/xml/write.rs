@@ -121,7 +121,7 @@ fn content(value: &Value) -> Option<String> {
 
 /// Text as the content of an element. A character that XML cannot hold becomes U+FFFD.
 pub fn escape(text: &str) -> String {
-    let mut out = String::new();
+    let mut out = String::with_capacity(text.len());
     for letter in text.chars() {
         match letter {
             '&' => out.push_str("&amp;"),

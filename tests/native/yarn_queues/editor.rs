@@ -180,3 +180,28 @@ fn a_file_is_known_to_be_its_own_export() {
     assert_eq!(identify(&xml(&[("root.queues", "a")])).format, Some(Format::Xml));
     assert_eq!(identify(&lines(TWO_QUEUES)).format, Some(Format::Properties));
 }
+
+#[test]
+fn a_queue_is_renamed_and_moved_however_its_keys_are_spelt() {
+    let keys = [("queues", "a,b"), ("a.capacity", "70"), ("a.user-limit-factor", "2"), ("b.capacity", "30")];
+    let each =
+        |write: &dyn Fn(String, &str) -> String| keys.map(|(key, value)| write(format!("{PREFIX}root.{key}"), value));
+    let variables = each(&|key, value| format!("YARN_CONF_{}={value}\n", key.replace('-', "___").replace('.', "_")));
+    let dataproc = each(&|key, value| format!(r#""capacity-scheduler:{key}": "{value}""#));
+    let compose = each(&|key, value| format!("  CAPACITY-SCHEDULER.XML_{key}: '{value}'\n"));
+    let paths = |text: &str, edit: QueueEdit| {
+        let report = run(&edit_queues(text, &edit).unwrap());
+        assert!(report.ok && !report.rules().contains(&"yarn/orphaned-key"), "{text}");
+        report.outcome["queues"].as_object().unwrap().keys().cloned().collect::<Vec<_>>()
+    };
+    let texts =
+        [variables.concat(), format!("{{{}}}", dataproc.join(", ")), format!("environment:\n{}", compose.concat())];
+    for text in &texts {
+        let rename = QueueEdit::Rename { queue: "root.a".into(), name: "ad_hoc".into() };
+        assert_eq!(paths(text, rename), ["root", "root.ad_hoc", "root.b"]);
+    }
+    for text in &texts[..2] {
+        let under_b = QueueEdit::Move { queue: "root.a".into(), parent: "root.b".into() };
+        assert_eq!(paths(text, under_b), ["root", "root.b", "root.b.a"]);
+    }
+}

@@ -22,7 +22,9 @@ fn an_encoding_that_the_text_may_not_have_is_named() {
 
 #[test]
 fn what_surrounds_pasted_xml_is_not_passed_in_silence() {
-    let pasted = run(&format!("$ cat capacity-scheduler.xml\n{}", two_queues()));
+    let text = format!("$ cat capacity-scheduler.xml\n{}", two_queues());
+    assert_eq!(mended(&text, cluster()), two_queues());
+    let pasted = run(&text);
     assert_eq!((pasted.rules(), pasted.outcome), (vec!["yarn/file-as-saved"], run(&two_queues()).outcome));
 }
 

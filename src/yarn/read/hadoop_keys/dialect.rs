@@ -1,5 +1,6 @@
 //! Sets, adds, renames and removes a key in each of the texts that hold them.
 
+use super::environment::respelt;
 use super::neighbours::{Neighbour, Neighbours};
 use crate::report::Value;
 use crate::syntax::json::{self, Json};
@@ -62,7 +63,12 @@ impl KeysSyntax {
             (Self::Yaml, Step::Set(_, value)) if !fits_in_block(&scalar(value)?) => None,
             (Self::Yaml, _) if is_xml(node.site(), node.body()) => Self::Xml.change(step),
             (Self::Yaml, Step::Set(..)) => Yaml.splices(step),
-            (Self::Yaml, _) | (Self::Environment | Self::NestedJson, Step::Rename(..)) => None,
+            (Self::Yaml | Self::Environment | Self::NestedJson, Step::Rename(_, key)) => {
+                // An alias may stand for the same keys elsewhere.
+                let span = Some(node.site()).filter(|site| !site.used_elsewhere)?.key;
+                Some(vec![Splice::new(span, respelt(span.of(node.body()), node.key(), key)?)])
+            }
+            (Self::Yaml, _) => None,
             (Self::Lines | Self::Environment, _) => Properties.splices(step),
             (Self::JsonMap | Self::JsonList | Self::NestedJson, _) => Json.splices(step),
         }
@@ -72,9 +78,13 @@ impl KeysSyntax {
         let (text, site) = (map.body(), near.map(|near| near.site));
         // Where a text holds several files, a new key goes only beside one of its own file.
         let kin = || near.filter(|near| family(&near.key) == family(key) && !near.site.computed);
+        let spelt_like = |near: &Neighbour| respelt(near.site.key.of(text), &near.key, key);
         let entry = match self {
             Self::Lines => return Some(vec![add_line(text, site, &properties::line(key, &scalar(value)?))]),
-            Self::Environment => return None,
+            Self::Environment => {
+                let line = spelt_like(kin()?)? + &properties::line("", &scalar(value)?);
+                return Some(vec![add_line(text, site, &line)]);
+            }
             // A lone property is the root, which can have no neighbour.
             Self::Xml if site.is_some_and(|near| near.entry == map.site().entry) => return None,
             Self::Yaml if !is_xml(kin()?.site, text) || !fits_in_block(&(scalar(value)? + key)) => return None,
@@ -83,8 +93,7 @@ impl KeysSyntax {
             Self::JsonMap => format!("{}: {}", json::quote(key), json::inline(value)),
             Self::NestedJson => {
                 let near = kin().filter(|near| near.site.entry.start == near.site.key.start)?;
-                let file = near.site.key.of(text).trim_matches('"').strip_suffix(&near.key)?;
-                format!("{}: {}", json::quote(&[file, key].concat()), json::inline(value))
+                format!("{}: {}", spelt_like(near)?, json::inline(value))
             }
         };
         let (brackets, near) = (map.site().value, site.map(|near| near.entry));

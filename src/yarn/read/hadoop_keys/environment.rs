@@ -29,6 +29,16 @@ pub(super) fn key(variable: &str) -> Option<EnvironmentKey> {
     Some(EnvironmentKey { key, is_added: file.ends_with("_CONF_") })
 }
 
+/// `new_key` as `written` spells `key`, with the same file's name before it. `None` if that may need an escape.
+pub(super) fn respelt(written: &str, key: &str, new_key: &str) -> Option<String> {
+    let without_dots = |key: &str| key.replace('_', "__").replace('-', "___").replace('.', "_");
+    // Two signs in a row would run together as underscores.
+    let is_plain =
+        new_key.split(['.', '-', '_']).all(|word| !word.is_empty() && word.chars().all(char::is_alphanumeric));
+    let in_place = |old: &str, new: &str| written.rsplit_once(old).map(|(before, after)| [before, new, after].concat());
+    in_place(key, new_key).or_else(|| in_place(&without_dots(key), &without_dots(new_key))).filter(|_| is_plain)
+}
+
 /// Hadoop lays capacity-scheduler.xml over yarn-site.xml, which is where an image puts the keys under `YARN_CONF_`.
 pub(super) fn warn_of_overridden_queues(keys: Node, reading: &mut Reading) {
     if keys.site().role == Some(Role::Overlay)

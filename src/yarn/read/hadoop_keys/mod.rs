@@ -10,8 +10,9 @@ mod template;
 mod xml;
 
 use crate::check;
-use crate::report::Effect;
+use crate::report::{Action, Edit, Effect, Fix};
 use crate::syntax::json;
+use crate::tape::splice::line_end;
 use crate::tape::{Builder, Node, Reading, Span, Tag, Tape, Text};
 use crate::yarn::settings::families::{SCHEDULER_PREFIX, is_cluster_key, is_hadoop_key};
 use crate::yarn::settings::rules::{FILE_AS_SAVED, UNRECOGNISED_SETTINGS};
@@ -116,7 +117,7 @@ fn read(reading: &mut Reading, wanted: Wanted) -> Option<Tape> {
         return template::unreadable(reading);
     }
     let Definitions { mut out, syntax } = definitions(reading, wanted)?;
-    if matches!(syntax, KeysSyntax::Xml) && wanted == Wanted::Scheduler {
+    if matches!(syntax, KeysSyntax::Xml) {
         warn_of_paste(reading);
     }
     template::add_first_statement(reading.text(), &mut out);
@@ -132,7 +133,15 @@ fn warn_of_paste(reading: &mut Reading) {
         let message = "The XML was checked without what a terminal, a log or a browser has put around it. Hadoop \
             refuses a file that holds more than the XML.";
         let start = Span::at(reading.text().len() - reading.text().trim_start().len());
-        reading.report(start, Vec::new(), FILE_AS_SAVED.problem(Effect::None, message, "Save only the XML."));
+        let splice =
+            Action::Splice { start: 0, was: reading.whole.whole().into(), text: format!("{xml}{}", line_end(xml)) };
+        let source = reading.whole.source.clone();
+        let fix = Fix { title: "Keep only the XML".into(), safe: false, source, edits: vec![Edit::new([], splice)] };
+        reading.report(
+            start,
+            Vec::new(),
+            FILE_AS_SAVED.problem(Effect::None, message, "Save only the XML.").fix(Some(fix)),
+        );
     }
 }
 
