@@ -1,7 +1,7 @@
 //! Files of keys laid over one another, as Hadoop's `Configuration` holds them.
 
 use super::entry::{Entry, Expanded, scalar_text};
-use super::families::{ROOT_QUEUES, SCHEDULER_CLASS, family};
+use super::families::{DEFAULT_QUEUE, MAXIMUM_MEMORY, MAXIMUM_VCORES, ROOT_QUEUES, SCHEDULER_CLASS, family};
 use super::rules::{OTHER_SCHEDULER, REPEATED_SETTING, SETTING_VALUE, UNKNOWABLE_SETTING};
 use super::variables::Unexpandable;
 use super::{java, variables};
@@ -20,7 +20,6 @@ const MOST_SEARCHED: usize = 500_000;
 
 /// The key of the unknown value by which a reader tells of a template's loop or condition.
 pub(crate) const TEMPLATE_KEY: &str = "template";
-const MAXIMUM_MEMORY: &str = "yarn.scheduler.maximum-allocation-mb";
 const CAPACITY_SCHEDULER: &str = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler";
 
 /// Keys and their values. With none, Hadoop's defaults apply.
@@ -72,13 +71,13 @@ impl<'a> Settings<'a> {
         if self.has_vendor() {
             // The vendor sets these to the size of a node, which caps them anyway.
             self.add_stock(MAXIMUM_MEMORY, "2147483647");
-            self.add_stock("yarn.scheduler.maximum-allocation-vcores", "2147483647");
+            self.add_stock(MAXIMUM_VCORES, "2147483647");
         }
     }
 
     /// Lays under the keys the queue that a fresh installation has: `default`, with all of the cluster.
     pub fn add_stock_queues(&mut self) {
-        self.add_stock(ROOT_QUEUES, "default");
+        self.add_stock(ROOT_QUEUES, DEFAULT_QUEUE);
         self.add_stock("yarn.scheduler.capacity.root.default.capacity", "100");
     }
 

@@ -1,8 +1,13 @@
-//! Which part of Hadoop or Spark a key belongs to.
+//! The keys that several rules name, and which part of Hadoop or Spark a key belongs to.
 
 /// The start of every key of the Capacity Scheduler.
 pub(crate) const SCHEDULER_PREFIX: &str = "yarn.scheduler.capacity.";
 pub(crate) const ROOT_QUEUES: &str = "yarn.scheduler.capacity.root.queues";
+/// The queue of a fresh installation, and of an application that names none.
+pub(crate) const DEFAULT_QUEUE: &str = "default";
+pub(crate) const MAXIMUM_MEMORY: &str = "yarn.scheduler.maximum-allocation-mb";
+pub(crate) const MAXIMUM_VCORES: &str = "yarn.scheduler.maximum-allocation-vcores";
+pub(crate) const RESERVATIONS_ENABLED: &str = "yarn.resourcemanager.reservation-system.enable";
 pub(super) const SCHEDULER_CLASS: &str = "yarn.resourcemanager.scheduler.class";
 pub(crate) const NODE_MEMORY: &str = "yarn.nodemanager.resource.memory-mb";
 pub(crate) const NODE_VCORES: &str = "yarn.nodemanager.resource.cpu-vcores";

@@ -3,9 +3,8 @@
 use super::HadoopKeys;
 use super::families::is_yarn_key;
 use super::rules::UNRECOGNISED_SETTINGS;
-use crate::report::Effect;
-
 use crate::check::{Checker, ContextText, Opened, TextOr};
+use crate::report::Effect;
 use crate::tape::{Node, Tag};
 use serde::Serialize;
 

@@ -1,11 +1,11 @@
 //! Whether a queue takes a new application.
 
-use crate::report::wording::{Named, Quoted};
+use crate::report::wording::{Named, Quoted, listing};
 use crate::report::{Effect, Words};
 use crate::yarn::queues::{Hierarchy, Key, LoadedQueue, NoQueue};
+use crate::yarn::settings::families::{DEFAULT_QUEUE, ROOT_QUEUES};
 use crate::yarn::settings::{SCHEDULER_PREFIX, Settings, java};
 
-const DEFAULT_QUEUE: &str = "default";
 const MAPPINGS_OVERRIDE: &str = "yarn.scheduler.capacity.queue-mappings-override.enable";
 
 /// Why it does not, or is not known to.
@@ -24,7 +24,7 @@ pub(crate) fn admit<'h>(
     settings: &Settings,
 ) -> Result<&'h LoadedQueue, QueueRefusal> {
     let wanted = name.unwrap_or(DEFAULT_QUEUE);
-    let (mut effect, mut key) = (Effect::Rejects, "yarn.scheduler.capacity.root.queues".to_owned());
+    let (mut effect, mut key) = (Effect::Rejects, ROOT_QUEUES.to_owned());
     let (message, mut help): (_, Words) = match queues.find(wanted) {
         Ok(queue) if queue.is_leaf && queue.is_stopped => {
             key = queues.key(queue, Key::State);
@@ -47,7 +47,8 @@ pub(crate) fn admit<'h>(
         Ok(queue) if queue.is_leaf => return Ok(queue),
         Ok(queue) => {
             let message = format!("The queue {} is a parent, and only a leaf takes applications.", Named(&queue.path));
-            (message, "Name a queue below it.".into())
+            let below = queues.leaves().filter(|leaf| queues.lineage(leaf).any(|above| above.path == queue.path));
+            (message, name_one_of(below))
         }
         Err(_) if queues.is_assumed => {
             effect = Effect::Unknown;
@@ -61,10 +62,18 @@ pub(crate) fn admit<'h>(
         }
         Err(_) if name.is_none() => {
             let message = "No queue is named, and the settings have no one queue called default.";
-            (message.into(), "Name the application's queue.".into())
+            (message.into(), name_one_of(queues.leaves()))
         }
-        Err(_) => {
-            (format!("The settings have no one leaf queue called {}.", Quoted(wanted)), "Give its full path.".into())
+        Err(NoQueue::Ambiguous) => {
+            let message = format!("Several queues are called {}.", Quoted(wanted));
+            (message, name_one_of(queues.leaves().filter(|leaf| leaf.name() == wanted)))
+        }
+        Err(NoQueue::Missing { nearest }) => {
+            let meant = nearest.map(|meant| format!("Did you mean {}?", Named(&meant)).into());
+            (
+                format!("The settings have no queue called {}.", Quoted(wanted)),
+                meant.unwrap_or_else(|| name_one_of(queues.leaves())),
+            )
         }
     };
     if may_be_moved(name, queues, settings) {
@@ -72,6 +81,13 @@ pub(crate) fn admit<'h>(
         help.to_mut().push_str(" A placement rule may send the application to another queue.");
     }
     Err(QueueRefusal { effect, key, message, help })
+}
+
+fn name_one_of<'q>(leaves: impl Iterator<Item = &'q LoadedQueue>) -> Words {
+    match listing(leaves.map(|leaf| Named(&leaf.path)), "or") {
+        paths if paths.is_empty() => "Name a leaf queue by its full path.".into(),
+        paths => format!("Name a leaf queue: {paths}.").into(),
+    }
 }
 
 /// Whether a queue's limit on applications follows from its share of nodes that are not known.

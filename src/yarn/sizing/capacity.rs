@@ -85,7 +85,9 @@ impl QueueLimits {
         let mut handed_down = ceiling((0, &pool.total));
         for own in ceilings.iter().rev() {
             if !pool.exceeds(&own.room, &handed_down.room) {
-                handed_down = own.clone();
+                // A maximum that only repeats the one above it is not the one to raise.
+                let height = if own.maximum == handed_down.maximum { handed_down.height } else { own.height };
+                handed_down = Ceiling { height, ..own.clone() };
             }
             if own.height > 0 {
                 handed_down.room = pool.rounded_down(&handed_down.room);

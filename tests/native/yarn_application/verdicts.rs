@@ -182,3 +182,22 @@ fn each_input_is_listed_and_can_be_overridden() {
     let report = check(KIND, &text, with("values", values));
     assert_eq!((report.rules(), &report.outcome["running"]), (vec![], &json!([3, 3])));
 }
+
+#[test]
+fn a_wrong_queue_is_told_the_right_ones() {
+    let help = |queue: &str| judged(&submit(&format!("--queue {queue}"))).only().help.to_string();
+    assert_eq!(help("defualt"), "Did you mean default?");
+    assert_eq!([help("root"), help("other")], ["Name a leaf queue: root.etl or root.default."; 2]);
+}
+
+#[test]
+fn a_maximum_that_follows_from_the_parents_is_not_the_one_to_raise() {
+    let mut context = context();
+    for (key, value) in
+        [("maximum-capacity", "25"), ("queues", "a"), ("a.capacity", "100"), ("a.user-limit-factor", "9")]
+    {
+        context["settings"][format!("yarn.scheduler.capacity.root.etl.{key}")] = value.into();
+    }
+    let limit = &check(KIND, submit("--queue a --num-executors 40"), context).outcome["limit"];
+    assert_eq!(limit["key"], "yarn.scheduler.capacity.root.etl.maximum-capacity");
+}

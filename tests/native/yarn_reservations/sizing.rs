@@ -77,7 +77,7 @@ fn the_named_queues_maximum_counts() {
     assert_eq!(granted(4096, 1, context.clone()).outcome["granted"]["memory"], 2048);
     assert_eq!(
         granted(4096, 1, with(context, "queue", "large")).problems[0].message,
-        r#"The settings have no one leaf queue called "large"."#
+        r#"The settings have no queue called "large"."#
     );
 }
 
