@@ -1,6 +1,7 @@
 //! The settings that a request is judged against, and how far they can be relied on.
 
 use super::model::Resource;
+use super::settings::families::{MAXIMUM_MEMORY, MAXIMUM_VCORES};
 use super::settings::{Limits, Settings, SettingsFiles};
 use crate::check::{Checker, ContextText};
 use crate::report::wording::Quoted;
@@ -102,8 +103,8 @@ pub(crate) fn field_name(limits: &Limits, slot: usize) -> &str {
 /// The setting that holds the maximum allocation of a slot.
 pub(crate) fn maximum_key(limits: &Limits, slot: usize) -> String {
     match slot {
-        0 => "yarn.scheduler.maximum-allocation-mb".into(),
-        1 => "yarn.scheduler.maximum-allocation-vcores".into(),
+        0 => MAXIMUM_MEMORY.into(),
+        1 => MAXIMUM_VCORES.into(),
         _ => format!("yarn.resource-types.{}.maximum-allocation", field_name(limits, slot)),
     }
 }

@@ -1,11 +1,12 @@
 //! What an application asks for, whichever way it is written, with the place where each part is written.
 
 use super::outcome::{ApplicationInput, MemoryTerm};
-use super::record::{Application, DEFAULT_QUEUE};
+use super::record::Application;
 use crate::check::Checker;
 use crate::report::Problem;
 use crate::tape::{Node, Span, Text};
 use crate::yarn::model::{Resource, ResourceSizing};
+use crate::yarn::settings::families::DEFAULT_QUEUE;
 
 #[derive(Clone, Copy)]
 pub(super) enum Place<'a> {

@@ -2,11 +2,10 @@ use crate::check::{Checker, Record, Shape, TextOr, present};
 use crate::report::Value;
 use crate::tape::Node;
 use crate::yarn::model::{Resource, ResourceSizing};
+use crate::yarn::settings::families::DEFAULT_QUEUE;
 use crate::yarn::settings::{ClusterResources, HadoopSettings};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-
-pub(super) const DEFAULT_QUEUE: &str = "default";
 
 static SHAPE: Shape<3> = Shape { noun: "an application", names: ["queue", "master", "containers"] };
 

@@ -4,7 +4,9 @@ mod advice;
 mod arithmetic;
 mod auto_creation;
 mod configurations;
+mod configurations_rules;
 mod editor;
+mod fixes;
 mod hierarchy;
 mod index;
 mod inheritance;
@@ -30,8 +32,9 @@ mod vector;
 mod written;
 
 pub(crate) use advice::OLDER_HADOOP;
+pub(crate) use configurations::CONFIGURATIONS;
 pub use configurations::QueueConfigurations;
-pub(crate) use configurations::{CONFIGURATIONS, read_configurations};
+pub(crate) use configurations_rules::read_configurations;
 pub(crate) use editor::{Definitions, KeyEdit};
 pub use editor::{QueueEdit, QueueEditError};
 pub(crate) use hierarchy::{Hierarchy, LoadedQueue, NoQueue};
@@ -44,8 +47,8 @@ pub use scheduler::{CapacityScheduler, SchedulerContext};
 use crate::report::Rule;
 
 pub(super) const RULES: &[Rule] = &[
-    configurations::FRACTION,
-    configurations::CONTRADICTION,
+    configurations_rules::FRACTION,
+    configurations_rules::CONTRADICTION,
     tree::QUEUE_LIST,
     written::CAPACITY_VALUE,
     written::CAPACITY_MISREAD,

@@ -56,3 +56,8 @@ impl Paths {
         closest(name, self.paths.iter().map(|path| if name.contains('.') { path } else { last_part(path) }))
     }
 }
+
+/// What follows `branch` in a path that is it or lies under it.
+pub(super) fn below<'p>(path: &'p str, branch: &str) -> Option<&'p str> {
+    path.strip_prefix(branch).filter(|rest| rest.is_empty() || rest.starts_with('.'))
+}

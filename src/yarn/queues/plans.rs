@@ -4,9 +4,9 @@ use super::keys::Key;
 use super::loader::Loader;
 use super::model::{Queue, Role};
 use crate::check::Checker;
+use crate::yarn::settings::families::RESERVATIONS_ENABLED;
 use crate::yarn::settings::{Classes, unconfirmed};
 
-const ENABLED: &str = "yarn.resourcemanager.reservation-system.enable";
 const PLANNING: &str = "org.apache.hadoop.yarn.server.resourcemanager.reservation.planning.";
 
 /// In each, the default comes first.
@@ -20,7 +20,7 @@ pub(crate) const RESERVATION_POLICIES: Classes = Classes {
 const PLANNERS: Classes = Classes { words: &[], package: PLANNING, names: &["SimpleCapacityReplanner"] };
 
 pub(super) fn check(loader: &mut Loader, queues: &[Queue]) {
-    let is_enabled = loader.settings.boolean(ENABLED, false);
+    let is_enabled = loader.settings.boolean(RESERVATIONS_ENABLED, false);
     if !is_enabled && loader.defaults_bind {
         return;
     }

@@ -1,8 +1,9 @@
 //! How a queue orders and limits its work: policies, priority ACLs, the default label and user weights.
 
+use super::fixes::removal;
 use super::inheritance::LABEL_ACCESS;
 use super::keys::Key;
-use super::loader::{Loader, removal};
+use super::loader::Loader;
 use super::model::{Queue, Role};
 use crate::report::wording::{Named, Quoted};
 use crate::report::{Effect, Rule};

@@ -1,9 +1,11 @@
 //! What a running ResourceManager refuses to change, and what it carries over from the queues that it has.
 
+use super::fixes::together;
 use super::inheritance::{QueueState, report_running};
 use super::keys::Key;
-use super::loader::{Loader, together};
+use super::loader::Loader;
 use super::model::{Queue, Role};
+use super::paths::below;
 use super::siblings;
 use super::tree::Tree;
 use super::values::STORE;
@@ -69,9 +71,7 @@ fn check_removed(loader: &mut Loader, running: &Tree, old: &Queue, list: Option<
     if !is_running(&old) {
         return false;
     }
-    let is_inside = |queue: &&Queue| {
-        queue.path.strip_prefix(&old.path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-    };
+    let is_inside = |queue: &&Queue| below(&queue.path, &old.path).is_some();
     let branch = running.queues.iter().skip(running.paths.id(&old.path).unwrap_or(0)).take_while(is_inside);
     let stops =
         branch.filter(is_running).map(|queue| loader.settings.set(&Key::State.in_scope(&queue.path), "STOPPED"));

@@ -1,8 +1,9 @@
 //! Legacy mode's checks across the children of one parent.
 
+use super::fixes::{removal, together};
 use super::index::NO_LABEL;
 use super::keys::Key;
-use super::loader::{Loader, removal, together};
+use super::loader::Loader;
 use super::model::{Queue, Share};
 use super::scaling::scaled;
 use super::shares::{ABSOLUTE_LIMITS, CAPACITY_MODES, MAKE_IT_FIT, ONE_MODE};

@@ -1,11 +1,14 @@
 //! The keys of yarn-site.xml that size nodes and containers, when that file is the input.
 
-use super::loader::{Loader, renaming};
+use super::fixes::renaming;
+use super::loader::Loader;
 use super::unused::UNUSED_KEY;
 use crate::report::spelling::closest;
 use crate::report::wording::Named;
 use crate::report::{Effect, Example, Rule};
-use crate::yarn::settings::families::{NODE_MEMORY, NODE_VCORES, SCHEDULER_PREFIX, is_cluster_key};
+use crate::yarn::settings::families::{
+    MAXIMUM_MEMORY, MAXIMUM_VCORES, NODE_MEMORY, NODE_VCORES, SCHEDULER_PREFIX, is_cluster_key,
+};
 use crate::yarn::wording::Amount;
 
 pub(super) const NODE_SIZE: Rule = Rule {
@@ -22,9 +25,9 @@ const SIZE_KEYS: [&str; 6] = [
     NODE_MEMORY,
     NODE_VCORES,
     "yarn.scheduler.minimum-allocation-mb",
-    "yarn.scheduler.maximum-allocation-mb",
+    MAXIMUM_MEMORY,
     "yarn.scheduler.minimum-allocation-vcores",
-    "yarn.scheduler.maximum-allocation-vcores",
+    MAXIMUM_VCORES,
 ];
 
 pub(super) fn check(loader: &mut Loader) {

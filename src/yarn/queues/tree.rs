@@ -1,8 +1,9 @@
 //! Builds the queues depth first, as the ResourceManager does, and checks each on the way.
 
 use super::arithmetic::Sharing;
+use super::fixes::removal;
 use super::keys::Key;
-use super::loader::{Loader, removal};
+use super::loader::Loader;
 use super::model::{Inherited, Queue, Role};
 use super::paths::Paths;
 use super::{auto_creation, inheritance, policies, shares, siblings, values};

@@ -1,9 +1,10 @@
 //! Keys that Hadoop never reads: misspelt, left over, or in a place where they do nothing.
 
 use super::auto_creation::TEMPLATE;
+use super::fixes::{removal, renaming};
 use super::index::Scope;
 use super::keys::{self, Key, LABELS, Place};
-use super::loader::{Loader, removal, renaming};
+use super::loader::Loader;
 use super::model::Queue;
 use super::tree::Tree;
 use crate::report::spelling::closest;

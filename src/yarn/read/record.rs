@@ -74,7 +74,8 @@ impl Copier<'_, '_> {
     fn stage(&mut self, stage: Node) {
         self.out.site(stage.site()).begin_map();
         if let Some(capability) = stage.get("capability").filter(|capability| !capability.is(Tag::Null)) {
-            self.out.key("capability").site(capability.site()).begin_map();
+            let site = Site { misread: has_other_types(capability), ..capability.site() };
+            self.out.key("capability").site(site).begin_map();
             self.fields(capability, &IN_CAPABILITY);
             self.out.end();
         }
@@ -154,6 +155,14 @@ impl Copier<'_, '_> {
         };
         self.reading.report(site.key, Vec::new(), problem);
     }
+}
+
+/// Whether it asks for more than memory and vcores, which is all that the server takes from it.
+fn has_other_types(capability: Node) -> bool {
+    let listed = items(capability.dig(&["resourceInformations", "resourceInformation"]));
+    let names = listed.into_iter().filter_map(|information| information.get("name")?.as_str());
+    let is_standard = |name| matches!(name, "memory" | "memory-mb" | "vCores" | "vcores" | "resourceInformations");
+    !capability.children().map(Node::key).chain(names).all(is_standard)
 }
 
 /// Of several values, the server keeps the last.

@@ -7,12 +7,12 @@ use crate::report::{Effect, Rule};
 use crate::yarn::model::Resource;
 use crate::yarn::settings::Amounts;
 use crate::yarn::settings::cluster::{self, Cluster};
+use crate::yarn::settings::families::RESERVATIONS_ENABLED;
 use crate::yarn::settings::java::{parse_long, trim};
 use crate::yarn::settings::rules::SETTING_VALUE;
 use crate::yarn::setup::Setup;
 use crate::yarn::wording::{DAY, SECOND, UtcOffset};
 
-const ENABLE: &str = "yarn.resourcemanager.reservation-system.enable";
 const FAVOR_EARLY: &str = "yarn.resourcemanager.reservation-system.favor-early-allocation";
 const TIME_STEP: &str = "yarn.resourcemanager.reservation-system.planfollower.time-step";
 pub const MAX_PERIODICITY: &str = "yarn.resourcemanager.reservation-system.max-periodicity";
@@ -67,10 +67,10 @@ impl<'a> ResourceManager<'a> {
     }
 
     pub fn check_enabled(&self, cx: &mut Checker) {
-        if self.setup.binds && !self.setup.settings.boolean(ENABLE, false) {
+        if self.setup.binds && !self.setup.settings.boolean(RESERVATIONS_ENABLED, false) {
             let message = "The reservation system is off, so every reservation is refused.";
-            let problem = DISABLED.problem(Effect::Rejects, message, set_in_site(ENABLE, "true"));
-            self.setup.ask_for(ENABLE, "true", problem, cx);
+            let problem = DISABLED.problem(Effect::Rejects, message, set_in_site(RESERVATIONS_ENABLED, "true"));
+            self.setup.ask_for(RESERVATIONS_ENABLED, "true", problem, cx);
         }
     }
 

@@ -30,7 +30,8 @@ pub fn report_harmless(node: Node, cx: &mut Checker) -> bool {
             cx.report(field, misreading(field));
             has_any = true;
         }
-        has_any |= report_harmless(field, cx);
+        // The reader has warned of a resource that the server drops.
+        has_any |= report_harmless(field, cx) || (field.key() == "capability" && field.site().misread);
     }
     has_any
 }

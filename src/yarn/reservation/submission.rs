@@ -25,7 +25,7 @@ pub(crate) struct Submission<'n> {
     pub stages: Vec<WrittenStage<'n>>,
     /// True when there is a list of stages, all of which could be read.
     pub has_every_stage: bool,
-    /// True for a REST body with a number that the server takes for 0.
+    /// True for a REST body with a number that the server takes for 0, or a resource that it drops.
     pub is_misread: bool,
 }
 

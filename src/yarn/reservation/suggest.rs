@@ -5,8 +5,7 @@ use super::submission::Submission;
 use super::timing::move_deadline;
 use crate::report::Fix;
 use crate::yarn::model::Interpreter;
-use crate::yarn::wording::DAY;
-use crate::yarn::wording::UtcOffset;
+use crate::yarn::wording::{DAY, UtcOffset};
 
 /// For each search, so that a hopeless one does not starve the others.
 const STEPS: usize = 8_000_000;

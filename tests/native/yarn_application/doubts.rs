@@ -89,3 +89,10 @@ fn a_gpu_needs_a_discovery_script() {
     assert_eq!(rules(""), ["yarn/spark-conflict"]);
     assert!(rules("--conf spark.executor.resource.gpu.discoveryScript=gpus.sh").is_empty());
 }
+
+#[test]
+fn a_key_behind_a_prefix_is_not_lost_in_silence() {
+    let defaults =
+        "spark.master yarn\n26/03/01 10:00:00 INFO Client: spark.executor.memory 64g\nspark.executor.cores 1\n";
+    assert!(doubt(&submit(""), with("settings", json!([context()["settings"], defaults]))).contains("is not set"));
+}

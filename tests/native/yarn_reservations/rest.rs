@@ -226,3 +226,13 @@ fn only_a_respelling_is_a_safe_fix() {
         }
     }
 }
+
+#[test]
+fn a_body_whose_gpu_is_dropped_does_not_fit() {
+    let example = |id| willitfit::rules().find(|rule| rule.id == id).unwrap();
+    let context: serde_json::Value = serde_json::from_str(example("yarn/reservation-no-room").good.context).unwrap();
+    let context = super::with(context, "now", 0);
+    let ignored = example("yarn/rest-ignored");
+    let statuses = [ignored.good, ignored.bad].map(|body| willitfit::check_all(body.input, &context).status);
+    assert_eq!(statuses, [willitfit::Status::Fits, willitfit::Status::Valid]);
+}

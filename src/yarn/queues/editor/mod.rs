@@ -8,8 +8,7 @@ mod sharing;
 pub(crate) use key_edit::{Definitions, KeyEdit};
 
 use crate::tape::Node;
-use crate::yarn::settings::HadoopKeys;
-use crate::yarn::settings::SCHEDULER_PREFIX;
+use crate::yarn::settings::{HadoopKeys, SCHEDULER_PREFIX};
 use plan::Plan;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
@@ -94,11 +93,6 @@ impl QueueEdit {
         }
         Ok(plan.edits)
     }
-}
-
-/// What follows `branch` in a path that is it or lies under it.
-fn below<'p>(path: &'p str, branch: &str) -> Option<&'p str> {
-    path.strip_prefix(branch).filter(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// What all the keys of a queue, and of those under it, start with.

@@ -1,12 +1,12 @@
 //! Follows a queue that gets another path, in the mappings and variables that name it.
 
-use super::{below, key_prefix};
+use super::key_prefix;
 use crate::report::Within;
 use crate::syntax::json;
 use crate::tape::{Node, Reading, Text};
 use crate::yarn::queues::keys::Key;
 use crate::yarn::queues::mappings::BY_APPLICATION_NAME;
-use crate::yarn::queues::paths::{Match, Paths};
+use crate::yarn::queues::paths::{Match, Paths, below};
 use crate::yarn::settings::{SCHEDULER_PREFIX, java};
 
 /// The fields of a JSON rule that hold a queue.

@@ -1,11 +1,11 @@
 //! Which keys adding, renaming, moving, stopping and removing a queue touch.
 
 use super::placement::Relocation;
-use super::{KeyEdit, QueueEditError, below, key_prefix};
+use super::{KeyEdit, QueueEditError, key_prefix};
 use crate::report::wording::{Named, Quoted};
 use crate::yarn::queues::inheritance::QueueState;
 use crate::yarn::queues::keys::Key;
-use crate::yarn::queues::paths::Paths;
+use crate::yarn::queues::paths::{Paths, below};
 use crate::yarn::settings::{HadoopKeys, java};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;

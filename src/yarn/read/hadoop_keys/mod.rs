@@ -28,7 +28,7 @@ enum Wanted {
 }
 
 /// The keys that were found, in order and with their repeats, in a map that is still open.
-struct Definitions {
+struct FoundKeys {
     out: Builder,
     syntax: KeysSyntax,
 }
@@ -65,7 +65,7 @@ pub(crate) fn read_scheduler(reading: &mut Reading) -> Option<Tape> {
 /// As `read_scheduler`, with every definition of a key that is set more than once.
 pub(crate) fn read_definitions(reading: &mut Reading) -> Option<Tape> {
     definitions(reading, Wanted::Scheduler)
-        .map(|Definitions { out, syntax }| out.finish().with_dialect(KeysDialect::new(syntax)))
+        .map(|FoundKeys { out, syntax }| out.finish().with_dialect(KeysDialect::new(syntax)))
 }
 
 /// The export that a text of keys already is, if it is a whole XML file or plain lines.
@@ -116,7 +116,7 @@ fn read(reading: &mut Reading, wanted: Wanted) -> Option<Tape> {
     if template::is_template(reading.text()) && definitions(&mut Reading::quiet(reading.whole), wanted).is_none() {
         return template::unreadable(reading);
     }
-    let Definitions { mut out, syntax } = definitions(reading, wanted)?;
+    let FoundKeys { mut out, syntax } = definitions(reading, wanted)?;
     if matches!(syntax, KeysSyntax::Xml) {
         warn_of_paste(reading);
     }
@@ -145,7 +145,7 @@ fn warn_of_paste(reading: &mut Reading) {
     }
 }
 
-fn definitions(reading: &mut Reading, wanted: Wanted) -> Option<Definitions> {
+fn definitions(reading: &mut Reading, wanted: Wanted) -> Option<FoundKeys> {
     let whole = Span::new(0, reading.text().len());
     match Format::of(reading.text()) {
         Format::Xml => xml::read(reading, whole, wanted),

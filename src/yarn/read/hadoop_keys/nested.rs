@@ -2,7 +2,7 @@
 //! Dataproc cluster, the files of a ConfigMap, or a container's environment.
 
 use super::dialect::KeysSyntax;
-use super::{Definitions, Format, Wanted, environment, lines, unrecognised, xml};
+use super::{Format, FoundKeys, Wanted, environment, lines, unrecognised, xml};
 use crate::report::{Effect, Within};
 use crate::syntax::tree::{Data, Shape};
 use crate::syntax::{json, yaml};
@@ -157,7 +157,7 @@ pub(super) fn find(reading: &mut Reading, format: Format) -> Option<Vec<Span>> {
     Some(found.iter().map(|own| own.holder.site().value).collect())
 }
 
-pub(super) fn read(reading: &mut Reading, format: Format, wanted: Wanted) -> Option<Definitions> {
+pub(super) fn read(reading: &mut Reading, format: Format, wanted: Wanted) -> Option<FoundKeys> {
     let tape = parse(reading, format)?;
     let root = tape.root();
     if let Some(limit) = root.past_limit() {
@@ -196,7 +196,7 @@ fn keep_one_cluster(found: &mut Vec<Configuration>, reading: &mut Reading) {
     }
 }
 
-fn write(found: &[Configuration], syntax: KeysSyntax, reading: &mut Reading) -> Option<Definitions> {
+fn write(found: &[Configuration], syntax: KeysSyntax, reading: &mut Reading) -> Option<FoundKeys> {
     let Some(first) = found.first() else { return unrecognised(reading) };
     let mut out = Builder::for_text();
     out.site(Site { role: found.iter().find_map(|own| own.role), ..first.holder.site() }).begin_map();
@@ -207,7 +207,7 @@ fn write(found: &[Configuration], syntax: KeysSyntax, reading: &mut Reading) -> 
             Item::File(file) => write_file(*file, reading, &mut out)?,
         }
     }
-    Some(Definitions { out, syntax })
+    Some(FoundKeys { out, syntax })
 }
 
 fn write_file(file: Node, reading: &mut Reading, out: &mut Builder) -> Option<()> {

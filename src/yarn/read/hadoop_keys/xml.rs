@@ -1,7 +1,7 @@
 //! Hadoop's configuration files.
 
 use super::dialect::KeysSyntax;
-use super::{Definitions, Wanted, unrecognised};
+use super::{FoundKeys, Wanted, unrecognised};
 use crate::report::Effect;
 use crate::report::wording::Quoted;
 use crate::syntax::xml::{Element, encoding, parse};
@@ -13,7 +13,7 @@ use std::borrow::Cow;
 const END: &str = "</configuration>";
 
 /// Reads every property, in order and with its repeats. An include is an unknown value in its place.
-pub(super) fn read(reading: &mut Reading, part: Span, wanted: Wanted) -> Option<Definitions> {
+pub(super) fn read(reading: &mut Reading, part: Span, wanted: Wanted) -> Option<FoundKeys> {
     let text = Span { start: 0, ..part }.of(reading.text());
     let mut out = Builder::for_text();
     let mut start = part.start as usize;
@@ -37,7 +37,7 @@ pub(super) fn read(reading: &mut Reading, part: Span, wanted: Wanted) -> Option<
         read_element(root, reading, &mut out);
         start = end;
     }
-    Some(Definitions { out, syntax: KeysSyntax::Xml })
+    Some(FoundKeys { out, syntax: KeysSyntax::Xml })
 }
 
 /// The text from the start of the second file on. Comments after the first file's end are still its own.
