@@ -1,8 +1,11 @@
 //! The native `willitfit` command.
 
-use std::process::ExitCode;
-use willitfit::command::{self, System};
-
-fn main() -> ExitCode {
-    ExitCode::from(command::run(&System, std::env::args_os().skip(1)) as u8)
+#[cfg(not(target_arch = "wasm32"))]
+fn main() -> std::process::ExitCode {
+    use willitfit::command::{self, System};
+    (command::run(&System, std::env::args_os().skip(1)) as u8).into()
 }
+
+/// Testing for wasm builds every target. There, it is Node that starts the command.
+#[cfg(target_arch = "wasm32")]
+fn main() {}

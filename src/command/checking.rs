@@ -2,12 +2,14 @@
 
 use super::context::{GivenContext, Sources};
 use super::encoding;
+use super::fields::Fields;
 use super::file::{NamedText, TextFile};
 use super::host::Host;
 use super::project::{Disk, Project};
 use crate::check::{Context, Kind};
 use crate::engine::fixing::{AppliedFix, is_automatic};
 use crate::engine::inspector::Inspector;
+use crate::engine::kinds::kind;
 use crate::engine::source::Source;
 use crate::engine::text_report::RequestReport;
 use crate::report::{Fix, Problem, Status};
@@ -20,9 +22,7 @@ pub struct CheckedFile {
     pub(super) file: NamedText,
     pub requests: Vec<CheckedRequest>,
     pub(super) applied: Vec<AppliedFix>,
-    /// Its job has read other files.
-    pub(super) has_imports: bool,
-    /// Those of them that have problems.
+    /// The other files that its job has read, if they have problems.
     named: Sources,
 }
 
@@ -59,22 +59,22 @@ impl CheckedFile {
     /// For reports that were made elsewhere. The text is empty if the input was a value.
     pub fn of_reports(name: &str, text: &str, requests: Vec<CheckedRequest>) -> Self {
         let file = NamedText { name: name.to_owned(), text: text.to_owned() };
-        Self { file, requests, applied: Vec::new(), has_imports: false, named: Sources::default() }
+        Self { file, requests, applied: Vec::new(), named: Sources::default() }
     }
 
     pub(super) fn check(inspector: Inspector, name: &str, text: &str, project: &Rc<Project>) -> Self {
         let context = inspector.context.with_files(project.clone().files());
         let (inspector, source) = (Inspector { context: &context, ..inspector }, Source::for_all_requests(text));
-        let reports = inspector.check_all(&source).reports.into_iter();
-        let requests = reports.map(|report| CheckedRequest::with_suggestions(inspector, &source, report));
+        let mut reports = inspector.check_all(&source).reports;
+        let is_script = name.ends_with(".py") && (inspector.is_kind_assumed || text.contains("__main__"));
+        if reports.is_empty() && inspector.only.is_none() && is_script {
+            reports = job_of_imports(inspector, &source);
+        }
+        let requests = reports.into_iter().map(|report| CheckedRequest::with_suggestions(inspector, &source, report));
         let checked = Self::of_reports(name, text, requests.collect());
         let sources: FxHashSet<&str> = checked.problems().map(|problem| &*problem.source).collect();
         let named = |source: &str| Some((source.to_owned(), project.named(Files::path_of(source)?)?));
-        Self {
-            named: sources.into_iter().filter_map(named).collect(),
-            has_imports: !context.files().is_empty(),
-            ..checked
-        }
+        Self { named: sources.into_iter().filter_map(named).collect(), ..checked }
     }
 
     /// Nothing fits that the real system may be unable to read.
@@ -103,4 +103,11 @@ impl CheckedFile {
     pub(super) fn problems(&self) -> impl Iterator<Item = &Problem> {
         self.requests.iter().flat_map(|request| &request.report.verdict.problems)
     }
+}
+
+/// A script that never names Ray is a job all the same if its modules ask Ray for something.
+fn job_of_imports(inspector: Inspector, source: &Source) -> Vec<RequestReport> {
+    let mut jobs = Inspector { only: kind("ray-job"), is_kind_assumed: true, ..inspector }.check_all(source).reports;
+    jobs.retain(|job| job.outcome.as_ref().is_some_and(|outcome| !outcome.field("holders").items().is_empty()));
+    jobs
 }

@@ -88,7 +88,8 @@ fn options_in(text: &str, path: &Path) -> Result<Option<Options>, Mistake> {
         return Ok(None);
     }
     let document = DeTable::parse(text).map_err(|error| {
-        (error.span().unwrap_or_default(), format!("This cannot be read as TOML: {}.", error.message()))
+        let hint = if text.contains('\u{a0}') { " The file has a no-break space." } else { "" };
+        (error.span().unwrap_or_default(), format!("This cannot be read as TOML: {}.{hint}", error.message()))
     })?;
     let document = document.get_ref();
     let table = match document.get("tool").and_then(|tools| tools.get_ref().get(TOOL)) {

@@ -14,9 +14,6 @@ pub fn doubt(path: &Path, file: &TextFile) -> Option<Problem> {
         "py" if is_utf16 => "The file is saved as UTF-16, which Python does not read.",
         "py" if is_undeclared => "The file is not UTF-8 and declares no other encoding, so Python may refuse it.",
         "xml" if is_undeclared => "The file is not UTF-8 and declares no other encoding, so Hadoop may refuse it.",
-        "xml" if !is_utf16 && head.replace('\'', "\"").contains("encoding=\"utf-16") => {
-            "The file declares UTF-16 but is not saved as that, so Hadoop may refuse it."
-        }
         _ => return None,
     };
     Some(SYNTAX.problem(Effect::Unknown, message, "Save it as UTF-8, and declare no other encoding."))

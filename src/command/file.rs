@@ -93,7 +93,8 @@ impl TextFile {
 
 /// Stops one byte past the limit, so that an endless stream is refused too.
 pub fn read_bytes(reader: impl Read) -> Result<Vec<u8>, FileError> {
-    let mut bytes = Vec::new();
+    // Most files then take one read.
+    let mut bytes = Vec::with_capacity(1 << 16);
     reader.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(FileError::Unreadable)?;
     Ok(bytes)
 }

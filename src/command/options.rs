@@ -126,7 +126,10 @@ impl Options {
         value: &mut dyn FnMut() -> Result<OsString, lexopt::Error>,
     ) -> Result<(), lexopt::Error> {
         if let Some(key) = CONTEXT_FILES.into_iter().find(|&key| key == name) {
-            self.context_files.entry(key).or_default().push(folder.join(value()?));
+            let path = Some(value()?)
+                .filter(|path| !path.is_empty())
+                .ok_or_else(|| format!("The path for {key} is empty."))?;
+            self.context_files.entry(key).or_default().push(folder.join(path));
             return Ok(());
         }
         let mut text = || value()?.string();

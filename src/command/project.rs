@@ -7,7 +7,7 @@ use crate::tape::limits::MAX_TEXT_BYTES;
 use crate::tape::{Files, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, OnceCell, RefCell};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 /// What the jobs of one worker have read, so that a folder is listed once and a module is parsed once.
@@ -22,7 +22,7 @@ pub struct Disk {
 
 struct Folder {
     path: PathBuf,
-    names: FxHashSet<PathBuf>,
+    names: FxHashSet<String>,
 }
 
 impl Disk {
@@ -33,7 +33,8 @@ impl Disk {
 
     fn folder(&self, path: &Path) -> Rc<Folder> {
         let list = |path: &PathBuf| {
-            Rc::new(Folder { path: path.clone(), names: self.host.list(path).into_iter().flatten().collect() })
+            let names = self.host.list(path).into_iter().flatten().map(|name| name.to_string_lossy().into_owned());
+            Rc::new(Folder { path: path.clone(), names: names.collect() })
         };
         self.folders.borrow_mut().entry(path.to_owned()).or_insert_with_key(list).clone()
     }
@@ -58,11 +59,8 @@ impl Disk {
 
 impl Folder {
     /// Most imports are of other people's packages, and this rules them out without asking the system.
-    fn may_hold(&self, path: &Path) -> bool {
-        match path.components().next() {
-            Some(Component::Normal(name)) => self.names.contains(Path::new(name)),
-            _ => true,
-        }
+    fn may_hold(&self, first_name: &str) -> bool {
+        matches!(first_name, "" | "." | "..") || self.names.contains(first_name)
     }
 }
 
@@ -99,10 +97,10 @@ impl Project {
     }
 
     fn find(&self, wanted: &str) -> Option<PathBuf> {
-        let (host, wanted) = (self.disk.host, Path::new(wanted));
+        let (host, first_name) = (self.disk.host, wanted.split('/').next()?);
         let folders = self.folders.get_or_init(|| self.folders().unwrap_or_default());
         let root = &folders.last()?.path;
-        let paths = folders.iter().filter(|folder| folder.may_hold(wanted)).map(|folder| folder.path.join(wanted));
+        let paths = folders.iter().filter(|folder| folder.may_hold(first_name)).map(|folder| folder.path.join(wanted));
         let is_file = |path: &Path| host.file_type(path).is_ok_and(|it| it == FileType::File);
         paths.filter_map(|path| host.real_path(&path).ok()).find(|path| path.starts_with(root) && is_file(path))
     }

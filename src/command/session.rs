@@ -8,9 +8,10 @@ use super::host::Stream;
 use super::options::{Options, STANDARD_INPUT};
 use super::output::{self, Results};
 use super::project::Disk;
-use super::target::{Finding, Target, targets};
+use super::target::{Target, Tools, targets};
 use super::workers;
 use crate::check::{Context, Format};
+use crate::engine::fixing::{AppliedFix, Fixed};
 use crate::engine::inspector::Inspector;
 use crate::engine::source::Source;
 use crate::report::Severity;
@@ -84,75 +85,76 @@ impl Session<'_> {
         if targets.iter().any(|target| target.path.is_none()) {
             self.piped = read_bytes(self.console.host.standard_input()).map_err(|error| format!("<stdin> {error}"))?;
         }
-        let findings = targets.iter().zip(self.check_each(&Vec::from_iter(targets)));
-        let mut files: Vec<_> =
-            findings.filter_map(|(target, it)| Some((target, self.conclude(target, it)?))).collect();
-        if files.iter().any(|(_, file)| !file.applied.is_empty()) {
-            self.check_importers_again(&mut files);
+        // All fixes come first, so that a job is judged with its modules as they are left.
+        let applied = if self.options.fix { self.fix(targets) } else { Vec::new() };
+        if self.options.is_filter() {
+            self.console.write(Stream::Output, &self.piped);
+            hand_back_input(self.console, self.options);
+        }
+        let checked = self.for_each(targets, |target, file, tools| Some((target.check(&file, tools)?, file.is_lossy)));
+        let (mut files, mut applied) = (Vec::new(), applied.into_iter());
+        for (target, checked) in targets.iter().zip(checked) {
+            let (name, applied) = (target.name(), applied.next().unwrap_or_default());
+            match checked {
+                Ok(None) => {}
+                Ok(Some((mut file, is_lossy))) => {
+                    if is_lossy {
+                        self.console
+                            .note(format_args!("{name} has bytes that are not UTF-8, which were read as \u{fffd}."));
+                    }
+                    file.applied = applied;
+                    files.push(file);
+                }
+                // A large file in a folder is data far more often than a request.
+                Err(error @ FileError::TooLarge) if target.searched.is_some() => {
+                    self.console.note(format_args!("{name} {error} It was not checked."));
+                }
+                Err(error) => self.console.fail(format_args!("{name} {error}")),
+            }
         }
         if files.is_empty() && self.console.status() == ExitStatus::Clean && !self.options.allow_empty {
             self.console.fail(nothing_found(self.options));
         }
-        Ok(files.into_iter().map(|(_, file)| file).collect())
+        Ok(files)
     }
 
-    /// It writes and says nothing, so that the order in which the workers finish cannot show.
-    fn check_each(&self, targets: &[&Target]) -> Vec<Result<Option<Finding>, FileError>> {
+    /// Writes each file's fixes, and gives those that were written. What cannot be read is for the check to report.
+    fn fix(&mut self, targets: &[Target]) -> Vec<Vec<AppliedFix>> {
+        let fixed = self.for_each(targets, |target, file, tools| Some((target.fix(&file, tools)?, file)));
+        let write = |(target, fixed): (&Target, Result<Option<(Fixed, TextFile)>, FileError>)| {
+            let Ok(Some((Fixed { text, applied }, original))) = fixed else { return Vec::new() };
+            let written = match &target.path {
+                Some(path) => original.replace(self.console.host, path, &text),
+                None => original.encode(&text).map(|bytes| self.piped = bytes),
+            };
+            written.map(|()| applied).unwrap_or_else(|error| {
+                self.console.fail(format_args!("{} {error}", target.name()));
+                Vec::new()
+            })
+        };
+        targets.iter().zip(fixed).map(write).collect()
+    }
+
+    /// Reads each file and hands it to `work`, on several threads. They write and say nothing, so that the order in
+    /// which they finish cannot show.
+    fn for_each<R: Send + Sync>(
+        &self,
+        targets: &[Target],
+        work: fn(&Target, TextFile, &Tools) -> Option<R>,
+    ) -> Vec<Result<Option<R>, FileError>> {
         let (host, options, given, piped) = (self.console.host, self.options, self.given, &self.piped);
         workers::map(targets, |queue| {
-            let (tape, disk) = (given.tape(), Disk::new(host));
+            let tape = given.tape();
             let context = Context::new(tape.context());
+            let tools = Tools { inspector: inspector(&context, options), disk: Disk::new(host), options };
             queue.drain(|target| {
                 let file = match &target.path {
                     Some(path) => TextFile::read(host, path)?,
                     None => TextFile::decode(piped)?,
                 };
-                Ok(target.check(file, inspector(&context, options), &disk, options))
+                Ok(work(target, file, &tools))
             });
         })
-    }
-
-    /// Writes a file's fixes. `None` if it holds no request, or after saying why it could not be checked.
-    fn conclude(&self, target: &Target, finding: Result<Option<Finding>, FileError>) -> Option<CheckedFile> {
-        let mut output = None;
-        let checked = finding.and_then(|finding| {
-            let Some(Finding { original, checked }) = finding else { return Ok(None) };
-            if original.is_lossy {
-                let name = target.name();
-                self.console.note(format_args!("{name} has bytes that are not UTF-8, which were read as \u{fffd}."));
-            }
-            match (&target.path, &checked.file.text) {
-                (_, text) if *text == original.text => {}
-                (Some(path), text) => original.replace(self.console.host, path, text)?,
-                (None, text) => output = Some(original.encode(text)?),
-            }
-            Ok(Some(checked))
-        });
-        if target.path.is_none() && self.options.is_filter() {
-            self.console.write(Stream::Output, output.as_ref().unwrap_or(&self.piped));
-            hand_back_input(self.console, self.options);
-        }
-        match checked {
-            Ok(checked) => return checked,
-            // A large file in a folder is data far more often than a request.
-            Err(error @ FileError::TooLarge) if target.searched.is_some() => {
-                self.console.note(format_args!("{} {error} It was not checked.", target.name()));
-            }
-            Err(error) => self.console.fail(format_args!("{} {error}", target.name())),
-        }
-        None
-    }
-
-    /// A job was checked with its modules as they were before their own fixes.
-    fn check_importers_again(&self, files: &mut [(&Target, CheckedFile)]) {
-        let importers = files.iter_mut().filter(|(target, file)| target.path.is_some() && file.has_imports);
-        let (targets, files): (Vec<_>, Vec<_>) = importers.map(|(target, file)| (*target, file)).unzip();
-        for ((target, file), finding) in targets.iter().zip(files).zip(self.check_each(&targets)) {
-            if let Some(mut again) = self.conclude(target, finding) {
-                again.applied.splice(..0, file.applied.drain(..));
-                *file = again;
-            }
-        }
     }
 
     fn settle_status(&self, files: &[CheckedFile]) {

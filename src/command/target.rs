@@ -6,6 +6,8 @@ use super::file::TextFile;
 use super::options::{Options, STANDARD_INPUT};
 use super::project::{Disk, Project};
 use super::search::{is_folder, search};
+use crate::engine::finding::is_idle_module;
+use crate::engine::fixing::Fixed;
 use crate::engine::identity::{has_telltale_key, is_other_json};
 use crate::engine::inspector::Inspector;
 use crate::engine::source::Source;
@@ -19,10 +21,11 @@ pub struct Target<'a> {
     pub searched: Option<&'a Path>,
 }
 
-/// A file that holds a request. With `--fix`, what was checked is its fixed text, which has not been written yet.
-pub struct Finding {
-    pub original: TextFile,
-    pub checked: CheckedFile,
+/// What one worker checks its files with.
+pub struct Tools<'a> {
+    pub inspector: Inspector<'a>,
+    pub disk: Rc<Disk>,
+    pub options: &'a Options,
 }
 
 /// What the paths come to, or `None` if each of them is excluded.
@@ -51,27 +54,30 @@ impl Target<'_> {
     }
 
     /// `None` if it holds no request.
-    pub fn check(
-        &self,
-        original: TextFile,
-        inspector: Inspector,
-        disk: &Rc<Disk>,
-        options: &Options,
-    ) -> Option<Finding> {
-        let inspector = Inspector { is_kind_assumed: self.searched.is_none(), ..inspector };
-        let project = Project::new(disk, self.path.as_deref(), self.searched);
-        let check = |text: &str| CheckedFile::check(inspector, &self.name(), text, &project);
-        let mut checked = Some(check(&original.text)).filter(|checked| self.holds_request(checked, options))?;
-        if options.fix && checked.has_automatic_fix() {
-            let context = inspector.context.with_files(project.clone().files());
-            let fixed = Inspector { context: &context, ..inspector }.fix(&original.text);
-            checked = check(&fixed.text);
-            checked.applied = fixed.applied;
+    pub fn check(&self, file: &TextFile, tools: &Tools) -> Option<CheckedFile> {
+        let is_python = self.path.as_deref().and_then(Path::extension).is_some_and(|it| it == "py");
+        if self.searched.is_some() && is_python && is_idle_module(&file.text) {
+            return None;
         }
-        if let Some(path) = &self.path {
-            checked = checked.with_encoding_doubted(path, &original);
-        }
-        Some(Finding { original, checked })
+        let checked = CheckedFile::check(self.inspector(tools), &self.name(), &file.text, &self.project(tools));
+        let checked = Some(checked).filter(|checked| self.holds_request(checked, tools.options))?;
+        Some(checked.with_encoding_doubted(self.path.as_deref().unwrap_or(Path::new("")), file))
+    }
+
+    /// `None` if there is nothing to fix.
+    pub fn fix(&self, file: &TextFile, tools: &Tools) -> Option<Fixed> {
+        self.check(file, tools).filter(CheckedFile::has_automatic_fix)?;
+        let context = tools.inspector.context.with_files(self.project(tools).files());
+        let fixed = Inspector { context: &context, ..self.inspector(tools) }.fix(&file.text);
+        Some(fixed).filter(|fixed| fixed.text != file.text)
+    }
+
+    fn inspector<'t>(&self, tools: &Tools<'t>) -> Inspector<'t> {
+        Inspector { is_kind_assumed: self.searched.is_none(), ..tools.inspector }
+    }
+
+    fn project(&self, tools: &Tools) -> Rc<Project> {
+        Project::new(&tools.disk, self.path.as_deref(), self.searched)
     }
 
     /// Among other files, one counts only if it is surely meant as a request. Broken JSON counts if it was named. With

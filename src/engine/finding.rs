@@ -4,6 +4,7 @@ use crate::check::Kind;
 use crate::engine::kinds::{is_job, kind, kinds, parts};
 use crate::report::{Found, Within};
 use crate::syntax::json;
+use crate::syntax::python::Outline;
 use crate::tape::limits::MAX_TEXT_BYTES;
 use crate::tape::{Node, Reading, Tag, Text};
 
@@ -26,6 +27,14 @@ pub(crate) fn find_in(text: &Text) -> Vec<Found> {
     let mut found: Vec<_> = located.map(|(kind, span)| Found { kind, range: text.range(span), list: false }).collect();
     found.sort_by_key(|found| (is_job(found.kind), found.range.start));
     found
+}
+
+/// True if a look at a Python module, far quicker than parsing it, shows that it is no program and holds no request.
+pub(crate) fn is_idle_module(text: &str) -> bool {
+    let module = Outline::new(text);
+    let mentions = |word| module.code().contains(word);
+    let may_be_job = mentions("__main__") || (mentions("ray") || mentions("vllm")) && module.may_run_code();
+    !may_be_job && !mentions("Spark") && !crate::ray::may_have_request(&module)
 }
 
 /// A record, or a list of records, in our own JSON.

@@ -21,7 +21,7 @@ pub use model::nodes::{Known, NodeGroup};
 pub use model::strategy::Strategy;
 pub use placement::{GroupOutcome, Growth, Held, NodeUse, Placement};
 
-pub(crate) use read::is_last_of_many;
+pub(crate) use read::{is_last_of_many, may_have_request};
 #[cfg(feature = "python")]
 pub(crate) use {kinds::PENDING_DEMAND, placement::rules::PLACEMENT_UNDECIDED};
 

@@ -24,6 +24,7 @@ pub(super) mod workload;
 pub(super) use logs::Pending;
 pub(super) use records::DEPLOYMENTS;
 pub(super) use rules::RULES;
+pub(crate) use script::may_have_request;
 
 use super::model::nodes::NodeGroup;
 use crate::check::{Checker, ContextText, Located, Part};

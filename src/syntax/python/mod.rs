@@ -8,6 +8,7 @@ mod evaluated_text;
 mod interpreter;
 mod layout;
 mod objects;
+mod outline;
 mod source;
 mod write;
 
@@ -19,5 +20,6 @@ pub use interpreter::{
 };
 pub use layout::laid_out;
 pub use objects::{Content, Exporter, InputKind, Inputs, Object, Reason, Unknown};
-pub use source::{FileId, Place, Program, SyntaxError, looks_like_notebook};
+pub use outline::Outline;
+pub use source::{FileId, Place, Program, SyntaxError, imports, looks_like_notebook};
 pub use write::literal;

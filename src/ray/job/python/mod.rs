@@ -23,7 +23,7 @@ use super::source::{Assumptions, Source};
 use crate::check::Checker;
 use crate::ray::read::script;
 use crate::report::Effect;
-use crate::syntax::python::{FileId, Invocation, Place, Program};
+use crate::syntax::python::{self, FileId, Invocation, Place, Program};
 use blocking::Blocking;
 use control::OpenLoop;
 use groups::Capture;
@@ -82,7 +82,7 @@ impl<'a> Script<'a> {
     pub fn may_use_ray(text: &str) -> bool {
         const SIGNS: [&str; 7] =
             ["import ray", "from ray", "import vllm", "from vllm", ".remote(", "ray.init(", "serve.run("];
-        SIGNS.iter().any(|sign| text.contains(sign))
+        SIGNS.iter().any(|sign| text.contains(sign)) || python::imports(text, "ray")
     }
 
     /// `None` if the input is not Python that can be run.
@@ -91,8 +91,7 @@ impl<'a> Script<'a> {
         script::launch(given.text, program.clone(), invocation(given));
         let Some(error) = program.syntax_errors().first() else { return Some(Self { program, given }) };
         // Each of its calls may fit, which must not pass for a verdict on the program.
-        let imports_ray = |line: &str| line.starts_with("import ray") || line.starts_with("from ray");
-        if given.nodes.is_some() && given.text.body().lines().any(imports_ray) {
+        if given.nodes.is_some() && python::imports(given.text.body(), "ray") {
             let message =
                 format!("The program is not judged as a whole, since Python cannot read it. {}", error.message);
             let location = Location { span: error.span, ..Location::default() };

@@ -98,6 +98,10 @@ impl Library for Recorder<'_> {
         )
     }
 
+    fn models(&self, package: &str) -> bool {
+        matches!(package, "ray" | "vllm")
+    }
+
     /// Code that is given a group may remove it.
     fn handed_over(&self, _py: &mut Interpreter, call: &Call) {
         if call.arguments().any(|argument| argument.modelled::<Part>().is_some())

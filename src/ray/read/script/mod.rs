@@ -5,7 +5,7 @@ mod library;
 mod names;
 
 use super::calls::{Call, Callee};
-use crate::syntax::python::{Invocation, Program, SyntaxError};
+use crate::syntax::python::{Invocation, Outline, Program, SyntaxError};
 use crate::syntax::tree::{Data, Item};
 use crate::tape::{Span, Text};
 use library::Recorder;
@@ -32,6 +32,13 @@ pub struct Found {
 /// The program that a whole text is, parsed once for its job and its requests.
 pub fn program_of(text: &Text) -> Rc<Program> {
     text.parsed(|| Program::new(text.body()))
+}
+
+/// False if a module neither makes a call that is a request, nor writes bundles at its top.
+pub fn may_have_request(module: &Outline) -> bool {
+    let has_bundles = |line: &str| ["CPU", "GPU", "TPU", "bundles"].iter().any(|key| line.contains(key));
+    names::OF_REQUESTS.iter().any(|name| module.may_call(name))
+        || module.top_lines().any(|line| line.contains(['"', '\'', '(']) && has_bundles(line))
 }
 
 pub fn read(program: &Program) -> Script {

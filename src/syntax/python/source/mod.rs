@@ -141,11 +141,7 @@ impl Program {
 
     /// True if a line of the main file imports a package or something of it, even if the file cannot be parsed.
     pub fn imports(&self, package: &str) -> bool {
-        self.module(FileId::MAIN).code.text.lines().any(|line| {
-            let mut words =
-                line.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty());
-            matches!(words.next(), Some("import" | "from")) && words.next() == Some(package)
-        })
+        imports(&self.module(FileId::MAIN).code.text, package)
     }
 
     pub fn is_one_statement(&self) -> bool {
@@ -197,4 +193,14 @@ impl Program {
         self.ids.borrow_mut().insert(path.into(), file);
         file
     }
+}
+
+/// True if a line of some code imports a package or something of it.
+pub fn imports(code: &str, package: &str) -> bool {
+    let is_package = |name: &str| name.trim_start().split([' ', '.', ';']).next() == Some(package);
+    code.lines().any(|line| match line.trim().split_once(' ') {
+        Some(("import", names)) => names.split(',').any(is_package),
+        Some(("from", name)) => is_package(name),
+        _ => false,
+    })
 }
