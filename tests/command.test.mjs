@@ -1,36 +1,7 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import {
-  lstatSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
-
-const command = fileURLToPath(new URL("../dist/command.js", import.meta.url));
-const NODES = '[{"resources": {"CPU": 4, "GPU": 1}, "name": "worker", "count": 2}]';
-
-/** A folder with these files, and a way to run the command in it. */
-function workspace(t, files = {}) {
-  const cwd = mkdtempSync(join(tmpdir(), "willitfit-"));
-  t.after(() => rmSync(cwd, { recursive: true }));
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(cwd, name)), { recursive: true });
-    writeFileSync(join(cwd, name), text.base64 ? Buffer.from(text.base64, "base64") : text, { mode: 0o640 });
-  }
-  const run = (args, { input, colour = "0" } = {}) =>
-    spawnSync(process.execPath, [command, ...args], { cwd, input, encoding: "utf8", env: { FORCE_COLOR: colour } });
-  return { run, path: (name) => join(cwd, name) };
-}
+import { NODES, workspace } from "./command/workspace.mjs";
 
 test("underlines the fault, after tabs and wide characters too", (t) => {
   const { status, stdout } = workspace(t, {
@@ -296,7 +267,7 @@ test("--settings takes a folder", (t) => {
 
 test("follows a job's files within the project's folder, and no further", (t) => {
   const submit = (file) => `spark-submit --master yarn --num-executors $N --properties-file ${file} app.jar\n`;
-  const { path } = workspace(t, {
+  const { run: runIn, path } = workspace(t, {
     "outside.conf": "spark.executor.memory 16g\n",
     "project/conf/job.conf": "spark.executor.memory 16g\n",
     "project/nodes.json": '[{"memory": 53248, "vCores": 16, "count": 10}]',
@@ -307,7 +278,7 @@ test("follows a job's files within the project's folder, and no further", (t) =>
   const run = (file) => {
     writeFileSync(path("project/bin/submit.sh"), submit(file));
     const args = ["bin/submit.sh", "--cluster", "nodes.json", "--settings", "yarn.properties", "--env", "N=29"];
-    return spawnSync(process.execPath, [command, ...args], { cwd: path("project"), encoding: "utf8" }).stdout;
+    return runIn(args, { within: "project" }).stdout;
   };
   assert.match(run("conf/job.conf"), /^bin\/submit\.sh starts, with \d+ of 29 executors\.\n {2}Each asks.*16g/m);
   for (const file of ["../outside.conf", "conf/link.conf"]) {

@@ -3,4 +3,5 @@ mod command;
 mod editing;
 mod fixing;
 mod identity;
+mod silencing;
 mod suggestions;
