@@ -74,6 +74,11 @@ impl<'a> Checker<'a> {
         self.context.get(key).filter(has_content).or_else(|| self.implied?.get(key).filter(has_content))
     }
 
+    /// True if an outcome may leave out the nodes that hold nothing.
+    pub fn is_brief(&self) -> bool {
+        self.context.is_brief
+    }
+
     fn is_implied(&self, key: &str) -> bool {
         self.context.get(key).filter(has_content).is_none() && self.context(key).is_some()
     }

@@ -45,6 +45,8 @@ type Readings = FxHashMap<(TypeId, String), Rc<dyn Any>>;
 #[derive(Default)]
 pub struct Context<'a> {
     given: Option<Node<'a>>,
+    /// Nobody will draw the outcomes, so they may leave out the nodes that hold nothing, which can be thousands.
+    pub(super) is_brief: bool,
     files: OnceCell<Rc<Files>>,
     remembered: Rc<RefCell<Readings>>,
 }
@@ -54,13 +56,17 @@ impl<'a> Context<'a> {
         Self { given, ..Self::default() }
     }
 
+    pub fn brief(self, is_brief: bool) -> Self {
+        Self { is_brief, ..self }
+    }
+
     pub fn given(&self) -> Option<Node<'a>> {
         self.given
     }
 
     /// This context with the files of one job. All else is still read only once.
     pub fn with_files(&self, files: Files) -> Self {
-        Self { given: self.given, files: Rc::new(files).into(), remembered: self.remembered.clone() }
+        Self { files: Rc::new(files).into(), remembered: self.remembered.clone(), ..*self }
     }
 
     pub fn get(&self, key: &str) -> Option<Node<'a>> {

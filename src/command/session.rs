@@ -5,7 +5,7 @@ use super::console::{Console, ExitStatus};
 use super::context::GivenContext;
 use super::file::{FileError, TextFile, read_bytes};
 use super::host::Stream;
-use super::options::{Options, STANDARD_INPUT};
+use super::options::{Options, OutputFormat, STANDARD_INPUT};
 use super::output::{self, Results};
 use super::project::Disk;
 use super::target::{Target, Tools, targets};
@@ -145,7 +145,7 @@ impl Session<'_> {
         let (host, options, given, piped) = (self.console.host, self.options, self.given, &self.piped);
         workers::map(targets, |queue| {
             let tape = given.tape();
-            let context = Context::new(tape.context());
+            let context = Context::new(tape.context()).brief(options.format != OutputFormat::Json);
             let tools = Tools { inspector: inspector(&context, options), disk: Disk::new(host), options };
             queue.drain(|target| {
                 let file = match &target.path {

@@ -38,6 +38,8 @@ pub struct Given<'a> {
     pub env: Vec<(String, String)>,
     pub values: Vec<(String, Value)>,
     pub files: Rc<Files>,
+    /// The outcome needs no picture of the nodes.
+    pub is_brief: bool,
 }
 
 impl<'a> Given<'a> {
@@ -51,7 +53,7 @@ impl<'a> Given<'a> {
         let values = entries("values", cx, |value, _| value.to_value());
         entries(Files::KEY, cx, |text, cx| cx.string(text).map(drop));
         let files = cx.files().clone();
-        (cx.errors() == errors).then_some(Self { text, nodes, args, env, values, files })
+        (cx.errors() == errors).then_some(Self { text, nodes, args, env, values, files, is_brief: cx.is_brief() })
     }
 
     pub fn text_of(&self, location: &Location) -> &Text {
