@@ -32,13 +32,32 @@ ray.get([worker.step.remote() for worker in workers])
   return { input, context: { nodes: gpuNodes(nodes) } };
 }
 
-function deployments(count) {
+/** The nodes are listed one by one, and few are alike. */
+const mixedNodes = (count) =>
+  times(count, (index) => ({
+    resources: { CPU: 8 * (1 + (index % 8)), GPU: [0, 0, 1, 4, 8][index % 5], memory: 2 ** 30 * (32 + (index % 97)) },
+  }));
+
+/** No two tasks ask for the same. The last one has `lastGpus`. */
+function tasks(count, lastGpus) {
+  const gpus = (index) => (index === count - 1 ? lastGpus : index % 3);
+  const task = (index) => `
+@ray.remote(num_cpus=${1 + (index % 16)}, num_gpus=${gpus(index)}, memory=${2 ** 20 * (100 + index)})
+def step_${index}(): return ${index}
+`;
+  const calls = times(count, (index) => `step_${index}.remote()`);
+  const input = `import ray\n${times(count, task).join("")}ray.get([${calls.join(", ")}])\n`;
+  return { input, context: { nodes: mixedNodes(6 * count) } };
+}
+
+function deployments(count, cpus = 1, nodes = 500) {
   const deployment = (index) => `
-@serve.deployment(num_replicas=50, ray_actor_options={"num_cpus": ${1 + (index % 3)}})
+@serve.deployment(num_replicas=REPLICAS, ray_actor_options={"num_cpus": ${cpus + (index % 3)}})
 class Model${index}: pass
 serve.run(Model${index}.bind(), name="app${index}", route_prefix="/${index}")
 `;
-  return { input: `from ray import serve\n${times(count, deployment).join("")}`, context: { nodes: gpuNodes(500) } };
+  const input = `from ray import serve\nREPLICAS = 50\n${times(count, deployment).join("")}`;
+  return { input, context: { nodes: gpuNodes(nodes) } };
 }
 
 /** The nodes are listed one by one, in twenty sizes. */
@@ -53,5 +72,8 @@ export const jobs = () => [
   { name: "80 actors that fit 10 nodes", kind: "ray-job", sizes: [actors(80, 10), actors(800, 100)] },
   { name: "90 actors, stuck on 10 nodes", kind: "ray-job", sizes: [actors(90, 10), actors(900, 100)] },
   { name: "3 deployments of 50 replicas on 500 nodes", kind: "ray-job", sizes: [deployments(3), deployments(30)] },
+  { name: "the same, stuck on 50 nodes", kind: "ray-job", sizes: [deployments(3, 10, 50), deployments(30, 10)] },
+  { name: "50 unlike tasks on 300 mixed nodes", kind: "ray-job", sizes: [tasks(50, 1), tasks(500, 1)] },
+  { name: "the same, with one that has no room", kind: "ray-job", sizes: [tasks(50, 16), tasks(500, 16)] },
   { name: "a Spark job on 500 nodes and 1,000 queues", kind: "application", sizes: [sparkJob(500), sparkJob(5000)] },
 ];

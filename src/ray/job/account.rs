@@ -2,7 +2,7 @@
 
 use super::context::Given;
 use super::diagnosis::{Diagnosis, Reason};
-use super::plan::{Cause, HolderId, HolderKind, InputKind, Location, Needs, Plan};
+use super::plan::{Cause, HolderId, HolderKind, Location, Needs, Plan};
 use super::rules::{JOB_CRASHES, JOB_HANGS, JOB_MAY_HANG, JOB_UNCOUNTED, JOB_VALUE_MISSING, NEVER_STARTS};
 use super::verdict::{Fate, Verdict};
 use crate::check::Checker;
@@ -13,11 +13,13 @@ use crate::ray::placement::order::Priority;
 use crate::ray::placement::rules::{CLUSTER_BUSY, PLACEMENT_UNDECIDED};
 use crate::report::wording::{Named, Numeral, Quoted, listing};
 use crate::report::{Effect, Problem, Value};
+use crate::syntax::python::InputKind;
 use indexmap::{IndexMap, IndexSet};
 use std::fmt::{self, Display, Formatter};
 
 /// The most holders that one sentence names, and the most warnings of one rule.
 const MOST_NAMED: usize = 8;
+const LARGEST_FIRST: &str = "Start the largest first and wait for it, or reserve its room with a placement group.";
 
 /// `13 GPUs`, `1 CPU` or `8 GiB of memory`.
 struct Much<'a>(&'a str, f64);
@@ -143,6 +145,11 @@ impl<'a> Account<'a> {
                 let help = "Give the output of `ray status -v` or of `ray.nodes()` as the nodes.";
                 given.report(&whole, PLACEMENT_UNDECIDED.problem(Effect::Unknown, message, help), cx);
             }
+            (Fate::Sampled, _) => {
+                let message = "The job finishes in the orders of starting that were tried. There are too many to try all, \
+                               and so little room is left that one of the others may hang.";
+                given.report(&whole, PLACEMENT_UNDECIDED.problem(Effect::Unknown, message, LARGEST_FIRST), cx);
+            }
             (Fate::Finishes, _) => self.report_never_started(cx),
             (Fate::Doubtful(_), _) => {}
             _ => {
@@ -196,6 +203,10 @@ impl<'a> Account<'a> {
                 format!("may never finish: in some orders of starting, {}.", self.why(stuck))
             }
             (Fate::Doubtful(_), Some(stuck)) => format!("may never finish: at the worst, {}.", self.why(stuck)),
+            (Fate::Doubtful(_), None) => "may never finish.".into(),
+            (Fate::Sampled, _) => {
+                format!("may fit, but not every order of starting was tried. In those that were, {holds}.")
+            }
             (Fate::Busy, _) => "waits: it fits the nodes, but not beside what is in use now.".into(),
             (Fate::Finishes, _) if self.given.nodes.is_none() => {
                 format!("was not judged on a cluster. With room for everything, {holds}.")
@@ -303,8 +314,7 @@ impl<'a> Account<'a> {
                 let message = format!(
                     "The job may wait for ever{at}. Ray promises no order among unlike requests, and in some {why}"
                 );
-                let help = "Start the largest first and wait for it, or reserve its room with a placement group.";
-                JOB_MAY_HANG.problem(Effect::Unknown, message, help).waiting()
+                JOB_MAY_HANG.problem(Effect::Unknown, message, LARGEST_FIRST).waiting()
             }
             Fate::TimesOut => JOB_HANGS.problem(
                 Effect::Crashes,

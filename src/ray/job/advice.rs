@@ -3,7 +3,6 @@
 use super::account::setting;
 use super::context::Given;
 use super::diagnosis::{Diagnosis, Reason};
-use super::plan::InputKind;
 use super::replay::Replay;
 use super::source::{Assumptions, Source};
 use super::verdict::{Fate, Verdict};
@@ -13,6 +12,7 @@ use crate::ray::placement::remedies::unlike_entries;
 use crate::ray::placing::set_node_count;
 use crate::report::wording::{Counted, Numeral};
 use crate::report::{Action, Edit, Fix, Value};
+use crate::syntax::python::InputKind;
 use indexmap::IndexSet;
 use std::cell::Cell;
 
@@ -42,15 +42,22 @@ pub struct Advisor<'a> {
     given: &'a Given<'a>,
     nodes: &'a [NodeGroup],
     steps: Cell<usize>,
+    /// Some try finished only as far as its orders could be tried.
+    has_met_sample: Cell<bool>,
 }
 
 /// The least of `1..=most` at which `is_past` holds, taking it to hold for all above that too.
-/// After `guess` it starts from the bottom, where a try is cheapest. `None` if it holds for none, or a try gives no answer.
+/// It goes up from `guess`, or else from the bottom, where a try is cheapest. `None` if it holds for none, or a try gives no answer.
 fn first_past(most: u64, guess: u64, is_past: impl Fn(u64) -> Option<bool>) -> Option<u64> {
-    if (1..=most).contains(&guess) && is_past(guess)? && (guess == 1 || !is_past(guess - 1)?) {
-        return Some(guess);
-    }
     let (mut low, mut high) = (1, 1);
+    if (1..=most).contains(&guess) {
+        match is_past(guess)? {
+            true if guess == 1 || !is_past(guess - 1)? => return Some(guess),
+            true => {}
+            false if guess == most => return None,
+            false => (low, high) = (guess + 1, guess + 1),
+        }
+    }
     while !is_past(high)? {
         if high >= most {
             return None;
@@ -69,12 +76,20 @@ impl<'a> Advisor<'a> {
     pub fn new(source: &'a dyn Source, verdict: &'a Verdict, given: &'a Given) -> Option<Self> {
         let is_stuck = matches!(verdict.fate, Fate::Hangs | Fate::TimesOut | Fate::MayHang);
         let diagnosis = verdict.diagnosis.as_ref().filter(|_| is_stuck)?;
-        Some(Self { source, verdict, diagnosis, given, nodes: given.nodes.as_deref()?, steps: Cell::new(0) })
+        Some(Self {
+            source,
+            verdict,
+            diagnosis,
+            given,
+            nodes: given.nodes.as_deref()?,
+            steps: Cell::new(0),
+            has_met_sample: Cell::new(false),
+        })
     }
 
     /// The first way out of each sort.
     pub fn sentences(&self) -> Option<String> {
-        let lowered = self.lowered().next().map(|lowered| format!("{} is the most that fits.", lowered.setting()));
+        let lowered = self.lowered().next().map(|lowered| format!("{} is {}.", lowered.setting(), self.the_most()));
         match (lowered, self.more_nodes().next().map(|more| self.nodes_words(&more))) {
             (Some(lowered), Some(nodes)) => Some(format!("{lowered} Or add {nodes}.")),
             (None, Some(nodes)) => Some(format!("It fits if you add {nodes}.")),
@@ -91,12 +106,17 @@ impl<'a> Advisor<'a> {
         fixes
     }
 
+    fn the_most(&self) -> &'static str {
+        if self.has_met_sample.get() { "the most that surely fits" } else { "the most that fits" }
+    }
+
     /// Whether the changed job finishes, or `None` if the steps are spent.
     fn finishes(&self, nodes: &[NodeGroup], changed: Option<&(String, Value)>) -> Option<bool> {
         (self.steps.get() < ADVICE_STEPS).then(|| {
             let plan = self.source.plan(Assumptions { nodes: Some(nodes), changed, expired: &[] });
             let verdict = Verdict::of(plan, Some(nodes), Replay::until_stuck);
             self.steps.set(self.steps.get() + verdict.steps.max(STEPS_PER_TRY));
+            self.has_met_sample.set(self.has_met_sample.get() || matches!(verdict.fate, Fate::Sampled));
             verdict.finishes()
         })
     }
@@ -220,7 +240,7 @@ impl<'a> Advisor<'a> {
             _ => ("values".into(), set(&[name], self.as_given(name, value))),
         };
         Some(Fix {
-            title: format!("Use {}, the most that fits", lowered.setting()).into(),
+            title: format!("Use {}, {}", lowered.setting(), self.the_most()).into(),
             safe: false,
             source,
             edits: vec![edit],

@@ -14,16 +14,18 @@ mod launch;
 mod libraries;
 mod outcome;
 mod plan;
+mod programs;
 mod python;
 mod replay;
 mod rules;
 mod source;
 mod verdict;
 
+pub use crate::syntax::python::InputKind;
 pub use context::JobContext;
 pub use kind::Job;
 pub use outcome::{HolderCount, JobHolder, JobInput, JobOutcome, Stuck, Uncounted, Written};
-pub use plan::{HolderKind, InputKind};
+pub use plan::HolderKind;
 pub(super) use rules::RULES;
 
 use crate::check::{Kind, Part};

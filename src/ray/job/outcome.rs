@@ -3,7 +3,7 @@
 use super::account::reason;
 use super::context::Given;
 use super::diagnosis::{Diagnosis, Reason};
-use super::plan::{Cause, HolderId, HolderKind, InputKind, Location, Needs, Plan};
+use super::plan::{Cause, HolderId, HolderKind, Location, Needs, Plan};
 use super::replay::Snapshot;
 use super::verdict::Verdict;
 use crate::ray::model::bundle::Bundle;
@@ -12,6 +12,7 @@ use crate::ray::model::strategy::Strategy;
 use crate::ray::placement::outcome::rows;
 use crate::ray::placement::{Growth, Held, NodeUse};
 use crate::report::{Range, Value, Words};
+use crate::syntax::python::InputKind;
 use indexmap::IndexMap;
 use serde::Serialize;
 use std::collections::BTreeMap;

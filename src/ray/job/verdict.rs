@@ -34,6 +34,8 @@ pub enum Fate {
     Untold(Gap),
     /// Only the cluster's totals are known, and they are enough.
     TotalsOnly,
+    /// It finishes in the orders that were tried, which are not all.
+    Sampled,
     OutOfSteps,
 }
 
@@ -94,8 +96,11 @@ impl Verdict {
             plan.wait_for_everything();
         }
         let ample = [ample_nodes(&plan)];
+        // With room for everything, only what shares the bundles of a group can be in another's way.
+        let shares_bundles = plan.work.iter().any(|work| work.holder().is_some() && work.host().is_some());
+        let replay = if nodes.is_none() && !shares_bundles { Replay::once } else { replay };
         let mut replays = Replays { plan: &plan, nodes: nodes.unwrap_or(&ample), replay, steps: 0 };
-        let (fate, run) = replays.fate().unwrap_or((Fate::OutOfSteps, None));
+        let (fate, run) = replays.fate(nodes.is_some()).unwrap_or((Fate::OutOfSteps, None));
         let diagnosis = run.as_ref().and_then(|run| Diagnosis::of(&plan, run, replays.nodes));
         let has_only_totals = nodes.is_some_and(|nodes| nodes.iter().any(|node| node.known == Known::Totals));
         let steps = replays.steps;
@@ -106,12 +111,12 @@ impl Verdict {
             Fate::Hangs | Fate::Busy if diagnosis.as_ref().is_some_and(Diagnosis::follows_from_totals) => fate,
             Fate::Busy => fate,
             _ if has_only_totals => Fate::TotalsOnly,
-            Fate::Untold(_) if nodes.is_none() => Fate::Finishes,
+
             // The job's own waits form a circle, which only a gap in the plan can explain.
             Fate::Hangs | Fate::MayHang if diagnosis.is_none() => Fate::OutOfSteps,
             fate => fate,
         };
-        let diagnosis = diagnosis.filter(|_| !matches!(fate, Fate::TotalsOnly | Fate::Finishes));
+        let diagnosis = diagnosis.filter(|_| !matches!(fate, Fate::TotalsOnly | Fate::Finishes | Fate::Sampled));
         Self { plan, fate, run, diagnosis, only_asks, steps }
     }
 
@@ -162,7 +167,7 @@ impl Replays<'_> {
         (replay.finished.is_some() || replay.stuck.is_some()).then_some(replay)
     }
 
-    fn fate(&mut self) -> Option<(Fate, Option<Snapshot>)> {
+    fn fate(&mut self, are_nodes_given: bool) -> Option<(Fate, Option<Snapshot>)> {
         let mut setting = Setting::new(self.plan, self.nodes, Bound::Least)?;
         let mut replay = self.run(&setting)?;
         if replay.stuck.is_some() && setting.model.types.iter().any(|node| node.free != node.total) {
@@ -184,6 +189,9 @@ impl Replays<'_> {
                 return Some((Fate::Doubtful(doubts), Some(stuck)));
             }
         }
+        if !are_nodes_given {
+            return Some((Fate::Finishes, replay.finished));
+        }
         let worst = Setting::new(self.plan, self.nodes, Bound::Worst)?;
         if let Some(gap) = worst.gap.clone() {
             let on_worst_nodes = self.run(&worst)?;
@@ -192,6 +200,6 @@ impl Replays<'_> {
             }
             replay = on_worst_nodes;
         }
-        Some((Fate::Finishes, replay.finished))
+        Some((if replay.is_complete { Fate::Finishes } else { Fate::Sampled }, replay.finished))
     }
 }

@@ -13,6 +13,7 @@ mod logs;
 mod manifest;
 mod nodes;
 mod paste;
+mod production_stack;
 mod records;
 mod request;
 mod rules;

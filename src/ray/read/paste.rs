@@ -4,7 +4,7 @@ use super::logs::{self, Demand};
 use super::manifest::Workload;
 use super::request::{BUNDLE, CALL, GROUP, Origin, Request, Together};
 use super::script::{self, Script};
-use super::{nodes, serve, sniffing};
+use super::{nodes, production_stack, serve, sniffing};
 use crate::syntax::python::{self, Program};
 use crate::syntax::tree::{Data, Item, Shape};
 use crate::syntax::{json, yaml};
@@ -124,7 +124,8 @@ impl Paste {
 
     fn add_document(&mut self, document: &Item, reading: &mut Reading) -> Option<()> {
         // `kubectl get` wraps several objects in a List.
-        for manifest in document.entry("items").map_or(std::slice::from_ref(document), Item::children) {
+        let manifests = document.entry("items").map_or(std::slice::from_ref(document), Item::children);
+        for manifest in manifests.iter().chain(&production_stack::ray_jobs(document)) {
             self.add_manifest(manifest, reading)?;
             self.documents.push(manifest.clone());
         }

@@ -22,7 +22,7 @@ fn paste_of(text: &Text) -> Option<Rc<Paste>> {
 
 /// The workload of this number among those of a text.
 pub fn workload(text: &Text, nth: usize) -> Option<Workload> {
-    let may_have_one = || ["import_path", "entrypoint"].iter().any(|key| text.body().contains(key));
+    let may_have_one = || ["import_path", "entrypoint", "raySpec"].iter().any(|key| text.body().contains(key));
     let paste = text.already_parsed::<Paste>().or_else(|| may_have_one().then(|| paste_of(text))?)?;
     paste.workloads.get(nth).cloned()
 }

@@ -217,3 +217,10 @@ fn a_program_that_python_cannot_read_is_not_said_to_fit() {
     let report = job(&program, json!({"nodes": nodes(&[(8, 1)])}));
     assert_eq!((&report["status"], &report["problems"][0]["range"]["line"]), (&json!("unknown"), &json!(6)));
 }
+
+#[test]
+fn a_group_holds_its_cpus() {
+    let program = "import ray\nray.get([ray.util.placement_group([{'CPU': 1}] * 2).ready() for _ in range(3)])";
+    let report = job(program, json!({"nodes": nodes(&[(4, 0)])}));
+    assert_eq!(report["outcome"]["account"][0], "never finishes: it needs 6 CPUs at once, and the cluster has 4.");
+}

@@ -35,7 +35,8 @@ fn context() -> Json {
         "pkg/train.py": TRAIN,
         "app.py": APP,
         "inner.sh": "python train.py --workers $(($1 * ${EACH:-1}))",
-        "check.py": "raise RuntimeError",
+        "deploy.py": "import app, sys\nfrom ray import serve\nname, prefix = sys.argv[1:]\nserve.run(app.build({'n': 10 if name == 'a' else 2}), name=name, route_prefix=prefix)",
+    "check.py": "raise RuntimeError",
         "again.sh": "bash again.sh\nbash again.sh",
         "serve.yaml": "applications:\n- import_path: app:app\n  deployments: [{name: Model, num_replicas: 17}]",
     });
@@ -187,4 +188,29 @@ fn a_placeholder_in_a_sketch_is_no_error() {
 #[test]
 fn a_command_that_the_shell_would_refuse_says_why() {
     assert_eq!(job("ray job submit -- python \"train.py", context())["problems"][0]["rule"], "input/syntax");
+}
+
+#[test]
+fn an_application_is_replaced_by_its_name_whichever_program_deploys_it() {
+    expect(&[
+        ("python deploy.py a /a\npython deploy.py a /a", "fits"),
+        ("serve run --name a app:build n=10\npython deploy.py a /", "fits"),
+        ("serve run --name b --route-prefix /b app:build n=10\npython deploy.py a /a", "fails"),
+        ("python deploy.py a /a\npython deploy.py b /b", "fits"),
+        ("python deploy.py a /a\npython deploy.py b /a", "fails"),
+        ("python deploy.py a /a\npython train.py --workers 16", "fails"),
+        ("python deploy.py a /a\nserve shutdown -y\npython train.py --workers 16", "fits"),
+    ]);
+}
+
+#[test]
+fn settings_that_are_not_read_keep_a_job_from_fitting() {
+    let vllm = "vllm serve model -tp 2 --distributed-executor-backend ray";
+    expect(&[
+        (&format!("{vllm} --config engine.yaml"), "unknown"),
+        (&format!("ray start --address=head:6379\n{vllm}"), "unknown"),
+        (&format!("ray start --head\n{vllm}"), "fits"),
+        (r#"ray job submit --entrypoint-label-selector '{"zone": "a"}' -- python train.py"#, "unknown"),
+        (&format!("{VERL} --config-name mine trainer.nnodes=1 trainer.n_gpus_per_node=8"), "unknown"),
+    ]);
 }

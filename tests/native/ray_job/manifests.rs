@@ -118,3 +118,69 @@ fn an_engine_is_sized_by_vllms_own_parser() {
         assert_eq!([status(4), status(5)], ["fits", "fails"], "{parser}");
     }
 }
+
+#[test]
+fn a_pods_env_from_may_set_any_variable() {
+    let status = |arguments: &str| {
+        let cluster = CLUSTER.replace("{resources", "{envFrom: [{secretRef: {name: settings}}], resources");
+        let manifest = format!("kind: RayJob\nspec:\n  rayClusterSpec: {cluster}\n  entrypoint: {arguments}");
+        job(&manifest, json!({"files": {"train.py": TRAIN}}))["status"].take()
+    };
+    assert_eq!(status("python train.py"), "unknown");
+    assert_eq!(status("python train.py --workers ${N:-2}"), "unknown");
+    assert_eq!(status("python train.py --workers 2"), "fits");
+    assert_eq!(status("WORKERS=5 python train.py"), "fails");
+}
+
+#[test]
+fn a_builder_that_takes_a_pydantic_model_is_not_judged_by_a_guess() {
+    let code = format!(
+        "{APP}from pydantic import BaseModel\nclass Args(BaseModel):\n    n: int = 9\n\
+         def typed(args: Args):\n    return Model.options(num_replicas=args.n).bind()"
+    );
+    let context = json!({"nodes": nodes(&[(16, 4)]), "files": {"app.py": code}});
+    assert_eq!(job("applications:\n- import_path: app:typed", context)["status"], "unknown");
+}
+
+#[test]
+fn a_deployment_whose_code_is_not_given_may_have_bundles() {
+    let status = |gpus: u32| {
+        let deployment = format!("{{name: Model, placement_group_bundles: [{{GPU: {gpus}}}]}}");
+        served(&format!("applications:\n- import_path: absent:app\n  deployments: [{deployment}]"))["status"].take()
+    };
+    assert_eq!([status(4), status(5)], ["unknown", "fails"]);
+}
+
+#[test]
+fn rayllms_models_can_fail_but_not_fit() {
+    let report = |import_path: &str, key: &str, model: &str| {
+        let model =
+            format!("{model}\ndeployment_config: {{autoscaling_config: {{min_replicas: 0, initial_replicas: 1}}}}");
+        let config = format!("applications:\n- import_path: {import_path}\n  args: {{{key}: [./model.yaml]}}");
+        job(&config, json!({"nodes": nodes(&[(16, 4)]), "files": {"model.yaml": model}}))
+    };
+    for (workers, status) in [(4, "unknown"), (5, "fails")] {
+        let first = format!("engine_config: {{model_id: large}}\nscaling_config: {{num_workers: {workers}}}");
+        let later = format!("model_loading_config: {{model_id: large}}\ntensor_parallelism: {{degree: {workers}}}");
+        for report in
+            [report("rayllm.backend:router_application", "models", &first), report("rayllm:app", "llm_configs", &later)]
+        {
+            assert_eq!(report["status"], status);
+            assert_eq!(report["outcome"]["holders"][0]["shape"]["GPU"], workers);
+        }
+    }
+}
+
+#[test]
+fn a_model_of_vllms_production_stack_is_judged_on_the_cluster_that_the_chart_gives_it() {
+    let report = |stages: u32| {
+        let size = "requestCPU: 4, requestMemory: 20Gi, requestGPU: 2";
+        let model = format!(
+            "{{name: large, replicaCount: 1, {size}, raySpec: {{enabled: true, headNode: {{{size}}}}}, \
+             vllmConfig: {{tensorParallelSize: 2, pipelineParallelSize: {stages}}}}}"
+        );
+        job(&format!("servingEngineSpec:\n  modelSpec:\n  - {model}"), json!({}))
+    };
+    assert_eq!(report(2)["status"], "fits");
+    assert_eq!(report(3)["outcome"]["account"][0], "never finishes: it needs 6 GPUs at once, and the cluster has 4.");
+}

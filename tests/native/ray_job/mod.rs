@@ -4,6 +4,7 @@ mod accounts;
 mod launches;
 mod limits;
 mod manifests;
+mod orders;
 mod programs;
 
 use crate::support::to_json;

@@ -1,7 +1,9 @@
 //! Tells what a command is, and hands it to the part that follows it.
 
 use super::launcher::{Launcher, Passage, Process};
-use crate::ray::job::plan::{Cause, InputKind, Location};
+use crate::ray::job::plan::{Cause, Location};
+use crate::ray::job::programs::Program;
+use crate::syntax::python::InputKind;
 use crate::syntax::shell::{Command, Word};
 
 /// A script that starts a job has one of these.
@@ -10,18 +12,6 @@ pub const SIGNS: &[&str] = &["python", "ray job", "serve ", "uv run"];
 /// A script that runs one of these is YARN's, and its Python is not taken for Ray's.
 const OF_HADOOP: &[&str] = &["spark-submit", "spark-shell", "pyspark", "hadoop", "yarn", "mapred", "hdfs"];
 
-/// Programs that start no Ray work.
-#[rustfmt::skip]
-const QUIET: &[&str] = &[
-    "apt", "apt-get", "awk", "aws", "basename", "bc", "cat", "chmod", "chown", "clear", "cmp", "command", "conda", "cp",
-    "cut", "date", "df", "diff", "dirname", "du", "echo", "egrep", "expr", "find", "free", "getent", "git", "grep",
-    "gsutil", "gunzip", "gzip", "hash", "head", "hf", "hostname", "huggingface-cli", "id", "ifconfig", "ip", "jq", "kill",
-    "ln", "ls", "mamba", "mkdir", "mktemp", "module", "mv", "nproc", "nvidia-smi", "pgrep", "pip", "pip3", "pkill",
-    "poetry", "printenv", "printf", "ps", "pwd", "readlink", "realpath", "rm", "rmdir", "rsync", "scontrol", "sed", "seq",
-    "sleep", "sort", "tail", "tar", "tee", "touch", "tr", "type", "uname", "uniq", "unzip", "uv", "wandb", "wc", "wget",
-    "which", "whoami", "curl",
-];
-
 /// The options of `uv run`, `conda run` and `srun` that take a value.
 #[rustfmt::skip]
 const RUNNER_OPTIONS: &[&str] = &[
@@ -29,43 +19,9 @@ const RUNNER_OPTIONS: &[&str] = &[
     "--name", "--prefix", "--nodes", "--ntasks", "--nodelist", "-p", "-n", "-N", "-w", "-c",
 ];
 
-#[derive(Clone, Copy, PartialEq)]
-enum Program {
-    Python,
-    /// A Python file that is run by its own name.
-    PythonFile,
-    Shell,
-    ShellFile,
-    Submit,
-    Serve,
-    Vllm,
-    /// It runs the command after its options, which start at this word.
-    Runner(usize),
-    Quiet,
-    Other,
-}
-
 fn program_of(command: &Command) -> Program {
     let word = |position: usize| command.words.get(position).map_or("", Word::prefix);
-    let name = command.program().unwrap_or_default();
-    let version = name.strip_prefix("python");
-    match (name, word(1)) {
-        _ if version.is_some_and(|version| version.chars().all(|it| it.is_ascii_digit() || it == '.')) => {
-            Program::Python
-        }
-        ("ray", "job") if word(2) == "submit" => Program::Submit,
-        ("ray", "exec" | "submit" | "symmetric-run") => Program::Other,
-        ("serve", "run" | "deploy") => Program::Serve,
-        ("vllm", "serve") => Program::Vllm,
-        ("uv" | "poetry" | "conda" | "mamba", "run") => Program::Runner(2),
-        ("srun", _) => Program::Runner(1),
-        ("bash" | "sh", _) => Program::Shell,
-        ("ray" | "serve", _) => Program::Quiet,
-        _ if name.ends_with(".py") => Program::PythonFile,
-        _ if name.ends_with(".sh") => Program::ShellFile,
-        _ if QUIET.contains(&name) => Program::Quiet,
-        _ => Program::Other,
-    }
+    Program::of([command.program().unwrap_or_default(), word(1), word(2)])
 }
 
 pub fn may_start_job(commands: &[Command]) -> bool {
@@ -93,8 +49,12 @@ impl Process {
         program_of(&self.command) == Program::Quiet
     }
 
-    pub fn starts_head(&self) -> bool {
-        self.command.program() == Some("ray") && self.arguments().iter().any(|word| word.text() == Some("--head"))
+    /// Whether it is `ray start` with this option.
+    pub fn starts_node(&self, option: &str) -> bool {
+        let mut arguments = self.arguments().iter().map(Word::prefix);
+        self.command.program() == Some("ray")
+            && arguments.next() == Some("start")
+            && arguments.any(|word| word.starts_with(option))
     }
 
     /// Whether the script goes on while it runs.
@@ -142,6 +102,7 @@ impl Launcher<'_> {
             Program::ShellFile => self.run_shell(words, process),
             Program::Submit => self.submit(&words[3..], process),
             Program::Serve => self.run_serve(&words[2..], process),
+            Program::ServeShutdown => self.plan.end_all_applications(),
             Program::Vllm => self.run_vllm(&words[2..], process),
             Program::Runner(options) => self.run_through(&words[options..], process),
             Program::Quiet => {}

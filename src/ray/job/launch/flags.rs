@@ -2,9 +2,10 @@
 
 use super::launcher::{Launcher, Process};
 use crate::ray::job::libraries::Origin;
-use crate::ray::job::plan::{Input, InputKind, Location};
+use crate::ray::job::plan::{Input, Location};
 use crate::report::Value;
 use crate::report::wording::{Named, Quoted};
+use crate::syntax::python::InputKind;
 use crate::syntax::shell::Word;
 use std::rc::Rc;
 

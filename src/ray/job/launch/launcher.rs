@@ -2,9 +2,10 @@
 
 use super::files::{Files, Path};
 use crate::ray::job::context::Given;
-use crate::ray::job::plan::{Cause, Crash, Input, InputKind, Location, Plan, Role, WorkId};
+use crate::ray::job::plan::{Cause, Crash, Input, Location, Plan, Role, WorkId};
 use crate::ray::job::source::Assumptions;
 use crate::report::{Effect, Value};
+use crate::syntax::python::InputKind;
 use crate::syntax::python::as_word;
 use crate::syntax::shell::{self, Command, Script, Word};
 use crate::tape::Span;
@@ -91,8 +92,10 @@ pub struct Launcher<'a> {
     pub values: Vec<(String, Value)>,
     /// The variables that a user can change, by name.
     variables: FxHashMap<String, Input>,
-    /// What the last `serve` command has deployed.
-    pub serving: Vec<WorkId>,
+    /// The applications that `serve` commands have deployed, and that the next one replaces.
+    pub serving: Vec<String>,
+    /// Whether the script runs on the head, if it starts a node of its own.
+    pub is_on_head: Option<bool>,
     /// The environment of the head, which is that of the script if the script starts it.
     pub head_env: BTreeMap<String, Word>,
     started: usize,
@@ -108,13 +111,10 @@ impl<'a> Launcher<'a> {
             values,
             variables: FxHashMap::default(),
             serving: vec![],
+            is_on_head: None,
             head_env: files.given.env.iter().map(|(name, value)| (name.clone(), Word::given(name, value))).collect(),
             started: 0,
         }
-    }
-
-    pub fn finish(self) -> Plan {
-        self.plan
     }
 
     /// What the context's `values` have under a name, as it would be typed.
@@ -156,8 +156,11 @@ impl<'a> Launcher<'a> {
             let process = Process { command: command.clone(), passage: passage.clone(), directory };
             if command.program() == Some("wait") {
                 self.plan.wait_for_all(std::mem::take(&mut in_background), &process.location());
-            } else if process.starts_head() {
+            } else if process.starts_node("--head") {
                 self.head_env.extend(command.env.clone());
+                self.is_on_head = Some(true);
+            } else if process.starts_node("--address") {
+                self.is_on_head.get_or_insert(false);
             } else if !process.is_quiet() && self.goes_on() {
                 // What the last process holds is never let go of, so that the job's end shows what never started.
                 self.plan.kill_all(std::mem::take(&mut held));

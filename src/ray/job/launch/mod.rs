@@ -12,15 +12,20 @@ mod serve;
 mod submission;
 
 use super::context::Given;
-use super::plan::Plan;
+use super::plan::{Cause, Location, Plan};
 use super::source::{Assumptions, Source};
 use crate::check::Checker;
 use crate::ray::read::workload::{Runs, Workload, workload};
 use crate::report::Effect;
-use crate::syntax::shell;
+use crate::syntax::python::InputKind;
+use crate::syntax::shell::{self, Word};
+use crate::syntax::tree::Item;
 use crate::tape::{SYNTAX, Span, Text};
 use files::Files;
 use launcher::{Launcher, Passage};
+
+/// How often a job is followed anew, as each pass finds further variables that its pods may be given.
+const MOST_PASSES: usize = 3;
 
 /// A text that starts Python programs, with the files that were given beside it.
 pub struct Launch<'a> {
@@ -65,11 +70,11 @@ impl<'a> Launch<'a> {
         }
         Some(Self { files: Files::new(given, workload.is_some()), workload })
     }
-}
 
-impl Source for Launch<'_> {
-    fn plan(&self, assumptions: Assumptions) -> Plan {
+    /// The `open` variables of the head are only known at run time.
+    fn follow(&self, assumptions: Assumptions, open: &[String]) -> Plan {
         let mut launcher = Launcher::new(&self.files, assumptions);
+        launcher.head_env.extend(open.iter().map(|name| (name.clone(), Word::at_run_time(name))));
         match &self.workload {
             Some(workload) => {
                 let process = launcher.process_on_head(workload);
@@ -80,6 +85,37 @@ impl Source for Launch<'_> {
             }
             None => launcher.run_input(),
         }
-        launcher.finish()
+        launcher.plan
     }
+}
+
+impl Source for Launch<'_> {
+    fn plan(&self, assumptions: Assumptions) -> Plan {
+        let mut plan = self.follow(assumptions, &[]);
+        let Some(source) = self.workload.as_ref().and_then(|workload| env_from(&workload.manifest)) else {
+            return plan;
+        };
+        // Any variable may come from there, so the job is followed again without the defaults that it rested on.
+        let mut open = vec![];
+        for _ in 0..MOST_PASSES {
+            let known = open.len();
+            let defaults =
+                plan.inputs.iter().filter(|(_, input)| input.kind == InputKind::Variable && input.is_default);
+            open.extend(defaults.map(|(name, _)| name.to_string()));
+            if open.len() == known {
+                return plan;
+            }
+            plan = self.follow(assumptions, &open);
+        }
+        let cause = Cause::Unmodelled("This may set variables that the job rests on.".into());
+        plan.leave_uncounted(cause, &Location { span: source.key_span(), ..Location::default() });
+        plan
+    }
+}
+
+/// The first `envFrom` of a container in a manifest.
+fn env_from(item: &Item) -> Option<&Item> {
+    item.get("envFrom")
+        .filter(|sources| !sources.children().is_empty())
+        .or_else(|| item.children().iter().find_map(env_from))
 }

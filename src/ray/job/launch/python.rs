@@ -1,10 +1,10 @@
 //! `python FILE`, `python -m MODULE`, and code that is given on the command line or as a here-document.
 
 use super::launcher::{Launcher, Passage, Process};
-use crate::ray::job::plan::{InputKind, Location};
+use crate::ray::job::plan::Location;
 use crate::ray::job::python::Script;
 use crate::ray::job::python::launched::{Entry, Launched};
-use crate::syntax::python::{FileId, Invocation, Program};
+use crate::syntax::python::{FileId, InputKind, Invocation, Program};
 use crate::syntax::shell::Word;
 use crate::tape::Span;
 use std::rc::Rc;
@@ -24,6 +24,7 @@ impl Launcher<'_> {
                 }
                 [option, code, args @ ..] if option.text() == Some("-c") => return self.run_code(code, args, process),
                 [option, _, rest @ ..] if matches!(option.text(), Some("-W" | "-X")) => words = rest,
+
                 [option, ..] if matches!(option.text(), Some("-V" | "--version")) => return,
                 [option, rest @ ..] if is_option(option) && option.text() != Some("-") => words = rest,
                 [file, args @ ..] if !is_option(file) => {

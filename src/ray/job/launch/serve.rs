@@ -1,6 +1,7 @@
 //! `serve run`, `serve deploy`, and the applications of a Serve config.
 
-use super::flags::Flags;
+use super::flags::{Flag, Flags};
+use super::frameworks::rayllm;
 use super::launcher::{Launcher, Passage, Process};
 use super::submission::options_and_operands;
 use crate::ray::job::plan::{Crash, Location, Role};
@@ -11,26 +12,26 @@ use crate::syntax::python::FileId;
 use crate::syntax::shell::Word;
 use crate::syntax::tree::{Data, Entries, Item};
 
+const NAME: Flag = Flag::new(&["--name"], "");
+const ROUTE_PREFIX: Flag = Flag::new(&["--route-prefix"], "");
+
 impl Launcher<'_> {
     /// `words` follow `serve run` or `serve deploy`.
     pub fn run_serve(&mut self, words: &[Word], client: &Process) {
-        // It replaces what the last such command deployed, unless it has a name of its own.
-        if !words.iter().any(|word| word.prefix().starts_with("--name")) {
-            self.plan.kill_all(std::mem::take(&mut self.serving));
-        }
-        let first = self.plan.work.len();
-        self.deploy_target(words, client);
-        self.serving.extend(self.plan.alive.range(first..));
-    }
-
-    fn deploy_target(&mut self, words: &[Word], client: &Process) {
         let (options, operands) = options_and_operands(words, false);
         let Some((target, arguments)) = operands.split_first() else {
             let message = "serve is given no config and no import path.".into();
             return self.stop(client.location(), message, "Name the config's file, or the application as module:name.");
         };
         let mut process = client.clone();
-        self.enter_runtime_env(&Flags::new(&options, client), &mut process);
+        let flags = Flags::new(&options, client);
+        self.enter_runtime_env(&flags, &mut process);
+        // It replaces what the last such command deployed, unless it has a name of its own.
+        if !flags.is_set(&NAME) {
+            for name in std::mem::take(&mut self.serving) {
+                self.plan.end_application(&name);
+            }
+        }
         let (name, location) = (target.to_string(), client.passage.location(target.span));
         if [".yaml", ".yml", ".json"].iter().any(|end| name.ends_with(end)) {
             let path = self.find_file(client.directory.join_word(target).candidates()).unwrap_or_default();
@@ -45,6 +46,9 @@ impl Launcher<'_> {
             args.put(key, &value.derived(location.span));
         }
         application.put("import_path", &Data::String(name.into()).derived(location.span));
+        for (key, flag) in [("name", &NAME), ("route_prefix", &ROUTE_PREFIX)] {
+            application.put_some(key, flags.find(flag).map(|(_, word)| Item::word(&word.to_string())).as_ref());
+        }
         application.put("args", &args.map(location.span));
         self.deploy(&application.map(location.span), None, &location, process);
     }
@@ -90,10 +94,16 @@ impl Launcher<'_> {
         let is_own = !module.is_empty() && !module.starts_with("ray.");
         let found = if is_own { self.find_module(module, "__init__", &process) } else { None };
         let program = &self.files.program;
-        let paths = config.children_at(&["args", "llm_configs"]).iter().filter_map(Item::as_str);
-        let model_files = paths.filter_map(|written| self.model_file(written, &process)).collect();
+        let is_rayllm = found.is_none() && rayllm::is_meant(module);
+        let models = if is_rayllm { rayllm::models(config) } else { config.children_at(&["args", "llm_configs"]) };
+        let model_files: Vec<ModelFile> =
+            models.iter().filter_map(|model| self.model_file(model.as_str()?, &process)).collect();
+        let with_models = is_rayllm.then(|| rayllm::with_deployments(config, &model_files));
+        let name = config.get("name").and_then(Item::as_str).unwrap_or("default");
+        self.serving.push(name.to_owned());
         let application = Application {
-            config,
+            name,
+            config: with_models.as_ref().unwrap_or(config),
             file: program.find(&location.file).unwrap_or(FileId::MAIN),
             code: (found.is_some() || module.starts_with("ray.")).then_some((module, attribute)),
             target_capacity,

@@ -35,8 +35,11 @@ impl Deployment {
     pub fn start(&self, plan: &RefCell<Plan>, mut construct: impl FnMut(Replica)) -> Vec<WorkId> {
         // One that starts with none is among the holders too.
         self.holder(&mut plan.borrow_mut());
-        let mut actors = self.add_replicas(self.replicas, plan, &mut construct);
-        let extra = self.initial_replicas.unwrap_or(0).saturating_sub(self.replicas);
+        // The autoscaler lowers no target until some replica runs.
+        let initial = self.initial_replicas.unwrap_or(0);
+        let needed = self.replicas.max(initial.min(1));
+        let mut actors = self.add_replicas(needed, plan, &mut construct);
+        let extra = initial.saturating_sub(needed);
         plan.borrow_mut().begin_doubt(TOO_MANY_INITIAL, self.origin.location.clone());
         actors.extend(self.add_replicas(extra, plan, &mut construct));
         plan.borrow_mut().end_doubt();

@@ -2,19 +2,22 @@
 //!
 //! A plan knows no language. A reader builds one by calling its methods in the order in which the job acts.
 
+mod applications;
 mod doubts;
 mod holders;
 mod repeating;
 mod steps;
 
+pub use applications::{Prefix, Served};
 pub use doubts::{Cause, Doubt};
 pub use holders::{Demand, Holder, HolderKind, Needs, Scope, sum};
 pub use steps::{Action, Role, Step, Wait, Work};
 
 use crate::report::{Effect, Value};
+use crate::syntax::python::InputKind;
 use crate::tape::Span;
 use indexmap::{IndexMap, IndexSet};
-use serde::Serialize;
+
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -34,16 +37,6 @@ pub struct Location {
     /// A key of the context's `files`, or empty for the input.
     pub file: Rc<str>,
     pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum InputKind {
-    Argument,
-    /// Of the environment.
-    Variable,
-    Constant,
 }
 
 /// A value that the job's requests follow from.
@@ -97,6 +90,8 @@ pub struct Plan {
     pub alive: BTreeSet<WorkId>,
     /// The detached actors, and all that Serve deploys. They outlive the program that starts them.
     pub detached: BTreeSet<WorkId>,
+    /// By name, in the order of their start.
+    pub applications: IndexMap<String, Served>,
     /// The work whose body takes the next step, innermost last.
     open: Vec<WorkId>,
     /// The doubts around the next step. Each gets its id once a step is taken within it.
@@ -105,8 +100,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn new() -> Self {
-        let driver = Work { role: Role::Process, after: vec![], body: vec![], submitter: DRIVER, doubt: None };
-        Self { work: vec![driver], ..Self::default() }
+        Self { work: vec![Work::process()], ..Self::default() }
     }
 
     pub fn holder(&self, id: HolderId) -> &Holder {
@@ -148,6 +142,21 @@ impl Plan {
             self.alive.insert(id);
         }
         id
+    }
+
+    /// Adds work that is done as soon as any process sends it, with [`Self::send`].
+    pub fn add_signal(&mut self) -> WorkId {
+        self.work.push(Work::process());
+        self.work.len() - 1
+    }
+
+    pub fn send(&mut self, signal: WorkId) {
+        self.step(Action::Submit(signal));
+    }
+
+    /// Whether the next step is taken by a task, or on behalf of one.
+    pub fn is_within_task(&self) -> bool {
+        self.open.iter().any(|&work| matches!(self.needs(work), Some(Needs::Task(_))))
     }
 
     /// Takes back the work that was submitted last, if it has no steps.

@@ -1,6 +1,6 @@
 //! The work that a job submits, and the steps that each piece of it takes.
 
-use super::{DoubtId, HolderId, Location, Scope, WorkId};
+use super::{DRIVER, DoubtId, HolderId, Location, Scope, WorkId};
 
 #[derive(Clone, Debug)]
 pub enum Role {
@@ -64,6 +64,10 @@ impl Wait {
 }
 
 impl Work {
+    pub(super) fn process() -> Self {
+        Self { role: Role::Process, after: vec![], body: vec![], submitter: DRIVER, doubt: None }
+    }
+
     pub fn holder(&self) -> Option<HolderId> {
         match self.role {
             Role::Asks(holder, _) => Some(holder),

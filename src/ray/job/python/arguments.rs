@@ -259,7 +259,10 @@ impl Ray<'_> {
         self.read(py, callee, layers, None, basis, |node, cx| {
             let group = Reader::new(Api::Python, None).group(node, cx).into_whole()?;
             let copies = cx.context("copies").and_then(Node::as_number).map_or(1, |copies| copies as usize);
-            let actor = cx.context("actor").and_then(|actor| Reader::lenient().bundle(actor, cx));
+            let actor = cx
+                .context("actor")
+                .filter(|actor| actor.children().next().is_some())
+                .and_then(|actor| Reader::lenient().bundle(actor, cx));
             let first = node.get("bundles")?.children().next()?;
             if let (Some(actor), Some(bundle)) = (&actor, group.bundles.first()) {
                 check_replica_actor(actor, bundle, node, None, cx);

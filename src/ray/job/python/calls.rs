@@ -329,8 +329,16 @@ impl Ray<'_> {
         let earlier =
             handle.latest_call.get().filter(|&(_, by)| by == caller && handle.is_serial).map(|(earlier, _)| earlier);
         let instance = handle.instance.borrow().clone().filter(|_| !method.starts_with("__ray_"));
-        let function = |py: &mut Interpreter| match &instance {
-            Some(instance) => py.attribute(instance, method, call.place),
+        // Ray takes the method from the class, even if an attribute of the instance hides it.
+        let is_hidden = |instance: &&Object| matches!(instance.content(), Content::Instance(own) if own.attributes.get(method).is_some());
+        let hiding = instance.as_ref().filter(is_hidden);
+        let with_self = hiding.map(|own| Call {
+            positional: [own].into_iter().chain(&call.positional).cloned().collect(),
+            ..call.clone()
+        });
+        let call = with_self.as_ref().unwrap_or(call);
+        let function = |py: &mut Interpreter| match hiding.and_then(Object::class).or(instance.clone()) {
+            Some(owner) => py.attribute(&owner, method, call.place),
             None => Ok(self.inert(call.place)),
         };
         let (work, result) = self.run_remotely(py, Role::Method(handle.work), earlier, handle.group, call, function)?;

@@ -25,18 +25,18 @@ impl Ray<'_> {
     pub fn cluster_function(&self, py: &mut Interpreter, name: &str, call: &Call) -> Option<Evaluated> {
         let place = call.place;
         let answer = match name {
-            "init" => {
+            "init" | "connect" => {
                 self.plan().connects = true;
                 None
             }
             "shutdown" => {
-                self.serve.borrow_mut().doubt_prefixes();
                 let mut plan = self.plan();
+                plan.doubt_prefixes();
                 let ending = plan.held_since(DRIVER);
                 plan.kill_all(ending);
                 None
             }
-            "is_initialized" => None,
+            "is_initialized" | "is_connected" | "disconnect" => None,
             "get_runtime_context" => Some(Object::model(RuntimeContext, place)),
             "cluster_resources" => self.resources(py, false, place),
             // What is free later on depends on how far the job has come.
@@ -47,14 +47,8 @@ impl Ray<'_> {
         Some(Ok(answer.unwrap_or_else(|| py.unknown(place))))
     }
 
-    pub fn cluster_method(
-        &self,
-        py: &mut Interpreter,
-        receiver: &Object,
-        method: &str,
-        call: &Call,
-    ) -> Option<Evaluated> {
-        receiver.modelled::<RuntimeContext>()?;
+    pub fn cluster_method(&self, py: &mut Interpreter, call: &Call) -> Option<Evaluated> {
+        let (_, method) = call.method().filter(|(receiver, _)| receiver.modelled::<RuntimeContext>().is_some())?;
         let is_driver = self.plan().current() == DRIVER;
         let driver_node =
             self.assumptions.nodes.filter(|_| is_driver && method == "get_node_id").and_then(|nodes| {
@@ -71,7 +65,16 @@ impl Ray<'_> {
         self.assumptions.nodes.is_some_and(|nodes| nodes.iter().all(|node| node.total("GPU") == Some(0)))
     }
 
-    /// The sums over the nodes that run at the start.
+    /// The sum of a resource over the nodes that run at the start, if they tell.
+    pub fn running_total(&self, name: &str, only_free: bool) -> Option<f64> {
+        let of_entry = |node: &NodeGroup| {
+            let used = if only_free { node.used.amount(name) } else { 0 };
+            Some((node.total(name)? - used).max(0).saturating_mul(node.min_count as Amount))
+        };
+        let mut running = self.assumptions.nodes?.iter().filter(|node| node.min_count > 0);
+        running.try_fold(0, |sum: Amount, node| Some(sum.saturating_add(of_entry(node)?))).map(quantity)
+    }
+
     fn resources(&self, py: &mut Interpreter, only_free: bool, place: Place) -> Option<Object> {
         let nodes = || self.assumptions.nodes.into_iter().flatten().filter(|node| node.min_count > 0);
         nodes().next()?;
@@ -79,13 +82,9 @@ impl Ray<'_> {
         let names: BTreeSet<&str> = declared.chain(["CPU", "GPU", "memory", "object_store_memory"]).collect();
         let mut entries = vec![];
         for name in names {
-            let of_entry = |node: &NodeGroup| {
-                let used = if only_free { node.used.amount(name) } else { 0 };
-                Some((node.total(name)? - used).max(0).saturating_mul(node.min_count as Amount))
-            };
-            let value = match nodes().try_fold(0, |sum: Amount, node| Some(sum.saturating_add(of_entry(node)?))) {
-                Some(0) => continue,
-                Some(sum) => Object::new(Content::Float(quantity(sum)), place),
+            let value = match self.running_total(name, only_free) {
+                Some(0.0) => continue,
+                Some(sum) => Object::new(Content::Float(sum), place),
                 None => py.unknown(place),
             };
             entries.push((Object::string(name, place), value));

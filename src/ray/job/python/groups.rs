@@ -105,13 +105,7 @@ impl Ray<'_> {
         Ok(PlacementGroup::object(work, basis.unknown.is_none(), call.place))
     }
 
-    pub fn group_method(
-        &self,
-        _py: &mut Interpreter,
-        receiver: &Object,
-        method: &str,
-        call: &Call,
-    ) -> Option<Evaluated> {
+    pub fn group_method(&self, receiver: &Object, method: &str, call: &Call) -> Option<Evaluated> {
         let group = receiver.modelled::<PlacementGroup>()?;
         Some(Ok(match method {
             "ready" => {

@@ -4,12 +4,12 @@ use super::arguments::Settings;
 use super::{Ray, Recorder, calls};
 use crate::ray::job::context::Given;
 use crate::ray::job::libraries::Origin;
-use crate::ray::job::plan::{Cause, Crash, Input, InputKind, Location, MOST_WORK, Plan};
+use crate::ray::job::plan::{Cause, Crash, Input, Location, MOST_WORK, Plan};
 use crate::ray::job::source::Assumptions;
-use crate::report::Effect;
+use crate::report::{Effect, Value};
 use crate::syntax::python::{
-    self, Call, Doubt, DoubtKind, Ending, Evaluated, Exception, Inputs, Interpreter, Interrupt, Library, Object, Place,
-    Program, Reason, Run, Unknown,
+    Call, Doubt, DoubtKind, Ending, Evaluated, Exception, InputKind, Inputs, Interpreter, Interrupt, Library, Object,
+    Place, Program, Reason, Run, Unknown,
 };
 use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
@@ -61,12 +61,12 @@ impl Library for Ray<'_> {
         if let Some((receiver, method)) = call.method() {
             return (self.call_method(py, receiver, method, call))
                 .or_else(|| self.ref_method(py, receiver, method, call))
-                .or_else(|| self.group_method(py, receiver, method, call))
+                .or_else(|| self.group_method(receiver, method, call))
                 .or_else(|| self.serve_method(py, receiver, method, call))
                 .or_else(|| self.train_method(py, receiver, method, call))
                 .or_else(|| self.tune_method(py, receiver, method, call))
                 .or_else(|| self.data_method(py, receiver, method, call))
-                .or_else(|| self.cluster_method(py, receiver, method, call));
+                .or_else(|| self.cluster_method(py, call));
         }
         let Some(qualified) = call.name() else {
             return (self.call_decorator(py, call))
@@ -74,6 +74,9 @@ impl Library for Ray<'_> {
                 .or_else(|| self.call_processor(py, call))
                 .or_else(|| self.call_stand_in(py, call));
         };
+        if let Some(signal) = self.signal_function(qualified, call) {
+            return Some(signal);
+        }
         let Some(api) = Api::of(qualified, call.callee.is_imported()) else {
             return (self.vllm_function(py, qualified, call))
                 .or_else(|| self.asyncio_function(py, qualified, call))
@@ -134,6 +137,10 @@ impl Library for Ray<'_> {
         self.blocking.borrow_mut().note_endless_loop(&self.plan(), self.location(place), true);
     }
 
+    fn models(&self, package: &str) -> bool {
+        matches!(package, "ray" | "vllm")
+    }
+
     fn is_installed(&self, package: &str) -> bool {
         matches!(package, "ray" | "vllm" | "typing")
     }
@@ -161,7 +168,7 @@ impl<'a> Ray<'a> {
             actors: RefCell::default(),
             blocking: RefCell::default(),
             serve: RefCell::default(),
-            classes_tried: RefCell::default(),
+            foreign: RefCell::default(),
             unawaited: RefCell::default(),
             timeouts: Cell::default(),
             shards: RefCell::default(),
@@ -191,6 +198,12 @@ impl<'a> Ray<'a> {
         self.inputs.borrow_mut().extend(all.ids());
         let inputs = all.ids().iter().filter_map(|&id| Some(py.input(id)?.name.as_str().into())).collect();
         Origin { name: name.into(), location: self.location(place), inputs }
+    }
+
+    /// Whether the job may set a variable of Ray's, anywhere in its texts or its environment.
+    pub fn mentions(&self, variable: &str) -> bool {
+        self.given.env.iter().any(|(name, _)| name == variable)
+            || self.given.files.values().chain([self.given.text]).any(|text| text.body().contains(variable))
     }
 
     pub fn cause_of(&self, unknown: &Unknown) -> Cause {
@@ -260,6 +273,9 @@ impl<'a> Ray<'a> {
                     (format!("It exits with an error: {}.", failure.trim_end_matches('.')), CHECK_HELP.into());
                 self.plan().crash(Crash { location, message, help, effect: Effect::Crashes });
             }
+        } else if self.timeouts.get() > 0 && self.assumptions.expired.is_empty() {
+            // Each timeout was taken not to run out, as it may for slowness alone.
+            self.leave_unmodelled("The job stops here unless a wait has run into its timeout.", exception.place);
         } else if code.starts_with("raise") || code.starts_with("assert") || &**class == "GetTimeoutError" {
             let (message, help) = (format!("It raises {class}, and nothing catches that."), CHECK_HELP.into());
             self.plan().crash(Crash { location, message, help, effect: Effect::Crashes });
@@ -291,18 +307,33 @@ impl<'a> Ray<'a> {
         }
         let mut plan = self.recorder.plan.replace(Plan::new());
         for (id, input) in run.inputs.iter().enumerate() {
-            let kind = match input.kind {
-                python::InputKind::Argument => InputKind::Argument,
-                python::InputKind::Variable => InputKind::Variable,
-                python::InputKind::Constant => InputKind::Constant,
-            };
+            let kind = input.kind;
             if self.inputs.borrow().contains(&id) || input.steers && kind != InputKind::Constant {
                 let (location, value) = (self.location(input.place), input.value.clone());
                 plan.inputs
                     .insert(input.name.as_str().into(), Input { kind, location, value, is_default: input.is_default });
             }
         }
+        if self.given.args.is_empty() {
+            ask_for_missing_argument(&mut plan);
+        }
         plan.wanted_files.extend(run.missing_files.iter().cloned());
         plan
+    }
+}
+
+/// A program that is checked with no arguments, and stops before it asks for anything, may only lack an option that
+/// it requires by a check of its own.
+fn ask_for_missing_argument(plan: &mut Plan) {
+    let is_absent =
+        |input: &Input| input.kind == InputKind::Argument && input.is_default && input.value == Some(Value::Null);
+    let Some((name, input)) =
+        plan.inputs.iter_mut().rfind(|(_, input)| is_absent(input) && input.location.file.is_empty())
+    else {
+        return;
+    };
+    if plan.holders.is_empty() && plan.crash.take_if(|crash| crash.effect == Effect::Crashes).is_some() {
+        (input.value, input.is_default) = (None, false);
+        plan.uncounted.insert(Cause::Value(name.clone()), input.location.clone());
     }
 }

@@ -12,12 +12,13 @@ pub mod launched;
 mod library;
 mod refs;
 mod serve;
+mod signals;
 mod train;
 mod tune;
 mod vllm;
 
 use super::context::Given;
-use super::plan::{Cause, Crash, Location, Plan, WorkId};
+use super::plan::{Crash, Location, Plan, WorkId};
 use super::rules::JOB_UNCOUNTED;
 use super::source::{Assumptions, Source};
 use crate::check::Checker;
@@ -29,7 +30,7 @@ use control::OpenLoop;
 use groups::Capture;
 use indexmap::IndexSet;
 use launched::{Entry, Launched};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -54,8 +55,7 @@ pub struct Ray<'a> {
     pub actors: RefCell<calls::Directory>,
     pub blocking: RefCell<Blocking>,
     pub serve: RefCell<serve::Instance>,
-    /// The classes whose methods have been tried as callbacks.
-    pub classes_tried: RefCell<FxHashSet<Location>>,
+    pub foreign: RefCell<foreign::Seen>,
     /// By submitter, the tasks and calls made since its last wait for something that is not known.
     pub unawaited: RefCell<FxHashMap<WorkId, Vec<WorkId>>>,
     /// How many waits with a timeout there have been.
@@ -111,10 +111,7 @@ impl Source for Script<'_> {
         invocation.values.extend(assumptions.changed.cloned());
         let mut plan = Plan::new();
         plan.connects = self.given.text.body().contains("__main__");
-        for span in foreign::shell_escapes(self.given.text.body()) {
-            let cause = Cause::Unmodelled("This command may start Ray work, and was not followed.".into());
-            plan.leave_uncounted(cause, &Location { span, ..Location::default() });
-        }
+
         Launched { program: &self.program, given: self.given, assumptions }.run(plan, &invocation, &Entry::Input)
     }
 }

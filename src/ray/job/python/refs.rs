@@ -105,7 +105,7 @@ impl Ray<'_> {
     pub fn ref_function(&self, py: &mut Interpreter, name: &str, call: &Call) -> Option<Evaluated> {
         let is_top_level = call.name().and_then(|qualified| qualified.strip_prefix("ray.")) == Some(name);
         Some(match name {
-            "put" if is_top_level => Ok(ObjectRef::object(None, Ok(given(call, 0, "value")?.clone()), call.place)),
+            "put" if is_top_level => Ok(ObjectRef::object(None, Ok(call.argument(0, "value")?.clone()), call.place)),
             "get" if is_top_level => self.get(
                 py,
                 given(call, 0, "object_refs")?,
@@ -176,10 +176,7 @@ impl Ray<'_> {
                     py.tuple(first.into_iter().chain([none_left]).collect(), call.place)
                 })
             }
-            "torch.distributed.init_process_group" => {
-                self.perhaps_stay(call.place);
-                return None;
-            }
+
             "time.sleep" | "asyncio.sleep" => {
                 self.plan().pause();
                 Ok(Object::none(call.place))

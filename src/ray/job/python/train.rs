@@ -21,12 +21,6 @@ fn is_of_v2_trainer(qualified: &str) -> bool {
 }
 
 impl Ray<'_> {
-    fn may_switch_off_v2(&self) -> bool {
-        const SWITCH: &str = "RAY_TRAIN_V2_ENABLED";
-        self.given.env.iter().any(|(name, _)| name == SWITCH)
-            || self.given.files.values().chain([self.given.text]).any(|text| text.body().contains(SWITCH))
-    }
-
     pub fn train_function(&self, py: &mut Interpreter, name: &str, call: &Call) -> Option<Evaluated> {
         Some(match name {
             "ScalingConfig" => self
@@ -39,7 +33,7 @@ impl Ray<'_> {
                 Ok(py.unknown(call.place))
             }
             "prepare_trainer" => return None,
-            "can_restore" if call.name().is_some_and(is_of_v2_trainer) && !self.may_switch_off_v2() => {
+            "can_restore" if call.name().is_some_and(is_of_v2_trainer) && !self.mentions("RAY_TRAIN_V2_ENABLED") => {
                 let message = "Train V2 raises DeprecationWarning from can_restore.".into();
                 let help = "Make the trainer anew, with the name and storage_path of the earlier run in its RunConfig.";
                 self.refuse_as(&["DeprecationWarning", "Warning"], call.place, message, help)

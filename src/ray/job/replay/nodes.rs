@@ -1,12 +1,13 @@
 //! Which node or bundle Ray gives a task or an actor.
 
+use super::classes::{Classes, Rank};
 use super::setting::{CallShapes, Setting};
 use crate::ray::model::quantity::Amount;
 use crate::ray::placement::cluster::Cluster;
 use crate::ray::placement::model::{GroupSpec, mix};
 use crate::ray::placement::scheduler::Scheduler;
 use crate::ray::placement::ties::MOST_OPTIONS;
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::ops::Range;
 
 /// A node that is less full than this scores as an empty one (`scheduler_spread_threshold`).
@@ -25,47 +26,13 @@ enum Trait {
     SpreadOnto,
 }
 
-/// The nodes of a cluster by signature, so that a pick costs as much as there are unlike nodes.
-struct Classes {
-    members: BTreeMap<u64, BTreeSet<usize>>,
-    signatures: Vec<u64>,
-    /// How much of the cluster's journal is reflected.
-    read: usize,
-}
-
-impl Classes {
-    fn new(cluster: &Cluster) -> Self {
-        let signatures: Vec<u64> = cluster.nodes.iter().map(|node| node.signature).collect();
-        let mut members: BTreeMap<u64, BTreeSet<usize>> = BTreeMap::new();
-        for (node, &signature) in signatures.iter().enumerate() {
-            members.entry(signature).or_default().insert(node);
-        }
-        Self { members, signatures, read: cluster.journal.len().saturating_sub(1) }
-    }
-
-    fn catch_up(&mut self, cluster: &mut Cluster) {
-        for &node in &cluster.journal[self.read..] {
-            let now = cluster.nodes[node].signature;
-            let before = std::mem::replace(&mut self.signatures[node], now);
-            if let Some(class) = self.members.get_mut(&before) {
-                class.remove(&node);
-                if class.is_empty() {
-                    self.members.remove(&before);
-                }
-            }
-            self.members.entry(now).or_default().insert(node);
-        }
-        // The journal leaves out a repeat of its last node, so that one is read again next time.
-        self.read = cluster.journal.len().saturating_sub(1);
-        cluster.steps += self.members.len();
-    }
-}
-
 /// The nodes of one run.
 pub struct Nodes<'a> {
     setting: &'a Setting<'a>,
     pub scheduler: Scheduler<'a>,
     classes: Classes,
+    /// The columns of the resources that decide a score.
+    scored: Vec<usize>,
     /// False for a node that the autoscaler has not started.
     started: Vec<bool>,
     started_count: usize,
@@ -74,11 +41,20 @@ pub struct Nodes<'a> {
     was_spread_onto: Vec<bool>,
 }
 
+/// Which nodes a search looks at.
+#[derive(Clone, Copy)]
+enum Among {
+    All,
+    WithoutGpus,
+    NotSpreadOnto,
+}
+
 /// Like nodes with room for a call.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Candidate {
+    rank: Rank,
     first: usize,
     count: usize,
-    score: f64,
 }
 
 impl<'a> Nodes<'a> {
@@ -92,7 +68,7 @@ impl<'a> Nodes<'a> {
             let entry = cluster.nodes[node].node_type;
             let totals = setting.model.types[entry].total.iter().fold(0, |sum, &total| mix(sum ^ total as u64));
             let traits = [
-                (Trait::HasGpus, setting.nodes[entry].resources.amount("GPU") > 0),
+                (Trait::HasGpus, setting.has_gpus[entry]),
                 (Trait::RunsDriver, setting.driver_node == Some(node)),
                 (Trait::NotStarted, !is_started),
             ];
@@ -103,7 +79,8 @@ impl<'a> Nodes<'a> {
         let scheduler = Scheduler::new(&cluster, steps);
         Self {
             setting,
-            classes: Classes::new(&scheduler.cluster),
+            classes: Classes::default(),
+            scored: SCORED.iter().filter_map(|name| setting.model.columns.get_index_of(*name)).collect(),
             scheduler,
             started_count: setting.running.len(),
             spread_turns: VecDeque::new(),
@@ -119,72 +96,88 @@ impl<'a> Nodes<'a> {
 
     fn has_room(&self, node: usize, call: CallShapes) -> bool {
         let (model, cluster) = (&self.setting.model, &self.scheduler.cluster);
-        model.places(&model.types[cluster.nodes[node].node_type], &model.shapes[call.to_start]) > 0
-            && cluster.has_room(node, &model.shapes[call.held])
+        cluster.has_room(node, &model.shapes[call.held])
+            && model.shapes[call.to_start].fits(&model.types[cluster.nodes[node].node_type].total)
     }
 
     /// One of each sort of node that Ray may give a call which is made on the node `caller`.
     pub fn options(&mut self, call: CallShapes, caller: Option<usize>) -> Vec<usize> {
-        self.classes.catch_up(&mut self.scheduler.cluster);
-        let mut candidates: Vec<Candidate> = (self.classes.members.values())
-            .filter_map(|class| Some((*class.first()?, class.len())))
-            .filter(|&(first, _)| self.has_room(first, call))
-            .map(|(first, count)| Candidate { first, count, score: self.score(first) })
+        let mut classes = std::mem::take(&mut self.classes);
+        classes.catch_up(&self.scheduler.cluster, &|node| self.rank(node));
+        self.classes = classes;
+        let mut on =
+            |started| if call.spread { self.spread(call, started) } else { self.hybrid(call, caller, started) };
+        Some(on(true)).filter(|options| !options.is_empty()).unwrap_or_else(|| on(false))
+    }
+
+    /// The best of the classes with room for a call, among the nodes that are started or among the others.
+    fn candidates(&mut self, call: CallShapes, among: Among, started: bool) -> Vec<Candidate> {
+        let mut looked_at = 0;
+        let mut candidates: Vec<Candidate> = (self.classes.iter())
+            .inspect(|_| looked_at += 1)
+            .take_while(|(rank, _)| !(started && rank.is_not_started))
+            .filter_map(|(rank, class)| Some(Candidate { rank, first: *class.first()?, count: class.len() }))
+            .filter(|candidate| candidate.rank.is_not_started != started && self.is_among(candidate.first, among))
+            .filter(|candidate| self.has_room(candidate.first, call))
+            .take(MOST_OPTIONS)
             .collect();
-        // The autoscaler starts a node only for what has no room on the others.
-        prefer(&mut candidates, |node| self.started[node]);
-        candidates.sort_by(|a, b| a.score.total_cmp(&b.score).then(a.first.cmp(&b.first)));
-        let mut options =
-            if call.spread { self.spread(candidates, call) } else { self.hybrid(candidates, call, caller) };
-        options.truncate(MOST_OPTIONS);
-        options
+        self.scheduler.cluster.steps += looked_at;
+        candidates.sort_unstable();
+        candidates
+    }
+
+    fn is_among(&self, node: usize, among: Among) -> bool {
+        match among {
+            Among::All => true,
+            Among::WithoutGpus => !self.setting.has_gpus[self.scheduler.cluster.nodes[node].node_type],
+            Among::NotSpreadOnto => !self.was_spread_onto[node],
+        }
     }
 
     /// `SPREAD` goes round the nodes, in an order that is not known until each has had its turn.
-    fn spread(&self, candidates: Vec<Candidate>, call: CallShapes) -> Vec<usize> {
-        let fresh: Vec<usize> =
-            candidates.iter().map(|candidate| candidate.first).filter(|&node| !self.was_spread_onto[node]).collect();
-        if fresh.is_empty() && !candidates.is_empty() {
-            return self.spread_turns.iter().copied().find(|&node| self.has_room(node, call)).into_iter().collect();
+    fn spread(&mut self, call: CallShapes, started: bool) -> Vec<usize> {
+        let fresh = self.candidates(call, Among::NotSpreadOnto, started);
+        if !fresh.is_empty() || !started {
+            return fresh.iter().map(|candidate| candidate.first).collect();
         }
-        fresh
+        let turn = self.spread_turns.iter().position(|&node| self.has_room(node, call));
+        self.scheduler.cluster.steps += turn.unwrap_or(self.spread_turns.len());
+        turn.map(|turn| self.spread_turns[turn]).into_iter().collect()
     }
 
     /// The default strategy keeps to the caller's node until that is half full, and then takes one of the emptiest.
-    fn hybrid(&self, mut candidates: Vec<Candidate>, call: CallShapes, caller: Option<usize>) -> Vec<usize> {
-        let (model, cluster) = (&self.setting.model, &self.scheduler.cluster);
-        if model.columns.get_index_of("GPU").is_none_or(|gpu| model.shapes[call.held].ask(gpu) == 0) {
-            prefer(&mut candidates, |node| {
-                self.setting.nodes[cluster.nodes[node].node_type].resources.amount("GPU") == 0
-            });
-        }
-        let Some(best) = candidates.first().map(|candidate| candidate.score) else { return vec![] };
-        let is_among_best = |&caller: &usize| {
-            let is_like =
-                |candidate: &Candidate| cluster.nodes[candidate.first].signature == cluster.nodes[caller].signature;
-            candidates.iter().any(|candidate| candidate.score <= best && is_like(candidate))
+    fn hybrid(&mut self, call: CallShapes, caller: Option<usize>, started: bool) -> Vec<usize> {
+        let needs_gpus = self.setting.asks_for_gpus(&self.setting.model.shapes[call.held]);
+        let preferred = if needs_gpus { vec![] } else { self.candidates(call, Among::WithoutGpus, started) };
+        let (among, candidates) = match preferred.is_empty() {
+            false => (Among::WithoutGpus, preferred),
+            true => (Among::All, self.candidates(call, Among::All, started)),
         };
+        let Some(best) = candidates.first().map(|candidate| candidate.rank) else { return vec![] };
+        let is_among_best =
+            |&node: &usize| self.rank(node) == best && self.is_among(node, among) && self.has_room(node, call);
         if let Some(caller) = caller.filter(is_among_best) {
             return vec![caller];
         }
         let (mut counted, mut worst) = (0, best);
         for candidate in &candidates {
             if counted < self.started_count / NODES_PER_PICK {
-                (counted, worst) = (counted + candidate.count, candidate.score);
+                (counted, worst) = (counted + candidate.count, candidate.rank);
             }
         }
-        candidates.iter().filter(|candidate| candidate.score <= worst).map(|candidate| candidate.first).collect()
+        candidates.iter().filter(|candidate| candidate.rank <= worst).map(|candidate| candidate.first).collect()
     }
 
-    /// How full the node is in its fullest resource.
-    fn score(&self, node: usize) -> f64 {
-        let (model, cluster) = (&self.setting.model, &self.scheduler.cluster);
-        let totals = &model.types[cluster.nodes[node].node_type].total;
-        let columns =
-            SCORED.iter().filter_map(|name| model.columns.get_index_of(*name)).filter(|&column| totals[column] > 0);
-        let fullest =
-            columns.map(|column| 1.0 - cluster.free(node)[column] as f64 / totals[column] as f64).fold(0.0, f64::max);
-        if fullest < SPREAD_THRESHOLD { 0.0 } else { fullest }
+    /// A node's score is how full it is in its fullest resource.
+    fn rank(&self, node: usize) -> Rank {
+        let cluster = &self.scheduler.cluster;
+        let totals = &self.setting.model.types[cluster.nodes[node].node_type].total;
+        let used = |&column: &usize| 1.0 - cluster.free(node)[column] as f64 / totals[column] as f64;
+        let fullest = self.scored.iter().filter(|&&column| totals[column] > 0).map(used).fold(0.0, f64::max);
+        Rank {
+            is_not_started: !self.started[node],
+            score: if fullest < SPREAD_THRESHOLD { 0 } else { fullest.to_bits() },
+        }
     }
 
     /// Notes that something was put on a node.
@@ -208,13 +201,6 @@ impl<'a> Nodes<'a> {
     }
 }
 
-/// Keeps the candidates that pass, if any does.
-fn prefer(candidates: &mut Vec<Candidate>, passes: impl Fn(usize) -> bool) {
-    if candidates.iter().any(|candidate| passes(candidate.first)) {
-        candidates.retain(|candidate| passes(candidate.first));
-    }
-}
-
 /// The bundles of a placed group, each as a node of its own.
 pub struct Bundles<'a> {
     group: &'a GroupSpec,
@@ -233,19 +219,20 @@ impl<'a> Bundles<'a> {
             cluster.mark(bundle, mix(shape as u64));
         }
         cluster.commit();
-        Self { group, classes: Classes::new(&cluster), cluster }
+        Self { group, classes: Classes::default(), cluster }
     }
 
     /// One of each sort of bundle, among those allowed, that has room for a call. Ray takes them in no fixed order.
     pub fn options(&mut self, call: CallShapes, allowed: Range<usize>) -> Vec<usize> {
-        self.classes.catch_up(&mut self.cluster);
+        self.classes.catch_up(&self.cluster, &|_| Rank::default());
+        self.cluster.steps += self.classes.iter().count();
         let shapes = &self.cluster.model.shapes;
         let has_room = |&bundle: &usize| {
             let whole = &shapes[self.group.bundles[bundle]];
             shapes[call.to_start].asks.iter().all(|&(column, ask)| ask <= whole.ask(column))
                 && self.cluster.has_room(bundle, &shapes[call.held])
         };
-        let firsts = self.classes.members.values().filter_map(|class| class.range(allowed.start..).next().copied());
+        let firsts = self.classes.iter().filter_map(|(_, class)| class.range(allowed.start..).next().copied());
         let mut options: Vec<usize> = firsts.filter(|bundle| allowed.contains(bundle)).filter(has_room).collect();
         options.sort_unstable();
         options.truncate(MOST_OPTIONS);

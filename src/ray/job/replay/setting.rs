@@ -1,11 +1,14 @@
 //! A plan and the nodes as numbers, shared by all the runs of a replay.
 
-use crate::ray::job::plan::{Needs, Plan, Role, Step, WorkId};
+use crate::ray::job::plan::{Needs, Plan, Role, Scope, Step, WorkId};
 use crate::ray::model::bundle::Bundle;
 use crate::ray::model::nodes::{HEAD, NodeGroup};
 use crate::ray::placement::builder::{Gap, ModelBuilder};
-use crate::ray::placement::model::Model;
+use crate::ray::placement::model::{Model, Shape};
 use crate::ray::placement::scenario::lay_out;
+
+/// So many nodes of an entry are laid out, if it has them, however little the job asks for.
+const FEWEST_LIKE_NODES: usize = 32;
 
 /// How the steps that the job may not take are treated.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,6 +53,8 @@ pub struct Setting<'a> {
     /// The laid-out nodes that run at the start.
     pub running: Vec<usize>,
     pub driver_node: Option<usize>,
+    /// By entry.
+    pub has_gpus: Vec<bool>,
     pub holders: Vec<Modelled>,
     /// For each piece of work, whether it is submitted under this bound.
     pub included: Vec<bool>,
@@ -64,7 +69,9 @@ impl<'a> Setting<'a> {
         let holders: Vec<Modelled> = plan.holders.iter().map(|holder| model(&holder.needs, &mut builder)).collect();
         let lasting = (0..plan.work.len()).filter(|&work| plan.is_lasting(work)).filter_map(|work| plan.needs(work));
         let pieces = lasting.map(|needs| needs.pieces().len());
+        let most = most_like_nodes(plan);
         let counts = lay_out(nodes, pieces.fold(0, usize::saturating_add), &builder)?;
+        let counts: Vec<usize> = counts.into_iter().map(|count| count.min(most)).collect();
         let gap = builder.set_nodes(nodes, bound != Bound::Worst);
 
         let (mut running, mut driver_node, mut first, head) = (vec![], None, 0, head_entry(nodes));
@@ -98,6 +105,7 @@ impl<'a> Setting<'a> {
             counts,
             running,
             driver_node,
+            has_gpus: nodes.iter().map(|node| node.resources.amount("GPU") > 0).collect(),
             holders,
             included,
             guests,
@@ -114,6 +122,19 @@ impl<'a> Setting<'a> {
         self.bound == Bound::Least || self.plan.follows_from(step.doubt, self.plan.work[work].doubt)
     }
 
+    /// The entry that a laid-out node is of.
+    pub fn entry_of(&self, node: usize) -> Option<usize> {
+        let mut end = 0;
+        self.counts.iter().position(|count| {
+            end += count;
+            node < end
+        })
+    }
+
+    pub fn asks_for_gpus(&self, shape: &Shape) -> bool {
+        self.model.columns.get_index_of("GPU").is_some_and(|gpu| shape.ask(gpu) > 0)
+    }
+
     /// The shape of all that one of a holder takes from the nodes.
     pub fn shape(&self, holder: usize) -> usize {
         match self.holders[holder] {
@@ -121,6 +142,16 @@ impl<'a> Setting<'a> {
             Modelled::Group(group) => self.model.groups[group].sum,
         }
     }
+}
+
+/// More like nodes than this change no run, since over half of these stay empty and Ray picks among the emptiest.
+fn most_like_nodes(plan: &Plan) -> usize {
+    let reach = |work: WorkId| match plan.work[work].role {
+        // A node's number counts all that come before it.
+        Role::Asks(_, Scope::Node(_)) => usize::MAX,
+        _ => plan.needs(work).map_or(0, |needs| needs.pieces().len()),
+    };
+    (0..plan.work.len()).map(reach).fold(1, usize::saturating_add).saturating_mul(2).max(FEWEST_LIKE_NODES)
 }
 
 /// The entry of the node that the driver runs on: the head, or if none is marked as such, the first that runs.

@@ -45,7 +45,7 @@ impl Snapshot {
         };
         let moment = if run.has_finished() { run.fullest.0 } else { usize::MAX - 1 };
         let placed = run.states.iter().enumerate().filter_map(|(work, state)| {
-            let lends_cpu = !run.has_finished() && state.cpu_lease.is_none();
+            let lends_cpu = !run.has_finished() && state.cpu_lease.is_none() && !setting.plan.is_lasting(work);
             (state.held_from?..state.held_until.unwrap_or(usize::MAX)).contains(&moment).then(|| Placed {
                 work,
                 nodes: state.nodes.clone(),

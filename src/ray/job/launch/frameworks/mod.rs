@@ -1,6 +1,7 @@
 //! Programs that are too large to follow, and whose flags say what they will ask for.
 
 mod openrlhf;
+pub mod rayllm;
 mod skyrl;
 mod verl;
 mod vllm;

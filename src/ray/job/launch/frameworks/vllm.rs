@@ -3,6 +3,7 @@
 use crate::ray::job::launch::flags::{Flag, Flags};
 use crate::ray::job::launch::launcher::{Launcher, Process};
 use crate::ray::job::libraries::vllm::{Backend, Engine};
+use crate::ray::job::plan::Cause;
 use crate::syntax::shell::Word;
 
 const TENSOR_SIZE: Flag = Flag::new(&["--tensor-parallel-size", "-tp"], "1");
@@ -45,6 +46,11 @@ impl Launcher<'_> {
             ranks_on_ray: ranks.filter(|_| has_ranks_on_ray),
             gpus_per_worker: 1.0,
         };
+        if self.is_on_head == Some(false) {
+            let cause = Cause::Unmodelled("vLLM starts on a worker here, and it is not known which.".into());
+            self.plan.leave_uncounted(cause.clone(), &process.location());
+            return self.plan.perhaps(cause, &process.location(), |plan| engine.start(None, plan));
+        }
         engine.start(None, &mut self.plan);
     }
 }

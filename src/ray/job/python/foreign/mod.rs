@@ -1,24 +1,45 @@
 //! Code that is neither the job's nor modelled. It is uncounted, unless it is known to start no Ray work.
 
+mod pools;
+mod processes;
 mod quiet;
 
 use super::Ray;
 use super::calls::ActorHandle;
 use super::data::Dataset;
 use super::refs::ObjectRef;
-use crate::ray::job::plan::Cause;
+use super::signals::Signal;
+use crate::ray::job::plan::{Cause, Location};
 use crate::syntax::python::{
     Call, Content, Evaluated, Interpreter, Object, Place, Reason, Unknown, modules_in_plain_expression,
 };
-use crate::tape::Span;
+use processes::{is_quiet_in_ipython, is_quiet_process, starts_process};
 use quiet::{is_builtin, package, starts_no_work};
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 const HTTP_CLIENTS: &[&str] = &["requests", "httpx", "aiohttp", "urllib", "urllib3", "http", "openai", "grpc"];
-const STARTS_PROCESS: &[&str] =
-    &["subprocess.", "os.system", "os.popen", "os.exec", "os.spawn", "asyncio.create_subprocess"];
-const LAUNCHERS: &[&str] = &["ray", "serve", "vllm", "torchrun", "accelerate", "deepspeed", "uv", "bash", "sh", "make"];
 const ONLY_SHOW: &[&str] = &["logging", "loguru", "pprint", "rich", "print", "repr", "IPython"];
+/// Each goes on only once all of its peers have come to it.
+const BARRIERS: &[&str] = &["torch.distributed.init_process_group", "ray.util.collective.init_collective_group"];
+/// These call nothing that they are given.
+const ONLY_LOOK: &[&str] = &[
+    "isinstance",
+    "issubclass",
+    "getattr",
+    "hasattr",
+    "len",
+    "str",
+    "int",
+    "float",
+    "list",
+    "open",
+    "typing",
+    "inspect",
+    "json",
+    "pathlib",
+    "os",
+];
 const ROUTES: &[&str] = &["get", "post", "put", "patch", "delete", "route", "api_route", "websocket"];
 
 /// How many of the objects among a call's arguments are looked at.
@@ -26,6 +47,14 @@ const MOST_LOOKED_AT: usize = 4096;
 
 /// A random choice among more actors than this is not followed.
 const MOST_CHOICES: usize = 64;
+
+/// What is remembered of the calls so far.
+#[derive(Default)]
+pub struct Seen {
+    /// The classes whose methods have been tried as callbacks.
+    classes: FxHashSet<Location>,
+    joblib: pools::Joblib,
+}
 
 /// A decorator that leaves its function as it is.
 struct Identity;
@@ -106,6 +135,15 @@ impl Ray<'_> {
         if !is_quiet {
             self.plan().leave_uncounted(Cause::Code(name.clone()), &self.location(place));
         }
+        if let Some((signal, method)) =
+            call.method().and_then(|(receiver, method)| Some((receiver.modelled()?, method)))
+        {
+            self.note_signal(&signal, method, call);
+        }
+        if BARRIERS.contains(&&*name) {
+            self.perhaps_stay(place);
+        }
+        self.note_pool(py, call);
         if HTTP_CLIENTS.contains(&package(&name)) {
             self.take_requests(py, place);
         }
@@ -113,13 +151,17 @@ impl Ray<'_> {
             return;
         }
         // An inherited method may call the job's own. The constructor's is called before they have their state.
-        if let Some((receiver, _)) = call.method().filter(|&(_, method)| method != "__init__") {
-            self.try_hooks(py, receiver, &name, place);
+        match call.method() {
+            Some((_, "__init__")) => {}
+            Some((receiver, _)) => self.try_hooks(py, receiver, &name, place),
+            None => self.try_hooks(py, &call.callee, &name, place),
         }
         let given: Vec<Object> = call.arguments().cloned().collect();
-        let within = given.iter().flat_map(contents).take(MOST_LOOKED_AT);
-        for argument in given.iter().cloned().chain(within) {
-            self.hand_over_argument(py, &argument, &name, place);
+        let within: Vec<Object> = given.iter().flat_map(contents).collect();
+        // The evaluator stops at its next step if this spends the last.
+        _ = py.spend(within.len() / 4);
+        for argument in given.iter().chain(within.iter().take(MOST_LOOKED_AT)) {
+            self.hand_over_argument(py, argument, &name, place);
         }
     }
 
@@ -133,8 +175,10 @@ impl Ray<'_> {
             self.plan().begin_doubt(cause, location);
             self.execute_dataset(py, argument, place);
             self.plan().end_doubt();
-        } else if is_function(argument) {
+        } else if is_function(argument) || is_method_of_rays(argument) {
             self.try_callback(py, argument, callee, place);
+        } else if let Some(name) = unfollowed_function(argument).filter(|_| !ONLY_LOOK.contains(&package(callee))) {
+            self.plan().leave_uncounted(Cause::Code(name.into()), &location);
         } else {
             self.try_hooks(py, argument, callee, place);
         }
@@ -143,7 +187,7 @@ impl Ray<'_> {
     /// Tries, once for each class, the methods that only code which was not followed calls.
     fn try_hooks(&self, py: &mut Interpreter, object: &Object, caller: &Rc<str>, place: Place) {
         let Some(class) = object.class().as_ref().unwrap_or(object).definition() else { return };
-        if !self.classes_tried.borrow_mut().insert(self.location(class.place)) {
+        if !self.foreign.borrow_mut().classes.insert(self.location(class.place)) {
             return;
         }
         for name in hooks(object) {
@@ -190,17 +234,18 @@ fn name_of(call: &Call) -> Rc<str> {
 /// Whether a call is known to start no Ray work. Whatever gave its callee was judged when that was called.
 fn is_quiet(call: &Call) -> bool {
     match (call.name(), call.method()) {
-        // Its actor holds nothing.
-        (Some("ray.util.queue.Queue"), _) => call.keyword("actor_options").is_none(),
         (Some("eval" | "exec"), _) => {
             let modules = call.positional.first().and_then(Object::as_str).and_then(modules_in_plain_expression);
             modules.is_some_and(|modules| modules.iter().all(|module| starts_no_work(module)))
         }
-        (Some(name), _) if STARTS_PROCESS.iter().any(|start| name.starts_with(start)) => {
-            !call.positional.iter().any(may_launch_ray)
-        }
+        (Some(name), _) if starts_process(name) => is_quiet_process(call),
         (Some(name), _) => starts_no_work(name) || !call.callee.is_imported() && is_builtin(name),
         (None, Some((receiver, path))) => is_quiet_method(receiver, path.rsplit('.').next().unwrap_or(path), call),
+        // The `__call__` of a base, such as PyTorch's `Module`, can only go on to the job's own methods.
+        (None, None) if call.callee.class().is_some() => {
+            let bases = call.callee.external_bases();
+            !bases.is_empty() && bases.iter().all(|base| starts_no_work(base))
+        }
         // What was looked up under an unknown name may be one of the job's own functions.
         (None, None) => call.callee.unknown().is_some_and(|callee| {
             let is_looked_up = ["getattr(", "["].iter().any(|sign| callee.written.contains(sign));
@@ -221,37 +266,11 @@ fn is_quiet_method(receiver: &Object, method: &str, call: &Call) -> bool {
         _ if receiver.external_bases().iter().any(starts_work) => false,
         "remote" | "map_batches" => false,
         "bind" => origin(call).is_some_and(|origin| matches!(package(&origin), "socket" | "loguru")),
-        "hex" | "binary" | "is_empty" | "task_id" | "cancel" | "has_free" => true,
+        "hex" | "binary" | "is_empty" | "task_id" | "cancel" | "done" | "has_free" => true,
+        _ if receiver.modelled::<Signal>().is_some() => true,
+        _ if origin(call).is_some_and(|origin| origin.ends_with("get_ipython")) => is_quiet_in_ipython(method, call),
         _ => !is_rays(receiver) && call.keyword("num_gpus").or(call.keyword("num_cpus")).is_none(),
     }
-}
-
-/// Whether a command line, or a list of its words, may start a program that connects to Ray.
-fn may_launch_ray(command: &Object) -> bool {
-    let words = command.items().unwrap_or_else(|| vec![command.clone()]);
-    words.first().is_some_and(Object::is_unknown) || words.iter().filter_map(Object::as_str).any(names_a_launcher)
-}
-
-fn names_a_launcher(command: &str) -> bool {
-    let launches = |word: &str| {
-        let program = word.trim_matches(['"', ',']).trim_end_matches("\\n").rsplit('/').next().unwrap_or(word);
-        LAUNCHERS.contains(&program)
-            || program.starts_with("python")
-            || program.ends_with(".py")
-            || program.ends_with(".sh")
-    };
-    !command.contains("pip install") && command.split_whitespace().any(launches)
-}
-
-/// The lines of a notebook that hand a command to the shell or run another file, and that may start Ray work.
-pub fn shell_escapes(text: &str) -> impl Iterator<Item = Span> {
-    let mut end = 0;
-    text.split_inclusive('\n').filter_map(move |line| {
-        end += line.len();
-        let code = line.trim_start().trim_start_matches(['"', ' ']);
-        let launches = code.starts_with("%run ") || code.strip_prefix('!').is_some_and(names_a_launcher);
-        launches.then(|| Span::new(end - code.len(), end - (code.len() - code.trim_end().len())))
-    })
 }
 
 /// The methods of the job's own that a framework may call on a class or an instance that it is given.
@@ -271,4 +290,18 @@ fn hooks(object: &Object) -> Vec<Rc<str>> {
 /// Whether it is one of the objects that stand for Ray's own.
 fn is_rays(object: &Object) -> bool {
     matches!(object.content(), Content::Modelled(_))
+}
+
+/// Whether it is a method that starts work, such as `task.remote`, and has not been called yet.
+fn is_method_of_rays(object: &Object) -> bool {
+    let starts_work = |path: &str| matches!(path.rsplit('.').next(), Some("remote" | "fit"));
+    matches!(object.content(), Content::Member(member) if is_rays(&member.owner) && starts_work(&member.path))
+}
+
+/// The name of what may be a function or a class that starts Ray work. One in capitals is taken for a constant.
+fn unfollowed_function(object: &Object) -> Option<&str> {
+    let name = object.external_name().filter(|name| object.is_imported() && !starts_no_work(name))?;
+    let last = name.rsplit('.').next()?;
+    let is_type_of_rays = package(name) == "ray" && last.starts_with(char::is_uppercase);
+    (last.contains(char::is_lowercase) && !last.starts_with("__") && !is_type_of_rays).then_some(name)
 }

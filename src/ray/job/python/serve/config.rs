@@ -2,7 +2,7 @@
 
 use super::{Application as Bound, Unbound};
 use crate::ray::job::libraries::serve::Deployment;
-use crate::ray::job::plan::Cause;
+use crate::ray::job::plan::{Cause, Prefix};
 use crate::ray::job::python::Ray;
 use crate::ray::job::python::arguments::last_option;
 use crate::ray::read::serve::at_capacity;
@@ -35,6 +35,7 @@ const COUNTS: &[&str] =
     &["num_replicas", "min_replicas", "num_cpus", "num_gpus", "tensor_parallel_size", "pipeline_parallel_size"];
 
 pub struct Application<'a> {
+    pub name: &'a str,
     pub config: &'a Item,
     /// Where the config is written.
     pub file: FileId,
@@ -81,7 +82,10 @@ impl Ray<'_> {
             }
         };
         if let Some(bound) = bound {
-            self.deploy(py, &bound, "default".into(), place);
+            // It may be ended by hand before the job's next program runs.
+            let path = config.entry("route_prefix").map_or(Some("/"), Item::as_str);
+            let prefix = path.map(|path| Prefix { path: Some(path.to_owned()), is_certain: false });
+            self.deploy(py, &bound, application.name.to_owned(), prefix, place);
             self.take_requests(py, place);
         }
         let unused = self.serve.borrow_mut().overrides.options.pop();

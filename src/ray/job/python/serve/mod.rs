@@ -9,11 +9,11 @@ use super::Ray;
 use super::arguments::{Basis, GroupRequest, Settings, given, last_option};
 use super::foreign::contents;
 use crate::ray::job::libraries::serve::{Deployment, Replica};
-use crate::ray::job::plan::WorkId;
+use crate::ray::job::plan::Prefix;
 use crate::ray::read::calls::Callee;
 use crate::syntax::python::{Call, Content, Evaluated, Interpreter, Object, Place};
 use indexmap::{IndexMap, IndexSet};
-use prefixes::Prefix;
+
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -53,14 +53,12 @@ struct Running {
     replica: RefCell<Option<(Replica, Option<Object>)>>,
 }
 
-/// An application that runs.
+/// An application that this program runs.
 #[derive(Default)]
 struct Deployed {
     /// Each after those that it is given, so the ingress is last.
     deployments: Vec<Rc<Running>>,
-    /// All that ends with it.
-    work: Vec<WorkId>,
-    prefix: Option<Prefix>,
+
     has_had_requests: bool,
 }
 
@@ -126,15 +124,13 @@ impl Ray<'_> {
             "delete" => {
                 match given(call, 0, "name")?.as_str() {
                     Some(name) => self.delete_application(name),
-                    None => self.serve.borrow_mut().doubt_prefixes(),
+                    None => self.plan().doubt_prefixes(),
                 }
                 Ok(Object::none(place))
             }
             "shutdown" => {
-                let names: Vec<String> = self.serve.borrow().deployed.keys().cloned().collect();
-                for name in names {
-                    self.delete_application(&name);
-                }
+                let _dropped_last = std::mem::take(&mut self.serve.borrow_mut().deployed);
+                self.plan().end_all_applications();
                 Ok(Object::none(place))
             }
             "get_app_handle" => {
@@ -208,12 +204,11 @@ impl Ray<'_> {
         // Under a name that is not known, it replaces no other.
         let name = given(call, 2, "name").map_or(Some("default"), Object::as_str);
         let prefix = Prefix::of(call, name.is_some() && !self.plan().is_in_doubt());
-        let name = name.map_or_else(|| format!("\0{}", self.serve.borrow().deployed.len()), str::to_owned);
+        let name = name.map_or_else(|| format!("\0{}", self.plan().work.len()), str::to_owned);
         if let Some(prefix) = &prefix {
             self.claim_prefix(prefix, &name, call.place)?;
         }
-        let handle = self.deploy(py, &application, name.clone(), call.place);
-        self.serve.borrow_mut().deployed.entry(name).and_modify(|deployed| deployed.prefix = prefix);
+        let handle = self.deploy(py, &application, name, prefix, call.place);
         if given(call, 1, "blocking").is_some_and(|blocking| blocking.truth() != Some(false)) {
             self.take_requests(py, call.place);
         }
@@ -225,7 +220,7 @@ impl Ray<'_> {
         let bound = std::mem::take(&mut self.serve.borrow_mut().bound);
         let has_run_one = self.serve.borrow().has_run;
         for application in bound.iter().filter(|application| !has_run_one && !application.is_used.get()) {
-            self.deploy(py, application, "default".into(), application.bind.place);
+            self.deploy(py, application, "default".into(), None, application.bind.place);
             self.take_requests(py, application.bind.place);
         }
         Ok(())

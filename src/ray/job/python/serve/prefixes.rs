@@ -1,16 +1,9 @@
 //! The route prefixes of applications, of which Serve lets no two have the same.
 
-use super::Instance;
+use crate::ray::job::plan::Prefix;
 use crate::ray::job::python::Ray;
 use crate::report::wording::Quoted;
 use crate::syntax::python::{Call, Evaluated, Place};
-
-pub struct Prefix {
-    /// `None` if it is not known.
-    path: Option<String>,
-    /// Whether its application surely runs, under a name that is known.
-    is_certain: bool,
-}
 
 impl Prefix {
     /// The one that a call of `serve.run` asks for, unless it asks for none.
@@ -24,21 +17,14 @@ impl Prefix {
     }
 }
 
-impl Instance {
-    /// Notes that any application may have ended, and so given up its prefix.
-    pub fn doubt_prefixes(&mut self) {
-        for prefix in self.deployed.values_mut().filter_map(|deployed| deployed.prefix.as_mut()) {
-            prefix.is_certain = false;
-        }
-    }
-}
-
 impl Ray<'_> {
     /// Serve refuses a prefix that an application of another name has.
     pub(super) fn claim_prefix(&self, prefix: &Prefix, name: &str, place: Place) -> Evaluated<()> {
-        let serve = self.serve.borrow();
-        for (owner, deployed) in serve.deployed.iter().filter(|(owner, _)| *owner != name) {
-            let Some(other) = &deployed.prefix else { continue };
+        let others: Vec<(String, Prefix)> = (self.plan().applications.iter())
+            .filter(|(owner, _)| *owner != name)
+            .filter_map(|(owner, served)| Some((owner.clone(), served.prefix.clone()?)))
+            .collect();
+        for (owner, other) in &others {
             match (&prefix.path, &other.path) {
                 (Some(path), Some(taken)) if path != taken => {}
                 (Some(path), Some(_)) if prefix.is_certain && other.is_certain => {

@@ -2,7 +2,7 @@
 
 use super::{Application, Deployed, Running, Unbound, applications_in, handle_object};
 use crate::ray::job::libraries::serve::{Deployment, Replica};
-use crate::ray::job::plan::{Cause, Demand, Role, WorkId};
+use crate::ray::job::plan::{Cause, Demand, Prefix, Role, WorkId};
 use crate::ray::job::python::Ray;
 use crate::ray::job::python::arguments::{GroupRequest, as_count, entry, last_option};
 use crate::ray::job::python::groups::Capture;
@@ -13,6 +13,9 @@ use std::rc::Rc;
 
 /// How deep applications are looked for, in one another and in the containers among their arguments.
 const DEEPEST: usize = 24;
+
+const PACK_SWITCHES: [&str; 2] =
+    ["RAY_SERVE_USE_PACK_SCHEDULING_STRATEGY", "RAY_SERVE_USE_COMPACT_SCHEDULING_STRATEGY"];
 
 const REQUESTS_COME: Cause = Cause::Timing(
     "Once requests come, the application asks for more than has room: a replica of what is scaled to zero, or what its handlers start.",
@@ -33,15 +36,18 @@ impl Ray<'_> {
         py: &mut Interpreter,
         application: &Rc<Application>,
         name: String,
+        prefix: Option<Prefix>,
         place: Place,
     ) -> Object {
         self.serve.borrow_mut().has_run = true;
+        if PACK_SWITCHES.iter().any(|switch| self.mentions(switch)) {
+            self.leave_unmodelled("Serve may be set to pack its replicas, and they were counted as spread.", place);
+        }
         self.delete_application(&name);
         let (mut rollout, first) = (Rollout::default(), self.plan().work.len());
         let ingress = self.roll_out(py, application, &mut rollout, 0);
         let mut plan = self.plan();
-        rollout.deployed.work = plan.alive.range(first..).copied().collect();
-        plan.detached.extend(&rollout.deployed.work);
+        plan.add_to_application(&name, first).prefix = prefix;
         plan.wait_for_all(rollout.awaited, &self.location(place));
         drop(plan);
         self.serve.borrow_mut().deployed.insert(name, rollout.deployed);
@@ -49,10 +55,8 @@ impl Ray<'_> {
     }
 
     pub(super) fn delete_application(&self, name: &str) {
-        let deployed = self.serve.borrow_mut().deployed.shift_remove(name);
-        if let Some(deployed) = &deployed {
-            self.plan().kill_all(deployed.work.iter().copied());
-        }
+        let _dropped_last = self.serve.borrow_mut().deployed.shift_remove(name);
+        self.plan().end_application(name);
     }
 
     /// Starts a deployment after those that it is given. Each `bind` is a deployment of its own, however often it is used.
@@ -189,13 +193,9 @@ impl Ray<'_> {
         if running.replica.borrow().is_none() {
             let first = self.plan().work.len();
             running.deployment.add_replicas(1, &self.recorder.plan, |replica| self.construct(py, running, replica));
-            let mut serve = self.serve.borrow_mut();
-            let owner = serve
-                .deployed
-                .values_mut()
-                .find(|deployed| deployed.deployments.iter().any(|other| std::ptr::eq(&**other, running)));
-            if let Some(deployed) = owner {
-                deployed.work.extend(self.plan().alive.range(first..));
+            let is_own = |deployed: &Deployed| deployed.deployments.iter().any(|other| std::ptr::eq(&**other, running));
+            if let Some((name, _)) = self.serve.borrow().deployed.iter().find(|(_, deployed)| is_own(deployed)) {
+                self.plan().add_to_application(name, first);
             }
         }
         let Some((replica, instance)) = running.replica.borrow().clone() else { return Ok(py.unknown(call.place)) };

@@ -27,6 +27,18 @@ pub enum Abandoned {
     OutOfSteps,
 }
 
+/// What becomes of the requests of a run.
+#[derive(Clone, Copy)]
+pub enum Event {
+    Asked(WorkId),
+    Placed(WorkId),
+    /// Something does not go on without it.
+    Awaited(WorkId),
+    Ended(WorkId),
+    /// All that has room is placed, and the processes go on.
+    NothingMoreFits,
+}
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Phase {
     #[default]
@@ -71,6 +83,9 @@ pub struct State {
 pub struct Run<'a> {
     pub setting: &'a Setting<'a>,
     pub states: Vec<State>,
+    pub events: Vec<Event>,
+    /// How often it chose among queues or nodes for a call.
+    pub ties_met: usize,
     nodes: Nodes<'a>,
     /// By group, from the first time that something runs in it.
     bundles: FxHashMap<WorkId, Bundles<'a>>,
@@ -101,6 +116,8 @@ impl<'a> Run<'a> {
         let mut run = Self {
             setting,
             states: setting.included.iter().map(|work| State { phase: phase(work), ..State::default() }).collect(),
+            events: vec![],
+            ties_met: 0,
             nodes: Nodes::new(setting, steps),
             bundles: FxHashMap::default(),
             queues: Queues::default(),
@@ -141,6 +158,7 @@ impl<'a> Run<'a> {
                 self.end_all();
             }
             while self.place_next(ties, preference)? {}
+            self.events.push(Event::NothingMoreFits);
             if self.runnable.is_empty() {
                 self.runnable.extend(self.paused.drain(..));
             }
@@ -216,6 +234,9 @@ impl<'a> Run<'a> {
         let done = on.iter().filter(|&&work| self.is_done(work)).take(count).count();
         self.states[waiter].missing = count - done;
         self.spend(count);
+        if count == on.len() {
+            self.events.extend(on.iter().map(|&work| Event::Awaited(work)));
+        }
         if done < count {
             let token = (waiter, self.states[waiter].steps_begun);
             for &work in on {
@@ -231,7 +252,10 @@ impl<'a> Run<'a> {
     /// Goes on with work that no longer waits for other work.
     fn ask(&mut self, work: WorkId) {
         match self.queues.push(work, self.setting) {
-            Some(queue) => (self.states[work].phase, self.states[work].queue) = (Phase::Pending, Some(queue)),
+            Some(queue) => {
+                (self.states[work].phase, self.states[work].queue) = (Phase::Pending, Some(queue));
+                self.events.push(Event::Asked(work));
+            }
             None => {
                 let planned = &self.setting.plan.work[work];
                 let runs_on = self.states[planned.host().unwrap_or(planned.submitter)].nodes.first().copied();
@@ -284,6 +308,7 @@ impl<'a> Run<'a> {
                 continue;
             }
             self.note((work, usize::MAX));
+            self.events.push(Event::Ended(work));
             self.give_back(work);
             self.set_done(work, Phase::Ended);
             self.ending.extend(&setting.guests[work]);

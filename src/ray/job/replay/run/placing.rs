@@ -1,6 +1,6 @@
 //! Places what is pending, and makes the choices that Ray leaves open.
 
-use super::{Abandoned, Phase, Run};
+use super::{Abandoned, Event, Phase, Run};
 use crate::ray::job::plan::{Role, Scope, WorkId};
 use crate::ray::job::replay::nodes::Bundles;
 use crate::ray::job::replay::queues::Preference;
@@ -9,7 +9,8 @@ use crate::ray::placement::cluster::Lease;
 use crate::ray::placement::model::mix;
 use crate::ray::placement::order::first_difference;
 use crate::ray::placement::scheduler::Stop;
-use crate::ray::placement::ties::Ties;
+use crate::ray::placement::ties::{MOST_OPTIONS, Ties};
+use indexmap::IndexSet;
 use std::cmp::Ordering;
 use std::ops::Range;
 
@@ -60,6 +61,7 @@ impl Run<'_> {
             return Ok(options.first().copied());
         }
         self.note(what);
+        self.ties_met += 1;
         let state = mix(self.progress) ^ self.nodes.scheduler.cluster.signature;
         let choice = ties.choose(state, || options.len()).ok_or(Abandoned::Repeated)?;
         Ok(options.get(choice).copied())
@@ -80,6 +82,7 @@ impl Run<'_> {
         self.take_cpu(work);
         self.count(self.kept_shape(holder), group, 1);
         self.note((work, "placed"));
+        self.events.push(Event::Placed(work));
         self.note_peak(holder);
         self.start(work);
         Ok(true)
@@ -113,7 +116,8 @@ impl Run<'_> {
         let Role::Asks(holder, ref scope) = planned.role else { return Ok(None) };
         let submitter = self.states[planned.submitter].nodes.first().copied();
         let mut options = match *scope {
-            Scope::Cluster => self.nodes.options(call, submitter),
+            Scope::Cluster if is_brief || setting.plan.is_lasting(work) => self.nodes.options(call, submitter),
+            Scope::Cluster => self.task_options(work, call, submitter),
             Scope::Node(number) => self.nodes.only(setting.running.get(number).copied(), call),
             Scope::Submitter => self.nodes.only(submitter, call),
             Scope::Bundles { group, ref bundles } => self.bundle_options(group, call, bundles.clone()),
@@ -138,6 +142,16 @@ impl Run<'_> {
         let cluster = self.cluster(planned.host());
         cluster.claim(slot, &setting.model.shapes[call.rest], None);
         Ok(Some(cluster.commit()))
+    }
+
+    /// A task starts its search at its caller's node or, if its arguments are large, at a node that has one of them.
+    fn task_options(&mut self, task: WorkId, call: CallShapes, caller: Option<usize>) -> Vec<usize> {
+        let producers = self.setting.plan.work[task].after.iter().take(MOST_OPTIONS);
+        let starts: IndexSet<Option<usize>> = std::iter::once(caller)
+            .chain(producers.map(|&producer| self.states[producer].nodes.first().copied()))
+            .collect();
+        let options: IndexSet<usize> = starts.into_iter().flat_map(|start| self.nodes.options(call, start)).collect();
+        options.into_iter().collect()
     }
 
     fn bundle_options(&mut self, group: WorkId, call: CallShapes, allowed: Range<usize>) -> Vec<usize> {
