@@ -145,7 +145,8 @@ impl Written {
 impl JobOutcome {
     pub(super) fn new(verdict: &Verdict, given: &Given, account: Vec<String>) -> Self {
         let (plan, run) = (&verdict.plan, verdict.run.as_ref());
-        let picture = given.nodes.as_deref().zip(run).map(|(nodes, run)| draw(plan, run, nodes));
+        let picture =
+            given.nodes.as_deref().filter(|_| !given.is_brief).zip(run).map(|(nodes, run)| draw(plan, run, nodes));
         let (nodes, growth) = picture.unzip();
         let uncounted = verdict.open_causes().into_iter().filter_map(|(cause, location)| {
             let name = match cause {
