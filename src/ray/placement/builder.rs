@@ -120,8 +120,7 @@ impl<'a> ModelBuilder<'a> {
             // At its best, a node that still holds no bundle decides nothing.
             let mut shapes = self.model.shapes.iter().take(SHAPES_TRIED);
             if first_gap.is_none() && node.count > 0 {
-                first_gap =
-                    own_gap.filter(|_| !hopeful || shapes.any(|shape| self.model.places(&node_type, shape) > 0));
+                first_gap = own_gap.filter(|_| !hopeful || shapes.any(|shape| node_type.takes(shape)));
             }
             self.model.types.push(node_type);
         }

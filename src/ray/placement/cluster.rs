@@ -118,6 +118,12 @@ impl<'m> Cluster<'m> {
         self.model.types[self.nodes[node].node_type].matches[shape.selector] && shape.fits(self.free(node))
     }
 
+    /// The position of the first of the shapes that [`Self::fits`].
+    pub fn first_to_fit<'s>(&self, node: usize, mut shapes: impl Iterator<Item = &'s Shape>) -> Option<usize> {
+        let (matches, free) = (&self.model.types[self.nodes[node].node_type].matches, self.free(node));
+        shapes.position(|shape| shape.fits(free) && matches[shape.selector])
+    }
+
     /// Takes a bundle's amounts out of the node's totals, without choosing devices.
     pub fn reserve(&mut self, node: usize, shape: &Shape) {
         for &(column, amount) in &shape.asks {
@@ -212,6 +218,14 @@ impl<'m> Cluster<'m> {
     pub fn visit(&mut self, node: usize, attempt: u32) {
         let before = std::mem::replace(&mut self.nodes[node].visit, attempt);
         self.record(node, Change::Visited(before));
+    }
+
+    /// Notes that Ray's present attempt has put a bundle on the node.
+    pub fn use_in_attempt(&mut self, node: usize) {
+        if self.nodes[node].visit == 0 {
+            self.visit(node, 1);
+            self.mark(node, mix(u64::MAX));
+        }
     }
 
     /// A point that [`Self::roll_back`] can return to. That of the last commit is 0.

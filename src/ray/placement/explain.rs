@@ -7,6 +7,7 @@ use super::rules::{
 };
 use super::scenario::{Doubt, Scenario};
 use super::simulation::{Finding, Simulation};
+use super::trials::Trials;
 use super::{About, Case, Explanation, busy};
 use crate::ray::model::nodes::ACCELERATOR;
 use crate::ray::model::quantity::{Amount, WHOLE, quantity};
@@ -75,7 +76,7 @@ impl Case<'_> {
     fn gap(&self, gap: &Gap) -> Problem {
         let mut nodes = self.scenario.nodes.to_vec();
         nodes[gap.entry].resources.set(&gap.name, 1.0);
-        let fits = || Scenario { nodes: &nodes, ..self.scenario.clone() }.is_placed();
+        let fits = || Trials::new(&self.scenario).places(&Scenario { nodes: &nodes, ..self.scenario.clone() });
         let Some(accelerator) = gap.name.strip_prefix(ACCELERATOR).filter(|_| fits()) else {
             return gap.problem(&nodes);
         };
@@ -172,10 +173,11 @@ impl Case<'_> {
             (Effect::Unknown, " There are too many ties to try them all, so a retry might succeed.")
         };
         let message = format!("{opening}{name} {verb}: bundle {stuck} ({asks}) {fate}.{copies}{searched}{ties}");
-        let (remedy, help) = if devices && let Some(remedy) = self.scenario.reorder() {
+        let trials = Trials::new(&self.scenario);
+        let (remedy, help) = if devices && let Some(remedy) = trials.reorder() {
             (Some(remedy), "A node hands out devices in the written order, so list the largest fractions first.")
         } else if let Some((sibling, finds_it)) = strategy.sibling()
-            && let Some(remedy) = self.scenario.restrategize(sibling)
+            && let Some(remedy) = trials.restrategize(sibling)
         {
             (Some(remedy), finds_it)
         } else {

@@ -3,6 +3,7 @@
 use super::builder::PLENTY;
 use super::model::NodeType;
 use super::rules::{LABELS_UNMATCHED, NO_NODE_FITS, RESOURCE_ABSENT};
+use super::trials::Trials;
 use super::{About, Case, Explanation};
 use crate::ray::model::nodes::{ACCELERATOR, ACCELERATOR_LABEL, addresses, resource_names};
 use crate::ray::model::quantity::Amount;
@@ -57,7 +58,7 @@ impl Case<'_> {
 
     fn cause(&self, index: usize) -> Option<Cause> {
         let shape = &self.model().shapes[index];
-        if self.node_types().any(|node_type| self.model().places(node_type, shape) > 0) {
+        if self.node_types().any(|node_type| node_type.takes(shape)) {
             None
         } else if let Some(&(column, _)) = shape.asks.iter().find(|ask| self.most(ask.0, 0).unwrap_or(0) == 0) {
             Some(Cause::Absent { column })
@@ -86,7 +87,7 @@ impl Case<'_> {
                 let (asks, Shortfall { words, resource }) = (self.model().asks(shape), self.shortfall(shape));
                 let it = if call.is_some() { "it" } else { "a bundle" };
                 let message = format!("{subject} asks for {asks}, but {words}, and {it} cannot span nodes.");
-                let split = if call.is_none() { self.scenario.split(bundle) } else { None };
+                let split = if call.is_none() { Trials::new(&self.scenario).split(bundle) } else { None };
                 let (remedy, help) = match split {
                     Some((remedy, pieces)) => (Some(remedy), format!("Split it: {pieces} would fit.")),
                     None => (None, "Ask for no more than one node has, or add a larger node.".into()),

@@ -2,7 +2,7 @@
 //!
 //! `builder` turns a [`Scenario`] into a numeric `model`. `runs` lets Ray's `scheduler` place it on a `cluster` under
 //! each way that `ties` can fall. If none succeeds, `proof` and `search` tell a group that cannot fit from one that Ray
-//! misses. `explain` words the result, `outcome` draws it, and `remedies` tries changes.
+//! misses. `explain` words the result, `outcome` draws it, and `remedies` puts changes to `trials`.
 #![allow(
     clippy::indexing_slicing,
     reason = "every index is made by the model that it is used with, never by the input"
@@ -11,6 +11,7 @@
 pub(super) mod builder;
 mod busy;
 mod capacity;
+mod ceilings;
 pub(super) mod cluster;
 mod explain;
 mod misfit;
@@ -27,6 +28,7 @@ pub(super) mod scheduler;
 mod search;
 mod simulation;
 pub(super) mod ties;
+mod trials;
 
 pub use outcome::{GroupOutcome, Growth, Held, NodeUse, Placement};
 pub(super) use remedies::{Alteration, Remedy};
@@ -38,6 +40,7 @@ use model::{GroupSpec, Model};
 use proof::Proof;
 use scenario::Doubt;
 use simulation::{Depth, Finding, Simulation};
+use trials::Trials;
 
 /// The part of a group that a problem is about.
 #[derive(Clone, Copy)]
@@ -75,7 +78,10 @@ impl<'a> Case<'a> {
         // Where the search ran out of steps, the other of PACK and SPREAD may still show that a placement exists.
         let group = case.scenario.last().group;
         if let (Finding::Unplaced, Some((sibling, _))) = (&simulation.finding, group.strategy.sibling())
-            && let Ok(other) = case.scenario.tried_with(&group.clone().with_strategy(sibling))
+            && let Ok(other) = case
+                .scenario
+                .with_last(&group.with_strategy(sibling))
+                .simulate(&mut ModelBuilder::new(), Depth::Whether)
             && other.runs()
             && other.counts == simulation.counts
         {
@@ -96,7 +102,7 @@ impl<'a> Case<'a> {
     pub fn remedies(&self, whole: &Scenario) -> Vec<Remedy> {
         match &self.verdict {
             Ok(simulation) if !simulation.is_placed() => {
-                self.scenario.remedies(self.stuck_bundle(simulation), simulation.copies_that_fit(), whole)
+                Trials::new(&self.scenario).remedies(self.stuck_bundle(simulation), simulation.copies_that_fit(), whole)
             }
             _ => Vec::new(),
         }

@@ -5,6 +5,7 @@ use crate::ray::model::quantity::{Amount, WHOLE, quantity};
 use crate::ray::model::strategy::Strategy;
 use crate::ray::model::words::{Quantities, Worded};
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 /// What a bundle asks of a node. Equal bundles share one shape.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -54,7 +55,7 @@ pub struct GroupSpec {
 
 impl GroupSpec {
     /// The bundles in Ray's order, cut wherever the shape changes.
-    pub fn like_bundles(&self) -> impl Iterator<Item = &[usize]> {
+    pub fn like_bundles(&self) -> impl DoubleEndedIterator<Item = &[usize]> {
         self.order.chunk_by(|&a, &b| self.bundles[a] == self.bundles[b])
     }
 }
@@ -78,6 +79,11 @@ pub struct NodeType {
 }
 
 impl NodeType {
+    /// Whether an empty node can hold one of a shape.
+    pub fn takes(&self, shape: &Shape) -> bool {
+        self.matches[shape.selector] && shape.fits(&self.total)
+    }
+
     /// Without a topology label, all nodes are one domain.
     pub fn domain(&self, topology: Option<usize>) -> Option<usize> {
         topology.map_or(Some(0), |topology| self.domains[topology])
@@ -93,12 +99,12 @@ impl NodeType {
 #[derive(Default)]
 pub struct Model {
     /// The name of each column. Only resources that some bundle asks for have one.
-    pub columns: IndexSet<String>,
+    pub columns: IndexSet<String, FxBuildHasher>,
     /// Whether each column counts devices, which a fraction cannot straddle.
     pub devices: Vec<bool>,
     /// Where each column comes when Ray compares two bundles.
     pub priorities: Vec<Priority>,
-    pub shapes: IndexSet<Shape>,
+    pub shapes: IndexSet<Shape, FxBuildHasher>,
     pub groups: Vec<GroupSpec>,
     pub types: Vec<NodeType>,
     /// How many values the topology labels have.

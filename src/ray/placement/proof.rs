@@ -65,9 +65,21 @@ impl<'m> Prover<'m> {
         })
     }
 
+    /// Whether some node in play takes a shape. Most shapes soon find one.
+    fn has_a_node(&mut self, shape: usize) -> Option<bool> {
+        let (types, shape) = (&self.model.types, &self.model.shapes[shape]);
+        let found = types.iter().position(|node_type| self.is_in_play(node_type) && node_type.takes(shape));
+        self.spend(1 + found.unwrap_or(types.len()))?;
+        Some(found.is_some())
+    }
+
+    fn is_in_play(&self, node_type: &NodeType) -> bool {
+        node_type.count > 0 && node_type.domain(self.topology) == Some(self.domain)
+    }
+
     /// A quantity added up over the nodes in play.
     fn sum(&self, of: impl Fn(&NodeType) -> Amount) -> Amount {
-        let in_play = self.model.types.iter().filter(|node_type| node_type.domain(self.topology) == Some(self.domain));
+        let in_play = self.model.types.iter().filter(|node_type| self.is_in_play(node_type));
         in_play.map(|node_type| of(node_type).saturating_mul(node_type.count as Amount)).fold(0, Amount::saturating_add)
     }
 
@@ -79,12 +91,12 @@ impl<'m> Prover<'m> {
     fn alone(&mut self, index: usize) -> Option<Proof> {
         let group = &self.model.groups[index];
         for alike in group.like_bundles() {
-            if self.room(group.bundles[alike[0]], 1)? == 0 {
+            if !self.has_a_node(group.bundles[alike[0]])? {
                 return Some(Proof::NoNode { shape: group.bundles[alike[0]] });
             }
         }
         match group.strategy {
-            Strategy::StrictPack => (self.room(group.sum, 1)? == 0).then_some(Proof::NoNode { shape: group.sum }),
+            Strategy::StrictPack => (!self.has_a_node(group.sum)?).then_some(Proof::NoNode { shape: group.sum }),
             Strategy::StrictSpread => {
                 let (bundles, nodes) = (group.bundles.len(), self.nodes_for_any_bundle(group));
                 if nodes < bundles {
@@ -101,11 +113,9 @@ impl<'m> Prover<'m> {
 
     /// How many of the nodes in play can take at least one bundle of a group.
     fn nodes_for_any_bundle(&self, group: &GroupSpec) -> usize {
-        let takes_one = |node_type: &NodeType| {
-            group
-                .like_bundles()
-                .any(|alike| self.model.places(node_type, &self.model.shapes[group.bundles[alike[0]]]) > 0)
-        };
+        let smallest_first = Vec::from_iter(group.like_bundles().rev().map(|alike| group.bundles[alike[0]]));
+        let takes_one =
+            |node_type: &NodeType| smallest_first.iter().any(|&shape| node_type.takes(&self.model.shapes[shape]));
         self.sum(|node_type| takes_one(node_type).into()).min(u32::MAX.into()) as usize
     }
 

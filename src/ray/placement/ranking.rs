@@ -4,13 +4,13 @@
 use super::cluster::Cluster;
 use super::model::Shape;
 use super::ties::MOST_OPTIONS;
-use crate::ray::model::quantity::WHOLE;
+use crate::ray::model::quantity::{Amount, WHOLE};
 
 /// Scores are compared in units this fine, so that rounding in their sum does not hide a tie.
 const SCORE_UNITS: f64 = (1u64 << 44) as f64;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Score {
+pub struct Score {
     /// Every node that the attempt has not used comes before every node that it has.
     unused: bool,
     roominess: u64,
@@ -19,7 +19,7 @@ struct Score {
 #[derive(Clone, Copy, Default)]
 pub struct Winner {
     /// `None` when no node qualifies.
-    score: Option<Score>,
+    pub score: Option<Score>,
     /// The first node with that score.
     pub node: usize,
     /// How many nodes have that score.
@@ -46,16 +46,24 @@ pub struct Ranking {
     read: usize,
 }
 
-/// Ray's score: the share of each asked resource that would stay free, summed.
-fn score(cluster: &Cluster, node: usize, shape: &Shape, reuse: bool) -> Option<Score> {
-    let unused = cluster.nodes[node].visit == 0;
-    if !(unused || reuse) || !cluster.fits(node, shape) {
-        return None;
+impl Score {
+    /// Ray's score: the share of each asked resource that would stay free, summed.
+    pub fn new(unused: bool, shape: &Shape, free: impl Fn(usize) -> Amount) -> Self {
+        let units = |amount| amount as f64 / WHOLE as f64;
+        let sum: f64 = shape.asks.iter().map(|&(column, ask)| units(free(column) - ask) / units(free(column))).sum();
+        Self { unused, roominess: (sum * SCORE_UNITS).round() as u64 }
     }
-    let free = cluster.free(node);
-    let units = |amount| amount as f64 / WHOLE as f64;
-    let sum: f64 = shape.asks.iter().map(|&(column, ask)| units(free[column] - ask) / units(free[column])).sum();
-    Some(Score { unused, roominess: (sum * SCORE_UNITS).round() as u64 })
+
+    /// `None` if the node does not qualify.
+    pub fn of_node(cluster: &Cluster, node: usize, shape: &Shape, reuse: bool) -> Option<Self> {
+        let (unused, free) = (cluster.nodes[node].visit == 0, cluster.free(node));
+        ((unused || reuse) && cluster.fits(node, shape)).then(|| Self::new(unused, shape, |column| free[column]))
+    }
+
+    /// Raised by more than rounding can add to the score of a node with less free.
+    pub fn with_slack(self) -> Self {
+        Self { roominess: self.roominess + 2, ..self }
+    }
 }
 
 impl Ranking {
@@ -64,7 +72,7 @@ impl Ranking {
         let shape = &cluster.model.shapes[contest.shape];
         let leaves = candidates.len().next_power_of_two();
         let leaf = |cluster: &Cluster, node| Winner {
-            score: score(cluster, node, shape, contest.reuse),
+            score: Score::of_node(cluster, node, shape, contest.reuse),
             node,
             tied: 1,
             varied: false,

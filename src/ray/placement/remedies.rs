@@ -1,6 +1,7 @@
 //! Changes that get the last group of a scenario placed. Each is offered only after the simulation has placed the result.
 
 use super::scenario::{Doubt, Scenario};
+use super::trials::Trials;
 use crate::ray::model::bundle::Bundle;
 use crate::ray::model::group::PlacementGroupCreationOptions as Group;
 use crate::ray::model::nodes::{ACCELERATOR, NodeGroup};
@@ -36,23 +37,13 @@ pub enum Alteration {
     },
 }
 
-/// The least of `1..=most` that passes, given that `most` does and taking larger numbers to pass as well.
-pub fn least_below(most: i64, mut passes: impl FnMut(i64) -> bool) -> i64 {
-    let (mut low, mut high) = (1, most);
-    while low < high {
-        let middle = low + (high - low) / 2;
-        if passes(middle) { high = middle } else { low = middle + 1 }
-    }
-    high
-}
-
 /// The entries of the nodes that differ from the one before.
 pub fn unlike_entries(nodes: &[NodeGroup]) -> impl Iterator<Item = usize> {
     let are_alike = |a: &NodeGroup, b: &NodeGroup| a.resources == b.resources && a.labels == b.labels;
     (0..nodes.len()).filter(move |&entry| entry == 0 || !are_alike(&nodes[entry - 1], &nodes[entry]))
 }
 
-impl Scenario<'_> {
+impl Trials<'_> {
     /// Every remedy for a group that is stuck at a bundle, and of which some copies do fit.
     pub fn remedies(&self, stuck: usize, copies_that_fit: usize, whole: &Scenario) -> Vec<Remedy> {
         let mut remedies: Vec<Remedy> =
@@ -61,18 +52,20 @@ impl Scenario<'_> {
         remedies.extend(self.split(stuck).map(|(remedy, _)| remedy));
         remedies.extend(self.fewer_copies(copies_that_fit));
         // A group that no number of these nodes can place takes none of them.
-        let has_refused = whole.submissions.len() > self.submissions.len();
-        let more_nodes = |entry| whole.more_nodes(entry).or_else(|| has_refused.then(|| self.more_nodes(entry))?);
-        remedies.extend(unlike_entries(self.nodes).take(MOST_TRIED).filter_map(more_nodes));
+        let has_refused = whole.submissions.len() > self.scenario.submissions.len();
+        let more_nodes = |entry| {
+            self.more_nodes(whole, entry).or_else(|| has_refused.then(|| self.more_nodes(self.scenario, entry))?)
+        };
+        remedies.extend(unlike_entries(self.scenario.nodes).take(MOST_TRIED).filter_map(more_nodes));
         // Last, since the work may well need all that it asks for.
         remedies.extend((0..MOST_TRIED).filter_map(|resource| self.shrink(stuck, resource)));
         remedies
     }
 
     pub fn restrategize(&self, strategy: Strategy) -> Option<Remedy> {
-        let group = self.last().group;
+        let group = self.scenario.last().group;
         let may_change = strategy != group.strategy && group.soft_target_node_id.is_none();
-        (may_change && self.places(&group.clone().with_strategy(strategy))).then(|| Remedy {
+        (may_change && self.places_instead(&group.with_strategy(strategy))).then(|| Remedy {
             title: format!("Use {}, which {}", strategy.as_str(), strategy.meaning()),
             alteration: Alteration::Strategy(strategy),
         })
@@ -80,7 +73,7 @@ impl Scenario<'_> {
 
     /// Nodes hand out devices in the written order, which works best with the largest fractions first.
     pub fn reorder(&self) -> Option<Remedy> {
-        let bundles = &self.last().group.bundles;
+        let bundles = &self.scenario.last().group.bundles;
         let mut order: Vec<usize> = (0..bundles.len()).collect();
         order.sort_by_key(|&index| &bundles[index]);
         let alteration = self.rewrite(order, |index| &bundles[index])?;
@@ -89,12 +82,12 @@ impl Scenario<'_> {
 
     /// Cuts each bundle like this one into the fewest equal pieces that a node can hold. With their description.
     pub fn split(&self, index: usize) -> Option<(Remedy, String)> {
-        let bundles = &self.last().group.bundles;
+        let bundles = &self.scenario.last().group.bundles;
         let bundle = &bundles[index];
         let (count, piece) = (2..=MOST_PIECES)
-            .take_while(|&count| self.bundles().saturating_mul(count) <= MAX_ITEMS)
+            .take_while(|&count| self.scenario.bundles().saturating_mul(count) <= MAX_ITEMS)
             .filter_map(|count| Some((count, piece_of(bundle, count)?)))
-            .find(|(_, piece)| self.nodes.iter().any(|node| node.holds(piece)))?;
+            .find(|(_, piece)| self.scenario.nodes.iter().any(|node| node.holds(piece)))?;
         let pieces_of =
             |(index, other): (usize, &Bundle)| std::iter::repeat_n(index, if other == bundle { count } else { 1 });
         let origins = bundles.iter().enumerate().flat_map(pieces_of).collect();
@@ -107,7 +100,7 @@ impl Scenario<'_> {
 
     /// Lowers one resource in each bundle like this one, by as few round steps as will do.
     fn shrink(&self, index: usize, resource: usize) -> Option<Remedy> {
-        let group = self.last().group;
+        let group = self.scenario.last().group;
         let bundle = &group.bundles[index];
         let (name, asked) = bundle.iter().nth(resource).filter(|entry| entry.1.is_finite())?;
         let step = match amount(asked) {
@@ -124,37 +117,37 @@ impl Scenario<'_> {
                     new.set(name, lowered(by));
                 }
             }
-            self.places(&changed)
+            self.places_instead(&changed)
         };
         if steps < 1 || !is_placed(steps) {
             return None;
         }
-        let quantity = lowered(least_below(steps, is_placed));
+        let quantity = lowered(self.least_below(steps, is_placed)?);
         let title = format!("Lower each bundle of {bundle} to {}", Worded(name, quantity));
         Some(Remedy { title, alteration: Alteration::Quantity { bundle: index, resource, quantity } })
     }
 
     fn fewer_copies(&self, copies: usize) -> Option<Remedy> {
-        let mut scenario = self.clone();
+        let mut scenario = self.scenario.clone();
         let asked = std::mem::replace(&mut scenario.submissions.last_mut()?.copies, copies);
-        (copies > 0 && copies < asked && scenario.is_placed()).then(|| Remedy {
+        (copies > 0 && copies < asked && self.places(&scenario)).then(|| Remedy {
             title: format!("Lower the number of copies from {asked} to {copies}"),
             alteration: Alteration::Copies(copies),
         })
     }
 
-    fn more_nodes(&self, entry: usize) -> Option<Remedy> {
-        let (node, mut nodes) = (&self.nodes[entry], self.nodes.to_vec());
+    fn more_nodes(&self, scenario: &Scenario, entry: usize) -> Option<Remedy> {
+        let (node, mut nodes) = (&scenario.nodes[entry], scenario.nodes.to_vec());
         // Another node would have another address.
         if let Some(address) = node.address()
-            && self.last().group.bundles.iter().any(|bundle| bundle.get(&address).is_some())
+            && self.scenario.last().group.bundles.iter().any(|bundle| bundle.get(&address).is_some())
         {
             return None;
         }
-        let most = self.bundles().min(MAX_ITEMS);
+        let most = scenario.bundles().min(MAX_ITEMS);
         let simulate = |nodes: &mut [NodeGroup], more: usize| {
             nodes[entry].count = node.count + more;
-            Scenario { nodes, ..self.clone() }.tried_with(self.last().group)
+            self.run(&Scenario { nodes, ..scenario.clone() })
         };
         let (mut at_most, mut proviso) = (simulate(&mut nodes, most), String::new());
         // A manifest seldom names its type of accelerator, and that should not hide how many nodes it takes.
@@ -165,16 +158,16 @@ impl Scenario<'_> {
             nodes[entry].resources.set(&gap.name, 1.0);
             at_most = simulate(&mut nodes, most);
         }
-        at_most.ok().filter(|simulation| simulation.is_placed() && self.keeps_room(self.last().group))?;
-        let is_placed = |more: i64| simulate(&mut nodes, more as usize).is_ok_and(|simulation| simulation.is_placed());
-        let more = least_below(most as i64, is_placed) as usize;
+        at_most.ok().filter(|&is_placed| is_placed)?;
+        let is_placed = |more: i64| simulate(&mut nodes, more as usize).unwrap_or(false);
+        let more = self.least_below(most as i64, is_placed)? as usize;
         let title = format!("Add {} like {} ({}){proviso}", Counted(more, "node"), node.title(entry), node.resources);
         Some(Remedy { title, alteration: Alteration::NodeCount { entry, count: node.count + more } })
     }
 
     /// New bundles, each made from the old one at its origin and keeping that one's selector.
     fn rewrite<'b>(&self, origins: Vec<usize>, bundle: impl Fn(usize) -> &'b Bundle) -> Option<Alteration> {
-        let group = self.last().group;
+        let group = self.scenario.last().group;
         let mut changed = group.clone();
         changed.bundles.clear();
         changed.bundle_label_selector.clear();
@@ -184,7 +177,8 @@ impl Scenario<'_> {
                 changed.bundle_label_selector.push(selector.clone());
             }
         }
-        (changed.bundles != group.bundles && self.places(&changed)).then_some(Alteration::Bundles(changed, origins))
+        (changed.bundles != group.bundles && self.places_instead(&changed))
+            .then_some(Alteration::Bundles(changed, origins))
     }
 }
 

@@ -77,31 +77,22 @@ impl<'a> Scenario<'a> {
         &self.submissions[self.submissions.len() - 1]
     }
 
-    /// Whether Ray places every group, however ties fall.
-    pub fn is_placed(&self) -> bool {
-        self.places(self.last().group)
-    }
-
-    /// The same, with another group in place of the last.
-    pub fn places(&self, group: &Group) -> bool {
-        self.keeps_room(group) && self.tried_with(group).is_ok_and(|simulation| simulation.is_placed())
-    }
-
-    /// Whether what is to run in the last group still has a bundle in this one.
-    pub fn keeps_room(&self, group: &Group) -> bool {
+    /// Whether what is to run in the last group has a bundle there.
+    pub fn has_room_for_calls(&self) -> bool {
+        let Submission { group, actor, call, .. } = *self.last();
         let has_room = |call: CallInGroup| {
             let holds = |bundle: &Bundle| call.demand.excess_over(bundle).is_none();
             call.bundle
                 .map_or_else(|| group.bundles.iter().any(holds), |index| group.bundles.get(index).is_some_and(holds))
         };
-        let actor = self.last().actor.map(|demand| CallInGroup { demand, bundle: Some(0) });
-        actor.is_none_or(has_room) && self.last().call.is_none_or(has_room)
+        actor.is_none_or(|demand| has_room(CallInGroup { demand, bundle: Some(0) })) && call.is_none_or(has_room)
     }
 
-    pub fn tried_with(&self, group: &Group) -> Result<Simulation, Doubt> {
+    /// The same, with another group in place of the last.
+    pub fn with_last(&self, group: &'a Group) -> Self {
         let mut scenario = self.clone();
         scenario.submissions[self.submissions.len() - 1].group = group;
-        scenario.simulate(&mut ModelBuilder::new(), Depth::Whether)
+        scenario
     }
 
     /// How many bundles there are in all.
@@ -135,6 +126,9 @@ impl<'a> Scenario<'a> {
         if let (Some(gap), false) = (gap, simulation.runs()) {
             // The worst case failed, so only a refusal of the best case is a verdict.
             let gap = builder.set_nodes(self.nodes, true).unwrap_or(gap);
+            if depth != Depth::Full {
+                return Err(Doubt::Gap(gap));
+            }
             simulation = Simulation::new(&builder.model, &batches, &counts, depth);
             simulation.capacity = None;
             if !matches!(simulation.finding, Finding::Impossible(_)) {

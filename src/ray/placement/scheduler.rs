@@ -1,14 +1,17 @@
 //! One attempt to place one group, made as Ray makes it: largest bundle first, onto the roomiest node,
 //! with no going back.
 
+use super::ceilings::Ceilings;
 use super::cluster::{Cluster, Lease};
-use super::model::{GroupSpec, mix};
+use super::model::{GroupSpec, Shape, mix};
 use super::ranking::{Contest, Ranking};
 use super::ties::Ties;
 use crate::ray::model::strategy::Strategy;
 
 /// Rankings are kept for this many shapes, so that further copies of a group do not score every node again.
 const RANKINGS: usize = 16;
+/// With fewer bundles than this for each of its many shapes, a group gains nothing from rankings.
+const BUNDLES_PER_RANKING: usize = 32;
 /// Ray retries this often before it puts its counts right, which it does after three seconds.
 const REMEMBERED_REFUSALS: usize = 6;
 
@@ -52,6 +55,8 @@ struct Attempt<'a, 'm> {
     group: &'a GroupSpec,
     domain: usize,
     candidates: &'a [usize],
+    /// Takes the place of the rankings, for a group of many shapes.
+    ceilings: Option<Ceilings>,
     assignment: Assignment,
     progress: u64,
 }
@@ -159,14 +164,18 @@ impl<'m> Scheduler<'m> {
     fn choose_nodes(&mut self, group: &GroupSpec, ties: &mut Ties, domains: &[Vec<usize>]) -> Result<Assignment, Stop> {
         let state = mix(self.cluster.signature ^ self.progress);
         let first = if domains.len() > 1 { ties.choose(state, || domains.len()).ok_or(Stop::Repeated)? } else { 0 };
+        let shapes = group.like_bundles().count();
+        let has_many_shapes = shapes > RANKINGS && group.bundles.len() < shapes * BUNDLES_PER_RANKING;
         let mut furthest = vec![None; group.bundles.len()];
         for offset in 0..domains.len() {
             let domain = (first + offset) % domains.len();
             let progress = mix(mix(self.progress ^ first as u64) ^ domain as u64);
             self.cluster.steps += group.bundles.len() / 4 + 8;
             let assignment = vec![None; group.bundles.len()];
+            let (candidates, sum) = (&domains[domain], &self.cluster.model.shapes[group.sum]);
+            let ceilings = has_many_shapes.then(|| Ceilings::new(&mut self.cluster, candidates, sum));
             let mut attempt =
-                Attempt { scheduler: self, ties, group, domain, candidates: &domains[domain], assignment, progress };
+                Attempt { scheduler: self, ties, group, domain, candidates, ceilings, assignment, progress };
             let ended = match group.strategy {
                 Strategy::Pack => attempt.pack(),
                 Strategy::StrictPack => attempt.strict_pack(),
@@ -190,20 +199,23 @@ impl<'m> Scheduler<'m> {
 impl Attempt<'_, '_> {
     /// Fills the best node for the first waiting bundle with whatever fits, and never returns to it.
     fn pack(&mut self) -> Result<(), Stop> {
-        let group = self.group;
-        let mut waiting: Vec<&[usize]> = group.like_bundles().collect();
-        while let Some(first) = waiting.first() {
+        let (group, shapes) = (self.group, &self.scheduler.cluster.model.shapes);
+        let mut waiting: Vec<(&Shape, &[usize])> =
+            group.like_bundles().map(|alike| (&shapes[group.bundles[alike[0]]], alike)).collect();
+        while let Some((_, first)) = waiting.first() {
             let Some(node) = self.best(group.bundles[first[0]], 0)? else { break };
-            for alike in &mut waiting {
-                while let [bundle, rest @ ..] = *alike
-                    && self.scheduler.cluster.fits(node, &self.scheduler.cluster.model.shapes[group.bundles[*bundle]])
-                {
-                    self.assign(*bundle, node);
-                    *alike = rest;
+            let mut next = 0;
+            while let Some(skipped) = self.scheduler.cluster.first_to_fit(node, waiting[next..].iter().map(|it| it.0)) {
+                next += skipped;
+                let alike = &mut waiting[next].1;
+                self.assign(alike[0], node);
+                *alike = &alike[1..];
+                if alike.is_empty() {
+                    waiting.remove(next);
+                    self.scheduler.cluster.steps += waiting.len() / 64;
                 }
             }
             self.scheduler.cluster.steps += waiting.len();
-            waiting.retain(|alike| !alike.is_empty());
         }
         Ok(())
     }
@@ -234,13 +246,20 @@ impl Attempt<'_, '_> {
         let reuse = self.group.strategy == Strategy::Spread;
         let ranking = &mut rankings[shape % RANKINGS];
         let contest = Contest { shape, reuse, domain: (self.group.topology, self.domain) };
-        let Some(winner) = ranking.winner(cluster, contest, self.candidates) else { return Ok(None) };
+        let winner = match &mut self.ceilings {
+            Some(ceilings) => ceilings.winner(cluster, &cluster.model.shapes[shape], reuse),
+            None => ranking.winner(cluster, contest, self.candidates),
+        };
+        let Some(winner) = winner else { return Ok(None) };
         if !winner.varied || winner.tied <= alike {
             return Ok(Some(winner.node));
         }
         let mut rivals = vec![winner.node];
         let choice = self.ties.choose(mix(cluster.signature ^ self.progress), || {
-            rivals = ranking.rivals(cluster);
+            rivals = match &self.ceilings {
+                Some(ceilings) => ceilings.rivals(cluster),
+                None => ranking.rivals(cluster),
+            };
             rivals.len()
         });
         Ok(Some(rivals[choice.ok_or(Stop::Repeated)?]))
@@ -250,12 +269,14 @@ impl Attempt<'_, '_> {
         let cluster = &mut self.scheduler.cluster;
         let shape = self.group.bundles[bundle];
         cluster.reserve(node, &cluster.model.shapes[shape]);
-        if cluster.nodes[node].visit == 0 {
-            cluster.visit(node, 1);
-            cluster.mark(node, mix(u64::MAX));
-        }
+        cluster.use_in_attempt(node);
         if let Some(turn) = self.group.turns[bundle] {
             cluster.mark(node, mix(mix(turn as u64)));
+        }
+        if let Some(ceilings) = &mut self.ceilings
+            && let Ok(position) = self.candidates.binary_search(&node)
+        {
+            ceilings.update(cluster, position);
         }
         self.progress = self.progress.wrapping_add(mix(shape as u64));
         self.assignment[bundle] = Some(node);

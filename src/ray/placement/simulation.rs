@@ -38,12 +38,16 @@ pub struct Simulation {
     /// False when Ray might yet succeed by a tie-break that was not tried.
     pub sure: bool,
     pub capacity: Option<Capacity>,
+    /// What Ray's runs cost.
+    pub steps: usize,
 }
 
 /// How much a caller wants to know.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
-    /// Only whether Ray places it.
+    /// Only whether Ray places it however ties fall, so that one failure settles it.
+    WhetherSure,
+    /// Also whether it does by luck.
     Whether,
     /// Also why not, and how many copies fit.
     Full,
@@ -53,14 +57,19 @@ impl Simulation {
     /// Submits the batches in turn, with `counts[k]` nodes of type `k` laid out.
     pub fn new(model: &Model, batches: &[Batch], counts: &[usize], depth: Depth) -> Self {
         let prove = |failure: &Failure| Prover::new(model).prove(&batches[..=failure.batch]);
-        let runs = Runs::explore(&Cluster::new(model, counts, true), batches, |failure| prove(failure).is_some());
-        let mut simulation = Self { counts: counts.to_vec(), sure: runs.exhaustive, ..Self::default() };
+        if depth != Depth::Full && Prover::new(model).total(batches).is_some() {
+            return Self { finding: Finding::Unplaced, ..Self::default() };
+        }
+        let is_settled = |failure: &Failure| depth == Depth::WhetherSure || prove(failure).is_some();
+        let runs = Runs::explore(&Cluster::new(model, counts, true), batches, is_settled);
+        let mut simulation =
+            Self { counts: counts.to_vec(), sure: runs.exhaustive, steps: runs.steps, ..Self::default() };
         let ties_decide = runs.failure.is_some();
         let Some(run) = runs.success.or(runs.failure) else { return simulation };
         simulation.finding = match &run.failure {
             None if ties_decide || runs.was_retried => Finding::AfterRetries { devices: runs.was_retried },
             None => Finding::Placed,
-            Some(_) if depth == Depth::Whether => Finding::Unplaced,
+            Some(_) if depth != Depth::Full => Finding::Unplaced,
             Some(failure) => match prove(failure) {
                 Some(proof) => Finding::Impossible(proof),
                 None => simulation.on_empty_nodes(model, &batches[..=failure.batch]),
