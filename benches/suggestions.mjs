@@ -27,6 +27,10 @@ const MISFITS = {
     distinctBundles(size, 1).map((bundle) => ({ ...bundle, GPU: 0.625 })),
     distinctNodes(size * 0.4),
   ],
+  "room that Ray misses": (size) => [
+    distinctBundles(size, 1).map((bundle) => ({ ...bundle, GPU: 0.625 })),
+    distinctNodes(size * 0.6),
+  ],
   "nodes in use": (size) => [distinctBundles(size, 8), distinctNodes(size).map(inUse)],
 };
 
