@@ -66,6 +66,10 @@ impl Body {
             body.prefix = Some(prefix.to_owned());
             body.keep(spans, whole);
         }
+        let before = Span { start: 0, end: body.span.start }.of(body.source(whole));
+        if let Some(spans) = surroundings::between_continuations(before, body.text(whole)) {
+            body.keep(spans, whole);
+        }
         body
     }
 

@@ -19,7 +19,7 @@ pub fn on_every_line(text: &str) -> Option<(&str, Vec<Span>)> {
     let first = written().next()?;
     let (prefix, rest) = split(first, count);
     // A line of code may start like a prefix: `[bundle] * 4`, `yes | ray up`.
-    let is_sure = written().nth(1).is_some() || prefix.contains([':', '/', '(']) || opens_a_file(rest);
+    let is_sure = written().nth(1).is_some() || prefix.contains([':', '/', '(', '+']) || opens_a_file(rest);
     let leaves_something = written().any(|line| !split(line, count).1.trim().is_empty());
     (is_sure && leaves_something).then(|| (prefix, after_prefixes(text, count).collect()))
 }
@@ -62,9 +62,13 @@ fn after_field(line: &str) -> Option<&str> {
     match word {
         // A quotation in Markdown or an email.
         ">" => Some(rest),
+        // The commands that `set -x` shows.
+        "+" | "++" => Some(rest),
+        // Airflow's place in its source, and its words before the command that it runs.
+        _ if word.starts_with('{') && word.contains(".py:") && is_name(word.trim_matches(['{', '}'])) => Some(rest),
+        "Spark-Submit" => rest.strip_prefix("cmd: "),
         _ if is_time(word) => Some(after_stream(rest).unwrap_or(rest)),
-        // Ray's own logs go on with `INFO monitor.py:9 --`.
-        _ if LEVELS.contains(&word) => first_word(rest).1.strip_prefix("--").map(after_blank),
+        _ if LEVELS.contains(&word) => after_logger(rest),
         _ if MONTHS.contains(&word) => after_journal(rest),
         _ if word.starts_with('[') => after_brackets(line),
         _ if word.starts_with('(') => after_process(line),
@@ -93,6 +97,11 @@ fn is_time(word: &str) -> bool {
         && word.matches(['-', ':', '/']).count() >= 2
 }
 
+/// In brackets, `10-5-1` might be a sum.
+fn is_dated(word: &str) -> bool {
+    is_time(word) && word.len() >= "00:00:00".len()
+}
+
 /// A container runtime writes `stdout F` after the time, and GitLab `01O`.
 fn after_stream(text: &str) -> Option<&str> {
     let (word, rest) = first_word(text);
@@ -101,6 +110,12 @@ fn after_stream(text: &str) -> Option<&str> {
         [b'0'..=b'9', b'0'..=b'9', b'O' | b'E'] => Some(rest),
         _ => None,
     }
+}
+
+/// After the level, Ray writes `monitor.py:9 --`, log4j `Client:`, and Airflow a dash.
+fn after_logger(text: &str) -> Option<&str> {
+    let (word, rest) = first_word(text);
+    if word == "-" || word.ends_with(':') { Some(rest) } else { rest.strip_prefix("--").map(after_blank) }
 }
 
 /// After the month, systemd's journal has `02 10:00:00 host unit[7]:`.
@@ -114,7 +129,8 @@ fn after_journal(text: &str) -> Option<&str> {
 fn after_brackets(line: &str) -> Option<&str> {
     let (inside, rest) = line.strip_prefix('[')?.split_once(']')?;
     let (gap, rest) = first_word(rest);
-    ((is_name(inside) || inside.split(' ').all(is_time)) && matches!(gap, "" | ":")).then_some(rest)
+    ((is_name(inside) || inside.split([' ', ',']).next().is_some_and(is_dated)) && matches!(gap, "" | ":"))
+        .then_some(rest)
 }
 
 /// Ray names the process whose output it passes on: `(raylet)`, `(Trainer pid=7, ip=10.0.0.1)`, `(autoscaler +5s)`.

@@ -36,6 +36,8 @@ const PREFIXES: &[&str] = &[
     "Mar 01 10:00:00 head ray[7]: ",
     "test\tRun checks\t2026-03-01T10:00:00.1234567Z ",
     "> ",
+    "26/03/01 10:00:00 INFO Client: ",
+    "[2026-03-01, 10:00:00 UTC] {hook.py:344} INFO - ",
 ];
 
 fn logged(text: &str, prefix: &str) -> String {
@@ -51,6 +53,15 @@ fn a_prefix_on_each_line_changes_nothing() {
             assert_eq!(pasted.value, check(kind, text, json!({})).value);
         }
     }
+}
+
+#[test]
+fn a_shells_prompts_within_a_command_change_nothing() {
+    let clean = "spark-submit --master yarn \\\n--executor-memory 9g \\\n--num-executors 3 a.jar\n";
+    let value = |text: &str| check("application", text, json!({})).value;
+    assert_eq!(value(clean)["containers"]["numAllocations"], 3);
+    assert_eq!(value(&format!("$ {}", clean.replace("\\\n", "\\\n> "))), value(clean));
+    assert_eq!(value(&format!("+ {}", clean.replace("\\\n", ""))), value(clean));
 }
 
 #[test]
