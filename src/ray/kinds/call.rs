@@ -9,7 +9,9 @@ use crate::ray::model::context::{Api, CallContext};
 use crate::ray::model::group::PlacementGroupCreationOptions as Group;
 use crate::ray::model::nodes::NodeGroup;
 use crate::ray::model::strategy::Strategy;
-use crate::ray::placement::{About, CallInGroup, Case, Explanation, GroupOutcome, Scenario, Submission};
+use crate::ray::placement::{
+    About, CallInGroup, Case, Explanation, Frontiers, GroupOutcome, Scenario, Submission, devices_partly_used,
+};
 use crate::ray::placing::place;
 use crate::ray::read::Pending;
 use crate::ray::rules::{ReadCall, Reader};
@@ -113,13 +115,20 @@ fn place_group(
 fn place_alone(call: &ReadCall, demand: &Bundle, nodes: &[NodeGroup], cx: &mut Checker) -> bool {
     let ReadCall { options, node, .. } = call;
     cx.judged_on_cluster();
+    let selector = &options.label_selector;
     // One node is enough, and a script may have hundreds of calls for thousands of nodes.
-    if nodes.iter().any(|node| node.has_room_for(demand) && node.matches(&options.label_selector) == Some(true)) {
-        return true;
+    let mut with_room =
+        nodes.iter().filter(|node| node.has_room_for(demand) && node.matches(selector) == Some(true)).peekable();
+    if with_room.peek().is_some() {
+        let is_sure = with_room.any(|node| node.with_devices_scattered().is_none_or(|node| node.has_room_for(demand)));
+        if !is_sure {
+            cx.report_field(*node, "resources", devices_partly_used());
+        }
+        return is_sure;
     }
-    let group =
-        Group::new([demand.clone()], Strategy::Pack).with_bundle_label_selector([options.label_selector.clone()]);
-    let case = Case::new(&Scenario::of(&group, nodes));
+    let frontier = cx.once(&[read::NODES.key], |_| Frontiers::default()).get(nodes, demand, selector);
+    let group = Group::new([demand.clone()], Strategy::Pack).with_bundle_label_selector([selector.clone()]);
+    let case = Case::without_room(&Scenario::of(&group, nodes), &frontier);
     let problems = case.problems(Some(options.target.noun()));
     let has_room = problems.is_empty();
     for Explanation { about, mut problem, .. } in problems {

@@ -2,7 +2,7 @@
 
 use super::bundle::Bundle;
 use super::labels::{Labels, selects};
-use super::quantity::{Amount, WHOLE, amount, is_bytes, is_device};
+use super::quantity::{Amount, WHOLE, amount, is_bytes, is_device, quantity};
 use crate::report::wording::Named;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -122,9 +122,7 @@ impl NodeGroup {
 
     /// Whether the nodes meet one requirement of a selector, or `None` if that is not known.
     pub(in crate::ray) fn meets(&self, key: &str, wanted: &str) -> Option<bool> {
-        // A node has these only if its environment sets them, so keeping away from one value is taken to work.
-        let unset = wanted.starts_with('!') && matches!(key, "ray.io/region" | "ray.io/zone" | "ray.io/market-type");
-        self.label(key).map(|value| selects(wanted, value)).or(unset.then_some(true))
+        self.label(key).map(|value| selects(wanted, value))
     }
 
     /// Whether the nodes meet a whole selector, or `None` if that is not known.
@@ -146,6 +144,23 @@ impl NodeGroup {
     pub(in crate::ray) fn has_room_for(&self, bundle: &Bundle) -> bool {
         let is_free = |(name, asked)| self.free(name).unwrap_or(0) >= amount(asked);
         self.count > 0 && self.known != Known::Totals && bundle.iter().all(is_free)
+    }
+
+    /// The nodes at their worst, if the fractions in use may be spread over more devices than their sum needs.
+    ///
+    /// Ray opens a device only for a fraction that fits no other, so any two that are open hold more than one between
+    /// them. A whole sum is taken for whole devices.
+    pub(in crate::ray) fn with_devices_scattered(&self) -> Option<Self> {
+        let mut worst: Option<Self> = None;
+        for (name, used) in
+            self.used.iter().filter(|&(name, used)| used > 1.0 && used.fract() != 0.0 && is_device(name))
+        {
+            let open = ((2.0 * used).ceil() - 1.0).min(self.resources.get(name).unwrap_or(f64::INFINITY));
+            // The emptiest of the open devices has at least the average left. The rest of them count as full.
+            let taken = amount(open).saturating_sub(amount((open - used) / open));
+            worst.get_or_insert_with(|| self.clone()).used.set(name, quantity(taken));
+        }
+        worst
     }
 
     /// The resource that pins a request to this node, if it lists one or is named by its address.

@@ -1,6 +1,6 @@
 //! Turns groups and nodes into a [`Model`].
 
-use super::model::{GroupSpec, Model, NodeType, Shape};
+use super::model::{GroupSpec, Model, NodeType, STABLE_UP_TO, Shape};
 use super::order::{Priority, first_difference};
 use super::rules::PLACEMENT_UNDECIDED;
 use crate::ray::model::bundle::Bundle;
@@ -16,8 +16,6 @@ use std::cmp::Ordering;
 
 /// Stands for a quantity that is not known, when assuming the best. It is the most that a node may declare.
 pub const PLENTY: Amount = 1_000_000_000_000_000_000;
-/// Ray's sort keeps equal bundles in their written order up to this many.
-const STABLE_UP_TO: usize = 16;
 const SHAPES_TRIED: usize = 32;
 
 /// A resource or label that the groups depend on, and that an entry of the nodes does not tell.

@@ -40,9 +40,13 @@ fn free_in_all(nodes: &[NodeGroup], name: &str) -> Option<Amount> {
 fn on_nodes(nodes: &[NodeGroup], name: &str, each: impl Fn(&NodeGroup) -> Amount) -> String {
     let having =
         nodes.iter().enumerate().filter(|(_, node)| node.count > 0 && node.known != Known::Totals && each(node) > 0);
+    let each = &each;
+    // Only the first few are shown, so only those are worded.
     let phrases = having.map(|(entry, node)| {
-        let several = if node.count > 1 { "each of " } else { "" };
-        format!("{} on {several}{}", worded(name, each(node)), node.title(entry))
+        std::fmt::from_fn(move |out| {
+            let several = if node.count > 1 { "each of " } else { "" };
+            write!(out, "{} on {several}{}", worded(name, each(node)), node.title(entry))
+        })
     });
     listing(phrases, "and")
 }
@@ -101,11 +105,20 @@ fn short_on_each_node(scenario: &Scenario) -> Option<Problem> {
 }
 
 fn without_a_node(bundle: &Bundle, nodes: &[NodeGroup]) -> Option<Problem> {
-    let share = |lack: &Bundle| lack.iter().map(|(name, lack)| lack / bundle.get(name).unwrap_or(lack)).sum::<f64>();
-    let large_enough = nodes.iter().enumerate().filter(|(_, node)| node.count > 0 && node.holds(bundle));
-    let (entry, nearest, lack) = large_enough
-        .map(|(entry, node)| (entry, node, lacking(node, bundle)))
-        .min_by(|a, b| share(&a.2).total_cmp(&share(&b.2)))?;
+    let asks: Vec<(&str, Amount)> = bundle.iter().map(|(name, asked)| (name, amount(asked))).collect();
+    // How much of the bundle a node lacks, if it is large enough at all.
+    let share_lacking = |node: &NodeGroup| {
+        asks.iter().try_fold(0.0, |sum, &(name, asked)| {
+            let Some(total) = node.total(name).filter(|_| asked > 0) else { return Some(sum) };
+            let lack = asked.saturating_sub(total - node.used.amount(name)).max(0);
+            (asked <= total).then(|| sum + lack as f64 / asked as f64)
+        })
+    };
+    let running = nodes.iter().enumerate().filter(|(_, node)| node.count > 0);
+    let (entry, nearest, _) = running
+        .filter_map(|(entry, node)| Some((entry, node, share_lacking(node)?)))
+        .min_by(|a, b| a.2.total_cmp(&b.2))?;
+    let lack = lacking(nearest, bundle);
     if lack.is_empty() {
         return None;
     }

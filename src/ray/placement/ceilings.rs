@@ -125,9 +125,15 @@ impl Ceilings {
             return Score::of_node(cluster, ceiling.first, shape, reuse);
         }
         let within = |most: &[Amount; COLUMNS], unused| {
-            let free = |column| self.columns.iter().position(|&own| own == column).map_or(Amount::MAX, |at| most[at]);
-            let fits = shape.asks.iter().all(|&(column, ask)| ask <= free(column));
-            fits.then(|| Score::new(unused, shape, free).with_slack())
+            let mut sum = 0.0;
+            for &(column, ask) in &shape.asks {
+                let free = self.columns.iter().position(|&own| own == column).map_or(Amount::MAX, |at| most[at]);
+                if free < ask {
+                    return None;
+                }
+                sum += (free - ask) as f64 / free as f64;
+            }
+            Some(Score::above(unused, sum))
         };
         within(&ceiling.unused, true).or_else(|| within(&ceiling.used, false).filter(|_| reuse))
     }

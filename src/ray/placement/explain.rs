@@ -30,7 +30,10 @@ impl Case<'_> {
             Err(doubt) => return vec![self.undecided(doubt).into()],
         };
         let problem = match &simulation.finding {
-            Finding::Placed => return self.no_room_to_grow(simulation).into_iter().map(Explanation::from).collect(),
+            Finding::Placed => match self.caveat(simulation).or_else(|| self.no_room_to_grow(simulation)) {
+                Some(problem) => problem,
+                None => return Vec::new(),
+            },
             Finding::Impossible(Proof::NoNode { shape }) if *shape != self.group().sum => {
                 return self.misfits(self.stuck_bundle(simulation), call);
             }

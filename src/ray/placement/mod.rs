@@ -11,9 +11,11 @@
 pub(super) mod builder;
 mod busy;
 mod capacity;
+mod caveats;
 mod ceilings;
 pub(super) mod cluster;
 mod explain;
+mod frontier;
 mod misfit;
 pub(super) mod model;
 pub(super) mod order;
@@ -30,12 +32,15 @@ mod simulation;
 pub(super) mod ties;
 mod trials;
 
+pub(super) use caveats::devices_partly_used;
+pub(super) use frontier::Frontiers;
 pub use outcome::{GroupOutcome, Growth, Held, NodeUse, Placement};
 pub(super) use remedies::{Alteration, Remedy};
 pub(super) use scenario::{CallInGroup, Scenario, Submission};
 
 use crate::report::Problem;
 use builder::ModelBuilder;
+use frontier::Frontier;
 use model::{GroupSpec, Model};
 use proof::Proof;
 use scenario::Doubt;
@@ -89,6 +94,16 @@ impl<'a> Case<'a> {
             simulation.witness = other.placed;
         }
         case
+    }
+
+    /// For a group of one bundle, for which no node has room now. Only the frontier of the nodes is simulated.
+    pub fn without_room(scenario: &Scenario<'a>, frontier: &Frontier) -> Self {
+        let mut builder = ModelBuilder::new();
+        let mut verdict = scenario.simulate_on(&frontier.nodes, &mut builder, Depth::Full);
+        if let Err(Doubt::Gap(gap)) = &mut verdict {
+            gap.entry = frontier.entries[gap.entry];
+        }
+        Self { scenario: scenario.clone(), builder, verdict }
     }
 
     /// How many copies of a refused group are placed before Ray stops.

@@ -7,6 +7,9 @@ use crate::ray::model::words::{Quantities, Worded};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+/// Ray's sort keeps equal bundles in their written order up to this many.
+pub const STABLE_UP_TO: usize = 16;
+
 /// What a bundle asks of a node. Equal bundles share one shape.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Shape {
@@ -57,6 +60,15 @@ impl GroupSpec {
     /// The bundles in Ray's order, cut wherever the shape changes.
     pub fn like_bundles(&self) -> impl DoubleEndedIterator<Item = &[usize]> {
         self.order.chunk_by(|&a, &b| self.bundles[a] == self.bundles[b])
+    }
+
+    /// Whether Ray may take bundles with unlike selectors in another order than ours.
+    pub fn has_unsettled_order(&self, model: &Model) -> bool {
+        let differ_only_in_selector = |pair: &[usize]| {
+            let [a, b] = [pair[0], pair[1]].map(|bundle| &model.shapes[self.bundles[bundle]]);
+            a.selector != b.selector && a.asks == b.asks
+        };
+        self.bundles.len() > STABLE_UP_TO && self.order.windows(2).any(differ_only_in_selector)
     }
 }
 

@@ -4,7 +4,7 @@
 use super::cluster::Cluster;
 use super::model::Shape;
 use super::ties::MOST_OPTIONS;
-use crate::ray::model::quantity::{Amount, WHOLE};
+use crate::ray::model::quantity::WHOLE;
 
 /// Scores are compared in units this fine, so that rounding in their sum does not hide a tie.
 const SCORE_UNITS: f64 = (1u64 << 44) as f64;
@@ -47,22 +47,21 @@ pub struct Ranking {
 }
 
 impl Score {
-    /// Ray's score: the share of each asked resource that would stay free, summed.
-    pub fn new(unused: bool, shape: &Shape, free: impl Fn(usize) -> Amount) -> Self {
-        let units = |amount| amount as f64 / WHOLE as f64;
-        let sum: f64 = shape.asks.iter().map(|&(column, ask)| units(free(column) - ask) / units(free(column))).sum();
-        Self { unused, roominess: (sum * SCORE_UNITS).round() as u64 }
-    }
-
-    /// `None` if the node does not qualify.
+    /// Ray's score: the share of each asked resource that would stay free, summed. `None` if the node does not qualify.
     pub fn of_node(cluster: &Cluster, node: usize, shape: &Shape, reuse: bool) -> Option<Self> {
-        let (unused, free) = (cluster.nodes[node].visit == 0, cluster.free(node));
-        ((unused || reuse) && cluster.fits(node, shape)).then(|| Self::new(unused, shape, |column| free[column]))
+        let unused = cluster.nodes[node].visit == 0;
+        if !(unused || reuse) || !cluster.fits(node, shape) {
+            return None;
+        }
+        let free = cluster.free(node);
+        let units = |amount| amount as f64 / WHOLE as f64;
+        let sum: f64 = shape.asks.iter().map(|&(column, ask)| units(free[column] - ask) / units(free[column])).sum();
+        Some(Self { unused, roominess: (sum * SCORE_UNITS).round() as u64 })
     }
 
-    /// Raised by more than rounding can add to the score of a node with less free.
-    pub fn with_slack(self) -> Self {
-        Self { roominess: self.roominess + 2, ..self }
+    /// Above the score of any node whose shares add up to no more than `sum`, however that is rounded.
+    pub fn above(unused: bool, sum: f64) -> Self {
+        Self { unused, roominess: (sum * SCORE_UNITS) as u64 + 3 }
     }
 }
 

@@ -161,7 +161,9 @@ impl Trials<'_> {
         at_most.ok().filter(|&is_placed| is_placed)?;
         let is_placed = |more: i64| simulate(&mut nodes, more as usize).unwrap_or(false);
         let more = self.least_below(most as i64, is_placed)? as usize;
-        let title = format!("Add {} like {} ({}){proviso}", Counted(more, "node"), node.title(entry), node.resources);
+        let is_size = |&(name, _): &(&str, f64)| !name.starts_with("node:") && name != "object_store_memory";
+        let size: Bundle = node.resources.iter().filter(is_size).collect();
+        let title = format!("Add {} like {} ({size}){proviso}", Counted(more, "node"), node.title(entry));
         Some(Remedy { title, alteration: Alteration::NodeCount { entry, count: node.count + more } })
     }
 

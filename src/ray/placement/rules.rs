@@ -76,8 +76,8 @@ pub const PLACEMENT_TIES: Rule = Rule {
     id: "ray/placement-ties",
     summary: "Whether the group is placed depends on how Ray breaks a tie, or on a retry.",
     explanation: "Among nodes with the same score Ray takes whichever it meets first. A retry usually meets them in \
-        another order, but it need not, and a group that is already placed is never moved. A node whose devices are too full for its first bundle looks smaller for three seconds, so a \
-        retry may pass it over.",
+        another order, but it need not, and a group that is already placed is never moved. A node whose devices are \
+        too full for its first bundle looks smaller for three seconds, so a retry may pass it over.",
     upstream: SCHEDULER,
     bad: on(UNEVEN, r#"{"bundles": [{"GPU": 1}, {"CPU": 8}], "strategy": "STRICT_SPREAD"}"#),
     good: on(UNEVEN, r#"{"bundles": [{"GPU": 1}, {"CPU": 8}], "strategy": "SPREAD"}"#),
@@ -102,6 +102,17 @@ pub const PLACEMENT_UNDECIDED: Rule = Rule {
     good: on(TWO_SMALL, TWO_PACKED),
 };
 
+pub const AUTOSCALER_STALLS: Rule = Rule {
+    id: "ray/autoscaler-stalls",
+    summary: "The autoscaler may see room where Ray's scheduler finds none, and add no node.",
+    explanation: "It counts a node's GPUs as one total, and packs bundles in its own way. If they fit by its count, it \
+        leaves the cluster as it is, although the group stays pending.",
+    upstream: "Ray 2.61, autoscaler/v2/scheduler.py",
+    bad: on(GROWING, r#"{"bundles": [{"GPU": 0.6}, {"GPU": 0.6}, {"GPU": 0.6}], "strategy": "SPREAD"}"#),
+    good: on(GROWING, r#"{"bundles": [{"GPU": 1}, {"GPU": 1}, {"GPU": 1}], "strategy": "SPREAD"}"#),
+};
+const GROWING: &str = r#"{"nodes": [{"resources": {"GPU": 2}, "minCount": 1, "count": 2}]}"#;
+
 pub const GPUS_STRANDED: Rule = Rule {
     id: "ray/gpus-stranded",
     summary: "Bundles that need no GPU fill a GPU node, so that no further copy can use its GPUs.",
@@ -123,5 +134,6 @@ pub const RULES: &[Rule] = &[
     PLACEMENT_TIES,
     CLUSTER_BUSY,
     PLACEMENT_UNDECIDED,
+    AUTOSCALER_STALLS,
     GPUS_STRANDED,
 ];

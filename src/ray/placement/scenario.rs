@@ -104,17 +104,27 @@ impl<'a> Scenario<'a> {
 
     /// Leaves the model that the verdict refers to in the builder.
     pub fn simulate(&self, builder: &mut ModelBuilder<'a>, depth: Depth) -> Result<Simulation, Doubt> {
+        self.simulate_on(self.nodes, builder, depth)
+    }
+
+    /// The same, on other nodes than its own.
+    pub fn simulate_on(
+        &self,
+        nodes: &[NodeGroup],
+        builder: &mut ModelBuilder<'a>,
+        depth: Depth,
+    ) -> Result<Simulation, Doubt> {
         let bundles = self.bundles();
         let batches: Vec<Batch> = self
             .submissions
             .iter()
             .map(|one| Batch { group: builder.add_group(one.group), copies: one.copies })
             .collect();
-        let counts = lay_out(self.nodes, bundles, builder).ok_or(Doubt::PastLimit)?;
-        let cut_short = self.nodes.iter().zip(&counts).any(|(node, &count)| count < node.count);
-        let autoscales = self.nodes.iter().any(|node| node.min_count < node.count);
-        let totals = self.nodes.iter().any(|node| node.known == Known::Totals);
-        let gap = builder.set_nodes(self.nodes, totals);
+        let counts = lay_out(nodes, bundles, builder).ok_or(Doubt::PastLimit)?;
+        let cut_short = nodes.iter().zip(&counts).any(|(node, &count)| count < node.count);
+        let autoscales = nodes.iter().any(|node| node.min_count < node.count);
+        let totals = nodes.iter().any(|node| node.known == Known::Totals);
+        let gap = builder.set_nodes(nodes, totals);
         if totals {
             let finding = Finding::Impossible(Prover::new(&builder.model).total(&batches).ok_or(Doubt::TotalsOnly)?);
             return Ok(Simulation { finding, ..Simulation::default() });
@@ -125,7 +135,7 @@ impl<'a> Scenario<'a> {
         }
         if let (Some(gap), false) = (gap, simulation.runs()) {
             // The worst case failed, so only a refusal of the best case is a verdict.
-            let gap = builder.set_nodes(self.nodes, true).unwrap_or(gap);
+            let gap = builder.set_nodes(nodes, true).unwrap_or(gap);
             if depth != Depth::Full {
                 return Err(Doubt::Gap(gap));
             }
@@ -137,6 +147,7 @@ impl<'a> Scenario<'a> {
         }
         if autoscales && depth == Depth::Full && simulation.runs() {
             self.grow_no_more_than_needed(
+                nodes,
                 &builder.model,
                 &batches,
                 &mut simulation,
@@ -149,6 +160,7 @@ impl<'a> Scenario<'a> {
     /// Replaces a placement on the cluster at its largest with one on as few added nodes as so many tries can find.
     fn grow_no_more_than_needed(
         &self,
+        nodes: &[NodeGroup],
         model: &Model,
         batches: &[Batch],
         simulation: &mut Simulation,
@@ -157,7 +169,7 @@ impl<'a> Scenario<'a> {
         let mut sizes = simulation.counts.clone();
         // An autoscaler spares GPU nodes when it can, and those are mostly listed last.
         for entry in (0..sizes.len()).rev() {
-            let floor = self.nodes[entry].min_count;
+            let floor = nodes[entry].min_count;
             let (mut low, mut high) = (floor, sizes[entry]);
             while low < high && tries > 0 {
                 tries -= 1;

@@ -7,7 +7,7 @@ use crate::ray::model::group::PlacementGroupCreationOptions as Group;
 use std::cell::Cell;
 
 /// No trial starts once this many steps are spent.
-const TRIAL_STEPS: usize = 25_000_000;
+const TRIAL_STEPS: usize = 18_000_000;
 /// What it costs to put a bundle, or one number of a node, into a model.
 const STEPS_PER_BUNDLE: usize = 30;
 const STEPS_PER_CELL: usize = 10;

@@ -2,6 +2,7 @@
 
 use super::draft::{Draft, Form, copies};
 use super::lines::{Strings, lines, span_of, split_while, without_strings};
+use super::rules::NOT_MODELLED;
 use crate::ray::model::strategy::Strategy;
 use crate::report::Effect;
 use crate::syntax::python;
@@ -19,6 +20,8 @@ pub struct Demand {
     /// The words that mark its line are inside a string or a dict.
     pub is_quoted: bool,
     strategy: Option<Item>,
+    /// Its line goes on to list label selectors.
+    has_selectors: bool,
 }
 
 /// Where `ray status` says that a demand waits.
@@ -69,6 +72,10 @@ const LINE_SORTS: &[LineSort] = &[
 
 /// A log repeats itself, so each demand is listed where it first appears.
 pub fn find(text: &str) -> Vec<Demand> {
+    let has = |words: &str| memchr::memmem::find(text.as_bytes(), words.as_bytes()).is_some();
+    if !text.contains(NO_BREAK_SPACE) && !LINE_SORTS.iter().any(|sort| has(sort.marker)) {
+        return Vec::new();
+    }
     let (mut demands, mut seen, mut read_to) = (Vec::new(), FxHashSet::default(), 0);
     let sort_of = |line: &str| LINE_SORTS.iter().find(|sort| line.contains(sort.marker));
     for line in lines(text).filter(|line| line.contains('{')) {
@@ -82,6 +89,7 @@ pub fn find(text: &str) -> Vec<Demand> {
                     is_group: sort.is_group,
                     is_quoted: true,
                     strategy: None,
+                    has_selectors: false,
                 });
             }
             continue;
@@ -100,11 +108,11 @@ pub fn find(text: &str) -> Vec<Demand> {
         read_to = last.end;
         let spans =
             if sort.is_group { vec![Span::new(start, last.end)] } else { dicts.iter().map(|dict| dict.span).collect() };
-        let strategy = line.strategy();
+        let (strategy, has_selectors) = (line.strategy(), line.words.contains("with label selectors"));
         for span in spans {
-            if seen.insert((span.of(text), strategy.as_ref().map(|name| name.span().of(text)))) {
+            if seen.insert((span.of(text), has_selectors, strategy.as_ref().map(|name| name.span().of(text)))) {
                 let (is_group, is_quoted, strategy) = (sort.is_group, unquoted.is_none(), strategy.clone());
-                demands.push(Demand { span, is_group, is_quoted, strategy });
+                demands.push(Demand { span, is_group, is_quoted, strategy, has_selectors });
             }
         }
     }
@@ -197,6 +205,11 @@ pub fn record(demand: &Demand, as_call: bool, draft: &mut Draft) -> Option<Item>
     if brackets.contains("[{") && !brackets.contains(']') {
         let message = "This list of bundles is cut short.";
         draft.refuse(span, SYNTAX.problem(Effect::Rejects, message, "Paste the whole line."));
+    }
+    if demand.has_selectors {
+        let message = "The verdict leaves the label selectors of this line out of account.";
+        let problem = NOT_MODELLED.problem(Effect::Unknown, message, "Check the call itself, with its label_selector.");
+        draft.reading.report(span, Vec::new(), problem);
     }
     for dict in dicts(text.get(..span.range().end)?, span.range().start) {
         if bundles.0.len() > MAX_ITEMS {

@@ -192,6 +192,7 @@ fn is_loose_record(paste: &Paste, wanted: &str, text: &str) -> bool {
 
 fn read_nodes(paste: &Paste, draft: &mut Draft) -> Option<Nodes> {
     if paste.status.is_some() || paste.cluster.is_some() {
+        paste.doubt_other_clusters(draft);
         return Some(nodes::described(paste.cluster.as_ref(), paste.status.as_ref(), draft));
     }
     let text = draft.reading.text();

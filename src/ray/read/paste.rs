@@ -1,10 +1,13 @@
 //! Reads a text in its syntax, and lists the requests that it holds.
 
+use super::draft::Draft;
 use super::logs::{self, Demand};
 use super::manifest::Workload;
 use super::request::{BUNDLE, CALL, GROUP, Origin, Request, Together};
+use super::rules::NOT_MODELLED;
 use super::script::{self, Script};
 use super::{nodes, production_stack, serve, sniffing};
+use crate::report::Effect;
 use crate::syntax::python::{self, Program};
 use crate::syntax::tree::{Data, Item, Shape};
 use crate::syntax::{json, yaml};
@@ -202,6 +205,15 @@ impl Paste {
     /// The indexes of the requests that are known to run together with this one, itself included.
     pub fn together_with(&self, request: &Request) -> &[usize] {
         request.together.and_then(|together| self.together.get(&together)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Warns if the text has several clusters, of which only the first counts.
+    pub fn doubt_other_clusters(&self, draft: &mut Draft) {
+        if let Some(second) = self.documents.iter().filter_map(nodes::cluster).nth(1) {
+            let message = "This text has more than one cluster, and the verdict is for the first.";
+            let problem = NOT_MODELLED.problem(Effect::Unknown, message, "Give only the one that the request runs on.");
+            draft.report(second, problem);
+        }
     }
 
     /// The cluster that a request goes with: that of its own document, if that has one.

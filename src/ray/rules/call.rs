@@ -36,16 +36,15 @@ const CALL: Shape<20> = Shape {
         "group",
     ],
 };
-const PYTHON_ONLY: &[&str] = &[
-    "labelSelector",
-    "customResources",
-    "acceleratorType",
-    "schedulingStrategy",
-    "getIfExists",
-    "maxCalls",
-    "maxRetries",
-    "numReturns",
-];
+
+/// Java has none of the options of tasks, and none of those that Python adds to say where a call runs.
+fn is_python_only(name: &str) -> bool {
+    keywords::OF_TASKS.contains(&name)
+        || matches!(
+            name,
+            "labelSelector" | "customResources" | "acceleratorType" | "schedulingStrategy" | "getIfExists"
+        )
+}
 
 pub const CALL_OPTION: Rule = Rule {
     id: "ray/call-option",
@@ -88,7 +87,7 @@ impl Reader<'_> {
     fn allows(&self, name: &str, option: Node, target: Target, cx: &mut Checker) -> bool {
         let problem = match target {
             _ if cx.is_form(option) && option.is(Tag::Map) && option.is_empty() => return false,
-            _ if self.api == Api::Java && PYTHON_ONLY.contains(&name) => not_in_java(option),
+            _ if self.api == Api::Java && is_python_only(name) => not_in_java(option),
             Target::Actor if keywords::OF_TASKS.contains(&name) => {
                 not_an_option(option, "an actor", "It is for tasks.")
             }

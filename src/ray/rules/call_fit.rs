@@ -232,6 +232,9 @@ impl ReadCall<'_> {
 
     /// Compares the call's selector with every node that one of its bundles could be given.
     pub fn check_selector(&self, group: &Group, fitting: &[usize], nodes: &[NodeGroup], cx: &mut Checker) {
+        if self.options.label_selector.is_empty() {
+            return;
+        }
         let named = self.index().map(|index| [index]);
         let (mut may_run, mut may_wait) = (false, false);
         for &index in named.as_ref().map_or(fitting, |named| named).iter().take(MOST_BUNDLES_COMPARED) {

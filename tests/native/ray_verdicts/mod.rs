@@ -1,5 +1,6 @@
 mod bundles;
 mod calls;
+mod caveats;
 mod groups;
 mod mistakes;
 mod nodes;

@@ -49,7 +49,7 @@ fn what_a_manifest_leaves_out_is_unknown() {
         place(selecting("west"), cluster("declared")).only().message,
         "Whether this fits depends on ray.io/region, which is not given for gpu."
     );
-    assert_eq!(place(selecting("!west"), cluster("declared")).problems, []);
+    assert_eq!(place(selecting("!west"), cluster("declared")).only().rule, "ray/placement-undecided");
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use super::by_parameter;
 use crate::ray::model::keywords;
 use crate::ray::read::draft::{Draft, Form, copies, not_a_count, repeated, without_zeros};
-use crate::ray::read::rules::TRAIN;
+use crate::ray::read::lines::lines;
+use crate::ray::read::rules::{NOT_MODELLED, TRAIN};
 use crate::report::Effect;
 use crate::report::wording::Counted;
 use crate::syntax::tree::{Data, Entries, Item, Shape};
@@ -36,6 +37,7 @@ pub fn fill(call: &Item, draft: &mut Draft) {
     if let Some(given) = config.get("trainer_resources").filter(is_meant) {
         draft.report(given, TRAIN.problem(Effect::Rejects, "Train no longer takes trainer_resources.", "Remove it."));
     }
+    doubt_version(call, draft);
     draft.leave_out(config.get("topology"));
     let bundle = worker_bundle(&config, draft);
     let given = config.get("num_workers");
@@ -55,6 +57,20 @@ pub fn fill(call: &Item, draft: &mut Draft) {
         draft.fields.put("bundleLabelSelector", &selectors);
     }
     draft.form = Form::Train;
+}
+
+/// Train V1 puts a bundle for the trainer before those of the workers.
+fn doubt_version(call: &Item, draft: &mut Draft) {
+    /// Whether a text shows a sign of it. It is kept, since a text may have many calls.
+    struct MayBeV1(bool);
+    let text = draft.reading.text();
+    let imports_v1 = |line: &str| line.contains("ray.air") && line.contains("ScalingConfig");
+    let switches_off = |line: &str| line.contains("RAY_TRAIN_V2_ENABLED") && !line.contains("\"1\"");
+    if draft.reading.whole.parsed(|| MayBeV1(lines(text).any(|line| imports_v1(line) || switches_off(line)))).0 {
+        let message = "This may be for Train V1, whose bundle for the trainer is not counted.";
+        let help = "Import ScalingConfig from ray.train, and leave RAY_TRAIN_V2_ENABLED on.";
+        draft.reading.report(call.span(), Vec::new(), NOT_MODELLED.problem(Effect::Unknown, message, help));
+    }
 }
 
 fn workers(given: &Item, draft: &mut Draft) -> Option<Workers> {

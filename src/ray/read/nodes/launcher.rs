@@ -3,6 +3,8 @@
 use super::scaling::{NodeType, Scaling};
 use super::{Groups, labels, node, quantity};
 use crate::ray::read::draft::Draft;
+use crate::ray::read::rules::NOT_MODELLED;
+use crate::report::Effect;
 use crate::syntax::tree::{Entries, Item};
 
 const DEFAULT_MAX_WORKERS: u64 = 2;
@@ -18,7 +20,11 @@ pub(super) fn read(config: &Item, draft: &mut Draft) -> Groups {
     let most: Vec<u64> = node_types.iter().map(most_workers).collect();
     let all_workers = most.iter().copied().fold(0, u64::saturating_add);
     if all_workers > overall_cap {
-        draft.leave_out(config.get("max_workers"));
+        let message = format!("The verdict leaves out the cap of {overall_cap} on the workers of all types together.");
+        let help =
+            format!("Set max_workers at the top to {all_workers}, or check by hand that it allows the placement.");
+        let place = config.first_among(&["max_workers"]).or(config.get("available_node_types")).unwrap_or(config);
+        draft.report(place, NOT_MODELLED.problem(Effect::Unknown, message, help));
     }
 
     let mut groups = Groups::default();

@@ -28,6 +28,7 @@ pub fn read(text: &str) -> Option<Item> {
     let mut in_usage = true;
     // How many words a log has put before each line, going by the last heading.
     let mut prefix = 0;
+    let has_headings = memchr::memmem::find(text.as_bytes(), b"Usage:").is_some();
     for line in lines(text) {
         if let Some(before) = line.strip_suffix("Usage:") {
             let of_totals = before.trim_end().strip_suffix("Total");
@@ -48,6 +49,8 @@ pub fn read(text: &str) -> Option<Item> {
                 Some(usage) => block.usage.push((usage, span_of(line, text))),
                 None => in_usage = unprefixed.is_empty(),
             }
+        } else if !has_headings {
+            break;
         }
     }
     nodes.extend(block.node());
