@@ -1,6 +1,6 @@
 //! Changes as splices of a text, so that all else stays as it was written.
 
-use super::{Node, Span};
+use super::{Node, Span, Text};
 use crate::report::Value;
 use rustc_hash::FxHashSet;
 
@@ -14,6 +14,14 @@ pub struct Splice {
 impl Splice {
     pub fn new(span: Span, text: impl Into<String>) -> Self {
         Self { span, text: text.into() }
+    }
+}
+
+impl Text {
+    /// A splice of the body as a splice of the whole.
+    pub fn splice_in_whole(&self, splice: Splice) -> Splice {
+        let span = self.in_whole(splice.span);
+        Splice::new(span, self.as_written_at(span.start, splice.text))
     }
 }
 

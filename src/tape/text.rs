@@ -1,5 +1,5 @@
+use super::Span;
 use super::paste::Body;
-use super::{Span, Splice};
 use crate::report::{Range, Within, Words};
 use std::any::Any;
 use std::cell::{OnceCell, RefCell};
@@ -102,9 +102,9 @@ impl Text {
         self.content.body.in_whole(span)
     }
 
-    /// A splice of the body as a splice of the whole.
-    pub fn splice_in_whole(&self, splice: Splice) -> Splice {
-        self.content.body.splice_in_whole(splice, self.whole())
+    /// What to write at an offset of the whole for this to appear in the body.
+    pub(super) fn as_written_at(&self, offset: u32, text: String) -> String {
+        self.content.body.with_prefixes(text, Span { start: 0, end: offset }.of(self.whole()))
     }
 
     pub fn range(&self, span: Span) -> Range {

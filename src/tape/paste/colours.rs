@@ -19,7 +19,7 @@ pub fn between(text: &str) -> Option<Vec<Span>> {
     let (mut spans, mut start) = (Vec::new(), 0);
     for (bracket, _) in text.match_indices('[') {
         let (before, rest) = text.split_at(bracket);
-        let has_number = rest.bytes().nth(1).is_some_and(|byte| byte.is_ascii_digit());
+        let has_number = rest.as_bytes().get(1).is_some_and(u8::is_ascii_digit);
         let before = before.strip_suffix(ESCAPES).or((has_lost_escapes && has_number).then_some(before));
         if let Some((before, after)) = before.zip(after_code(rest)) {
             spans.push(Span::new(start, before.len()));

@@ -6,7 +6,7 @@ mod surroundings;
 
 pub use prefixes::file_in_log;
 
-use super::{Span, Splice};
+use super::Span;
 
 /// A text is judged by this many bytes at its start, so that a long one that is clean costs no further pass.
 const HEAD_BYTES: usize = 4096;
@@ -98,12 +98,10 @@ impl Body {
         self.excerpts.iter().rev().fold(self.in_source(span), back)
     }
 
-    /// Each line that the splice starts gets a prefix like the others.
-    pub fn splice_in_whole(&self, splice: Splice, whole: &str) -> Splice {
-        let span = self.in_whole(splice.span);
-        let Some(prefix) = &self.prefix else { return Splice { span, ..splice } };
-        let lacks_prefix = Span { start: 0, end: span.start }.of(whole).ends_with('\n');
-        let first = if lacks_prefix { prefix.as_str() } else { "" };
-        Splice::new(span, format!("{first}{}", splice.text.replace('\n', &format!("\n{prefix}"))))
+    /// A text that is to follow `before`, with a prefix like the others on each line that it starts.
+    pub fn with_prefixes(&self, text: String, before: &str) -> String {
+        let Some(prefix) = &self.prefix else { return text };
+        let first = if before.ends_with('\n') { prefix.as_str() } else { "" };
+        format!("{first}{}", text.replace('\n', &format!("\n{prefix}")))
     }
 }
