@@ -21,7 +21,7 @@ pub(super) fn place(scenario: Scenario, outcome: &mut GroupOutcome, cx: &mut Che
         report(&case, cx);
         crowded |= case.scenario.last().node.is_none() && case.copies_placed() > 0;
         if is_last {
-            outcome.describe(&case);
+            outcome.describe(&case, cx.is_brief());
             all_judged = true;
         }
     }

@@ -120,7 +120,8 @@ impl GroupOutcome {
         Self { decided_by: order.windows(2).map(decider).collect(), order, ..Self::default() }
     }
 
-    pub(in crate::ray) fn describe(&mut self, case: &Case) {
+    /// A brief outcome leaves out the nodes that hold nothing.
+    pub(in crate::ray) fn describe(&mut self, case: &Case, is_brief: bool) {
         let (Ok(simulation), nodes) = (&case.verdict, case.scenario.nodes) else { return };
         self.placement = match simulation.finding {
             Finding::Placed => Some(Placement::Placed),
@@ -137,7 +138,7 @@ impl GroupOutcome {
         let numbers = node_numbers(nodes, &simulation.counts);
         let growth = if simulation.runs() { Growth::between(nodes, &simulation.counts) } else { vec![] };
         self.growth = (!growth.is_empty()).then_some(growth);
-        self.nodes = Some(draw(case, simulation));
+        self.nodes = Some(draw(case, simulation, is_brief));
         let arrangement = if simulation.runs() { &simulation.placed } else { &simulation.witness };
         let first_copy = arrangement.iter().find(|copy| copy.group + 1 == case.scenario.submissions.len());
         self.assignment = first_copy.map(|copy| copy.assignment.iter().flatten().map(|&node| numbers[node]).collect());
@@ -195,6 +196,15 @@ impl NodeUse {
         row
     }
 
+    fn hold(&mut self, all: &[(Held, &Bundle)]) {
+        for &(held, bundle) in all {
+            for (name, each) in bundle.iter() {
+                self.take(name, amount(each).max(0).saturating_mul(held.count.into()));
+            }
+            self.holds.push(held);
+        }
+    }
+
     fn take(&mut self, name: &str, taken: Amount) {
         if let Some(left) = self.free.get(name) {
             self.free.set(name, quantity(amount(left).saturating_sub(taken).max(0)));
@@ -216,12 +226,7 @@ pub fn rows(nodes: &[NodeGroup], laid_out: &[usize], holdings: BTreeMap<usize, V
                 }
                 _ => {
                     let mut row = NodeUse::new(node, entry, numbers[first + position], added);
-                    for &(held, bundle) in held.into_iter().flatten() {
-                        for (name, each) in bundle.iter() {
-                            row.take(name, amount(each).max(0).saturating_mul(held.count.into()));
-                        }
-                        row.holds.push(held);
-                    }
+                    row.hold(held.map_or(&[], Vec::as_slice));
                     rows.push(row);
                 }
             }
@@ -235,7 +240,26 @@ pub fn rows(nodes: &[NodeGroup], laid_out: &[usize], holdings: BTreeMap<usize, V
     rows
 }
 
-fn draw(case: &Case, simulation: &Simulation) -> Vec<NodeUse> {
+/// As [`rows`], without the nodes that hold nothing.
+pub fn occupied_rows(
+    nodes: &[NodeGroup],
+    laid_out: &[usize],
+    holdings: BTreeMap<usize, Vec<(Held, &Bundle)>>,
+) -> Vec<NodeUse> {
+    let numbers = node_numbers(nodes, laid_out);
+    let (mut rows, mut first) = (vec![], 0);
+    for (entry, (node, &count)) in nodes.iter().zip(laid_out).enumerate() {
+        for (&position, held) in holdings.range(first..first + count) {
+            let mut row = NodeUse::new(node, entry, numbers[position], position - first >= node.min_count);
+            row.hold(held);
+            rows.push(row);
+        }
+        first += count;
+    }
+    rows
+}
+
+fn draw(case: &Case, simulation: &Simulation, is_brief: bool) -> Vec<NodeUse> {
     let placed = simulation.placed.iter().map(|copy| (copy.group, &copy.assignment));
     let partly_placed = simulation.failure.iter().map(|failure| (failure.batch, &failure.assignment));
     let mut copies: BTreeMap<(usize, usize, usize), u32> = BTreeMap::new();
@@ -252,5 +276,6 @@ fn draw(case: &Case, simulation: &Simulation) -> Vec<NodeUse> {
         let held = Held { group: submission.id as u32, bundle: bundle as u32, count };
         holdings.entry(node).or_default().push((held, &submission.group.bundles[bundle]));
     }
-    rows(case.scenario.nodes, &simulation.counts, holdings)
+    let (nodes, counts) = (case.scenario.nodes, &simulation.counts);
+    if is_brief { occupied_rows(nodes, counts, holdings) } else { rows(nodes, counts, holdings) }
 }
