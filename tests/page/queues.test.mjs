@@ -121,6 +121,19 @@ queueTest("a queue is renamed, moved, stopped, started and removed, and each ste
   assert.equal(await property(page, "value"), start);
 });
 
+queueTest(
+  "a sum that misses marks every sibling, and the file before the changes can be the running one",
+  async (page) => {
+    await give(page, { context: { cluster: CLUSTER }, value: shares({ a: 50, b: 50 }) });
+    await field(page, "capacity of root.b").fill("99.995");
+    await says(part(page, "problem"), "149.995");
+    assert.equal(await part(page, "queue-table").locator("[aria-invalid=true]").count(), 2);
+    await field(page, "capacity of root.a").fill("0.005");
+    await button(page, "Use the file as it was before these changes").click();
+    await says(part(page, "changes"), /root\.a\s+50% to 100% → 0\.005% to 100%/);
+  },
+);
+
 queueTest("a refresh says who gains and loses in megabytes and vcores", async (page) => {
   const context = { cluster: CLUSTER, previous: shares({ a: 50, b: 50 }) };
   await give(page, { value: shares({ a: 25, b: 75 }), context });

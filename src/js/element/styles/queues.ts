@@ -8,7 +8,7 @@ export const queueStyles = css`
   .tree .amounts b { color: var(--text); }
   .reach { opacity: 0.2; }
   .excess { fill: var(--error); }
-  .queue-name { overflow: hidden; padding-left: calc(var(--depth, 0) * 11px); text-overflow: ellipsis; white-space: nowrap; }
+  .queue-name { padding-left: calc(var(--depth, 0) * 11px); overflow-wrap: anywhere; }
   .depth-1 { --depth: 1; }
   .depth-2 { --depth: 2; }
   .depth-3 { --depth: 3; }

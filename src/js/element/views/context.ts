@@ -5,6 +5,7 @@ import { type Mode, modeOf, spareKey, withContextValue, withoutContext } from ".
 import { type Path, slotName } from "../model/paths.js";
 import { type Content, notes, type Options, panel, segmented } from "./controls.js";
 import { ownNotes } from "./fields.js";
+import { textBeforeChanges } from "./queue-edits.js";
 import { freshNode, nodesForm } from "./ray-forms.js";
 import { givenSettings, settingsFiles } from "./settings.js";
 import { textBox } from "./text-box.js";
@@ -24,6 +25,8 @@ interface Section {
   /** What is missed without it. */
   readonly without: string;
   readonly ways: Partial<Record<Mode, Way>>;
+  /** Shown while it is not given. */
+  offer?(view: View): Content;
 }
 
 function asText(view: View, key: ClusterKey, hint: string): TemplateResult {
@@ -93,8 +96,16 @@ const SECTIONS: Record<ClusterKey, Section> = {
     title: "Running configuration",
     without: "Give the file that runs now to check a refresh, and to see who gains and loses.",
     ways: { pasted: pasted("previous", "Paste the capacity-scheduler.xml that the ResourceManager runs now.") },
+    offer: fileBeforeChanges,
   },
 };
+
+function fileBeforeChanges(view: View): Content {
+  const before = textBeforeChanges(view);
+  if (before === undefined) return nothing;
+  const use = () => view.edit(withContextValue(view.draft, "previous", before));
+  return html`<p class="fixes"><button type="button" class="fix" @click=${use}>Use the file as it was before these changes</button></p>`;
+}
 
 function switchTo(view: View, key: ClusterKey, mode: Mode | "none"): void {
   const draft = withoutContext(view.draft, key);
@@ -103,7 +114,7 @@ function switchTo(view: View, key: ClusterKey, mode: Mode | "none"): void {
 }
 
 function section(view: View, key: ClusterKey): TemplateResult {
-  const { title, without, ways } = SECTIONS[key];
+  const { title, without, ways, offer } = SECTIONS[key];
   const slot = ["context", key];
   const value = view.get(slot);
   const isImplied = view.draft.implied[key] !== undefined;
@@ -111,7 +122,7 @@ function section(view: View, key: ClusterKey): TemplateResult {
   const mode = value === undefined ? "none" : ways[modeOf(value)] ? modeOf(value) : "pasted";
   const body =
     mode === "none"
-      ? html`<p class="hint">${isImplied ? "Taken from the request’s text." : without}</p>${notes(view, slot)}`
+      ? html`<p class="hint">${isImplied ? "Taken from the request’s text." : without}</p>${offer?.(view)}${notes(view, slot)}`
       : (ways[mode]?.draw(view, slot) ?? asText(view, key, ""));
   const modes: Options = [
     ["none", isImplied ? "From the text" : "None"],

@@ -7,11 +7,22 @@ import type { View } from "./view.js";
 export type Layout = NonNullable<Report<"capacity-scheduler">["outcome"]>;
 export type Queue = Layout["tree"][number];
 
+/** The text before a run of changes to the queues, and after it. */
+type Run = { from?: string; to?: string };
+
+/** The file as it was given, if it has been changed since by `changeQueues` alone. */
+export function textBeforeChanges(view: View): string | undefined {
+  const { from, to } = view.setting<Run>("queue changes", {});
+  return to === view.draft.text ? from : undefined;
+}
+
 /** Gives the reason if the change cannot be made. */
 export function changeQueues(view: View, edit: QueueEdit, how: Parameters<View["edit"]>[1]): string | undefined {
   try {
     const text = editQueues(view.draft.text, edit);
-    if (text !== view.draft.text) view.edit(withText(view.draft, text), how);
+    if (text === view.draft.text) return undefined;
+    view.choose("queue changes", { from: textBeforeChanges(view) ?? view.draft.text, to: text });
+    view.edit(withText(view.draft, text), how);
     return undefined;
   } catch (error) {
     if (error instanceof TypeError) return error.message;

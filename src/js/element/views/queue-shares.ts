@@ -21,9 +21,22 @@ function problemsWith(view: View, queue: Queue, label: string, share: Share): Pr
   return key ? view.findings(["form", key]).map(({ problem }) => problem) : [];
 }
 
-export function shareInput(view: View, queue: Queue, label: string, share: Share): TemplateResult {
+/** By parent. The checker puts a sum's problem on one child, but it is all of theirs. */
+type Sums = Map<Queue["parent"], Problem>;
+
+export function missedSums(view: View, queues: readonly Queue[], label: string): Sums {
+  const sums: Sums = new Map();
+  for (const queue of queues) {
+    const sum = problemsWith(view, queue, label, "capacity").find(({ rule }) => rule === "yarn/capacity-sum");
+    if (sum) sums.set(queue.parent, sum);
+  }
+  return sums;
+}
+
+export function shareInput(view: View, queue: Queue, label: string, share: Share, sums: Sums): TemplateResult {
   const id = shareId(queue.path, share);
-  const [problem] = problemsWith(view, queue, label, share);
+  const [own] = problemsWith(view, queue, label, share);
+  const problem = own ?? (share === "capacity" ? sums.get(queue.parent) : undefined);
   // The field shows what was typed while it has the focus, since the report may lag or trim it.
   const typing = view.setting<{ id?: string; text?: string }>("share", {});
   const type = (event: Event) => {
@@ -45,9 +58,8 @@ export function rebalanceButton(view: View, queues: readonly Queue[], label: str
   const written = kept?.shares[label]?.capacity;
   if (!kept || !written) return nothing;
   const family = queues.filter(({ parent }) => parent === kept.parent);
-  const problems = family.flatMap((queue) => problemsWith(view, queue, label, "capacity"));
-  const misses = problems.some((problem) => problem.rule === "yarn/capacity-sum" && problem === (about ?? problem));
-  if (family.length < 2 || !misses) return nothing;
+  const sum = missedSums(view, family, label).get(kept.parent);
+  if (family.length < 2 || !sum || sum !== (about ?? sum)) return nothing;
   const rebalance = () => {
     const notice = `Scaled the siblings of ${kept.path}`;
     changeQueuesOrSay(view, { op: "rebalance", queue: kept.path, label }, { notice });

@@ -8,7 +8,7 @@ import { breakable, type Content, type Options, paged, panel, segmented } from "
 import { icon } from "./icons.js";
 import { actionsRow, actionsToggle, addQueueButton } from "./queue-actions.js";
 import type { Layout, Queue } from "./queue-edits.js";
-import { rebalanceButton, SHARES, shareInput } from "./queue-shares.js";
+import { missedSums, rebalanceButton, SHARES, shareInput } from "./queue-shares.js";
 import type { View } from "./view.js";
 import { percent, yarnAmount } from "./wording.js";
 import { QUEUE_FRACTIONS, QUEUE_RESOURCES } from "./yarn-forms.js";
@@ -52,7 +52,9 @@ function cell(layout: Layout, queue: Queue, label: string, column: Column): Cont
   if (typeof value !== "object") return value === undefined ? nothing : html`${percent(value)}`;
   const amounts = Object.entries(value);
   if (amounts.every(([, amount]) => !amount)) return html`<span class="hint">0</span>`;
-  const [memory, ...rest] = amounts.map(([name, amount = 0]) => yarnAmount(name, amount));
+  // A user's limit is 0 for whatever the calculator does not count.
+  const shown = amounts.filter(([, amount]) => amount || column !== "forOneUser");
+  const [memory, ...rest] = shown.map(([name, amount = 0]) => yarnAmount(name, amount));
   if (column === "forOneUser") rest.push(counted(queue.forOneUser?.defaultJobs ?? 0, "job"));
   return html`<span>${memory}</span> <span>${rest.join(" · ")}</span>`;
 }
@@ -82,13 +84,14 @@ export function queueTable(view: View, layout: Layout, label: string, queues: re
   const columns = COLUMNS.filter(([column]) => MAIN_COLUMNS.includes(column) === (set === "main"));
   const rows = inOrder(view, layout, label, queues);
   const { items, pager } = paged(view, ["queue table"], "queues", rows);
+  const sums = missedSums(view, queues, label);
   const row = (queue: Queue) => html`<tr>
       <th scope="row"><div class="queue-path">
         ${actionsToggle(view, queue)}
         <span>${queue.parent ? html`<span class="above">${breakable(queue.parent)}.</span><wbr />` : nothing}${queue.name}
           ${queue.stopped ? html`<span class="tag">stopped</span>` : nothing}</span>
       </div></th>
-      ${SHARES.map((share) => html`<td>${queue.parent === null ? nothing : shareInput(view, queue, label, share)}</td>`)}
+      ${SHARES.map((share) => html`<td>${queue.parent === null ? nothing : shareInput(view, queue, label, share, sums)}</td>`)}
       ${columns.map(([column]) => html`<td class="lines">${cell(layout, queue, label, column)}</td>`)}
     </tr>
     ${actionsRow(view, layout, queue, 1 + SHARES.length + columns.length)}`;

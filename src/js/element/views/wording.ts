@@ -37,8 +37,10 @@ const conjunction = new Intl.ListFormat("en-GB");
 /** `a, b and c` */
 export const inWords = (items: readonly string[]): string => conjunction.format(items);
 
+const tiny = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
+
 export const percent = (fraction: number): string =>
-  Number.isFinite(fraction) ? `${rounded.format(fraction * 100)}%` : "undefined";
+  Number.isFinite(fraction) ? `${(Math.abs(fraction) < 0.001 ? tiny : rounded).format(fraction * 100)}%` : "undefined";
 
 export const rayUnit = (name: unknown): Unit | undefined =>
   name === "memory" || name === "object_store_memory" ? "bytes" : undefined;
