@@ -1,30 +1,27 @@
 // `npm run bench [-- SECTION...]`: prints the tables of docs/benchmarks.md. Times are medians, in milliseconds.
 import { execFileSync, spawnSync } from "node:child_process";
 import { build } from "esbuild";
-import { check, checkList } from "willitfit";
+import { check, checkAll, checkList, suggest } from "willitfit";
 import { root } from "../scripts/tools.mjs";
 import { PAST_A_LIMIT } from "../tests/api/past-limits.mjs";
 import { launch } from "../tests/browser.mjs";
 import { WORKS } from "./against-peers.mjs";
 import { placements, workloads } from "./by-kind.mjs";
+import { edits } from "./edits.mjs";
+import { folders } from "./folder.mjs";
+import { interfaces } from "./interfaces.mjs";
 import { jobs } from "./jobs.mjs";
 import { figure, medians, table } from "./measure.mjs";
 import { firstCall, refusal } from "./memory.mjs";
+import { manyCalls, suggestions } from "./suggestions.mjs";
 
-function growth({ name, kind, list, sizes }) {
-  const [usual, tenfold] = sizes.map(
-    ({ input, context }) =>
-      () =>
-        (list ? checkList : check)(kind, input, context),
-  );
-  const times = medians({ usual, tenfold });
-  return {
-    work: name,
-    package: times.usual,
-    "ten times the size": times.tenfold,
-    growth: `${figure(times.tenfold / times.usual)}x`,
-    MB: sizes.map((size) => figure(firstCall(kind, list, size).MB)).join(" → "),
-  };
+/** Times `run`, which is by default the check of the kind, at a size and at ten times that. */
+function growth({ name, kind, list, sizes, run }) {
+  const call = run ?? ((input, context) => (list ? checkList : check)(kind, input, context));
+  const timed = ({ input, context }) => call.bind(null, input, context);
+  const { usual, tenfold } = medians({ usual: timed(sizes[0]), tenfold: timed(sizes[1]) });
+  const row = { work: name, package: usual, "ten times the size": tenfold, growth: `${figure(tenfold / usual)}x` };
+  return run ? row : { ...row, MB: sizes.map((size) => figure(firstCall(kind, list, size).MB)).join(" → ") };
 }
 
 const node = (args, input) => () =>
@@ -79,17 +76,17 @@ const SECTIONS = {
 
   jobs: () => table(jobs().map(growth)),
 
-  kinds() {
-    const all = workloads();
-    const cases = all.map(({ kind, list, sizes: [{ input, context }] }) => [kind, list, input, context]);
-    const options = { cwd: root, input: JSON.stringify(cases), encoding: "utf8" };
-    const rust = execFileSync("cargo", ["bench", "--quiet", "--bench", "native"], options).split("\n");
-    const command = ([kind, , input]) =>
-      typeof input === "string" ? medians({ time: node(["dist/command.js", "--kind", kind], input) }).time : "";
-    return table(
-      all.map((work, index) => ({ ...growth(work), Rust: Number(rust[index]), command: command(cases[index]) })),
-    );
-  },
+  kinds: () => table(workloads().map(growth)),
+
+  calls: () => table(manyCalls().map((work) => growth({ ...work, run: checkAll }))),
+
+  suggestions: () => table(suggestions().map((work) => growth({ ...work, run: suggest.bind(null, work.kind) }))),
+
+  edits: () => table(edits().map(growth)),
+
+  folder: () => table(folders()),
+
+  interfaces: async () => table(await interfaces()),
 
   limits: () => table(Object.keys(PAST_A_LIMIT).map((input) => ({ input, ...refusal(input) }))),
 
