@@ -1,4 +1,4 @@
-//! Jobs with too many orders of starting to try them all.
+//! Jobs whose orders of starting, or whose layouts, cannot all be tried.
 
 use super::job;
 use serde_json::{Value as Json, json};
@@ -29,4 +29,13 @@ fn a_job_fits_if_no_layout_can_keep_a_request_out() {
 #[test]
 fn a_job_does_not_fit_on_a_sample_of_its_orders() {
     assert_eq!(status(&[(80, 2, 1), (40, 1, 0)], json!([like(10, 32, 8)])), "unknown");
+}
+
+#[test]
+fn the_fractions_in_use_may_sit_on_any_devices() {
+    let status = |gpus: f64| {
+        let program = format!("import ray\nray.get(ray.remote(num_gpus={gpus})(lambda: 1).remote())");
+        job(&program, json!({"nodes": [{"resources": {"CPU": 4, "GPU": 2}, "used": {"GPU": 1.2}}]}))["status"].take()
+    };
+    assert_eq!([status(0.4), status(0.8)], ["fits", "waits"]);
 }
