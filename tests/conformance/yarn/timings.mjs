@@ -12,10 +12,7 @@ function ourMedian({ name, kind, input, context }) {
 
 export async function printTimings(hadoop) {
   const rows = {};
-  const works = [...queueTimings(), pipeline(3), pipeline(50)];
-  // Java takes several rounds over its first file before all of a refresh is compiled.
-  await hadoop.time(works[0]);
-  for (const work of works) {
+  for (const work of [...queueTimings(), pipeline(3), pipeline(50)]) {
     const [theirs, ours] = [await hadoop.time(work), ourMedian(work)];
     const rounded = (number) => Number(number.toPrecision(3));
     rows[work.name] = { "Hadoop ms": rounded(theirs), "check ms": rounded(ours), ratio: rounded(theirs / ours) };

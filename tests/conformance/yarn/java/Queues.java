@@ -2,6 +2,7 @@ import com.google.gson.JsonObject;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import org.apache.hadoop.yarn.api.records.QueueConfigurations;
 import org.apache.hadoop.yarn.server.api.protocolrecords.RefreshQueuesRequest;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
@@ -9,6 +10,9 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.Reservat
 
 /** Loads a scheduler file, at start-up or as a refresh, and reads back each queue's record. */
 final class Queues {
+  /** The JIT goes by counts, so the first file that is timed is refreshed this often before. It should be a small one. */
+  private static int warmUpsLeft = 2000;
+
   static Object judge(Setup setup, JsonObject request) throws Exception {
     boolean refresh = request.has("refresh");
     Cluster cluster;
@@ -38,11 +42,13 @@ final class Queues {
 
   static double timeRefresh(Setup setup) throws Exception {
     Cluster cluster = Cluster.shared(setup);
-    return Harness.warmMedian(() -> {
+    Callable<Double> refresh = () -> {
       long start = System.nanoTime();
       cluster.scheduler().reinitialize(cluster.getConfig(), cluster.getRMContext());
       return (System.nanoTime() - start) / 1e6;
-    });
+    };
+    for (; warmUpsLeft > 0; warmUpsLeft--) refresh.call();
+    return Harness.warmMedian(refresh);
   }
 
   private static void collect(CSQueue queue, Map<String, Object> queues) {
