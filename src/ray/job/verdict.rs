@@ -11,6 +11,7 @@ use crate::ray::model::bundle::Bundle;
 use crate::ray::model::nodes::{Known, NodeGroup};
 use crate::ray::model::quantity::{Amount, quantity};
 use crate::ray::placement::builder::Gap;
+use crate::report::Effect;
 use std::collections::BTreeSet;
 
 /// A job that is still stuck after so many timeouts is taken to poll for ever.
@@ -55,7 +56,14 @@ pub struct Verdict {
 impl Verdict {
     /// `None` for a text that starts nothing, such as a library module.
     pub fn reach(source: &dyn Source, nodes: Option<&[NodeGroup]>) -> Option<Self> {
-        let plan = source.plan(Assumptions { nodes, ..Assumptions::default() });
+        let mut plan = source.plan(Assumptions { nodes, ..Assumptions::default() });
+        // Each request of a module that raises an error first may fit, which must not pass for a verdict on it.
+        let stops_early = nodes.is_some() && plan.holders.is_empty() && !plan.connects;
+        if let Some(crash) = plan.crash.take_if(|crash| stops_early && crash.effect == Effect::Crashes) {
+            let sentence = format!("The module stops before it asks for anything. {}", crash.message);
+            plan.leave_uncounted(Cause::Unmodelled(sentence.into()), &crash.location);
+            plan.connects = true;
+        }
         if plan.holders.is_empty() && (!plan.connects || plan.uncounted.is_empty() && plan.crash.is_none()) {
             return None;
         }

@@ -214,3 +214,9 @@ fn settings_that_are_not_read_keep_a_job_from_fitting() {
         (&format!("{VERL} --config-name mine trainer.nnodes=1 trainer.n_gpus_per_node=8"), "unknown"),
     ]);
 }
+
+#[test]
+fn a_verl_recipe_has_one_node_at_the_least() {
+    let recipe = |gpus: u32| format!("python -m recipe.main config=mine.yaml trainer.n_gpus_per_node={gpus}");
+    expect(&[(&recipe(8), "unknown"), (&recipe(9), "fails")]);
+}

@@ -55,3 +55,9 @@ fn programs_in_other_styles_follow_the_same_rules() {
     }
     assert!(misses.is_empty(), "{}", misses.join("\n"));
 }
+
+#[test]
+fn a_module_that_raises_before_it_binds_does_not_fit() {
+    let module = "from ray import serve\nraise RuntimeError\n@serve.deployment\ndef model(): pass\napp = model.bind()";
+    assert_eq!(miss("the module", module, &json!({"nodes": nodes(&[(4, 0)])}), &["unknown"]), None);
+}

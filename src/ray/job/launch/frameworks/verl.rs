@@ -41,7 +41,7 @@ const CPUS_PER_GPU: f64 = 3.0;
 
 /// Whether these are the flags of a recipe that is built on verl's trainer.
 pub fn is_variant(flags: &Flags) -> bool {
-    flags.is_set(&TRAINER.gpus_per_node) && flags.is_set(&TRAINER.nodes)
+    flags.is_set(&TRAINER.gpus_per_node)
 }
 
 impl Launcher<'_> {
@@ -90,7 +90,9 @@ impl Launcher<'_> {
             |device| self.assumptions.nodes.unwrap_or_default().iter().any(|node| node.resources.get(device).is_some());
         let is_on_npus =
             flags.find(&DEVICE).is_some_and(|(_, device)| device.text() == Some("npu")) || has("NPU") && !has("GPU");
-        let bundle = Bundle::new().with("CPU", CPUS_PER_GPU).with(if is_on_npus { "NPU" } else { "GPU" }, 1.0);
+        // A recipe, or a config that was not read, may be that of an earlier version.
+        let cpus = if flags.has_defaults { CPUS_PER_GPU } else { 1.0 };
+        let bundle = Bundle::new().with("CPU", cpus).with(if is_on_npus { "NPU" } else { "GPU" }, 1.0);
         self.reserve(&flags.origin(pool.name, &pool.gpus_per_node), group(&bundle, gpus, Strategy::StrictPack), nodes);
         nodes.saturating_mul(gpus)
     }

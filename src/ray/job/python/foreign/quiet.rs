@@ -46,9 +46,9 @@ const PACKAGES: &[&str] = &[
     "kafka", "keras", "kornia", "langchain", "langchain_anthropic", "langchain_community", "langchain_core",
     "langchain_huggingface", "langchain_openai", "langchain_text_splitters", "langdetect", "langgraph", "librosa",
     "lightgbm", "lightning", "lingua", "loguru", "lxml", "markdown", "matplotlib", "mcp", "mlflow", "monai", "motor",
-    "moviepy", "msgpack", "multiprocess", "mysql", "nest_asyncio", "networkx", "nevergrad", "nltk", "numba", "numexpr",
-    "numpy", "omegaconf", "onnx", "onnxruntime", "open_clip", "openai", "openpyxl", "opentelemetry", "optax", "optuna",
-    "orbax", "orjson", "packaging", "pandas", "pdfplumber", "peft", "pgvector", "pika", "pinecone", "plotly",
+    "moviepy", "msgpack", "msgspec", "multiprocess", "mysql", "nest_asyncio", "networkx", "nevergrad", "nltk", "numba",
+    "numexpr", "numpy", "omegaconf", "onnx", "onnxruntime", "open_clip", "openai", "openpyxl", "opentelemetry", "optax",
+    "optuna", "orbax", "orjson", "packaging", "pandas", "pdfplumber", "peft", "pgvector", "pika", "pinecone", "plotly",
     "pmdarima", "polars", "prometheus_client", "prophet", "psutil", "psycopg", "psycopg2", "pyarrow", "pyaudio",
     "pycocotools", "pydantic", "pydantic_settings", "pydub", "pygame", "pyiceberg", "pymongo", "pymysql", "pynvml",
     "pypdf", "pytesseract", "pytorch_lightning", "pytz", "qdrant_client", "rasterio", "rdkit", "redis", "regex",
@@ -58,10 +58,10 @@ const PACKAGES: &[&str] = &[
     "sse_starlette", "starlette", "statsmodels", "streamlit", "structlog", "sympy", "tabulate", "tenacity",
     "tensorboard", "tensorboardX", "tensordict", "tensorflow", "tensorflow_datasets", "tensorflow_hub", "tensorrt",
     "termcolor", "textblob", "tifffile", "tiktoken", "timm", "tokenizers", "toml", "tomli", "torch", "torch_geometric",
-    "torch_xla", "torchaudio", "torchmetrics", "torchtext", "torchvision", "tqdm", "transformers", "tritonclient",
-    "trl", "typer", "typing_extensions", "ujson", "ultralytics", "umap", "unstructured", "urllib3", "uvicorn", "uvloop",
-    "vllm", "wandb", "weaviate", "webdataset", "websockets", "werkzeug", "whisper", "wikipedia", "wordcloud", "wrapt",
-    "xarray", "xformers", "xgboost", "xxhash", "yaml", "yfinance", "zarr", "zmq", "zstandard",
+    "torch_xla", "torchaudio", "torchdata", "torchmetrics", "torchtext", "torchvision", "tqdm", "transformers",
+    "tritonclient", "trl", "typer", "typing_extensions", "ujson", "ultralytics", "umap", "unstructured", "urllib3",
+    "uvicorn", "uvloop", "vllm", "wandb", "weaviate", "webdataset", "websockets", "werkzeug", "whisper", "wikipedia",
+    "wordcloud", "wrapt", "xarray", "xformers", "xgboost", "xxhash", "yaml", "yfinance", "zarr", "zmq", "zstandard",
 ];
 
 /// The parts of Ray that only configure, report or look, by how their qualified names start.
