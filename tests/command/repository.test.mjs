@@ -9,7 +9,8 @@ import { COMMANDS, NODES, workspace } from "./workspace.mjs";
 const JSON_FORMAT = ["--format", "json"];
 const group = (GPU) => `placement_group([{'GPU': ${GPU}}])\n`;
 const WORKER = "import ray\n@ray.remote(num_gpus=1)\nclass Worker:\n    def step(self): pass\n";
-const start = (count) => `ray.get([worker.step.remote() for worker in [Worker.remote() for _ in range(${count})]])`;
+const start = (count) =>
+  `team = [Worker.remote() for _ in range(${count})]; ray.get([it.step.remote() for it in team])`;
 const statuses = ({ stdout }) => Object.fromEntries(JSON.parse(stdout).map(({ file, status }) => [file, status]));
 const many = (count, text) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`j${n}.py`, text(n)]));
 const onUnix = { skip: process.platform === "win32" };
