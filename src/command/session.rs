@@ -20,6 +20,9 @@ use crate::tape::limits::LIMIT;
 use indexmap::IndexSet;
 use std::path::Path;
 
+/// What came of one file, if anything did.
+type Worked<T> = Result<Option<T>, FileError>;
+
 struct Session<'a> {
     console: &'a Console,
     options: &'a Options,
@@ -121,7 +124,7 @@ impl Session<'_> {
     /// Writes each file's fixes, and gives those that were written. What cannot be read is for the check to report.
     fn fix(&mut self, targets: &[Target]) -> Vec<Vec<AppliedFix>> {
         let fixed = self.for_each(targets, |target, file, tools| Some((target.fix(&file, tools)?, file)));
-        let write = |(target, fixed): (&Target, Result<Option<(Fixed, TextFile)>, FileError>)| {
+        let write = |(target, fixed): (&Target, Worked<(Fixed, TextFile)>)| {
             let Ok(Some((Fixed { text, applied }, original))) = fixed else { return Vec::new() };
             let written = match &target.path {
                 Some(path) => original.replace(self.console.host, path, &text),
@@ -141,7 +144,7 @@ impl Session<'_> {
         &self,
         targets: &[Target],
         work: fn(&Target, TextFile, &Tools) -> Option<R>,
-    ) -> Vec<Result<Option<R>, FileError>> {
+    ) -> Vec<Worked<R>> {
         let (host, options, given, piped) = (self.console.host, self.options, self.given, &self.piped);
         workers::map(targets, |queue| {
             let tape = given.tape();

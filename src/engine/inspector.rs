@@ -10,8 +10,8 @@ use crate::engine::text_report::{RequestReport, TextReport};
 use crate::report::wording::listing;
 use crate::report::{Effect, Fix, ListReport, Problem, Status, Within};
 use crate::syntax::json;
-use crate::tape::Emit;
 use crate::tape::limits::{Limit, MAX_TEXT_BYTES};
+use crate::tape::{Emit, paste};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -108,9 +108,11 @@ impl<'a> Inspector<'a> {
         if let Some(kind) = self.only {
             return self.is_kind_assumed.then(|| report(self.request(kind, source, None)));
         }
+        // Reading it then blames the log's prefix. A log that a search comes across was not meant for us.
+        let is_in_log = || self.is_kind_assumed && paste::file_in_log(source.text.body()).is_some();
         let problems = if source.text.whole().len() > MAX_TEXT_BYTES {
             vec![Limit::Text.problem()]
-        } else if starts_like_json(source.text.body()) {
+        } else if starts_like_json(source.text.body()) || is_in_log() {
             let (tape, problems) = source.read(Within::default(), json::read);
             tape.is_none().then(|| problems.into_listed())?
         } else {

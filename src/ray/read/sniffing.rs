@@ -66,5 +66,5 @@ pub fn is_in_docstring(text: &str, span: Span) -> bool {
 
 /// True if a text that cannot be read was most likely meant for Ray.
 pub fn mentions_ray(text: &str) -> bool {
-    ["ray.io/", "bundles", "ray_actor_options", "llm_configs"].iter().any(|word| text.contains(word))
+    ["ray.io/", "bundles", "ray_actor_options", "llm_configs", "raySpec"].iter().any(|word| text.contains(word))
 }
