@@ -35,7 +35,13 @@ impl Interpreter<'_> {
         let (text, span) = (expression.to_string(), expression.span);
         self.spend(text.len())?;
         let tokens = tokens(&text);
-        let mut calculator = Calculator { shell: self, tokens: &tokens, span, operands: vec![expression.clone()] };
+        let mut calculator = Calculator {
+            shell: self,
+            tokens: &tokens,
+            span,
+            operands: vec![expression.clone()],
+            may_be_skipped: false,
+        };
         let mut value = calculator.assignment()?;
         while calculator.take(&[","]).is_some() {
             value = calculator.assignment()?;
@@ -110,12 +116,15 @@ struct Calculator<'a, 'b> {
     span: Span,
     /// The values of the variables that it has read.
     operands: Vec<Word>,
+    /// It has passed a `?`, `&&` or `||`, so that an assignment may not be made.
+    may_be_skipped: bool,
 }
 
 impl<'a> Calculator<'a, '_> {
     fn take(&mut self, wanted: &[&str]) -> Option<&'a str> {
         let (first, rest) = self.tokens.split_first().filter(|(first, _)| wanted.contains(first))?;
         self.tokens = rest;
+        self.may_be_skipped |= matches!(*first, "?" | "&&" | "||");
         Some(first)
     }
 
@@ -141,7 +150,7 @@ impl<'a> Calculator<'a, '_> {
             "" => right,
             operator => self.variable(name)?.zip(right).and_then(|(left, right)| apply(operator, left, right)),
         };
-        let word = match value {
+        let word = match value.filter(|_| !self.may_be_skipped) {
             Some(value) => Word::of(value.to_string(), Origin::Derived, self.span),
             None => Word::of(name, Origin::Unknown, self.span),
         };

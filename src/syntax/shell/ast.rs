@@ -27,6 +27,8 @@ pub enum Kind {
     /// `for ((first; test; step))`
     Count(Box<[Statement; 3]>, Block),
     Case(Template, Vec<(Vec<Template>, Block)>),
+    /// What is valid, and not followed, with the reason.
+    Unread(&'static str),
     Function(String, Rc<Statement>),
     /// `(( ... ))`
     Arithmetic(Template),

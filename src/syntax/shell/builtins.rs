@@ -6,7 +6,7 @@ use super::interpreter::{Flow, Interpreter, Jump, Status};
 use super::parse::{self, DECLARERS, is_name};
 use super::variables::{ARGUMENTS, DIRECTORY, Variable};
 use super::word::{Origin, Piece, Word};
-use super::{Command, Unread, wrappers};
+use super::{Command, wrappers};
 use crate::tape::Span;
 use std::collections::BTreeMap;
 
@@ -52,6 +52,11 @@ impl Interpreter<'_> {
         let keeps_old = *appends || matches!(value, Assigned::Element(..));
         let mut elements = if keeps_old { self.read(name, Span::default())?.unwrap_or_default() } else { Vec::new() };
         match value {
+            Assigned::Scalar(template) if self.integers.contains(name) => {
+                let sum =
+                    [elements.pop().unwrap_or_default(), Word::known("+", template.span), self.arithmetic(template)?];
+                elements = vec![self.calculate(&join(sum, template.span))?];
+            }
             Assigned::Scalar(template) => {
                 let word = self.joined(template)?;
                 match elements.first_mut() {
@@ -84,24 +89,25 @@ impl Interpreter<'_> {
             frame.extend(names.iter().map(|&name| (name.into(), self.variables.get(name).cloned())));
             self.variables.extend(bare.map(|name| (name.into(), Variable::new(name, Vec::new()))));
         }
+        if has_flag('i') {
+            self.integers.extend(names.iter().map(|&name| name.to_owned()));
+        }
         assignments.iter().try_for_each(|assignment| self.assign(assignment))?;
         for (name, value) in &quoted {
             self.set(name, vec![value.clone()])?;
         }
         for name in names {
-            if has_flag('i')
-                && let Some([value]) = self.read(name, Span::default())?.as_deref()
-            {
-                let value = self.calculate(value)?;
-                self.set(name, vec![value])?;
-            }
             if declarer == "export" || has_flag('x') {
                 self.export(name);
             }
         }
         if let Some(word) = arguments.iter().find(|word| word.text().is_none() && !word.prefix().contains('=')) {
-            self.unread
-                .push(Unread { span: word.span, reason: "The variables that this sets are only known at run time." });
+            self.leave_unread(word.span, "The variables that this sets are only known at run time.");
+            self.forget_variables(word.span)?;
+        }
+        if let Some(word) = arguments.first().filter(|_| declarer != "export" && has_flag('n')) {
+            self.leave_unread(word.span, "A variable that refers to another is not followed.");
+            self.forget_variables(word.span)?;
         }
         Ok(Status::Success)
     }
@@ -111,7 +117,18 @@ impl Interpreter<'_> {
         let operands = || arguments.iter().filter(|word| !word.prefix().starts_with('-'));
         let code = arguments.first().map_or(Some(true), |code| code.text().map(|code| code == "0"));
         match first.text().unwrap_or_default() {
+            "trap"
+                if let [code, signals @ ..] = arguments
+                    && signals.iter().any(|signal| matches!(signal.text(), Some("EXIT" | "0"))) =>
+            {
+                self.last_words = Some(code.clone()).filter(|code| code.text() != Some("-"));
+            }
             ":" | "true" | "shopt" | "trap" | "ulimit" | "umask" => {}
+            "break" | "continue" if arguments.first().is_some_and(|levels| levels.text() != Some("1")) => {
+                self.leave_unread(span, "A jump out of several loops is not followed.");
+                self.forget_variables(span)?;
+                return Err(Jump::Break);
+            }
             "false" => return Ok(Some(Status::Failure)),
             "test" => return self.test(arguments, false).map(Some),
             "[" => return self.test(arguments.split_last().map_or(&[], |(_, terms)| terms), false).map(Some),
@@ -149,12 +166,10 @@ impl Interpreter<'_> {
             }
             "source" | "." => {
                 if !arguments.first().and_then(Word::file_name).is_some_and(|name| PROFILES.contains(&name)) {
-                    self.unread.push(Unread {
-                        span,
-                        reason: "This file was not read, and it may set variables or run commands.",
-                    });
+                    self.leave_unread(span, "This file was not read, and it may set variables or run commands.");
+                    self.forget_variables(span)?;
+                    return Ok(Some(Status::Worked));
                 }
-                return Ok(Some(Status::Worked));
             }
             _ => return Ok(None),
         }
@@ -226,16 +241,14 @@ impl Interpreter<'_> {
     }
 
     /// Runs the text of `eval` or `bash -c`. A variable that is unknown stays a variable in it.
-    fn evaluate(&mut self, code: &Word) -> Flow {
+    pub fn evaluate(&mut self, code: &Word) -> Flow {
         let text = code.to_string();
         self.spend(text.len())?;
         let block = parse::script(&text, Some(code.span)).ok().filter(|_| !code.prefix().is_empty());
         let Some(block) = block else {
             if code.text() != Some("") {
-                self.unread.push(Unread {
-                    span: code.span,
-                    reason: "The commands that this runs are only known at run time.",
-                });
+                self.leave_unread(code.span, "The commands that this runs are only known at run time.");
+                self.forget_variables(code.span)?;
             }
             return Ok(Status::Worked);
         };

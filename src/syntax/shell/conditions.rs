@@ -18,11 +18,14 @@ impl Interpreter<'_> {
         if words.iter().any(|word| word.text() == Some("(")) {
             return Ok(None.into());
         }
+        // In `[ "$1" = -a ]`, the last word joins no terms.
+        let is_comparison = matches!(words, [_, sign, _] if matches!(sign.text(), Some("=" | "==" | "!=")));
+        let [and, or] = if has_patterns || is_comparison { ["&&", "||"] } else { ["-a", "-o"] };
         let all = |terms: &[Word]| {
-            let terms = terms.split(|word| matches!(word.text(), Some("&&" | "-a")));
+            let terms = terms.split(|word| word.text() == Some(and));
             decided_by(false, terms.map(|term| negatable(term, has_patterns)))
         };
-        Ok(decided_by(true, words.split(|word| matches!(word.text(), Some("||" | "-o"))).map(all)).into())
+        Ok(decided_by(true, words.split(|word| word.text() == Some(or)).map(all)).into())
     }
 }
 

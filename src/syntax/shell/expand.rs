@@ -8,6 +8,8 @@ use super::word::{Binding, Origin, Piece, Word};
 use crate::tape::Span;
 
 const LONGEST_RANGE: i64 = 1000;
+/// What `IFS` is until a script sets it.
+const BLANKS: &str = " \t\n";
 
 fn find<'a>(pairs: &'a [(String, String)], name: &str) -> Option<&'a str> {
     pairs.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.as_str())
@@ -40,7 +42,11 @@ impl<'a> Interpreter<'a> {
         let Some(Variable { elements, binding, .. }) = self.variables.get(name).cloned() else {
             let value = self.outside(name);
             self.spend(value.map_or(0, str::len) / 16)?;
-            return Ok(value.map(given));
+            return Ok(match value {
+                _ if name == "IFS" => Some(given(BLANKS)),
+                None if self.has_unread_variables => Some(vec![Word::of(name, Origin::Unknown, span)]),
+                _ => value.map(given),
+            });
         };
         self.spend(elements.iter().map(Word::weight).sum())?;
         Ok(Some(match find(self.given.values, name) {
@@ -124,13 +130,15 @@ impl<'a> Interpreter<'a> {
         Ok(words)
     }
 
+    fn separators(&self) -> Option<&Word> {
+        self.variables.get("IFS")?.elements.first()
+    }
+
     /// True if the script has set `IFS`, so that this word is split elsewhere than at its blanks.
     fn has_own_separator(&self, word: &Word) -> bool {
-        let Some(separators) = self.variables.get("IFS").and_then(|variable| variable.elements.first()) else {
-            return false;
-        };
-        let differs = |letter: char| separators.prefix().contains(letter) != matches!(letter, ' ' | '\t' | '\n');
-        word.prefix().contains(differs)
+        let Some(separators) = self.separators() else { return false };
+        let differs = |letter: char| separators.prefix().contains(letter) != BLANKS.contains(letter);
+        separators.text().is_none() || word.pieces.iter().any(|piece| piece.is_known() && piece.text.contains(differs))
     }
 
     /// What a part stands for: one word, or one for each element of an array.
@@ -223,6 +231,9 @@ impl<'a> Interpreter<'a> {
                     elements.into_iter().map(several).collect()
                 }
                 "@" => elements,
+                "*" if elements.len() > 1 && self.separators().is_some_and(|own| !own.prefix().starts_with(' ')) => {
+                    derived(None)
+                }
                 _ => vec![whole.resting_on([])],
             },
             ":" if subscript == "@" => {

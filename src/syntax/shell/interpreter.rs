@@ -1,13 +1,14 @@
 //! Follows a script's statements. Where the way is only decided at run time, it takes each way and merges the results.
 
-use super::ast::{Block, Join, Kind, Quoting, Statement, Template};
+use super::ast::{Block, Join, Kind, Statement, Template};
+use super::parse::is_name;
 use super::pattern::matches_pattern;
-use super::variables::{ARGUMENTS, Variable, Variables, merge};
+use super::variables::{ARGUMENTS, DIRECTORY, Variable, Variables, merge};
 use super::word::{Binding, Origin, Word};
 use super::{Command, Input, Inputs, Script, Unread};
 use crate::tape::Span;
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -74,6 +75,12 @@ pub struct Interpreter<'a> {
     pub unread: Vec<Unread>,
     /// The text that is being run was put together at run time, so its spans do not hold its words.
     pub is_generated: bool,
+    /// Code that was not read may have set a variable that is not given.
+    pub has_unread_variables: bool,
+    /// What `trap` has set to run at the end.
+    pub last_words: Option<Word>,
+    /// The variables that `declare -i` has made integers.
+    pub integers: FxHashSet<String>,
     /// `set -a`
     pub exports_all: bool,
     pub commands: Vec<Command>,
@@ -90,9 +97,14 @@ pub fn follow(block: &Block, given: Inputs, inherited: &BTreeMap<String, Word>, 
     let exported = |(name, value): (&String, &Word)| (name.clone(), Variable::exported(name, value.inherited()));
     shell.variables.extend(inherited.iter().map(exported));
     shell.variables.insert(ARGUMENTS.into(), Variable::new(ARGUMENTS, args));
-    if shell.block(block) == Err(Jump::OverBudget) {
+    let mut flow = shell.block(block);
+    if let Some(code) = shell.last_words.take().filter(|_| flow != Err(Jump::OverBudget)) {
+        shell.escapes.clear();
+        flow = shell.evaluate(&code);
+    }
+    if flow == Err(Jump::OverBudget) {
         let reason = "The script takes too many steps, or calls itself too deeply, to be followed past here.";
-        shell.unread.push(Unread { span: shell.current, reason });
+        shell.leave_unread(shell.current, reason);
     }
     let mut runs = FxHashMap::<u32, usize>::default();
     for command in &shell.commands {
@@ -132,6 +144,23 @@ impl Interpreter<'_> {
     /// What decides, at run time, whether the statement at hand runs.
     pub fn doubt(&self) -> Option<Span> {
         self.condition.or(self.escapes.last().map(|escape| escape.condition))
+    }
+
+    pub fn leave_unread(&mut self, span: Span, reason: &'static str) {
+        self.unread.push(Unread { span, reason });
+    }
+
+    /// Notes that code which was not read may have set any variable.
+    pub fn forget_variables(&mut self, span: Span) -> Flow<()> {
+        self.spend(self.variables.len())?;
+        self.has_unread_variables = true;
+        for (name, variable) in self.variables.iter_mut().filter(|(name, _)| is_name(name) && *name != "IFS") {
+            if variable.elements.iter().all(|word| word.text().is_some()) {
+                let origin = if variable.elements.len() == 1 { Origin::Unknown } else { Origin::UnknownWords };
+                variable.elements = [Word::of(name, origin, span)].into();
+            }
+        }
+        Ok(())
     }
 
     fn snapshot(&mut self) -> Flow<Variables> {
@@ -189,8 +218,15 @@ impl Interpreter<'_> {
                 self.case(&subject, arms)
             }
             Kind::Function(name, body) => {
-                self.functions.insert(name.clone(), body.clone());
+                let old = self.functions.insert(name.clone(), body.clone());
+                if self.condition.is_some() && old.is_some_and(|old| !Rc::ptr_eq(&old, body)) {
+                    self.leave_unread(*span, "Which function has this name is only decided at run time.");
+                }
                 Ok(Status::Success)
+            }
+            Kind::Unread(reason) => {
+                self.leave_unread(*span, reason);
+                self.forget_variables(*span).and(Ok(Status::Unknown))
             }
             Kind::Arithmetic(expression) => {
                 let value = self.arithmetic(expression)?;
@@ -282,16 +318,29 @@ impl Interpreter<'_> {
 
     fn chain(&mut self, first: &Statement, others: &[(Join, Statement)]) -> Flow {
         let mut status = self.decide(first)?;
+        // The variables as they are if one of the programs fails, so that what follows its `&&` is left out.
+        let mut if_failed: Option<Variables> = None;
         for (join, next) in others {
             status = match (join, status) {
                 (Join::And, Status::Failure) | (Join::Or, Status::Success) => status,
                 (Join::And, Status::Success) | (Join::Or, Status::Failure) => self.decide(next)?,
-                (Join::And, Status::Worked) => match self.statement(next)? {
-                    Status::Success => Status::Worked,
-                    other => other,
-                },
+                (Join::And, Status::Worked) => {
+                    let before = self.snapshot()?;
+                    merge(if_failed.get_or_insert_with(|| before.clone()), &before);
+                    match self.statement(next) {
+                        Ok(Status::Success) => Status::Worked,
+                        Ok(other) => other,
+                        Err(Jump::OverBudget) => return Err(Jump::OverBudget),
+                        Err(jump) => self.maybe(first.span, |_| Err(jump))?,
+                    }
+                }
                 _ => self.maybe(first.span, |shell| shell.statement(next))?,
             };
+        }
+        if let Some(mut other) = if_failed {
+            // A script that is in the wrong folder starts nothing.
+            other.extend(self.variables.get(DIRECTORY).map(|own| (DIRECTORY.into(), own.clone())));
+            merge(&mut self.variables, &other);
         }
         Ok(status)
     }
@@ -341,12 +390,18 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Rounds of unknown number. A trial shows which variables they change, so that the one that is kept guesses none.
+    /// Rounds of unknown number. Trials show which variables they change, so that the one that is kept guesses none.
     fn unknown_rounds(&mut self, condition: Span, round: impl Fn(&mut Self) -> Flow) -> Flow {
-        let commands = self.commands.len();
-        self.maybe(condition, &round)?;
-        self.commands.truncate(commands);
-        self.maybe(condition, &round)
+        let is_known = |variable: &&Variable| variable.elements.iter().all(|word| word.text().is_some());
+        let (commands, mut known) = (self.commands.len(), None);
+        loop {
+            let before = known.replace(self.variables.values().filter(is_known).count());
+            self.maybe(condition, &round)?;
+            if before.is_some() && known == Some(self.variables.values().filter(is_known).count()) {
+                return Ok(Status::Unknown);
+            }
+            self.commands.truncate(commands);
+        }
     }
 
     fn repeat(&mut self, condition: &Statement, body: &Block, step: Option<&Statement>) -> Flow {
@@ -378,8 +433,7 @@ impl Interpreter<'_> {
     fn for_each(&mut self, name: &str, items: &[Template], body: &Block) -> Flow {
         let escapes = self.escapes.len();
         for item in self.fields(items)? {
-            let is_bare = item.pieces.iter().all(|piece| piece.origin == Origin::Written(Quoting::Bare));
-            if item.may_be_several() || (is_bare && item.prefix().contains(['*', '?'])) {
+            if item.may_be_several() || item.may_be_pattern() {
                 self.unknown_rounds(item.span, |shell| {
                     shell.set(name, vec![Word::of(name, Origin::Unknown, item.span)])?;
                     shell.round(body).and(Ok(Status::Success))

@@ -43,6 +43,16 @@ fn lists_the_commands_that_would_run() {
             "a|v; a|m|4; a|n|5; b|x",
         ),
         ("IFS=,; L=1,2; M=3; a $L $M", "a|$L|3"),
+        ("N=8; M=1; probe && N=1 && a $N; b $N $M", "probe; a|1; b|${N}|1"),
+        ("probe && exit 0; a", "probe; ?a"),
+        ("N=1; . ./env.sh; K=2; a $N ${M:-4} $K", "a|${N}|${M}|2"),
+        ("N=1; source venv/bin/activate && M=2; a $N $M", "a|1|2"),
+        ("A=(1 2); O=$IFS; IFS=,; a \"${A[*]}\"; IFS=$O; L='x y'; b $L", "a|${A[*]}; b|x|y"),
+        ("D=in; for f in \"$D\"/*.csv; do a; done", "?a"),
+        ("A=1; B=1; for f in *; do a $A; A=$B; B=2; done", "?a|${A}"),
+        ("set -- -a; if [ \"$1\" = -a ] && [[ $1 == -a ]]; then a; fi", "a"),
+        ("declare -i N=2*2; N+=4; M=1; ((N < 2 && (M = 2))); a $N $M", "a|8|${M}"),
+        ("trap 'b 1' EXIT; a", "a; b|1"),
         ("while true; do a; done", "a; ?a"),
         ("C=\"a --n $N\"; eval $C; bash -c 'b 1; c'", "a|--n|${N}; b|1; c"),
         ("N=$(nproc); a `b` $N", "nproc; b; a|`b`|${N}"),
@@ -96,6 +106,14 @@ fn names_what_it_cannot_read() {
         ("a; fi", "does not expect"),
     ] {
         assert!(run(text, &Inputs::default()).unwrap_err().message.contains(cause), "{text}");
+    }
+    for text in [
+        "case a in a) b ;& c) d ;; esac",
+        "for a in 1; do for b in 1; do break 2; done; done",
+        "declare -n A=B",
+        "if a; then f() { b; }; else f() { c; }; fi",
+    ] {
+        assert_eq!(plain(text).unread.len(), 1, "{text}");
     }
     assert_eq!(plain("source venv/bin/activate; . ./env.sh; eval \"$X\"").unread.len(), 2);
 }

@@ -173,6 +173,12 @@ impl Word {
         self.pieces.iter().any(|piece| piece.origin == Origin::UnknownWords)
     }
 
+    /// True if it has a `*` or `?` that may stand for the names of files.
+    pub(super) fn may_be_pattern(&self) -> bool {
+        let is_quoted = |piece: &Piece| piece.via.is_empty() && piece.origin != Origin::Written(Quoting::Bare);
+        self.pieces.iter().any(|piece| piece.is_known() && !is_quoted(piece) && piece.text.contains(['*', '?']))
+    }
+
     /// The variables that its value rests on, by name.
     pub fn rests_on(&self) -> Vec<&str> {
         let mut names: Vec<&str> = self.bindings().map(|binding| binding.name.as_str()).collect();

@@ -188,7 +188,15 @@ impl<'a> Parser<'a> {
             }
             self.expect(")", start)?;
             arms.push((patterns, self.block()?));
-            self.take_any(&[";;&", ";;", ";&"]);
+            let end = self.at;
+            if self.take_any(&[";;&", ";;", ";&"]).is_some_and(|sign| sign.ends_with('&'))
+                && let Some((_, block)) = arms.last_mut()
+            {
+                block.push(Statement {
+                    kind: Kind::Unread("The cases that follow this one are not followed."),
+                    span: self.span(end),
+                });
+            }
             self.skip_lines()?;
         }
         self.expect("esac", start)?;
