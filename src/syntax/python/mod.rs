@@ -19,7 +19,7 @@ pub use interpreter::{
     standalone,
 };
 pub use layout::laid_out;
-pub use objects::{Content, Exporter, InputKind, Inputs, Object, Reason, Unknown};
+pub use objects::{Activity, Content, Exporter, InputKind, Inputs, Object, Reason, Unknown};
 pub use outline::Outline;
 pub use source::{FileId, Place, Program, SyntaxError, imports, looks_like_notebook};
 pub use write::literal;

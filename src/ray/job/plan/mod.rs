@@ -14,6 +14,7 @@ pub use holders::{Demand, Holder, HolderKind, Needs, Scope, sum};
 pub use steps::{Action, Role, Step, Wait, Work};
 
 use crate::report::{Effect, Value};
+use crate::syntax::python::Activity;
 use crate::syntax::python::InputKind;
 use crate::tape::Span;
 use indexmap::{IndexMap, IndexSet};
@@ -88,6 +89,8 @@ pub struct Plan {
     pub of_unknown_number: BTreeSet<HolderId>,
     /// The actors and groups that no step so far surely ends.
     pub alive: BTreeSet<WorkId>,
+    /// How much has been started and ended so far.
+    pub activity: Activity,
     /// The detached actors, and all that Serve deploys. They outlive the program that starts them.
     pub detached: BTreeSet<WorkId>,
     /// By name, in the order of their start.
@@ -140,6 +143,9 @@ impl Plan {
         self.step(Action::Submit(id));
         if self.is_lasting(id) {
             self.alive.insert(id);
+            self.activity.lasting += 1;
+        } else if matches!(self.needs(id), Some(Needs::Task(_))) {
+            self.activity.passing += 1;
         }
         id
     }
@@ -222,6 +228,7 @@ impl Plan {
     }
 
     fn note_end(&mut self, work: WorkId) {
+        self.activity.passing += usize::from(self.alive.contains(&work));
         let doubt = self.doubt();
         if self.follows_from(doubt, self.work[work].doubt) {
             self.alive.remove(&work);

@@ -8,8 +8,8 @@ use crate::ray::job::plan::{Cause, Crash, Input, Location, MOST_WORK, Plan};
 use crate::ray::job::source::Assumptions;
 use crate::report::{Effect, Value};
 use crate::syntax::python::{
-    Call, Doubt, DoubtKind, Ending, Evaluated, Exception, InputKind, Inputs, Interpreter, Interrupt, Library, Object,
-    Place, Program, Reason, Run, Unknown,
+    Activity, Call, Doubt, DoubtKind, Ending, Evaluated, Exception, InputKind, Inputs, Interpreter, Interrupt, Library,
+    Object, Place, Program, Reason, Run, Unknown,
 };
 use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
@@ -116,6 +116,10 @@ impl Library for Ray<'_> {
 
     fn handed_over(&self, py: &mut Interpreter, call: &Call) {
         self.hand_over(py, call);
+    }
+
+    fn activity(&self) -> Activity {
+        self.plan().activity
     }
 
     fn enter(&self, doubt: &Doubt) {

@@ -2,9 +2,9 @@
 
 use super::heap::SlotRole;
 use super::{Evaluated, Interpreter};
-use crate::syntax::python::objects::{Content, External, Member, Object, Unknown};
+use crate::syntax::python::objects::{Content, External, Member, Object, ScopeKind, Unknown};
 use crate::syntax::python::source::Place;
-use crate::tape::Span;
+use crate::tape::{Site, Span};
 use ruff_python_ast::{self as ast, Expr, Operator};
 use ruff_text_size::{Ranged, TextRange};
 use std::rc::Rc;
@@ -12,13 +12,16 @@ use std::rc::Rc;
 impl<'p> Interpreter<'p> {
     pub(super) fn bind(&mut self, name: &str, value: Object) {
         let home = self.frame.scope.home_of(name);
-        self.heap.write(&home, home.key(name), Some(value.resting_on(&self.conditions)), SlotRole::Variable);
+        let role = if self.is_in_class_body() { SlotRole::Attribute } else { SlotRole::Variable };
+        self.heap.write(&home, home.key(name), Some(value.resting_on(&self.conditions)), role);
     }
 
     pub(super) fn read_name(&mut self, name: &ast::ExprName) -> Object {
         let (place, scope) = (self.place(name), &self.frame.scope);
-        let found = scope.home_of(&name.id).get(&name.id);
-        if let Some(value) = found.or_else(|| scope.chain().skip(1).find_map(|outer| outer.variables.get(&name.id))) {
+        let home = scope.home_of(&name.id);
+        let mut tables = std::iter::once(&home).chain(scope.chain().skip(1).map(|outer| &outer.variables));
+        if let Some((table, value)) = tables.find_map(|table| Some((table, table.get(&name.id)?))) {
+            self.reads.note(table, &name.id, &value);
             let has_parts = value.address().is_some() && !value.is_unknown();
             return value.used_at(place, has_parts && self.frame.module.is_read_again(&name.id));
         }
@@ -26,6 +29,7 @@ impl<'p> Interpreter<'p> {
             // JSON is read as Python too.
             "null" => Object::literal(Content::None, place),
             word @ ("true" | "false") => Object::literal(Content::Bool(word == "true"), place),
+            "__file__" => self.own_path(place),
             word => self.external(word, false, place),
         }
     }
@@ -41,8 +45,12 @@ impl<'p> Interpreter<'p> {
             Some(Expr::Attribute(own)) => self.setting(&self.frame.scope.prefix.clone(), &own.attr, source)?,
             _ => self.evaluate(source)?,
         };
-        if targets.len() > 1 {
+        if targets.len() > 1 || (value.notes().is_some() && self.is_importable(whole)) {
             value = value.used_elsewhere();
+        }
+        // A view shows what its dict holds later on.
+        if let Some(list) = value.as_sequence().filter(|_| is_view(source)) {
+            self.extend(list, &self.not_followed(value.place()), value.place())?;
         }
         let is_fresh = value.unknown().is_some_and(|unknown| unknown.place == self.place(source));
         for target in targets {
@@ -50,6 +58,12 @@ impl<'p> Interpreter<'p> {
             self.assign(target, value)?;
         }
         Ok(())
+    }
+
+    /// True if another module may read what a statement assigns.
+    fn is_importable(&self, statement: TextRange) -> bool {
+        self.frame.scope.kind == ScopeKind::Module
+            && self.frame.imported_part.is_some_and(|part| part.contains_range(statement))
     }
 
     pub(super) fn annotated_assignment(&mut self, statement: &'p ast::StmtAnnAssign) -> Evaluated<()> {
@@ -89,13 +103,12 @@ impl<'p> Interpreter<'p> {
             Expr::Name(name) => self.bind(&name.id, value),
             Expr::Attribute(own) => {
                 let owner = self.evaluate(&own.value)?;
-                self.set_attribute(&owner, &own.attr, Some(value))?;
+                self.set_attribute(&owner, &self.attribute_name(&own.attr), Some(value))?;
             }
             Expr::Subscript(own) => {
-                let (owner, key) = (self.evaluate(&own.value)?, self.evaluate(&own.slice)?);
                 // It stands in no brackets, so it can be changed there but not renamed or removed.
                 let value = value.entered(Span::default(), Place { span: Span::default(), ..self.place(own) });
-                self.set_item(&owner, &key, Some(value), self.place(own))?;
+                self.set_subscript(own, Some(value))?;
             }
             Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
                 self.descend(|py| py.unpack(elts, &value, py.place(target)))?;
@@ -106,7 +119,7 @@ impl<'p> Interpreter<'p> {
     }
 
     fn unpack(&mut self, targets: &'p [Expr], value: &Object, place: Place) -> Evaluated<()> {
-        let listing = self.listing(value, place)?;
+        let listing = self.listing_in_order(value, place)?;
         let star = targets.iter().position(Expr::is_starred_expr);
         let extra = (listing.items.len() + 1).checked_sub(targets.len());
         let fits = listing.open.is_none() && extra.is_some_and(|extra| star.is_some() || extra == 1);
@@ -131,17 +144,63 @@ impl<'p> Interpreter<'p> {
     }
 
     pub(super) fn augmented_assignment(&mut self, statement: &'p ast::StmtAugAssign) -> Evaluated<()> {
-        let (old, operand) = (self.evaluate(&statement.target)?, self.evaluate(&statement.value)?);
-        let place = self.place(statement);
-        match (old.content(), statement.op) {
-            (Content::List(list), Operator::Add) => self.extend(list, &operand, place),
-            (Content::Dict(table), Operator::BitOr) => self.update(table, &operand, place),
-            _ => {
-                let new = self.binary(&old, statement.op, &operand, place)?;
-                // No one expression holds the result, so it cannot be written anew.
-                self.assign(&statement.target, new.with_site(place.file, crate::tape::Site::derived(place.span)))
+        let (place, operator) = (self.place(statement), statement.op);
+        let updated = |py: &mut Self, old: Object| {
+            let operand = py.evaluate(&statement.value)?;
+            if py.change_in_place(&old, operator, &operand, place)? {
+                return Ok(None);
+            }
+            // No one expression holds the result, so it cannot be written anew.
+            Ok(Some(py.binary(&old, operator, &operand, place)?.with_site(place.file, Site::derived(place.span))))
+        };
+        // The owner and the key are evaluated only once.
+        match &*statement.target {
+            Expr::Subscript(own) if !own.slice.is_slice_expr() => {
+                let (owner, key) = (self.evaluate(&own.value)?, self.evaluate(&own.slice)?);
+                let old = self.item(&owner, &key, self.place(own))?;
+                updated(self, old)?.map_or(Ok(()), |new| self.set_item(&owner, &key, Some(new), self.place(own)))
+            }
+            Expr::Attribute(own) if !own.value.is_name_expr() => {
+                let owner = self.evaluate(&own.value)?;
+                let old = self.attribute(&owner, &self.attribute_name(&own.attr), self.place(own))?;
+                updated(self, old)?
+                    .map_or(Ok(()), |new| self.set_attribute(&owner, &self.attribute_name(&own.attr), Some(new)))
+            }
+            target => {
+                let old = self.evaluate(target)?;
+                updated(self, old)?.map_or(Ok(()), |new| self.assign(target, new))
             }
         }
+    }
+
+    /// False if `+=` or its like makes a new value instead.
+    fn change_in_place(&mut self, old: &Object, operator: Operator, operand: &Object, place: Place) -> Evaluated<bool> {
+        match (old.content(), operator) {
+            (Content::List(list), Operator::Add) => self.extend(list, operand, place)?,
+            (Content::Dict(table), Operator::BitOr) => self.update(table, operand, place)?,
+            (Content::List(list) | Content::Set(list), _) => {
+                let new = self.binary(old, operator, operand, place)?;
+                let new = self.listing(&new, place)?;
+                drop(self.change_list(list, |items, notes| {
+                    (notes.open, notes.inputs) = (new.open, new.inputs);
+                    std::mem::replace(items, new.items)
+                })?);
+            }
+            (Content::Instance(_), _) => {
+                return Ok(self.call_special(old, operator.in_place_dunder(), vec![operand.clone()], place)?.is_some());
+            }
+            _ if old.alternatives().iter().any(|one| one.notes().is_some()) => {
+                let change = |py: &mut Self, one: &Object| {
+                    py.change_in_place(one, operator, operand, place).map(|_| one.clone())
+                };
+                self.with_each_alternative(old, place, change)?;
+                let is_changed =
+                    |one: &Object| matches!(one.content(), Content::List(_) | Content::Set(_) | Content::Dict(_));
+                return Ok(old.alternatives().iter().all(is_changed));
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
     pub(super) fn delete(&mut self, target: &'p Expr) -> Evaluated<()> {
@@ -154,16 +213,18 @@ impl<'p> Interpreter<'p> {
             }
             Expr::Attribute(own) => {
                 let owner = self.evaluate(&own.value)?;
-                self.set_attribute(&owner, &own.attr, None)
+                self.set_attribute(&owner, &self.attribute_name(&own.attr), None)
             }
-            Expr::Subscript(own) => {
-                let (owner, key) = (self.evaluate(&own.value)?, self.evaluate(&own.slice)?);
-                self.set_item(&owner, &key, None, self.place(own))
-            }
+            Expr::Subscript(own) => self.set_subscript(own, None),
             Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
                 self.descend(|py| elts.iter().try_for_each(|target| py.delete(target))).map(drop)
             }
             _ => Ok(()),
         }
     }
+}
+
+fn is_view(expression: &Expr) -> bool {
+    let method = expression.as_call_expr().and_then(|call| call.func.as_attribute_expr());
+    method.is_some_and(|method| matches!(method.attr.as_str(), "keys" | "values" | "items"))
 }

@@ -2,17 +2,30 @@
 
 use super::heap::SlotRole;
 use super::{Call, Evaluated, Interpreter};
-use crate::syntax::python::objects::{Binding, Class, Content, Member, Method, Object};
+use crate::syntax::python::objects::{Binding, Class, Content, Member, Method, Object, Table};
 use crate::syntax::python::source::Place;
+use std::borrow::Cow;
 use std::rc::Rc;
 
 /// A longer chain of attributes is not kept as a name.
 const LONGEST_PATH: usize = 256;
 
+/// The attributes that no entry of a config hides.
+const DICT_METHODS: [&str; 4] = ["get", "items", "keys", "values"];
+
 impl Interpreter<'_> {
     /// What `owner.name` gives.
     pub fn attribute(&mut self, owner: &Object, name: &str, place: Place) -> Evaluated {
         if let Some(value) = self.own_attribute(owner, name, place)? {
+            return Ok(value);
+        }
+        if owner.class().is_some()
+            && !name.starts_with("__")
+            && let Some(value) = self.call_special(owner, "__getattr__", vec![Object::string(name, place)], place)?
+        {
+            return Ok(value);
+        }
+        if let Some(value) = self.path_attribute(owner, name, place) {
             return Ok(value);
         }
         let library = self.library;
@@ -32,10 +45,20 @@ impl Interpreter<'_> {
                 (&member.owner, format!("{}.{name}", member.path).into())
             }
             Content::Super(parent) => (&parent.receiver, name.into()),
+            Content::Instance(_) | Content::Class(_) | Content::Module(_) | Content::None => {
+                self.note_may_raise();
+                (owner, name.into())
+            }
             _ => (owner, name.into()),
         };
         let member = Member { owner: owner.clone(), path, value: Rc::new(self.missing(place)) };
         Ok(Object::new(Content::Member(Rc::new(member)), place))
+    }
+
+    /// The name under which an attribute that is written in the method at hand is kept.
+    pub(super) fn attribute_name<'a>(&self, written: &'a str) -> Cow<'a, str> {
+        let class = if is_private(written) { self.class_at_hand() } else { None };
+        class.map_or(written.into(), |class| private_name(&class.name, written).into())
     }
 
     /// An external name, or its value if the standard library's model has one.
@@ -54,9 +77,15 @@ impl Interpreter<'_> {
                 return Ok(Some(Object::new(Content::Dict(own.attributes.clone()), place)));
             }
             (Content::Instance(own), _) => match own.attributes.get(name) {
-                Some(value) => return Ok(Some(value)),
-                None => own.class.find(name).map(|value| (value, owner)),
+                Some(value) => {
+                    self.reads.note(&own.attributes, name, &value);
+                    return Ok(Some(value));
+                }
+                None => own.class.find(name).map(|value| (self.unless_hidden(value, &own.attributes, place), owner)),
             },
+            (Content::Dict(table), _) if owner.is_config() => {
+                return Ok(table.get(name).filter(|_| !DICT_METHODS.contains(&name)));
+            }
             (Content::Class(class), _) => class.find(name).map(|value| (value, owner)),
             (Content::Super(parent), _) => {
                 let inherited = |class: &Class| {
@@ -76,10 +105,20 @@ impl Interpreter<'_> {
         found.map(|(value, receiver)| self.bound(value, receiver, place)).transpose()
     }
 
+    /// A setting of a class, which one of an instance's own attributes may hide if those are not all known.
+    fn unless_hidden(&self, value: Object, own: &Table, place: Place) -> Object {
+        let Some(cause) = own.notes.borrow().open.clone().filter(|_| value.definition().is_none()) else {
+            return value;
+        };
+        let value = self.field_default(&value).unwrap_or(value);
+        self.one_of([value, Object::from_unknown(cause.derived(), place)], &cause, place)
+    }
+
     /// An attribute of a class, as its instance or the class itself sees it.
     fn bound(&mut self, value: Object, receiver: &Object, place: Place) -> Evaluated {
         let Content::Function(function) = value.content() else {
-            return Ok(self.field_default(&value).unwrap_or(value));
+            let described = self.call_special(&value, "__get__", vec![receiver.clone()], place)?;
+            return Ok(described.or_else(|| self.field_default(&value)).unwrap_or(value));
         };
         let receiver = match (function.binding.get(), receiver.class()) {
             (Binding::Class, class) => class.unwrap_or_else(|| receiver.clone()),
@@ -99,14 +138,40 @@ impl Interpreter<'_> {
         place: Place,
     ) -> Evaluated<Option<Object>> {
         let Content::Instance(instance) = owner.content() else { return Ok(None) };
-        let Some(method) = instance.class.find(name) else { return Ok(None) };
+        let Some(method) = instance.class.find(name).filter(|own| own.class().is_none()) else { return Ok(None) };
         let method = self.bound(method, owner, place)?;
         self.invoke(Call::new(method, arguments, place)).map(Some)
     }
 
-    /// Sets or deletes an attribute.
+    /// Sets or deletes an attribute, through the method that a class has for that if it has one.
     pub(super) fn set_attribute(&mut self, owner: &Object, name: &str, value: Option<Object>) -> Evaluated<()> {
+        let (Content::Instance(instance), Some(new)) = (owner.content(), &value) else {
+            return self.store_attribute(owner, name, value);
+        };
+        let (class, place) = (&instance.class, new.place());
+        let done = match class.find(name) {
+            _ if class.find("__setattr__").is_some() => {
+                self.call_special(owner, "__setattr__", vec![Object::string(name, place), new.clone()], place)?
+            }
+            Some(getter) if getter.definition().is_some() => {
+                self.call_special(owner, &setter_of(name), vec![new.clone()], place)?
+            }
+            Some(descriptor) => self.call_special(&descriptor, "__set__", vec![owner.clone(), new.clone()], place)?,
+            None => None,
+        };
+        done.map_or_else(|| self.store_attribute(owner, name, value), |_| Ok(()))
+    }
+
+    pub(super) fn store_attribute(&mut self, owner: &Object, name: &str, value: Option<Object>) -> Evaluated<()> {
         let table = match owner.content() {
+            Content::Dict(table) if owner.is_config() => {
+                let value = value.map(|value| self.as_config(&value, true)).transpose()?;
+                return self.change_dict(table, &table.key(name), value);
+            }
+            Content::External(own) if (&*own.name, name) == ("sys", "argv") => {
+                self.process.argv = value;
+                return Ok(());
+            }
             Content::Instance(instance) => &instance.attributes,
             Content::Class(class) => &class.attributes,
             Content::Module(scope) => &scope.variables,
@@ -118,7 +183,12 @@ impl Interpreter<'_> {
             Content::Modelled(_) if value.as_ref().is_some_and(|value| self.library.assign(owner, name, value)) => {
                 return Ok(());
             }
-            _ => return self.keep_forever(value),
+            _ => {
+                if name == "default" {
+                    super::standard::note_default_set(owner);
+                }
+                return self.keep_forever(value);
+            }
         };
         let value = value.map(|value| value.resting_on(&self.conditions));
         self.heap.write(table, table.key(name), value, SlotRole::Attribute);
@@ -131,4 +201,17 @@ impl Interpreter<'_> {
         self.process.kept.extend(value.filter(|value| value.address().is_some()));
         Ok(())
     }
+}
+
+/// The name under which a class keeps the setter of a property. No program can write it.
+pub fn setter_of(property: &str) -> String {
+    format!("{property}.setter")
+}
+
+pub fn is_private(name: &str) -> bool {
+    name.starts_with("__") && !name.ends_with("__")
+}
+
+pub fn private_name(class: &str, name: &str) -> String {
+    format!("_{}{name}", class.trim_start_matches('_'))
 }

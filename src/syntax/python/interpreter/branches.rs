@@ -7,7 +7,7 @@ use crate::syntax::python::source::Place;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
-const MOST_ALTERNATIVES: usize = 8;
+pub const MOST_ALTERNATIVES: usize = 8;
 
 /// The ways in which a statement may end, other than by an exception.
 #[derive(Clone, Default)]
@@ -60,8 +60,17 @@ impl Arm {
 
 pub struct Joined {
     pub flow: Flow,
+    pub widening: Widening,
+}
+
+/// How much less is known after a join than before its arms.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Widening {
+    None,
+    /// Something that was unknown already has more alternatives.
+    MoreAlternatives,
     /// Something that was known no longer is.
-    pub has_widened: bool,
+    NewUnknown,
 }
 
 impl Interpreter<'_> {
@@ -193,8 +202,8 @@ impl Interpreter<'_> {
         let (one, other) = match (first.ending, second.ending) {
             (Ok(one), Ok(other)) => (one, other),
             (Err(exception), Err(_)) => return Err(Interrupt::Raised(exception)),
-            (Ok(flow), Err(_)) => return self.adopt(first.changes, flow),
-            (Err(_), Ok(flow)) => return self.adopt(second.changes, flow),
+            (Ok(flow), Err(_)) => return self.adopt(first.changes, &second.changes, flow),
+            (Err(_), Ok(flow)) => return self.adopt(second.changes, &first.changes, flow),
         };
         let (mut first, mut second) = (first.changes, second.changes);
         // The variables of a call that has returned are of no more use.
@@ -207,13 +216,14 @@ impl Interpreter<'_> {
                 self.heap.write(&slot.table, key, slot.value, slot.role);
             }
         }
-        let has_widened = self.merge(first, second, cause)?;
-        Ok(Joined { flow: one.or(other, cause), has_widened })
+        let widening = self.merge(first, second, cause)?;
+        Ok(Joined { flow: one.or(other, cause), widening })
     }
 
     /// Makes one arm's changes, since the other raises. A handler around both may thus run.
-    fn adopt(&mut self, changes: Journal, flow: Flow) -> Evaluated<Joined> {
-        self.progress.hand_overs += 1;
+    fn adopt(&mut self, changes: Journal, abandoned: &Journal, flow: Flow) -> Evaluated<Joined> {
+        self.note_may_raise();
+        self.heap.histories.note_abandoned(abandoned);
         for ((_, Key(key)), slot) in changes.slots {
             self.heap.write(&slot.table, key, slot.value, slot.role);
         }
@@ -223,30 +233,29 @@ impl Interpreter<'_> {
         for (table, notes) in changes.table_notes.into_values() {
             self.heap.write_notes(&table, notes);
         }
-        Ok(Joined { flow, has_widened: false })
+        Ok(Joined { flow, widening: Widening::None })
     }
 
-    /// True if something that was known no longer is.
-    fn merge(&mut self, first: Journal, mut second: Journal, cause: &Rc<Unknown>) -> Evaluated<bool> {
-        let mut has_widened = false;
+    fn merge(&mut self, first: Journal, mut second: Journal, cause: &Rc<Unknown>) -> Evaluated<Widening> {
+        let mut widening = Widening::None;
         for (table, notes) in first.table_notes.into_values().chain(second.table_notes.into_values()) {
             self.note_change(&table, notes.open, &notes.inputs);
         }
         for (key, slot) in first.slots {
             let other = second.slots.swap_remove(&key).map(|other| other.value);
-            has_widened |= self.merge_slot(key.1.0, slot, other, cause)?;
+            widening = widening.max(self.merge_slot(key.1.0, slot, other, cause)?);
         }
         for (key, slot) in second.slots {
-            has_widened |= self.merge_slot(key.1.0, slot, None, cause)?;
+            widening = widening.max(self.merge_slot(key.1.0, slot, None, cause)?);
         }
         for (serial, (list, items, notes)) in first.lists {
             let other = second.lists.swap_remove(&serial).map(|(_, items, notes)| (items, notes));
-            has_widened |= self.merge_list(&list, (items, notes), other, cause)?;
+            widening = widening.max(self.merge_list(&list, (items, notes), other, cause)?);
         }
         for (list, items, notes) in second.lists.into_values() {
-            has_widened |= self.merge_list(&list, (items, notes), None, cause)?;
+            widening = widening.max(self.merge_list(&list, (items, notes), None, cause)?);
         }
-        Ok(has_widened)
+        Ok(widening)
     }
 
     /// `other` is `None` if the other arm left the slot alone.
@@ -256,7 +265,7 @@ impl Interpreter<'_> {
         slot: Slot,
         other: Option<Option<Object>>,
         cause: &Rc<Unknown>,
-    ) -> Evaluated<bool> {
+    ) -> Evaluated<Widening> {
         let (Slot { table, role, value }, before) = (&slot, slot.table.lookup(&key));
         let values = match (value.clone(), other.unwrap_or_else(|| before.clone())) {
             (None, None) => Vec::new(),
@@ -276,12 +285,14 @@ impl Interpreter<'_> {
         if is_unknown {
             self.lose(values)?;
         }
-        let has_widened = match (&before, &merged) {
-            (Some(before), Some(merged)) => breadth(merged) > breadth(before),
-            _ => is_unknown && *role != SlotRole::Variable,
+        let widening = match (before.as_ref().map(breadth), merged.as_ref().map(breadth)) {
+            (Some(1), Some(2..)) => Widening::NewUnknown,
+            (Some(before), Some(after)) if after > before => Widening::MoreAlternatives,
+            (None, _) if is_unknown && *role != SlotRole::Variable && !key.is_unknown() => Widening::MoreAlternatives,
+            _ => Widening::None,
         };
         self.heap.write(table, key, merged, *role);
-        Ok(has_widened)
+        Ok(widening)
     }
 
     fn merge_list(
@@ -290,7 +301,7 @@ impl Interpreter<'_> {
         (mut items, notes): (Vec<Object>, Notes),
         other: Option<(Vec<Object>, Notes)>,
         cause: &Rc<Unknown>,
-    ) -> Evaluated<bool> {
+    ) -> Evaluated<Widening> {
         let was_open = list.notes.borrow().open.is_some();
         let (others, other_notes) =
             other.unwrap_or_else(|| (list.contents.borrow().clone(), list.notes.borrow().clone()));
@@ -298,6 +309,12 @@ impl Interpreter<'_> {
         let common = items.iter().zip(&others).take_while(|(one, other)| one.is(other)).count();
         let differing: Vec<_> = items.iter().skip(common).chain(others.iter().skip(common)).cloned().collect();
         let mut open = notes.open.or(other_notes.open);
+        let mut iteration = notes.iteration;
+        if let Some((one, other)) =
+            iteration.as_mut().zip(other_notes.iteration).filter(|(one, other)| one.taken != other.taken)
+        {
+            (one.taken, open) = (one.taken.min(other.taken), open.or(Some(cause.clone())));
+        }
         if open.is_none() && items.len() == others.len() {
             for (one, other) in items.iter_mut().zip(others).skip(common) {
                 *one = self.one_of([one.clone(), other], cause, one.place());
@@ -306,12 +323,23 @@ impl Interpreter<'_> {
             items.extend(others.into_iter().skip(common));
             open = open.or(Some(cause.clone()));
         }
-        let has_widened = !was_open && !differing.is_empty();
+        let widening = if was_open || differing.is_empty() {
+            Widening::None
+        } else if open.is_some() {
+            Widening::NewUnknown
+        } else {
+            Widening::MoreAlternatives
+        };
         self.lose(differing)?;
-        let notes =
-            Notes { open, inputs: notes.inputs.union(&other_notes.inputs), is_changed: true, ..Notes::default() };
+        let notes = Notes {
+            open,
+            inputs: notes.inputs.union(&other_notes.inputs),
+            is_changed: true,
+            iteration,
+            ..Notes::default()
+        };
         self.change_list(list, |own_items, own_notes| (*own_items, *own_notes) = (items, notes))?;
-        Ok(has_widened)
+        Ok(widening)
     }
 
     /// Tells the library of each of its objects that these hold.
@@ -338,7 +366,7 @@ impl Interpreter<'_> {
 }
 
 /// `cause`, as it is shown for the variable `key`. If nobody can supply the cause, the variable can be supplied.
-fn named(cause: &Unknown, key: &Object) -> Unknown {
+pub fn named(cause: &Unknown, key: &Object) -> Unknown {
     let Content::Str(variable) = key.content() else { return cause.derived() };
     match cause.reason {
         Reason::Missing => Unknown { written: variable.clone(), ..cause.derived() },

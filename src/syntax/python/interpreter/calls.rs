@@ -1,35 +1,15 @@
 //! Evaluates the arguments of a call, and finds who answers it.
 
+use super::listing::Listing;
 use super::{Call, Evaluated, Interpreter};
-use crate::syntax::python::objects::{Content, Object, Unknown};
+use crate::syntax::python::objects::{Content, Object};
 use crate::syntax::python::source::Place;
 use ruff_python_ast::{self as ast, Expr};
 use ruff_text_size::Ranged;
 use std::rc::Rc;
 
-/// Functions that are called for their effect, and yet leave their arguments alone.
-const ONLY_READING: [&str; 20] = [
-    "pprint",
-    "debug",
-    "info",
-    "warning",
-    "warn",
-    "error",
-    "exception",
-    "log",
-    "log_params",
-    "dump",
-    "save",
-    "write",
-    "report",
-    "update",
-    "put",
-    "remote",
-    "options",
-    "append",
-    "extend",
-    "init",
-];
+/// Functions that may not go through the whole of a generator at once.
+const LAZY_READERS: [&str; 6] = ["all", "any", "enumerate", "iter", "next", "tqdm"];
 
 impl<'p> Interpreter<'p> {
     /// Calls a function, method or class. The parameters that are left out and have no default are unknown.
@@ -46,57 +26,51 @@ impl<'p> Interpreter<'p> {
     pub(super) fn call_expression(&mut self, callee: Object, written: &'p ast::ExprCall) -> Evaluated {
         let call = self.arguments(callee, written)?;
         let (place, is_own) = (call.place, call.callee.definition().is_some());
-        let result = self.invoke(call)?;
+        let result = self.invoke_written(call)?;
         // What a function returns may go to other callers too.
         Ok(if result.place() == place { result } else { result.used_at(place, is_own) })
     }
 
-    /// A call whose result is dropped is there for its effect, which may be on the lists and dicts that it is given.
-    pub(super) fn call_for_effect(&mut self, written: &'p ast::ExprCall) -> Evaluated<()> {
-        let callee = self.evaluate(&written.func)?;
-        let call = self.arguments(callee, written)?;
-        let name = call.name().or(call.method().map(|(_, path)| path)).and_then(|name| name.rsplit('.').next());
-        let may_change = name.is_some_and(|name| !ONLY_READING.contains(&name)) && call.callee.is_unknown();
-        let given: Vec<_> = call
-            .positional
-            .iter()
-            .zip(&written.arguments.args)
-            .filter(|_| may_change)
-            .map(|(value, written)| (value.clone(), written))
-            .collect();
-        let before = self.progress;
-        self.invoke(call)?;
-        if self.progress.answers > before.answers || self.progress.hand_overs == before.hand_overs {
-            return Ok(());
+    /// Makes a call that is written in the program, and not one that a library makes.
+    pub(super) fn invoke_written(&mut self, call: Call) -> Evaluated {
+        if !self.frame.coroutines.is_empty() && matches!(call.last_name(), Some("run" | "run_until_complete")) {
+            self.catch_up_with_coroutines();
         }
-        for (value, written) in given {
-            let anything = self.unknown(self.place(written));
-            match value.content() {
-                Content::List(list) => self.extend(list, &anything, anything.place())?,
-                Content::Dict(table) => self.forget_entries(table, &anything)?,
-                _ => {}
-            }
+        match call.callee.definition().is_some_and(|own| own.is_async && !own.is_class) {
+            true => self.ahead_of_await(call.place, |py| py.invoke(call)),
+            false => self.invoke(call),
         }
-        Ok(())
     }
 
-    fn arguments(&mut self, callee: Object, written: &'p ast::ExprCall) -> Evaluated<Call> {
+    pub(super) fn arguments(&mut self, callee: Object, written: &'p ast::ExprCall) -> Evaluated<Call> {
         let (mut call, within) = (Call::new(callee, Vec::new(), self.place(written)), written.arguments.range());
         self.note_reached(written.end());
+        // From the first `*` of unknown length on, no argument has a known position.
+        let mut unplaced = Listing::default();
         for argument in &written.arguments.args {
-            let Expr::Starred(starred) = argument else {
-                let value = self.evaluate(argument)?;
-                call.positional.push(self.entry(&value, None, argument, within));
-                continue;
+            let listing = match argument {
+                Expr::Starred(starred) => {
+                    let source = self.evaluate(&starred.value)?;
+                    self.listing(&source, self.place(argument))?
+                }
+                _ => {
+                    let is_lazy = argument.is_generator_expr()
+                        && call.last_name().is_some_and(|name| LAZY_READERS.contains(&name));
+                    let value = match is_lazy {
+                        true => self.lazily(self.place(argument), |py| py.evaluate(argument))?,
+                        false => self.evaluate(argument)?,
+                    };
+                    let placed = if unplaced.open.is_some() { &mut unplaced.items } else { &mut call.positional };
+                    placed.push(self.entry(&value, None, argument, within));
+                    continue;
+                }
             };
-            let source = self.evaluate(&starred.value)?;
-            let listing = self.listing(&source, self.place(argument))?;
-            if listing.open.is_some() {
-                call.spread = Some(self.list_of(listing, self.place(argument)));
-            } else {
-                call.positional.extend(listing.items);
+            match unplaced.open.is_some() || listing.open.is_some() {
+                true => unplaced.append(listing),
+                false => call.positional.extend(listing.items),
             }
         }
+        call.spread = unplaced.open.is_some().then(|| self.list_of(unplaced, self.place(within)));
         for keyword in &written.arguments.keywords {
             let value = self.evaluate(&keyword.value)?;
             if let Some(name) = &keyword.arg {
@@ -149,19 +123,21 @@ impl<'p> Interpreter<'p> {
         let library = self.library;
         if let Some(answer) = library.call(self, call) {
             self.progress.answers += 1;
-            return answer;
+            return self.spend_on_arguments(call).and(answer);
         }
         if let Some(answer) = self.standard_call(call)? {
             return Ok(answer);
         }
-        self.progress.hand_overs += 1;
-        library.handed_over(self, call);
-        if let Some(decorated) = call.positional.first().filter(|_| call.is_decorator) {
-            return Ok(decorated.clone());
-        }
-        let receiver = call.method().map_or(&call.callee, |(receiver, _)| receiver);
-        let origin = receiver.external_name().map(Rc::from).or_else(|| receiver.unknown()?.origin.clone());
-        Ok(Object::from_unknown(Unknown { origin, ..self.missing(call.place) }, call.place))
+        self.hand_over(call)
+    }
+
+    /// A library may look at each item of the lists and dicts that a call is given.
+    pub(super) fn spend_on_arguments(&mut self, call: &Call) -> Evaluated<()> {
+        let size = |argument: &Object| match argument.as_dict() {
+            Some(table) => table.contents.borrow().len(),
+            None => argument.as_sequence().map_or(0, |list| list.contents.borrow().len()),
+        };
+        self.spend_on_items(call.arguments().map(size).sum())
     }
 
     /// Applies decorators, which were evaluated from the top down, from the bottom up.

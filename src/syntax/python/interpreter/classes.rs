@@ -1,8 +1,9 @@
 //! Defines the program's own classes, and makes their instances.
 
+use super::attributes::{is_private, private_name};
 use super::heap::SlotRole;
 use super::{Call, Evaluated, Interpreter, new_scope};
-use crate::syntax::python::objects::{Class, Content, Instance, Object, ScopeKind};
+use crate::syntax::python::objects::{Annotated, Class, Content, Instance, Object, ScopeKind};
 use crate::syntax::python::source::Place;
 use ruff_python_ast::{self as ast, Stmt};
 use std::cell::Cell;
@@ -13,12 +14,6 @@ const MOST_ANCESTORS: usize = 32;
 const RECORD_BASES: [&str; 4] = ["BaseModel", "BaseSettings", "NamedTuple", "Struct"];
 /// Bases that add nothing that matters here.
 const EMPTY_BASES: [&str; 5] = ["object", "abc.ABC", "ABC", "typing.Generic", "typing.Protocol"];
-
-/// What `dataclasses.field` and pydantic's `Field` give.
-pub struct Field {
-    pub default: Option<Object>,
-    pub factory: Option<Object>,
-}
 
 impl<'p> Interpreter<'p> {
     pub(super) fn define_class(&mut self, definition: &'p ast::StmtClassDef) -> Evaluated<()> {
@@ -31,8 +26,11 @@ impl<'p> Interpreter<'p> {
         let result = self.block(&definition.body);
         self.frame.scope = outer;
         result?;
-        let annotated = definition.body.iter().filter_map(Stmt::as_ann_assign_stmt);
-        let fields = annotated.filter_map(|field| Some(field.target.as_name_expr()?.id.as_str().into())).collect();
+        let annotated = |field: &ast::StmtAnnAssign| {
+            let annotation = self.frame.module.code(&*field.annotation).into();
+            Some(Annotated { name: field.target.as_name_expr()?.id.as_str().into(), annotation })
+        };
+        let fields = definition.body.iter().filter_map(Stmt::as_ann_assign_stmt).filter_map(annotated).collect();
         let place = self.place(name);
         let own = attributes.entries().into_iter().map(|(_, value)| value);
         let is_async =
@@ -46,8 +44,16 @@ impl<'p> Interpreter<'p> {
             fields,
             is_record: Cell::new(false),
         });
-        class.is_record.set(class.extends(&RECORD_BASES) || class.lineage().any(|own| own.is_record.get()));
+        class.is_record.set(class.extends(&RECORD_BASES));
         for (key, value) in class.attributes.entries() {
+            if let Some(private) = key.as_str().filter(|own| is_private(own)).map(|own| private_name(name, own)) {
+                self.heap.write(
+                    &class.attributes,
+                    Object::string(&private, place),
+                    Some(value.clone()),
+                    SlotRole::Attribute,
+                );
+            }
             match value.content() {
                 Content::Function(function) => _ = function.owner.set(Rc::downgrade(&class)),
                 _ if class.is_enum() => {
@@ -58,9 +64,33 @@ impl<'p> Interpreter<'p> {
                 _ => {}
             }
         }
-        let class = self.decorated(Object::new(Content::Class(class), place), decorators)?;
+        let hook = class.lineage().skip(1).find_map(|base| base.attributes.get("__init_subclass__"));
+        let (class, keywords) = (Object::new(Content::Class(class), place), self.class_keywords(definition)?);
+        if let Some(hook) = hook {
+            self.call(&hook, vec![class.clone()], keywords, place)?;
+        }
+        let class = self.decorated(class, decorators)?;
         self.bind(name, class);
         Ok(())
+    }
+
+    fn class_keywords(&mut self, definition: &'p ast::StmtClassDef) -> Evaluated<Vec<(Rc<str>, Object)>> {
+        let mut keywords = Vec::new();
+        for keyword in definition.keywords() {
+            let value = self.evaluate(&keyword.value)?;
+            match keyword.arg.as_ref().map(|name| name.as_str()) {
+                Some("metaclass") if value.definition().is_some() => {
+                    self.note_gap(self.place(keyword), "a metaclass may change what its classes do");
+                }
+                Some("metaclass") | None => {}
+                Some(name) => keywords.push((name.into(), value)),
+            }
+        }
+        Ok(keywords)
+    }
+
+    pub(super) fn is_in_class_body(&self) -> bool {
+        self.frame.scope.kind == ScopeKind::Class
     }
 
     /// Depth first, with a shared ancestor after all that come from it.
@@ -114,40 +144,71 @@ impl<'p> Interpreter<'p> {
             let unknown = self.unknown_from(call.arguments(), place);
             return Ok(member.map_or(unknown.clone(), |member| member.resting_on(&unknown.inputs())));
         }
-        let instance = self.new_instance(class, Vec::new(), place);
         if class.extends(&["TypedDict"]) {
             call.callee = self.external("dict", false, place);
             return self.call_external(&call);
         }
-        if class.is_record.get() && class.attributes.get("__init__").is_none() {
-            self.fill_fields(class, &instance, &call)?;
-            self.call_special(&instance, "__post_init__", Vec::new(), place)?;
-        } else if class.find("__init__").is_some() || class.has_unknown_base() {
-            call.callee = self.attribute(&instance, "__init__", place)?;
-            self.invoke(Call { is_decorator: false, ..call })?;
+        let instance = match class.find("__new__") {
+            Some(callee) => {
+                let positional =
+                    [Object::new(Content::Class(class.clone()), place)].into_iter().chain(call.positional.clone());
+                self.invoke(Call { callee, positional: positional.collect(), is_decorator: false, ..call.clone() })?
+            }
+            None => self.new_instance(class, Vec::new(), place),
+        };
+        if instance.class().is_none() {
+            return Ok(instance);
+        }
+        // The nearest class that has a constructor gives it. A base such as pydantic's comes after the program's own.
+        let has_own = |own: &&Class| own.attributes.get("__init__").is_some();
+        let is_dataclass = |own: &&Class| own.is_record.get() && !own.extends(&RECORD_BASES);
+        match class.lineage().find(|own| has_own(own) || is_dataclass(own)) {
+            Some(record) if !has_own(&record) => self.construct_record(record, &instance, &call)?,
+            None if class.has_fields() => self.construct_record(class, &instance, &call)?,
+            // It could take no arguments unless a decorator that was not given had made a constructor of its fields.
+            None if !class.has_unknown_base() && class.find("__new__").is_none() && !class.fields.is_empty() => {
+                class.is_record.set(call.arguments().next().or(call.spread.as_ref()).is_some());
+                self.construct_record(class, &instance, &call)?;
+            }
+            None if !class.has_unknown_base() => {}
+            _ => {
+                call.callee = self.attribute(&instance, "__init__", place)?;
+                self.invoke(Call { is_decorator: false, ..call })?;
+            }
         }
         Ok(instance)
     }
 
-    fn fill_fields(&mut self, class: &Class, instance: &Object, call: &Call) -> Evaluated<()> {
-        let fields: indexmap::IndexSet<_> = class.lineage().rev().flat_map(|own| &own.fields).collect();
-        self.spend_on_items(fields.len().saturating_mul(call.keywords.len() + 4))?;
-        for (position, name) in fields.into_iter().enumerate() {
-            let declared = class.find(name).filter(|_| call.spread.is_none());
-            let factory = declared.as_ref().and_then(|own| own.modelled::<Field>()?.factory.clone());
-            let value = match (call.argument(position, name), factory, declared) {
-                (Some(given), ..) => given.clone(),
-                (None, Some(factory), _) => self.invoke(Call::new(factory, Vec::new(), call.place))?,
-                (None, None, Some(default)) => self.field_default(&default).unwrap_or(default),
-                (None, None, None) => self.unknown_from(&call.spread, call.place),
-            };
-            self.set_attribute(instance, name, Some(value))?;
+    /// A method that a class of the program's inherits from `object`, or that a record has.
+    pub(super) fn inherited_method(
+        &mut self,
+        receiver: &Object,
+        method: &str,
+        call: &Call,
+    ) -> Evaluated<Option<Object>> {
+        match (receiver.content(), method, call.positional.as_slice()) {
+            (Content::Class(class), "__new__", _) if !class.has_unknown_base() => {
+                return Ok(Some(self.new_instance(class, Vec::new(), call.place)));
+            }
+            (Content::Instance(own), "__init__", _) if own.class.has_fields() => {
+                let is_generated = |class: &&Class| class.is_record.get() && class.attributes.get("__init__").is_none();
+                let record = own.class.lineage().find(is_generated).filter(|_| !own.class.extends(&RECORD_BASES));
+                match record.or(own.class.extends(&RECORD_BASES).then_some(&*own.class)) {
+                    Some(record) => self.construct_record(record, receiver, call)?,
+                    None if own.class.has_unknown_base() => return Ok(None),
+                    None => {}
+                }
+            }
+            (Content::Instance(own), "__init__" | "__post_init__", _) if !own.class.has_unknown_base() => {}
+            (Content::Class(_), "__init_subclass__", _) => {}
+            (Content::Instance(_), "__setattr__", [name, value]) if let Some(name) = name.as_str() => {
+                self.store_attribute(receiver, name, Some(value.clone()))?;
+            }
+            (Content::Instance(_), "dict" | "model_dump" | "_asdict", []) if call.keywords.is_empty() => {
+                return self.as_dict(receiver, call.place);
+            }
+            _ => return Ok(None),
         }
-        Ok(())
-    }
-
-    pub(super) fn field_default(&self, attribute: &Object) -> Option<Object> {
-        let field = attribute.modelled::<Field>()?;
-        Some(field.default.clone().unwrap_or_else(|| self.unknown_from([], attribute.place())))
+        Ok(Some(Object::none(call.place)))
     }
 }

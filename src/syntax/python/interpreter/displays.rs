@@ -10,11 +10,15 @@ use crate::tape::{Notation, Site, Span};
 use indexmap::IndexSet;
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{self as ast, Comprehension, Expr};
-use ruff_text_size::{Ranged, TextRange};
+use ruff_text_size::{Ranged, TextRange, TextSize};
 
 impl<'p> Interpreter<'p> {
     /// The range of an expression, with the parentheses that only it is in.
     pub(super) fn with_parentheses(&self, range: TextRange, within: TextRange) -> TextRange {
+        let following = self.frame.module.code(TextRange::new(range.end(), within.end().max(range.end()))).trim_start();
+        if range.start() <= within.start() + TextSize::new(1) || !following.starts_with([')', '#', '\\']) {
+            return range;
+        }
         let tokens = &self.frame.module.tokens;
         let (before, _) = tokens.split_at(tokens.partition_point(|token| token.start() < range.start()));
         let (_, after) = tokens.split_at(tokens.partition_point(|token| token.start() < range.end()));
@@ -68,7 +72,10 @@ impl<'p> Interpreter<'p> {
     pub(super) fn set_of(&mut self, source: &Object, place: Place) -> Evaluated {
         let listing = self.listing(source, place)?;
         self.spend(listing.items.len())?;
-        let open = listing.open.clone().or_else(|| listing.items.iter().find(|item| item.is_unknown())?.unknown());
+        let open = listing
+            .open
+            .clone()
+            .or_else(|| Some(self.cause_of(listing.items.iter().find(|item| item.is_vague_key())?, place)));
         let distinct: IndexSet<_> = listing.items.iter().cloned().map(Key).collect();
         let list =
             self.list_of(Listing { open, ..listing.with(distinct.into_iter().map(|key| key.0).collect()) }, place);

@@ -1,22 +1,54 @@
 //! `raise`, `assert` and `try`.
 
 use super::branches::Flow;
+use super::heap::History;
+use super::standard::exit;
 use super::{Evaluated, Exception, Interpreter, Interrupt};
 use crate::syntax::python::objects::{Content, Object, Reason, Unknown};
 use crate::syntax::python::source::Place;
 use ruff_python_ast::{self as ast, ExceptHandler, Expr};
 use std::rc::Rc;
 
+/// Python's own exceptions that have a base other than `Exception`, each with that base.
+const BASES: &[(&str, &str)] = &[
+    ("BrokenPipeError", "ConnectionError"),
+    ("ConnectionError", "OSError"),
+    ("ConnectionRefusedError", "ConnectionError"),
+    ("ConnectionResetError", "ConnectionError"),
+    ("FileExistsError", "OSError"),
+    ("FileNotFoundError", "OSError"),
+    ("IOError", "OSError"),
+    ("IndexError", "LookupError"),
+    ("IsADirectoryError", "OSError"),
+    ("KeyError", "LookupError"),
+    ("ModuleNotFoundError", "ImportError"),
+    ("NotADirectoryError", "OSError"),
+    ("NotImplementedError", "RuntimeError"),
+    ("OverflowError", "ArithmeticError"),
+    ("PermissionError", "OSError"),
+    ("RecursionError", "RuntimeError"),
+    ("TimeoutError", "OSError"),
+    ("UnicodeError", "ValueError"),
+    ("ZeroDivisionError", "ArithmeticError"),
+];
+
 impl Exception {
     fn is_caught_by(&self, name: &str) -> bool {
-        let is = |class: &str| *self.class == *class || self.bases.iter().any(|base| **base == *class);
+        let base_of = |class: &&str| BASES.iter().find(|(own, _)| own == class).map(|&(_, base)| base);
+        let own = [&self.class].into_iter().chain(&self.bases);
+        let is =
+            |name: &str| own.clone().any(|own| std::iter::successors(Some(&**own), base_of).any(|own| own == name));
         match name {
             "BaseException" => true,
             "Exception" => !is("SystemExit") && !is("KeyboardInterrupt"),
-            "LookupError" => is(name) || is("KeyError") || is("IndexError"),
-            "ArithmeticError" => is(name) || is("ZeroDivisionError"),
+            "IOError" | "EnvironmentError" => is(name) || is("OSError"),
             _ => is(name),
         }
+    }
+
+    fn is_caught_by_any(&self, classes: &Object) -> bool {
+        let classes = classes.items().unwrap_or_else(|| vec![classes.clone()]);
+        classes.iter().filter_map(class_name).any(|name| self.is_caught_by(&name))
     }
 }
 
@@ -37,18 +69,37 @@ impl<'p> Interpreter<'p> {
         if self.tries > 0 { Err(Interrupt::raise(class, place)) } else { Ok(self.unknown(place)) }
     }
 
+    /// Notes a point at which something that is not known may raise an exception.
+    pub(super) fn note_may_raise(&mut self) {
+        let last_serial = self.heap.last_serial();
+        self.heap.histories.begin(last_serial);
+    }
+
     pub(super) fn raise_statement(&mut self, statement: &'p ast::StmtRaise) -> Evaluated<()> {
         let place = self.place(statement);
         let handled = self.frame.handling.clone();
         let raised = match statement.exc.as_deref() {
-            // Its arguments only make a message.
-            Some(Expr::Call(call)) => Some(self.evaluate(&call.func)?),
+            Some(Expr::Call(written)) => {
+                let callee = self.evaluate(&written.func)?;
+                let call = self.arguments(callee, written)?;
+                match call.callee.content() {
+                    _ if matches!(call.last_name(), Some("SystemExit" | "Exit")) => {
+                        return Err(exit(call.argument(0, "code"), place));
+                    }
+                    Content::Function(_) | Content::Method(_) => Some(self.invoke(call)?),
+                    _ => Some(call.callee),
+                }
+            }
             Some(other) => Some(self.evaluate(other)?),
             None => None,
         };
         let exception = match raised.as_ref().and_then(|raised| Some((raised, class_name(raised)?))) {
             Some((raised, class)) => {
-                let ancestors = if let Content::Class(own) = raised.content() { own.ancestors.as_slice() } else { &[] };
+                let ancestors = match raised.content() {
+                    Content::Class(own) => own.ancestors.as_slice(),
+                    Content::Instance(own) => &own.class.ancestors,
+                    _ => &[],
+                };
                 Exception { class, bases: ancestors.iter().filter_map(class_name).collect(), place, failure: None }
             }
             None => handled.unwrap_or(Exception { class: "Exception".into(), bases: Vec::new(), place, failure: None }),
@@ -62,7 +113,7 @@ impl<'p> Interpreter<'p> {
         match condition.truth() {
             Some(false) => return Err(Interrupt::raise("AssertionError", self.place(statement))),
             Some(true) => {}
-            None => self.progress.hand_overs += 1,
+            None => self.note_may_raise(),
         }
         Ok(())
     }
@@ -76,11 +127,48 @@ impl<'p> Interpreter<'p> {
         if last.goes_on { flow } else { Ok(last) }
     }
 
+    /// Evaluates code whose exceptions are expected. If unknown code may raise one in it, its history is given too.
+    fn attempt(&mut self, body: impl FnOnce(&mut Self) -> Evaluated<Flow>) -> (Evaluated<Flow>, Option<History>) {
+        self.tries += 1;
+        self.heap.histories.open();
+        let result = body(self);
+        self.tries -= 1;
+        (result, self.heap.histories.close())
+    }
+
+    /// Goes on both as if nothing was raised, and with a handler from any point of a history.
+    fn perhaps_recover(
+        &mut self,
+        history: &History,
+        place: Place,
+        otherwise: impl FnOnce(&mut Self) -> Evaluated<Flow>,
+        recover: impl FnOnce(&mut Self, &Rc<Unknown>) -> Evaluated<Flow>,
+    ) -> Evaluated<Flow> {
+        let cause = Rc::new(Unknown::new("whether an exception is raised", place, Reason::Exception));
+        self.branch(&cause, place, otherwise, |py| {
+            py.be_anywhere_in(history, &cause).and_then(|()| recover(py, &cause))
+        })
+    }
+
+    /// Evaluates code whose exceptions of some classes are dropped.
+    pub(super) fn suppressing(
+        &mut self,
+        classes: &Object,
+        place: Place,
+        body: impl FnOnce(&mut Self) -> Evaluated<Flow>,
+    ) -> Evaluated<Flow> {
+        match self.attempt(body) {
+            (Err(Interrupt::Raised(exception)), _) if exception.is_caught_by_any(classes) => Ok(Flow::next()),
+            (Ok(flow), Some(history)) => self.perhaps_recover(&history, place, |_| Ok(flow), |_, _| Ok(Flow::next())),
+            (result, _) => result,
+        }
+    }
+
     fn try_and_handle(&mut self, statement: &'p ast::StmtTry) -> Evaluated<Flow> {
-        let (before, has_handlers) = (self.progress.hand_overs, usize::from(!statement.handlers.is_empty()));
-        self.tries += has_handlers;
-        let result = self.block(&statement.body);
-        self.tries -= has_handlers;
+        if statement.handlers.is_empty() {
+            return self.block(&statement.body);
+        }
+        let (result, history) = self.attempt(|py| py.block(&statement.body));
         let flow = match result {
             Err(Interrupt::Raised(exception)) => return self.catch(*exception, &statement.handlers),
             other => other?,
@@ -94,14 +182,12 @@ impl<'p> Interpreter<'p> {
         let may_recover = |ExceptHandler::ExceptHandler(handler): &ExceptHandler| {
             !handler.body.last().is_some_and(ast::Stmt::is_raise_stmt)
         };
-        let may_raise =
-            self.progress.hand_overs > before || statement.body.iter().any(|own| self.imports_optional(own));
-        if !may_raise || !statement.handlers.iter().any(may_recover) {
+        let Some(history) = history.filter(|_| statement.handlers.iter().any(may_recover)) else {
             return otherwise(self);
-        }
-        let place = self.place(statement);
-        let cause = Rc::new(Unknown::new("whether an exception is raised", place, Reason::Exception));
-        self.branch(&cause, place, otherwise, |py| py.any_handler(&statement.handlers, &cause))
+        };
+        self.perhaps_recover(&history, self.place(statement), otherwise, |py, cause| {
+            py.any_handler(&statement.handlers, cause)
+        })
     }
 
     fn any_handler(&mut self, handlers: &'p [ExceptHandler], cause: &Rc<Unknown>) -> Evaluated<Flow> {
@@ -116,9 +202,7 @@ impl<'p> Interpreter<'p> {
     fn catch(&mut self, exception: Exception, handlers: &'p [ExceptHandler]) -> Evaluated<Flow> {
         for ExceptHandler::ExceptHandler(handler) in handlers {
             let Some(classes) = &handler.type_ else { return self.handle(handler, Some(exception)) };
-            let classes = self.evaluate(classes)?;
-            let classes = classes.items().unwrap_or_else(|| vec![classes]);
-            if classes.iter().filter_map(class_name).any(|name| exception.is_caught_by(&name)) {
+            if exception.is_caught_by_any(&self.evaluate(classes)?) {
                 return self.handle(handler, Some(exception));
             }
         }

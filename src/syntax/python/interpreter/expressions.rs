@@ -1,7 +1,8 @@
 //! Evaluates expressions.
 
+use super::standard::path_within;
 use super::{Evaluated, Interpreter};
-use crate::syntax::python::objects::{Content, Inputs, Object, Unknown};
+use crate::syntax::python::objects::{Content, Inputs, Object, ScopeKind, Unknown};
 use crate::syntax::python::source::Place;
 use ruff_python_ast::{self as ast, BoolOp, Expr, FStringPart, InterpolatedStringElement, Number};
 use ruff_text_size::Ranged;
@@ -35,6 +36,10 @@ impl<'p> Interpreter<'p> {
         value = self.settled(value, first)?;
         for link in links.into_iter().rev() {
             value = self.link(value, link)?;
+            // What is done with an unknown value may fail, though a name of a module seldom does.
+            if value.is_unknown() && !link.is_attribute_expr() {
+                self.note_may_raise();
+            }
             value = self.settled(value, link)?;
         }
         Ok(value)
@@ -58,7 +63,9 @@ impl<'p> Interpreter<'p> {
     fn link(&mut self, left: Object, expression: &'p Expr) -> Evaluated {
         let place = self.place(expression);
         match expression {
-            Expr::Attribute(own) => Ok(self.attribute(&left, &own.attr, place)?.used_at(place, true)),
+            Expr::Attribute(own) => {
+                Ok(self.attribute(&left, &self.attribute_name(&own.attr), place)?.used_at(place, true))
+            }
             Expr::Subscript(own) => Ok(self.subscript(&left, &own.slice, place)?.used_at(place, true)),
             Expr::Call(own) => self.call_expression(left, own),
             Expr::BinOp(own) => {
@@ -75,7 +82,8 @@ impl<'p> Interpreter<'p> {
             Expr::Name(own) => Ok(self.read_name(own)),
             Expr::List(_) | Expr::Tuple(_) | Expr::Set(_) => self.sequence_display(expression),
             Expr::Dict(own) => self.dict_display(own),
-            Expr::Generator(own) if own.parenthesized => self.lazy_generator(expression),
+            // One that is a call's only argument is mostly gone through at once.
+            Expr::Generator(own) if own.parenthesized => self.lazily(place, |py| py.comprehension(expression)),
             Expr::ListComp(_) | Expr::SetComp(_) | Expr::Generator(_) | Expr::DictComp(_) => {
                 self.comprehension(expression)
             }
@@ -86,7 +94,11 @@ impl<'p> Interpreter<'p> {
             Expr::If(own) => self.ternary(own, place),
             Expr::Lambda(own) => self.define_lambda(own),
             Expr::Named(own) => self.named(own),
-            Expr::Await(own) => self.evaluate(&own.value).and_then(|value| self.awaited(&value, place)),
+            Expr::Await(own) => {
+                let value = self.evaluate(&own.value)?;
+                self.catch_up_with_coroutines();
+                self.awaited(&value, place)
+            }
             Expr::Yield(own) => self.yield_expression(own.value.as_deref(), false, place),
             Expr::YieldFrom(own) => self.yield_expression(Some(&own.value), true, place),
             _ => self.literal(expression, place),
@@ -97,7 +109,7 @@ impl<'p> Interpreter<'p> {
         let content = match expression {
             Expr::NoneLiteral(_) => Content::None,
             Expr::BooleanLiteral(own) => Content::Bool(own.value),
-            Expr::StringLiteral(own) => {
+            Expr::StringLiteral(own) if !self.names_a_character(own.value.to_str(), place) => {
                 self.spend_on_text(own.value.len())?;
                 Content::Str(own.value.to_str().into())
             }
@@ -114,6 +126,11 @@ impl<'p> Interpreter<'p> {
         Ok(Object::literal(content, place))
     }
 
+    /// The parser has no table of names, and reads any `\N{NAME}` as the replacement character.
+    fn names_a_character(&self, text: &str, place: Place) -> bool {
+        !text.is_ascii() && text.contains(char::REPLACEMENT_CHARACTER) && self.program.written(place).contains("\\N{")
+    }
+
     pub(super) fn spend_on_text(&mut self, bytes: usize) -> Evaluated<()> {
         self.spend(bytes / 32)
     }
@@ -128,16 +145,18 @@ impl<'p> Interpreter<'p> {
         })
     }
 
-    /// One that is not a call's only argument is likely to be gone through bit by bit.
-    fn lazy_generator(&mut self, expression: &'p Expr) -> Evaluated {
-        let (answers, generator) = (self.progress.answers, self.comprehension(expression)?);
-        self.note_made_early(&generator, answers).map(|()| generator)
-    }
-
     fn named(&mut self, named: &'p ast::ExprNamed) -> Evaluated {
         let value = self.evaluate(&named.value)?;
         let value = self.given_name(value, &named.target, named.target.range());
-        self.assign(&named.target, value.clone())?;
+        let own = self.frame.scope.clone();
+        while let Some(outer) =
+            self.frame.scope.parent.clone().filter(|_| self.frame.scope.kind == ScopeKind::Comprehension)
+        {
+            self.frame.scope = outer;
+        }
+        let assigned = self.assign(&named.target, value.clone());
+        self.frame.scope = own;
+        assigned?;
         Ok(value.used_elsewhere())
     }
 
@@ -206,11 +225,14 @@ impl<'p> Interpreter<'p> {
             }
         }
         let unknown = self.unknown_from(&fields, place);
-        let Some(culprit) = unknown.unknown().filter(|_| !is_known) else {
+        let Some(culprit) = unknown.unknown().filter(|_| !is_known || self.names_a_character(&text, place)) else {
             return self.made_string(&text, &unknown.inputs(), place);
         };
         self.spend_on_text(text.len())?;
-        let shown = Unknown { written: self.missing(place).written, ..culprit.derived() };
+        let starts_with_field = self.program.written(place).trim_start_matches(['f', '"', '\'']).starts_with('{');
+        let is_path = starts_with_field && fields.iter().skip(1).all(|field| field.to_text().is_some());
+        let path = fields.first().filter(|_| is_path).and_then(|folder| path_within(folder, &text));
+        let shown = Unknown { written: self.missing(place).written, path, ..culprit.derived() };
         Ok(Object::from_unknown(shown, place).resting_on(&unknown.inputs()))
     }
 }

@@ -1,9 +1,9 @@
-//! Defines and calls the program's own functions. A generator or coroutine runs to its end when it is called.
+//! Defines and calls the program's own functions.
 
 use super::branches::Flow;
-use super::{Call, Evaluated, Frame, Interpreter, new_scope};
+use super::{Call, Doubt, DoubtKind, Evaluated, Frame, Interpreter, new_scope};
 use crate::syntax::python::objects::{
-    Binding, Content, Function, Key, List, Object, Reason, Scope, ScopeKind, Super, Unknown,
+    Binding, Class, Content, Function, Key, List, Object, Reason, Scope, ScopeKind, Super, Unknown,
 };
 use crate::syntax::python::source::{FileId, Module, Place};
 use ruff_python_ast::visitor::{self, Visitor};
@@ -40,6 +40,8 @@ struct Usage<'p> {
     /// The names that its inner functions mention, which outlive a call of it.
     captured: FxHashSet<&'p str>,
     is_generator: bool,
+    /// It calls something after a `yield`, perhaps to end what it has yielded.
+    acts_after_yield: bool,
     inner_levels: usize,
 }
 
@@ -54,13 +56,14 @@ impl<'p> Visitor<'p> for Usage<'p> {
     fn visit_expr(&mut self, expression: &'p Expr) {
         match expression {
             Expr::Name(name) if self.inner_levels > 0 => _ = self.captured.insert(&name.id),
-            Expr::Yield(_) | Expr::YieldFrom(_) => self.is_generator |= self.inner_levels == 0,
+            Expr::Call(_) => self.acts_after_yield |= self.is_generator,
             _ => {}
         }
         let levels = usize::from(expression.is_lambda_expr());
         self.inner_levels += levels;
         visitor::walk_expr(self, expression);
         self.inner_levels -= levels;
+        self.is_generator |= self.inner_levels == 0 && matches!(expression, Expr::Yield(_) | Expr::YieldFrom(_));
     }
 }
 
@@ -193,8 +196,23 @@ impl<'p> Interpreter<'p> {
         let place = call.place;
         let Some(code) = self.code_of(function).filter(|_| !self.is_recursing_in_doubt(function)) else {
             self.note_gap(place, "it calls itself to an unknown depth");
-            return Ok(Object::from_unknown(Unknown { reason: Reason::NotFollowed, ..self.missing(place) }, place));
+            return Ok(self.not_followed(place));
         };
+        if is_context || !code.usage().is_generator {
+            return self.run_code(function, &code, call, is_context);
+        }
+        self.lazily(place, |py| {
+            let run = |py: &mut Self| py.run_code(function, &code, call, false);
+            if !code.usage().acts_after_yield {
+                return run(py);
+            }
+            let cause = Rc::new(Unknown { reason: Reason::NotFollowed, ..py.missing(place) });
+            py.doubting(Doubt { kind: DoubtKind::Branch { arm: 0 }, cause, place }, run)
+        })
+    }
+
+    fn run_code(&mut self, function: &Rc<Function>, code: &Code<'p>, call: Call, is_context: bool) -> Evaluated {
+        let place = call.place;
         let scope =
             new_scope(ScopeKind::Function, function.prefix.clone(), self.heap.table(), Some(function.scope.clone()));
         let yields = match code.usage().is_generator {
@@ -211,7 +229,6 @@ impl<'p> Interpreter<'p> {
             yields,
         };
         let frame = Frame { call: Some(activation), ..Frame::new(code.module, scope.clone()) };
-        let answers = self.progress.answers;
         let (flow, frame) = self.in_frame(frame, |py| {
             py.bind_parameters(function, code.parameters, call)?;
             match code.body {
@@ -221,17 +238,7 @@ impl<'p> Interpreter<'p> {
         });
         let activation = frame.and_then(|frame| frame.call);
         release_variables(&scope, &code.usage().captured);
-        let result = self.result_of(flow?, activation, place);
-        if code.usage().is_generator {
-            self.note_made_early(&result, answers)?;
-        }
-        Ok(result)
-    }
-
-    /// A generator makes its items one at a time, and here all at once. So the library's objects that it has made,
-    /// since there were so many `answers`, may never exist together.
-    pub(super) fn note_made_early(&mut self, generator: &Object, answers: usize) -> Evaluated<()> {
-        if self.progress.answers > answers { self.lose(vec![generator.clone()]) } else { Ok(()) }
+        Ok(self.result_of(flow?, activation, place))
     }
 
     /// True if it is under way twice already, and something unknown has decided that.
@@ -282,8 +289,8 @@ impl<'p> Interpreter<'p> {
         if let Some(parameter) = &parameters.kwarg {
             let rest = self
                 .dict(keywords.into_iter().map(|(key, value)| (Object::string(&key, place), value)).collect(), place);
-            if let Some(table) = rest.as_dict() {
-                table.notes.borrow_mut().open = open;
+            if let Some((table, cause)) = rest.as_dict().zip(open) {
+                self.add_unknown_entries(table, &cause);
             }
             self.bind(parameter.name(), rest);
         }
@@ -308,7 +315,7 @@ impl<'p> Interpreter<'p> {
     /// True if the code at hand is a part of this call that is not reached.
     fn is_surveying_in_frame(&self) -> bool {
         let outer = self.frame.call.as_ref().map_or(0, |call| call.doubts);
-        self.doubts.iter().skip(outer).any(|doubt| doubt.kind == super::DoubtKind::Unreached)
+        self.doubts.iter().skip(outer).any(|doubt| doubt.kind == DoubtKind::Unreached)
     }
 
     pub(super) fn yield_expression(&mut self, source: Option<&'p Expr>, is_from: bool, place: Place) -> Evaluated {
@@ -322,10 +329,20 @@ impl<'p> Interpreter<'p> {
         Ok(self.unknown(place))
     }
 
-    /// What `super()` gives in the method at hand.
-    pub(super) fn parent(&self, place: Place) -> Option<Object> {
-        let call = self.frame.call.as_ref()?;
-        let parent = Super { class: call.function.owner.get()?.upgrade()?, receiver: call.first_argument.clone()? };
+    pub(super) fn class_at_hand(&self) -> Option<Rc<Class>> {
+        self.frame.call.as_ref()?.function.owner.get()?.upgrade()
+    }
+
+    /// What `super` gives.
+    pub(super) fn parent(&self, arguments: &[Object], place: Place) -> Option<Object> {
+        let parent = match arguments {
+            [] => Super { class: self.class_at_hand()?, receiver: self.frame.call.as_ref()?.first_argument.clone()? },
+            [class, receiver] if let Content::Class(class) = class.content() => {
+                Super { class: class.clone(), receiver: receiver.clone() }
+            }
+            // Its name may stand for what a decorator has made of the class.
+            _ => return self.parent(&[], place),
+        };
         Some(Object::new(Content::Super(Rc::new(parent)), place))
     }
 }

@@ -3,8 +3,9 @@
 use super::heap::SlotRole;
 use super::{Evaluated, Frame, Interpreter, new_scope};
 use crate::syntax::python::objects::{Content, Object, Scope, ScopeKind};
-use crate::syntax::python::source::{FileId, Place};
+use crate::syntax::python::source::{FileId, Module, Place};
 use ruff_python_ast as ast;
+use ruff_text_size::{Ranged, TextRange};
 
 impl<'p> Interpreter<'p> {
     /// Evaluates the main file as the module of this name, and gives the module.
@@ -24,7 +25,8 @@ impl<'p> Interpreter<'p> {
         if name == "__main__" {
             self.process.folder = folder_of(self.program.path(file)).to_owned();
         }
-        self.in_frame(Frame::new(module, scope.clone()), |py| py.block(&module.body)).0?;
+        let frame = Frame { imported_part: imported_part(module), ..Frame::new(module, scope.clone()) };
+        self.in_frame(frame, |py| py.block(&module.body)).0?;
         Ok(own)
     }
 
@@ -86,6 +88,7 @@ impl<'p> Interpreter<'p> {
         for alias in &statement.names {
             let place = self.place(alias.asname.as_ref().unwrap_or(&alias.name));
             let module = self.import_at(&alias.name, place)?;
+            self.note_import(&alias.name);
             match (&alias.asname, alias.name.split_once('.')) {
                 (Some(name), _) => self.bind(name, module),
                 (None, None) => self.bind(&alias.name, module),
@@ -104,6 +107,9 @@ impl<'p> Interpreter<'p> {
         // A relative import is of the project's own code, whatever its name.
         let dots = if statement.level > 0 { "." } else { "" };
         let module = if name.is_empty() { None } else { self.given_module(&name)? };
+        if statement.level == 0 {
+            self.note_import(&name);
+        }
         for alias in &statement.names {
             let (own, attribute) = (alias.asname.as_ref().unwrap_or(&alias.name), alias.name.as_str());
             if attribute == "*" {
@@ -125,16 +131,13 @@ impl<'p> Interpreter<'p> {
         Ok(())
     }
 
-    /// True if a statement, which has been evaluated, imports a package that may be missing.
-    pub(super) fn imports_optional(&self, statement: &ast::Stmt) -> bool {
-        let is_optional = |name: &str| {
-            let package = package_of(name);
-            !self.modules.contains_key(package) && !self.library.is_installed(package)
-        };
-        match statement {
-            ast::Stmt::Import(own) => own.names.iter().any(|alias| is_optional(&alias.name)),
-            ast::Stmt::ImportFrom(own) => own.level == 0 && own.module.as_ref().is_some_and(|name| is_optional(name)),
-            _ => false,
+    /// The import of a package that may be missing may raise.
+    fn note_import(&mut self, name: &str) {
+        if self.tries > 0
+            && !self.modules.contains_key(package_of(name))
+            && !self.library.is_installed(package_of(name))
+        {
+            self.note_may_raise();
         }
     }
 
@@ -164,6 +167,14 @@ impl<'p> Interpreter<'p> {
         }
         Ok(())
     }
+}
+
+/// All before the main guard. A text that imports nothing is a snippet, and no module.
+fn imported_part(module: &Module) -> Option<TextRange> {
+    module.body.iter().find(|own| own.is_import_stmt() || own.is_import_from_stmt())?;
+    let is_guard = |own: &&ast::Stmt| own.as_if_stmt().is_some_and(|own| module.code(&*own.test).contains("__main__"));
+    let last = module.body.last()?;
+    Some(TextRange::up_to(Some(last).filter(is_guard).map_or(last.end(), Ranged::start)))
 }
 
 fn package_of(module: &str) -> &str {

@@ -33,6 +33,10 @@ impl<'p> Interpreter<'p> {
         let library = self.library;
         let value = match (owner.content(), key.as_int().zip(owner.length())) {
             (Content::Dict(table), _) => match self.entry_of(owner, table, key, place)? {
+                Some(found) if table.notes.borrow().default_factory.is_some() && table.lookup(key).is_none() => {
+                    let made = self.missing_entry(table, key, place)?;
+                    self.one_of([found, made], &self.cause_of(key, place), place)
+                }
                 Some(value) => value,
                 None => self.missing_entry(table, key, place)?,
             },
@@ -54,6 +58,7 @@ impl<'p> Interpreter<'p> {
                 }
             }
             (Content::List(_) | Content::Tuple(_), None) => {
+                self.note_may_raise();
                 let cause = owner.unknown().unwrap_or_else(|| self.cause_of(key, place));
                 let items = self.listing(owner, place)?.items;
                 self.one_of(items, &cause, place)
@@ -67,6 +72,7 @@ impl<'p> Interpreter<'p> {
             },
             // A generic class with its type arguments.
             (Content::Class(class), _) if !class.is_enum() => owner.clone(),
+            (Content::Class(class), _) if let Some(member) = key.as_str().and_then(|name| class.find(name)) => member,
             _ => match self.call_special(owner, "__getitem__", vec![key.clone()], place)? {
                 Some(value) => value,
                 None => self.unknown_part(owner, place),
@@ -105,20 +111,19 @@ impl<'p> Interpreter<'p> {
         if let Some(value) = table.lookup(key) {
             return Ok(Some(value));
         }
-        let Some(cause) = key.unknown().or_else(|| dict.unknown()) else { return Ok(None) };
+        let vagueness = self.vagueness(table, key);
+        let Some(cause) = vagueness.clone().or_else(|| dict.unknown()) else { return Ok(None) };
+        self.note_may_raise();
         let entries = table.entries();
         self.spend(entries.len())?;
-        let candidates =
-            entries.into_iter().filter(|(own, _)| key.is_unknown() || own.is_unknown()).map(|(_, value)| value);
+        let candidates = entries.into_iter().filter(|(own, _)| vagueness.is_some() || own.is_vague_key());
+        let candidates = candidates.map(|(_, value)| value);
         let anything = dict.unknown().map(|_| Object::from_unknown(cause.derived(), place));
         Ok(Some(self.one_of(candidates.chain(anything), &cause, place)))
     }
 
     fn slice(&mut self, owner: &Object, slice: &'p ast::ExprSlice, place: Place) -> Evaluated {
-        let mut bounds = Vec::new();
-        for bound in [&slice.lower, &slice.upper, &slice.step] {
-            bounds.push(bound.as_ref().map_or(Ok(Object::none(place)), |bound| self.evaluate(bound))?);
-        }
+        let bounds = self.bounds(slice, place)?;
         if owner.is_unknown() || !(owner.as_sequence().is_some() || owner.length().is_some()) {
             return Ok(self.unknown(place));
         }
@@ -140,7 +145,39 @@ impl<'p> Interpreter<'p> {
         }
     }
 
-    /// Sets or deletes `owner[key]`. A slice is an unknown key.
+    fn bounds(&mut self, slice: &'p ast::ExprSlice, place: Place) -> Evaluated<Vec<Object>> {
+        let bound =
+            |bound: &'p Option<Box<Expr>>| bound.as_ref().map_or(Ok(Object::none(place)), |own| self.evaluate(own));
+        [&slice.lower, &slice.upper, &slice.step].into_iter().map(bound).collect()
+    }
+
+    /// Sets or deletes `owner[index]`, where that may be a slice.
+    pub(super) fn set_subscript(&mut self, target: &'p ast::ExprSubscript, value: Option<Object>) -> Evaluated<()> {
+        let (owner, place) = (self.evaluate(&target.value)?, self.place(target));
+        let (Content::List(list), Expr::Slice(slice)) = (owner.content(), &*target.slice) else {
+            let key = self.evaluate(&target.slice)?;
+            return self.set_item(&owner, &key, value, place);
+        };
+        let bounds = self.bounds(slice, place)?;
+        let added = value.map_or(Ok(Listing::default()), |value| self.listing(&value, place))?;
+        let length = list.contents.borrow().len();
+        self.spend_on_items(length)?;
+        let range = owner.length().and_then(|length| sliced(&bounds, length as i64)).filter(|range| range.step == 1);
+        let Some(range) = range.filter(|_| length + added.items.len() <= MAX_ITEMS) else {
+            self.lose(owner.items().unwrap_or_default())?;
+            let open = self.unknown_from(bounds.iter().chain([&owner]), place).unknown();
+            let added = self.list_of(Listing { open, ..added }, place);
+            return self.extend(list, &added, place);
+        };
+        let (start, end) = (range.start as usize, range.start as usize + range.length as usize);
+        let removed = self.change_list(list, |items, notes| {
+            notes.open = added.open;
+            items.splice(start..end, added.items).collect::<Vec<_>>()
+        });
+        removed.map(drop)
+    }
+
+    /// Sets or deletes `owner[key]`.
     pub(super) fn set_item(
         &mut self,
         owner: &Object,
@@ -190,8 +227,13 @@ impl<'p> Interpreter<'p> {
             Some(entries) => (entries, source.unknown()),
             None => {
                 let listing = self.listing(source, place)?;
-                let pairs: Option<Vec<_>> =
-                    listing.items.iter().map(|pair| <[_; 2]>::try_from(pair.items()?).ok()).collect();
+                let pairs: Option<Vec<_>> = listing
+                    .items
+                    .iter()
+                    .map(|pair| {
+                        pair.length().filter(|&length| length == 2).and(Some([pair.item_at(0)?, pair.item_at(1)?]))
+                    })
+                    .collect();
                 let open = listing.open.or_else(|| pairs.is_none().then(|| self.cause_of(source, place)));
                 (pairs.into_iter().flatten().map(<(_, _)>::from).collect(), open)
             }
@@ -205,18 +247,6 @@ impl<'p> Interpreter<'p> {
             let value = value.with_site(value.place().file, Site { shared: true, ..value.site() });
             self.override_entry(table, &key, value)?;
         }
-        Ok(())
-    }
-
-    /// Notes that unknown code may have replaced any entry of a dict.
-    pub(super) fn forget_entries(&mut self, table: &Rc<Table>, anything: &Object) -> Evaluated<()> {
-        let (entries, cause) = (table.entries(), self.cause_of(anything, anything.place()));
-        self.spend(entries.len())?;
-        for (key, old) in entries {
-            let new = self.one_of([old, anything.clone()], &cause, anything.place());
-            self.change_dict(table, &key, Some(new))?;
-        }
-        self.note_change(table, Some(cause), &anything.inputs());
         Ok(())
     }
 }

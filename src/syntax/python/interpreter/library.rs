@@ -1,7 +1,7 @@
 //! What the interpreter and the model of a library say to each other.
 
 use super::Interpreter;
-use crate::syntax::python::objects::{Content, Exporter, Input, Object, Unknown};
+use crate::syntax::python::objects::{Activity, Content, Exporter, Input, Object, Unknown};
 use crate::syntax::python::source::Place;
 use crate::syntax::tree::{Data, Item, Shape};
 use crate::tape::{Notation, Site};
@@ -52,6 +52,11 @@ pub trait Library {
 
     /// A call that nobody knew, and whose result is unknown.
     fn handed_over(&self, _py: &mut Interpreter, _call: &Call) {}
+
+    /// Tells whether it matters that a generator or coroutine is evaluated earlier than it runs.
+    fn activity(&self) -> Activity {
+        Activity::default()
+    }
 
     /// What is evaluated until the matching `leave` may not run, or not this many times.
     fn enter(&self, _doubt: &Doubt) {}
@@ -125,6 +130,11 @@ impl Call {
     /// The receiver of a method that nobody knows, and the attributes that lead from it to the method.
     pub fn method(&self) -> Option<(&Object, &str)> {
         if let Content::Member(member) = self.callee.content() { Some((&member.owner, &member.path)) } else { None }
+    }
+
+    /// The last part of the name of an external function or method.
+    pub(super) fn last_name(&self) -> Option<&str> {
+        self.name().or(self.method().map(|(_, path)| path))?.rsplit('.').next()
     }
 
     pub fn keyword(&self, name: &str) -> Option<&Object> {

@@ -1,7 +1,6 @@
 //! Loops. One of unknown length, and the rest of a long one, is evaluated a few times with all that it changes unknown.
 
-use super::branches::{Arm, Flow};
-use super::listing::Listing;
+use super::branches::{Arm, Flow, Widening};
 use super::{Doubt, DoubtKind, Evaluated, Interpreter, Progress};
 use crate::syntax::python::objects::{Content, Object, Reason, Unknown};
 use crate::syntax::python::source::{Place, Refusal};
@@ -12,10 +11,11 @@ use std::rc::Rc;
 
 /// A loop with no more rounds left than this is never cut short.
 const FEW_ROUNDS: u64 = 8;
-const MOST_ROUNDS_IN_DOUBT: usize = 4;
+/// A loop in doubt gets the first number of rounds while its values gain alternatives, and the second while each
+/// round makes another one unknown.
+const USUAL_ROUNDS_IN_DOUBT: usize = 4;
+const MOST_ROUNDS_IN_DOUBT: usize = 32;
 const MOST_ROUNDS_OF_WHILE_TRUE: u64 = 64;
-/// A longer range is not made into a list.
-const LONGEST_LISTED_RANGE: u64 = 100_000;
 /// A loop may spend one part in so many of the steps that are left.
 const PARTS_FOR_A_LOOP: usize = 40;
 /// The same for one that only calls unknown code, as a training loop does.
@@ -24,70 +24,8 @@ const PARTS_FOR_UNKNOWN_WORK: usize = 1000;
 const PARTS_FOR_DATA: usize = 2;
 
 impl<'p> Interpreter<'p> {
-    pub(super) fn listing(&mut self, object: &Object, place: Place) -> Evaluated<Listing> {
-        let (inputs, mut open) = (object.inputs(), object.unknown());
-        let items = match object.content() {
-            Content::List(_) | Content::Tuple(_) | Content::Set(_) => object.items().unwrap_or_default(),
-            Content::Dict(table) => table.entries().into_iter().map(|(key, _)| key.used_at(place, false)).collect(),
-            Content::Str(text) => {
-                text.chars().map(|letter| Object::string(letter.encode_utf8(&mut [0; 4]), place)).collect()
-            }
-            Content::Range(range) if range.length <= LONGEST_LISTED_RANGE => {
-                let numbers = (0..range.length).filter_map(|index| range.get(index));
-                numbers.map(|number| Object::int(number, place).resting_on(&inputs)).collect()
-            }
-            Content::Range(range) => {
-                open = Some(self.cut_short(Some(range.length), place));
-                vec![self.unknown(place)]
-            }
-            Content::Unknown(unknown) if !unknown.alternatives.is_empty() => {
-                let mut items = Vec::new();
-                for one in unknown.alternatives.iter().filter(|one| !one.is_none()) {
-                    items.extend(self.descend(|py| py.listing(one, place))?.unwrap_or_default().items);
-                }
-                items
-            }
-            _ => {
-                if let Some(own) = self.own_listing(object, place)? {
-                    return Ok(Listing { inputs: inputs.union(&own.inputs), ..own });
-                }
-                let cause = self.cause_of(object, place);
-                open = Some(cause.clone());
-                vec![Object::from_unknown(Unknown { place, origin: cause.origin.clone(), ..cause.derived() }, place)]
-            }
-        };
-        self.spend_on_items(items.len())?;
-        Ok(Listing { items, open, inputs })
-    }
-
-    /// What a library's object, or an instance with `__iter__`, says that it holds.
-    fn own_listing(&mut self, object: &Object, place: Place) -> Evaluated<Option<Listing>> {
-        if let Some(endless) = object.modelled::<super::standard::Endless>() {
-            return self.take(&endless, None, place).map(Some);
-        }
-        let library = self.library;
-        let own = match object.content() {
-            Content::Modelled(_) => library.iterate(self, object, place).transpose()?,
-            _ => self.call_special(object, "__iter__", Vec::new(), place)?,
-        };
-        let Some(own) = own.filter(|own| own.as_sequence().is_some() || own.is_unknown()) else { return Ok(None) };
-        self.descend(|py| py.listing(&own, place))
-    }
-
-    /// A list of a listing's items.
-    pub(super) fn list_of(&mut self, Listing { items, open, inputs }: Listing, place: Place) -> Object {
-        if items.len() > MAX_ITEMS {
-            return self.refused(Refusal::Past(Limit::Items), place);
-        }
-        let list = match open {
-            Some(cause) => self.open_list(items, cause, place),
-            None => self.list(items, place),
-        };
-        list.resting_on(&inputs)
-    }
-
     /// Why the rest of a loop of so many rounds is unknown.
-    fn cut_short(&self, rounds: Option<u64>, place: Place) -> Rc<Unknown> {
+    pub(super) fn cut_short(&self, rounds: Option<u64>, place: Place) -> Rc<Unknown> {
         let is_past_limit = rounds.is_some_and(|rounds| rounds > MAX_ITEMS as u64);
         let reason = if is_past_limit { Reason::Refused(Refusal::Past(Limit::Items)) } else { Reason::NotFollowed };
         Rc::new(Unknown { reason, ..self.missing(place) })
@@ -111,40 +49,52 @@ impl<'p> Interpreter<'p> {
         makes_data: bool,
         mut round: impl FnMut(&mut Self, Object) -> Evaluated<Flow>,
     ) -> Evaluated<Flow> {
-        let range = if let Content::Range(range) = iterable.content() { Some(*range) } else { None };
-        let Listing { items, open, inputs } = match range {
-            Some(_) => Listing { inputs: iterable.inputs(), ..Listing::default() },
-            None => self.listing(iterable, place)?,
+        // A list is gone through as it is by then, since the rounds may change it.
+        let source = match iterable.content() {
+            Content::Range(_) | Content::List(_) => iterable.clone(),
+            _ => {
+                let listing = self.listing(iterable, place)?;
+                if listing.items.is_empty() {
+                    return Ok(Flow::next());
+                }
+                self.iterator_of(listing, place)
+            }
         };
-        let length = range.map_or(items.len() as u64, |range| range.length);
-        let item = |index: u64| match range {
-            Some(range) => Some(Object::int(range.get(index)?, place).resting_on(&inputs)),
-            None => items.get(index as usize).cloned(),
+        let inputs = source.inputs();
+        let item = |index: u64| match source.content() {
+            Content::Range(range) => Some(Object::int(range.get(index)?, place).resting_on(&inputs)),
+            _ => source.item_at(index as usize),
         };
         self.depending_on(&inputs, |py| {
             let (start, mut flow, mut done) = (py.progress, Flow::next(), 0);
-            let (kind, cause) = loop {
-                let Some(next) = item(done) else { return Ok(flow) };
-                if let Some(cause) = open.clone().or(flow.cause.clone()) {
-                    let may_be_empty =
-                        done > 0 || !iterable.alternatives().is_empty() || !items.iter().all(Object::is_unknown);
-                    break (DoubtKind::Loop { rounds_left: None, may_be_empty }, cause);
+            let (rounds_left, cause) = loop {
+                py.catch_up_with(&source)?;
+                let Some(length) = source.length() else { break (None, py.cause_of(&source, place)) };
+                let (index, left) =
+                    source.taken().map_or((done, length.saturating_sub(done)), |taken| (taken as u64, length));
+                let Some(next) = item(index) else { return Ok(flow) };
+                if let Some(cause) = flow.cause.clone() {
+                    break (None, cause);
                 }
-                if length - done > FEW_ROUNDS && py.has_run_long(start, makes_data && length <= MAX_ITEMS as u64) {
-                    break (
-                        DoubtKind::Loop { rounds_left: Some(length - done), may_be_empty: false },
-                        py.cut_short(Some(length), place),
-                    );
+                if left > FEW_ROUNDS && py.has_run_long(start, makes_data && length <= MAX_ITEMS as u64) {
+                    break (Some(left), py.cut_short(Some(length), place));
                 }
+                py.advance(&source)?;
                 (flow, done) = (after_round(round(py, next)?), done + 1);
                 if !flow.goes_on {
-                    return Ok(flow);
+                    return py.catch_up_with(&source).map(|()| flow);
                 }
             };
-            // One more than a value may have as alternatives, so that it stands for the rest too.
-            let any = py.one_of((done..length).take(FEW_ROUNDS as usize + 1).filter_map(item), &cause, place);
-            let any = if range.is_some() { Object::from_unknown(cause.derived(), place) } else { any };
-            py.rounds_in_doubt(Doubt { kind, cause, place }, flow, |py| round(py, any.clone()))
+            let skipped = if source.unknown().is_some() || source.taken().is_some() { 0 } else { done as usize };
+            let rest = source.items().unwrap_or_default().into_iter().skip(skipped).collect::<Vec<_>>();
+            py.spend_on_items(rest.len())?;
+            let may_be_empty = rounds_left.is_none()
+                && (done > 0 || !iterable.alternatives().is_empty() || !rest.iter().all(Object::is_unknown));
+            let any = py.one_of(rest, &cause, place);
+            py.spoil(&source, place)?;
+            let doubt = Doubt { kind: DoubtKind::Loop { rounds_left, may_be_empty }, cause, place };
+            let flow = py.rounds_in_doubt(doubt, flow, |py| round(py, any.clone()))?;
+            py.catch_up_with(&source).map(|()| flow)
         })
     }
 
@@ -157,8 +107,8 @@ impl<'p> Interpreter<'p> {
     ) -> Evaluated<Flow> {
         let cause = doubt.cause.clone();
         self.doubting(doubt, |py| {
-            for count in 0..MOST_ROUNDS_IN_DOUBT {
-                if let Some(doubt) = py.doubts.last().filter(|_| count > 0) {
+            for count in 1.. {
+                if let Some(doubt) = py.doubts.last().filter(|_| count > 1) {
                     py.library.next_round(doubt);
                 }
                 let (answers, arm) = (py.progress.answers, py.arm(&mut round)?);
@@ -166,8 +116,17 @@ impl<'p> Interpreter<'p> {
                 let joined = py.join(arm, Arm::skipped(), &cause)?;
                 flow.breaks |= joined.flow.breaks;
                 flow.returns |= joined.flow.returns;
-                // A second round shows the library what one round leaves for the next.
-                if is_last || !(joined.has_widened || (count == 0 && py.progress.answers > answers)) {
+                let goes_on = match joined.widening {
+                    Widening::NewUnknown => true,
+                    Widening::MoreAlternatives => count < USUAL_ROUNDS_IN_DOUBT,
+                    // A second round shows the library what one round leaves for the next.
+                    Widening::None => count == 1 && py.progress.answers > answers,
+                };
+                if is_last || !goes_on {
+                    break;
+                }
+                if count == MOST_ROUNDS_IN_DOUBT {
+                    py.note_gap(cause.place, "its loop changes too much");
                     break;
                 }
             }

@@ -5,6 +5,7 @@ mod attributes;
 mod branches;
 mod calls;
 mod classes;
+mod contexts;
 mod data;
 mod displays;
 mod exceptions;
@@ -14,25 +15,29 @@ mod heap;
 mod imports;
 mod inputs;
 mod items;
+mod laziness;
 mod library;
 mod listing;
 mod loops;
 mod operators;
+mod patterns;
+mod records;
 mod standard;
 mod statements;
 mod survey;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
+mod unknown_code;
 
 pub use data::standalone;
 pub use library::{Call, Doubt, DoubtKind, Ending, Evaluated, Exception, Gap, Interrupt, Invocation, Library, Run};
 pub use standard::as_word;
 
-use super::objects::{Input, Inputs, Object, Reason, Scope, ScopeKind, Table, Unknown};
+use super::objects::{Input, Inputs, Lead, Object, Reason, Scope, ScopeKind, Table, Unknown};
 use super::source::{FileId, Module, Place, Program, Refusal};
 use crate::tape::limits::Limit;
-use ruff_text_size::Ranged;
+use ruff_text_size::{Ranged, TextRange};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -63,6 +68,8 @@ pub struct Interpreter<'p> {
     levels: usize,
     /// How many `try` bodies are under way.
     tries: usize,
+    /// What the generators that are under way have read.
+    reads: laziness::Reads,
     /// The statement that was last begun.
     last_place: Place,
 }
@@ -75,12 +82,16 @@ struct Frame<'p> {
     /// The exception whose handler is under way.
     handling: Option<Exception>,
     /// A `with` that waits for the generator that it called to yield.
-    suspended: Option<statements::Suspended<'p>>,
+    suspended: Option<contexts::Suspended<'p>>,
+    /// The part of a module that runs when another imports it.
+    imported_part: Option<TextRange>,
+    /// The coroutines that it has called since it last waited.
+    coroutines: Vec<Lead>,
 }
 
 impl<'p> Frame<'p> {
     fn new(module: &'p Module, scope: Rc<Scope>) -> Self {
-        Self { module, scope, call: None, handling: None, suspended: None }
+        Self { module, scope, call: None, handling: None, suspended: None, imported_part: None, coroutines: Vec::new() }
     }
 }
 
@@ -90,7 +101,7 @@ struct Progress {
     steps_left: usize,
     /// Calls that the library answered.
     answers: usize,
-    /// Calls that nobody knew, and other points at which an exception may be raised.
+    /// Calls that nobody knew.
     hand_overs: usize,
 }
 
@@ -149,6 +160,7 @@ impl<'p> Interpreter<'p> {
             progress: Progress { steps_left: program.budget(), answers: 0, hand_overs: 0 },
             levels: 0,
             tries: 0,
+            reads: laziness::Reads::default(),
             last_place: Place::default(),
         }
     }
@@ -190,6 +202,11 @@ impl<'p> Interpreter<'p> {
 
     fn missing(&self, place: Place) -> Unknown {
         Unknown::new(self.program.written(place), place, Reason::Missing)
+    }
+
+    /// A value that comes from code which is not followed, so that nobody can supply it.
+    fn not_followed(&self, place: Place) -> Object {
+        Object::from_unknown(Unknown { reason: Reason::NotFollowed, ..self.missing(place) }, place)
     }
 
     /// The result of what Python would refuse to work out, or of what is past a limit.
@@ -239,6 +256,7 @@ impl<'p> Interpreter<'p> {
     fn in_frame<T>(&mut self, frame: Frame<'p>, evaluate: impl FnOnce(&mut Self) -> T) -> (T, Option<Frame<'p>>) {
         self.callers.push(std::mem::replace(&mut self.frame, frame));
         let result = evaluate(self);
+        self.catch_up_with_coroutines();
         (result, self.callers.pop().map(|caller| std::mem::replace(&mut self.frame, caller)))
     }
 

@@ -3,11 +3,15 @@
 use super::displays::{as_tuple, fresh};
 use super::expressions::LONGEST_STRING;
 use super::{Evaluated, Interpreter};
-use crate::syntax::python::objects::{Content, Object};
+use crate::syntax::python::objects::{Content, Key, Object};
 use crate::syntax::python::source::{Place, Refusal};
 use crate::tape::Site;
 use crate::tape::limits::{Limit, MAX_ITEMS};
 use ruff_python_ast::{self as ast, CmpOp, Operator, UnaryOp};
+use rustc_hash::FxHashSet;
+
+/// Past this, a float has lost the last digits of a whole number.
+const LARGEST_EXACT: f64 = 9e15;
 
 impl<'p> Interpreter<'p> {
     pub(super) fn unary(&mut self, unary: &'p ast::ExprUnaryOp, place: Place) -> Evaluated {
@@ -37,6 +41,26 @@ impl<'p> Interpreter<'p> {
                 if [left, right].iter().all(|side| side.as_sequence().is_some() || side.is_unknown()) =>
             {
                 self.concatenated(left, right, place)?
+            }
+            (_, Operator::Div | Operator::Add, _)
+                if let Some(path) = self.longer_path(left, operator, right, place) =>
+            {
+                path
+            }
+            (Content::Instance(_), ..)
+                if let Some(own) = self.call_special(left, operator.dunder(), vec![right.clone()], place)? =>
+            {
+                own
+            }
+            (.., Content::Instance(_))
+                if let Some(own) =
+                    self.call_special(right, operator.reflected_dunder(), vec![left.clone()], place)? =>
+            {
+                own
+            }
+            (Content::Set(_), Operator::BitOr | Operator::BitAnd | Operator::Sub, _)
+            | (_, Operator::BitOr | Operator::BitAnd | Operator::Sub, Content::Set(_)) => {
+                self.set_operation(left, operator, right, place)?
             }
             _ if left.is_unknown() || right.is_unknown() => self.unknown_from([left, right], place),
             (Content::Dict(_), Operator::Mult, _) | (_, Operator::Mult, Content::Dict(_)) => {
@@ -92,6 +116,33 @@ impl<'p> Interpreter<'p> {
         Ok(like(left, &self.list_of(listing, place)).with_site(place.file, site_of_combined(left, right, place)))
     }
 
+    /// `|`, `&` and `-` of sets.
+    pub(super) fn set_operation(
+        &mut self,
+        left: &Object,
+        operator: Operator,
+        right: &Object,
+        place: Place,
+    ) -> Evaluated {
+        let (mut all, others) = (self.listing(left, place)?, self.listing(right, place)?);
+        if operator == Operator::BitOr {
+            all.append(others);
+        } else if let Some(cause) = others.open.or_else(|| {
+            all.items
+                .iter()
+                .chain(&others.items)
+                .find(|item| item.is_vague_key())
+                .map(|item| self.cause_of(item, place))
+        }) {
+            all.open = Some(cause).filter(|_| !all.items.is_empty());
+        } else {
+            let others: FxHashSet<_> = others.items.into_iter().map(Key).collect();
+            all.items.retain(|item| others.contains(&Key(item.clone())) == (operator == Operator::BitAnd));
+        }
+        let all = self.list_of(all, place);
+        self.set_of(&all, place)
+    }
+
     pub(super) fn comparison(&mut self, comparison: &'p ast::ExprCompare, place: Place) -> Evaluated {
         let (mut operands, mut truth) = (vec![self.evaluate(&comparison.left)?], Some(true));
         for (operator, written) in comparison.ops.iter().zip(&comparison.comparators) {
@@ -137,7 +188,7 @@ impl<'p> Interpreter<'p> {
             }
             Content::Dict(table) => match table.lookup(part) {
                 Some(value) => (whole.unknown().is_none() || !value.is_unknown()).then_some(true),
-                None => (whole.unknown().is_none() && !part.is_unknown()).then_some(false),
+                None => (whole.unknown().is_none() && self.vagueness(table, part).is_none()).then_some(false),
             },
             Content::List(_) | Content::Tuple(_) | Content::Set(_) | Content::Range(_) => {
                 let listing = self.listing(whole, place)?;
@@ -147,7 +198,7 @@ impl<'p> Interpreter<'p> {
                     false => (!answers.contains(&None)).then_some(false),
                 }
             }
-            _ => None,
+            _ => self.call_special(whole, "__contains__", vec![part.clone()], place)?.and_then(|own| own.truth()),
         })
     }
 }
@@ -171,6 +222,7 @@ pub fn arithmetic(left: &Object, operator: Operator, right: &Object) -> Option<C
     // An int that is too large for 64 bits goes on as a float.
     let (a, b) = (left.as_number()?, right.as_number()?);
     Some(Content::Float(match operator {
+        Operator::FloorDiv | Operator::Mod if a.abs() > LARGEST_EXACT => return None,
         Operator::Add => a + b,
         Operator::Sub => a - b,
         Operator::Mult => a * b,

@@ -2,17 +2,9 @@
 
 use super::branches::Flow;
 use super::{Evaluated, Interpreter};
-use crate::syntax::python::objects::{Content, Object, ScopeKind};
-use ruff_python_ast::{self as ast, Expr, Pattern, Stmt};
+use crate::syntax::python::objects::ScopeKind;
+use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::Ranged;
-
-/// The rest of a `with`, from one of its items on.
-pub struct Suspended<'p> {
-    statement: &'p ast::StmtWith,
-    item: usize,
-    /// How it ended, once the generator has let it run.
-    flow: Option<Flow>,
-}
 
 impl<'p> Interpreter<'p> {
     pub(super) fn block(&mut self, body: &'p [Stmt]) -> Evaluated<Flow> {
@@ -136,108 +128,11 @@ impl<'p> Interpreter<'p> {
 
     /// The truth that leads past an arm that ends by raising, if exactly one does.
     fn passing_guard(&mut self, body: &[Stmt], otherwise: &[Stmt]) -> Option<bool> {
-        let is_guard = |arm: &[Stmt]| arm.last().is_some_and(Stmt::is_raise_stmt);
+        // A handler would see what the arm does before it raises.
+        let is_guard =
+            |arm: &[Stmt]| arm.last().is_some_and(Stmt::is_raise_stmt) && (self.tries == 0 || arm.len() == 1);
         let truth = (is_guard(body) != is_guard(otherwise)).then(|| is_guard(otherwise))?;
-        self.progress.hand_overs += 1;
+        self.note_may_raise();
         Some(truth)
-    }
-
-    fn match_statement(&mut self, statement: &'p ast::StmtMatch) -> Evaluated<Flow> {
-        let subject = self.evaluate(&statement.subject)?;
-        self.depending_on(&subject.inputs(), |py| py.cases(&subject, &statement.cases))
-    }
-
-    fn cases(&mut self, subject: &Object, mut cases: &'p [ast::MatchCase]) -> Evaluated<Flow> {
-        while let Some((case, rest)) = cases.split_first() {
-            cases = rest;
-            let mut is_match = self.matches(subject, &case.pattern)?;
-            if let Some(guard) = case.guard.as_ref().filter(|_| is_match != Some(false)) {
-                let truth = self.evaluate(guard)?.truth();
-                is_match = if truth == Some(true) { is_match } else { truth };
-            }
-            match is_match {
-                Some(true) => return self.block(&case.body),
-                Some(false) => self.survey_block(&case.body)?,
-                None => {
-                    let place = self.place(&case.pattern);
-                    let others =
-                        |py: &mut Self| Ok(py.descend(|py| py.cases(subject, rest))?.unwrap_or_else(Flow::next));
-                    return self.branch(&self.cause_of(subject, place), place, |py| py.block(&case.body), others);
-                }
-            }
-        }
-        Ok(Flow::next())
-    }
-
-    /// Patterns that take a value apart are not decided.
-    fn matches(&mut self, subject: &Object, pattern: &'p Pattern) -> Evaluated<Option<bool>> {
-        Ok(match pattern {
-            Pattern::MatchValue(own) => subject.equals(&self.evaluate(&own.value)?),
-            Pattern::MatchSingleton(own) => {
-                let content = match own.value {
-                    ast::Singleton::None => Content::None,
-                    truth => Content::Bool(truth == ast::Singleton::True),
-                };
-                subject.is_identical(&Object::new(content, subject.place()))
-            }
-            Pattern::MatchAs(ast::PatternMatchAs { pattern: None, name, .. }) => {
-                if let Some(name) = name {
-                    self.bind(name, subject.clone());
-                }
-                Some(true)
-            }
-            Pattern::MatchOr(own) => {
-                let mut any = Some(false);
-                for one in &own.patterns {
-                    match self.descend(|py| py.matches(subject, one))?.flatten() {
-                        Some(true) => return Ok(Some(true)),
-                        other => any = any.and(other),
-                    }
-                }
-                any
-            }
-            _ => None,
-        })
-    }
-
-    fn with_statement(&mut self, statement: &'p ast::StmtWith, item: usize) -> Evaluated<Flow> {
-        let Some(own) = statement.items.get(item) else { return self.block(&statement.body) };
-        let (manager, place) = (self.evaluate(&own.context_expr)?, self.place(&own.context_expr));
-        if let Some(generator) = manager.modelled::<super::functions::ContextGenerator>() {
-            let outer = self.frame.suspended.replace(Suspended { statement, item, flow: None });
-            let result = self.run_context_generator(&generator);
-            let flow = std::mem::replace(&mut self.frame.suspended, outer).and_then(|own| own.flow);
-            return result.map(|_| flow.unwrap_or_else(Flow::next));
-        }
-        let (enter, exit) = if statement.is_async { ("__aenter__", "__aexit__") } else { ("__enter__", "__exit__") };
-        let entered = self.call_special(&manager, enter, Vec::new(), place)?;
-        let flow = self.with_body(statement, item, entered.unwrap_or_else(|| manager.clone()));
-        self.call_special(&manager, exit, vec![Object::none(place); 3], place)?;
-        flow
-    }
-
-    fn with_body(&mut self, statement: &'p ast::StmtWith, item: usize, entered: Object) -> Evaluated<Flow> {
-        if let Some(target) = statement.items.get(item).and_then(|own| own.optional_vars.as_ref()) {
-            let value = self.given_name(entered, target, target.range());
-            self.assign(target, value)?;
-        }
-        Ok(self.descend(|py| py.with_statement(statement, item + 1))?.unwrap_or_else(Flow::next))
-    }
-
-    /// Runs the body of the `with` that called the generator at hand, which has yielded this.
-    pub(super) fn resume_with(&mut self, yielded: Object) -> Evaluated<()> {
-        let Some(caller) = self.callers.pop() else { return Ok(()) };
-        let generator = std::mem::replace(&mut self.frame, caller);
-        let result = match self.frame.suspended.take() {
-            Some(Suspended { statement, item, flow: None }) => self.with_body(statement, item, yielded).map(|flow| {
-                self.frame.suspended = Some(Suspended { statement, item, flow: Some(flow) });
-            }),
-            resumed => {
-                self.frame.suspended = resumed;
-                Ok(())
-            }
-        };
-        self.callers.push(std::mem::replace(&mut self.frame, generator));
-        result
     }
 }

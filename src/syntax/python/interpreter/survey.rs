@@ -157,7 +157,8 @@ impl<'p> Interpreter<'p> {
         let (defined, progress) = (self.survey.functions.len(), self.progress);
         let outer = self.survey.last_reached_serial;
         self.survey.last_reached_serial = outer.or(Some(self.heap.last_serial()));
-        let conditions = std::mem::take(&mut self.conditions);
+        let (conditions, histories) = (std::mem::take(&mut self.conditions), std::mem::take(&mut self.heap.histories));
+        let coroutines = std::mem::take(&mut self.frame.coroutines);
         let result = self.doubting(Doubt { kind: DoubtKind::Unreached, cause, place }, |py| {
             py.arm(|py| {
                 let result = evaluate(py);
@@ -165,6 +166,7 @@ impl<'p> Interpreter<'p> {
             })
         });
         (self.survey.last_reached_serial, self.conditions) = (outer, conditions);
+        (self.heap.histories, self.frame.coroutines) = (histories, coroutines);
         (self.progress.answers, self.progress.hand_overs) = (progress.answers, progress.hand_overs);
         result.map(drop)
     }

@@ -1,10 +1,10 @@
 //! Lists, and the tables behind dicts, attributes and variables.
 
-use super::{Content, Inputs, Object, Unknown};
+use super::{Content, Inputs, Iteration, Object, Unknown};
 use crate::syntax::python::source::Place;
 use indexmap::{Equivalent, IndexMap};
 use rustc_hash::FxBuildHasher;
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
@@ -33,6 +33,10 @@ pub struct Notes {
     pub repeating: Option<Rc<[(Object, Object)]>>,
     /// What makes the missing entries of a `defaultdict`.
     pub default_factory: Option<Object>,
+    /// The entries of a dict are its attributes too, as in OmegaConf.
+    pub is_config: bool,
+    /// Set for a list that stands for an iterator.
+    pub iteration: Option<Iteration>,
 }
 
 impl Table {
@@ -144,14 +148,42 @@ impl Object {
         if let Content::Dict(table) = self.content() { Some(table) } else { None }
     }
 
-    pub(super) fn notes(&self) -> Option<Notes> {
-        let notes = self.as_dict().map(|table| &table.notes).or(self.as_sequence().map(|list| &list.notes))?;
-        Some(notes.borrow().clone())
+    pub(in crate::syntax::python) fn notes(&self) -> Option<Ref<'_, Notes>> {
+        Some(self.as_dict().map(|table| &table.notes).or(self.as_sequence().map(|list| &list.notes))?.borrow())
+    }
+
+    /// How many of its items have been taken, if it is an iterator.
+    pub(in crate::syntax::python) fn taken(&self) -> Option<usize> {
+        Some(self.notes()?.iteration.as_ref()?.taken)
+    }
+
+    pub(in crate::syntax::python) fn is_config(&self) -> bool {
+        self.notes().is_some_and(|notes| notes.is_config)
     }
 
     /// The items of a list, tuple or set. Of one that is not exactly known, those that it may hold.
     pub fn items(&self) -> Option<Vec<Self>> {
-        Some(self.as_sequence()?.contents.borrow().iter().map(|item| self.part(item)).collect())
+        let items = self.as_sequence()?.contents.borrow();
+        Some(items.iter().skip(self.taken().unwrap_or(0)).map(|item| self.part(item)).collect())
+    }
+
+    pub(in crate::syntax::python) fn item_at(&self, index: usize) -> Option<Self> {
+        Some(self.part(self.as_sequence()?.contents.borrow().get(index)?))
+    }
+
+    /// True if it may equal a key that a table tells from it, as an unknown value or a dataclass may.
+    pub(in crate::syntax::python) fn is_vague_key(&self) -> bool {
+        let is_vague = |key: &Self| match key.content() {
+            Content::Instance(own) => {
+                own.class.has_fields() || own.class.find("__eq__").is_some() || own.mixed_in_value().is_some()
+            }
+            Content::External(_) => !key.is_builtin_type(),
+            _ => key.is_unknown(),
+        };
+        match self.content() {
+            Content::Tuple(parts) => parts.contents.borrow().iter().take(MOST_KEY_PARTS).any(is_vague),
+            _ => is_vague(self),
+        }
     }
 
     /// The keys and values of a dict, as far as they are known.
@@ -180,7 +212,7 @@ impl Object {
             Content::Str(text) => text.chars().count(),
             Content::Range(range) => return Some(range.length),
             Content::Dict(table) => table.contents.borrow().len(),
-            _ => self.as_sequence()?.contents.borrow().len(),
+            _ => self.as_sequence()?.contents.borrow().len().saturating_sub(self.taken().unwrap_or(0)),
         };
         Some(length as u64)
     }

@@ -62,6 +62,8 @@ impl Object {
         match (self.content(), other.content()) {
             _ if self.is(other) => Some(true),
             (Content::Unknown(unknown), Content::Str(_) | Content::None) => unknown.agreed(|one| one.equals(other)),
+            _ if self.is_builtin_type() && other.is_builtin_type() => Some(false),
+            (Content::Modelled(_) | Content::Method(_), _) if !other.is_none() => None,
             _ if self.unknown().is_some() || other.unknown().is_some() => None,
             (Content::List(a), Content::List(b)) | (Content::Tuple(a), Content::Tuple(b)) => {
                 let (a, b) = (a.contents.borrow(), b.contents.borrow());

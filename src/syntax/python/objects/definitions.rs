@@ -54,12 +54,18 @@ pub struct Class {
     /// Its bases and theirs, in the order in which attributes are looked up.
     pub ancestors: Vec<Object>,
     pub attributes: Rc<Table>,
-    /// The names that its own body annotates.
-    pub fields: Vec<Rc<str>>,
-    /// Its fields are the parameters of its constructor, as in a dataclass.
+    /// What its own body annotates.
+    pub fields: Vec<Annotated>,
+    /// Its constructor is made of its fields, as that of a dataclass is.
     pub is_record: Cell<bool>,
     /// It has a method that is an `async def`.
     pub is_async: bool,
+}
+
+pub struct Annotated {
+    pub name: Rc<str>,
+    /// As it is written.
+    pub annotation: Rc<str>,
 }
 
 impl Class {
@@ -84,6 +90,26 @@ impl Class {
 
     pub fn is_enum(&self) -> bool {
         self.extends(&["Enum", "IntEnum", "StrEnum"])
+    }
+
+    pub fn has_fields(&self) -> bool {
+        self.lineage().any(|class| class.is_record.get())
+    }
+
+    pub fn may_be_false(&self) -> bool {
+        self.find("__bool__").or_else(|| self.find("__len__")).is_some()
+            || self.extends(&[
+                "dict",
+                "list",
+                "set",
+                "tuple",
+                "str",
+                "int",
+                "UserDict",
+                "UserList",
+                "OrderedDict",
+                "deque",
+            ])
     }
 
     /// True if code that was not given may add attributes to it.

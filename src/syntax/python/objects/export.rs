@@ -122,7 +122,7 @@ impl<'a> Exporter<'a> {
 
     fn map(&mut self, dict: &Object, site: Site) -> Data {
         let mut entries = Vec::new();
-        let repeating = dict.notes().filter(|notes| !notes.is_changed).and_then(|notes| notes.repeating);
+        let repeating = dict.notes().filter(|notes| !notes.is_changed).and_then(|notes| notes.repeating.clone());
         for (key, value) in repeating.map_or_else(|| dict.entries().unwrap_or_default(), |written| written.to_vec()) {
             let Some(name) = key.as_str() else { return Data::Foreign("a dict whose key is no string") };
             entries.push(

@@ -5,14 +5,16 @@ mod comparing;
 mod definitions;
 mod export;
 mod inputs;
+mod iterators;
 mod release;
 mod text;
 mod unknown;
 
 pub use collections::{Key, List, Notes, Range, Store, Table};
-pub use definitions::{Binding, Class, Function, Instance, Method, Scope, ScopeKind, Super};
+pub use definitions::{Annotated, Binding, Class, Function, Instance, Method, Scope, ScopeKind, Super};
 pub use export::Exporter;
 pub use inputs::{Input, InputKind, Inputs};
+pub use iterators::{Activity, Iteration, Lead, Premise};
 pub use unknown::{External, Member, Reason, Unknown};
 
 use super::source::{FileId, Place};
@@ -183,15 +185,17 @@ impl Object {
         match self.content() {
             Content::None => Some(false),
             Content::Str(text) => Some(!text.is_empty()),
+            Content::List(_) if self.taken().is_some() => Some(true),
             Content::Bool(_) | Content::Int(_) | Content::Float(_) => Some(self.as_number()? != 0.0),
             Content::List(_) | Content::Tuple(_) | Content::Set(_) | Content::Dict(_) | Content::Range(_) => {
                 Some(self.length()? > 0)
             }
             Content::Unknown(unknown) => unknown.agreed(Self::truth),
             Content::External(_) | Content::Member(_) => None,
-            Content::Instance(instance) => {
-                ["__bool__", "__len__"].iter().all(|name| instance.class.find(name).is_none()).then_some(true)
-            }
+            Content::Instance(instance) if instance.class.is_enum() => instance
+                .mixed_in_value()
+                .map_or(Some(true), |value| Some(value.as_number() != Some(0.0) && value.as_str() != Some(""))),
+            Content::Instance(instance) => (!instance.class.may_be_false()).then_some(true),
             _ => Some(true),
         }
     }

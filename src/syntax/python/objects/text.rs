@@ -22,7 +22,8 @@ impl Object {
 
     /// What `format` gives, for a width, zeros and a number of decimals.
     pub(in crate::syntax::python) fn formatted(&self, specification: &str) -> Option<String> {
-        let size = |digits: &str| digits.parse().ok().filter(|&size: &usize| size <= WIDEST);
+        let size =
+            |digits: &str| digits.parse().ok().filter(|&size: &usize| size <= WIDEST && !digits.starts_with('+'));
         if specification.is_empty() || specification == "s" {
             return self.to_text();
         }

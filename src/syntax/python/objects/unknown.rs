@@ -16,6 +16,8 @@ pub struct Unknown {
     pub reason: Reason,
     /// The qualified name of the external function that it came from.
     pub origin: Option<Rc<str>>,
+    /// If it is a path, that path from the folder of the given files, whose own place is not known.
+    pub path: Option<Rc<str>>,
     /// If there are any, it is one of these. One that is itself unknown stands for anything else.
     pub alternatives: Vec<Object>,
 }
@@ -36,12 +38,13 @@ impl Unknown {
     /// A value that is named by its code, or by the start of that.
     pub fn new(code: &str, place: Place, reason: Reason) -> Self {
         let name = shortened(code);
-        Self { written: name.clone(), name, place, reason, origin: None, alternatives: Vec::new() }
+        Self { written: name.clone(), name, place, reason, origin: None, path: None, alternatives: Vec::new() }
     }
 
     /// Another value, which is unknown because this one is.
     pub fn derived(&self) -> Self {
-        Self { origin: None, alternatives: Vec::new(), name: self.name.clone(), written: self.written.clone(), ..*self }
+        let (name, written) = (self.name.clone(), self.written.clone());
+        Self { name, written, origin: None, path: None, alternatives: Vec::new(), ..*self }
     }
 
     /// The same value, as it is known once `assignment` has given it a name.
@@ -92,7 +95,7 @@ impl Object {
             Content::Unknown(unknown) => Some(unknown.clone()),
             Content::External(external) => Some(external.value.clone()),
             Content::Member(member) => Some(member.value.clone()),
-            _ => self.notes()?.open,
+            _ => self.notes()?.open.clone(),
         }
     }
 
@@ -108,6 +111,11 @@ impl Object {
 
     pub fn external_name(&self) -> Option<&str> {
         if let Content::External(external) = self.content() { Some(&external.name) } else { None }
+    }
+
+    pub(in crate::syntax::python) fn is_builtin_type(&self) -> bool {
+        const TYPES: [&str; 9] = ["bool", "int", "float", "str", "list", "tuple", "set", "dict", "range"];
+        self.external_name().is_some_and(|name| TYPES.contains(&name))
     }
 
     pub fn is_imported(&self) -> bool {

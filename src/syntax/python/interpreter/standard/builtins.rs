@@ -2,17 +2,23 @@
 
 use super::super::displays::fresh;
 use super::super::operators::arithmetic;
+use super::configs::is_config_class;
 use super::{Answer, inputs_of};
 use crate::syntax::python::interpreter::{Call, Evaluated, Interpreter};
-use crate::syntax::python::objects::{Binding, Content, Object, Range};
+use crate::syntax::python::objects::{Binding, Content, Object, Range, Table};
 use crate::syntax::python::source::Refusal;
 use crate::tape::{Notation, Site};
 use ruff_python_ast::Operator;
+use std::rc::Rc;
 
 impl Interpreter<'_> {
     pub(super) fn builtin(&mut self, name: &str, call: &Call) -> Answer {
         let place = call.place;
         let content = match (name, call.positional.as_slice()) {
+            ("int" | "round" | "pow" | "str", _) if !call.keywords.is_empty() => None,
+            ("round", [whole, digits]) if whole.as_int().is_some() => {
+                digits.as_int().filter(|digits| *digits >= 0).and(whole.as_int()).map(Content::Int)
+            }
             ("print", _) => Some(Content::None),
             ("exit" | "quit", _) => return Err(super::process::exit(call.positional.first(), place)),
             ("len", [only]) if let Some(length) = self.call_special(only, "__len__", Vec::new(), place)? => {
@@ -42,12 +48,24 @@ impl Interpreter<'_> {
             ("dict", _) => return self.dict_call(call).map(Some),
             ("isinstance", [object, classes]) => is_instance(object, classes).map(Content::Bool),
             ("callable", [only]) => only.definition().is_some().then_some(Content::Bool(true)),
+            ("object", []) => return Ok(Some(self.namespace(Vec::new(), place))),
+            ("object.__new__", [class, ..]) => return self.inherited_method(class, "__new__", call),
+            ("object.__setattr__", [owner, name, value]) if let Some(name) = name.as_str() => {
+                self.store_attribute(owner, name, Some(value.clone())).map(|()| Some(Content::None))?
+            }
+            ("delattr", [owner, name]) if let Some(name) = name.as_str() => {
+                self.set_attribute(owner, name, None).map(|()| Some(Content::None))?
+            }
+            ("globals", []) => Some(Content::Dict(self.frame.scope.module().variables.clone())),
             ("type", [only]) => only.class().map(|class| class.content().clone()),
             ("vars", [only]) if only.class().is_some() => return self.attribute(only, "__dict__", place).map(Some),
             ("hasattr" | "getattr" | "setattr", [owner, key, rest @ ..]) if let Some(key) = key.as_str() => {
                 return self.reflect(name, owner, key, rest.first(), call).map(Some);
             }
-            ("super", _) => return Ok(self.parent(place)),
+            ("setattr" | "object.__setattr__", [owner, key, value]) if let Some(table) = attributes_of(owner) => {
+                self.change_dict(table, key, Some(value.clone())).map(|()| Some(Content::None))?
+            }
+            ("super", _) => return Ok(self.parent(&call.positional, place)),
             ("staticmethod", [function]) => return Ok(Some(with_binding(function, Binding::Static))),
             ("classmethod", [function]) => return Ok(Some(with_binding(function, Binding::Class))),
             ("property", [function]) => return Ok(Some(with_binding(function, Binding::Property))),
@@ -124,7 +142,10 @@ impl Interpreter<'_> {
             return self.set_attribute(owner, name, third.cloned()).map(|()| Object::none(place));
         }
         let is_closed = match owner.content() {
-            Content::Instance(instance) => !instance.class.has_unknown_base(),
+            _ if attributes_of(owner).is_some_and(|table| table.notes.borrow().open.is_some()) => false,
+            Content::Instance(instance) => {
+                !instance.class.has_unknown_base() && instance.class.find("__getattr__").is_none()
+            }
             Content::Class(class) => !class.has_unknown_base(),
             _ => owner.is_none(),
         };
@@ -140,6 +161,15 @@ impl Interpreter<'_> {
     }
 }
 
+fn attributes_of(owner: &Object) -> Option<&Rc<Table>> {
+    match owner.content() {
+        Content::Instance(instance) => Some(&instance.attributes),
+        Content::Class(class) => Some(&class.attributes),
+        Content::Module(scope) => Some(&scope.variables),
+        _ => owner.as_dict(),
+    }
+}
+
 pub fn with_binding(function: &Object, binding: Binding) -> Object {
     if let Content::Function(own) = function.content() {
         own.binding.set(binding);
@@ -147,19 +177,21 @@ pub fn with_binding(function: &Object, binding: Binding) -> Object {
     function.clone()
 }
 
-fn is_instance(object: &Object, classes: &Object) -> Option<bool> {
+pub fn is_instance(object: &Object, classes: &Object) -> Option<bool> {
     let answers: Vec<_> =
         classes.items().unwrap_or_else(|| vec![classes.clone()]).iter().map(|class| is_of(object, class)).collect();
     if answers.contains(&Some(true)) { Some(true) } else { (!answers.contains(&None)).then_some(false) }
 }
 
 fn is_of(object: &Object, class: &Object) -> Option<bool> {
-    const BUILTIN_TYPES: [&str; 9] = ["bool", "int", "float", "str", "list", "tuple", "set", "dict", "range"];
+    let is_decidable = class.is_builtin_type() || class.definition().is_some() || is_config_class(class);
     let types: &[&str] = match object.content() {
         Content::Instance(own) => {
             let is_own = object.class().iter().chain(&own.class.ancestors).any(|one| one.is(class));
-            return (is_own || !own.class.has_unknown_base()).then_some(is_own);
+            return (is_own || (is_decidable && !own.class.has_unknown_base())).then_some(is_own);
         }
+        Content::Dict(_) if object.is_config() => return is_decidable.then(|| is_config_class(class)),
+        Content::List(_) if object.taken().is_some() => &[],
         Content::None => &[],
         Content::Bool(_) => &["bool", "int"],
         Content::Int(_) => &["int"],
@@ -173,7 +205,7 @@ fn is_of(object: &Object, class: &Object) -> Option<bool> {
         _ => return None,
     };
     match class.external_name() {
-        Some(name) if BUILTIN_TYPES.contains(&name) => Some(types.contains(&name)),
-        _ => (class.definition().is_some() || (object.is_none() && class.is_imported())).then_some(false),
+        Some(name) if class.is_builtin_type() => Some(types.contains(&name)),
+        _ => (is_decidable || (object.is_none() && class.is_imported())).then_some(false),
     }
 }

@@ -4,6 +4,7 @@ use super::super::items::position;
 use super::super::listing::Listing;
 use crate::syntax::python::interpreter::{Call, Evaluated, Interpreter};
 use crate::syntax::python::objects::{Content, List, Object, Table};
+use ruff_python_ast::Operator;
 use std::rc::Rc;
 
 impl Interpreter<'_> {
@@ -22,15 +23,33 @@ impl Interpreter<'_> {
                 self.spend_on_items(length as usize)?;
                 self.change_list(list, |items, _| items.insert(at as usize, item.clone()))?;
             }
+            ("pop", []) if matches!(own.content(), Content::Set(_)) && length != Some(1) => {
+                let any = self.undecided(call);
+                let item = self.listing_in_order(own, place)?.items.pop();
+                self.lose(own.items().unwrap_or_default())?;
+                return self.change_list(list, |_, notes| notes.open = any.unknown()).map(|()| item.unwrap_or(any));
+            }
+            ("pop", []) if matches!(own.content(), Content::Set(_)) => {
+                return Ok(self.change_list(list, |items, _| items.pop())?.unwrap_or_else(|| Object::none(place)));
+            }
             ("pop" | "popleft", index) => {
                 let index =
                     index.first().cloned().unwrap_or_else(|| Object::int(if method == "pop" { -1 } else { 0 }, place));
                 let item = self.item(own, &index, place)?;
                 return self.set_item(own, &index, None, place).map(|()| item.used_elsewhere());
             }
+            ("discard", [item]) if self.contains(own, item, place)? == Some(false) => {}
             ("remove" | "discard", [item]) => {
                 let index = self.index_of(own, item, call)?;
-                self.set_item(own, &index, None, place)?;
+                self.set_item(&Object::new(Content::List(list.clone()), place), &index, None, place)?;
+            }
+            ("union" | "intersection" | "difference", [other]) => {
+                let operator = match method {
+                    "union" => Operator::BitOr,
+                    "intersection" => Operator::BitAnd,
+                    _ => Operator::Sub,
+                };
+                return self.set_operation(own, operator, other, place);
             }
             ("index", [item]) => return self.index_of(own, item, call),
             ("clear", []) => drop(self.change_list(list, |items, notes| (std::mem::take(items), notes.open.take()))?),
@@ -46,14 +65,37 @@ impl Interpreter<'_> {
                 self.change_list(list, |items, _| *items = sorted.items)?;
             }
             ("copy", []) => return self.copy(own, false, place),
-            ("count" | "union" | "intersection" | "difference" | "issubset" | "issuperset", _) => {
-                return Ok(self.undecided(call));
-            }
-            _ => {
+            ("update", _) if !matches!(own.content(), Content::Set(_)) => {}
+            (
+                "insert"
+                | "appendleft"
+                | "extendleft"
+                | "rotate"
+                | "update"
+                | "difference_update"
+                | "intersection_update"
+                | "symmetric_difference_update"
+                | "append"
+                | "extend"
+                | "add"
+                | "send"
+                | "close",
+                arguments,
+            ) => {
+                // It may hold any of them afterwards, and must keep them alive.
                 let anything = self.undecided(call);
-                self.extend(list, &anything, place)?;
-                return Ok(anything);
+                let added =
+                    arguments.iter().flat_map(|own| own.items().unwrap_or_default().into_iter().chain([own.clone()]));
+                let added = Listing {
+                    items: added.chain([anything.clone()]).collect(),
+                    open: anything.unknown(),
+                    ..Listing::default()
+                };
+                let added = self.list_of(added, place);
+                return self.extend(list, &added, place).map(|()| anything);
             }
+            // Any other only reads it, or is a method of the progress bar that a list stands for.
+            _ => return Ok(self.undecided(call)),
         }
         Ok(Object::none(place))
     }
@@ -75,14 +117,13 @@ impl Interpreter<'_> {
                 let found = self.entry_of(own, table, key, place)?;
                 let default = default.first().cloned().unwrap_or_else(|| Object::none(place));
                 let value = match &found {
-                    Some(found) if key.is_unknown() => {
+                    Some(found) if table.lookup(key).is_none() => {
                         self.one_of([found.clone(), default], &self.cause_of(key, place), place)
                     }
                     Some(found) => found.clone(),
                     None => default,
                 };
                 match method {
-                    "pop" if key.is_unknown() => self.forget_entries(table, key)?,
                     "pop" => self.change_dict(table, key, None)?,
                     "setdefault" if table.lookup(key).is_none() => self.change_dict(table, key, Some(value.clone()))?,
                     _ => {}
@@ -99,7 +140,7 @@ impl Interpreter<'_> {
                     "values" => value.used_at(place, true),
                     _ => self.tuple(vec![key.used_at(place, false), value.used_at(place, true)], place),
                 });
-                let listing = Listing { items: items.collect(), open: own.unknown(), inputs: own.inputs() };
+                let listing = Listing { items: items.collect(), open: own.unknown(), inputs: own.inputs(), lead: None };
                 return Ok(self.list_of(listing, place));
             }
             ("update", _) => self.update_from_call(table, call)?,
@@ -107,6 +148,7 @@ impl Interpreter<'_> {
                 table.entries().iter().rev().try_for_each(|(key, _)| self.change_dict(table, key, None))?
             }
             ("copy", []) => return self.copy(own, false, place),
+            _ if own.is_config() => return Ok(self.undecided(call)),
             _ => {
                 let anything = self.undecided(call);
                 return self.forget_entries(table, &anything).map(|()| anything);
@@ -124,7 +166,12 @@ impl Interpreter<'_> {
     }
 
     /// A copy that is still written where the original is.
-    pub(super) fn copy(&mut self, original: &Object, is_deep: bool, place: crate::syntax::python::Place) -> Evaluated {
+    pub(in crate::syntax::python::interpreter) fn copy(
+        &mut self,
+        original: &Object,
+        is_deep: bool,
+        place: crate::syntax::python::Place,
+    ) -> Evaluated {
         let part = |py: &mut Self, part: Object| match is_deep {
             true => Ok(py.descend(|py| py.copy(&part, true, place))?.unwrap_or_else(|| py.too_deep(place))),
             false => Ok(part),
@@ -148,7 +195,7 @@ impl Interpreter<'_> {
                 };
                 Content::Instance(instance.into())
             }
-            Content::List(list) | Content::Set(list) => {
+            Content::List(list) | Content::Set(list) | Content::Tuple(list) if original.taken().is_none() => {
                 let items = self
                     .listing(original, place)?
                     .items
@@ -157,7 +204,11 @@ impl Interpreter<'_> {
                     .collect::<Evaluated<_>>()?;
                 let copy = self.heap.list(items);
                 copy.notes.replace(list.notes.borrow().clone());
-                if matches!(original.content(), Content::Set(_)) { Content::Set(copy) } else { Content::List(copy) }
+                match original.content() {
+                    Content::Set(_) => Content::Set(copy),
+                    Content::Tuple(_) => Content::Tuple(copy),
+                    _ => Content::List(copy),
+                }
             }
             _ => return Ok(original.clone()),
         };

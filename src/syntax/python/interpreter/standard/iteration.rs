@@ -1,4 +1,4 @@
-//! The builtins that go through something. Each gives a list where Python gives an iterator.
+//! The builtins that go through something.
 
 use super::super::displays::as_tuple;
 use super::super::listing::Listing;
@@ -15,7 +15,11 @@ impl Interpreter<'_> {
         let place = call.place;
         let listing = match (name, call.positional.as_slice()) {
             ("list" | "tuple" | "set" | "frozenset", []) => Listing::default(),
-            ("list" | "tuple" | "set" | "frozenset" | "iter", [source]) => self.listing(source, place)?,
+            ("iter", [source]) if source.taken().is_some() || source.modelled::<Endless>().is_some() => {
+                return Ok(Some(source.clone()));
+            }
+            ("set" | "frozenset", [source]) => self.listing(source, place)?,
+            ("list" | "tuple" | "iter", [source]) => self.listing_in_order(source, place)?,
             ("reversed", [source]) => {
                 let listing = self.listing(source, place)?;
                 listing.with(listing.items.iter().rev().cloned().collect())
@@ -24,7 +28,7 @@ impl Interpreter<'_> {
             ("enumerate", [source, ..]) => self.enumerated(source, call)?,
             ("zip", sources) => self.zipped(sources, place)?,
             ("map" | "filter", [function, sources @ ..]) => {
-                return self.mapped(name == "filter", function, sources, place).map(Some);
+                return self.lazily(place, |py| py.mapped(name == "filter", function, sources, place)).map(Some);
             }
             ("min" | "max", [_, ..]) => return self.extreme(name == "max", call).map(Some),
             ("sum", [source, ..]) => return self.sum(source, call).map(Some),
@@ -32,16 +36,15 @@ impl Interpreter<'_> {
             ("next", [source, ..]) if let Some(endless) = source.modelled::<Endless>() => {
                 return Ok(self.take(&endless, Some(1), place)?.items.pop());
             }
-            ("next", [source, default @ ..]) => {
-                // How far an iterator has come is not kept, so it may be at any of its items.
-                let (listing, cause) = (self.listing(source, place)?, self.cause_of(source, place));
-                let default = default.iter().filter(|_| listing.items.is_empty() || listing.open.is_some());
-                return Ok(Some(self.one_of(listing.items.iter().chain(default).cloned(), &cause, place)));
-            }
+            ("next", [source, default @ ..]) => return self.next_item(source, default.first(), place).map(Some),
             _ => return Ok(None),
         };
         let open = listing.open.clone().or_else(|| call.spread.as_ref()?.unknown());
-        let list = self.list_of(Listing { open, ..listing }, place);
+        let listing = Listing { open, ..listing };
+        if matches!(name, "iter" | "reversed" | "enumerate" | "zip") {
+            return Ok(Some(self.iterator_of(listing, place)));
+        }
+        let list = self.list_of(listing, place);
         Ok(Some(match name {
             "tuple" => as_tuple(&list),
             "set" | "frozenset" => self.set_of(&list, place)?,
@@ -49,13 +52,30 @@ impl Interpreter<'_> {
         }))
     }
 
+    fn next_item(&mut self, source: &Object, default: Option<&Object>, place: Place) -> Evaluated {
+        self.catch_up_with(source)?;
+        if let Some(item) = self.call_special(source, "__next__", Vec::new(), place)? {
+            return Ok(item);
+        }
+        if source.as_sequence().is_none() || source.unknown().is_some() {
+            let (listing, cause) = (self.listing(source, place)?, self.cause_of(source, place));
+            return Ok(self.one_of(listing.items.into_iter().chain(default.cloned()), &cause, place));
+        }
+        match source.item_at(source.taken().unwrap_or(0)) {
+            Some(item) => self.advance(source).map(|()| item.resting_on(&source.inputs())),
+            None => default.cloned().map_or_else(|| self.failure("StopIteration", place), Ok),
+        }
+    }
+
     /// The items with what each is compared by, if all can be compared with each other.
     fn keyed(&mut self, items: &[Object], call: &Call) -> Evaluated<Option<Vec<(Object, Object)>>> {
         let mut keyed = Vec::new();
         for item in items {
             self.spend(4)?;
-            let key =
-                call.keyword("key").map(|key| self.invoke(Call::new(key.clone(), vec![item.clone()], call.place)));
+            let key = call
+                .keyword("key")
+                .filter(|key| !key.is_none())
+                .map(|key| self.invoke(Call::new(key.clone(), vec![item.clone()], call.place)));
             keyed.push((key.transpose()?.unwrap_or_else(|| item.clone()), item.clone()));
         }
         // Alike in shape and kind, and with no NaN, they have the total order that sorting needs.
@@ -113,12 +133,12 @@ impl Interpreter<'_> {
         let mut zipped = Listing::default();
         listings.iter().for_each(|listing| zipped.append(listing.with(Vec::new())));
         let column = |py: &Self, listing: &Listing, row: usize| match &listing.open {
-            Some(cause) => Some(py.one_of(listing.items.iter().take(9).cloned(), cause, place)),
+            Some(cause) => Some(py.one_of(listing.items.iter().cloned(), cause, place)),
             None => listing.items.get(row).cloned(),
         };
         let rows = listings.iter().filter(|listing| listing.open.is_none()).map(|listing| listing.items.len()).min();
         for row in 0..rows.unwrap_or(usize::from(!listings.is_empty())) {
-            self.spend(listings.len())?;
+            self.spend(listings.iter().map(|own| if own.open.is_some() { 1 + own.items.len() / 4 } else { 1 }).sum())?;
             let items = listings.iter().filter_map(|listing| column(self, listing, row)).collect();
             zipped.items.push(self.tuple(items, place));
         }

@@ -2,16 +2,21 @@
 
 mod builtins;
 mod command_line;
+mod configs;
 mod containers;
 mod endless;
 mod iteration;
 mod modules;
+mod paths;
 mod process;
 mod settings_files;
 mod strings;
 
+pub use builtins::is_instance;
+pub use command_line::note_default_set;
 pub use endless::Endless;
-pub use process::{Process, as_word};
+pub use paths::path_within;
+pub use process::{Process, as_word, exit};
 
 use super::{Call, Evaluated, Interpreter};
 use crate::syntax::python::objects::{Content, Inputs, Object};
@@ -27,23 +32,32 @@ impl Interpreter<'_> {
         if let Some(answer) = self.settings_call(call)? {
             return Ok(Some(answer));
         }
+        if let Some(answer) = self.config_call(call)? {
+            return Ok(Some(answer));
+        }
+        if let Some(answer) = self.record_call(call)? {
+            return Ok(Some(answer));
+        }
+        if let Some(answer) = self.path_call(call) {
+            return Ok(Some(answer));
+        }
         if let Some((receiver, method)) = call.method() {
             return match receiver.content() {
                 Content::Str(text) => self.string_method(receiver, text, method, call).map(Some),
                 Content::List(list) | Content::Tuple(list) | Content::Set(list) => {
                     self.sequence_method(receiver, list, method, call).map(Some)
                 }
+                Content::Dict(_) if method.contains('.') => Ok(None),
                 Content::Dict(table) => self.dict_method(receiver, table, method, call).map(Some),
                 Content::Modelled(_) => self.environment_method(receiver, method, call),
                 // The getter of a property stands for it.
-                Content::Function(_) if matches!(method, "setter" | "deleter") => Ok(Some(receiver.clone())),
-                Content::Instance(instance) if !instance.class.has_unknown_base() && method == "__init__" => {
-                    Ok(Some(Object::none(call.place)))
+                Content::Function(getter) if matches!(method, "setter" | "deleter") => {
+                    if let Some(setter) = call.positional.first().filter(|_| method == "setter") {
+                        self.bind(&super::attributes::setter_of(&getter.name), setter.clone());
+                    }
+                    Ok(Some(receiver.clone()))
                 }
-                Content::Instance(_) if matches!(method, "dict" | "model_dump" | "_asdict") => {
-                    self.as_dict(receiver, call.place)
-                }
-                _ => Ok(None),
+                _ => self.inherited_method(receiver, method, call),
             };
         }
         let Some(name) = call.name() else { return self.call_standard_object(call) };

@@ -1,6 +1,6 @@
 //! The functions and constants of the standard library, and of a few packages that every script uses.
 
-use super::super::classes::Field;
+use super::super::contexts::Suppressing;
 use super::super::listing::Listing;
 use super::Answer;
 use super::builtins::with_binding;
@@ -17,6 +17,11 @@ struct Partial(Call);
 struct Transparent;
 
 impl Object {
+    pub(in crate::syntax::python::interpreter) fn partial(call: Call) -> Self {
+        let place = call.place;
+        Self::model(Partial(call), place)
+    }
+
     /// The function and the first arguments of a `functools.partial`.
     pub fn as_partial(&self) -> Option<Call> {
         Some(self.modelled::<Partial>()?.0.clone())
@@ -75,7 +80,7 @@ impl Interpreter<'_> {
                 for source in sources {
                     all.append(self.listing(source, place)?);
                 }
-                self.list_of(all, place)
+                self.iterator_of(all, place)
             }
             ("itertools.product", sources) if call.keywords.is_empty() && call.spread.is_none() => {
                 self.product(sources, place)?
@@ -92,10 +97,9 @@ impl Interpreter<'_> {
             ("types.SimpleNamespace" | "argparse.Namespace", []) if call.spread.is_none() => {
                 self.namespace(call.keywords.clone(), place)
             }
-            ("functools.partial", [function, first @ ..]) => Object::model(
-                Partial(Call { callee: function.clone(), positional: first.to_vec(), ..call.clone() }),
-                place,
-            ),
+            ("functools.partial", [function, first @ ..]) => {
+                Object::partial(Call { callee: function.clone(), positional: first.to_vec(), ..call.clone() })
+            }
             ("contextlib.contextmanager" | "contextlib.asynccontextmanager", [function]) => {
                 with_binding(function, Binding::ContextManager)
             }
@@ -104,39 +108,12 @@ impl Interpreter<'_> {
             ("abc.abstractmethod" | "typing.final" | "typing.overload" | "typing.override", [definition]) => {
                 definition.clone()
             }
-            ("dataclasses.dataclass" | "pydantic.dataclasses.dataclass" | "attrs.define" | "dataclass", arguments) => {
-                let Some(class) = arguments.first().filter(|first| is_definition(first)) else {
-                    return Ok(Some(Object::model(Partial(Call::new(call.callee.clone(), Vec::new(), place)), place)));
-                };
-                if let Content::Class(own) = class.content() {
-                    own.is_record.set(true);
-                }
-                class.clone()
-            }
-            ("dataclasses.field" | "pydantic.Field" | "attrs.field", _) => {
-                let default = call.argument(0, "default").map(|default| {
-                    let name = format!("{}{}", self.frame.scope.prefix, self.assigned_name());
-                    self.constant(&name, default.clone(), 0)
-                });
-                Object::model(
-                    Field { default, factory: call.keyword("default_factory").or(call.keyword("factory")).cloned() },
-                    place,
-                )
-            }
+            ("contextlib.suppress", classes) => Object::model(Suppressing(self.tuple(classes.to_vec(), place)), place),
+            ("dotenv.load_dotenv", _) => self.load_unknown_variables(call),
             ("functools.cache" | "functools.lru_cache", [function]) if is_definition(function) => {
                 self.with_cache(function)
             }
-            ("functools.lru_cache", _) => {
-                Object::model(Partial(Call::new(call.callee.clone(), Vec::new(), place)), place)
-            }
-            ("dataclasses.asdict", [record]) => return self.as_dict(record, place),
-            ("dataclasses.replace", [record]) if record.class().is_some() && call.spread.is_none() => {
-                let copy = self.copy(record, false, place)?;
-                call.keywords
-                    .iter()
-                    .try_for_each(|(name, value)| self.set_attribute(&copy, name, Some(value.clone())))?;
-                copy
-            }
+            ("functools.lru_cache", _) => Object::partial(Call::new(call.callee.clone(), Vec::new(), place)),
             _ => return self.endless_call(name, call),
         }))
     }
@@ -146,12 +123,6 @@ impl Interpreter<'_> {
             own.cache.get_or_init(|| self.heap.table());
         }
         function.clone()
-    }
-
-    /// The name that the statement at hand starts with.
-    fn assigned_name(&self) -> &str {
-        let statement = self.program.written(self.last_place);
-        statement.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap_or_default()
     }
 
     pub(super) fn call_standard_object(&mut self, call: &Call) -> Answer {
@@ -164,20 +135,6 @@ impl Interpreter<'_> {
         whole.keywords.extend_from_slice(&call.keywords);
         self.spend(whole.positional.len() + whole.keywords.len())?;
         self.invoke(Call { spread: whole.spread.or(call.spread.clone()), place: call.place, ..whole }).map(Some)
-    }
-
-    /// The fields of a record as a dict, and likewise those of the records among them.
-    pub(super) fn as_dict(&mut self, record: &Object, place: Place) -> Answer {
-        let Content::Instance(instance) = record.content() else { return Ok(None) };
-        if !instance.class.is_record.get() {
-            return Ok(None);
-        }
-        let mut entries = instance.attributes.entries();
-        for (_, value) in &mut entries {
-            *value =
-                self.descend(|py| py.as_dict(value, place))?.flatten().unwrap_or_else(|| value.used_at(place, true));
-        }
-        Ok(Some(self.dict(entries, place)))
     }
 
     fn product(&mut self, sources: &[Object], place: Place) -> Evaluated {
@@ -196,6 +153,6 @@ impl Interpreter<'_> {
             all.append(listing.with(Vec::new()));
         }
         all.items = rows.into_iter().map(|row| self.tuple(row, place)).collect();
-        Ok(self.list_of(all, place))
+        Ok(self.iterator_of(all, place))
     }
 }

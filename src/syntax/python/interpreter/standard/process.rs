@@ -13,7 +13,7 @@ use std::rc::Rc;
 pub struct Process {
     /// The variables that the program itself has set.
     environment: Rc<Table>,
-    argv: Option<Object>,
+    pub argv: Option<Object>,
     /// That of the file that runs as `__main__`, in which imports look first.
     pub folder: String,
     pub missing_files: IndexSet<String>,
@@ -59,6 +59,33 @@ impl Interpreter<'_> {
         Some(self.word_as_input(InputKind::Variable, name, &word, place))
     }
 
+    /// As `variable_at`, and unknown if the program has set variables whose names are not known.
+    fn variable_for_program(&mut self, name: &str, place: Place) -> Option<Object> {
+        let is_open =
+            self.process.environment.notes.borrow().open.is_some() && self.process.environment.get(name).is_none();
+        self.variable_at(name, place).or_else(|| is_open.then(|| self.missing_input(InputKind::Variable, name, place)))
+    }
+
+    /// `load_dotenv`, whose file may set any variable that is not set.
+    pub(super) fn load_unknown_variables(&mut self, call: &Call) -> Object {
+        let result = self.undecided(call);
+        self.note_change(&self.process.environment.clone(), result.unknown(), &result.inputs());
+        result
+    }
+
+    /// True if a variable may be set whose name ends with that of a setting, in any case.
+    pub(in crate::syntax::python::interpreter) fn may_have_variable_for(&self, setting: &str) -> bool {
+        let (setting, own) = (setting.to_uppercase(), self.process.environment.entries());
+        let mut names = self
+            .invocation
+            .env
+            .iter()
+            .map(|(name, _)| name.as_str())
+            .chain(own.iter().filter_map(|(name, _)| name.as_str()));
+        self.process.environment.notes.borrow().open.is_some()
+            || names.any(|name| name.to_uppercase().ends_with(&setting))
+    }
+
     fn word_as_input(&mut self, kind: InputKind, name: &str, word: &str, place: Place) -> Object {
         self.unknown_word(word, place).unwrap_or_else(|| self.as_input(kind, name, Object::string(word, place), false))
     }
@@ -71,7 +98,7 @@ impl Interpreter<'_> {
 
     pub(super) fn variable_or_default(&mut self, call: &Call) -> Object {
         let Some(name) = call.argument(0, "key").and_then(Object::as_str) else { return self.undecided(call) };
-        self.variable_at(name, call.place).unwrap_or_else(|| {
+        self.variable_for_program(name, call.place).unwrap_or_else(|| {
             let default = call.argument(1, "default").cloned().unwrap_or_else(|| Object::none(call.place));
             self.as_input(InputKind::Variable, name, default, true).used_at(call.place, true)
         })
@@ -106,11 +133,14 @@ impl Interpreter<'_> {
         place: Place,
     ) -> Option<bool> {
         let name = whole.modelled::<Environment>().and(key.as_str())?;
-        let value = self.variable_at(name, place);
+        let value = self.variable_for_program(name, place);
+        let is_undecided = value.as_ref().is_some_and(|value| {
+            value.is_unknown() && (!value.alternatives().is_empty() || self.variable_at(name, place).is_none())
+        });
         let input =
             value.clone().unwrap_or_else(|| self.as_input(InputKind::Variable, name, Object::none(place), true));
         self.inputs.note_steering(&input.inputs());
-        Some(value.is_some())
+        (!is_undecided).then_some(value.is_some())
     }
 
     pub(in crate::syntax::python::interpreter) fn standard_item(
@@ -139,7 +169,11 @@ impl Interpreter<'_> {
     ) -> Evaluated<()> {
         if owner.modelled::<Environment>().is_some() {
             let value = value.unwrap_or_else(|| Object::none(place));
-            self.heap.write(&self.process.environment, key.clone(), Some(value), SlotRole::Attribute);
+            let environment = self.process.environment.clone();
+            if key.is_unknown() {
+                return self.change_dict(&environment, key, Some(value));
+            }
+            self.heap.write(&environment, key.clone(), Some(value), SlotRole::Attribute);
             return Ok(());
         }
         let arguments = [key.clone()].into_iter().chain(value.clone()).collect();

@@ -1,6 +1,7 @@
 //! Settings in JSON or YAML, from a string or from one of the given files.
 
 use super::Answer;
+use super::paths::project_path;
 use crate::report::Within;
 use crate::syntax::python::interpreter::{Call, Evaluated, Interpreter};
 use crate::syntax::python::objects::{Content, Object};
@@ -18,18 +19,28 @@ impl Interpreter<'_> {
     /// What `open` gives.
     pub(super) fn open(&mut self, call: &Call) -> Object {
         let is_read = call.argument(1, "mode").is_none_or(|mode| matches!(mode.as_str(), Some("r" | "rt" | "rb")));
-        let written = call.argument(0, "file");
-        let path = written.and_then(Object::as_str).map(|path| path.trim_start_matches("./"));
-        let is_in_project = |path: &&str| !path.starts_with(['/', '~']) && !path.contains("..") && !path.contains(':');
-        let is_settings = |path: &&str| EXTENSIONS.iter().any(|extension| path.ends_with(extension));
-        if let Some(path) = path.filter(|_| is_read).filter(is_in_project).filter(is_settings) {
-            if let Some(file) = self.program.find(path) {
-                return Object::model(OpenFile(file), call.place);
-            }
-            self.process.missing_files.insert(path.to_owned());
+        let path = call.argument(0, "file").and_then(project_path).filter(|_| is_read);
+        self.open_path(path.as_deref(), call.place)
+    }
+
+    pub(super) fn open_path(&mut self, path: Option<&str>, place: Place) -> Object {
+        if let Some(file) = path.and_then(|path| self.settings_file(path)) {
+            return Object::model(OpenFile(file), place);
         }
         self.progress.hand_overs += 1;
-        self.unknown(call.place)
+        self.unknown(place)
+    }
+
+    /// The file of settings that was given under a path. One that was not is noted as missing.
+    pub(super) fn settings_file(&mut self, path: &str) -> Option<FileId> {
+        if path.starts_with("..") || !EXTENSIONS.iter().any(|extension| path.ends_with(extension)) {
+            return None;
+        }
+        let file = self.program.find(path);
+        if file.is_none() {
+            self.process.missing_files.insert(path.to_owned());
+        }
+        file
     }
 
     pub(super) fn settings_call(&mut self, call: &Call) -> Answer {
@@ -38,7 +49,11 @@ impl Interpreter<'_> {
         }
         let loads =
             matches!(call.name(), Some("json.load" | "json.loads" | "yaml.load" | "yaml.safe_load" | "yaml.full_load"));
-        let Some(source) = call.positional.first().filter(|_| loads) else { return Ok(None) };
+        call.positional.first().filter(|_| loads).map_or(Ok(None), |source| self.load(source, call.place))
+    }
+
+    /// The settings in an open file or a string. `None` if they cannot be read.
+    pub(super) fn load(&mut self, source: &Object, place: Place) -> Answer {
         let file = source.modelled::<OpenFile>().map(|open| open.0);
         let Some(text) = file.map(|file| self.program.text(file)).or(source.as_str()) else { return Ok(None) };
         self.spend(text.len())?;
@@ -46,8 +61,8 @@ impl Interpreter<'_> {
         let text = Text::new(text, "input".into(), Within::default());
         let documents = yaml::read(&mut Reading::quiet(&text));
         let Some([document]) = documents.as_ref().map(Item::children) else { return Ok(None) };
-        let place = |span: Span| file.map_or(call.place, |file| Place { file, span: text.in_whole(span) });
-        let value = self.loaded(document, text.body(), &place)?;
+        let place_of = |span: Span| file.map_or(place, |file| Place { file, span: text.in_whole(span) });
+        let value = self.loaded(document, text.body(), &place_of)?;
         Ok(Some(match file {
             Some(file) => self.constant(self.program.path(file), value, 0),
             None => value.used_elsewhere().resting_on(&source.inputs()),

@@ -6,12 +6,14 @@ use crate::syntax::python::interpreter::{Call, Evaluated, Interpreter};
 use crate::syntax::python::objects::{Content, Object};
 use crate::syntax::python::source::Place;
 
+const MOST_STRIPPED_LETTERS: usize = 64;
+
 impl Interpreter<'_> {
     pub(super) fn string_method(&mut self, own: &Object, text: &str, method: &str, call: &Call) -> Evaluated {
         self.spend_on_text(text.len())?;
         let (inputs, place) = (inputs_of(call), call.place);
         let made = match (method, call.positional.as_slice()) {
-            ("format", _) => formatted(text, call),
+            ("format", _) if !text.contains("}}") => formatted(text, call),
             ("join", [source]) => {
                 let listing = self.listing(source, place)?;
                 let parts: Option<Vec<_>> = listing.items.iter().map(Object::as_str).collect();
@@ -24,7 +26,8 @@ impl Interpreter<'_> {
                 let Some(parts) = split(text, method, call) else { return Ok(self.undecided(call)) };
                 self.spend(parts.len())?;
                 let parts = parts.into_iter().map(|part| Object::string(part, place).resting_on(&inputs)).collect();
-                return Ok(self.list(parts, place).resting_on(&inputs));
+                let parts = if method == "partition" { self.tuple(parts, place) } else { self.list(parts, place) };
+                return Ok(parts.resting_on(&inputs));
             }
             ("startswith" | "endswith", [affixes]) => {
                 let has = |affix: &Object| {
@@ -72,10 +75,9 @@ impl Interpreter<'_> {
 }
 
 fn edited(text: &str, method: &str, words: &[&str]) -> Option<String> {
-    let is_stripped = |letter: char| {
-        words.first().map_or(letter.is_whitespace(), |letters| letters.len() < 64 && letters.contains(letter))
-    };
+    let is_stripped = |letter: char| words.first().map_or(letter.is_whitespace(), |letters| letters.contains(letter));
     Some(match (method, words) {
+        ("strip" | "lstrip" | "rstrip", [letters]) if letters.len() > MOST_STRIPPED_LETTERS => return None,
         ("lower" | "casefold", []) => text.to_lowercase(),
         ("upper", []) => text.to_uppercase(),
         ("strip", _) => text.trim_matches(is_stripped).into(),

@@ -55,5 +55,5 @@ fn a_loop_of_unknown_length_makes_what_it_changes_unknown() {
 
 #[test]
 fn unknown_code_may_change_the_lists_that_it_is_given() {
-    assert_traces(&[("a = [1]\nlogger.info(a)\nn = size(a)\nshow(a)\nfill(a)\nshow(a)", "[1]; ?a")]);
+    assert_traces(&[("a = [1]\nlogger.info(a)\nn = size(a)\nshow(a)\nfill(a)\nshow(a)", "[1]; ?fill(a)")]);
 }

@@ -148,3 +148,50 @@ fn reads_a_notebook_with_places_in_its_json() {
     let written: Vec<_> = run.inputs.iter().map(|input| input.place.span.of(notebook)).collect();
     assert_eq!(written, [r#"\"\u00e9\ud83e\udd80\""#, "12"]);
 }
+
+#[test]
+fn a_value_is_what_cpython_gives_or_is_unknown() {
+    let programs = include_str!("against_cpython.txt").trim_end().split("\n\n").skip(1);
+    let wrong = programs.filter_map(|code| {
+        let (_, expected) = code.rsplit_once("# ").unwrap();
+        let (trace, run) = trace_of(&Program::new(code), &Invocation::default());
+        let is_unknown = trace.starts_with('?') || !run.gaps.is_empty();
+        let is_right = trace == expected.trim_end_matches('?') || (expected.ends_with('?') && is_unknown);
+        (!is_right).then(|| format!("{code}\n  gave {trace}\n\n"))
+    });
+    assert_eq!(wrong.collect::<String>(), "");
+}
+
+#[test]
+fn finds_settings_by_their_paths() {
+    let files = [
+        ("conf/job.yaml", "size: 3\nall: ${size}\ntrain:\n  gpus: 1\n"),
+        ("conf/sum.yaml", "defaults: [job]\nsize: 1"),
+    ];
+    let program = |code: &str| {
+        let main =
+            format!("import hydra, os, yaml\nfrom pathlib import Path\nHERE = os.path.dirname(__file__)\n{code}");
+        Program::new(&main).with_files(files.map(|(path, text)| (path.into(), text.into())))
+    };
+    for source in [
+        "open(os.path.join(HERE, 'conf', 'job.yaml'))",
+        "open(f'{HERE}/conf/job.yaml')",
+        "open(HERE + '/other/../conf/job.yaml')",
+        "(Path(__file__).resolve().parent / 'conf/job.yaml').read_text()",
+        "Path('conf/a.yaml').with_name('job.yaml').open()",
+        "open(str(Path(__file__).parents[0].joinpath('conf', 'job.yaml')))",
+    ] {
+        let (trace, _) = trace_of(&program(&format!("show(yaml.safe_load({source})['size'])")), &Invocation::default());
+        assert_eq!(trace, "3", "{source}");
+    }
+    for (name, words, expected) in [
+        ("job", "", "3 1 ?${size}"),
+        ("job", "train.gpus=8", "3 8 ?${size}"),
+        ("sum", "", "?c.size ?c.train.gpus ?c.all"),
+    ] {
+        let main = format!("@hydra.main('conf', '{name}')\ndef main(c): show(c.size, c.train.gpus, c.all)\nmain()");
+        let args = words.split_whitespace().map(String::from).collect();
+        let (trace, _) = trace_of(&program(&main), &Invocation { args, ..Invocation::default() });
+        assert_eq!(trace, expected, "{name} {words}");
+    }
+}

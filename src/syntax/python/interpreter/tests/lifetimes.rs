@@ -1,6 +1,7 @@
 //! A library's object is dropped when CPython would drop it.
 
-use super::assert_traces;
+use super::{assert_traces, trace_of};
+use crate::syntax::python::{Invocation, Program};
 
 #[test]
 fn an_object_goes_with_its_last_reference() {
@@ -31,4 +32,21 @@ fn an_object_that_only_some_paths_hold_is_lost() {
         ("unknown.a = hold(1)", "lost 1"),
         ("g = (hold(n) for n in [1])", "lost 1"),
     ]);
+}
+
+#[test]
+fn there_is_a_gap_where_lazy_code_takes_turns_with_other_requests() {
+    let definitions = "def tasks():\n for n in (1, 2): yield show('task')\nasync def task(): show('task')\n";
+    for (code, has_gap) in [
+        ("held = [hold(1) for _ in tasks()]", true),
+        ("for n, _ in enumerate(tasks()): a = hold(n)", true),
+        ("later = tasks()\na = hold(1)\nlist(later)", true),
+        ("later = task()\na = hold(1)\nawait later", true),
+        ("a = hold(1)\nfor _ in tasks(): show('task')\nb = hold(2)", false),
+        ("await gather(task(), task())\na = hold(1)", false),
+        ("asyncio.run(task())\na = hold(1)", false),
+    ] {
+        let (_, run) = trace_of(&Program::new(&format!("{definitions}{code}")), &Invocation::default());
+        assert_eq!(!run.gaps.is_empty(), has_gap, "{code}");
+    }
 }

@@ -8,13 +8,13 @@ mod limits;
 
 use super::{Call, Doubt, DoubtKind, Ending, Evaluated, Interpreter, Invocation, Library, Run};
 use crate::report::Value;
-use crate::syntax::python::{Content, Object, Program, literal};
-use std::cell::RefCell;
+use crate::syntax::python::{Activity, Content, Object, Program, literal};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-/// Answers `show(x)`, and `hold(name)`, whose result tells when it is dropped.
+/// Answers `show(x)`, and `hold(name)`, whose result tells when it is dropped. `show('task')` is passing work.
 #[derive(Default)]
-struct Recorder(Rc<RefCell<Vec<String>>>);
+struct Recorder(Rc<RefCell<Vec<String>>>, Cell<Activity>);
 
 struct Held(String, Rc<RefCell<Vec<String>>>);
 
@@ -38,6 +38,9 @@ impl Library for Recorder {
         let words = call.positional.iter().map(shown).collect::<Vec<_>>().join(" ");
         let mark = |doubt: &Doubt| if let DoubtKind::Loop { .. } = doubt.kind { "loop " } else { "maybe " };
         let doubts: String = py.doubts().iter().map(mark).collect();
+        let Activity { lasting, passing } = self.1.get();
+        let (lasts, passes) = (call.name() == Some("hold"), words == "\"task\"");
+        self.1.set(Activity { lasting: lasting + usize::from(lasts), passing: passing + usize::from(passes) });
         let line = match call.name()? {
             "show" => doubts + &words,
             "hold" => return Some(Ok(Object::model(Held(words, self.0.clone()), call.place))),
@@ -49,6 +52,14 @@ impl Library for Recorder {
         };
         self.0.borrow_mut().push(line);
         Some(Ok(Object::none(call.place)))
+    }
+
+    fn is_installed(&self, package: &str) -> bool {
+        !package.ends_with("missing")
+    }
+
+    fn activity(&self) -> Activity {
+        self.1.get()
     }
 
     fn lost(&self, object: &Object) {

@@ -1,3 +1,5 @@
+//! The parsers of argparse.
+
 use super::super::Answer;
 use super::{Action, Conversion, Count, Parameter, conversion_named, is_set, refusal, refuse_leftovers, strings};
 use crate::syntax::python::interpreter::{Call, Evaluated, Interpreter};
@@ -8,7 +10,7 @@ use std::rc::Rc;
 
 type Settings = Vec<(Rc<str>, Object)>;
 
-/// An `ArgumentParser`, which also stands for its groups and its subparsers' action.
+/// An `ArgumentParser`, which also stands for its groups and its actions.
 #[derive(Default)]
 struct Parser(RefCell<Declarations>);
 
@@ -21,6 +23,10 @@ struct Declarations {
     command_target: Option<Rc<str>>,
     /// Code that was not given may have added parameters.
     is_open: bool,
+    /// How many doubts there were when it was made. A change under more may not happen.
+    doubts: usize,
+    /// Any default may have been replaced.
+    has_unknown_defaults: bool,
 }
 
 impl Interpreter<'_> {
@@ -36,12 +42,39 @@ impl Interpreter<'_> {
         let place = call.place;
         match method {
             "add_argument" => {
-                let parameter = self.argument(call);
-                let mut declared = parser.0.borrow_mut();
-                declared.is_open |= parameter.is_none();
-                declared.parameters.extend(parameter);
+                let Some(mut parameter) = self.argument(call) else {
+                    parser.0.borrow_mut().is_open = true;
+                    return Ok(Some(Object::none(place)));
+                };
+                self.spend_on_items(parser.0.borrow().parameters.len() / 8)?;
+                let declared = &mut *parser.0.borrow_mut();
+                if call.keyword("default").is_none() {
+                    let default = declared.defaults.iter().rfind(|(target, _)| *target == parameter.target);
+                    parameter.default = default.map(|(_, value)| value.clone()).or(parameter.default);
+                }
+                // A flag is declared twice to replace it, or in two arms of a condition.
+                for earlier in
+                    declared.parameters.extract_if(.., |own| !own.flags.is_empty() && own.flags == parameter.flags)
+                {
+                    parameter.default = self.new_default(declared.doubts, earlier.default, parameter.default, place);
+                }
+                declared.parameters.push(parameter);
+                return Ok(Some(own.clone()));
             }
-            "set_defaults" => parser.0.borrow_mut().defaults.extend_from_slice(&call.keywords),
+            "set_defaults" => {
+                self.spend(call.keywords.len().saturating_mul(1 + parser.0.borrow().parameters.len() / 8))?;
+                let declared = &mut *parser.0.borrow_mut();
+                declared.has_unknown_defaults |= call.spread.is_some();
+                for (target, value) in &call.keywords {
+                    for own in declared.parameters.iter_mut().filter(|own| own.target == *target) {
+                        own.default = self.new_default(declared.doubts, own.default.take(), Some(value.clone()), place);
+                    }
+                    let old = declared.defaults.extract_if(.., |(own, _)| own == target).last().map(|(_, old)| old);
+                    let new =
+                        self.new_default(declared.doubts, old.or(Some(value.clone())), Some(value.clone()), place);
+                    declared.defaults.extend(new.map(|new| (target.clone(), new)));
+                }
+            }
             "add_argument_group" | "add_mutually_exclusive_group" => return Ok(Some(own.clone())),
             "add_subparsers" => {
                 parser.0.borrow_mut().command_target = call.keyword("dest").and_then(Object::as_str).map(Rc::from);
@@ -63,10 +96,19 @@ impl Interpreter<'_> {
         Ok(Some(Object::none(place)))
     }
 
+    /// A parser's changes are not taken back with a branch, so a default that is replaced in one may be either.
+    fn new_default(&self, doubts: usize, old: Option<Object>, new: Option<Object>, place: Place) -> Option<Object> {
+        let Some(doubt) = self.doubts().get(doubts) else { return new };
+        let values = [old, new].map(|value| value.unwrap_or_else(|| Object::none(place)));
+        Some(self.one_of(values, &doubt.cause, place))
+    }
+
     fn new_parser(&mut self, call: &Call) -> Evaluated {
         let is_foreign = call.name().is_some_and(|name| !name.starts_with("argparse.") && name != "ArgumentParser");
         let mut declared = Declarations {
             is_open: is_foreign || call.keyword("fromfile_prefix_chars").is_some(),
+            doubts: self.doubts().len(),
+            has_unknown_defaults: call.keyword("argument_default").is_some(),
             ..Default::default()
         };
         for parent in call.keyword("parents").and_then(Object::items).unwrap_or_default() {
@@ -89,6 +131,7 @@ impl Interpreter<'_> {
             target: first.into(),
             place,
             default: call.keyword("default").cloned(),
+            choices: call.keyword("choices").cloned(),
             ..Default::default()
         };
         own.target = call.keyword("dest").and_then(Object::as_str).map_or_else(|| own.named_target(), Rc::from);
@@ -112,7 +155,7 @@ impl Interpreter<'_> {
         let action = call.keyword("action");
         own.action = match action.map_or(Some("store"), |action| action.as_str().or(action.external_name()))? {
             "store" => Action::Store,
-            "append" => Action::Append,
+            "append" => Action::AppendToDefault,
             "count" => Action::Count,
             "store_const" | "help" | "version" => {
                 Action::Switch(call.keyword("const").cloned().unwrap_or_else(|| Object::none(place)))
@@ -137,9 +180,23 @@ impl Interpreter<'_> {
 
     fn parse_args(&mut self, parser: &Parser, keeps_leftovers: bool, call: &Call) -> Evaluated {
         let place = call.place;
-        let Some(words) = self.words(call.argument(0, "args"), place) else { return Ok(self.unknown(place)) };
+        let given = call.argument(1, "namespace").filter(|namespace| !namespace.is_none());
+        let Some(words) = self.words(call.argument(0, "args"), place) else {
+            let anything = self.unknown(place);
+            return given.map_or(Ok(()), |given| self.forget(given, &anything, 0)).map(|()| anything);
+        };
         let (settings, leftovers) = self.parse(parser, &words, keeps_leftovers, place)?;
-        let namespace = self.namespace(settings, place);
+        let namespace = given.cloned().unwrap_or_else(|| self.namespace(Vec::new(), place));
+        for (name, value) in settings {
+            // A default gives way to an attribute that the namespace has.
+            let is_typed = value.inputs().ids().iter().filter_map(|&id| self.input(id)).any(|input| !input.is_default);
+            if given.is_none() || is_typed || self.own_attribute(&namespace, &name, place)?.is_none() {
+                self.store_attribute(&namespace, &name, Some(value))?;
+            }
+        }
+        if let (Content::Instance(own), true) = (namespace.content(), parser.0.borrow().is_open) {
+            self.add_unknown_entries(&own.attributes, &Rc::new(self.missing(place)));
+        }
         let leftovers = self.list(leftovers.iter().map(|word| Object::string(word, place)).collect(), place);
         Ok(if keeps_leftovers { self.tuple(vec![namespace, leftovers], place) } else { namespace })
     }
@@ -151,11 +208,11 @@ impl Interpreter<'_> {
         keeps_leftovers: bool,
         place: Place,
     ) -> Evaluated<(Settings, Vec<String>)> {
-        let Declarations { mut parameters, defaults, commands, command_target, is_open } = parser.0.borrow().clone();
-        self.spend(parameters.len().saturating_mul(defaults.len() + 1) + commands.len())?;
-        for parameter in &mut parameters {
-            let default = defaults.iter().rfind(|(target, _)| *target == parameter.target);
-            parameter.default = default.map(|(_, value)| value.clone()).or(parameter.default.take());
+        let Declarations { mut parameters, defaults, commands, command_target, is_open, has_unknown_defaults, .. } =
+            parser.0.borrow().clone();
+        self.spend(parameters.len() + defaults.len() + commands.len())?;
+        if has_unknown_defaults {
+            parameters.iter_mut().for_each(|parameter| parameter.is_required = true);
         }
         let matched = self.matched(&parameters, words, !commands.is_empty(), place)?;
         let (mut settings, mut leftovers) = (defaults, matched.leftovers.clone());
@@ -176,6 +233,13 @@ impl Interpreter<'_> {
             leftovers.extend(rest);
         }
         Ok((settings, leftovers))
+    }
+}
+
+/// Notes that the default of an action is set, if that is what an object is.
+pub fn note_default_set(action: &Object) {
+    if let Some(parser) = action.modelled::<Parser>() {
+        parser.0.borrow_mut().has_unknown_defaults = true;
     }
 }
 

@@ -6,6 +6,8 @@ mod click;
 mod signatures;
 mod words;
 
+pub use argparse::note_default_set;
+
 use super::Answer;
 use super::process::as_word;
 use crate::report::Value;
@@ -29,6 +31,8 @@ struct Parameter {
     conversion: Conversion,
     default: Option<Object>,
     is_required: bool,
+    /// The only values that it takes, if there are such.
+    choices: Option<Object>,
     /// The variable of the environment that stands in for it.
     variable: Option<String>,
     place: Place,
@@ -39,6 +43,8 @@ enum Action {
     #[default]
     Store,
     Append,
+    /// As argparse does it, which keeps the items of the default.
+    AppendToDefault,
     Count,
     /// It takes no word, and sets this.
     Switch(Object),
@@ -104,7 +110,7 @@ impl Interpreter<'_> {
     }
 
     /// The program's arguments, or the list that a call gives in their place.
-    fn words(&mut self, given: Option<&Object>, place: Place) -> Option<Vec<String>> {
+    pub(super) fn words(&mut self, given: Option<&Object>, place: Place) -> Option<Vec<String>> {
         let Some(list) = given.filter(|list| !list.is_none()) else {
             let argv = self.argv(place);
             let words = self.words(Some(&argv), place).map(|words| words.into_iter().skip(1).collect());
@@ -159,7 +165,9 @@ impl Interpreter<'_> {
     fn value_of_word(&mut self, parameter: &Parameter, word: String) -> Evaluated {
         match parameter.action {
             Action::Switch(_) | Action::Count => Ok(Object::new(Content::guessed(&word), parameter.place)),
-            Action::Store | Action::Append => self.value_of(parameter, &[Occurrence::of([word])]),
+            Action::Store | Action::Append | Action::AppendToDefault => {
+                self.value_of(parameter, &[Occurrence::of([word])])
+            }
         }
     }
 
@@ -168,10 +176,20 @@ impl Interpreter<'_> {
         for Occurrence { words, is_negated } in occurrences {
             let mut converted =
                 words.iter().map(|word| self.converted_word(parameter, word)).collect::<Evaluated<Vec<_>>>()?;
+            for (word, value) in words.iter().zip(&converted) {
+                if let Some(choices) = &parameter.choices
+                    && self.contains(choices, value, place)? == Some(false)
+                {
+                    return Err(refusal(format!("{} cannot be {}", parameter.name(), Quoted(word)), place));
+                }
+            }
             values.push(match (&parameter.action, &parameter.count) {
                 _ if *is_negated => Object::bool(false, place),
                 (Action::Switch(value), _) => value.clone(),
-                (Action::Count, _) => Object::int(occurrences.len() as i64, place),
+                (Action::Count, _) => {
+                    let start = parameter.default.as_ref().and_then(Object::as_int).unwrap_or(0);
+                    Object::int(start.saturating_add(occurrences.len() as i64), place)
+                }
                 (_, Count::Exactly(_) | Count::Any) => self.list(converted, place),
                 (_, Count::Optional(Some(bare))) if words.is_empty() => bare.clone(),
                 _ => converted.pop().unwrap_or_else(|| Object::none(place)),
@@ -179,6 +197,11 @@ impl Interpreter<'_> {
         }
         Ok(match parameter.action {
             Action::Append => self.list(values, place),
+            Action::AppendToDefault => {
+                let mut all = parameter.default.as_ref().and_then(Object::items).unwrap_or_default();
+                all.extend(values);
+                self.list(all, place)
+            }
             _ => values.pop().unwrap_or_else(|| Object::none(place)),
         })
     }

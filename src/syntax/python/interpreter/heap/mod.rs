@@ -1,10 +1,13 @@
 //! Makes and changes lists and tables, and keeps journals of the changes so that a branch can be taken back.
 
+mod history;
+
 use super::{Evaluated, Interpreter};
 use crate::report::Value;
 use crate::syntax::python::objects::{Content, Inputs, Key, List, Notes, Object, Store, Table, Unknown};
 use crate::syntax::python::source::Place;
 use crate::tape::limits::MAX_DEPTH;
+pub use history::{Histories, History};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use std::cell::RefCell;
@@ -17,6 +20,7 @@ pub struct Heap {
     tables: Vec<Weak<Table>>,
     serials: usize,
     journals: Vec<Journal>,
+    pub histories: Histories,
 }
 
 /// The other state of each place that a stretch of code has changed, by the serial of its store.
@@ -98,6 +102,7 @@ impl Heap {
 
     /// Sets or removes what a table has under a key.
     pub fn write(&mut self, table: &Rc<Table>, key: Object, value: Option<Object>, role: SlotRole) {
+        self.histories.note_slot(table, &key, value.as_ref(), role);
         let old = put(table, Key(key.clone()), value);
         if let Some(journal) = self.journal_for(table.serial) {
             journal.slots.entry((table.serial, Key(key))).or_insert_with(|| Slot {
@@ -117,6 +122,7 @@ impl Heap {
 
     /// Notes a list's state before it is changed, and says how many items that copied.
     pub fn save(&mut self, list: &Rc<List>) -> usize {
+        self.histories.note_list(list);
         let Some(journal) = self.journal_for(list.serial).filter(|journal| !journal.lists.contains_key(&list.serial))
         else {
             return 0;
@@ -169,7 +175,7 @@ impl Interpreter<'_> {
     pub fn dict(&mut self, entries: Vec<(Object, Object)>, place: Place) -> Object {
         let table = self.heap.table();
         table.notes.borrow_mut().open =
-            entries.iter().find(|(key, _)| key.is_unknown()).and_then(|(key, _)| key.unknown());
+            entries.iter().find(|(key, _)| key.is_vague_key()).map(|(key, _)| self.cause_of(key, place));
         table.contents.borrow_mut().extend(entries.into_iter().map(|(key, value)| (Key(key), value)));
         Object::new(Content::Dict(table), place)
     }
@@ -214,14 +220,28 @@ impl Interpreter<'_> {
 
     /// Sets or removes an entry of a dict.
     pub(super) fn change_dict(&mut self, table: &Rc<Table>, key: &Object, value: Option<Object>) -> Evaluated<()> {
-        if key.is_unknown() || value.is_none() {
+        let open = self.vagueness(table, key);
+        if open.is_some() || value.is_none() {
             let entries = table.contents.borrow().len();
             self.spend_on_items(entries)?;
         }
-        self.note_change(table, key.unknown().filter(|_| key.is_unknown()), &key.inputs());
+        if let Some(cause) = &open {
+            let new = value.clone().unwrap_or_else(|| Object::from_unknown(cause.derived(), key.place()));
+            self.perhaps_replace_entries(table, &new, cause)?;
+        }
+        self.note_change(table, open, &key.inputs());
         let value = value.map(|value| value.resting_on(&self.conditions));
         self.heap.write(table, key.clone(), value, SlotRole::Entry);
         Ok(())
+    }
+
+    /// Why it is unknown which of a dict's keys this one equals, if it is.
+    pub(super) fn vagueness(&self, table: &Table, key: &Object) -> Option<Rc<Unknown>> {
+        let is_among_members = || {
+            let is_member = |key: &Object| matches!(key.content(), Content::Instance(own) if own.class.is_enum());
+            is_member(key) && table.contents.borrow().first().is_none_or(|(first, _)| is_member(&first.0))
+        };
+        (key.is_vague_key() && !is_among_members()).then(|| self.cause_of(key, key.place()))
     }
 
     /// Notes that a dict has changed, and why its keys are no longer known, if they are not.
