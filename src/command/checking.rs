@@ -66,7 +66,9 @@ impl CheckedFile {
         let context = inspector.context.with_files(project.clone().files());
         let (inspector, source) = (Inspector { context: &context, ..inspector }, Source::for_all_requests(text));
         let mut reports = inspector.check_all(&source).reports;
-        let is_script = name.ends_with(".py") && (inspector.is_kind_assumed || text.contains("__main__"));
+        // Python cannot run a file with relative imports by its path, and following a whole package is slow.
+        let has_main = || text.contains("__main__") && !text.contains("\nfrom .");
+        let is_script = name.ends_with(".py") && (inspector.is_kind_assumed || has_main());
         if reports.is_empty() && inspector.only.is_none() && is_script {
             reports = job_of_imports(inspector, &source);
         }
