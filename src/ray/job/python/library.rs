@@ -321,6 +321,7 @@ impl<'a> Ray<'a> {
         if self.given.args.is_empty() {
             ask_for_missing_argument(&mut plan);
         }
+        ask_for_missing_variable(&mut plan);
         plan.wanted_files.extend(run.missing_files.iter().cloned());
         plan
     }
@@ -337,6 +338,20 @@ fn ask_for_missing_argument(plan: &mut Plan) {
         return;
     };
     if plan.holders.is_empty() && plan.crash.take_if(|crash| crash.effect == Effect::Crashes).is_some() {
+        (input.value, input.is_default) = (None, false);
+        plan.uncounted.insert(Cause::Value(name.clone()), input.location.clone());
+    }
+}
+
+/// An `assert` that a variable is set, such as a key that the cluster has, fails only because it was not given here.
+fn ask_for_missing_variable(plan: &mut Plan) {
+    let Some(Location { file, span }) = plan.crash.as_ref().map(|crash| crash.location.clone()) else { return };
+    let is_asserted = |input: &Input| {
+        let is_absent = input.kind == InputKind::Variable && input.is_default && input.value == Some(Value::Null);
+        is_absent && input.location.file == file && span.range().contains(&input.location.span.range().start)
+    };
+    let Some((name, input)) = plan.inputs.iter_mut().find(|(_, input)| is_asserted(input)) else { return };
+    if plan.crash.take_if(|crash| crash.effect == Effect::Crashes).is_some() {
         (input.value, input.is_default) = (None, false);
         plan.uncounted.insert(Cause::Value(name.clone()), input.location.clone());
     }
