@@ -38,6 +38,7 @@ const SHARINGS: &[(&str, &str)] = &[
     ("ALL = {'a': LITERAL}\nfor r in ALL.values():\n  REQUEST\nprint(ALL)", "r"),
     ("def run(r):\n  REQUEST\nR = LITERAL\nrun(R)\nprint(R)", "r"),
     ("R = LITERAL\n__all__ = ['R']\nREQUEST", "R"),
+    ("import os\nR = LITERAL\nREQUEST", "R"),
 ];
 
 const EXPRESSIONS: &[&str] = &["N", "N * 2", "8 if N else 1", "(N + 1)", "max(N, 2)", "int('2')", "size()", "C['n']"];

@@ -15,6 +15,7 @@ mod heap;
 mod imports;
 mod inputs;
 mod items;
+mod iterables;
 mod laziness;
 mod library;
 mod listing;

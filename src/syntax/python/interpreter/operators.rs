@@ -7,8 +7,8 @@ use crate::syntax::python::objects::{Content, Key, Object};
 use crate::syntax::python::source::{Place, Refusal};
 use crate::tape::Site;
 use crate::tape::limits::{Limit, MAX_ITEMS};
+use indexmap::IndexSet;
 use ruff_python_ast::{self as ast, CmpOp, Operator, UnaryOp};
-use rustc_hash::FxHashSet;
 
 /// Past this, a float has lost the last digits of a whole number.
 const LARGEST_EXACT: f64 = 9e15;
@@ -136,7 +136,7 @@ impl<'p> Interpreter<'p> {
         }) {
             all.open = Some(cause).filter(|_| !all.items.is_empty());
         } else {
-            let others: FxHashSet<_> = others.items.into_iter().map(Key).collect();
+            let others: IndexSet<_> = others.items.into_iter().map(Key).collect();
             all.items.retain(|item| others.contains(&Key(item.clone())) == (operator == Operator::BitAnd));
         }
         let all = self.list_of(all, place);

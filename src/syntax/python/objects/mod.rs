@@ -5,16 +5,14 @@ mod comparing;
 mod definitions;
 mod export;
 mod inputs;
-mod iterators;
 mod release;
 mod text;
 mod unknown;
 
-pub use collections::{Key, List, Notes, Range, Store, Table};
+pub use collections::{Activity, Iteration, Key, Lead, List, Notes, Premise, Range, Store, Table};
 pub use definitions::{Annotated, Binding, Class, Function, Instance, Method, Scope, ScopeKind, Super};
 pub use export::Exporter;
 pub use inputs::{Input, InputKind, Inputs};
-pub use iterators::{Activity, Iteration, Lead, Premise};
 pub use unknown::{External, Member, Reason, Unknown};
 
 use super::source::{FileId, Place};

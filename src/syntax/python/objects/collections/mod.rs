@@ -1,6 +1,10 @@
 //! Lists, and the tables behind dicts, attributes and variables.
 
-use super::{Content, Inputs, Iteration, Object, Unknown};
+mod iterators;
+
+pub use iterators::{Activity, Iteration, Lead, Premise};
+
+use super::{Content, Inputs, Object, Unknown};
 use crate::syntax::python::source::Place;
 use indexmap::{Equivalent, IndexMap};
 use rustc_hash::FxBuildHasher;

@@ -1,6 +1,7 @@
 //! What is kept of an iterator. It is a list of all its items, which were worked out when it was made.
 
-use super::{Object, Table};
+use super::Table;
+use crate::syntax::python::objects::Object;
 use crate::syntax::python::source::Place;
 use std::rc::Rc;
 
