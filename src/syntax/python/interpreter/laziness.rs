@@ -30,16 +30,12 @@ impl Reads {
 impl Interpreter<'_> {
     /// Makes an iterator of the list that `evaluate` gives, which Python would work out item by item.
     pub(super) fn lazily(&mut self, place: Place, evaluate: impl FnOnce(&mut Self) -> Evaluated) -> Evaluated {
-        let (answers, last_serial) = (self.progress.answers, self.heap.last_serial());
+        let last_serial = self.heap.last_serial();
         self.heap.histories.open_after(last_serial);
         let (list, lead) = self.leading(place, evaluate);
         let (history, list) = (self.heap.histories.close(), list?);
         let cause = Rc::new(Unknown { reason: Reason::NotFollowed, ..self.missing(place) });
         self.be_anywhere_in(&history.unwrap_or_default(), &cause)?;
-        if self.progress.answers > answers {
-            // The library's objects that it has made may never exist together.
-            self.lose(vec![list.clone()])?;
-        }
         Ok(as_iterator(list, Some(Rc::new(lead))))
     }
 
@@ -65,6 +61,12 @@ impl Interpreter<'_> {
             self.extend(list, &self.not_followed(lead.place), lead.place)?;
         }
         Ok(())
+    }
+
+    /// Comes before an iterator is gone through item by item. The library's objects in it may then never exist together.
+    pub(super) fn note_taken_singly(&mut self, iterator: &Object) -> Evaluated<()> {
+        let has_made = lead_of(iterator).is_some_and(|lead| lead.after.lasting > lead.before.lasting);
+        if has_made && iterator.taken() == Some(0) { self.lose(vec![iterator.clone()]) } else { Ok(()) }
     }
 
     fn check_order(&mut self, lead: &Lead) {

@@ -60,6 +60,7 @@ impl<'p> Interpreter<'p> {
                 self.iterator_of(listing, place)
             }
         };
+        self.note_taken_singly(&source)?;
         let inputs = source.inputs();
         let item = |index: u64| match source.content() {
             Content::Range(range) => Some(Object::int(range.get(index)?, place).resting_on(&inputs)),

@@ -54,6 +54,7 @@ impl Interpreter<'_> {
 
     fn next_item(&mut self, source: &Object, default: Option<&Object>, place: Place) -> Evaluated {
         self.catch_up_with(source)?;
+        self.note_taken_singly(source)?;
         if let Some(item) = self.call_special(source, "__next__", Vec::new(), place)? {
             return Ok(item);
         }

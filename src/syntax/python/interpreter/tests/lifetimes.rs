@@ -30,7 +30,8 @@ fn an_object_that_only_some_paths_hold_is_lost() {
     assert_traces(&[
         ("a = [hold(1)]\nif x: del a", "lost 1"),
         ("unknown.a = hold(1)", "lost 1"),
-        ("g = (hold(n) for n in [1])", "lost 1"),
+        ("g = (hold(n) for n in [1])\nfor a in g: pass", "lost 1"),
+        ("a = list(map(hold, [1]))", ""),
     ]);
 }
 
