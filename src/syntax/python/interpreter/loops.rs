@@ -106,7 +106,7 @@ impl<'p> Interpreter<'p> {
         mut flow: Flow,
         mut round: impl FnMut(&mut Self) -> Evaluated<Flow>,
     ) -> Evaluated<Flow> {
-        let cause = doubt.cause.clone();
+        let (cause, steps_left) = (doubt.cause.clone(), self.progress.steps_left);
         self.doubting(doubt, |py| {
             for count in 1.. {
                 if let Some(doubt) = py.doubts.last().filter(|_| count > 1) {
@@ -126,7 +126,9 @@ impl<'p> Interpreter<'p> {
                 if is_last || !goes_on {
                     break;
                 }
-                if count == MOST_ROUNDS_IN_DOUBT {
+                // One that makes a new object in each round never settles.
+                let has_had_its_share = steps_left - py.progress.steps_left > steps_left / PARTS_FOR_A_LOOP;
+                if count == MOST_ROUNDS_IN_DOUBT || (count >= USUAL_ROUNDS_IN_DOUBT && has_had_its_share) {
                     py.note_gap(cause.place, "its loop changes too much");
                     break;
                 }
