@@ -208,10 +208,8 @@ impl Replays<'_> {
             }
             replay = on_worst_nodes;
         }
-        if self.nodes.iter().any(|node| node.with_devices_scattered().is_some()) {
-            // Only the sum of the fractions in use is known, and they may sit on more devices than that needs.
-            let at_worst = |node: &NodeGroup| node.with_devices_scattered().unwrap_or_else(|| node.clone());
-            let nodes: Vec<NodeGroup> = self.nodes.iter().map(at_worst).collect();
+        // Only the sum of the fractions in use is known, and they may sit on more devices than that needs.
+        if let Some(nodes) = NodeGroup::all_with_devices_scattered(self.nodes) {
             let scattered = self.run(&Setting::new(self.plan, &nodes, Bound::Worst)?)?;
             if scattered.stuck.is_some() {
                 return Some((Fate::Busy, scattered.stuck));

@@ -163,6 +163,12 @@ impl NodeGroup {
         worst
     }
 
+    /// As `with_devices_scattered`, for a whole cluster.
+    pub(in crate::ray) fn all_with_devices_scattered(nodes: &[Self]) -> Option<Vec<Self>> {
+        let at_worst = |node: &Self| node.with_devices_scattered().unwrap_or_else(|| node.clone());
+        nodes.iter().any(|node| node.with_devices_scattered().is_some()).then(|| nodes.iter().map(at_worst).collect())
+    }
+
     /// The resource that pins a request to this node, if it lists one or is named by its address.
     pub(in crate::ray) fn address(&self) -> Option<String> {
         let listed = self.resources.iter().find_map(|(name, _)| name.strip_prefix("node:").filter(|_| name != HEAD));

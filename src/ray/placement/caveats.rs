@@ -32,12 +32,10 @@ impl Case<'_> {
     }
 
     fn scattered_devices(&self) -> Option<Problem> {
-        let given = self.scenario.nodes;
-        if !self.model().devices.contains(&true) || given.iter().all(|node| node.with_devices_scattered().is_none()) {
+        if !self.model().devices.contains(&true) {
             return None;
         }
-        let at_worst = |node: &NodeGroup| node.with_devices_scattered().unwrap_or_else(|| node.clone());
-        let nodes: Vec<NodeGroup> = given.iter().map(at_worst).collect();
+        let nodes = NodeGroup::all_with_devices_scattered(self.scenario.nodes)?;
         let scenario = Scenario { nodes: &nodes, ..self.scenario.clone() };
         (!Trials::new(&scenario).places(&scenario)).then(devices_partly_used)
     }

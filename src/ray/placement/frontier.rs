@@ -18,9 +18,12 @@ pub struct Frontier {
     pub entries: Vec<usize>,
 }
 
-/// The frontiers of one list of nodes, by the names and the selector that a call has.
+/// The names of the resources that a call asks for, and its selector.
+type CallSort = (Vec<String>, Labels);
+
+/// The frontiers of one list of nodes.
 #[derive(Default)]
-pub struct Frontiers(RefCell<FxHashMap<(Vec<String>, Labels), Rc<Frontier>>>);
+pub struct Frontiers(RefCell<FxHashMap<CallSort, Rc<Frontier>>>);
 
 impl Frontiers {
     pub fn get(&self, nodes: &[NodeGroup], demand: &Bundle, selector: &Labels) -> Rc<Frontier> {
