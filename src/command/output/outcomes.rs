@@ -4,7 +4,7 @@ use super::terminal::table;
 use crate::command::fields::Fields;
 use crate::engine::text_report::RequestReport;
 use crate::report::Value;
-use crate::report::wording::Numeral;
+use crate::report::wording::{Counted, Numeral, rounded};
 use crate::yarn::wording::civil_date;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -183,13 +183,16 @@ fn amounts(resources: &Value) -> String {
 fn size(resource: &Value) -> String {
     match resource {
         Value::Null => String::new(),
-        _ => format!("{} MB, {} vcores", numeral(resource.field("memory")), numeral(resource.field("vCores"))),
+        _ => {
+            format!("{} MB, {}", numeral(resource.field("memory")), Counted(numeral(resource.field("vCores")), "vcore"))
+        }
     }
 }
 
 fn percent(fraction: &Value) -> String {
     let fraction = fraction.number().filter(|fraction| !fraction.is_nan());
-    fraction.map(|fraction| format!("{}%", Numeral((fraction * 10_000.0).round() / 100.0))).unwrap_or_default()
+    let decimals = |fraction: f64| if fraction.abs() < 0.001 { 4 } else { 2 };
+    fraction.map(|fraction| format!("{}%", rounded(fraction * 100.0, decimals(fraction)))).unwrap_or_default()
 }
 
 /// Milliseconds since 1970, in ISO 8601.
