@@ -1,5 +1,10 @@
 //! The native `willitfit` command.
 
+/// Evaluating Python makes many small objects, on which the system's allocator spends a fifth of the time.
+#[cfg(not(target_arch = "wasm32"))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[cfg(not(target_arch = "wasm32"))]
 fn main() -> std::process::ExitCode {
     use willitfit::command::{self, System};

@@ -18,6 +18,10 @@ use pythonize::pythonize;
 use std::ffi::OsString;
 use values::{Refusal, read_value};
 
+/// The same as the native command's. A library leaves that choice to the program that links it.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pymodule]
 fn _engine(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
