@@ -53,7 +53,7 @@ impl<'p> Interpreter<'p> {
         let source = match iterable.content() {
             Content::Range(_) | Content::List(_) => iterable.clone(),
             _ => {
-                let listing = self.listing(iterable, place)?;
+                let listing = self.listing_in_order(iterable, place)?;
                 if listing.items.is_empty() {
                     return Ok(Flow::next());
                 }

@@ -120,6 +120,7 @@ impl Interpreter<'_> {
     pub(super) fn construct_record(&mut self, class: &Class, instance: &Object, call: &Call) -> Evaluated<()> {
         let (fields, mut positional, mut extra) = (class.all_fields(), call.positional.iter(), Vec::new());
         self.spend_on_items(fields.len().saturating_mul(call.keywords.len() + 8))?;
+        let has_other_sources = class.extends(&["BaseSettings"]) && self.has_other_sources(class, call)?;
         for field @ Annotated { name, annotation } in fields {
             let has_position = class.is_parameter(name) && class.field_option(name, "kw_only").is_none();
             let alias = class.field_option(name, "alias");
@@ -129,6 +130,7 @@ impl Interpreter<'_> {
                 Some(given) if class.is_pydantic() => self.validated(class, field, given, call.place)?,
                 Some(given) => given.clone(),
                 None if call.spread.is_some() => self.unknown_from(&call.spread, call.place),
+                None if has_other_sources => self.unknown(call.place),
                 None => self.default_of(class, name, call.place)?,
             };
             match annotation.contains("InitVar") {
@@ -154,6 +156,16 @@ impl Interpreter<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether pydantic's settings may come from more than the environment. That can be declared in several ways, so
+    /// any mention from the class onward counts.
+    fn has_other_sources(&mut self, class: &Class, call: &Call) -> Evaluated<bool> {
+        const SOURCES: [&str; 4] = ["env_file", "secrets_dir", "cli_parse_args", "settings_customise_sources"];
+        let program = self.program;
+        let mut texts = class.lineage().map(|own| program.after(own.place)).chain([program.written(call.place)]);
+        self.spend_on_items(program.after(class.place).len() / 64)?;
+        Ok(texts.any(|text| SOURCES.iter().any(|source| text.contains(source))))
     }
 
     fn default_of(&mut self, class: &Class, name: &str, place: Place) -> Evaluated {

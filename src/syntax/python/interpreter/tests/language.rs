@@ -163,6 +163,18 @@ fn a_value_is_what_cpython_gives_or_is_unknown() {
 }
 
 #[test]
+fn pydantic_settings_are_unknown_only_if_a_file_may_give_them() {
+    let trace = |body: &str| {
+        let code = format!(
+            "from pydantic_settings import BaseSettings\nclass S(BaseSettings):\n n: int = 1\n{body}\nshow(S().n)"
+        );
+        trace_of(&Program::new(&code), &Invocation::default()).0
+    };
+    assert_eq!(trace(""), "1");
+    assert!(trace(" model_config = {'env_file': '.env'}").starts_with('?'));
+}
+
+#[test]
 fn finds_settings_by_their_paths() {
     let files = [
         ("conf/job.yaml", "size: 3\nall: ${size}\ntrain:\n  gpus: 1\n"),

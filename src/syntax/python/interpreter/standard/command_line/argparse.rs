@@ -27,6 +27,17 @@ struct Declarations {
     doubts: usize,
     /// Any default may have been replaced.
     has_unknown_defaults: bool,
+    /// The names of the arguments whose action is the program's own, and so may set any other.
+    with_own_action: Vec<String>,
+}
+
+impl Declarations {
+    fn may_run_own_action(&self, word: &str) -> bool {
+        let typed = word.split_once('=').map_or(word, |(flag, _)| flag);
+        // A flag may be cut short, or joined to its value.
+        let is_meant = |name: &String| !name.starts_with('-') || name.starts_with(typed) || typed.starts_with(name);
+        self.with_own_action.iter().any(is_meant)
+    }
 }
 
 impl Interpreter<'_> {
@@ -43,7 +54,11 @@ impl Interpreter<'_> {
         match method {
             "add_argument" => {
                 let Some(mut parameter) = self.argument(call) else {
-                    parser.0.borrow_mut().is_open = true;
+                    let declared = &mut *parser.0.borrow_mut();
+                    declared.is_open = true;
+                    if call.keyword("action").is_some_and(|action| action.as_str().is_none()) {
+                        declared.with_own_action.extend(strings(&call.positional).map(str::to_owned));
+                    }
                     return Ok(Some(Object::none(place)));
                 };
                 self.spend_on_items(parser.0.borrow().parameters.len() / 8)?;
@@ -181,7 +196,8 @@ impl Interpreter<'_> {
     fn parse_args(&mut self, parser: &Parser, keeps_leftovers: bool, call: &Call) -> Evaluated {
         let place = call.place;
         let given = call.argument(1, "namespace").filter(|namespace| !namespace.is_none());
-        let Some(words) = self.words(call.argument(0, "args"), place) else {
+        let is_followed = |words: &Vec<String>| !words.iter().any(|word| parser.0.borrow().may_run_own_action(word));
+        let Some(words) = self.words(call.argument(0, "args"), place).filter(is_followed) else {
             let anything = self.unknown(place);
             return given.map_or(Ok(()), |given| self.forget(given, &anything, 0)).map(|()| anything);
         };
