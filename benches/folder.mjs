@@ -53,9 +53,14 @@ const started = (program, args) => () => {
   if (status !== 0 && status !== 1) throw new Error(`${program} ${args.join(" ")} could not run.`);
 };
 
+/** Gives its path. Built together, it and the Rust benchmark share one build of the library. */
+export function nativeCommand() {
+  run("cargo", ["build", "--release", "--quiet", "--bin", "willitfit", "--bench", "native"], { stdout: 2 });
+  return resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "release", "willitfit");
+}
+
 export function folders() {
-  run("cargo", ["build", "--release", "--quiet", "--bin", "willitfit"], { stdout: 2 });
-  const binary = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "release", "willitfit");
+  const binary = nativeCommand();
   const ours = (...args) => started(binary, ["--no-config", ...args]);
   const besideRuff = (work, path) => {
     const ruff = started(pythonTool("ruff"), ["check", "--no-cache", "--isolated", "--no-respect-gitignore", path]);

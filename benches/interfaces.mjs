@@ -9,6 +9,7 @@ import { root } from "../scripts/tools.mjs";
 import { installWheel } from "../scripts/wheel.mjs";
 import { launch } from "../tests/browser.mjs";
 import { workloads } from "./by-kind.mjs";
+import { nativeCommand } from "./folder.mjs";
 import { jobs } from "./jobs.mjs";
 import { medians } from "./measure.mjs";
 
@@ -76,6 +77,7 @@ async function throughPage(browser, url, { tab, input, context }) {
 export async function interfaces() {
   const cases = texts();
   const { python, command } = installWheel({ release: true });
+  const native = nativeCommand();
   const rust = timedBy("cargo", ["bench", "--quiet", "--bench", "native"], cases);
   const inPython = timedBy(python, ["benches/in_python.py"], cases);
   const folder = mkdtempSync(join(tmpdir(), "willitfit-bench-"));
@@ -87,7 +89,8 @@ export async function interfaces() {
       Python: inPython[index],
       ...medians({ package: () => checkAll(one.input, one.context) }),
       page: one.tab ? await throughPage(browser, server.url, one) : "",
-      "native command": throughCommand([command], one, folder),
+      "native command": throughCommand([native], one, folder),
+      "the wheel's command": throughCommand([command], one, folder),
       "Node command": throughCommand([process.execPath, join(root, "dist", "command.js")], one, folder),
     });
   }
