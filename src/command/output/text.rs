@@ -6,7 +6,7 @@ use super::{Located, Results, Shown, outcomes, skipped_options, summary};
 use crate::command::checking::{CheckedFile, CheckedRequest};
 use crate::command::fields::Fields;
 use crate::engine::fixing::is_automatic;
-use crate::report::wording::Counted;
+use crate::report::wording::{Counted, listing};
 use crate::report::{Example, Rule, Segment, Severity, Status, Verdict};
 use crate::syntax::json;
 use crate::tape::Emit;
@@ -16,6 +16,8 @@ use rustc_hash::FxHashMap;
 pub fn lines(results: &Results, palette: Palette) -> Vec<String> {
     let (lines, texts) = Default::default();
     let (mut page, mut shown) = (Page { palette, lines, texts }, Shown::default());
+    // The Python package gives several texts too, but as the parts of one answer.
+    let is_survey = results.files.len() > 1 && !results.options.paths.is_empty();
     for file in results.files {
         page.applied_fixes(file);
         let has_job = file.requests.iter().any(|request| request.report.is_job());
@@ -23,7 +25,8 @@ pub fn lines(results: &Results, palette: Palette) -> Vec<String> {
             let problems = shown.take(&request.report.verdict, file, results.sources);
             problems.iter().for_each(|problem| page.problem(problem));
             // A job's account covers the requests that have nothing of their own to say.
-            if !has_job || request.report.is_job() || !problems.is_empty() || outcomes::is_drawn(&request.report) {
+            let is_drawn = !is_survey && outcomes::is_drawn(&request.report);
+            if !has_job || request.report.is_job() || !problems.is_empty() || is_drawn {
                 page.verdict(file, request);
             }
         }
@@ -31,7 +34,23 @@ pub fn lines(results: &Results, palette: Palette) -> Vec<String> {
             page.fixes_left(file, results);
         }
     }
+    if is_survey {
+        page.lines.extend(tally(results.files));
+    }
     page.lines
+}
+
+/// A line for each status that some file has, worst first.
+fn tally(files: &[CheckedFile]) -> Vec<String> {
+    let status = |file: &CheckedFile| file.requests.iter().map(|request| request.report.verdict.status).min();
+    let line = |wanted: Status| {
+        let names = files.iter().filter(|file| status(file) == Some(wanted)).map(|file| inert(&file.file.name));
+        let (names, word): (Vec<_>, _) = (names.collect(), wanted.to_value());
+        let which = if wanted < Status::Valid { format!(": {}", listing(&names, "and")) } else { String::new() };
+        let count = Counted(names.len(), "file");
+        (!names.is_empty()).then(|| format!("{:<8} {count}{which}", word.text().unwrap_or_default()))
+    };
+    [Status::Fails, Status::Waits, Status::Unknown, Status::Valid, Status::Fits].into_iter().filter_map(line).collect()
 }
 
 struct Page {
