@@ -13,7 +13,14 @@ import { nativeCommand } from "./folder.mjs";
 import { jobs } from "./jobs.mjs";
 import { medians } from "./measure.mjs";
 
-const PAGE_TURNS = 7;
+const TURNS = 5;
+
+/** For work that is too slow to repeat many times. */
+async function median(timeOf) {
+  const times = [];
+  for (let turn = 0; turn < TURNS; turn++) times.push(await timeOf(turn));
+  return times.toSorted((a, b) => a - b)[TURNS >> 1];
+}
 
 /** The clock is each interface's own. */
 function texts() {
@@ -45,20 +52,20 @@ function throughCommand([command, ...start], { input, context }, folder) {
     key === "api" ? value : file(key, value),
   ]);
   const args = [...start, file("input", input), ...options];
-  const time = () => {
+  return median(() => {
+    const began = performance.now();
     const { status, stderr } = spawnSync(command, args, { cwd: folder, stdio: ["ignore", "ignore", "pipe"] });
     if (status !== 0 && status !== 1) throw new Error(`${command} could not run: ${stderr}`);
-  };
-  return medians({ time }).time;
+    return performance.now() - began;
+  });
 }
 
 /** From giving the editor the text until its verdict is drawn. Each turn's text differs, so that it is checked anew. */
 async function throughPage(browser, url, { tab, input, context }) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   await page.goto(`${url}#${tab}`);
-  const times = [];
-  for (let turn = 0; turn < PAGE_TURNS; turn++) {
-    const time = await page.locator("will-it-fit:visible").evaluate(
+  const time = await median((turn) =>
+    page.locator("will-it-fit:visible").evaluate(
       async (editor, given) => {
         await editor.updateComplete;
         const start = performance.now();
@@ -67,11 +74,10 @@ async function throughPage(browser, url, { tab, input, context }) {
         return performance.now() - start;
       },
       { context, value: input + "\n".repeat(turn) },
-    );
-    times.push(time);
-  }
+    ),
+  );
   await page.close();
-  return times.toSorted((a, b) => a - b)[PAGE_TURNS >> 1];
+  return time;
 }
 
 export async function interfaces() {
@@ -89,9 +95,9 @@ export async function interfaces() {
       Python: inPython[index],
       ...medians({ package: () => checkAll(one.input, one.context) }),
       page: one.tab ? await throughPage(browser, server.url, one) : "",
-      "native command": throughCommand([native], one, folder),
-      "the wheel's command": throughCommand([command], one, folder),
-      "Node command": throughCommand([process.execPath, join(root, "dist", "command.js")], one, folder),
+      "native command": await throughCommand([native], one, folder),
+      "the wheel's command": await throughCommand([command], one, folder),
+      "Node command": await throughCommand([process.execPath, join(root, "dist", "command.js")], one, folder),
     });
   }
   await Promise.all([browser.close(), server.close()]);
