@@ -1,4 +1,4 @@
-"""Times `check_all` on the texts and contexts that `interfaces.mjs` pipes in, and prints each one's median milliseconds."""
+"""Times `check_all` on the cases that `interfaces.mjs` pipes in, and prints each one's median milliseconds."""
 
 import json
 import statistics

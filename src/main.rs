@@ -1,7 +1,8 @@
 //! The native `willitfit` command.
 
 /// Evaluating Python makes many small objects, on which the system's allocator spends a fifth of the time.
-#[cfg(not(target_arch = "wasm32"))]
+/// With the feature `python`, the library has already made the same choice.
+#[cfg(not(any(target_arch = "wasm32", feature = "python")))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

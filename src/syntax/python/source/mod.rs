@@ -87,7 +87,7 @@ impl Program {
         Self { files, ..self }
     }
 
-    #[cfg(test)]
+    #[cfg(all(test, not(target_arch = "wasm32")))]
     pub fn with_files<const N: usize>(self, files: [(String, String); N]) -> Self {
         self.among(Rc::new(Files::given(files.iter().map(|(path, text)| (path.as_str(), text.as_str())))))
     }
