@@ -161,7 +161,8 @@ test("both commands print the same for a folder, however the work was shared", (
     (command) => workspace(t, files, command).run([".", "--nodes", "nodes.json"]).stdout,
   );
   assert.equal(node.match(/py never finishes/g).length, 24);
-  assert.match(node, /\nfails +24 files: j10\.py, .* and 12 more\nfits +24 files\n$/);
+  // The worker's own module has a request too.
+  assert.match(node, /\nfails +24 files: j10\.py, .* and 12 more\nfits +25 files\n$/);
   assert.equal(native, node);
 });
 
