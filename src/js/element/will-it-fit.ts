@@ -7,7 +7,7 @@ import { Given } from "./model/given.js";
 import type { Offload } from "./model/jobs.js";
 import type { OtherRequest } from "./model/others.js";
 import { type Fields, same } from "./model/paths.js";
-import { Session } from "./model/session.js";
+import { Session, STILL_LOADING } from "./model/session.js";
 import { baseStyles } from "./styles/base.js";
 import { editorStyles } from "./styles/editors.js";
 import { jobStyles } from "./styles/jobs.js";
@@ -70,7 +70,7 @@ export class WillItFitElement<K extends Kind = Kind> extends FormControl {
 
   constructor() {
     super();
-    this.setObjection("The checker is still loading.");
+    this.setObjection(STILL_LOADING);
     this.addEventListener("keydown", (event) => this.#undoKeys(event));
     for (const type of ["paste", "drop", "dragover"] as const) {
       this.addEventListener(type, (event) => event.target === this && this.receive(event), { capture: true });

@@ -75,6 +75,9 @@ export const withText = (draft: Draft, text: string): Draft => ({
   isExample: undefined,
 });
 
+/** With the text as the view that is checked, though the form may have led. */
+export const ledByText = (draft: Draft): Draft => withText(draft, draft.text);
+
 /** Without the values, arguments and environment that were tried on a job. */
 export function withoutTrials(draft: Draft): Draft {
   const { values: _, args: __, env: ___, ...context } = draft.context;

@@ -17,6 +17,7 @@ const CHARACTERS_PER_ROW = 60;
 /** So few other requests may be checked within the keystroke too. */
 const QUICK_OTHERS = 8;
 
+export const STILL_LOADING = "The checker is still loading.";
 const STILL_CHECKING = "This is still being checked.";
 
 export interface SessionHost {
@@ -79,7 +80,7 @@ export class Session {
 
   /** Why a form must not be submitted with this draft. */
   get objection(): string | undefined {
-    if (!isLoaded) return "The checker is still loading.";
+    if (!isLoaded) return STILL_LOADING;
     if (this.pending || !this.analysis) return STILL_CHECKING;
     const { problems } = this.analysis.report;
     const error = problems.find(({ severity }) => severity === "error");

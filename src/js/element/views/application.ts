@@ -5,7 +5,7 @@ import type { Report } from "../../api.js";
 import { counted } from "../../counted.js";
 import { bar, type Segment } from "./bar.js";
 import { breakable, type Content, paged, panel } from "./controls.js";
-import { NODES_PER_PAGE } from "./node-card.js";
+import { chip, NODES_PER_PAGE } from "./node-card.js";
 import type { View } from "./view.js";
 import { numeral, resourceText, yarnAmount } from "./wording.js";
 
@@ -17,8 +17,6 @@ const [MASTER, CONTAINER, STRANDED] = ["colour-2", "colour-0", "colour-3"];
 const MOST_DRAWN_APART = 32;
 
 const megabytes = (amount: number): string => yarnAmount("memory", amount);
-const chip = (colour: string, label: string) =>
-  html`<span class="chip"><span class="swatch ${colour}"></span>${label}</span>`;
 
 /** The master's request comes first, if there is one. */
 function namesOf({ master, requests }: Outcome): { master: string; container: string } {

@@ -6,7 +6,7 @@ import type { Fix } from "../../api.js";
 import type { Finding } from "../model/findings.js";
 import { type Path, slotName } from "../model/paths.js";
 import { type Icon, icon } from "./icons.js";
-import { PAGE_SIZE, type View } from "./view.js";
+import { PAGE_SIZE, pageOf, type View } from "./view.js";
 import { numeral } from "./wording.js";
 
 export type Content = TemplateResult | typeof nothing;
@@ -92,7 +92,7 @@ export function paged<Item>(
   size = PAGE_SIZE,
 ): { items: readonly Item[]; start: number; pager: Content } {
   if (items.length <= size) return { items, start: 0, pager: nothing };
-  const setting = `page ${slotName(slot)}`;
+  const setting = pageOf(slot);
   const last = Math.ceil(items.length / size) - 1;
   const page = Math.min(view.setting(setting, 0), last);
   const start = page * size;

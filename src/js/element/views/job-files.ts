@@ -4,8 +4,8 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Fix } from "../../api.js";
 import { asFields, asText, slotName } from "../model/paths.js";
 import type { TextEdit } from "../text/text-element.js";
-import { type Content, iconButton, paged, panel, severityIcon } from "./controls.js";
-import { icon } from "./icons.js";
+import { type Content, iconButton, paged, panel } from "./controls.js";
+import { fileCard } from "./file-card.js";
 import { addNamedFiles } from "./intake.js";
 import { filePicker } from "./text-box.js";
 import type { View } from "./view.js";
@@ -14,23 +14,17 @@ const FILES_PER_PAGE = 8;
 
 function givenFile(view: View, path: string, text: string): TemplateResult {
   const [slot, source] = [["context", "files", path], `files.${path}`];
-  const severity = view.findings(slot)[0]?.problem.severity;
   const edited = ({ detail: { text, typing } }: CustomEvent<TextEdit>) => view.set(slot, text, { typing });
   const remove = () => view.set(slot, undefined, { notice: `Removed ${path}`, replaces: true });
-  return html`<li class="file" id=${slotName(slot)} tabindex="-1">
-    <details>
-      <summary>
-        ${icon("next")}<b>${path}</b>
-        ${severity ? html`<span class="note ${severity}">${severityIcon(severity)}</span>` : nothing}
-      </summary>
-      <div class="text-box">
-        <will-it-fit-text id=${slotName(["text", source])} part="text" .label=${path} .text=${text} .source=${source}
-          .problems=${view.session.analysis?.report.problems} .fix=${(fix: Fix) => view.fix(fix)}
-          @text-edit=${edited}></will-it-fit-text>
-      </div>
-    </details>
-    <span class="tools">${iconButton("remove", `Remove ${path}`, remove)}</span>
-  </li>`;
+  return fileCard(view, slot, {
+    title: html`<b>${path}</b>`,
+    body: html`<div class="text-box">
+      <will-it-fit-text id=${slotName(["text", source])} part="text" .label=${path} .text=${text} .source=${source}
+        .problems=${view.session.analysis?.report.problems} .fix=${(fix: Fix) => view.fix(fix)}
+        @text-edit=${edited}></will-it-fit-text>
+    </div>`,
+    tools: iconButton("remove", `Remove ${path}`, remove),
+  });
 }
 
 /** `isMissing`: the verdict may change with a file that is not here. */

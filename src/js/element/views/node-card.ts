@@ -3,7 +3,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Report } from "../../api.js";
 import { bar, type Segment } from "./bar.js";
-import { COLOURS, swatch } from "./order.js";
+import { colourClass } from "./colours.js";
 import { numeral, rayAmount } from "./wording.js";
 
 export type RayNode = NonNullable<NonNullable<Report<"placement-group">["outcome"]>["nodes"]>[number];
@@ -22,10 +22,14 @@ export interface Holding extends Chip {
   amount(resource: string): number;
 }
 
+/** `className` gives the colour. */
+export const chip = (className: string, label: string): TemplateResult =>
+  html`<span class="chip"><span class="swatch ${className}"></span>${label}</span>`;
+
 export function chips(all: readonly Chip[]): TemplateResult {
   const more = all.length - MOST_CHIPS;
   return html`<p class="chips">
-    ${all.slice(0, MOST_CHIPS).map(({ colour, label }) => html`<span class="chip">${swatch(colour)}${label}</span>`)}
+    ${all.slice(0, MOST_CHIPS).map(({ colour, label }) => chip(colourClass(colour), label))}
     ${more > 0 ? html`<span class="chip">and ${numeral(more)} more</span>` : nothing}
   </p>`;
 }
@@ -39,7 +43,7 @@ export function nodeCard(
 ): TemplateResult {
   const meter = (name: string) => {
     const [total = 0, used = 0, free = 0] = [node.resources[name], node.used[name], node.free[name]];
-    const own = held.map(({ colour, amount }): Segment => [amount(name), `colour-${colour % COLOURS}`]);
+    const own = held.map(({ colour, amount }): Segment => [amount(name), colourClass(colour)]);
     const others = total - free - own.reduce((sum, [amount]) => sum + amount, 0);
     const amounts = `${rayAmount(name, Math.max(free, 0))} of ${rayAmount(name, total)}`;
     return html`<div class="meter">

@@ -1,6 +1,7 @@
 // The sorted order, with the field that separates each pair of neighbours.
 
-import { html, nothing, type TemplateResult } from "lit";
+import { html, nothing } from "lit";
+import { swatch } from "./colours.js";
 import { type Content, paged, panel } from "./controls.js";
 import { icon } from "./icons.js";
 import type { View } from "./view.js";
@@ -16,10 +17,6 @@ export interface Sorted {
   /** Whether two tied neighbours may share a line. */
   folds?(a: number, b: number): boolean;
 }
-
-export const COLOURS = 6;
-
-export const swatch = (colour: number): TemplateResult => html`<span class="swatch colour-${colour % COLOURS}"></span>`;
 
 export function orderPanel(view: View, sorted: Sorted): Content {
   if (sorted.order.length < 2) return nothing;

@@ -2,7 +2,7 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import type { Kind } from "../../api.js";
-import { withText } from "../model/draft.js";
+import { ledByText } from "../model/draft.js";
 import { type OtherRequest, type State, shownIndex, stateOf } from "../model/others.js";
 import { same } from "../model/paths.js";
 import { breakable, type Content, inlineChoice, type Options, paged, panel, severityIcon } from "./controls.js";
@@ -22,7 +22,7 @@ const nounOf = (kind: Kind): string => (kind === "call-options" ? "call" : kind.
 
 function pick(view: View, index: number): void {
   const { draft } = view;
-  view.edit({ ...withText(draft, draft.text), context: { ...draft.context, index } });
+  view.edit({ ...ledByText(draft), context: { ...draft.context, index } });
 }
 
 export function requestChoice(view: View): Content {
@@ -51,7 +51,7 @@ function item(view: View, { kind, index, line, state, problem }: OtherRequest): 
   const go = () => (isOwnKind ? pick(view, index) : problem && selectInText(view, problem));
   const fixes = (isOwnKind ? [] : (problem?.fixes ?? []))
     .filter((fix) => view.offers(fix))
-    .map((fix) => action(fix.title, "fix", () => view.fix(fix, withText(view.draft, view.draft.text))));
+    .map((fix) => action(fix.title, "fix", () => view.fix(fix, ledByText(view.draft))));
   const severity = state === "error" ? "error" : "warning";
   return html`<li class="problem ${severity}" part="other">
     ${severityIcon(severity)}

@@ -4,12 +4,12 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Report } from "../../api.js";
 import { counted } from "../../counted.js";
 import { STRATEGIES } from "../model/analysis.js";
-import { asFields, same } from "../model/paths.js";
+import { same } from "../model/paths.js";
 import { type Content, paged, panel } from "./controls.js";
 import { icon } from "./icons.js";
 import { chips, type Holding, NODES_PER_PAGE, nodeCard, type RayNode } from "./node-card.js";
 import { orderPanel } from "./order.js";
-import { PLACEMENTS } from "./verdict.js";
+import { placementOf } from "./verdict.js";
 import type { View } from "./view.js";
 import { bundlesText, bundleText, numeral } from "./wording.js";
 
@@ -97,7 +97,7 @@ function strategiesPanel(view: View, report: GroupReport): Content {
     const isCurrent = strategy === report.value?.strategy;
     const tried = isCurrent ? report : view.session.advice?.strategies.find((one) => one.strategy === strategy)?.report;
     const unsure = { tone: "neutral", short: tried ? "No verdict" : "Checking…" } as const;
-    const { tone, short } = PLACEMENTS[String(asFields(tried?.outcome).placement)] ?? unsure;
+    const { tone, short } = placementOf(tried) ?? unsure;
     const edits = [{ op: "set" as const, path: ["strategy"], value: strategy }];
     return html`<button type="button" class="strategy ${tone}" aria-pressed=${isCurrent}
       @click=${() => isCurrent || view.change(edits, { notice: `Switched to ${strategy}` })}>

@@ -8,7 +8,7 @@ import { addButton, type Content, optionList, remark, typedIn } from "./controls
 import { icon } from "./icons.js";
 import { changeQueues, changeQueuesOrSay, type Layout, type Queue } from "./queue-edits.js";
 import { keepShareOf, shareId } from "./queue-shares.js";
-import { PAGE_SIZE, type View } from "./view.js";
+import type { View } from "./view.js";
 
 type Question = "add" | "rename" | "move";
 
@@ -38,7 +38,7 @@ async function focusIn(view: View, path: string, id: string): Promise<void> {
     const layout = view.session.analysis?.report.outcome as Layout | undefined;
     const row = layout?.tree.findIndex((queue) => queue.path === path) ?? 0;
     view.choose("sorting", {});
-    view.choose(`page ${slotName(["queue table"])}`, Math.floor(Math.max(row, 0) / PAGE_SIZE));
+    view.turnToItem(["queue table"], Math.max(row, 0));
     await view.host.redraw();
   }
   const control = view.host.find(id);

@@ -3,8 +3,8 @@
 import { html, nothing, svg, type TemplateResult } from "lit";
 import type { Problem, Report } from "../../api.js";
 import { share } from "./bar.js";
+import { colourClass } from "./colours.js";
 import { type Content, inlineChoice, type Options, paged, panel, remark } from "./controls.js";
-import { COLOURS } from "./order.js";
 import { changesPanel } from "./queue-changes.js";
 import type { Layout, Queue } from "./queue-edits.js";
 import { rebalanceButton } from "./queue-shares.js";
@@ -36,7 +36,7 @@ function treePanel(view: View, layout: Layout): TemplateResult {
     const { absoluteCapacity = 0, absoluteMaxCapacity = 0 } = layout.queues[queue.path]?.[label] ?? {};
     const parent = parents.get(queue.parent) ?? { next: 0, depth: -1, colour: 0 };
     const [start, depth] = [parent.next, parent.depth + 1];
-    const colour = depth === 1 ? branches++ % COLOURS : parent.colour;
+    const colour = depth === 1 ? branches++ : parent.colour;
     parent.next += absoluteCapacity || 0;
     widest = Math.max(widest, parent.next);
     parents.set(queue.path, { next: start, depth, colour });
@@ -44,7 +44,7 @@ function treePanel(view: View, layout: Layout): TemplateResult {
   });
   const { items, pager } = paged(view, ["queue tree"], "queues in the tree", rows);
   const line = ({ queue, start, depth, colour, guarantee, maximum }: (typeof rows)[number]) => {
-    const tint = depth === 0 ? "taken" : `colour-${colour}`;
+    const tint = depth === 0 ? "taken" : colourClass(colour);
     const reach = Math.min(maximum, 1);
     const excess = Math.min(guarantee, start + guarantee - 1);
     return html`<li aria-level=${depth + 1}>

@@ -3,9 +3,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Report } from "../../api.js";
 import { counted } from "../../counted.js";
+import { swatch } from "./colours.js";
 import { type Content, paged, panel } from "./controls.js";
 import { chips, type Holding, NODES_PER_PAGE, nodeCard, type RayNode } from "./node-card.js";
-import { swatch } from "./order.js";
 import { selectInText } from "./problems.js";
 import type { View } from "./view.js";
 import { bundleText, numeral, rayAmount } from "./wording.js";

@@ -1,7 +1,7 @@
 // The request itself: its form and its text, side by side.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { withPrintedText, withText } from "../model/draft.js";
+import { ledByText, withPrintedText, withText } from "../model/draft.js";
 import { type Content, iconButton, type Options, panel, remark, segmented } from "./controls.js";
 import { exportButtons } from "./exports.js";
 import { ownNotes } from "./fields.js";
@@ -52,7 +52,7 @@ function requestText(view: View): TemplateResult {
     source: "input",
     problems: view.session.textProblems,
     change,
-    fix: (fix) => view.fix(fix, withText(view.draft, view.draft.text)),
+    fix: (fix) => view.fix(fix, ledByText(view.draft)),
   });
 }
 

@@ -1,8 +1,9 @@
 import { html, nothing } from "lit";
 import type { Report } from "../../api.js";
 import { counted } from "../../counted.js";
+import { swatch } from "./colours.js";
 import { type Content, paged, panel, segmented } from "./controls.js";
-import { orderPanel, swatch } from "./order.js";
+import { orderPanel } from "./order.js";
 import { type Span, timeline } from "./timeline.js";
 import type { View } from "./view.js";
 import { numeral, resourceText, yarnAmount, zoneOf } from "./wording.js";

@@ -2,7 +2,7 @@
 
 import { html, nothing, svg, type TemplateResult } from "lit";
 import { share } from "./bar.js";
-import { COLOURS } from "./order.js";
+import { colourClass } from "./colours.js";
 
 export interface Span {
   readonly start: number;
@@ -55,7 +55,7 @@ export function timeline(chart: Chart): TemplateResult {
       ({ left, right, base, amount }) =>
         `M${left} ${HEIGHT - scaled(base)}v${-scaled(amount)}H${right}v${scaled(amount)}Z`,
     );
-    const colour = layer === 0 ? "taken" : `colour-${(layer - 1) % COLOURS}`;
+    const colour = layer === 0 ? "taken" : colourClass(layer - 1);
     return pieces.length > 0 ? svg`<path class=${colour} d=${outline.join("")} />` : nothing;
   });
   const limits = chart.limits.map(([amount, label], index) => {

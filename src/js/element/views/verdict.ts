@@ -13,9 +13,15 @@ import { trialNote } from "./job-inputs.js";
 import type { View } from "./view.js";
 import { CONTEXT_NAMES, inWords, isOurLimit, numeral } from "./wording.js";
 
-export type Tone = "good" | "warning" | "error" | "neutral";
+type Tone = "good" | "warning" | "error" | "neutral";
 
-export const PLACEMENTS: Readonly<Record<string, { tone: Tone; short: string; long: string }>> = {
+interface Placement {
+  readonly tone: Tone;
+  readonly short: string;
+  readonly long: string;
+}
+
+const PLACEMENTS: Readonly<Record<string, Placement>> = {
   placed: { tone: "good", short: "Fits", long: "It fits" },
   "after-retries": { tone: "warning", short: "After retries", long: "It fits, though Ray may need retries" },
   busy: { tone: "warning", short: "Waits", long: "It fits once the cluster is freed" },
@@ -23,6 +29,9 @@ export const PLACEMENTS: Readonly<Record<string, { tone: Tone; short: string; lo
   impossible: { tone: "error", short: "Cannot fit", long: "It cannot fit" },
   unplaced: { tone: "error", short: "Not placed", long: "Ray does not place it" },
 };
+
+export const placementOf = (report?: Report<Kind>): Placement | undefined =>
+  PLACEMENTS[String(asFields(report?.outcome).placement)];
 
 const has = ({ problems }: Report<Kind>, effect: Effect) =>
   problems.some((problem) => problem.effect === effect && problem.source === "input");
@@ -39,7 +48,7 @@ function account({ outcome }: Report<Kind>): string | undefined {
 
 function failure({ editor: { system, isProgram } }: View, report: Report<Kind>): string {
   if (report.problems.some(isOurLimit)) return "This is too large to check";
-  const placed = PLACEMENTS[String(asFields(report.outcome).placement)];
+  const placed = placementOf(report);
   if (has(report, "rejects"))
     return isRead(report, isProgram) ? `${system} would refuse this` : "This cannot be read yet";
   if (has(report, "crashes")) return `${system} would take this, then crash`;
@@ -58,7 +67,7 @@ function success(kind: Kind, report: Report<Kind>): string {
 
 /** The report's status is the verdict. This only puts it into words. */
 function verdictOf(view: View, report: Report<Kind>): readonly [Tone, string] {
-  const placed = PLACEMENTS[String(asFields(report.outcome).placement)];
+  const placed = placementOf(report);
   switch (report.status) {
     case "fails":
       return ["error", failure(view, report)];

@@ -1,14 +1,16 @@
 import type { TemplateResult } from "lit";
 import type { Edit, Fix, Format, Kind, Problem, Report } from "../../api.js";
 import { within } from "../model/analysis.js";
-import { type Draft, isExampleValue, withForm, withText } from "../model/draft.js";
+import { type Draft, isExampleValue, withForm } from "../model/draft.js";
 import { type Finding, withFix } from "../model/findings.js";
 import { type Fields, type Path, slotName, valueAt, withValue } from "../model/paths.js";
 import type { Session } from "../model/session.js";
-import { hasForm } from "../model/shapes.js";
 
 export const PAGE_SIZE = 20;
 const NOTICE_MS = 12_000;
+
+/** The name of the setting that says which page of a list is shown. */
+export const pageOf = (list: Path): string => `page ${slotName(list)}`;
 
 /** The keys of a context that describe the cluster, and not one request. */
 export type ClusterKey = "nodes" | "cluster" | "partitions" | "settings" | "existing" | "previous";
@@ -144,8 +146,7 @@ export class View {
 
   /** Edits the request by its record's paths, in whichever view leads. */
   change(edits: Edit[], how: How): void {
-    const base = hasForm(this.kind) ? this.draft : withText(this.draft, this.draft.text);
-    this.#commit(withFix(this.kind, base, { source: "input", edits: within(this.kind, base, edits) }), how);
+    this.#commit(withFix(this.kind, this.draft, { source: "input", edits: within(this.kind, this.draft, edits) }), how);
   }
 
   #commit(draft: Draft | undefined, how: How): void {
@@ -173,10 +174,15 @@ export class View {
     void this.host.redraw();
   }
 
+  /** Turns a list to the page that has the item of this index. */
+  turnToItem(list: Path, index: number): void {
+    this.choose(pageOf(list), Math.floor(index / PAGE_SIZE));
+  }
+
   /** Turns to the page that holds `slot`, and gives the nearest thing to it that is drawn. */
   async show(slot: Path): Promise<HTMLElement | undefined> {
     slot.forEach((step, depth) => {
-      if (typeof step === "number") this.choose(`page ${slotName(slot.slice(0, depth))}`, Math.floor(step / PAGE_SIZE));
+      if (typeof step === "number") this.turnToItem(slot.slice(0, depth), step);
     });
     await this.host.redraw();
     for (let depth = slot.length; depth > 0; depth--) {
