@@ -138,16 +138,14 @@ impl<'a> Parser<'a> {
     }
 
     fn loop_body(&mut self, start: usize) -> Parsed<Block> {
-        self.skip_blanks();
-        self.take(";");
+        self.take_after_blanks(";");
         self.skip_lines()?;
         self.expect("do", start)?;
         self.block_until("done", start)
     }
 
     fn for_loop(&mut self, start: usize) -> Parsed<Kind> {
-        self.skip_blanks();
-        if self.take("((") {
+        if self.take_after_blanks("((") {
             return self.counting_loop(start);
         }
         let name = name_at(self.rest());
@@ -183,7 +181,7 @@ impl<'a> Parser<'a> {
         while !self.rest().is_empty() && !self.is_at_keyword("esac") {
             self.take("(");
             let mut patterns = vec![self.needed_word()?];
-            while self.take_keyword("|") || self.take("|") {
+            while self.take_after_blanks("|") {
                 patterns.push(self.needed_word()?);
             }
             self.expect(")", start)?;

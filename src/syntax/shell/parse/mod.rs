@@ -58,6 +58,11 @@ impl<'a> Parser<'a> {
         found
     }
 
+    fn take_after_blanks(&mut self, sign: &str) -> bool {
+        self.skip_blanks();
+        self.take(sign)
+    }
+
     fn take_any(&mut self, signs: &[&'static str]) -> Option<&'static str> {
         signs.iter().copied().find(|sign| self.take(sign))
     }

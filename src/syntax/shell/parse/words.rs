@@ -159,8 +159,8 @@ impl<'a> Parser<'a> {
     fn backticks(&mut self, quoting: Quoting) -> Parsed<Part> {
         let start = self.at;
         self.at += 1;
-        let end = self.rest().match_indices('`').map(|(at, _)| self.at + at);
-        let end = { end }.find(|&at| self.text.get(..at).is_some_and(|before| !before.ends_with('\\')));
+        let mut marks = self.rest().match_indices('`').map(|(at, _)| self.at + at);
+        let end = marks.find(|&at| self.text.get(..at).is_some_and(|before| !before.ends_with('\\')));
         let block = self.up_to(end.unwrap_or(self.at), Self::whole)?;
         self.close("`", start)?;
         Ok(self.part(start, PartKind::Substitution(block), quoting))
