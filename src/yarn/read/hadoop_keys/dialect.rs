@@ -111,10 +111,11 @@ fn fits_in_block(text: &str) -> bool {
 }
 
 fn add_line(text: &str, near: Option<Site>, line: &str) -> Splice {
-    match near {
-        Some(near) => Splice::new(Span::at(near.entry.end as usize), [line_end(text), line].concat()),
-        None => Splice::new(Span::at(0), [line, line_end(text)].concat()),
-    }
+    let Some(near) = near else { return Splice::new(Span::at(0), [line, line_end(text)].concat()) };
+    // The line end is taken from the line before, since the file's first may list thousands of queues.
+    let around =
+        text.get((near.entry.start as usize).saturating_sub("\r\n".len())..).filter(|rest| rest.contains('\n'));
+    Splice::new(Span::at(near.entry.end as usize), [line_end(around.unwrap_or(text)), line].concat())
 }
 
 /// A new property, after its neighbour and laid out as that one is.
