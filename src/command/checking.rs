@@ -32,11 +32,26 @@ pub struct CheckedRequest {
 }
 
 impl CheckedRequest {
-    /// A report on this text, with what would work if it fails or waits.
-    pub fn with_suggestions(inspector: Inspector, source: &Source, report: RequestReport) -> Self {
-        let is_short = report.verdict.status <= Status::Waits;
-        Self { suggestions: if is_short { inspector.suggest(source, &report) } else { Vec::new() }, report }
+    /// A report, with what would work if it fails or waits.
+    pub fn new(report: RequestReport, suggest: impl FnOnce(&RequestReport) -> Vec<Fix>) -> Self {
+        Self { suggestions: if is_short(&report) { suggest(&report) } else { Vec::new() }, report }
     }
+
+    /// The reports on one text. Of a stuck job's requests only the first gets suggestions, since each of the others is
+    /// judged beside it as it stands. The job's own suggestions cover them all.
+    pub fn all_of(inspector: Inspector, source: &Source, reports: Vec<RequestReport>) -> Vec<Self> {
+        let is_stuck = reports.iter().any(|report| report.is_job() && report.outcome.is_some() && is_short(report));
+        let mut is_first = true;
+        let mut suggest = |report: &RequestReport| match report.is_job() || !is_stuck || std::mem::take(&mut is_first) {
+            true => inspector.suggest(source, report),
+            false => Vec::new(),
+        };
+        reports.into_iter().map(|report| Self::new(report, &mut suggest)).collect()
+    }
+}
+
+fn is_short(report: &RequestReport) -> bool {
+    report.verdict.status <= Status::Waits
 }
 
 impl CheckedFile {
@@ -72,8 +87,7 @@ impl CheckedFile {
         if reports.is_empty() && inspector.only.is_none() && is_script {
             reports = job_of_imports(inspector, &source);
         }
-        let requests = reports.into_iter().map(|report| CheckedRequest::with_suggestions(inspector, &source, report));
-        let checked = Self::of_reports(name, text, requests.collect());
+        let checked = Self::of_reports(name, text, CheckedRequest::all_of(inspector, &source, reports));
         let sources: FxHashSet<&str> = checked.problems().map(|problem| &*problem.source).collect();
         let named = |source: &str| Some((source.to_owned(), project.named(Files::path_of(source)?)?));
         Self { named: sources.into_iter().filter_map(named).collect(), ..checked }
@@ -96,6 +110,11 @@ impl CheckedFile {
             "input" => Some(&self.file),
             source => self.named.get(source).or_else(|| given.get(source)),
         }
+    }
+
+    /// The worst of its requests'.
+    pub fn status(&self) -> Option<Status> {
+        self.requests.iter().map(|request| request.report.verdict.status).min()
     }
 
     pub(super) fn has_automatic_fix(&self) -> bool {

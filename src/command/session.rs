@@ -45,7 +45,7 @@ pub fn check_files(console: &Console, options: &Options) -> Result<(), String> {
         }
     };
     let stream = if options.is_filter() || options.print.is_some() { Stream::Error } else { Stream::Output };
-    let results = Results { files: &files, sources: &given.sources, options };
+    let results = Results { files: &files, sources: &given.sources, options, is_survey: files.len() > 1 };
     console.write(stream, output::render(&results, console.palette(stream)));
     session.settle_status(&files);
     match options.print {

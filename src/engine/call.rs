@@ -40,7 +40,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn suggest(self) -> Vec<Fix> {
-        self.with_request(proven_suggestions)
+        self.with_request(|request| proven_suggestions(request, None))
     }
 
     fn silencer(self, context: &'a Context) -> Silencer<'a> {

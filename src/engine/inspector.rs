@@ -59,7 +59,8 @@ impl<'a> Inspector<'a> {
     /// The suggestions for one of the reports on this text.
     pub fn suggest(self, source: &Source, report: &RequestReport) -> Vec<Fix> {
         let kind = report.kind.and_then(kind).filter(|_| report.order.is_none());
-        kind.map(|kind| proven_suggestions(self.request(kind, source, report.index))).unwrap_or_default()
+        let known = Some(&report.verdict).filter(|_| report.silenced == 0);
+        kind.map(|kind| proven_suggestions(self.request(kind, source, report.index), known)).unwrap_or_default()
     }
 
     /// Each request as source code, a command or a file. A job is printed only where it stands alone.

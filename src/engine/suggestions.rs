@@ -7,10 +7,11 @@ use crate::report::{Edit, Fix, Segment, Status, Value, Verdict};
 use crate::tape::{Builder, Node, Tag};
 use rustc_hash::FxHashSet;
 
-pub fn proven_suggestions(request: Request) -> Vec<Fix> {
+/// `known` is the request's own verdict, if the caller has it.
+pub fn proven_suggestions(request: Request, known: Option<&Verdict>) -> Vec<Fix> {
     let mut suggestions = request.run(request.kind.suggest).1.unwrap_or_default();
     if !suggestions.is_empty() {
-        let before = verdict(request);
+        let before = known.cloned().unwrap_or_else(|| verdict(request));
         suggestions.retain(|fix| {
             verdict_after(request, fix)
                 .is_some_and(|after| is_cured(&before, &after) && is_as_certain(fix, &before, &after))

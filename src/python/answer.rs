@@ -36,6 +36,6 @@ pub fn answer<'py>(
     };
     let requests = files.iter().flat_map(|file| &file.requests);
     let entries: Vec<_> = requests.map(|it| Entry { report: &it.report, suggestions: &it.suggestions }).collect();
-    let status = entries.iter().map(|entry| entry.report.verdict.status).min().unwrap_or(status_of_none);
+    let status = files.iter().filter_map(CheckedFile::status).min().unwrap_or(status_of_none);
     Ok(pythonize(py, &(status, entries, command::as_text(&files, &given).trim_end()))?)
 }

@@ -6,7 +6,7 @@ use crate::engine::inspector::Inspector;
 use crate::engine::request::context_tape;
 use crate::engine::source::Source;
 use crate::engine::text_report::RequestReport;
-use crate::report::{Report, Status, Value};
+use crate::report::{Report, Value};
 
 /// What a text or a value is called in a report, where a file has its path.
 pub const UNNAMED: &str = "<input>";
@@ -14,23 +14,16 @@ pub const UNNAMED: &str = "<input>";
 pub fn check_record(kind: &'static Kind, input: &Value, context: &[(String, Value)]) -> CheckedRequest {
     let context = Value::Map(context.to_vec());
     let Report { verdict, value, outcome } = kind.check(input, &context);
-    let suggestions = if verdict.status <= Status::Waits { kind.suggest(input, &context) } else { Vec::new() };
-    CheckedRequest {
-        report: RequestReport { value, outcome, ..RequestReport::new(Some(kind.name), verdict) },
-        suggestions,
-    }
+    let report = RequestReport { value, outcome, ..RequestReport::new(Some(kind.name), verdict) };
+    CheckedRequest::new(report, |_| kind.suggest(input, &context))
 }
 
 pub fn check_text(text: &str, given: &GivenContext) -> CheckedFile {
     let tape = context_tape(&Value::Map(given.entries.clone()));
     let (context, source) = (Context::new(tape.context()), Source::for_all_requests(text));
     let inspector = Inspector::new(&context);
-    let reports = inspector.check_all(&source).reports.into_iter();
-    CheckedFile::of_reports(
-        UNNAMED,
-        text,
-        reports.map(|report| CheckedRequest::with_suggestions(inspector, &source, report)).collect(),
-    )
+    let reports = inspector.check_all(&source).reports;
+    CheckedFile::of_reports(UNNAMED, text, CheckedRequest::all_of(inspector, &source, reports))
 }
 
 pub fn as_file(name: &str, input: &Value, request: CheckedRequest) -> CheckedFile {

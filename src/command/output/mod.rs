@@ -21,6 +21,8 @@ pub struct Results<'a> {
     pub files: &'a [CheckedFile],
     pub sources: &'a Sources,
     pub options: &'a Options,
+    /// The files are several, and are not the parts of one answer.
+    pub is_survey: bool,
 }
 
 pub fn render(results: &Results, palette: Palette) -> String {
@@ -34,7 +36,8 @@ pub fn render(results: &Results, palette: Palette) -> String {
 
 /// What the command would print for these files, without colour.
 pub fn as_text(files: &[CheckedFile], given: &GivenContext) -> String {
-    render(&Results { files, sources: &given.sources, options: &Options::default() }, Palette { has_colour: false })
+    let results = Results { files, sources: &given.sources, options: &Options::default(), is_survey: false };
+    render(&results, Palette { has_colour: false })
 }
 
 /// A problem with the file or option that it is in.

@@ -16,8 +16,7 @@ use rustc_hash::FxHashMap;
 pub fn lines(results: &Results, palette: Palette) -> Vec<String> {
     let (lines, texts) = Default::default();
     let (mut page, mut shown) = (Page { palette, lines, texts }, Shown::default());
-    // The Python package gives several texts too, but as the parts of one answer.
-    let is_survey = results.files.len() > 1 && !results.options.paths.is_empty();
+    let is_survey = results.is_survey;
     for file in results.files {
         page.applied_fixes(file);
         let has_job = file.requests.iter().any(|request| request.report.is_job());
@@ -42,9 +41,8 @@ pub fn lines(results: &Results, palette: Palette) -> Vec<String> {
 
 /// A line for each status that some file has, worst first.
 fn tally(files: &[CheckedFile]) -> Vec<String> {
-    let status = |file: &CheckedFile| file.requests.iter().map(|request| request.report.verdict.status).min();
     let line = |wanted: Status| {
-        let names = files.iter().filter(|file| status(file) == Some(wanted)).map(|file| inert(&file.file.name));
+        let names = files.iter().filter(|file| file.status() == Some(wanted)).map(|file| inert(&file.file.name));
         let (names, word): (Vec<_>, _) = (names.collect(), wanted.to_value());
         let which = if wanted < Status::Valid { format!(": {}", listing(&names, "and")) } else { String::new() };
         let count = Counted(names.len(), "file");
