@@ -200,8 +200,10 @@ impl Replays<'_> {
         if !are_nodes_given {
             return Some((Fate::Finishes, replay.finished));
         }
-        let worst = Setting::new(self.plan, self.nodes, Bound::Worst)?;
-        if let Some(gap) = worst.gap.clone() {
+        if setting.model.is_assumed
+            && let worst = Setting::new(self.plan, self.nodes, Bound::Worst)?
+            && let Some(gap) = worst.gap.clone()
+        {
             let on_worst_nodes = self.run(&worst)?;
             if on_worst_nodes.stuck.is_some() {
                 return Some((Fate::Untold(setting.gap.unwrap_or(gap)), replay.finished));

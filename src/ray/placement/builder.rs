@@ -90,7 +90,7 @@ impl<'a> ModelBuilder<'a> {
         let mut first_gap = None;
         // The values of the topology labels, of which `None` is one that is not known.
         let mut domains: IndexSet<Option<&str>> = IndexSet::new();
-        self.model.types.clear();
+        self.model.types = Vec::with_capacity(nodes.len());
         for (entry, node) in nodes.iter().enumerate() {
             let mut own_gap = None;
             let mut assume = |name: &str| {
@@ -115,6 +115,7 @@ impl<'a> ModelBuilder<'a> {
                 };
                 node_type.domains.push(domain);
             }
+            self.model.is_assumed |= own_gap.is_some();
             // At its best, a node that still holds no bundle decides nothing.
             let mut shapes = self.model.shapes.iter().take(SHAPES_TRIED);
             if first_gap.is_none() && node.count > 0 {

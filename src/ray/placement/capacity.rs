@@ -58,7 +58,7 @@ fn by_division(cluster: &Cluster, group: &GroupSpec) -> Option<Amount> {
 }
 
 fn by_placing(cluster: &Cluster, group: &GroupSpec) -> (Amount, bool) {
-    let mut scheduler = Scheduler::new(cluster, COUNTING_STEPS + 8 * cluster.size());
+    let mut scheduler = Scheduler::new(cluster.clone(), COUNTING_STEPS + 8 * cluster.size());
     let (mut copies, mut retries) = (0, 0);
     loop {
         let mut ties = if retries == 0 { Ties::default() } else { Ties::drawn(retries) };

@@ -106,7 +106,8 @@ impl Ceilings {
         cluster.steps += visited * (1 + shape.asks.len()) / 2;
         let first = self.best.iter().min_by_key(|alike| alike.first)?;
         let varied = self.best.iter().any(|alike| alike.signature != first.signature);
-        Some(Winner { score: best_score, node: first.first, tied: self.best.iter().map(|it| it.count).sum(), varied })
+        let (node, tied) = (first.first, self.best.iter().map(|it| it.count).sum());
+        Some(Winner { score: best_score, node, tied, varied, signature: cluster.nodes[node].signature })
     }
 
     /// One node of each sort that shared the best score in the last search, the winner first.

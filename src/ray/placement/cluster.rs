@@ -76,7 +76,9 @@ impl<'m> Cluster<'m> {
 
     /// `counts[k]` nodes of each type `k`, either as they are now or emptied of what is in use.
     pub fn new(model: &'m Model, counts: &[usize], occupied: bool) -> Self {
-        let mut cluster = Self::without_nodes(model);
+        let (mut cluster, all) = (Self::without_nodes(model), counts.iter().sum());
+        cluster.nodes.reserve(all);
+        cluster.free.reserve(all * model.devices.len());
         for (index, (node_type, &count)) in model.types.iter().zip(counts).enumerate() {
             cluster.add_nodes(index, if occupied { &node_type.free } else { &node_type.total }, count);
         }

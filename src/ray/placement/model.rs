@@ -6,6 +6,7 @@ use crate::ray::model::strategy::Strategy;
 use crate::ray::model::words::{Quantities, Worded};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 /// Ray's sort keeps equal bundles in their written order up to this many.
 pub const STABLE_UP_TO: usize = 16;
@@ -79,13 +80,14 @@ pub struct Batch {
     pub copies: usize,
 }
 
+/// There may be thousands, and most have only a few columns.
 #[derive(Default)]
 pub struct NodeType {
     pub count: usize,
-    pub total: Vec<Amount>,
-    pub free: Vec<Amount>,
+    pub total: SmallVec<[Amount; 4]>,
+    pub free: SmallVec<[Amount; 4]>,
     /// Whether its labels match each selector.
-    pub matches: Vec<bool>,
+    pub matches: SmallVec<[bool; 8]>,
     /// Its value for each topology label, as a number.
     pub domains: Vec<Option<usize>>,
 }
@@ -119,6 +121,8 @@ pub struct Model {
     pub shapes: IndexSet<Shape, FxBuildHasher>,
     pub groups: Vec<GroupSpec>,
     pub types: Vec<NodeType>,
+    /// Something that the nodes do not tell was assumed.
+    pub is_assumed: bool,
     /// How many values the topology labels have.
     pub domains: usize,
 }

@@ -5,16 +5,14 @@ use super::cluster::Cluster;
 use super::model::Shape;
 use super::ties::MOST_OPTIONS;
 use crate::ray::model::quantity::WHOLE;
+use std::num::NonZeroU64;
 
 /// Scores are compared in units this fine, so that rounding in their sum does not hide a tie.
 const SCORE_UNITS: f64 = (1u64 << 44) as f64;
 
+/// How roomy a node is. Every node that the attempt has not used comes before every node that it has.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Score {
-    /// Every node that the attempt has not used comes before every node that it has.
-    unused: bool,
-    roominess: u64,
-}
+pub struct Score(NonZeroU64);
 
 #[derive(Clone, Copy, Default)]
 pub struct Winner {
@@ -26,6 +24,8 @@ pub struct Winner {
     pub tied: usize,
     /// Whether those nodes differ, so that the choice among them can matter.
     pub varied: bool,
+    /// That of `node`.
+    pub signature: u64,
 }
 
 /// What a ranking is for.
@@ -47,6 +47,11 @@ pub struct Ranking {
 }
 
 impl Score {
+    fn new(unused: bool, roominess: u64) -> Self {
+        const UNUSED: u64 = 1 << 63;
+        Self(NonZeroU64::MIN.saturating_add(roominess.min(UNUSED - 1) + if unused { UNUSED } else { 0 }))
+    }
+
     /// Ray's score: the share of each asked resource that would stay free, summed. `None` if the node does not qualify.
     pub fn of_node(cluster: &Cluster, node: usize, shape: &Shape, reuse: bool) -> Option<Self> {
         let unused = cluster.nodes[node].visit == 0;
@@ -56,12 +61,12 @@ impl Score {
         let free = cluster.free(node);
         let units = |amount| amount as f64 / WHOLE as f64;
         let sum: f64 = shape.asks.iter().map(|&(column, ask)| units(free[column] - ask) / units(free[column])).sum();
-        Some(Self { unused, roominess: (sum * SCORE_UNITS).round() as u64 })
+        Some(Self::new(unused, (sum * SCORE_UNITS).round() as u64))
     }
 
     /// Above the score of any node whose shares add up to no more than `sum`, however that is rounded.
     pub fn above(unused: bool, sum: f64) -> Self {
-        Self { unused, roominess: (sum * SCORE_UNITS) as u64 + 3 }
+        Self::new(unused, (sum * SCORE_UNITS) as u64 + 3)
     }
 }
 
@@ -75,6 +80,7 @@ impl Ranking {
             node,
             tied: 1,
             varied: false,
+            signature: cluster.nodes[node].signature,
         };
         let depth = leaves.ilog2() as usize + 1;
         let changes = cluster.journal.len() - self.read;
@@ -86,7 +92,7 @@ impl Ranking {
                 self.tree[leaves + position] = leaf(cluster, node);
             }
             for parent in (1..leaves).rev() {
-                self.play(cluster, parent);
+                self.play(parent);
             }
             cluster.steps += leaves * (1 + shape.asks.len());
         } else {
@@ -94,7 +100,7 @@ impl Ranking {
                 let Ok(position) = candidates.binary_search(&node) else { continue };
                 self.tree[leaves + position] = leaf(cluster, node);
                 for level in 1..depth {
-                    self.play(cluster, (leaves + position) >> level);
+                    self.play((leaves + position) >> level);
                 }
             }
             cluster.steps += changes * depth;
@@ -126,10 +132,10 @@ impl Ranking {
         rivals
     }
 
-    fn play(&mut self, cluster: &Cluster, parent: usize) {
+    fn play(&mut self, parent: usize) {
         let (left, right) = (self.tree[2 * parent], self.tree[2 * parent + 1]);
         self.tree[parent] = if left.score == right.score && left.score.is_some() {
-            let differ = cluster.nodes[left.node].signature != cluster.nodes[right.node].signature;
+            let differ = left.signature != right.signature;
             Winner { tied: left.tied + right.tied, varied: differ || left.varied || right.varied, ..left }
         } else if left.score > right.score {
             left

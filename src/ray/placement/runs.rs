@@ -75,7 +75,7 @@ impl<'m> Runs<'m> {
 
     /// Follows one path of tie-breaks, and tells whether it ended before `steps` reached `limit`.
     fn pass(&mut self, cluster: &Cluster<'m>, batches: &[Batch], ties: &mut Ties, limit: usize) -> bool {
-        let mut scheduler = Scheduler::new(cluster, limit.saturating_sub(self.steps));
+        let mut scheduler = Scheduler::new(cluster.clone(), limit.saturating_sub(self.steps));
         let mut placed = vec![];
         let mut stopped = None;
         'batches: for (batch, &Batch { group, copies }) in batches.iter().enumerate() {

@@ -62,8 +62,7 @@ struct Attempt<'a, 'm> {
 }
 
 impl<'m> Scheduler<'m> {
-    pub fn new(cluster: &Cluster<'m>, steps: usize) -> Self {
-        let mut cluster = cluster.clone();
+    pub fn new(mut cluster: Cluster<'m>, steps: usize) -> Self {
         cluster.steps = cluster.size();
         cluster.journal.clear();
         Scheduler {

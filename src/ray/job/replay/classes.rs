@@ -1,10 +1,11 @@
 //! The nodes of a cluster by signature, so that a pick costs at most as much as there are unlike nodes.
 
 use crate::ray::placement::cluster::Cluster;
+use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Ray takes the nodes of a lower rank first. Nodes of one signature have one rank.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Rank {
     /// The autoscaler starts a node only for what has no room on the others.
     pub is_not_started: bool,
@@ -33,9 +34,11 @@ impl Classes {
         let key = |node: usize| (rank(node), cluster.nodes[node].signature);
         if self.keys.is_empty() {
             self.keys = (0..cluster.nodes.len()).map(key).collect();
+            let mut classes = FxHashMap::<Key, Vec<usize>>::default();
             for (node, &key) in self.keys.iter().enumerate() {
-                self.members.entry(key).or_default().insert(node);
+                classes.entry(key).or_default().push(node);
             }
+            self.members = classes.into_iter().map(|(key, nodes)| (key, BTreeSet::from_iter(nodes))).collect();
             self.read = cluster.journal.len();
         }
         for &node in &cluster.journal[self.read..] {

@@ -76,7 +76,7 @@ impl<'a> Nodes<'a> {
             cluster.mark(node, marks.fold(totals, u64::wrapping_add));
         }
         cluster.commit();
-        let scheduler = Scheduler::new(&cluster, steps);
+        let scheduler = Scheduler::new(cluster, steps);
         Self {
             setting,
             classes: Classes::default(),

@@ -267,7 +267,7 @@ impl<'a> Proof<'a> {
         entries
             .filter(|&(entry, node)| count(entry) > 0 && node.matches[to_start.selector] && to_start.fits(&node.total))
             .map(|(entry, node)| Hosts {
-                free: if *occupied { &node.free } else { &node.total }.into(),
+                free: if *occupied { &node.free } else { &node.total }.as_slice().into(),
                 count: count(entry),
             })
             .collect()
