@@ -79,11 +79,11 @@ pub fn execute(stages: &[&Stage], at: &Location, plan: &RefCell<Plan>, mut const
         }
         // An earlier pool ends once its input is used up, which need not happen while its output has nowhere to go.
         for &(earlier, actors) in &running {
-            plan.perhaps(POOL_IN_THE_WAY, &earlier.origin.location, |plan| plan.kill_all(actors.iter().copied()));
+            plan.perhaps(POOL_IN_THE_WAY, &earlier.origin.location, |plan| plan.clean_up(actors.iter().copied()));
         }
         if stage.operator == Operator::AllToAll {
             for (_, actors) in running.drain(..) {
-                plan.kill_all(actors.iter().copied());
+                plan.clean_up(actors.iter().copied());
             }
         }
         if matches!(stage.compute, Compute::Pool { .. }) {
@@ -97,7 +97,7 @@ pub fn execute(stages: &[&Stage], at: &Location, plan: &RefCell<Plan>, mut const
         }
     }
     for (_, actors) in running {
-        plan.kill_all(actors.iter().copied());
+        plan.clean_up(actors.iter().copied());
     }
 }
 

@@ -29,5 +29,5 @@ pub fn fit(origin: &Origin, group: Group, plan: &RefCell<Plan>, train: impl FnOn
     ingest();
     let mut plan = plan.borrow_mut();
     plan.wait_for_all(offsets.into_iter().map(|offset| worker + offset).collect(), &origin.location);
-    plan.kill(group);
+    plan.clean_up([group]);
 }

@@ -35,7 +35,7 @@ impl<'a> Trials<'a> {
         drop(plan);
         run(group);
         let mut plan = self.plan.borrow_mut();
-        plan.kill(group);
+        plan.clean_up([group]);
         plan.leave();
         let count = if plan.work.len() == group + 1 { count.min(MOST_PLAIN_TRIALS) } else { count };
         self.all.extend(plan.repeat(mark, count - 1, &self.origin.location).into_iter().map(|offset| trial + offset));

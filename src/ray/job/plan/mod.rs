@@ -6,11 +6,13 @@ mod applications;
 mod doubts;
 mod holders;
 mod repeating;
+mod skipping;
 mod steps;
 
 pub use applications::{Prefix, Served};
 pub use doubts::{Cause, Doubt};
 pub use holders::{Demand, Holder, HolderKind, Needs, Scope, sum};
+pub use skipping::Skip;
 pub use steps::{Action, Role, Step, Wait, Work};
 
 use crate::report::{Effect, Value};
@@ -18,7 +20,7 @@ use crate::syntax::python::Activity;
 use crate::syntax::python::InputKind;
 use crate::tape::Span;
 use indexmap::{IndexMap, IndexSet};
-
+use skipping::Event;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -95,6 +97,10 @@ pub struct Plan {
     pub detached: BTreeSet<WorkId>,
     /// By name, in the order of their start.
     pub applications: IndexMap<String, Served>,
+    /// The stretches of `events` that an exception may cut short.
+    pub skips: Vec<Skip>,
+    /// What the job's own code has asked for and ended, in order.
+    pub events: Vec<Event>,
     /// The work whose body takes the next step, innermost last.
     open: Vec<WorkId>,
     /// The doubts around the next step. Each gets its id once a step is taken within it.
@@ -141,6 +147,7 @@ impl Plan {
         let (id, doubt) = (self.work.len(), self.doubt());
         self.work.push(Work { role, after, body: vec![], submitter: self.current(), doubt });
         self.step(Action::Submit(id));
+        self.events.extend(self.needs(id).map(|_| Event::Asked));
         if self.is_lasting(id) {
             self.alive.insert(id);
             self.activity.lasting += 1;
@@ -205,6 +212,7 @@ impl Plan {
     }
 
     pub fn drop_handle(&mut self, actor: WorkId) {
+        self.events.push(Event::Dropped(actor));
         self.step(Action::Drop(actor));
         self.note_end(actor);
     }
@@ -216,9 +224,18 @@ impl Plan {
         body.insert(mark.step.min(body.len()), step);
     }
 
+    /// Ends work that the job's own code asks to end.
     pub fn kill(&mut self, work: WorkId) {
-        self.step(Action::Kill(work));
-        self.note_end(work);
+        self.events.push(Event::Killed(work));
+        self.clean_up([work]);
+    }
+
+    /// Ends work as Ray and its libraries do by themselves, whatever the job raises.
+    pub fn clean_up(&mut self, all: impl IntoIterator<Item = WorkId>) {
+        for work in all {
+            self.step(Action::Kill(work));
+            self.note_end(work);
+        }
     }
 
     pub fn kill_all(&mut self, all: impl IntoIterator<Item = WorkId>) {

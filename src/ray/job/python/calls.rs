@@ -79,7 +79,7 @@ impl ActorHandle {
         let Ok(mut plan) = self.recorder.plan.try_borrow_mut() else { return };
         let epilogue = plan.submit(Role::Epilogue(self.work), vec![]);
         plan.enter(epilogue);
-        plan.kill_all(self.recorder.owned.borrow_mut().remove(&self.work).unwrap_or_default());
+        plan.clean_up(self.recorder.owned.borrow_mut().remove(&self.work).unwrap_or_default());
         drop(plan);
         drop(instance);
         let mut plan = self.recorder.plan.borrow_mut();

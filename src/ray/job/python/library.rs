@@ -1,15 +1,15 @@
 //! Ray as the evaluator sees it: which call goes to which model.
 
 use super::arguments::Settings;
-use super::{Ray, Recorder, calls};
+use super::{Ray, Recorder, calls, foreign};
 use crate::ray::job::context::Given;
 use crate::ray::job::libraries::Origin;
-use crate::ray::job::plan::{Cause, Crash, Input, Location, MOST_WORK, Plan};
+use crate::ray::job::plan::{Cause, Crash, Input, Location, MOST_WORK, Plan, Skip};
 use crate::ray::job::source::Assumptions;
 use crate::report::{Effect, Value};
 use crate::syntax::python::{
     Activity, Call, Doubt, DoubtKind, Ending, Evaluated, Exception, InputKind, Inputs, Interpreter, Interrupt, Library,
-    Object, Place, Program, Reason, Run, Unknown,
+    Object, Place, Program, Reason, Run, Skippable, Unknown,
 };
 use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
@@ -120,6 +120,18 @@ impl Library for Ray<'_> {
 
     fn activity(&self) -> Activity {
         self.plan().activity
+    }
+
+    fn may_change_arguments(&self, function: &str) -> bool {
+        foreign::may_change_arguments(function)
+    }
+
+    fn moment(&self) -> usize {
+        self.plan().events.len()
+    }
+
+    fn may_skip(&self, Skippable { moments, lets_go, place }: Skippable) {
+        self.plan().skips.push(Skip { events: moments, includes_drops: lets_go, location: self.location(place) });
     }
 
     fn enter(&self, doubt: &Doubt) {
@@ -310,6 +322,7 @@ impl<'a> Ray<'a> {
             self.leave_unmodelled(&format!("This was not followed, since {}.", gap.reason), gap.place);
         }
         let mut plan = self.recorder.plan.replace(Plan::new());
+        plan.doubt_skipped_ends();
         for (id, input) in run.inputs.iter().enumerate() {
             let kind = input.kind;
             if self.inputs.borrow().contains(&id) || input.steers && kind != InputKind::Constant {

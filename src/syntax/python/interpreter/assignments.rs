@@ -21,7 +21,7 @@ impl<'p> Interpreter<'p> {
         let home = scope.home_of(&name.id);
         let mut tables = std::iter::once(&home).chain(scope.chain().skip(1).map(|outer| &outer.variables));
         if let Some((table, value)) = tables.find_map(|table| Some((table, table.get(&name.id)?))) {
-            self.reads.note(table, &name.id, &value);
+            self.reads.note_slot(table, &name.id, &value);
             let has_parts = value.address().is_some() && !value.is_unknown();
             return value.used_at(place, has_parts && self.frame.module.is_read_again(&name.id));
         }
@@ -156,7 +156,7 @@ impl<'p> Interpreter<'p> {
         // The owner and the key are evaluated only once.
         match &*statement.target {
             Expr::Subscript(own) if !own.slice.is_slice_expr() => {
-                let (owner, key) = (self.evaluate(&own.value)?, self.evaluate(&own.slice)?);
+                let (owner, key) = (self.evaluate_to_change(&own.value)?, self.evaluate(&own.slice)?);
                 let old = self.item(&owner, &key, self.place(own))?;
                 updated(self, old)?.map_or(Ok(()), |new| self.set_item(&owner, &key, Some(new), self.place(own)))
             }
@@ -167,7 +167,7 @@ impl<'p> Interpreter<'p> {
                     .map_or(Ok(()), |new| self.set_attribute(&owner, &self.attribute_name(&own.attr), Some(new)))
             }
             target => {
-                let old = self.evaluate(target)?;
+                let old = self.evaluate_to_change(target)?;
                 updated(self, old)?.map_or(Ok(()), |new| self.assign(target, new))
             }
         }

@@ -39,10 +39,10 @@ impl Interpreter<'_> {
                 return answer;
             }
             Content::External(external) if external.name.len() < LONGEST_PATH => {
-                return self.qualified(&format!("{}.{name}", external.name), external.is_imported, place);
+                return self.qualified(&[&external.name, ".", name].concat(), external.is_imported, place);
             }
             Content::Member(member) if member.path.len() < LONGEST_PATH => {
-                (&member.owner, format!("{}.{name}", member.path).into())
+                (&member.owner, [&member.path, ".", name].concat().into())
             }
             Content::Super(parent) => (&parent.receiver, name.into()),
             Content::Instance(_) | Content::Class(_) | Content::Module(_) | Content::None => {
@@ -78,7 +78,7 @@ impl Interpreter<'_> {
             }
             (Content::Instance(own), _) => match own.attributes.get(name) {
                 Some(value) => {
-                    self.reads.note(&own.attributes, name, &value);
+                    self.reads.note_slot(&own.attributes, name, &value);
                     return Ok(Some(value));
                 }
                 None => own.class.find(name).map(|value| (self.unless_hidden(value, &own.attributes, place), owner)),
@@ -102,7 +102,23 @@ impl Interpreter<'_> {
             (Content::Module(scope), _) => return self.module_attribute(scope, name),
             _ => None,
         };
+        if let Some((value, _)) = &found {
+            self.note_class_setting(owner, name, value);
+        }
         found.map(|(value, receiver)| self.bound(value, receiver, place)).transpose()
+    }
+
+    /// Notes the reading of a class's attribute, through the class or through one of its instances.
+    fn note_class_setting(&mut self, owner: &Object, name: &str, value: &Object) {
+        let class = match owner.content() {
+            _ if matches!(value.content(), Content::Function(_)) => return,
+            Content::Instance(own) => &own.class,
+            Content::Class(class) => class,
+            _ => return,
+        };
+        if let Some(home) = class.lineage().find(|class| class.attributes.get(name).is_some()) {
+            self.reads.note_slot(&home.attributes, name, value);
+        }
     }
 
     /// A setting of a class, which one of an instance's own attributes may hide if those are not all known.

@@ -1,5 +1,6 @@
 //! Evaluates the arguments of a call, and finds who answers it.
 
+use super::coroutines::runs_its_argument;
 use super::listing::Listing;
 use super::{Call, Evaluated, Interpreter};
 use crate::syntax::python::objects::{Content, Object};
@@ -33,11 +34,9 @@ impl<'p> Interpreter<'p> {
 
     /// Makes a call that is written in the program, and not one that a library makes.
     pub(super) fn invoke_written(&mut self, call: Call) -> Evaluated {
-        if !self.frame.coroutines.is_empty() && matches!(call.last_name(), Some("run" | "run_until_complete")) {
-            self.catch_up_with_coroutines();
-        }
+        self.note_gathered(&call);
         match call.callee.definition().is_some_and(|own| own.is_async && !own.is_class) {
-            true => self.ahead_of_await(call.place, |py| py.invoke(call)),
+            true => self.call_coroutine(call),
             false => self.invoke(call),
         }
     }
@@ -54,12 +53,7 @@ impl<'p> Interpreter<'p> {
                     self.listing(&source, self.place(argument))?
                 }
                 _ => {
-                    let is_lazy = argument.is_generator_expr()
-                        && call.last_name().is_some_and(|name| LAZY_READERS.contains(&name));
-                    let value = match is_lazy {
-                        true => self.lazily(self.place(argument), |py| py.evaluate(argument))?,
-                        false => self.evaluate(argument)?,
-                    };
+                    let value = self.next_argument(argument, &call)?;
                     let placed = if unplaced.open.is_some() { &mut unplaced.items } else { &mut call.positional };
                     placed.push(self.entry(&value, None, argument, within));
                     continue;
@@ -92,9 +86,21 @@ impl<'p> Interpreter<'p> {
         Ok(call)
     }
 
+    /// Evaluates the next positional argument of a call.
+    fn next_argument(&mut self, argument: &'p Expr, call: &Call) -> Evaluated {
+        let reads_lazily =
+            || call.callee.definition().is_some() || call.last_name().is_some_and(|name| LAZY_READERS.contains(&name));
+        match argument {
+            Expr::Generator(own) if !own.parenthesized && reads_lazily() => {
+                self.lazily(self.place(argument), |py| py.evaluate(argument))
+            }
+            _ if call.positional.is_empty() && runs_its_argument(call) => self.evaluate_to_await(argument),
+            _ => self.evaluate(argument),
+        }
+    }
+
     pub(super) fn invoke(&mut self, call: Call) -> Evaluated {
-        let place = call.place;
-        Ok(self.descend(|py| py.dispatch(call))?.unwrap_or_else(|| self.too_deep(place)))
+        self.one_level_down(call.place, |py| py.dispatch(call))
     }
 
     fn dispatch(&mut self, mut call: Call) -> Evaluated {

@@ -3,7 +3,7 @@
 use super::branches::Flow;
 use super::heap::History;
 use super::standard::exit;
-use super::{Evaluated, Exception, Interpreter, Interrupt};
+use super::{Evaluated, Exception, Interpreter, Interrupt, Skippable};
 use crate::syntax::python::objects::{Content, Object, Reason, Unknown};
 use crate::syntax::python::source::Place;
 use ruff_python_ast::{self as ast, ExceptHandler, Expr};
@@ -71,8 +71,8 @@ impl<'p> Interpreter<'p> {
 
     /// Notes a point at which something that is not known may raise an exception.
     pub(super) fn note_may_raise(&mut self) {
-        let last_serial = self.heap.last_serial();
-        self.heap.histories.begin(last_serial);
+        let (last_serial, library) = (self.heap.last_serial(), self.library);
+        self.heap.histories.begin(last_serial, || library.moment());
     }
 
     pub(super) fn raise_statement(&mut self, statement: &'p ast::StmtRaise) -> Evaluated<()> {
@@ -145,8 +145,15 @@ impl<'p> Interpreter<'p> {
         recover: impl FnOnce(&mut Self, &Rc<Unknown>) -> Evaluated<Flow>,
     ) -> Evaluated<Flow> {
         let cause = Rc::new(Unknown::new("whether an exception is raised", place, Reason::Exception));
+        let skippable = Skippable { moments: history.moment..self.library.moment(), lets_go: history.lets_go(), place };
         self.branch(&cause, place, otherwise, |py| {
-            py.be_anywhere_in(history, &cause).and_then(|()| recover(py, &cause))
+            let before = py.library.activity();
+            let flow = py.be_anywhere_in(history, &cause).and_then(|()| recover(py, &cause));
+            // A handler that only exits leaves nothing for which that could matter.
+            if flow.is_ok() || py.library.activity() != before {
+                py.library.may_skip(skippable);
+            }
+            flow
         })
     }
 

@@ -6,6 +6,7 @@ use crate::syntax::python::objects::{Content, Inputs, Object, ScopeKind, Unknown
 use crate::syntax::python::source::Place;
 use ruff_python_ast::{self as ast, BoolOp, Expr, FStringPart, InterpolatedStringElement, Number};
 use ruff_text_size::Ranged;
+use smallvec::SmallVec;
 
 /// A longer string is not worked out.
 pub const LONGEST_STRING: usize = 1 << 20;
@@ -27,7 +28,7 @@ impl<'p> Interpreter<'p> {
     }
 
     fn chain(&mut self, expression: &'p Expr) -> Evaluated {
-        let (mut links, mut first) = (Vec::new(), expression);
+        let (mut links, mut first) = (SmallVec::<[_; 4]>::new(), expression);
         while let Some(inner) = leftmost(first) {
             links.push(std::mem::replace(&mut first, inner));
         }
@@ -60,7 +61,7 @@ impl<'p> Interpreter<'p> {
     }
 
     /// Evaluates the rest of an expression whose leftmost part is `left`.
-    fn link(&mut self, left: Object, expression: &'p Expr) -> Evaluated {
+    pub(super) fn link(&mut self, left: Object, expression: &'p Expr) -> Evaluated {
         let place = self.place(expression);
         match expression {
             Expr::Attribute(own) => {
@@ -95,8 +96,7 @@ impl<'p> Interpreter<'p> {
             Expr::Lambda(own) => self.define_lambda(own),
             Expr::Named(own) => self.named(own),
             Expr::Await(own) => {
-                let value = self.evaluate(&own.value)?;
-                self.catch_up_with_coroutines();
+                let value = self.evaluate_to_await(&own.value)?;
                 self.awaited(&value, place)
             }
             Expr::Yield(own) => self.yield_expression(own.value.as_deref(), false, place),
@@ -173,7 +173,9 @@ impl<'p> Interpreter<'p> {
         let condition = self.evaluate(&ternary.test)?;
         let value = self.depending_on(&condition.inputs(), |py| match condition.truth() {
             Some(truth) => py.evaluate(if truth { &ternary.body } else { &ternary.orelse }),
-            None => py.choose(&condition, place, |py| py.evaluate(&ternary.body), |py| py.evaluate(&ternary.orelse)),
+            None => py.one_level_down(place, |py| {
+                py.choose(&condition, place, |py| py.evaluate(&ternary.body), |py| py.evaluate(&ternary.orelse))
+            }),
         })?;
         Ok(value.used_at(place, false).resting_on(&condition.inputs()))
     }
@@ -187,9 +189,7 @@ impl<'p> Interpreter<'p> {
                 Some(truth) if truth == operator.is_or() => return Ok(value),
                 Some(_) => (operands, inputs) = (rest, value.inputs()),
                 None => {
-                    let others = |py: &mut Self| {
-                        Ok(py.descend(|py| py.boolean(operator, rest, place))?.unwrap_or_else(|| py.too_deep(place)))
-                    };
+                    let others = |py: &mut Self| py.one_level_down(place, |py| py.boolean(operator, rest, place));
                     return self.choose(&value, place, |_| Ok(value.clone()), others);
                 }
             }

@@ -135,7 +135,7 @@ impl<'p> Interpreter<'p> {
         });
         let scope = self.enclosing_scope();
         let outer = &self.frame.scope.prefix;
-        let prefix: Rc<str> = if name == "__init__" { outer.clone() } else { format!("{outer}{name}.").into() };
+        let prefix: Rc<str> = if name == "__init__" { outer.clone() } else { [outer, name, "."].concat().into() };
         self.spend_on_text(prefix.len())?;
         let mut defaults = Vec::new();
         for parameter in parameters.into_iter().flat_map(Parameters::iter_non_variadic_params) {
@@ -187,13 +187,15 @@ impl<'p> Interpreter<'p> {
     }
 
     pub(super) fn run_context_generator(&mut self, ContextGenerator(function, call): &ContextGenerator) -> Evaluated {
-        Ok(self
-            .descend(|py| py.run_function(function, call.clone(), true))?
-            .unwrap_or_else(|| self.too_deep(call.place)))
+        self.one_level_down(call.place, |py| py.run_function(function, call.clone(), true))
     }
 
     pub(super) fn run_function(&mut self, function: &Rc<Function>, call: Call, is_context: bool) -> Evaluated {
         let place = call.place;
+        if self.progress.steps_left < self.steps_kept_back {
+            self.note_gap(place, "it is too long for code that may never run");
+            return Ok(self.not_followed(place));
+        }
         let Some(code) = self.code_of(function).filter(|_| !self.is_recursing_in_doubt(function)) else {
             self.note_gap(place, "it calls itself to an unknown depth");
             return Ok(self.not_followed(place));

@@ -79,7 +79,10 @@ impl<'p> Interpreter<'p> {
     /// A variable of a module, or one of its submodules.
     pub(super) fn module_attribute(&mut self, scope: &Scope, name: &str) -> Evaluated<Option<Object>> {
         match scope.variables.get(name) {
-            Some(value) => Ok(Some(value)),
+            Some(value) => {
+                self.reads.note_slot(&scope.variables, name, &value);
+                Ok(Some(value))
+            }
             None => self.given_module(&format!("{}{name}", scope.prefix)),
         }
     }

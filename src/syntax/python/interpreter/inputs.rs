@@ -66,7 +66,7 @@ impl<'p> Interpreter<'p> {
     pub(super) fn setting(&mut self, prefix: &str, name: &str, expression: &'p Expr) -> super::Evaluated {
         let value = self.evaluate(expression)?;
         let is_literal = expression.is_literal_expr() || expression.is_unary_op_expr() || expression.is_dict_expr();
-        Ok(if is_literal { self.constant(&format!("{prefix}{name}"), value, 0) } else { value })
+        Ok(if is_literal { self.constant(&[prefix, name].concat(), value, 0) } else { value })
     }
 
     /// Makes a literal an input of this name, which `values` may replace.

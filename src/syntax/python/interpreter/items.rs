@@ -153,7 +153,7 @@ impl<'p> Interpreter<'p> {
 
     /// Sets or deletes `owner[index]`, where that may be a slice.
     pub(super) fn set_subscript(&mut self, target: &'p ast::ExprSubscript, value: Option<Object>) -> Evaluated<()> {
-        let (owner, place) = (self.evaluate(&target.value)?, self.place(target));
+        let (owner, place) = (self.evaluate_to_change(&target.value)?, self.place(target));
         let (Content::List(list), Expr::Slice(slice)) = (owner.content(), &*target.slice) else {
             let key = self.evaluate(&target.slice)?;
             return self.set_item(&owner, &key, value, place);

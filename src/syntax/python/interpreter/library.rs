@@ -50,6 +50,11 @@ pub trait Library {
         true
     }
 
+    /// True if a function of this qualified name may change its arguments, although its name does not say so.
+    fn may_change_arguments(&self, _function: &str) -> bool {
+        false
+    }
+
     /// A call that nobody knew, and whose result is unknown.
     fn handed_over(&self, _py: &mut Interpreter, _call: &Call) {}
 
@@ -57,6 +62,14 @@ pub trait Library {
     fn activity(&self) -> Activity {
         Activity::default()
     }
+
+    /// A number that grows as the library's objects are made and ended.
+    fn moment(&self) -> usize {
+        0
+    }
+
+    /// The program may go on in a handler, without some of what it has just done.
+    fn may_skip(&self, _skippable: Skippable) {}
 
     /// What is evaluated until the matching `leave` may not run, or not this many times.
     fn enter(&self, _doubt: &Doubt) {}
@@ -165,6 +178,14 @@ impl Call {
         Data::container(Shape::Call(name), arguments)
             .at(exporter.site(Site { notation: Notation::Keywords, ..Site::item(span) }))
     }
+}
+
+/// The part of a `try` from the first thing that may raise an exception to its end.
+pub struct Skippable {
+    pub moments: std::ops::Range<usize>,
+    /// It lets go of objects in a way that an exception would not, as `del` does.
+    pub lets_go: bool,
+    pub place: Place,
 }
 
 /// Why code may not run as it is evaluated.

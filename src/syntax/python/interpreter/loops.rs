@@ -41,6 +41,14 @@ impl<'p> Interpreter<'p> {
         start.steps_left - now.steps_left > start.steps_left / parts
     }
 
+    /// A loop that was once too long is not given its share again, or nested loops would use up all the steps.
+    fn is_too_long(&mut self, place: Place, rounds: u64, start: Progress, makes_data: bool) -> bool {
+        if self.has_run_long(start, makes_data && rounds <= MAX_ITEMS as u64) {
+            self.long_loops.insert(place, rounds);
+        }
+        self.long_loops.get(&place).is_some_and(|&too_many| rounds >= too_many)
+    }
+
     /// Evaluates `round` with each item. The flow `breaks` if a round may have, and `goes_on` if none may have.
     pub(super) fn for_each(
         &mut self,
@@ -77,7 +85,7 @@ impl<'p> Interpreter<'p> {
                 if let Some(cause) = flow.cause.clone() {
                     break (None, cause);
                 }
-                if left > FEW_ROUNDS && py.has_run_long(start, makes_data && length <= MAX_ITEMS as u64) {
+                if left > FEW_ROUNDS && py.is_too_long(place, length, start, makes_data) {
                     break (Some(left), py.cut_short(Some(length), place));
                 }
                 py.advance(&source)?;

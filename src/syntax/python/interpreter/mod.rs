@@ -6,6 +6,7 @@ mod branches;
 mod calls;
 mod classes;
 mod contexts;
+mod coroutines;
 mod data;
 mod displays;
 mod exceptions;
@@ -22,6 +23,7 @@ mod listing;
 mod loops;
 mod operators;
 mod patterns;
+mod reads;
 mod records;
 mod standard;
 mod statements;
@@ -32,10 +34,12 @@ mod tests;
 mod unknown_code;
 
 pub use data::standalone;
-pub use library::{Call, Doubt, DoubtKind, Ending, Evaluated, Exception, Gap, Interrupt, Invocation, Library, Run};
+pub use library::{
+    Call, Doubt, DoubtKind, Ending, Evaluated, Exception, Gap, Interrupt, Invocation, Library, Run, Skippable,
+};
 pub use standard::as_word;
 
-use super::objects::{Input, Inputs, Lead, Object, Reason, Scope, ScopeKind, Table, Unknown};
+use super::objects::{Input, Inputs, Object, Reason, Scope, ScopeKind, Table, Unknown};
 use super::source::{FileId, Module, Place, Program, Refusal};
 use crate::tape::limits::Limit;
 use ruff_text_size::{Ranged, TextRange};
@@ -47,6 +51,8 @@ const STEPS: usize = 2_000_000;
 const STEPS_FOR_A_BYTE: usize = 2;
 /// How many expressions, blocks and calls may be under way at once. It keeps the stack well below 1 MB.
 const MOST_LEVELS: usize = 160;
+/// Code that is only tried out may spend one part in so many of the steps that are left.
+const PARTS_FOR_A_TRIAL: usize = 40;
 const MOST_GAPS: usize = 32;
 
 pub struct Interpreter<'p> {
@@ -70,7 +76,12 @@ pub struct Interpreter<'p> {
     /// How many `try` bodies are under way.
     tries: usize,
     /// What the generators that are under way have read.
-    reads: laziness::Reads,
+    reads: reads::Reads,
+    coroutines: coroutines::Coroutines,
+    /// The loops that have been cut short, each with the fewest rounds that it had then.
+    long_loops: FxHashMap<Place, u64>,
+    /// No call of the program's own is followed once fewer steps than this are left.
+    steps_kept_back: usize,
     /// The statement that was last begun.
     last_place: Place,
 }
@@ -86,13 +97,11 @@ struct Frame<'p> {
     suspended: Option<contexts::Suspended<'p>>,
     /// The part of a module that runs when another imports it.
     imported_part: Option<TextRange>,
-    /// The coroutines that it has called since it last waited.
-    coroutines: Vec<Lead>,
 }
 
 impl<'p> Frame<'p> {
     fn new(module: &'p Module, scope: Rc<Scope>) -> Self {
-        Self { module, scope, call: None, handling: None, suspended: None, imported_part: None, coroutines: Vec::new() }
+        Self { module, scope, call: None, handling: None, suspended: None, imported_part: None }
     }
 }
 
@@ -120,7 +129,9 @@ impl Program {
         driver: impl FnOnce(&mut Interpreter) -> Evaluated<()>,
     ) -> Run {
         let mut py = Interpreter::new(self, invocation, library);
-        let ending = match driver(&mut py) {
+        let result = driver(&mut py);
+        py.end_coroutines();
+        let ending = match result {
             Ok(()) => Ending::Finished,
             Err(Interrupt::Raised(exit)) if &*exit.class == "SystemExit" && exit.failure.is_none() => Ending::Finished,
             Err(Interrupt::Raised(exception)) => Ending::Raised(*exception),
@@ -161,7 +172,10 @@ impl<'p> Interpreter<'p> {
             progress: Progress { steps_left: program.budget(), answers: 0, hand_overs: 0 },
             levels: 0,
             tries: 0,
-            reads: laziness::Reads::default(),
+            reads: reads::Reads::default(),
+            coroutines: coroutines::Coroutines::default(),
+            long_loops: FxHashMap::default(),
+            steps_kept_back: 0,
             last_place: Place::default(),
         }
     }
@@ -188,6 +202,15 @@ impl<'p> Interpreter<'p> {
     pub fn spend(&mut self, steps: usize) -> Evaluated<()> {
         self.progress.steps_left = self.progress.steps_left.saturating_sub(steps);
         if self.progress.steps_left == 0 { Err(Interrupt::OutOfSteps) } else { Ok(()) }
+    }
+
+    /// Evaluates code that may never run. Past its share of the steps, its calls leave gaps.
+    pub fn within_share<T>(&mut self, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+        let (outer, steps_left) = (self.steps_kept_back, self.progress.steps_left);
+        self.steps_kept_back = outer.max(steps_left - steps_left / PARTS_FOR_A_TRIAL);
+        let result = evaluate(self);
+        self.steps_kept_back = outer;
+        result
     }
 
     /// Pays for copying or comparing so many items.
@@ -245,6 +268,11 @@ impl<'p> Interpreter<'p> {
         result.map(Some)
     }
 
+    /// As `descend`, for something that has a value.
+    fn one_level_down(&mut self, place: Place, evaluate: impl FnOnce(&mut Self) -> Evaluated) -> Evaluated {
+        Ok(self.descend(evaluate)?.unwrap_or_else(|| self.too_deep(place)))
+    }
+
     fn too_deep(&self, place: Place) -> Object {
         self.refused(Refusal::Past(Limit::Depth), place)
     }
@@ -257,7 +285,6 @@ impl<'p> Interpreter<'p> {
     fn in_frame<T>(&mut self, frame: Frame<'p>, evaluate: impl FnOnce(&mut Self) -> T) -> (T, Option<Frame<'p>>) {
         self.callers.push(std::mem::replace(&mut self.frame, frame));
         let result = evaluate(self);
-        self.catch_up_with_coroutines();
         (result, self.callers.pop().map(|caller| std::mem::replace(&mut self.frame, caller)))
     }
 

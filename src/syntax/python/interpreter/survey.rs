@@ -145,8 +145,8 @@ impl<'p> Interpreter<'p> {
     /// so a value that has steered the program is unknown there, and so is one that is off or empty.
     pub(super) fn as_if_reached(&self, value: Object, place: Place) -> Object {
         let Some(last_serial) = self.survey.last_reached_serial else { return value };
-        let serial = value.as_sequence().map(|list| list.serial).or(value.as_dict().map(|table| table.serial));
-        let is_plain = serial.map_or(value.address().is_none() && !value.is_unknown(), |serial| serial <= last_serial);
+        let is_plain =
+            value.serial().map_or(value.address().is_none() && !value.is_unknown(), |serial| serial <= last_serial);
         let has_steered = || value.inputs().ids().iter().filter_map(|&id| self.input(id)).any(|input| input.steers);
         if is_plain && (value.truth() == Some(false) || has_steered()) { self.unknown_from([], place) } else { value }
     }
@@ -158,7 +158,7 @@ impl<'p> Interpreter<'p> {
         let outer = self.survey.last_reached_serial;
         self.survey.last_reached_serial = outer.or(Some(self.heap.last_serial()));
         let (conditions, histories) = (std::mem::take(&mut self.conditions), std::mem::take(&mut self.heap.histories));
-        let coroutines = std::mem::take(&mut self.frame.coroutines);
+        let coroutines = std::mem::take(&mut self.coroutines);
         let result = self.doubting(Doubt { kind: DoubtKind::Unreached, cause, place }, |py| {
             py.arm(|py| {
                 let result = evaluate(py);
@@ -166,7 +166,7 @@ impl<'p> Interpreter<'p> {
             })
         });
         (self.survey.last_reached_serial, self.conditions) = (outer, conditions);
-        (self.heap.histories, self.frame.coroutines) = (histories, coroutines);
+        (self.heap.histories, self.coroutines) = (histories, coroutines);
         (self.progress.answers, self.progress.hand_overs) = (progress.answers, progress.hand_overs);
         result.map(drop)
     }

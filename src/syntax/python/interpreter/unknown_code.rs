@@ -1,6 +1,7 @@
 //! Calls of code that was not given, and what they may do to the values that they get.
 //!
-//! To take every such call for a change would leave no setting known. So its name, and whether its result is used, decide.
+//! To take every such call for a change would leave no setting known. So for the packages whose ways are known, the
+//! call's name, and whether its result is used, decide.
 
 use super::heap::SlotRole;
 use super::{Call, Evaluated, Interpreter};
@@ -14,6 +15,9 @@ const ONLY_READING: &[&str] = &[
     "pprint", "debug", "info", "warning", "warn", "error", "exception", "log", "log_params", "dump", "save", "write",
     "report", "update", "put", "remote", "options", "append", "extend", "init",
 ];
+
+/// Methods that add to a list or a set without looking at what it holds.
+const ADDING: [&str; 3] = ["add", "append", "extend"];
 
 /// The words by which a function's name says that it changes its arguments, and a method's its own object.
 #[rustfmt::skip]
@@ -53,6 +57,8 @@ impl<'p> Interpreter<'p> {
         if let Some(definition) = call.positional.first().filter(|_| call.is_decorator) {
             return Ok(self.decorated_by_unknown(definition, origin.as_deref().unwrap_or_default(), call));
         }
+        let may_change_anything = origin.as_deref().is_some_and(|origin| library.may_change_arguments(origin))
+            && call.last_name().is_none_or(|name| !ONLY_READING.contains(&name));
         let result = Object::from_unknown(Unknown { origin, ..self.missing(place) }, place);
         call.arguments()
             .try_for_each(|argument| self.catch_up_with(argument).and_then(|()| self.spoil(argument, place)))?;
@@ -75,7 +81,7 @@ impl<'p> Interpreter<'p> {
             (None, _) if is_unbound_method && call.last_name() != Some("fromkeys") => {
                 call.positional.iter().take(1).try_for_each(|own| self.forget(own, &result, 0))?;
             }
-            (None, _) if says_it_changes(call) => {
+            (method, _) if may_change_anything || (method.is_none() && says_it_changes(call)) => {
                 call.arguments().try_for_each(|argument| self.forget(argument, &result, DEEPEST_CHANGE))?;
             }
             _ => {}
@@ -112,7 +118,13 @@ impl<'p> Interpreter<'p> {
 
     /// A call whose result is dropped is there for its effect, which may be on the lists and dicts that it is given.
     pub(super) fn call_for_effect(&mut self, written: &'p ast::ExprCall) -> Evaluated<()> {
-        let callee = self.evaluate(&written.func)?;
+        let callee = match written.func.as_attribute_expr().filter(|method| ADDING.contains(&method.attr.as_str())) {
+            Some(method) => {
+                let owner = self.evaluate_to_change(&method.value)?;
+                self.link(owner, &written.func)?
+            }
+            None => self.evaluate(&written.func)?,
+        };
         let call = self.arguments(callee, written)?;
         let may_change = call.last_name().is_some_and(|name| !ONLY_READING.contains(&name));
         let given = call.positional.iter().zip(&written.arguments.args);

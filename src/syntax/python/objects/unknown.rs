@@ -60,11 +60,9 @@ impl Unknown {
 }
 
 fn shortened(code: &str) -> Rc<str> {
-    let is_past = |&(at, letter): &(usize, char)| letter.is_control() || at + letter.len_utf8() > LONGEST_NAME;
-    match code.char_indices().find(is_past).and_then(|(end, _)| code.get(..end)) {
-        Some(start) => format!("{start}…").into(),
-        None => code.into(),
-    }
+    let head = code.get(..code.floor_char_boundary(LONGEST_NAME)).unwrap_or(code);
+    let start = head.bytes().position(|byte| byte.is_ascii_control()).and_then(|end| head.get(..end)).unwrap_or(head);
+    if start.len() < code.len() { [start, "…"].concat().into() } else { code.into() }
 }
 
 pub struct External {

@@ -4,6 +4,8 @@ use ruff_text_size::TextRange;
 /// Python that was taken out of a text piece by piece, and that remembers where each piece came from.
 pub struct Code {
     pub text: String,
+    /// Where the text that it was first taken from starts, in the one that spans refer to.
+    start: u32,
     /// One map for each time that it was taken out of something, the latest last.
     maps: Vec<Vec<Piece>>,
 }
@@ -17,14 +19,12 @@ struct Piece {
 impl Code {
     /// All of a text that starts at `start` of the one that spans refer to.
     pub fn new(text: &str, start: u32) -> Self {
-        let mut code = Self { text: String::new(), maps: vec![Vec::new()] };
-        code.push(text, start as usize);
-        code
+        Self { text: text.to_owned(), start, maps: Vec::new() }
     }
 
     /// Empty code, to be filled with pieces of this one.
     pub fn extract(&self) -> Self {
-        Self { text: String::new(), maps: self.maps.iter().cloned().chain([Vec::new()]).collect() }
+        Self { text: String::new(), start: self.start, maps: self.maps.iter().cloned().chain([Vec::new()]).collect() }
     }
 
     /// Adds a piece that is copied from `start`.
@@ -42,12 +42,13 @@ impl Code {
 
     pub fn span(&self, range: TextRange) -> Span {
         let whole = Span { start: range.start().into(), end: range.end().into() };
-        self.maps.iter().rev().fold(whole, |Span { start, end }, map| {
+        let given = self.maps.iter().rev().fold(whole, |Span { start, end }, map| {
             // An end on the border of two pieces belongs to the earlier one.
             let first = original(map, start, map.partition_point(|piece| piece.own.start <= start));
             let last = original(map, end, map.partition_point(|piece| piece.own.start < end));
             Span { start: first, end: last.max(first) }
-        })
+        });
+        Span { start: self.start + given.start, end: self.start + given.end }
     }
 }
 

@@ -31,7 +31,7 @@ impl FileId {
 }
 
 /// A range of bytes in one of a program's files.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Place {
     pub file: FileId,
     pub span: Span,

@@ -4,6 +4,8 @@ mod pools;
 mod processes;
 mod quiet;
 
+pub use quiet::may_change_arguments;
+
 use super::Ray;
 use super::calls::ActorHandle;
 use super::data::Dataset;
@@ -190,17 +192,19 @@ impl Ray<'_> {
         if !self.foreign.borrow_mut().classes.insert(self.location(class.place)) {
             return;
         }
-        for name in hooks(object) {
-            self.try_out(py, caller, place, |py| {
-                let method = py.attribute(object, &name, place)?;
-                if method.definition().is_some() { py.call(&method, vec![], vec![], place) } else { Ok(method) }
-            });
-        }
+        py.within_share(|py| {
+            for name in hooks(object) {
+                self.try_out(py, caller, place, |py| {
+                    let method = py.attribute(object, &name, place)?;
+                    if method.definition().is_some() { py.call(&method, vec![], vec![], place) } else { Ok(method) }
+                });
+            }
+        });
     }
 
     /// Evaluates a function that `caller` may call any number of times. If it starts Ray work, that is uncounted.
     pub fn try_callback(&self, py: &mut Interpreter, function: &Object, caller: &Rc<str>, place: Place) {
-        self.try_out(py, caller, place, |py| py.call(function, vec![], vec![], place));
+        py.within_share(|py| self.try_out(py, caller, place, |py| py.call(function, vec![], vec![], place)));
     }
 
     fn try_out(

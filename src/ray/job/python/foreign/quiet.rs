@@ -1,4 +1,4 @@
-//! The names that are known to start no Ray work.
+//! The names that are known to start no Ray work, and to leave their arguments alone.
 
 /// The modules of Python's standard library. Those that load code by name are left out.
 #[rustfmt::skip]
@@ -64,6 +64,15 @@ const PACKAGES: &[&str] = &[
     "wordcloud", "wrapt", "xarray", "xformers", "xgboost", "xxhash", "yaml", "yfinance", "zarr", "zmq", "zstandard",
 ];
 
+/// Those of the packages that copy or only read the lists, dicts and objects which they are given, unless a function
+/// is there to change them.
+#[rustfmt::skip]
+const READERS: &[&str] = &[
+    "IPython", "PIL", "aiohttp", "boto3", "click", "cloudpickle", "cv2", "fastapi", "httpx", "loguru", "matplotlib",
+    "numpy", "omegaconf", "orjson", "pandas", "polars", "pyarrow", "pydantic", "requests", "rich", "scipy", "seaborn",
+    "sklearn", "starlette", "tabulate", "toml", "torch", "torchvision", "tqdm", "typer", "ujson", "yaml",
+];
+
 /// The parts of Ray that only configure, report or look, by how their qualified names start.
 #[rustfmt::skip]
 const QUIET_IN_RAY: &[&str] = &[
@@ -96,6 +105,11 @@ pub fn package(qualified: &str) -> &str {
 pub fn is_builtin(name: &str) -> bool {
     BUILTINS.contains(&package(name))
         || ["Error", "Exception", "Warning", "Interrupt", "Iteration"].iter().any(|end| name.ends_with(end))
+}
+
+/// A call into a package that is not known at all leaves the job uncounted as it is.
+pub fn may_change_arguments(qualified: &str) -> bool {
+    PACKAGES.contains(&package(qualified)) && !READERS.contains(&package(qualified))
 }
 
 pub fn starts_no_work(qualified: &str) -> bool {

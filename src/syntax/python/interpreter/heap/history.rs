@@ -19,6 +19,8 @@ pub struct Histories(Vec<Option<History>>);
 pub struct History {
     /// The stores after this one were made within the stretch.
     last_serial: usize,
+    /// The library's, when it began.
+    pub moment: usize,
     slots: IndexMap<(usize, Key), Past, FxBuildHasher>,
     /// Each with the length that it had first.
     lists: IndexMap<usize, (Weak<List>, usize), FxBuildHasher>,
@@ -33,10 +35,27 @@ struct Past {
     address: Option<*const ()>,
     /// It has held something else too.
     is_open: bool,
+    /// One of its values may have held a library's object.
+    has_held: bool,
+}
+
+impl History {
+    /// True if something that outlasts the stretch may have let go of a library's object within it.
+    pub fn lets_go(&self) -> bool {
+        let is_replaced = |key: &Object, past: &Past| {
+            let now = |table: Rc<Table>| table.lookup(key).as_ref().and_then(Object::address);
+            past.has_held && past.table.upgrade().is_some_and(|table| past.is_open || now(table) != past.address)
+        };
+        let has_not_grown = |(list, length): &(Weak<List>, usize)| {
+            list.upgrade().is_some_and(|list| list.contents.borrow().len() <= *length)
+        };
+        self.slots.iter().any(|((_, Key(key)), past)| is_replaced(key, past)) || self.lists.values().any(has_not_grown)
+    }
 }
 
 impl Past {
     fn add(&mut self, value: Option<&Object>) {
+        self.has_held |= value.is_some_and(|value| value.address().is_some() && !value.is_unknown());
         match value.map(|value| (value, value.address())) {
             // To read a variable that is not set would end the program.
             None => self.is_open |= self.role != SlotRole::Variable,
@@ -59,9 +78,9 @@ impl Histories {
     }
 
     /// Begins those that wait for something to raise.
-    pub fn begin(&mut self, last_serial: usize) {
+    pub fn begin(&mut self, last_serial: usize, moment: impl Fn() -> usize) {
         for history in &mut self.0 {
-            history.get_or_insert_with(|| History { last_serial, ..History::default() });
+            history.get_or_insert_with(|| History { last_serial, moment: moment(), ..History::default() });
         }
     }
 
@@ -78,8 +97,14 @@ impl Histories {
     pub(super) fn note_slot(&mut self, table: &Rc<Table>, key: &Object, value: Option<&Object>, role: SlotRole) {
         for history in self.watching(table.serial) {
             let past = history.slots.entry((table.serial, Key(key.clone()))).or_insert_with(|| {
-                let mut past =
-                    Past { table: Rc::downgrade(table), role, plain: Vec::new(), address: None, is_open: false };
+                let mut past = Past {
+                    table: Rc::downgrade(table),
+                    role,
+                    plain: Vec::new(),
+                    address: None,
+                    is_open: false,
+                    has_held: false,
+                };
                 past.add(table.lookup(key).as_ref());
                 past
             });

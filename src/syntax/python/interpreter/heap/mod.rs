@@ -10,7 +10,7 @@ use crate::tape::limits::MAX_DEPTH;
 pub use history::{Histories, History};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::mem::{replace, swap};
 use std::rc::{Rc, Weak};
 
@@ -103,6 +103,7 @@ impl Heap {
     /// Sets or removes what a table has under a key.
     pub fn write(&mut self, table: &Rc<Table>, key: Object, value: Option<Object>, role: SlotRole) {
         self.histories.note_slot(table, &key, value.as_ref(), role);
+        table.changes.update(|changes| changes + 1);
         let old = put(table, Key(key.clone()), value);
         if let Some(journal) = self.journal_for(table.serial) {
             journal.slots.entry((table.serial, Key(key))).or_insert_with(|| Slot {
@@ -123,6 +124,7 @@ impl Heap {
     /// Notes a list's state before it is changed, and says how many items that copied.
     pub fn save(&mut self, list: &Rc<List>) -> usize {
         self.histories.note_list(list);
+        list.changes.update(|changes| changes + 1);
         let Some(journal) = self.journal_for(list.serial).filter(|journal| !journal.lists.contains_key(&list.serial))
         else {
             return 0;
@@ -139,7 +141,8 @@ fn register<T>(all: &mut Vec<Weak<Store<T>>>, serial: usize, contents: T) -> Rc<
         all.retain(|store| store.strong_count() > 0);
         all.reserve(all.len());
     }
-    let store = Rc::new(Store { serial, contents: RefCell::new(contents), notes: RefCell::default() });
+    let store =
+        Rc::new(Store { serial, changes: Cell::new(0), contents: RefCell::new(contents), notes: RefCell::default() });
     all.push(Rc::downgrade(&store));
     store
 }

@@ -42,7 +42,8 @@ impl Interpreter<'_> {
         let open = listing.open.clone().or_else(|| call.spread.as_ref()?.unknown());
         let listing = Listing { open, ..listing };
         if matches!(name, "iter" | "reversed" | "enumerate" | "zip") {
-            return Ok(Some(self.iterator_of(listing, place)));
+            let lead = Some(self.lead_over(&call.positional, name == "reversed", place));
+            return Ok(Some(self.iterator_of(Listing { lead, ..listing }, place)));
         }
         let list = self.list_of(listing, place);
         Ok(Some(match name {

@@ -52,6 +52,7 @@ fn deep_and_endless_programs_end() {
         "class A:\n def __getattr__(self, n): return self.b\n def __setattr__(self, n, v): self.c = v\nA().a = A().a",
         "class A:\n def __new__(c): return A()\nA()",
         "def f():\n try:\n  x()\n  yield from f()\n except E: pass\nlist(f())",
+        "async def f(): await gather(f())\nrun(f())",
         "def f():\n match [1]:\n  case [a] if f(): pass\nf()",
         "a = []\na += [a] * 9\nb = update(a)\nfrom omegaconf import OmegaConf\nd = {}\nd['d'] = d\nOmegaConf.merge(d, d)",
         "s = 'ab'\nwhile s: s += s",

@@ -1,9 +1,9 @@
 //! What is kept of an iterator. It is a list of all its items, which were worked out when it was made.
 
-use super::Table;
-use crate::syntax::python::objects::Object;
+use super::{List, Store, Table};
+use crate::syntax::python::objects::{Content, Object};
 use crate::syntax::python::source::Place;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 #[derive(Clone)]
 pub struct Iteration {
@@ -29,12 +29,86 @@ pub struct Activity {
     pub passing: usize,
 }
 
-/// A variable or attribute as it was read.
-pub struct Premise {
-    pub table: Rc<Table>,
-    pub name: Rc<str>,
-    pub value: Object,
-    pub length: Option<u64>,
+/// Something that was read, as it was then. It keeps nothing alive that Python would not.
+#[derive(Clone)]
+pub enum Premise {
+    /// A variable or attribute, with its value if that is plain, and otherwise the value's address.
+    Slot {
+        table: Weak<Table>,
+        name: Object,
+        plain: Option<Object>,
+        address: Option<*const ()>,
+    },
+    /// Each with its count of changes.
+    List(Weak<List>, usize),
+    Dict(Weak<Table>, usize),
+    /// A list that an iterator goes through. A change to an item that it has passed is of no account.
+    Source {
+        list: Weak<List>,
+        changes: usize,
+        items: Rc<[Object]>,
+        is_reversed: bool,
+    },
+}
+
+impl Premise {
+    pub fn of_slot(table: &Rc<Table>, name: Object) -> Option<Self> {
+        let value = table.lookup(&name)?;
+        let address = value.address();
+        Some(Self::Slot { table: Rc::downgrade(table), name, plain: address.is_none().then_some(value), address })
+    }
+
+    /// `None` for anything but a list, a set or a dict.
+    pub fn of_contents(object: &Object) -> Option<Self> {
+        match object.content() {
+            Content::List(list) | Content::Set(list) if object.taken().is_none() => {
+                Some(Self::List(Rc::downgrade(list), list.changes.get()))
+            }
+            Content::Dict(table) => Some(Self::Dict(Rc::downgrade(table), table.changes.get())),
+            _ => None,
+        }
+    }
+
+    pub fn of_source(object: &Object, is_reversed: bool) -> Option<Self> {
+        let Self::List(list, changes) = Self::of_contents(object)? else { return None };
+        Some(Self::Source { list, changes, items: object.items()?.into(), is_reversed })
+    }
+
+    /// The same, for code that goes through a source at a pace of its own.
+    pub fn at_any_pace(&self) -> Self {
+        if let Self::Source { list, changes, .. } = self { Self::List(list.clone(), *changes) } else { self.clone() }
+    }
+
+    /// How many items `is_outdated` may compare.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Source { list, changes, items, .. } if has_changed(list, *changes) => items.len(),
+            _ => 1,
+        }
+    }
+
+    fn is_outdated(&self, taken: usize) -> bool {
+        match self {
+            Self::Slot { table, name, plain, address } => {
+                let now = table.upgrade().and_then(|table| table.lookup(name));
+                now.is_some_and(|now| now.address() != *address || plain.as_ref().is_some_and(|was| !was.is(&now)))
+            }
+            Self::List(list, changes) => has_changed(list, *changes),
+            Self::Dict(table, changes) => has_changed(table, *changes),
+            Self::Source { list, changes, items, is_reversed } => {
+                let Some(list) = list.upgrade().filter(|list| list.changes.get() != *changes) else { return false };
+                let now = list.contents.borrow();
+                let ahead = now.iter().zip(items.iter()).skip(if *is_reversed { 0 } else { taken });
+                list.notes.borrow().open.is_some()
+                    || now.len() != items.len()
+                    || ahead.take(items.len().saturating_sub(taken)).any(|(now, was)| !now.is(was))
+            }
+        }
+    }
+}
+
+fn has_changed<T>(store: &Weak<Store<T>>, changes: usize) -> bool {
+    store.upgrade().is_some_and(|store| store.changes.get() != changes)
 }
 
 impl Lead {
@@ -45,10 +119,8 @@ impl Lead {
             || (after.lasting > before.lasting && now.passing > after.passing)
     }
 
-    /// True if something that it read has changed since.
-    pub fn is_outdated(&self) -> bool {
-        self.premises.iter().any(|Premise { table, name, value, length }| {
-            table.get(name).is_none_or(|now| !now.is(value) || (now.as_str().is_none() && now.length() != *length))
-        })
+    /// True if something that it read has changed since. So many of its items have been `taken`.
+    pub fn is_outdated(&self, taken: usize) -> bool {
+        self.premises.iter().any(|premise| premise.is_outdated(taken))
     }
 }

@@ -8,7 +8,7 @@ use super::{Content, Inputs, Object, Unknown};
 use crate::syntax::python::source::Place;
 use indexmap::{Equivalent, IndexMap};
 use rustc_hash::FxBuildHasher;
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
@@ -19,6 +19,8 @@ const MOST_KEY_PARTS: usize = 64;
 pub struct Store<T> {
     /// How many stores were made before it.
     pub(in crate::syntax::python) serial: usize,
+    /// How often it has been changed.
+    pub(in crate::syntax::python) changes: Cell<usize>,
     pub(in crate::syntax::python) contents: RefCell<T>,
     pub(in crate::syntax::python) notes: RefCell<Notes>,
 }
@@ -150,6 +152,11 @@ impl Object {
 
     pub(in crate::syntax::python) fn as_dict(&self) -> Option<&Rc<Table>> {
         if let Content::Dict(table) = self.content() { Some(table) } else { None }
+    }
+
+    /// That of its store, if it is a list, a tuple, a set or a dict.
+    pub(in crate::syntax::python) fn serial(&self) -> Option<usize> {
+        self.as_sequence().map(|list| list.serial).or(self.as_dict().map(|table| table.serial))
     }
 
     pub(in crate::syntax::python) fn notes(&self) -> Option<Ref<'_, Notes>> {
