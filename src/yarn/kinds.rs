@@ -32,7 +32,7 @@ impl Record for Resource {
     type Outcome = ();
 
     fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
-        Self::from_node(node, cx).inspect(|resource| resource.warn_if_negative(node, cx)).into()
+        Self::checked(node, cx).into()
     }
 }
 
@@ -42,6 +42,7 @@ impl Record for ReservationRequest {
     type Context = NoContext;
     type Outcome = ();
 
+    #[inline(always)]
     fn check(node: Node, cx: &mut Checker) -> Checked<Self> {
         rules::reservation_request::check(node, cx).into()
     }

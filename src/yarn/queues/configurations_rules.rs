@@ -98,7 +98,7 @@ fn compare_fractions([capacity, absolute, maximum, absolute_maximum, _]: [GivenF
 /// Reads a minimum and its maximum.
 fn read_range(low: Option<Node>, high: Option<Node>, cx: &mut Checker) -> Option<(Resource, Resource)> {
     let [least, most] = [low, high].map(|field| match field {
-        Some(field) => Resource::from_node(field, cx).inspect(|read| read.warn_if_negative(field, cx)),
+        Some(field) => Resource::checked(field, cx),
         None => Some(Resource::default()),
     });
     let (least, most) = (least?, most?);

@@ -57,9 +57,10 @@ impl<'n> StageFields<'n> {
     #[inline(always)]
     pub fn read(node: Node<'n>, cx: &mut Checker) -> Option<Self> {
         let [capability, num_containers, concurrency, duration] = cx.fields(node, &SHAPE)?;
-        let capability = cx
-            .required(node, capability, "capability")
-            .and_then(|field| Resource::from_node(field, cx).inspect(|resource| resource.warn_if_negative(field, cx)));
+        let capability = match cx.required(node, capability, "capability") {
+            Some(field) => Resource::checked(field, cx),
+            None => None,
+        };
         let num_containers = cx.required_int(node, num_containers, "numContainers");
         let concurrency =
             present(concurrency).map_or(Some(ReservationRequest::default_concurrency()), |field| cx.int(field));
@@ -79,14 +80,15 @@ impl<'n> StageFields<'n> {
             );
         }
         match (self.num_containers, self.concurrency) {
-            (_, Some(gang @ ..=0)) => report("concurrency", self.empty_gangs(gang)),
+            (_, Some(gang @ ..=0)) => report("concurrency", empty_gangs(self.node, gang)),
             (Some(count @ 1..), Some(gang)) if count % gang != 0 => {
-                report("concurrency", self.uneven_gangs(count, gang))
+                report("concurrency", uneven_gangs(self.node, count, gang))
             }
             _ => {}
         }
     }
 
+    #[inline(always)]
     pub fn into_request(self) -> Option<ReservationRequest> {
         Some(ReservationRequest {
             capability: self.capability?,
@@ -95,24 +97,24 @@ impl<'n> StageFields<'n> {
             duration: self.duration?,
         })
     }
+}
 
-    #[cold]
-    fn empty_gangs(&self, gang: i32) -> Problem {
-        let message = format!("A concurrency of {gang} makes gangs with no container; the planner needs at least 1.");
-        let fix = self.node.get("concurrency").and_then(|field| field.set(1).offered("Set concurrency to 1"));
-        COUNT.problem(Effect::Rejects, message, "Use 1 if the containers need not start together.").fix(fix)
-    }
+#[cold]
+fn empty_gangs(stage: Node, gang: i32) -> Problem {
+    let message = format!("A concurrency of {gang} makes gangs with no container; the planner needs at least 1.");
+    let fix = stage.get("concurrency").and_then(|field| field.set(1).offered("Set concurrency to 1"));
+    COUNT.problem(Effect::Rejects, message, "Use 1 if the containers need not start together.").fix(fix)
+}
 
-    #[cold]
-    fn uneven_gangs(&self, count: i32, gang: i32) -> Problem {
-        let (field, number, title) = match (count / gang + 1).checked_mul(gang) {
-            Some(multiple) if gang < count => ("numContainers", multiple, format!("Ask for {multiple} containers")),
-            _ => ("concurrency", count, format!("Make one gang of {count}")),
-        };
-        let message = format!("{count} containers do not divide into gangs of {gang}.");
-        let fix = self.node.get(field).and_then(|field| field.set(number).offered(title));
-        GANGS.problem(Effect::Rejects, message, "Make numContainers a multiple of concurrency.").fix(fix)
-    }
+#[cold]
+fn uneven_gangs(stage: Node, count: i32, gang: i32) -> Problem {
+    let (field, number, title) = match (count / gang + 1).checked_mul(gang) {
+        Some(multiple) if gang < count => ("numContainers", multiple, format!("Ask for {multiple} containers")),
+        _ => ("concurrency", count, format!("Make one gang of {count}")),
+    };
+    let message = format!("{count} containers do not divide into gangs of {gang}.");
+    let fix = stage.get(field).and_then(|field| field.set(number).offered(title));
+    GANGS.problem(Effect::Rejects, message, "Make numContainers a multiple of concurrency.").fix(fix)
 }
 
 /// Checks a stage that is in no reservation.

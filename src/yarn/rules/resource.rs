@@ -6,6 +6,7 @@ use crate::report::wording::Named;
 use crate::report::{Effect, Example, Rule};
 use crate::tape::Node;
 use crate::yarn::model::Resource;
+use rustc_hash::FxHashMap;
 
 const NAMES: &[&str] = &["memory", "vCores"];
 /// Other spellings of the two standard types, from Hadoop's settings and from other schedulers.
@@ -22,6 +23,14 @@ pub const NEGATIVE: Rule = Rule {
 };
 
 impl Resource {
+    /// Reads a resource, and warns of each amount below 0.
+    #[inline(always)]
+    pub(crate) fn checked(node: Node, cx: &mut Checker) -> Option<Self> {
+        let resource = Self::from_node(node, cx)?;
+        resource.warn_if_negative(node, cx);
+        Some(resource)
+    }
+
     /// Reads a resource, and leaves the judging of its amounts to the record that holds it.
     #[inline(always)]
     pub(crate) fn from_node(node: Node, cx: &mut Checker) -> Option<Self> {
@@ -33,11 +42,12 @@ impl Resource {
     pub(crate) fn from_node_beside(node: Node, own_keys: &[&str], cx: &mut Checker) -> Option<Self> {
         let mut fields = [None; 2];
         let has_others = cx.gather(node, NAMES, &mut fields)?;
-        let others = if has_others { read_others(node, own_keys, &mut fields, cx) } else { Some(Vec::new()) };
+        let others = has_others.then(|| read_others(node, own_keys, &mut fields, cx));
         let [memory, v_cores] = fields;
         let memory = cx.required(node, memory, "memory").and_then(|memory| cx.long(memory, Unit::Megabytes));
         let v_cores = cx.required_int(node, v_cores, "vCores");
-        Some(Self::new(memory?, v_cores?).with_others(others?))
+        let resource = Self::new(memory?, v_cores?);
+        Some(if let Some(others) = others { resource.with_others(others?) } else { resource })
     }
 
     /// Warns of each amount below 0.
@@ -50,8 +60,11 @@ impl Resource {
             warn_of_negative(node.get("vCores"), self.v_cores.into(), cx);
         }
         if self.others().any(|(_, amount)| amount < 0) {
-            for entry in node.children().filter(|entry| self.other(entry.key()) < 0) {
-                warn_of_negative(Some(entry), self.other(entry.key()), cx);
+            let amounts: FxHashMap<_, _> = self.others().collect();
+            for entry in node.children() {
+                if let Some(amount @ ..0) = amounts.get(entry.key()).copied() {
+                    warn_of_negative(Some(entry), amount, cx);
+                }
             }
         }
     }
