@@ -1,8 +1,9 @@
 // The native command on whole folders and on one script, beside Ruff.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { createVirtualEnvironment, pythonTool, root, run } from "../scripts/tools.mjs";
+import { installWheel } from "../scripts/wheel.mjs";
 import { figure, medians } from "./measure.mjs";
 
 const RAY = "2.61.0";
@@ -53,15 +54,17 @@ const started = (program, args) => () => {
   if (status !== 0 && status !== 1) throw new Error(`${program} ${args.join(" ")} could not run.`);
 };
 
-/** Gives its path. Built together, it and the Rust benchmark share one build of the library. */
-export function nativeCommand() {
-  run("cargo", ["build", "--release", "--quiet", "--bin", "willitfit", "--bench", "native"], { stdout: 2 });
-  return resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "release", "willitfit");
+let installed;
+
+/** The wheel as users get it, with the native command. */
+export function wheel() {
+  installed ??= installWheel({ release: true });
+  return installed;
 }
 
 export function folders() {
-  const binary = nativeCommand();
-  const ours = (...args) => started(binary, ["--no-config", ...args]);
+  const { command } = wheel();
+  const ours = (...args) => started(command, ["--no-config", ...args]);
   const besideRuff = (work, path) => {
     const ruff = started(pythonTool("ruff"), ["check", "--no-cache", "--isolated", "--no-respect-gitignore", path]);
     const times = medians({ willitfit: ours(path), Ruff: ruff });

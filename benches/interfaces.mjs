@@ -6,10 +6,9 @@ import { join } from "node:path";
 import { checkAll } from "willitfit";
 import { serve } from "../scripts/serve.mjs";
 import { root } from "../scripts/tools.mjs";
-import { installWheel } from "../scripts/wheel.mjs";
 import { launch } from "../tests/browser.mjs";
 import { workloads } from "./by-kind.mjs";
-import { nativeCommand } from "./folder.mjs";
+import { wheel } from "./folder.mjs";
 import { jobs } from "./jobs.mjs";
 import { medians } from "./measure.mjs";
 
@@ -82,9 +81,9 @@ async function throughPage(browser, url, { tab, input, context }) {
 
 export async function interfaces() {
   const cases = texts();
-  const { python, command } = installWheel({ release: true });
-  const native = nativeCommand();
-  const rust = timedBy("cargo", ["bench", "--quiet", "--bench", "native"], cases);
+  const { python, command } = wheel();
+  // In a folder of its own, since it would write over the extension module that the wheel was built from.
+  const rust = timedBy("cargo", ["bench", "--quiet", "--bench", "native", "--target-dir", "target/bench"], cases);
   const inPython = timedBy(python, ["benches/in_python.py"], cases);
   const folder = mkdtempSync(join(tmpdir(), "willitfit-bench-"));
   const [browser, server, rows] = [await launch(), await serve(join(root, "www", "dist")), []];
@@ -95,8 +94,7 @@ export async function interfaces() {
       Python: inPython[index],
       ...medians({ package: () => checkAll(one.input, one.context) }),
       page: one.tab ? await throughPage(browser, server.url, one) : "",
-      "native command": await throughCommand([native], one, folder),
-      "the wheel's command": await throughCommand([command], one, folder),
+      "native command": await throughCommand([command], one, folder),
       "Node command": await throughCommand([process.execPath, join(root, "dist", "command.js")], one, folder),
     });
   }

@@ -49,14 +49,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - uses: PyO3/maturin-action@v1
-        with:
-          args: --release --out wheels
-          manylinux: auto
-      - name: Test the wheel
-        run: |
-          python -m pip install wheels/*.whl pytest numpy
-          python -m pytest
+      - run: pipx run cibuildwheel==4.4.0 --output-dir wheels
       - uses: actions/upload-artifact@v4
         with:
           name: wheel-${{ matrix.runner }}

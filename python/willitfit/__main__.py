@@ -1,6 +1,6 @@
-"""The `willitfit` command."""
+"""`python -m willitfit`, which is the command."""
 
-import _signal  # `signal` imports `enum`, which takes longer than most checks.
+import signal
 import sys
 
 from . import _engine
@@ -8,8 +8,8 @@ from . import _engine
 
 def main() -> int:
     # Python's own handler would hold Ctrl-C back until the command has ended.
-    if _signal.getsignal(_signal.SIGINT) is _signal.default_int_handler:
-        _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     return _engine.run_command(sys.argv[1:])
 
 

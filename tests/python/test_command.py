@@ -45,10 +45,9 @@ def test_the_module_is_the_command_too() -> None:
     assert "--no-such-option" in refused.stderr
 
 
-def test_the_command_imports_next_to_nothing() -> None:
-    code = "import sys; before = set(sys.modules); import willitfit.__main__; print(*set(sys.modules) - before)"
-    imported = set(run(sys.executable, "-c", code).stdout.split()) - {"__future__"}
-    assert imported == {"willitfit", "willitfit._engine", "willitfit.__main__"}
+def test_the_command_is_a_program_of_its_own() -> None:
+    assert not Path(COMMAND).read_bytes().startswith(b"#!")
+    assert not metadata.distribution("willitfit").entry_points
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs signals and a named pipe")
@@ -56,7 +55,9 @@ def test_ctrl_c_ends_the_command(tmp_path: Path) -> None:
     pipe = tmp_path / "pipe.py"
     os.mkfifo(pipe)
     # A shell has the programs that it starts in the background ignore the signal.
-    command = subprocess.Popen([COMMAND, pipe], preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    command = subprocess.Popen(
+        [sys.executable, "-m", "willitfit", pipe], preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
     # Opening waits for the command to open its own end, so the engine is at work by then.
     with pipe.open("w"):
         command.send_signal(signal.SIGINT)

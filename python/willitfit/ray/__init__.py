@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Callable
 
-from .. import Report, WillNotFit, _engine
+from .. import _engine
+from .._report import Report, WillNotFit
 from ._describe import Demand, describe
 
 __all__ = ["explain", "require"]
