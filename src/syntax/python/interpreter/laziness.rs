@@ -4,7 +4,7 @@
 
 use super::reads::Reads;
 use super::{Evaluated, Interpreter};
-use crate::syntax::python::objects::{Iteration, Lead, Object, Premise, Reason, Unknown};
+use crate::syntax::python::objects::{Iteration, Lead, Object, Premise, Reason, Table, Unknown};
 use crate::syntax::python::source::Place;
 use std::rc::Rc;
 
@@ -38,11 +38,23 @@ impl Interpreter<'_> {
         let (leads, now) = (Vec::from_iter(sources.iter().filter_map(lead_of)), self.library.activity());
         let lists = sources.iter().filter(|source| source.unknown().is_none());
         let lists = lists.filter_map(|source| Premise::of_source(source, is_reversed));
-        let premises = lists.chain(leads.iter().flat_map(|lead| lead.premises.iter().cloned())).collect();
+        let inherited = leads.iter().flat_map(|lead| &lead.premises);
+        let inherited = inherited.map(|premise| if is_reversed { premise.at_any_pace() } else { premise.clone() });
+        let premises = lists.chain(inherited).collect();
         Rc::new(match leads.iter().find(|lead| lead.before != lead.after) {
             Some(active) => Lead { premises, ..**active },
             None => Lead { place, before: now, after: now, premises },
         })
+    }
+
+    /// Makes a new list stand for a view of a dict's values.
+    pub(super) fn as_view(&self, list: Object, table: &Rc<Table>) -> Object {
+        let (now, premises) = (self.library.activity(), vec![Premise::of_values(table)]);
+        if let Some(own) = list.as_sequence() {
+            own.notes.borrow_mut().view =
+                Some(Rc::new(Lead { place: list.place(), before: now, after: now, premises }));
+        }
+        list
     }
 
     /// Comes before anything is taken from an object, and after its last item.
@@ -95,5 +107,6 @@ pub fn as_iterator(list: Object, lead: Option<Rc<Lead>>) -> Object {
 }
 
 pub fn lead_of(iterator: &Object) -> Option<Rc<Lead>> {
-    iterator.notes()?.iteration.as_ref()?.lead.clone()
+    let notes = iterator.notes()?;
+    notes.iteration.as_ref().map_or(&notes.view, |iteration| &iteration.lead).clone()
 }

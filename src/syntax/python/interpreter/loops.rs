@@ -58,8 +58,9 @@ impl<'p> Interpreter<'p> {
         mut round: impl FnMut(&mut Self, Object) -> Evaluated<Flow>,
     ) -> Evaluated<Flow> {
         // A list is gone through as it is by then, since the rounds may change it.
+        let is_view = iterable.notes().is_some_and(|notes| notes.view.is_some());
         let source = match iterable.content() {
-            Content::Range(_) | Content::List(_) => iterable.clone(),
+            Content::Range(_) | Content::List(_) if !is_view => iterable.clone(),
             _ => {
                 let listing = self.listing_in_order(iterable, place)?;
                 if listing.items.is_empty() {

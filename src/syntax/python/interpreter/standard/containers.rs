@@ -141,7 +141,8 @@ impl Interpreter<'_> {
                     _ => self.tuple(vec![key.used_at(place, false), value.used_at(place, true)], place),
                 });
                 let listing = Listing { items: items.collect(), open: own.unknown(), inputs: own.inputs(), lead: None };
-                return Ok(self.list_of(listing, place));
+                let list = self.list_of(listing, place);
+                return Ok(if method == "keys" { list } else { self.as_view(list, table) });
             }
             ("update", _) => self.update_from_call(table, call)?,
             ("clear", []) => {

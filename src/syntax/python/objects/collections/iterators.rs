@@ -49,6 +49,12 @@ pub enum Premise {
         items: Rc<[Object]>,
         is_reversed: bool,
     },
+    /// The same for the values of a dict.
+    Values {
+        table: Weak<Table>,
+        changes: usize,
+        entries: Rc<[(Object, Object)]>,
+    },
 }
 
 impl Premise {
@@ -74,15 +80,24 @@ impl Premise {
         Some(Self::Source { list, changes, items: object.items()?.into(), is_reversed })
     }
 
+    pub fn of_values(table: &Rc<Table>) -> Self {
+        Self::Values { table: Rc::downgrade(table), changes: table.changes.get(), entries: table.entries().into() }
+    }
+
     /// The same, for code that goes through a source at a pace of its own.
     pub fn at_any_pace(&self) -> Self {
-        if let Self::Source { list, changes, .. } = self { Self::List(list.clone(), *changes) } else { self.clone() }
+        match self {
+            Self::Source { list, changes, .. } => Self::List(list.clone(), *changes),
+            Self::Values { table, changes, .. } => Self::Dict(table.clone(), *changes),
+            _ => self.clone(),
+        }
     }
 
     /// How many items `is_outdated` may compare.
     pub fn size(&self) -> usize {
         match self {
             Self::Source { list, changes, items, .. } if has_changed(list, *changes) => items.len(),
+            Self::Values { table, changes, entries } if has_changed(table, *changes) => entries.len(),
             _ => 1,
         }
     }
@@ -102,6 +117,14 @@ impl Premise {
                 list.notes.borrow().open.is_some()
                     || now.len() != items.len()
                     || ahead.take(items.len().saturating_sub(taken)).any(|(now, was)| !now.is(was))
+            }
+            Self::Values { table, changes, entries } => {
+                let Some(table) = table.upgrade().filter(|table| table.changes.get() != *changes) else { return false };
+                let now = table.contents.borrow();
+                let mut ahead = now.values().zip(entries.iter()).skip(taken);
+                table.notes.borrow().open.is_some()
+                    || now.len() != entries.len()
+                    || ahead.any(|(now, (_, was))| !now.is(was))
             }
         }
     }

@@ -43,6 +43,8 @@ pub struct Notes {
     pub is_config: bool,
     /// Set for a list that stands for an iterator.
     pub iteration: Option<Iteration>,
+    /// Set for a list that stands for a dict's `values()` or `items()`, which show what the dict holds later on.
+    pub view: Option<Rc<Lead>>,
 }
 
 impl Table {
