@@ -1,11 +1,14 @@
-//! Replays a plan on the simulator of `placement`, over the orders and ties that Ray leaves open.
+//! Replays a plan on the simulator of `placement`, over the orders, ties and paces that Ray leaves open.
 //!
 //! `run` takes the plan's steps, `queues` decides what is placed next, and `nodes` where. `snapshot` is what is kept.
-//! `guarantee` makes the other runs needless, where it can.
+//! `pace` says who is slow, and `guarantee` makes the other runs needless, where it can.
 
 mod classes;
+#[cfg(test)]
+mod draws;
 mod guarantee;
 mod nodes;
+mod pace;
 mod queues;
 mod run;
 mod setting;
@@ -16,13 +19,18 @@ pub use snapshot::Snapshot;
 
 use crate::ray::placement::ties::Ties;
 use guarantee::Proof;
+use pace::Pace;
 use queues::Preference;
-use run::{Abandoned, Run};
+use run::{Abandoned, Event, Run};
 
 /// Steps for one run.
 const RUN_STEPS: usize = 20_000_000;
 /// Steps for walking through the other orders and ties in turn.
 const WALK_STEPS: usize = 150_000;
+/// The same where the order of the processes is a tie too.
+const TIED_WALK_STEPS: usize = 2_000_000;
+/// Steps for all the walks at an uneven pace.
+const PACE_STEPS: usize = 20_000_000;
 /// Steps for the runs that look for another end, where there are too many to walk.
 const SAMPLE_STEPS: usize = 2_000_000;
 /// Those runs. Small things that are placed first break up the room that large ones need, and the reverse.
@@ -50,7 +58,7 @@ enum Goal {
 pub struct Replay {
     pub finished: Option<Snapshot>,
     pub stuck: Option<Snapshot>,
-    /// Every order and tie was tried, or was shown to make no difference.
+    /// Every order, tie and pace was tried, or was shown to make no difference.
     pub is_complete: bool,
     pub steps: usize,
 }
@@ -58,12 +66,12 @@ pub struct Replay {
 impl Replay {
     /// Tries orders and ties until it has seen a run of each sort.
     pub fn explore(setting: &Setting) -> Self {
-        let mut replay = Self::walk(setting, Goal::BothEnds);
+        let mut replay = Self::walk_each_pace(setting, Goal::BothEnds);
         let limit = replay.steps + SAMPLE_STEPS;
         for (seed, preference) in (0..).zip(SAMPLES) {
             let has_one = replay.finished.is_some() != replay.stuck.is_some();
             if has_one && !replay.is_complete && replay.steps < limit {
-                replay.run(setting, &mut Ties::drawn(seed), preference);
+                replay.run(setting, &Pace::default(), &mut Ties::drawn(seed), preference);
             }
         }
         replay
@@ -72,44 +80,96 @@ impl Replay {
     /// Follows the program's own order, and the first option at each tie.
     pub fn once(setting: &Setting) -> Self {
         let mut replay = Self::default();
-        replay.run(setting, &mut Ties::default(), Preference::Any);
+        replay.run(setting, &Pace::default(), &mut Ties::default(), Preference::Any);
         replay
     }
 
     /// Goes only as far as it takes to tell whether every run finishes.
     pub fn until_stuck(setting: &Setting) -> Self {
-        Self::walk(setting, Goal::Certainty)
+        Self::walk_each_pace(setting, Goal::Certainty)
     }
 
-    fn walk(setting: &Setting, goal: Goal) -> Self {
-        let (mut replay, mut ties) = (Self::default(), Ties::default());
-        let Some(first) = replay.run(setting, &mut ties, Preference::Any) else { return replay };
-        let mut has_more = ties.advance();
-        if has_more && first.has_finished() {
-            let mut proof = Proof::new(setting);
-            replay.is_complete = proof.holds_for(&first.events);
-            replay.steps += proof.steps;
+    /// A job that surely finishes at an even pace is walked again at each pace that may keep a request out.
+    fn walk_each_pace(setting: &Setting, goal: Goal) -> Self {
+        let (mut replay, events) = Self::walk(setting, &Pace::default(), goal);
+        let (late, long) = (Pace::with_each_late(setting.plan), Pace::with_long_tasks(setting, &events));
+        if !replay.surely_finishes() || late.is_empty() && long.is_none() {
+            return replay;
         }
+        let crowded = replay.prove(setting, |proof| proof.crowded(&events));
+        if crowded.is_empty() {
+            return replay;
+        }
+        let limit = replay.steps + PACE_STEPS;
+        let mut has_room_anywhere = replay.prove(setting, |proof| proof.holds_for(&events));
+        for pace in late.iter().filter(|(holder, _)| crowded.contains(holder)).map(|(_, pace)| pace).chain(&long) {
+            replay.is_complete &= replay.steps < limit;
+            if !replay.surely_finishes() {
+                return replay;
+            }
+            let events = replay.walk_again(setting, pace);
+            has_room_anywhere = has_room_anywhere && replay.prove(setting, |proof| proof.holds_for(&events));
+        }
+        // Where the layout matters, so does the moment at which any other request comes.
+        if replay.surely_finishes() && !has_room_anywhere && !late.is_empty() {
+            replay.walk_again(setting, &Pace::in_any_order(late.values().chain(&long)));
+        }
+        replay
+    }
+
+    fn surely_finishes(&self) -> bool {
+        self.is_complete && self.stuck.is_none()
+    }
+
+    fn prove<T>(&mut self, setting: &Setting, ask: impl FnOnce(&mut Proof) -> T) -> T {
+        let mut proof = Proof::new(setting);
+        let answer = ask(&mut proof);
+        self.steps += proof.steps;
+        answer
+    }
+
+    fn walk_again(&mut self, setting: &Setting, pace: &Pace) -> Vec<Event> {
+        let (again, events) = Self::walk(setting, pace, Goal::Certainty);
+        (self.stuck, self.is_complete) = (again.stuck, again.is_complete);
+        self.steps += again.steps;
+        events
+    }
+
+    /// Also gives the events of its first run.
+    fn walk(setting: &Setting, pace: &Pace, goal: Goal) -> (Self, Vec<Event>) {
+        let (mut replay, mut ties) = (Self::default(), Ties::default());
+        let Some(first) = replay.run(setting, pace, &mut ties, Preference::Any) else { return (replay, vec![]) };
+        let mut has_more = ties.advance();
+        if has_more && first.has_finished() && !pace.is_tied {
+            replay.is_complete = replay.prove(setting, |proof| proof.holds_for(&first.events));
+        }
+        let steps = if pace.is_tied { TIED_WALK_STEPS } else { WALK_STEPS };
         // Each tie takes one more run at the least, and the walk makes just one that goes past its steps.
-        let is_too_long = first.ties_met.saturating_sub(1).saturating_mul(first.steps()) > WALK_STEPS;
+        let is_too_long = first.ties_met.saturating_sub(1).saturating_mul(first.steps()) > steps;
         let is_enough = |replay: &Self| match goal {
             Goal::BothEnds => replay.stuck.is_some() && replay.finished.is_some(),
             Goal::Certainty => replay.stuck.is_some() || is_too_long,
         };
-        let limit = replay.steps + WALK_STEPS;
+        let limit = replay.steps + steps;
         while has_more && !replay.is_complete && !is_enough(&replay) && replay.steps < limit {
-            if replay.run(setting, &mut ties, Preference::Any).is_none() {
+            if replay.run(setting, pace, &mut ties, Preference::Any).is_none() {
                 break;
             }
             has_more = ties.advance();
         }
         replay.is_complete |= !has_more && !ties.sampled;
-        replay
+        (replay, first.events)
     }
 
     /// Follows one path. `None` if there were not steps enough.
-    fn run<'a>(&mut self, setting: &'a Setting, ties: &mut Ties, preference: Preference) -> Option<Run<'a>> {
-        let mut run = Run::new(setting, RUN_STEPS);
+    fn run<'a>(
+        &mut self,
+        setting: &'a Setting,
+        pace: &'a Pace,
+        ties: &mut Ties,
+        preference: Preference,
+    ) -> Option<Run<'a>> {
+        let mut run = Run::new(setting, pace, RUN_STEPS);
         let ended = run.until_nothing_moves(ties, preference);
         self.steps += run.steps();
         match ended {

@@ -1,7 +1,7 @@
 //! What is kept of a run: who holds what, and who waits.
 
 use super::run::{Phase, Run};
-use crate::ray::job::plan::{Action, DRIVER, DoubtId, Location, Step, Wait, WorkId};
+use crate::ray::job::plan::{Action, DRIVER, DoubtId, Location, WorkId};
 use crate::ray::model::bundle::Bundle;
 use crate::ray::model::quantity::{Amount, quantity};
 use std::collections::BTreeSet;
@@ -59,7 +59,7 @@ impl Snapshot {
             placed: placed.collect(),
             pending: (0..run.states.len()).filter(|&work| run.states[work].phase == Phase::Pending).collect(),
             awaited: vec![],
-            wait: blocking_wait(run, DRIVER).map(|(_, wait)| wait.location.clone()),
+            wait: run.blocking_wait(DRIVER).map(|(_, wait)| wait.location.clone()),
             timeout: None,
             doubts: BTreeSet::new(),
         };
@@ -80,25 +80,15 @@ impl Snapshot {
                 continue;
             }
             seen[work] = true;
-            let planned = &run.setting.plan.work[work];
-            match run.states[work].phase {
-                Phase::Unsubmitted => to_visit.push(planned.submitter),
-                Phase::Deferred => to_visit.extend(planned.after.iter().copied().chain(planned.host())),
-                Phase::Pending => self.awaited.push(work),
-                Phase::Running | Phase::Ready | Phase::Ended => {}
+            to_visit.extend(run.holding_up(work));
+            if run.states[work].phase == Phase::Pending {
+                self.awaited.push(work);
             }
-            if let Some((step, wait)) = blocking_wait(run, work) {
-                to_visit.extend(&wait.on);
+            if let Some((step, wait)) = run.blocking_wait(work) {
                 self.doubts.extend(step.doubt);
                 self.timeout = self.timeout.into_iter().chain(wait.timeout).min();
             }
         }
         self.awaited.sort_unstable();
     }
-}
-
-fn blocking_wait<'a>(run: &Run<'a>, work: WorkId) -> Option<(&'a Step, &'a Wait)> {
-    let state = Some(&run.states[work]).filter(|state| state.phase == Phase::Running)?;
-    let step = &run.setting.plan.work[work].body[state.steps_begun.checked_sub(1)?];
-    if let Action::Wait(wait) = &step.action { Some((step, wait)) } else { None }
 }

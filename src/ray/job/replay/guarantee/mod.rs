@@ -10,7 +10,7 @@ mod tests;
 
 use super::run::Event;
 use super::setting::{Modelled, Setting};
-use crate::ray::job::plan::{Scope, WorkId};
+use crate::ray::job::plan::{HolderId, Scope, WorkId};
 use crate::ray::model::quantity::WHOLE;
 use crate::ray::model::strategy::Strategy;
 use crate::ray::placement::model::{GroupSpec, Shape, mix};
@@ -99,6 +99,23 @@ impl<'a> Proof<'a> {
             }
         }
         true
+    }
+
+    /// The holders that may lack room if all the requests of these events exist at once. No pace keeps the others out.
+    pub fn crowded(&mut self, events: &[Event]) -> FxHashSet<HolderId> {
+        for &event in events {
+            if let Event::Asked(work) = event {
+                self.add(work);
+            }
+        }
+        self.sorts.iter_mut().for_each(|sort| sort.avoids_gpus = false);
+        let mut crowded = FxHashSet::default();
+        for sort in 0..self.sorts.len() {
+            if self.steps >= PROOF_STEPS || !self.has_room(sort) {
+                crowded.insert(self.requests[sort].holder);
+            }
+        }
+        crowded
     }
 
     fn add(&mut self, work: WorkId) {

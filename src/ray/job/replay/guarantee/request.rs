@@ -1,13 +1,14 @@
 //! What sets one request apart from another, as far as the room for it goes.
 
-use crate::ray::job::plan::{Action, DRIVER, HolderId, HolderKind, Needs, Role, Scope, WorkId};
+use crate::ray::job::plan::{Action, DRIVER, HolderId, HolderKind, Needs, Role, Scope, Step, Work, WorkId};
 use crate::ray::job::replay::setting::{Modelled, Setting};
 use crate::ray::model::strategy::Strategy;
+use indexmap::IndexSet;
 
 /// How long something keeps others out.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Tenure {
-    /// A task that holds nothing while it waits, and so never keeps anything out for good.
+    /// A task that holds nothing while it waits, or what a task only borrows. It never keeps anything out for good.
     Passing,
     /// It makes room for the next of its sort, or the job gets on with one of them.
     InTurn,
@@ -37,6 +38,7 @@ impl<'a> Request<'a> {
         let (tenure, lends_cpu) = match plan.holder(holder).kind {
             _ if matches!(plan.holder(holder).needs, Needs::Task(_)) => tenure_of_task(work, holder, setting),
             HolderKind::Trial | HolderKind::Pool | HolderKind::Workers => (Tenure::InTurn, false),
+            _ if is_borrowed(work, setting) => (Tenure::Passing, false),
             _ => (Tenure::Lasting, false),
         };
         Some(Self { holder, scope, node, tenure, lends_cpu })
@@ -89,4 +91,32 @@ fn tenure_of_task(task: WorkId, holder: HolderId, setting: &Setting) -> (Tenure,
     });
     let waits_for_its_own = waits().all(|wait| wait.on.iter().all(|&awaited| awaited > task));
     (if waits_for_its_own && !is_recursive { Tenure::InTurn } else { Tenure::Lasting }, lends_cpu)
+}
+
+/// Whether a task starts this actor or group first of all, and ends it with no wait for anything outside it.
+fn is_borrowed(work: WorkId, setting: &Setting) -> bool {
+    let plan = setting.plan;
+    let owner = plan.work[work].submitter;
+    let steps = &plan.work[owner].body;
+    let first = steps.iter().find_map(|step| if let Action::Submit(first) = step.action { Some(first) } else { None });
+    if first != Some(work) || !matches!(plan.needs(owner), Some(Needs::Task(_))) {
+        return false;
+    }
+    let mut within = IndexSet::from([work]);
+    let mut next = 0;
+    while let Some(&host) = within.get_index(next) {
+        within.extend(&setting.guests[host]);
+        next += 1;
+    }
+    let is_own = |all: &[WorkId]| all.iter().all(|work| within.contains(work));
+    let is_prompt = |&work: &WorkId| {
+        let Work { submitter, after, body, .. } = &plan.work[work];
+        *submitter == owner && is_own(after) && body.iter().all(|step| matches!(step.action, Action::Pause))
+    };
+    let ends_it = |step: &Step| {
+        matches!(step.action, Action::Drop(ended) | Action::Kill(ended) if ended == work)
+            && setting.gives_back(step, work)
+    };
+    let stays_within = |step: &Step| !matches!(&step.action, Action::Wait(wait) if !is_own(&wait.on));
+    within.iter().all(is_prompt) && steps.iter().any(ends_it) && steps.iter().all(stays_within)
 }

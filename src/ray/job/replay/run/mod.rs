@@ -1,12 +1,14 @@
 //! One way in which a job can go.
 //!
 //! Every process takes its steps until it waits. Then all that has room is placed, and only then do the processes
-//! go on. So as much runs at once as can, which is what makes jobs hang.
+//! go on. So as much runs at once as can, which is what makes jobs hang. A pace may hold some processes back.
 
 mod holding;
 mod placing;
+mod stalling;
 
 use super::nodes::{Bundles, Nodes};
+use super::pace::Pace;
 use super::queues::{Preference, Queues};
 use super::setting::Setting;
 use crate::ray::job::plan::{Action, DRIVER, Role, WorkId};
@@ -15,7 +17,8 @@ use crate::ray::placement::cluster::Lease;
 use crate::ray::placement::model::mix;
 use crate::ray::placement::ties::Ties;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::collections::VecDeque;
+use stalling::Urgency;
+use std::collections::{BTreeSet, VecDeque};
 use std::hash::{BuildHasher, Hash};
 
 /// What it costs to set up the state of a piece of work, and to look at it afterwards.
@@ -58,6 +61,9 @@ pub struct State {
     pub phase: Phase,
     /// How many steps of its body it has begun.
     pub steps_begun: usize,
+    /// The `steps_begun` at which it last stalled.
+    stalled_at: Option<usize>,
+    urgency: Urgency,
     /// How many more things must be done before it goes on.
     missing: usize,
     /// Who waits for it to be done, each with the `steps_begun` of that wait.
@@ -82,6 +88,7 @@ pub struct State {
 
 pub struct Run<'a> {
     pub setting: &'a Setting<'a>,
+    pace: &'a Pace,
     pub states: Vec<State>,
     pub events: Vec<Event>,
     /// How often it chose among queues or nodes for a call.
@@ -92,6 +99,7 @@ pub struct Run<'a> {
     queues: Queues<'a>,
     runnable: VecDeque<WorkId>,
     paused: Vec<WorkId>,
+    stalled: BTreeSet<(Urgency, WorkId)>,
     /// The work that is to end. One end leads to others, to any depth.
     ending: Vec<WorkId>,
     /// Sums up all that has happened, whatever its order.
@@ -110,11 +118,12 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(setting: &'a Setting<'a>, steps: usize) -> Self {
+    pub fn new(setting: &'a Setting<'a>, pace: &'a Pace, steps: usize) -> Self {
         let phase = |&is_included: &bool| if is_included { Phase::Unsubmitted } else { Phase::Ended };
         let (columns, holders) = (setting.model.columns.len(), setting.holders.len());
         let mut run = Self {
             setting,
+            pace,
             states: setting.included.iter().map(|work| State { phase: phase(work), ..State::default() }).collect(),
             events: vec![],
             ties_met: 0,
@@ -123,6 +132,7 @@ impl<'a> Run<'a> {
             queues: Queues::default(),
             runnable: VecDeque::new(),
             paused: vec![],
+            stalled: BTreeSet::new(),
             ending: vec![],
             progress: 0,
             clock: 0,
@@ -136,6 +146,7 @@ impl<'a> Run<'a> {
         run.spend(STEPS_PER_WORK * run.states.len());
         run.states[DRIVER].nodes.extend(setting.driver_node);
         run.start(DRIVER);
+        run.need(&[DRIVER]);
         run
     }
 
@@ -156,13 +167,14 @@ impl<'a> Run<'a> {
             while let Some(work) = self.runnable.pop_front() {
                 self.take_steps(work);
                 self.end_all();
+                self.perhaps_hurry(work, ties)?;
             }
             while self.place_next(ties, preference)? {}
             self.events.push(Event::NothingMoreFits);
             if self.runnable.is_empty() {
                 self.runnable.extend(self.paused.drain(..));
             }
-            if self.runnable.is_empty() {
+            if self.runnable.is_empty() && !self.release(ties)? {
                 return Ok(());
             }
         }
@@ -182,7 +194,11 @@ impl<'a> Run<'a> {
             return;
         }
         self.take_cpu(work);
-        while let Some(step) = setting.plan.work[work].body.get(self.states[work].steps_begun) {
+        loop {
+            if self.stalls(work) {
+                return;
+            }
+            let Some(step) = setting.plan.work[work].body.get(self.states[work].steps_begun) else { break };
             self.states[work].steps_begun += 1;
             self.note((work, self.states[work].steps_begun));
             self.spend(1);
@@ -245,6 +261,9 @@ impl<'a> Run<'a> {
                 }
             }
             self.spend(on.len());
+            if self.states[waiter].urgency == Urgency::Needed {
+                self.need(on);
+            }
         }
         done < count
     }

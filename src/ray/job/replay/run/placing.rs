@@ -11,8 +11,20 @@ use crate::ray::placement::order::first_difference;
 use crate::ray::placement::scheduler::Stop;
 use crate::ray::placement::ties::{MOST_OPTIONS, Ties};
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use std::cmp::Ordering;
+use std::hash::BuildHasher;
+use std::mem::discriminant;
 use std::ops::Range;
+
+/// What is to be chosen. Two paths are in one state only if they are at the same tie.
+#[derive(Hash)]
+pub(super) enum Tie {
+    Queue,
+    NodeFor(WorkId),
+    Process,
+    HurryOf(WorkId),
+}
 
 impl Run<'_> {
     /// Tries the first request of one queue, and tells whether there was a queue to try.
@@ -23,7 +35,7 @@ impl Run<'_> {
         self.spend(1 + self.queues.open_count() / 4);
         let rivals = self.queues.rivals(self.setting);
         let chosen = match preference {
-            Preference::Any => self.choose(&rivals, ties, "queue")?,
+            Preference::Any => self.choose(&rivals, ties, Tie::Queue)?,
             Preference::Latest => rivals.last().copied(),
             Preference::Largest => rivals.iter().copied().min_by(|a, b| self.larger_first(a.1, b.1)),
             Preference::Smallest => rivals.iter().copied().max_by(|a, b| self.larger_first(a.1, b.1)),
@@ -56,13 +68,13 @@ impl Run<'_> {
     }
 
     /// The option that this path takes, if there is any.
-    fn choose<T: Copy>(&mut self, options: &[T], ties: &mut Ties, what: &str) -> Result<Option<T>, Abandoned> {
+    pub(super) fn choose<T: Copy>(&mut self, options: &[T], ties: &mut Ties, tie: Tie) -> Result<Option<T>, Abandoned> {
         if options.len() < 2 {
             return Ok(options.first().copied());
         }
-        self.note(what);
+        self.note(discriminant(&tie));
         self.ties_met += 1;
-        let state = mix(self.progress) ^ self.nodes.scheduler.cluster.signature;
+        let state = mix(self.progress ^ FxBuildHasher.hash_one(tie)) ^ self.nodes.scheduler.cluster.signature;
         let choice = ties.choose(state, || options.len()).ok_or(Abandoned::Repeated)?;
         Ok(options.get(choice).copied())
     }
@@ -126,7 +138,7 @@ impl Run<'_> {
         if is_brief || setting.model.shapes[call.held].asks.is_empty() {
             options.truncate(1);
         }
-        let Some(slot) = self.choose(&options, ties, "node")? else { return Ok(None) };
+        let Some(slot) = self.choose(&options, ties, Tie::NodeFor(work))? else { return Ok(None) };
         let node = match planned.host() {
             Some(group) => {
                 let signature = self.cluster(Some(group)).nodes[slot].signature;
