@@ -15,8 +15,8 @@ mod write;
 pub use editing::{Python, append, rewrite_arguments};
 pub use evaluated_text::modules_in_plain_expression;
 pub use interpreter::{
-    Call, Doubt, DoubtKind, Ending, Evaluated, Exception, Interpreter, Interrupt, Invocation, Library, Run, Skippable,
-    as_word, standalone,
+    Call, Changeable, Doubt, DoubtKind, Ending, Evaluated, Exception, Interpreter, Interrupt, Invocation, Library, Run,
+    Skippable, as_word, standalone,
 };
 pub use layout::laid_out;
 pub use objects::{Activity, Content, Exporter, InputKind, Inputs, Object, Reason, Unknown};

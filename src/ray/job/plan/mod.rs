@@ -264,6 +264,10 @@ impl Plan {
         Mark { work: self.work.len(), body: self.current(), step: self.work[self.current()].body.len() }
     }
 
+    pub fn has_paused_since(&self, mark: Mark) -> bool {
+        self.work[mark.body].body.iter().skip(mark.step).any(|step| matches!(step.action, Action::Pause))
+    }
+
     /// The needs of a piece of work, if it asks for anything.
     pub fn needs(&self, work: WorkId) -> Option<&Needs> {
         self.work[work].holder().map(|holder| &self.holder(holder).needs)

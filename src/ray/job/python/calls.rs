@@ -8,9 +8,9 @@ use crate::ray::job::plan::{Cause, Demand, HolderKind, Location, Needs, Role, Wo
 use crate::ray::model::call::Target;
 use crate::ray::read::calls::Callee;
 use crate::report::wording::Quoted;
-use crate::syntax::python::{Call, Content, Evaluated, Interpreter, Interrupt, Object, Place};
+use crate::syntax::python::{Call, Changeable, Content, Evaluated, Interpreter, Interrupt, Object, Place};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
 const MAY_POLL: Cause = Cause::Timing(
@@ -52,6 +52,8 @@ pub struct ActorHandle {
     /// Where another process uses it without having been passed it. Ray keeps an actor for good once its handle is
     /// pickled along with a function.
     captured_at: RefCell<Option<Location>>,
+    /// What its calls may change. It is set once another process than the one that started it has called it.
+    changeable: OnceCell<Changeable>,
     recorder: Rc<Recorder>,
 }
 
@@ -241,6 +243,7 @@ impl Ray<'_> {
             killed_by: Cell::new(None),
             is_passed: Cell::new(false),
             captured_at: RefCell::new(None),
+            changeable: OnceCell::new(),
             recorder: self.recorder.clone(),
         });
         let mut directory = self.actors.borrow_mut();
@@ -329,6 +332,9 @@ impl Ray<'_> {
         let earlier =
             handle.latest_call.get().filter(|&(_, by)| by == caller && handle.is_serial).map(|(earlier, _)| earlier);
         let instance = handle.instance.borrow().clone().filter(|_| !method.starts_with("__ray_"));
+        if let Some(instance) = &instance {
+            self.doubt_order_of_calls(py, handle, instance)?;
+        }
         // Ray takes the method from the class, even if an attribute of the instance hides it.
         let is_hidden = |instance: &&Object| matches!(instance.content(), Content::Instance(own) if own.attributes.get(method).is_some());
         let hiding = instance.as_ref().filter(is_hidden);
@@ -356,6 +362,16 @@ impl Ray<'_> {
         }
         let returns = options.and_then(|options| options.keyword("num_returns")).and_then(as_count);
         Ok(self.refs_of(py, work, result, returns, call.place))
+    }
+
+    /// The calls of several processes may reach an actor in any order, so none can count on what the others change.
+    fn doubt_order_of_calls(&self, py: &mut Interpreter, handle: &ActorHandle, instance: &Object) -> Evaluated<()> {
+        let plan = self.plan();
+        if plan.process(plan.current()) != plan.process(plan.work[handle.work].submitter) {
+            handle.changeable.get_or_init(|| py.changeable_in(instance));
+        }
+        drop(plan);
+        handle.changeable.get().map_or(Ok(()), |changeable| py.forget_changeable(instance, changeable))
     }
 
     fn kill(&self, actor: &Object, call: &Call) -> Object {

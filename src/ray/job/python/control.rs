@@ -1,7 +1,7 @@
 //! Code that may not run, and loops whose length is not known.
 
 use super::Ray;
-use crate::ray::job::plan::{Cause, Mark, Needs, Plan, Work, WorkId};
+use crate::ray::job::plan::{Cause, Mark, Needs, Plan, Role, Work, WorkId};
 use crate::syntax::python::{Doubt, DoubtKind, Place, Reason};
 
 const TASK_MAY_STAY: Cause = Cause::Timing(
@@ -71,7 +71,9 @@ impl Ray<'_> {
         }
         // A loop that only computes is taken to end, but not one that polls, nor `while True`.
         let polls = plan.work.len() > first.work || self.program.written(doubt.place) == "True";
-        if rounds_left.is_none() && doubt.cause.reason == Reason::NotFollowed && polls {
+        let asks_an_actor = plan.work[first.work..].iter().any(|work| matches!(work.role, Role::Method(_)));
+        let waits_for_news = asks_an_actor && plan.has_paused_since(first);
+        if rounds_left.is_none() && (doubt.cause.reason == Reason::NotFollowed && polls || waits_for_news) {
             drop(plan);
             self.perhaps_stay(doubt.place);
             plan = self.plan();

@@ -71,12 +71,16 @@ impl<'p> Code<'p> {
     fn usage(&self) -> &Usage<'p> {
         self.usage.get_or_init(|| {
             let mut usage = Usage::default();
-            match self.body {
-                Body::Definition(own) => usage.visit_body(&own.body),
-                Body::Lambda(body) => usage.visit_expr(body),
-            }
+            self.visit(&mut usage);
             usage
         })
+    }
+
+    pub fn visit(&self, visitor: &mut impl Visitor<'p>) {
+        match self.body {
+            Body::Definition(own) => visitor.visit_body(&own.body),
+            Body::Lambda(body) => visitor.visit_expr(body),
+        }
     }
 }
 

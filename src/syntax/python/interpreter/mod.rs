@@ -25,6 +25,7 @@ mod operators;
 mod patterns;
 mod reads;
 mod records;
+mod sharing;
 mod standard;
 mod statements;
 mod survey;
@@ -37,6 +38,7 @@ pub use data::standalone;
 pub use library::{
     Call, Doubt, DoubtKind, Ending, Evaluated, Exception, Gap, Interrupt, Invocation, Library, Run, Skippable,
 };
+pub use sharing::Changeable;
 pub use standard::as_word;
 
 use super::objects::{Input, Inputs, Object, Reason, Scope, ScopeKind, Table, Unknown};
