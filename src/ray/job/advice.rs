@@ -18,7 +18,7 @@ use std::cell::Cell;
 
 /// How many inputs to try lowering, and how many sorts of node to try adding.
 const MOST_TRIED: usize = 4;
-/// The work of all the replays, of which each costs at least `STEPS_PER_TRY` for planning the job again.
+/// The work of all the tries. Each plans the job again and replays it, for `STEPS_PER_TRY` at the least.
 const ADVICE_STEPS: usize = 8_000_000;
 const STEPS_PER_TRY: usize = 100_000;
 /// A fraction is lowered in steps of one in so many.
@@ -115,7 +115,7 @@ impl<'a> Advisor<'a> {
         (self.steps.get() < ADVICE_STEPS).then(|| {
             let plan = self.source.plan(Assumptions { nodes: Some(nodes), changed, expired: &[] });
             let verdict = Verdict::of(plan, Some(nodes), Replay::until_stuck);
-            self.steps.set(self.steps.get() + verdict.steps.max(STEPS_PER_TRY));
+            self.steps.set(self.steps.get() + (verdict.plan.steps + verdict.steps).max(STEPS_PER_TRY));
             self.has_met_sample.set(self.has_met_sample.get() || matches!(verdict.fate, Fate::Sampled));
             verdict.finishes()
         })

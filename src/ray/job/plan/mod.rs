@@ -101,6 +101,8 @@ pub struct Plan {
     pub skips: Vec<Skip>,
     /// What the job's own code has asked for and ended, in order.
     pub events: Vec<Event>,
+    /// The steps that it took to evaluate the job's programs.
+    pub steps: usize,
     /// The work whose body takes the next step, innermost last.
     open: Vec<WorkId>,
     /// The doubts around the next step. Each gets its id once a step is taken within it.

@@ -35,6 +35,8 @@ impl Launched<'_> {
             ray.close();
             ended
         });
-        ray.finish(&run)
+        let mut plan = ray.finish(&run);
+        plan.steps += run.steps;
+        plan
     }
 }

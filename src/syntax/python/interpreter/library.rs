@@ -229,6 +229,8 @@ pub struct Run {
     pub gaps: Vec<Gap>,
     /// The paths at which an imported module was looked for, and not found among the given files.
     pub missing_files: Vec<String>,
+    /// How much of its budget it spent.
+    pub steps: usize,
 }
 
 #[derive(Clone, Debug)]

@@ -143,6 +143,7 @@ impl Program {
             ending,
             inputs: py.inputs.all,
             gaps: py.gaps,
+            steps: self.budget() - py.progress.steps_left,
             missing_files: py.process.missing_files.into_iter().collect(),
         }
     }
