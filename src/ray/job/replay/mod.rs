@@ -92,8 +92,12 @@ impl Replay {
     /// A job that surely finishes at an even pace is walked again at each pace that may keep a request out.
     fn walk_each_pace(setting: &Setting, goal: Goal) -> Self {
         let (mut replay, events) = Self::walk(setting, &Pace::default(), goal);
-        let (late, long) = (Pace::with_each_late(setting.plan), Pace::with_long_tasks(setting, &events));
-        if !replay.surely_finishes() || late.is_empty() && long.is_none() {
+        if !replay.surely_finishes() {
+            return replay;
+        }
+        let placed = events.iter().filter_map(|&event| if let Event::Placed(work) = event { Some(work) } else { None });
+        let (late, long) = (Pace::with_each_late(setting.plan), Pace::with_long_tasks(setting.plan, placed));
+        if late.is_empty() && long.is_none() {
             return replay;
         }
         let crowded = replay.prove(setting, |proof| proof.crowded(&events));

@@ -1,7 +1,5 @@
 //! Where the processes of a job are slow. No text tells how long a task takes, so a job has to finish at any pace.
 
-use super::run::Event;
-use super::setting::Setting;
 use crate::ray::job::plan::{Action, DRIVER, HolderId, Needs, Plan, WorkId};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
@@ -52,10 +50,9 @@ impl Pace {
     }
 
     /// The pace at which tasks keep their room as long as they can, which moves what is placed after them.
-    /// There is none if nothing that may keep its room is placed after a task, in the run of these events.
-    pub fn with_long_tasks(Setting { plan, .. }: &Setting, events: &[Event]) -> Option<Self> {
+    /// There is none if nothing that may keep its room comes after a task among what is `placed`.
+    pub fn with_long_tasks(plan: &Plan, placed: impl Iterator<Item = WorkId>) -> Option<Self> {
         let is_task = |work: WorkId| matches!(plan.needs(work), Some(Needs::Task(_)));
-        let placed = events.iter().filter_map(|&event| if let Event::Placed(work) = event { Some(work) } else { None });
         let may_keep_room = |work: WorkId| plan.is_lasting(work) || !plan.work[work].body.is_empty();
         if !placed.skip_while(|&work| !is_task(work)).skip(1).any(may_keep_room) {
             return None;
