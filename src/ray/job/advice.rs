@@ -7,6 +7,7 @@ use super::replay::Replay;
 use super::source::{Assumptions, Source};
 use super::verdict::{Fate, Verdict};
 use crate::check::Checker;
+use crate::ray::model::bundle::Bundle;
 use crate::ray::model::nodes::{HEAD, Known, NodeGroup};
 use crate::ray::placement::remedies::unlike_entries;
 use crate::ray::placing::set_node_count;
@@ -14,6 +15,7 @@ use crate::report::wording::{Counted, Numeral};
 use crate::report::{Action, Edit, Fix, Value};
 use crate::syntax::python::InputKind;
 use indexmap::IndexSet;
+use std::borrow::Cow;
 use std::cell::Cell;
 
 /// How many inputs to try lowering, and how many sorts of node to try adding.
@@ -90,11 +92,12 @@ impl<'a> Advisor<'a> {
     /// The first way out of each sort.
     pub fn sentences(&self) -> Option<String> {
         let lowered = self.lowered().next().map(|lowered| format!("{} is {}.", lowered.setting(), self.the_most()));
-        match (lowered, self.more_nodes().next().map(|more| self.nodes_words(&more))) {
-            (Some(lowered), Some(nodes)) => Some(format!("{lowered} Or add {nodes}.")),
-            (None, Some(nodes)) => Some(format!("It fits if you add {nodes}.")),
-            (lowered, None) => lowered,
-        }
+        let ways = match (lowered, self.more_nodes().next().map(|more| self.nodes_words(&more))) {
+            (Some(lowered), Some(nodes)) => format!("{lowered} Or add {nodes}."),
+            (None, Some(nodes)) => format!("It fits if you add {nodes}."),
+            (lowered, None) => lowered?,
+        };
+        Some(if self.is_in_use() { ways + " That is with nothing else running." } else { ways })
     }
 
     pub fn fixes(&self, cx: &mut Checker) -> Vec<Fix> {
@@ -106,15 +109,22 @@ impl<'a> Advisor<'a> {
         fixes
     }
 
+    fn is_in_use(&self) -> bool {
+        self.nodes.iter().any(|node| node.used.iter().any(|(_, amount)| amount > 0.0))
+    }
+
     fn the_most(&self) -> &'static str {
         if self.has_met_sample.get() { "the most that surely fits" } else { "the most that fits" }
     }
 
     /// Whether the changed job finishes, or `None` if the steps are spent.
+    /// It hung on idle nodes too, and what is in use is often the stuck job itself. So the try is on idle nodes.
     fn finishes(&self, nodes: &[NodeGroup], changed: Option<&(String, Value)>) -> Option<bool> {
         (self.steps.get() < ADVICE_STEPS).then(|| {
-            let plan = self.source.plan(Assumptions { nodes: Some(nodes), changed, expired: &[] });
-            let verdict = Verdict::of(plan, Some(nodes), Replay::until_stuck);
+            let idle = |node: &NodeGroup| NodeGroup { used: Bundle::new(), ..node.clone() };
+            let nodes: Cow<[_]> = if self.is_in_use() { nodes.iter().map(idle).collect() } else { nodes.into() };
+            let plan = self.source.plan(Assumptions { nodes: Some(&nodes), changed, expired: &[] });
+            let verdict = Verdict::of(plan, Some(&nodes), Replay::until_stuck);
             self.steps.set(self.steps.get() + (verdict.plan.steps + verdict.steps).max(STEPS_PER_TRY));
             self.has_met_sample.set(self.has_met_sample.get() || matches!(verdict.fate, Fate::Sampled));
             verdict.finishes()
@@ -239,8 +249,9 @@ impl<'a> Advisor<'a> {
             }
             _ => ("values".into(), set(&[name], self.as_given(name, value))),
         };
+        let proviso = if self.is_in_use() { " with nothing else running" } else { "" };
         Some(Fix {
-            title: format!("Use {}, {}", lowered.setting(), self.the_most()).into(),
+            title: format!("Use {}, {}{proviso}", lowered.setting(), self.the_most()).into(),
             safe: false,
             source,
             edits: vec![edit],

@@ -65,6 +65,18 @@ fn a_hang_says_what_waits_what_holds_it_and_the_ways_out() {
 }
 
 #[test]
+fn a_job_gets_advice_on_the_cluster_that_it_is_stuck_on() {
+    let nodes = json!([{"resources": {"CPU": 8, "GPU": 4}, "used": {"CPU": 4, "GPU": 4}}]);
+    let context = json!({"nodes": nodes});
+    let account = job(TRAIN, context.clone())["outcome"]["account"].to_string();
+    assert!(account.contains("--workers 3 is the most that fits.") && account.contains("nothing else"), "{account}");
+    assert_eq!(
+        &*suggestions(TRAIN, &context)[0].title,
+        "Use --workers 3, the most that fits with nothing else running"
+    );
+}
+
+#[test]
 fn a_job_that_fits_names_its_peak_and_its_defaults() {
     let outcome = &job(TRAIN, json!({"nodes": cluster()}))["outcome"];
     assert_eq!(
