@@ -153,7 +153,7 @@ impl Plan {
         if self.is_lasting(id) {
             self.alive.insert(id);
             self.activity.lasting += 1;
-        } else if matches!(self.needs(id), Some(Needs::Task(_))) {
+        } else if self.is_task(id) {
             self.activity.passing += 1;
         }
         id
@@ -171,7 +171,7 @@ impl Plan {
 
     /// Whether the next step is taken by a task, or on behalf of one.
     pub fn is_within_task(&self) -> bool {
-        self.open.iter().any(|&work| matches!(self.needs(work), Some(Needs::Task(_))))
+        self.open.iter().any(|&work| self.is_task(work))
     }
 
     /// Takes back the work that was submitted last, if it has no steps.
@@ -273,6 +273,10 @@ impl Plan {
     /// The needs of a piece of work, if it asks for anything.
     pub fn needs(&self, work: WorkId) -> Option<&Needs> {
         self.work[work].holder().map(|holder| &self.holder(holder).needs)
+    }
+
+    pub fn is_task(&self, work: WorkId) -> bool {
+        matches!(self.needs(work), Some(Needs::Task(_)))
     }
 
     /// Whether this work holds its resources until something ends it.

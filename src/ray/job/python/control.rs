@@ -57,7 +57,7 @@ impl Ray<'_> {
     /// Notes that the running task, if it is one, may not end in time to make room for others.
     pub fn perhaps_stay(&self, place: Place) {
         let mut plan = self.plan();
-        if matches!(plan.needs(plan.current()), Some(Needs::Task(_))) {
+        if plan.is_task(plan.current()) {
             plan.perhaps(TASK_MAY_STAY, &self.location(place), Plan::stay);
         }
     }

@@ -86,6 +86,7 @@ impl Draws {
             for _ in 0..self.pick(&[0, 0, 1, 3]) {
                 let brief = plan.submit(Role::Process, vec![]);
                 plan.enter(brief);
+                // A pause counts only after another step.
                 plan.stay();
                 plan.pause();
                 plan.leave();

@@ -53,6 +53,14 @@ enum Goal {
     Certainty,
 }
 
+/// The run that a walk begins with.
+#[derive(Default)]
+struct FirstRun {
+    events: Vec<Event>,
+    /// Whether the proof holds for it, once that has been asked.
+    is_proven: Option<bool>,
+}
+
 /// The first run that finishes and the first that does not. With neither, the steps ran out.
 #[derive(Default)]
 pub struct Replay {
@@ -91,28 +99,29 @@ impl Replay {
 
     /// A job that surely finishes at an even pace is walked again at each pace that may keep a request out.
     fn walk_each_pace(setting: &Setting, goal: Goal) -> Self {
-        let (mut replay, events) = Self::walk(setting, &Pace::default(), goal);
+        let (mut replay, mut even) = Self::walk(setting, &Pace::default(), goal);
         if !replay.surely_finishes() {
             return replay;
         }
-        let placed = events.iter().filter_map(|&event| if let Event::Placed(work) = event { Some(work) } else { None });
+        let placed =
+            even.events.iter().filter_map(|&event| if let Event::Placed(work) = event { Some(work) } else { None });
         let (late, long) = (Pace::with_each_late(setting.plan), Pace::with_long_tasks(setting.plan, placed));
         if late.is_empty() && long.is_none() {
             return replay;
         }
-        let crowded = replay.prove(setting, |proof| proof.crowded(&events));
+        let crowded = replay.prove(setting, |proof| proof.crowded(&even.events));
         if crowded.is_empty() {
             return replay;
         }
         let limit = replay.steps + PACE_STEPS;
-        let mut has_room_anywhere = replay.prove(setting, |proof| proof.holds_for(&events));
+        let mut has_room_anywhere = replay.is_proven(setting, &mut even);
         for pace in late.iter().filter(|(holder, _)| crowded.contains(holder)).map(|(_, pace)| pace).chain(&long) {
             replay.is_complete &= replay.steps < limit;
             if !replay.surely_finishes() {
                 return replay;
             }
-            let events = replay.walk_again(setting, pace);
-            has_room_anywhere = has_room_anywhere && replay.prove(setting, |proof| proof.holds_for(&events));
+            let mut uneven = replay.walk_again(setting, pace);
+            has_room_anywhere = has_room_anywhere && replay.is_proven(setting, &mut uneven);
         }
         // Where the layout matters, so does the moment at which any other request comes.
         if replay.surely_finishes() && !has_room_anywhere && !late.is_empty() {
@@ -132,24 +141,30 @@ impl Replay {
         answer
     }
 
-    fn walk_again(&mut self, setting: &Setting, pace: &Pace) -> Vec<Event> {
-        let (again, events) = Self::walk(setting, pace, Goal::Certainty);
-        (self.stuck, self.is_complete) = (again.stuck, again.is_complete);
-        self.steps += again.steps;
-        events
+    fn is_proven(&mut self, setting: &Setting, FirstRun { events, is_proven }: &mut FirstRun) -> bool {
+        *is_proven.get_or_insert_with(|| self.prove(setting, |proof| proof.holds_for(events)))
     }
 
-    /// Also gives the events of its first run.
-    fn walk(setting: &Setting, pace: &Pace, goal: Goal) -> (Self, Vec<Event>) {
+    fn walk_again(&mut self, setting: &Setting, pace: &Pace) -> FirstRun {
+        let (again, first) = Self::walk(setting, pace, Goal::Certainty);
+        (self.stuck, self.is_complete) = (again.stuck, again.is_complete);
+        self.steps += again.steps;
+        first
+    }
+
+    fn walk(setting: &Setting, pace: &Pace, goal: Goal) -> (Self, FirstRun) {
         let (mut replay, mut ties) = (Self::default(), Ties::default());
-        let Some(first) = replay.run(setting, pace, &mut ties, Preference::Any) else { return (replay, vec![]) };
+        let Some(mut run) = replay.run(setting, pace, &mut ties, Preference::Any) else {
+            return (replay, FirstRun::default());
+        };
+        let mut first = FirstRun { events: std::mem::take(&mut run.events), is_proven: None };
         let mut has_more = ties.advance();
-        if has_more && first.has_finished() && !pace.is_tied {
-            replay.is_complete = replay.prove(setting, |proof| proof.holds_for(&first.events));
+        if has_more && run.has_finished() && !pace.is_tied {
+            replay.is_complete = replay.is_proven(setting, &mut first);
         }
         let steps = if pace.is_tied { TIED_WALK_STEPS } else { WALK_STEPS };
         // Each tie takes one more run at the least, and the walk makes just one that goes past its steps.
-        let is_too_long = first.ties_met.saturating_sub(1).saturating_mul(first.steps()) > steps;
+        let is_too_long = run.ties_met.saturating_sub(1).saturating_mul(run.steps()) > steps;
         let is_enough = |replay: &Self| match goal {
             Goal::BothEnds => replay.stuck.is_some() && replay.finished.is_some(),
             Goal::Certainty => replay.stuck.is_some() || is_too_long,
@@ -162,7 +177,7 @@ impl Replay {
             has_more = ties.advance();
         }
         replay.is_complete |= !has_more && !ties.sampled;
-        (replay, first.events)
+        (replay, first)
     }
 
     /// Follows one path. `None` if there were not steps enough.

@@ -1,6 +1,6 @@
 //! Where the processes of a job are slow. No text tells how long a task takes, so a job has to finish at any pace.
 
-use crate::ray::job::plan::{Action, DRIVER, HolderId, Needs, Plan, WorkId};
+use crate::ray::job::plan::{Action, DRIVER, HolderId, Plan, WorkId};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
@@ -52,13 +52,12 @@ impl Pace {
     /// The pace at which tasks keep their room as long as they can, which moves what is placed after them.
     /// There is none if nothing that may keep its room comes after a task among what is `placed`.
     pub fn with_long_tasks(plan: &Plan, placed: impl Iterator<Item = WorkId>) -> Option<Self> {
-        let is_task = |work: WorkId| matches!(plan.needs(work), Some(Needs::Task(_)));
         let may_keep_room = |work: WorkId| plan.is_lasting(work) || !plan.work[work].body.is_empty();
-        if !placed.skip_while(|&work| !is_task(work)).skip(1).any(may_keep_room) {
+        if !placed.skip_while(|&work| !plan.is_task(work)).skip(1).any(may_keep_room) {
             return None;
         }
         let mut pace = Self::default();
-        for task in (0..plan.work.len()).filter(|&work| is_task(work)) {
+        for task in (0..plan.work.len()).filter(|&work| plan.is_task(work)) {
             pace.stalls.insert(end_of(task, plan));
             for (index, step) in plan.work[task].body.iter().enumerate() {
                 // A task lends its CPU as it waits, so both the start of a wait and its end may be late.

@@ -99,7 +99,7 @@ fn is_borrowed(work: WorkId, setting: &Setting) -> bool {
     let owner = plan.work[work].submitter;
     let steps = &plan.work[owner].body;
     let first = steps.iter().find_map(|step| if let Action::Submit(first) = step.action { Some(first) } else { None });
-    if first != Some(work) || !matches!(plan.needs(owner), Some(Needs::Task(_))) {
+    if first != Some(work) || !plan.is_task(owner) {
         return false;
     }
     let mut within = IndexSet::from([work]);

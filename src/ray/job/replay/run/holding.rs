@@ -1,7 +1,7 @@
 //! What each piece of work holds, lends and gives back.
 
 use super::Run;
-use crate::ray::job::plan::{HolderId, Needs, WorkId};
+use crate::ray::job::plan::{HolderId, WorkId};
 use crate::ray::job::replay::setting::Modelled;
 use crate::ray::model::quantity::Amount;
 use crate::ray::placement::cluster::Cluster;
@@ -41,7 +41,7 @@ impl<'a> Run<'a> {
 
     /// A task gives back its CPU while it waits. An actor does not.
     pub(super) fn lend_cpu(&mut self, work: WorkId) {
-        if matches!(self.setting.plan.needs(work), Some(Needs::Task(_))) {
+        if self.setting.plan.is_task(work) {
             self.give_back_cpu(work);
         }
     }
